@@ -15,7 +15,7 @@ from typing import Any
 
 import ruleveil
 from benchmarks.hiding_cases import Run, own_cases, run, shared_cases
-from ruleveil.hiding.catalogue import hiders
+from ruleveil.catalogue import hiders
 from tests.support import ROOT, SHARED
 
 EFFORTS = ["fast", "normal", "thorough"]

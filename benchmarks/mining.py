@@ -13,8 +13,8 @@ import pandas as pd
 from mlxtend.frequent_patterns import fpgrowth
 
 from ruleveil import read
+from ruleveil.core.transactions import Transactions
 from ruleveil.mining import Itemsets, Matrix, frequent_itemsets
-from ruleveil.transactions import Transactions
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 SUPPORTS = {"retail": 0.0005, "t10i4d100k": 0.001, "bms1": 0.0007, "mushroom": 0.1, "chess": 0.6}

@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import ruleveil
+from ruleveil.catalogue.published import HIDERS
+from ruleveil.core.conditions import Target
 from ruleveil.hiding.problem import Problem
-from ruleveil.hiding.published import HIDERS
-from ruleveil.report import Report
-from ruleveil.spec import HidingSpec
-from ruleveil.targets import Target
+from ruleveil.schemas.report import Report
+from ruleveil.schemas.spec import HidingSpec
 from tests.support import SHARED, bench_case
 
 # The paper states no thresholds and no binning, so these are ours.

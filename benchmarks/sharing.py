@@ -16,13 +16,13 @@ from statistics import fmean
 from tempfile import TemporaryDirectory
 
 import ruleveil
+from ruleveil.schemas.sharing_specs import AnonymizeSpec, RandomizeSpec, ShareRulesSpec
+from ruleveil.schemas.spec import MineSpec, SanitizeSpec
 from ruleveil.sharing import private
 from ruleveil.sharing.anonymity import anonymize
 from ruleveil.sharing.files import write_rows
 from ruleveil.sharing.mask import randomize
 from ruleveil.sharing.rules import share_rules
-from ruleveil.sharing.specs import AnonymizeSpec, RandomizeSpec, ShareRulesSpec
-from ruleveil.spec import MineSpec, SanitizeSpec
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))

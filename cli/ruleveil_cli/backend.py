@@ -5,13 +5,13 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Protocol
 
-from ruleveil.comparison import CompareSpec, Comparison
-from ruleveil.forecast import Preview
-from ruleveil.hiding.hider import HiderInfo
-from ruleveil.reading import ReadOptions, Summary
-from ruleveil.report import Audit, Report
-from ruleveil.rule import Rule
-from ruleveil.spec import MineSpec, PreviewSpec, SanitizeSpec
+from ruleveil.catalogue.hider import HiderInfo
+from ruleveil.schemas.compare import CompareSpec, Comparison
+from ruleveil.schemas.preview import Preview
+from ruleveil.schemas.read_options import ReadOptions, Summary
+from ruleveil.schemas.report import Audit, Report
+from ruleveil.schemas.rule import Rule
+from ruleveil.schemas.spec import MineSpec, PreviewSpec, SanitizeSpec
 
 
 class Mined(Protocol):

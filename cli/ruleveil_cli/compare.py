@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from ruleveil.comparison import CompareSpec, Comparison, Trial
-from ruleveil.hiding.catalogue import catalogue
-from ruleveil.reading import ReadOptions
+from ruleveil.catalogue import catalogue
+from ruleveil.schemas.compare import CompareSpec, Comparison, Trial
+from ruleveil.schemas.read_options import ReadOptions
 from ruleveil_cli.backend import Backend
 from ruleveil_cli.options import (
     AsJson,

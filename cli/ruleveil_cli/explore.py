@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from ruleveil.reading import ReadOptions
-from ruleveil.spec import MineSpec, SanitizeSpec
+from ruleveil.schemas.read_options import ReadOptions
+from ruleveil.schemas.spec import MineSpec, SanitizeSpec
 from ruleveil_cli.backend import Backend
 from ruleveil_cli.options import (
     AsJson,

@@ -7,21 +7,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import ruleveil
-from ruleveil.comparison import CompareSpec, Comparison
-from ruleveil.forecast import Preview
-from ruleveil.hiding.catalogue import catalogue
-from ruleveil.hiding.hider import HiderInfo
-from ruleveil.progress import Progress
-from ruleveil.reading import ReadOptions, Summary
-from ruleveil.report import Audit, Report, ledger_path
-from ruleveil.spec import MineSpec, PreviewSpec, SanitizeSpec
+from ruleveil.catalogue import catalogue
+from ruleveil.catalogue.hider import HiderInfo
+from ruleveil.core.progress import Progress
+from ruleveil.schemas.compare import CompareSpec, Comparison
+from ruleveil.schemas.preview import Preview
+from ruleveil.schemas.read_options import ReadOptions, Summary
+from ruleveil.schemas.report import Audit, Report, ledger_path
+from ruleveil.schemas.spec import MineSpec, PreviewSpec, SanitizeSpec
 from ruleveil_cli.backend import Data, Mined, Released
 from ruleveil_cli.summaries import save_report
 from ruleveil_cli.terminal import progress_bar
 
 if TYPE_CHECKING:
     from ruleveil.formats import Dataset
-    from ruleveil.sanitizing.result import Result
+    from ruleveil.operations.result import Result
 
 
 class Local:

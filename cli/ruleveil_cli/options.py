@@ -12,7 +12,7 @@ from typing import Annotated, Any
 import typer
 
 from ruleveil.errors import InvalidSpec
-from ruleveil.reading import ReadOptions
+from ruleveil.schemas.read_options import ReadOptions
 from ruleveil_cli.backend import Backend
 from ruleveil_cli.local import Local
 

@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from ruleveil._utils.atomic_files import whole_or_absent
+from ruleveil.catalogue.hider import HiderInfo
 from ruleveil.client import Client, Dataset, Job
-from ruleveil.comparison import CompareSpec, Comparison
+from ruleveil.core.progress import Progress
 from ruleveil.errors import UnknownRule
-from ruleveil.forecast import Preview
-from ruleveil.hiding.hider import HiderInfo
-from ruleveil.outputs import whole_or_absent
-from ruleveil.progress import Progress
-from ruleveil.reading import ReadOptions, Summary
-from ruleveil.report import Audit, Report
-from ruleveil.rule import Rule, csv_lines
-from ruleveil.spec import MineSpec, PreviewSpec, SanitizeSpec
+from ruleveil.schemas.compare import CompareSpec, Comparison
+from ruleveil.schemas.preview import Preview
+from ruleveil.schemas.read_options import ReadOptions, Summary
+from ruleveil.schemas.report import Audit, Report
+from ruleveil.schemas.rule import Rule, csv_lines
+from ruleveil.schemas.spec import MineSpec, PreviewSpec, SanitizeSpec
 from ruleveil_cli.backend import Data, Mined, Released
 from ruleveil_cli.summaries import save_report
 from ruleveil_cli.terminal import progress_bar

@@ -5,9 +5,9 @@ from operator import attrgetter
 
 import typer
 
-from ruleveil.forecast import Preview
-from ruleveil.reading import ReadOptions
-from ruleveil.spec import PreviewSpec, SanitizeSpec
+from ruleveil.schemas.preview import Preview
+from ruleveil.schemas.read_options import ReadOptions
+from ruleveil.schemas.spec import PreviewSpec, SanitizeSpec
 from ruleveil_cli.backend import Backend
 from ruleveil_cli.options import (
     AsJson,

@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from ruleveil.errors import InvalidSpec, NotHidden
-from ruleveil.reading import ReadOptions
-from ruleveil.report import ledger_path
-from ruleveil.spec import SanitizeSpec
+from ruleveil.schemas.merge import merge_specs
+from ruleveil.schemas.read_options import ReadOptions
+from ruleveil.schemas.report import ledger_path
+from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil_cli.backend import Backend
 from ruleveil_cli.options import (
     Fields,
@@ -46,7 +47,7 @@ def sanitize(
     backend = privately(backend, private)
     chosen = given(hider=hider, based_on=False if based_on == "false" else based_on)
     spec = SanitizeSpec.checked(layered(backend.policy(), fields) | chosen)
-    spec = SanitizeSpec.overriding(spec, {"options": spec.options | given(effort=effort)})
+    spec = SanitizeSpec.checked(merge_specs(spec, {"options": spec.options | given(effort=effort)}))
     check_distinct(file, output, report, report and ledger_path(report))
     sent_before = report is not None and ledger_path(report).exists()
     if sent_before and backend.keeps_ledgers:

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ruleveil.marks import spell
-from ruleveil.outputs import write_privately
-from ruleveil.reading import Summary
-from ruleveil.report import Audit, Report, Return, RuleAudit, Sides
-from ruleveil.rule import Rule
+from ruleveil._utils.atomic_files import write_privately
+from ruleveil.schemas.marks import spell
+from ruleveil.schemas.read_options import Summary
+from ruleveil.schemas.report import Audit, Report, Return, RuleAudit, Sides
+from ruleveil.schemas.rule import Rule
 from ruleveil_cli.terminal import percent, plural, say, table
 
 LISTED = 25

@@ -10,7 +10,7 @@ from rich.progress import Progress as Bars
 from rich.table import Column, Table
 from rich.text import Text
 
-from ruleveil.progress import Progress
+from ruleveil.core.progress import Progress
 
 BAD_INPUT = 2
 NOT_HIDDEN = 3

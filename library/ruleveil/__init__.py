@@ -4,31 +4,31 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from ruleveil.auditing import audit as audit
     from ruleveil.client import Client as Client
-    from ruleveil.comparing import compare as compare
+    from ruleveil.core.transactions import Transactions as Transactions
     from ruleveil.errors import NotHidden as NotHidden
     from ruleveil.errors import RuleveilError as RuleveilError
     from ruleveil.formats import read as read
     from ruleveil.mining import frequent_itemsets as frequent_itemsets
     from ruleveil.mining import mine as mine
-    from ruleveil.pipeline import sanitize as sanitize
-    from ruleveil.previewing import preview as preview
-    from ruleveil.transactions import Transactions as Transactions
+    from ruleveil.operations.audit import audit as audit
+    from ruleveil.operations.compare import compare as compare
+    from ruleveil.operations.preview import preview as preview
+    from ruleveil.operations.sanitize import sanitize as sanitize
 
 # Loaded on first use: numba and pyarrow take a second to import, and the API process needs neither.
 _HOMES = {
     "Client": "client",
     "NotHidden": "errors",
     "RuleveilError": "errors",
-    "Transactions": "transactions",
-    "compare": "comparing",
+    "Transactions": "core.transactions",
+    "compare": "operations.compare",
     "frequent_itemsets": "mining",
     "mine": "mining",
     "read": "formats",
-    "sanitize": "pipeline",
-    "audit": "auditing",
-    "preview": "previewing",
+    "sanitize": "operations.sanitize",
+    "audit": "operations.audit",
+    "preview": "operations.preview",
 }
 __all__ = list(_HOMES)
 

@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from ruleveil.arrays import Ints, distinct, offsets
-from ruleveil.transactions import Transactions
+from ruleveil._utils.arrays import Ints, distinct, offsets, pack
+from ruleveil.core.transactions import Transactions
 
 Pairs = Iterable[tuple[int, int]]
 
@@ -44,7 +44,7 @@ class Edits:
         return cls(before.pairs(gone), after.pairs(new))
 
     def __len__(self) -> int:
-        return len(distinct(np.concatenate([self.removed, self.added, self.unknown]) @ [1 << 32, 1]))
+        return len(distinct(pack(*np.concatenate([self.removed, self.added, self.unknown]).T)))
 
     @property
     def rows(self) -> Ints:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, ClassVar
 
 if TYPE_CHECKING:
-    from ruleveil.report import Report
+    from ruleveil.schemas.report import Report
 
 
 class RuleveilError(Exception):

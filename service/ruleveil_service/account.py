@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import Field
 
-from ruleveil.model import Model
+from ruleveil.core.model import Model
 from ruleveil_service.caller import Admin, Anyone
 from ruleveil_service.limits import MB, stored_bytes
 from ruleveil_service.pages import Page, PageQuery, View, newest_first

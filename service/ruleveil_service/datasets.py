@@ -8,8 +8,8 @@ from pydantic import Field
 from sqlalchemy import delete, select
 from starlette.concurrency import run_in_threadpool
 
-from ruleveil.model import Model
-from ruleveil.reading import ItemCount, ReadOptions, Summary
+from ruleveil.core.model import Model
+from ruleveil.schemas.read_options import ItemCount, ReadOptions, Summary
 from ruleveil_service import intake
 from ruleveil_service.caller import NOT_FOUND, Deleter, Reader, Writer
 from ruleveil_service.creating import CONFLICT, Once

@@ -5,7 +5,7 @@ from typing import Literal
 from fastapi import APIRouter, Request
 from sqlalchemy import select
 
-from ruleveil.model import Model
+from ruleveil.core.model import Model
 from ruleveil_service.problems import ApiError, documented
 from ruleveil_store.logs import log
 from ruleveil_store.models import Owner

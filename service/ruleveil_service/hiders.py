@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from ruleveil.hiding.catalogue import catalogue
-from ruleveil.hiding.hider import HiderInfo
+from ruleveil.catalogue import catalogue
+from ruleveil.catalogue.hider import HiderInfo
 from ruleveil_service.caller import Anyone
 from ruleveil_service.pages import Page
 

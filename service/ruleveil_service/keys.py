@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Request
 from pydantic import Field
 
-from ruleveil.model import Model
+from ruleveil.core.model import Model
 from ruleveil_service.bodies import Name, json_body
 from ruleveil_service.caller import NOT_FOUND, Admin
 from ruleveil_service.creating import CONFLICT, Once

@@ -8,13 +8,19 @@ from typing import Annotated, Any, Literal, get_args
 from fastapi import Body
 from pydantic import ConfigDict, SkipValidation
 
-from ruleveil.comparison import CompareSpec, Comparison
-from ruleveil.forecast import Preview
-from ruleveil.model import Model
-from ruleveil.report import Audit, Report
-from ruleveil.sharing.reports import AnonymizeReport, ItemsetCounts, RandomizeReport, ShareRulesReport
-from ruleveil.sharing.specs import AnonymizeSpec, CountSpec, MineRandomizedSpec, RandomizeSpec, ShareRulesSpec
-from ruleveil.spec import MineSpec, PreviewSpec, SanitizeSpec
+from ruleveil.core.model import Model
+from ruleveil.schemas.compare import CompareSpec, Comparison
+from ruleveil.schemas.preview import Preview
+from ruleveil.schemas.report import Audit, Report
+from ruleveil.schemas.sharing_reports import AnonymizeReport, ItemsetCounts, RandomizeReport, ShareRulesReport
+from ruleveil.schemas.sharing_specs import (
+    AnonymizeSpec,
+    CountSpec,
+    MineRandomizedSpec,
+    RandomizeSpec,
+    ShareRulesSpec,
+)
+from ruleveil.schemas.spec import MineSpec, PreviewSpec, SanitizeSpec
 
 
 class OnDataset(Model):

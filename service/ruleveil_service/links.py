@@ -9,7 +9,7 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
-from ruleveil.model import Model
+from ruleveil.core.model import Model
 from ruleveil_service.caller import NOT_FOUND, Downloader, Reader
 from ruleveil_service.creating import CONFLICT, Once
 from ruleveil_service.pages import Page, PageQuery, View, newest_first

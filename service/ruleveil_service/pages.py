@@ -6,8 +6,8 @@ from typing import Any, Generic, Self, TypeVar
 from pydantic import Field
 from sqlalchemy import Row, func, select, tuple_
 
+from ruleveil.core.model import Model
 from ruleveil.errors import InvalidSpec
-from ruleveil.model import Model
 from ruleveil_service.caller import Caller, Own
 from ruleveil_store.records import BATCH, Listing
 from ruleveil_store.store import Store

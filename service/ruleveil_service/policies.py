@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 from pydantic import Field, JsonValue
 
-from ruleveil.model import Model
-from ruleveil.spec import SanitizeSpec
+from ruleveil.core.model import Model
+from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil_service.bodies import Name
 from ruleveil_service.caller import NOT_FOUND, Caller, Deleter, Reader, Writer
 from ruleveil_service.creating import CONFLICT, Once

@@ -12,8 +12,8 @@ from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from ruleveil.core.model import Model, explain
 from ruleveil.errors import InvalidSpec, RuleveilError
-from ruleveil.model import Model, explain
 from ruleveil_store.blobs import BlobsUnreachable
 from ruleveil_store.logs import log
 

@@ -9,8 +9,8 @@ from fastapi.responses import HTMLResponse, JSONResponse, StreamingResponse
 from starlette.concurrency import run_in_threadpool
 
 from ruleveil import html_report
-from ruleveil.report import Edit, Report
-from ruleveil.rule import Rule, csv_lines
+from ruleveil.schemas.report import Edit, Report
+from ruleveil.schemas.rule import Rule, csv_lines
 from ruleveil_service.caller import NOT_FOUND, Caller, Downloader, Reader
 from ruleveil_service.kinds import AnyReport
 from ruleveil_service.pages import Page, PageQuery, all_records, records_page

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from sqlalchemy.orm import Session
 
+from ruleveil.core.model import Model
 from ruleveil.errors import InvalidSpec, UnknownRule
-from ruleveil.model import Model
-from ruleveil.spec import SanitizeSpec
+from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil_service.caller import Caller
 from ruleveil_service.kinds import KINDS, OnDataset, PolicyJob
 from ruleveil_service.results import require

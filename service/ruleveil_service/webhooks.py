@@ -9,7 +9,7 @@ from fastapi import APIRouter, Query
 from pydantic import Field
 from sqlalchemy.orm import Session
 
-from ruleveil.model import Model
+from ruleveil.core.model import Model
 from ruleveil_service.caller import NOT_FOUND, Admin
 from ruleveil_service.courier import is_allowed
 from ruleveil_service.creating import CONFLICT, Once

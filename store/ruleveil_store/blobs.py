@@ -12,7 +12,7 @@ import obstore
 from obstore.exceptions import BaseError, GenericError
 from obstore.store import LocalStore, S3Store
 
-from ruleveil.model import Model
+from ruleveil.core.model import Model
 from ruleveil_store.errors import SetupError
 from ruleveil_store.settings import Settings
 

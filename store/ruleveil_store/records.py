@@ -8,8 +8,8 @@ from typing import Any
 from sqlalchemy import ColumnElement, Row, func, select
 from sqlalchemy.orm import Session, aliased
 
-from ruleveil.reading import ItemCount
-from ruleveil.report import Edit
+from ruleveil.schemas.read_options import ItemCount
+from ruleveil.schemas.report import Edit
 from ruleveil_store.database import bulk_insert, find_text
 from ruleveil_store.models import EditRecord, ItemRecord, Record
 from ruleveil_store.store import Store

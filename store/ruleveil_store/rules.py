@@ -11,8 +11,8 @@ from pydantic import Field
 from sqlalchemy import ColumnElement, Row, bindparam, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
-from ruleveil.model import Model
-from ruleveil.rule import Rule
+from ruleveil.core.model import Model
+from ruleveil.schemas.rule import Rule
 from ruleveil_store import records
 from ruleveil_store.database import find_text
 from ruleveil_store.models import Job, RuleRecord

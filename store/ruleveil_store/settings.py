@@ -6,7 +6,7 @@ from typing import Self
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from ruleveil.model import explain
+from ruleveil.core.model import explain
 from ruleveil_store.errors import SetupError
 
 PREFIX = "RULEVEIL_"

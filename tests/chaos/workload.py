@@ -11,7 +11,7 @@ from pathlib import Path
 import httpx2
 
 from ruleveil import RuleveilError
-from ruleveil.rule import csv_lines
+from ruleveil.schemas.rule import csv_lines
 from tests.deployment import PATIENCE
 from tests.support import random_baskets
 

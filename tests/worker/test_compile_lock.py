@@ -4,7 +4,7 @@ import sys
 
 KERNEL = """
 import sys
-from ruleveil.compiled import kernel
+from ruleveil._utils.jit import kernel
 from ruleveil_worker.compile_lock import compile_in_turns
 
 @kernel

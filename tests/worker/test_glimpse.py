@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from ruleveil.reading import ReadOptions
+from ruleveil.schemas.read_options import ReadOptions
 from ruleveil_worker import glimpse
 
 TEXT = "order,item\n" + "".join(f"{number // 3},item{number}\n" for number in range(3000))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from numba.core import event
 
-from ruleveil.compiled import cache_root
+from ruleveil._utils.jit import cache_root
 
 
 class _Turns(event.Listener):  # type: ignore[misc]

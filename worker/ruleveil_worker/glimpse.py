@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ruleveil.errors import RuleveilError
 from ruleveil.formats.containers import open_container
-from ruleveil.reading import ReadOptions
+from ruleveil.schemas.read_options import ReadOptions
 
 _ROWS, _CELLS, _CHARACTERS = 12, 60, 200
 _SMALL_FILE = 2**21

@@ -4,15 +4,18 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from ruleveil import auditing, formats, mining, pipeline, previewing
-from ruleveil.comparing import compare as compare_hiders
-from ruleveil.comparison import CompareSpec
+import ruleveil
+from ruleveil import formats, mining
+from ruleveil.core.model import Model
 from ruleveil.errors import InvalidSpec, RuleveilError
-from ruleveil.model import Model
-from ruleveil.reading import ReadOptions
-from ruleveil.report import Report
-from ruleveil.sharing import anonymity, counting, mask, reports, rules, specs
-from ruleveil.spec import MineSpec, PreviewSpec, SanitizeSpec
+from ruleveil.operations.compare import compare as compare_hiders
+from ruleveil.schemas import sharing_reports as reports
+from ruleveil.schemas import sharing_specs as specs
+from ruleveil.schemas.compare import CompareSpec
+from ruleveil.schemas.read_options import ReadOptions
+from ruleveil.schemas.report import Report
+from ruleveil.schemas.spec import MineSpec, PreviewSpec, SanitizeSpec
+from ruleveil.sharing import anonymity, counting, mask, rules
 from ruleveil_store import releases
 from ruleveil_store.models import READ, Dataset, Json
 from ruleveil_worker.glimpse import first_rows, quick_first_rows
@@ -67,7 +70,7 @@ def mine(task: Task) -> Done:
 def sanitize(task: Task) -> Done:
     spec = SanitizeSpec.checked(task.spec | ({"based_on": task.job.based_on} if task.job.based_on else {}))
     earlier, data, output = task.earlier_release(), task.read(task.dataset), task.scratch / "output"
-    result = pipeline.sanitize(data, spec, output=output, earlier=earlier, progress=task.progress)
+    result = ruleveil.sanitize(data, spec, output=output, earlier=earlier, progress=task.progress)
     task.save_output(output, data.summary.media_type, data.summary.extension, result.report.output_sha256)
     task.save_edits(result.edit_list())
     task.save_ledger(result.ledger())
@@ -89,14 +92,14 @@ def _warned_of_other_copies(task: Task, report: Report) -> Report:
 
 def preview(task: Task) -> Done:
     spec = PreviewSpec.checked(task.spec)
-    found = previewing.preview(task.read(task.dataset), spec, progress=task.progress)
+    found = ruleveil.preview(task.read(task.dataset), spec, progress=task.progress)
     figures = found.model_dump(include={"rules", "least_edits", "unavoidable"})
     return Done(figures | {"selected": len(found.selected)}, found)
 
 
 def audit(task: Task) -> Done:
     spec = SanitizeSpec.checked(task.spec)
-    return _reported(auditing.audit(task.read(task.dataset), spec, progress=task.progress), "passed")
+    return _reported(ruleveil.audit(task.read(task.dataset), spec, progress=task.progress), "passed")
 
 
 def compare(task: Task) -> Done:

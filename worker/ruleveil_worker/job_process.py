@@ -7,8 +7,8 @@ from pathlib import Path
 
 from sqlalchemy.exc import OperationalError
 
+from ruleveil.core.progress import Progress
 from ruleveil.errors import NotHidden, RuleveilError
-from ruleveil.progress import Progress
 from ruleveil_store.blobs import BlobsUnreachable
 from ruleveil_store.bundles import scratch_folder
 from ruleveil_store.logs import log

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ruleveil import formats
+from ruleveil.core.model import Model
+from ruleveil.core.progress import Progress
 from ruleveil.mining import Matrix, Rules
-from ruleveil.model import Model
-from ruleveil.progress import Progress
-from ruleveil.reading import ReadOptions
 from ruleveil.releases import Ledger
-from ruleveil.report import Edit
+from ruleveil.schemas.read_options import ReadOptions
+from ruleveil.schemas.report import Edit
 from ruleveil_store import records, releases, rules
 from ruleveil_store.blobs import StoredFile, blob_key
 from ruleveil_store.errors import BaseDeleted, DatasetFailed

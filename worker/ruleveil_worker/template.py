@@ -16,8 +16,8 @@ _THRESHOLDS = {"min_count": 2, "min_confidence": 0.4}
 def _load_everything() -> None:
     from sqlalchemy.orm import configure_mappers
 
-    from ruleveil import formats, mining, pipeline
-    from ruleveil.spec import MineSpec, SanitizeSpec
+    from ruleveil import formats, mining, sanitize
+    from ruleveil.schemas.spec import MineSpec, SanitizeSpec
     from ruleveil_store.database import connect
     from ruleveil_store.settings import Settings
     from ruleveil_worker import compile_lock, job_process  # noqa: F401
@@ -32,7 +32,7 @@ def _load_everything() -> None:
         spec = SanitizeSpec.checked(
             {**_THRESHOLDS, "sensitive": [{"antecedent": ["a"], "consequent": ["b"]}]}
         )
-        list(pipeline.sanitize(data, spec, output=Path(folder, "out")).edit_list())
+        list(sanitize(data, spec, output=Path(folder, "out")).edit_list())
 
 
 def _warm_up() -> None:

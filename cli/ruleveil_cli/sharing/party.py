@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import ruleveil
-from ruleveil.reading import ReadOptions
+from ruleveil.schemas.read_options import ReadOptions
 from ruleveil_cli.options import check_distinct, with_reading
 from ruleveil_cli.sharing.running import RulesPath, deliver_rules
 from ruleveil_cli.summaries import describe_file

@@ -10,8 +10,8 @@ import typer
 
 import ruleveil
 from ruleveil.errors import InvalidSpec
-from ruleveil.reading import ReadOptions
-from ruleveil.spec import MineSpec, SanitizeSpec
+from ruleveil.schemas.read_options import ReadOptions
+from ruleveil.schemas.spec import MineSpec, SanitizeSpec
 from ruleveil_cli import local
 from ruleveil_cli.backend import Backend, Data, Mined, Released
 from ruleveil_cli.sharing.running import client_of

@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 import ruleveil
-from ruleveil.marks import spell
-from ruleveil.reading import ReadOptions
-from ruleveil.sharing.reports import AnonymizeReport, RandomizeReport, ShareRulesReport
-from ruleveil.sharing.specs import AnonymizeSpec, MineRandomizedSpec, RandomizeSpec, ShareRulesSpec
+from ruleveil.schemas.marks import spell
+from ruleveil.schemas.read_options import ReadOptions
+from ruleveil.schemas.sharing_reports import AnonymizeReport, RandomizeReport, ShareRulesReport
+from ruleveil.schemas.sharing_specs import AnonymizeSpec, MineRandomizedSpec, RandomizeSpec, ShareRulesSpec
 from ruleveil_cli.backend import Backend
 from ruleveil_cli.options import (
     Fields,

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 import ruleveil
-from ruleveil.model import Model
-from ruleveil.outputs import write_privately
-from ruleveil.progress import Progress
-from ruleveil.reading import ReadOptions
+from ruleveil._utils.atomic_files import write_privately
+from ruleveil.core.model import Model
+from ruleveil.core.progress import Progress
+from ruleveil.schemas.read_options import ReadOptions
 from ruleveil_cli.backend import Backend, Mined
 from ruleveil_cli.options import check_distinct
 from ruleveil_cli.summaries import LISTED, describe_file, describe_rules

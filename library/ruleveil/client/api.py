@@ -12,16 +12,16 @@ import httpx2
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
+from ruleveil._utils.atomic_files import check_target
 from ruleveil.client.connection import Connection, M, parse
 from ruleveil.client.errors import Outage, Refused, as_error
 from ruleveil.client.resources import Dataset, Job, Page, Receipt, Release
 from ruleveil.client.transfer import fetch_file, send_file
+from ruleveil.core.progress import Progress, silent
 from ruleveil.errors import InvalidSpec, RuleveilError
-from ruleveil.outputs import check_target
-from ruleveil.progress import Progress, silent
-from ruleveil.reading import ReadOptions
-from ruleveil.report import Edit, Report
-from ruleveil.rule import Rule
+from ruleveil.schemas.read_options import ReadOptions
+from ruleveil.schemas.report import Edit, Report
+from ruleveil.schemas.rule import Rule
 
 Spec = BaseModel | Mapping[str, Any] | None
 

@@ -3,7 +3,7 @@
 from ruleveil import errors
 from ruleveil.client.resources import Problem
 from ruleveil.errors import NotHidden, RuleveilError
-from ruleveil.report import Report
+from ruleveil.schemas.report import Report
 
 _BY_CODE = {
     kind.code: kind

@@ -6,8 +6,8 @@ from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel
 
-from ruleveil.reading import Summary
-from ruleveil.report import Report
+from ruleveil.schemas.read_options import Summary
+from ruleveil.schemas.report import Report
 
 T = TypeVar("T")
 

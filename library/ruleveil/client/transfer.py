@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from ruleveil._utils.atomic_files import whole_or_absent
 from ruleveil.client.connection import Connection, Setback, parse
 from ruleveil.client.errors import Outage
 from ruleveil.client.resources import Receipt
+from ruleveil.core.progress import Progress
 from ruleveil.errors import UnreadableFile
-from ruleveil.outputs import whole_or_absent
-from ruleveil.progress import Progress
 
 _CHUNK = 2**20
 

@@ -7,7 +7,7 @@ from ruleveil.errors import UnreadableFile
 from ruleveil.formats.dataset import Dataset
 from ruleveil.formats.loading import load
 from ruleveil.formats.versions import Revision, append, delete
-from ruleveil.reading import ReadOptions
+from ruleveil.schemas.read_options import ReadOptions
 
 __all__ = ["Dataset", "Revision", "append", "as_dataset", "delete", "read"]
 

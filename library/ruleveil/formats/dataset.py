@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ruleveil.arrays import Ints
+from ruleveil._utils.arrays import Ints
+from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
-from ruleveil.reading import ReadOptions, Summary
-from ruleveil.transactions import Transactions
+from ruleveil.schemas.read_options import ReadOptions, Summary
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,12 +8,12 @@ from itertools import zip_longest
 
 import numpy as np
 
-from ruleveil.arrays import Ints
+from ruleveil._utils.arrays import Ints
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats import limits
 from ruleveil.formats.grid import Grid
 from ruleveil.formats.texts import Texts
-from ruleveil.reading import ReadOptions
+from ruleveil.schemas.read_options import ReadOptions
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from itertools import count, pairwise
 
 import numpy as np
 
-from ruleveil.arrays import Bools, Ints, offsets, spans
+from ruleveil._utils.arrays import Bools, Ints, offsets, spans
 from ruleveil.formats import limits
 from ruleveil.formats.texts import Texts
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats.containers import open_container
+from ruleveil.formats.detection import recognise
+from ruleveil.formats.detection.header import find_header
 from ruleveil.formats.layouts import LAYOUTS
 from ruleveil.formats.layouts.base import GridDataset
-from ruleveil.formats.recognition import recognise
-from ruleveil.formats.recognition.header import find_header
-from ruleveil.reading import ReadOptions
+from ruleveil.schemas.read_options import ReadOptions
 
 
 def load(path: Path, options: ReadOptions, *, find_margins: bool = False) -> GridDataset:

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ruleveil.arrays import Bools, Floats, Ints, offsets
+from ruleveil._utils.arrays import Bools, Floats, Ints, offsets
 
 # All that `str.strip` removes, with the zero-width space, the byte order mark and DOS's end of file.
 _SPACE = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\ufeff\x1a"

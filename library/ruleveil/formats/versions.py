@@ -7,15 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from ruleveil.arrays import Ints
+from ruleveil._utils.arrays import Ints
+from ruleveil.core.transactions import Transactions
 from ruleveil.errors import InvalidSpec, UnreadableFile
 from ruleveil.formats.dataset import Dataset
 from ruleveil.formats.frame import listed
 from ruleveil.formats.grid import NO_CELL, Grid
 from ruleveil.formats.layouts.base import GridDataset
 from ruleveil.formats.loading import load
-from ruleveil.reading import ReadOptions
-from ruleveil.transactions import Transactions
+from ruleveil.schemas.read_options import ReadOptions
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ruleveil.arrays import Bools, Floats
+from ruleveil._utils.arrays import Bools, Floats
 from ruleveil.formats.texts import Texts
 
 MISSING = frozenset({"", "?", "-", "na", "n/a", "#n/a", "nan", "null", "none"})

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from pydantic import JsonValue
 
-from ruleveil.arrays import Ints, distinct
+from ruleveil._utils.arrays import Ints, distinct
+from ruleveil.catalogue.hider import Hider, Options
+from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
-from ruleveil.hiding.hider import Hider, Options
 from ruleveil.hiding.problem import Problem
-from ruleveil.transactions import Transactions
-from ruleveil.views import View
+from ruleveil.views.projected import ProjectedView
 
 _MAX_ROUNDS = 100
 
@@ -105,7 +105,7 @@ def _all_hidden(problem: Problem) -> bool:
     return in_data and all(map(_hidden_in, problem.views))
 
 
-def _hidden_in(view: View) -> bool:
+def _hidden_in(view: ProjectedView) -> bool:
     seen = view.transactions()
     return not any(target.visible(seen) for target in view.targets)
 

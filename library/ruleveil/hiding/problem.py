@@ -5,14 +5,14 @@ from functools import cached_property
 
 from pydantic import JsonValue
 
-from ruleveil.arrays import Bools, Ints
+from ruleveil._utils.arrays import Bools, Ints
+from ruleveil.core.conditions import Target
+from ruleveil.core.progress import Progress, silent
+from ruleveil.core.thresholds import Thresholds
+from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.mining import Itemsets, frequent_itemsets
-from ruleveil.progress import Progress, silent
-from ruleveil.targets import Target
-from ruleveil.thresholds import Thresholds
-from ruleveil.transactions import Transactions
-from ruleveil.views import View
+from ruleveil.views.projected import ProjectedView
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -30,7 +30,7 @@ class Problem:
     frozen: Bools
     """By row: released before, so never to be edited."""
     seed: int = 0
-    views: tuple[View, ...] = ()
+    views: tuple[ProjectedView, ...] = ()
     """Their targets must be hidden too. Given only to a hider that honours `views`."""
     max_edits: int | None = None
     max_removals: Ints | None = None

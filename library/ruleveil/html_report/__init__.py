@@ -7,7 +7,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ruleveil.html_report import figures, wording
-from ruleveil.report import Report
+from ruleveil.schemas.report import Report
 
 STYLESHEET = "".join((files(__name__) / name).read_text("utf-8") for name in ("theme.css", "report.css"))
 STYLE_SOURCE = f"'sha256-{b64encode(sha256(STYLESHEET.encode()).digest()).decode()}'"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from math import log
 from typing import NamedTuple
 
-from ruleveil.report import Report, Return, RuleAudit, SensitiveResult, Verdict
+from ruleveil.schemas.report import Report, Return, RuleAudit, SensitiveResult, Verdict
 
 PICTURED_RULES = 200
 

@@ -3,7 +3,7 @@
 from decimal import ROUND_HALF_UP, Context
 from typing import Literal, NamedTuple
 
-from ruleveil.report import Report
+from ruleveil.schemas.report import Report
 
 _FIELDS_IN_WORDS = {
     "`max_edits`": "the limit on edits",

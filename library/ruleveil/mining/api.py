@@ -5,6 +5,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from ruleveil.core.progress import Progress, silent
+from ruleveil.core.transactions import Transactions
 from ruleveil.errors import BudgetExceeded
 from ruleveil.mining.apriori import apriori
 from ruleveil.mining.conditional import Conditional
@@ -16,9 +18,8 @@ from ruleveil.mining.matrix_apriori import matrix_apriori
 from ruleveil.mining.patterns import add_counts, patterns_of, project
 from ruleveil.mining.rules import Rules
 from ruleveil.mining.tree import COLUMN, COUNT, PARENT, Tree, new_tree, overflowed
-from ruleveil.progress import Progress, silent
-from ruleveil.spec import ItemsetSpec, Miner, MineSpec
-from ruleveil.transactions import Transactions
+from ruleveil.schemas.merge import merge_specs
+from ruleveil.schemas.spec import ItemsetSpec, Miner, MineSpec
 
 
 class HasTransactions(Protocol):
@@ -47,7 +48,7 @@ def mine(
     """Every rule that reaches the thresholds. The keywords are those of `MineSpec`, and override `spec`."""
     if spec is None or keywords:
         given = spec.model_dump(include=set(MineSpec.model_fields)) if spec else {}
-        spec = MineSpec.checked(given | keywords)
+        spec = MineSpec.checked(merge_specs(given, keywords))
     itemsets = _itemsets(data, spec, progress)
     progress("rules", 0)
     rules = derive_rules(itemsets, spec.thresholds, spec.max_rules)

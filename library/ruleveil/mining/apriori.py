@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ruleveil.arrays import Bools, Ints, offsets, positions, spans
-from ruleveil.compiled import kernel
+from ruleveil._utils.arrays import Bools, Ints, offsets, pack, positions, spans
+from ruleveil._utils.jit import kernel
+from ruleveil.core.progress import Progress
 from ruleveil.mining.conditional import Conditional
 from ruleveil.mining.patterns import Patterns
 from ruleveil.mining.tree import COLUMN, COUNT, PARENT, Children, Tree, child, children_of, overflowed
-from ruleveil.progress import Progress
 
 _BATCH = 1 << 20
 """About this many candidates are held at a time."""
@@ -47,15 +47,13 @@ def apriori(data: Conditional, min_count: int, tree: Tree, progress: Progress) -
 
 def _candidates(level: _Level) -> Iterator[_Level]:
     """Each itemset joined with each sibling on its left, unless a subset of the union is infrequent."""
-    keys = level.parents << 32 | level.columns
+    keys = pack(level.parents, level.columns)
     eldest = np.searchsorted(level.parents, level.parents)
     joins = np.arange(len(keys)) - eldest
     batch_starts = np.flatnonzero(np.diff(np.cumsum(joins) // _BATCH)) + 1
     for batch in np.split(np.arange(len(keys)), batch_starts):
         parents, columns = np.repeat(batch, joins[batch]), level.columns[spans(eldest[batch], joins[batch])]
-        subsets = [
-            positions(keys, less[parents].astype(np.int64) << 32 | columns) for less in level.subsets.T
-        ]
+        subsets = [positions(keys, pack(less[parents], columns)) for less in level.subsets.T]
         joined = _Level(parents, columns, np.zeros_like(parents), np.array([parents, *subsets], np.int32).T)
         yield joined.where(joined.subsets.min(axis=1) >= 0)
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numba.extending import intrinsic
 
-from ruleveil.arrays import Ints
-from ruleveil.compiled import kernel
+from ruleveil._utils.arrays import Ints
+from ruleveil._utils.jit import kernel
 from ruleveil.mining.conditional import Conditional
 from ruleveil.mining.patterns import Patterns
 from ruleveil.mining.tree import MAX_DEPTH, Tree, add_node, overflowed

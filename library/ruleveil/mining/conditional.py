@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ruleveil.arrays import Ints
-from ruleveil.compiled import kernel
+from ruleveil._utils.arrays import Ints
+from ruleveil._utils.jit import kernel
 from ruleveil.mining.patterns import Patterns, cell_rows, project
 
 

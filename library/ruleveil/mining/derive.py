@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ruleveil.arrays import Ints
-from ruleveil.compiled import kernel
+from ruleveil._utils.arrays import Ints
+from ruleveil._utils.jit import kernel
+from ruleveil.core.thresholds import Thresholds
 from ruleveil.errors import BudgetExceeded
 from ruleveil.mining.itemsets import Itemsets
 from ruleveil.mining.rules import Rules
 from ruleveil.mining.tree import MAX_DEPTH, Children, child
-from ruleveil.thresholds import Thresholds
 
 
 def derive_rules(itemsets: Itemsets, thresholds: Thresholds, max_rules: int) -> Rules:

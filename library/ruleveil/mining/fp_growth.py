@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ruleveil.arrays import Ints
-from ruleveil.compiled import kernel
+from ruleveil._utils.arrays import Ints
+from ruleveil._utils.jit import kernel
+from ruleveil.core.progress import Progress, silent
 from ruleveil.mining.conditional import Conditional, Scratch, new_scratch, reduced
 from ruleveil.mining.patterns import HASH_FACTOR, Patterns, hash_table, link
 from ruleveil.mining.tree import Tree, add_node, overflowed
-from ruleveil.progress import Progress, silent
 
 _PARENT, _COLUMN, _COUNT, _DEPTH, _NEXT = range(5)
 

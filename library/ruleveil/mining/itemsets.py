@@ -9,8 +9,9 @@ from typing import Self
 
 import numpy as np
 
-from ruleveil.arrays import Ints, offsets, spans
-from ruleveil.compiled import kernel
+from ruleveil._utils.arrays import Ints, offsets, spans
+from ruleveil._utils.jit import kernel
+from ruleveil.core.transactions import Transactions
 from ruleveil.errors import InvalidSpec
 from ruleveil.mining.tree import Children, child, children_of
 
@@ -66,6 +67,11 @@ class Itemsets:
         items = np.empty(self.indptr[-1], np.int32)
         _spell_out(self.parents, self.column_items[self.columns], self.indptr, items)
         return items
+
+    @cached_property
+    def as_rows(self) -> Transactions:
+        """Each itemset as a row, so that `supporters` finds the supersets of some items."""
+        return Transactions(self.indptr, self.items, self.labels)
 
     @cached_property
     def children(self) -> Children:

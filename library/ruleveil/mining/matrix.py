@@ -9,10 +9,10 @@ from typing import Self
 
 import numpy as np
 
-from ruleveil.arrays import Ints, offsets
+from ruleveil._utils.arrays import Ints, offsets
+from ruleveil.core.transactions import Transactions
 from ruleveil.errors import InvalidSpec, UnreadableFile
 from ruleveil.mining.patterns import Patterns, patterns_of, project
-from ruleveil.transactions import Transactions
 
 _FORMAT = 1
 

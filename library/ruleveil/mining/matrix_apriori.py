@@ -6,12 +6,12 @@ A sparse one is linked and mined in the same way; a dense one is mined as bitset
 
 import numpy as np
 
-from ruleveil.compiled import kernel
+from ruleveil._utils.jit import kernel
+from ruleveil.core.progress import Progress, silent
 from ruleveil.mining.bitsets import mine_bitsets, suits_bitsets
 from ruleveil.mining.conditional import Conditional, Scratch, new_scratch, reduced
 from ruleveil.mining.patterns import Links, Patterns, cell_rows, link
 from ruleveil.mining.tree import Tree, add_node, overflowed
-from ruleveil.progress import Progress, silent
 
 _PROGRESS_STEPS = 20
 

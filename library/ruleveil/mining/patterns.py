@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ruleveil.arrays import Ints
-from ruleveil.compiled import kernel
-from ruleveil.transactions import Transactions
+from ruleveil._utils.arrays import Ints
+from ruleveil._utils.jit import kernel
+from ruleveil.core.transactions import Transactions
 
 HASH_FACTOR = 0x2545F4914F6CDD1D
 

@@ -9,9 +9,9 @@ from typing import Self
 
 import numpy as np
 
-from ruleveil.arrays import Bools, Floats, Ints
+from ruleveil._utils.arrays import Bools, Floats, Ints
 from ruleveil.mining.itemsets import Itemsets
-from ruleveil.rule import Rule, csv_lines
+from ruleveil.schemas.rule import Rule, csv_lines
 
 _BATCH = 1 << 14
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ruleveil.arrays import Ints, offsets
-from ruleveil.compiled import kernel
+from ruleveil._utils.arrays import Ints, offsets, pack
+from ruleveil._utils.jit import kernel
 
 PARENT, COLUMN, COUNT = range(3)
 MAX_DEPTH = 32
@@ -67,7 +67,7 @@ class Children(NamedTuple):
 
 def children_of(parents: Ints, columns: Ints) -> Children:
     """From the parents and columns of nodes 1 and up, among which siblings come by ascending column."""
-    order = np.sort(parents.astype(np.int64) << 32 | np.arange(len(parents))).astype(np.int32)
+    order = np.sort(pack(parents, np.arange(len(parents)))).astype(np.int32)
     starts = offsets(np.bincount(parents, minlength=len(parents) + 1))
     return Children(starts, columns[order].astype(np.int32), order + 1)
 

@@ -4,12 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ruleveil.arrays import Bools, Ints
+from ruleveil._utils.arrays import Bools, Ints
+from ruleveil.core.file_rows import FileRows
+from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
-from ruleveil.frame import Frame
 from ruleveil.releases.ledger import Ledger
 from ruleveil.releases.matching import by_content, by_key
-from ruleveil.transactions import Transactions
 
 _MOSTLY = 0.9
 
@@ -39,7 +39,7 @@ class History:
         return np.setdiff1d(np.arange(len(self._original)), self._match[self._same])
 
     @cached_property
-    def absent(self) -> Frame:
+    def absent(self) -> FileRows:
         return self.ledger.sent.take(self.absent_rows)
 
     @property

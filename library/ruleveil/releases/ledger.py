@@ -8,13 +8,13 @@ from typing import Self
 
 import numpy as np
 
-from ruleveil.arrays import Ints
+from ruleveil._utils.arrays import Ints
+from ruleveil.core.file_rows import FileRows
+from ruleveil.core.sensitive_rule import SensitiveRule
+from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.errors import InvalidSpec
 from ruleveil.formats.dataset import Column
-from ruleveil.frame import Frame
-from ruleveil.secret import Secret
-from ruleveil.transactions import Transactions
 
 _FORMAT = 1
 
@@ -23,13 +23,13 @@ _FORMAT = 1
 class Ledger:
     """Covers a release and all that it was based on. As secret as the original, which it can restore."""
 
-    sent: Frame
+    sent: FileRows
     """Each transaction as it was released, with the released columns."""
     edits: Edits
     """What made `sent` out of the original."""
     keys: Ints | None
     """A hash of each transaction's key, if the file had keys."""
-    secrets: tuple[Secret, ...]
+    secrets: tuple[SensitiveRule, ...]
     seed: int
     bin_edges: list[str]
     """How a table's numbers became items."""
@@ -81,10 +81,10 @@ class Ledger:
             for number, (name, values) in enumerate(head["columns"].items())
         }
         return cls(
-            Frame(data, arrays["cells"], columns),
+            FileRows(data, arrays["cells"], columns),
             Edits(arrays["removed"], arrays["added"]),
             arrays.get("keys"),
-            tuple(Secret.of(*sides) for sides in head["secrets"]),
+            tuple(SensitiveRule.of(*sides) for sides in head["secrets"]),
             head["seed"],
             head["bin_edges"],
         )

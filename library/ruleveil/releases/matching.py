@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ruleveil.arrays import Bools, Ints, positions
-from ruleveil.transactions import Transactions
+from ruleveil._utils.arrays import Bools, Ints, positions
+from ruleveil.core.transactions import Transactions
 
 _ODD = 0x5851F42D4C957F2D
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ruleveil.arrays import Ints
-from ruleveil.sharing.reports import ItemsetCounts
-from ruleveil.sharing.specs import CountSpec
-from ruleveil.transactions import Transactions
+from ruleveil._utils.arrays import Ints
+from ruleveil.core.transactions import Transactions
+from ruleveil.schemas.sharing_reports import ItemsetCounts
+from ruleveil.schemas.sharing_specs import CountSpec
 
 
 class Counter:

@@ -5,10 +5,10 @@ from itertools import combinations, groupby, islice
 
 import numpy as np
 
-from ruleveil.arrays import Ints
+from ruleveil._utils.arrays import Ints
 from ruleveil.errors import BudgetExceeded
 from ruleveil.mining import Itemsets, Rules, derive_rules
-from ruleveil.spec import ItemsetSpec, MineSpec
+from ruleveil.schemas.spec import ItemsetSpec, MineSpec
 
 Itemset = tuple[int, ...]
 """Item ids, ascending."""

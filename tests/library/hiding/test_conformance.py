@@ -9,9 +9,9 @@ from fractions import Fraction
 import pytest
 
 import ruleveil
+from ruleveil.catalogue import catalogue, hiders
 from ruleveil.errors import InvalidSpec, NotHidden
-from ruleveil.hiding.catalogue import catalogue, hiders
-from ruleveil.spec import SanitizeSpec
+from ruleveil.schemas.spec import SanitizeSpec
 from tests.library.helpers import is_visible, read_rows, rule, write_baskets, write_rows
 from tests.support import brute_rules, random_baskets
 
@@ -177,7 +177,7 @@ def test_refuses_what_it_cannot_honour_before_any_work(info):
 
 
 PLUGIN = """
-from ruleveil.hiding.hider import Hider
+from ruleveil.catalogue.hider import Hider
 
 ERASER = Hider(id="eraser", summary="Drops every supporter.", origin="A test", function="plugin:erase")
 
@@ -188,7 +188,7 @@ def erase(problem, options):
 """
 USE_PLUGIN = """
 import sys, ruleveil
-from ruleveil.hiding.catalogue import catalogue
+from ruleveil.catalogue import catalogue
 
 assert "eraser" in [hider.id for hider in catalogue()]
 assert not {"numba", "highspy"} & set(sys.modules), "listing the hiders imported their code"

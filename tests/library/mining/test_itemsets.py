@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from ruleveil import read
-from ruleveil.arrays import offsets
+from ruleveil._utils.arrays import offsets
+from ruleveil.core.transactions import Transactions
 from ruleveil.errors import BudgetExceeded, InvalidSpec
 from ruleveil.mining import Matrix, apriori, frequent_itemsets
-from ruleveil.spec import Miner
-from ruleveil.transactions import Transactions
+from ruleveil.schemas.spec import Miner
 from tests.support import EXAMPLE_A, EXAMPLE_A_TEXT, brute_itemsets, random_baskets
 
 every_miner = pytest.mark.parametrize("miner", get_args(Miner))

@@ -4,9 +4,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from ruleveil.core.transactions import Transactions
 from ruleveil.errors import InvalidSpec, UnreadableFile
 from ruleveil.mining import Matrix, frequent_itemsets, mine
-from ruleveil.transactions import Transactions
 from tests.support import EXAMPLE_A, brute_itemsets, random_baskets
 
 of = Transactions.from_baskets

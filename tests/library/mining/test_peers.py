@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 from mlxtend.frequent_patterns import association_rules, fpgrowth
 
+from ruleveil.core.transactions import Transactions
 from ruleveil.mining import frequent_itemsets, mine
-from ruleveil.spec import Miner
-from ruleveil.transactions import Transactions
+from ruleveil.schemas.spec import Miner
 from tests.support import shared
 
 

@@ -8,12 +8,12 @@ from typing import get_args
 import numpy as np
 import pytest
 
+from ruleveil.core.thresholds import Thresholds
+from ruleveil.core.transactions import Transactions
 from ruleveil.errors import BudgetExceeded, InvalidSpec
 from ruleveil.mining import derive_rules, frequent_itemsets, mine
-from ruleveil.rule import Rule
-from ruleveil.spec import Miner, MineSpec
-from ruleveil.thresholds import Thresholds
-from ruleveil.transactions import Transactions
+from ruleveil.schemas.rule import Rule
+from ruleveil.schemas.spec import Miner, MineSpec
 from tests.support import EXAMPLE_A, brute_itemsets, brute_rules, random_baskets
 
 

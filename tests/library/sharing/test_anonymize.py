@@ -7,9 +7,9 @@ import pytest
 
 import ruleveil
 from ruleveil.errors import InvalidSpec, LimitExceeded
+from ruleveil.schemas.sharing_specs import AnonymizeSpec
 from ruleveil.sharing.anonymity import anonymize, read_taxonomy
 from ruleveil.sharing.anonymity.recoding import Recoder
-from ruleveil.sharing.specs import AnonymizeSpec
 from tests.library.sharing.helpers import rows_of
 from tests.support import brute_itemsets, random_baskets
 

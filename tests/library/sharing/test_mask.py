@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 
 import ruleveil
+from ruleveil.core.transactions import Transactions
 from ruleveil.errors import BudgetExceeded, InvalidSpec
+from ruleveil.schemas.sharing_specs import MineRandomizedSpec, RandomizeSpec
+from ruleveil.schemas.spec import MineSpec
 from ruleveil.sharing import mask
 from ruleveil.sharing.counting import Counter
 from ruleveil.sharing.levels import mine_by_levels, rules_of
 from ruleveil.sharing.mask.estimators import Estimates
-from ruleveil.sharing.specs import MineRandomizedSpec, RandomizeSpec
-from ruleveil.spec import MineSpec
-from ruleveil.transactions import Transactions
 from tests.library.sharing.helpers import by_id, rows_of, sides_in, sides_of
 from tests.support import EXAMPLE_A, brute_itemsets, random_baskets
 

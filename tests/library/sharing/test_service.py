@@ -10,11 +10,11 @@ import pytest
 import ruleveil
 from ruleveil.client import Client
 from ruleveil.errors import InvalidSpec, NotHidden
-from ruleveil.report import Edit
+from ruleveil.schemas.report import Edit
+from ruleveil.schemas.spec import MineSpec, SanitizeSpec
 from ruleveil.sharing import private
 from ruleveil.sharing.private import frugal
 from ruleveil.sharing.private.disguise import WrongAnswer
-from ruleveil.spec import MineSpec, SanitizeSpec
 from tests.deployment import deployment
 from tests.library.sharing.helpers import by_id, rows_of, sides_of
 from tests.support import EXAMPLE_A, EXAMPLE_A_SPEC, brute_rules, random_baskets

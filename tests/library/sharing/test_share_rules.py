@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 import ruleveil
+from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.errors import UnknownItem
-from ruleveil.secret import Secret
+from ruleveil.schemas.sharing_specs import ShareRulesSpec
 from ruleveil.sharing import rules as sharing
 from ruleveil.sharing.rules.inference import recovery_factor
-from ruleveil.sharing.specs import ShareRulesSpec
 from tests.library.sharing.helpers import rows_of, sides_in, sides_of
 from tests.support import EXAMPLE_A, EXAMPLE_A_SPEC, brute_rules, random_baskets
 
@@ -49,7 +49,7 @@ def test_the_check_sees_both_inferences(tmp_path, dataset_of):
     rules = ruleveil.mine(dataset_of(EXAMPLE_A), min_count=3, min_confidence=0.4)
     rules.take(rules.itemsets.lengths[rules.whole] == 2).write_csv(tmp_path / "pairs.csv")
     found = {
-        items: recovery_factor(tmp_path / "pairs.csv", [Secret.of((), items)])
+        items: recovery_factor(tmp_path / "pairs.csv", [SensitiveRule.of((), items)])
         for items in ("ab", "abd", "ade")
     }
     assert found == {"ab": 1, "abd": 1, "ade": 0}

@@ -7,7 +7,7 @@ from pathlib import Path
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats.containers.base import Container
 from ruleveil.formats.containers.source import Source, Text
-from ruleveil.reading import ContainerName, ReadOptions
+from ruleveil.schemas.read_options import ContainerName, ReadOptions
 
 # Each is imported when first needed, and its library with it.
 _HOMES: dict[ContainerName, tuple[str, str]] = {

@@ -7,7 +7,7 @@ from io import BufferedIOBase
 from ruleveil.formats.containers.source import Source
 from ruleveil.formats.grid import Grid
 from ruleveil.formats.texts import Texts
-from ruleveil.reading import ReadOptions
+from ruleveil.schemas.read_options import ReadOptions
 
 
 class Container(ABC):

@@ -6,7 +6,7 @@ from io import BufferedIOBase
 
 import numpy as np
 
-from ruleveil.arrays import offsets, spans
+from ruleveil._utils.arrays import offsets, spans
 from ruleveil.errors import AmbiguousFile
 from ruleveil.formats import limits
 from ruleveil.formats.containers.base import Container
@@ -14,7 +14,7 @@ from ruleveil.formats.containers.source import Source, Text
 from ruleveil.formats.containers.splitting import LINE_ENDS, split, unquote
 from ruleveil.formats.grid import NO_CELL, Grid, Lexicon
 from ruleveil.formats.texts import Texts
-from ruleveil.reading import ReadOptions
+from ruleveil.schemas.read_options import ReadOptions
 
 _KINDS = {" ": ("text/plain", ".dat"), "\t": ("text/tab-separated-values", ".tsv")}
 _DELIMITERS = "\t;,|"

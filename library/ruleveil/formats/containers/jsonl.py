@@ -14,7 +14,7 @@ from ruleveil.formats.containers.base import Container
 from ruleveil.formats.containers.source import Source, Text
 from ruleveil.formats.grid import Grid
 from ruleveil.formats.texts import Texts
-from ruleveil.reading import ReadOptions
+from ruleveil.schemas.read_options import ReadOptions
 
 _DECODER = json.JSONDecoder()
 _GAP = re.compile(r"[\s,:]*")

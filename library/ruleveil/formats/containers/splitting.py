@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from ruleveil.arrays import Bools, Ints, offsets
+from ruleveil._utils.arrays import Bools, Ints, offsets
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats import limits
 from ruleveil.formats.texts import Texts

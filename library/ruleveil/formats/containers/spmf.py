@@ -12,7 +12,7 @@ from ruleveil.formats.containers.delimited import Delimited
 from ruleveil.formats.containers.source import Source
 from ruleveil.formats.grid import Grid, Lexicon
 from ruleveil.formats.texts import Texts
-from ruleveil.reading import ReadOptions
+from ruleveil.schemas.read_options import ReadOptions
 
 
 class Spmf(Delimited):

@@ -5,7 +5,7 @@ from ruleveil.formats.layouts.basket import Baskets
 from ruleveil.formats.layouts.long import OrderLines
 from ruleveil.formats.layouts.onehot import OneHot
 from ruleveil.formats.layouts.table import Table
-from ruleveil.reading import Layout
+from ruleveil.schemas.read_options import Layout
 
 LAYOUTS: dict[Layout, type[GridDataset]] = {
     "basket": Baskets,

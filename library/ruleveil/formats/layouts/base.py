@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ruleveil.arrays import Ints
+from ruleveil._utils.arrays import Ints
 from ruleveil.edits import Edits
 from ruleveil.errors import InvalidSpec, UnreadableFile
 from ruleveil.formats import limits, words
@@ -18,11 +18,11 @@ from ruleveil.formats.dataset import Column, Dataset, Occurrences
 from ruleveil.formats.frame import Frame, listed, names_for
 from ruleveil.formats.grid import Grid, commonest
 from ruleveil.formats.layouts import keys
-from ruleveil.formats.layouts.draft import Additions, Mentions, Plan, Speller
+from ruleveil.formats.layouts.draft import Additions, Mentions, RowPlan, Speller
 from ruleveil.formats.layouts.planning import Contents, NewRows
 from ruleveil.formats.layouts.sides import Side
 from ruleveil.formats.texts import Texts
-from ruleveil.reading import ItemCount, Layout, ReadOptions, Summary
+from ruleveil.schemas.read_options import ItemCount, Layout, ReadOptions, Summary
 
 _PREVIEW, _TOP_ITEMS = 5, 10
 
@@ -79,7 +79,7 @@ class GridDataset(Dataset):
         """The grid that holds the items, a row for each of the body's; its mentions; and their labels."""
 
     @abstractmethod
-    def _edited(self, plan: Plan, speller: Speller) -> Grid:
+    def _edited(self, plan: RowPlan, speller: Speller) -> Grid:
         """The body of the output."""
 
     def _framed(self, body: Grid, speller: Speller) -> tuple[Grid, Grid, list[int]]:

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ruleveil.arrays import Bools, Ints, distinct, offsets, spans
+from ruleveil._utils.arrays import Bools, Ints, distinct, offsets, spans
 from ruleveil.formats import words
 from ruleveil.formats.grid import Grid, Lexicon, commonest
 from ruleveil.formats.layouts import keys, packing
 from ruleveil.formats.layouts.base import GridDataset, filled_cells
-from ruleveil.formats.layouts.draft import Mentions, Plan, Speller
+from ruleveil.formats.layouts.draft import Mentions, RowPlan, Speller
 from ruleveil.formats.texts import Texts
 
 _SAMPLE_ROWS = 1000
@@ -31,7 +31,7 @@ class Baskets(GridDataset):
         cells = self.body.lexicon.values.take(self.body.column(0))
         return filled_cells(packing.unpack(cells, self.body.lines, self.options.item_separator))
 
-    def _edited(self, plan: Plan, speller: Speller) -> Grid:
+    def _edited(self, plan: RowPlan, speller: Speller) -> Grid:
         items, separator = self.contents.grid, self.options.item_separator
         losing = plan.moved[items.rows_of(self.contents.mentions.cells[plan.removed])]
         edited = distinct(np.concatenate([losing[losing >= 0], plan.hosts]))
@@ -44,7 +44,7 @@ class Baskets(GridDataset):
         chosen[edited] = len(self.body) + np.arange(len(edited))
         return Grid.stack([self.body, rows], speller.lexicon).take(chosen)
 
-    def _rebuilt(self, plan: Plan, edited: Ints, lexicon: Lexicon) -> Grid:
+    def _rebuilt(self, plan: RowPlan, edited: Ints, lexicon: Lexicon) -> Grid:
         """These rows of the output, closed up, each ending as it did."""
         grid, mentions, added = self.contents.grid, self.contents.mentions.cells, plan.added
         origins = plan.origins[edited]

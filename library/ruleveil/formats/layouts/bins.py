@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ruleveil.arrays import Floats
+from ruleveil._utils.arrays import Floats
 from ruleveil.errors import InvalidSpec
 
 

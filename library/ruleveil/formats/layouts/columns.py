@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ruleveil.arrays import Ints, distinct
+from ruleveil._utils.arrays import Ints, distinct
 from ruleveil.formats.grid import Grid
 from ruleveil.formats.layouts.base import GridDataset
-from ruleveil.formats.layouts.draft import Plan, Speller
+from ruleveil.formats.layouts.draft import RowPlan, Speller
 
 
 class ItemsInColumns(GridDataset):
@@ -33,7 +33,7 @@ class ItemsInColumns(GridDataset):
     def _absent(self, slot: int, speller: Speller) -> int:
         """The cell that says that a row has no item in this column of the body."""
 
-    def _edited(self, plan: Plan, speller: Speller) -> Grid:
+    def _edited(self, plan: RowPlan, speller: Speller) -> Grid:
         cells, mentions = self._cells[plan.origins], self.contents.mentions.cells
         rows, slots = np.divmod(mentions[plan.removed], len(self.slots))
         rows, slots = plan.moved[rows][plan.moved[rows] >= 0], slots[plan.moved[rows] >= 0]

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ruleveil.arrays import Bools, Ints, distinct
+from ruleveil._utils.arrays import Bools, Ints, distinct
 from ruleveil.formats.grid import commonest
-from ruleveil.formats.layouts.draft import Plan
+from ruleveil.formats.layouts.draft import RowPlan
 from ruleveil.formats.texts import Texts
 
 # Real exports have the odd cancelled line, which must not keep a column from being seen for what it is.
@@ -44,13 +44,13 @@ class Numbers:
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
-    plan: Plan
+class EditedRows:
+    plan: RowPlan
     sizes: Sequence[Ints]  # of each group, by each way of counting its items
     edited: Bools  # for each group
 
 
-Recount = Callable[[Outcome], Ints]
+Recount = Callable[[EditedRows], Ints]
 """Gives a counter's value in each row of the output."""
 
 
@@ -87,7 +87,7 @@ def _mostly(agrees: Bools, telling: Bools) -> bool:
 
 
 def _item_count(values: Ints, before: Ints, way: int) -> Recount:
-    def recount(outcome: Outcome) -> Ints:
+    def recount(outcome: EditedRows) -> Ints:
         groups, after = outcome.plan.groups, outcome.sizes[way]
         counts, old = after[groups], groups < len(before)
         counts[old] += values[outcome.plan.origins[old]] - before[groups[old]]
@@ -97,7 +97,7 @@ def _item_count(values: Ints, before: Ints, way: int) -> Recount:
 
 
 def _row_number(values: Ints, n_groups: int) -> Recount:
-    def recount(outcome: Outcome) -> Ints:
+    def recount(outcome: EditedRows) -> Ints:
         plan = outcome.plan
         ranks = np.arange(len(plan.groups))
         if (np.diff(values) < 0).any():
@@ -108,7 +108,7 @@ def _row_number(values: Ints, n_groups: int) -> Recount:
 
 
 def _group_number(values: Ints, n_groups: int) -> Recount:
-    def recount(outcome: Outcome) -> Ints:
+    def recount(outcome: EditedRows) -> Ints:
         plan = outcome.plan
         old = np.where(plan.groups < n_groups, values[plan.origins], values.max() + 1 + plan.groups)
         return np.searchsorted(distinct(old), old) + int(values.min())
@@ -123,7 +123,7 @@ def _line_number(values: Ints, groups: Ints) -> Recount | None:
     if step <= 0 or not _mostly(values == first + step * ranks, ranks > 0):
         return None
 
-    def recount(outcome: Outcome) -> Ints:
+    def recount(outcome: EditedRows) -> Ints:
         plan = outcome.plan
         lines, edited = values[plan.origins], outcome.edited[plan.groups]
         lines[edited] = first + step * _ranks_within(plan.groups[edited], lines[edited])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ruleveil.arrays import Ints
+from ruleveil._utils.arrays import Ints
 from ruleveil.formats.containers.base import Container
 from ruleveil.formats.grid import Lexicon, commonest
 from ruleveil.formats.texts import Texts
@@ -30,7 +30,7 @@ class Additions:
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class RowPlan:
     """Edits in terms of the file's rows. A group is the rows of one transaction; new ones number on."""
 
     origins: Ints  # for each row of the output, the row of the input that it is, or takes after

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ruleveil.arrays import Bools, Ints
+from ruleveil._utils.arrays import Bools, Ints
 from ruleveil.errors import AmbiguousFile
 from ruleveil.formats.frame import Frame, listed
 from ruleveil.formats.grid import Grid

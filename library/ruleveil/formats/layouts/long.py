@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ruleveil.arrays import Floats, Ints
+from ruleveil._utils.arrays import Floats, Ints
 from ruleveil.formats.grid import Grid
 from ruleveil.formats.layouts import placing
 from ruleveil.formats.layouts.base import GridDataset, filled_cells
-from ruleveil.formats.layouts.draft import Additions, Mentions, Plan, Speller
+from ruleveil.formats.layouts.draft import Additions, Mentions, RowPlan, Speller
 from ruleveil.formats.layouts.planning import NewRows
 from ruleveil.formats.texts import Texts
 
@@ -37,7 +37,7 @@ class OrderLines(GridDataset):
         anchors, shifts = placing.places(items, self.contents.groups[rows], keys, new, random)
         return rows[anchors] + shifts
 
-    def _edited(self, plan: Plan, speller: Speller) -> Grid:
+    def _edited(self, plan: RowPlan, speller: Speller) -> Grid:
         codes = self.body.column(0)[plan.origins]
         codes[plan.hosts] = self.body.codes[self.contents.mentions.cells[plan.added.donors]]
         return Grid.rectangle(codes[:, None], self.body.lines[plan.origins], speller.lexicon)

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ruleveil.arrays import Bools
+from ruleveil._utils.arrays import Bools
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats import words
 from ruleveil.formats.grid import Grid, commonest

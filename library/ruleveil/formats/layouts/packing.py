@@ -4,7 +4,7 @@ import ast
 import json
 import re
 
-from ruleveil.arrays import Ints
+from ruleveil._utils.arrays import Ints
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats.grid import Grid, Lexicon
 from ruleveil.formats.texts import Texts

@@ -5,7 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
 
-from ruleveil.arrays import Floats, Ints, distinct, positions, spans
+from ruleveil._utils.arrays import Floats, Ints, distinct, positions, spans
 
 _NEARLY_ALL = 0.95
 

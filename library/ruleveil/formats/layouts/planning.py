@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ruleveil.arrays import Bools, Floats, Ints, distinct, positions
+from ruleveil._utils.arrays import Bools, Floats, Ints, distinct, pack, positions
+from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.formats.grid import Grid
 from ruleveil.formats.layouts import placing
-from ruleveil.formats.layouts.counters import Outcome
-from ruleveil.formats.layouts.draft import Additions, Mentions, Plan
-from ruleveil.transactions import Transactions
+from ruleveil.formats.layouts.counters import EditedRows
+from ruleveil.formats.layouts.draft import Additions, Mentions, RowPlan
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,7 @@ class Contents:
         hosts = np.where(added.anchors < 0, rows + np.searchsorted(new, added.groups), beside_anchor)
         return NewRows(np.full(len(new), rows - 1), new, rows + np.arange(len(new), dtype=np.float64), hosts)
 
-    def plan(self, edits: Edits, added: Additions, new: NewRows) -> Plan:
+    def plan(self, edits: Edits, added: Additions, new: NewRows) -> RowPlan:
         removed, kept = self._removals(edits, added, new.hosts)
         survivors = np.flatnonzero(kept)
         order = np.argsort(np.concatenate([survivors, new.places]), kind="stable")
@@ -103,7 +103,7 @@ class Contents:
         origins = np.concatenate([survivors, new.origins])[order]
         groups = np.concatenate([self.groups[survivors], new.groups])[order]
         unknown = _unknown_cells(groups, self._groups_of(edits.unknown[:, 0]), edits.unknown[:, 1])
-        return Plan(origins, groups, moved[: len(kept)], removed, added, moved[new.hosts], unknown)
+        return RowPlan(origins, groups, moved[: len(kept)], removed, added, moved[new.hosts], unknown)
 
     def _removals(self, edits: Edits, added: Additions, hosts: Ints) -> tuple[Ints, Bools]:
         """The mentions that go, and the rows that stay."""
@@ -111,8 +111,8 @@ class Contents:
         losing = self._groups_of(edits.removed[:, 0])
         losses = self._tally(losing)
         suspects = np.flatnonzero((losses > 0)[self.groups[rows]])
-        pairs = self.groups[rows[suspects]].astype(np.int64) << 32 | self.mentions.items[suspects]
-        removed = suspects[positions(distinct(losing << 32 | edits.removed[:, 1]), pairs) >= 0]
+        pairs = pack(self.groups[rows[suspects]], self.mentions.items[suspects])
+        removed = suspects[positions(distinct(pack(losing, edits.removed[:, 1])), pairs) >= 0]
         lost = np.bincount(rows[removed], minlength=n_rows)
         held = np.bincount(np.concatenate([rows, self.ignored, hosts]), minlength=n_rows)[:n_rows]
         emptied = np.zeros(len(self.firsts), np.bool_)
@@ -120,7 +120,7 @@ class Contents:
         emptied[added.groups[added.anchors >= 0]] = False
         return removed, ~emptied[self.groups] & ((lost == 0) | (lost < held))
 
-    def outcome(self, plan: Plan, edits: Edits) -> Outcome:
+    def outcome(self, plan: RowPlan, edits: Edits) -> EditedRows:
         gains = self._tally(plan.added.groups)
         mentions = self._tally(self.groups[self.grid.rows_of(self.mentions.cells[plan.removed])], len(gains))
         items = self._tally(self._groups_of(edits.removed[:, 0]), len(gains))
@@ -128,7 +128,7 @@ class Contents:
             np.pad(size, (0, len(gains) - len(size))) + gains - losses
             for size, losses in zip(self.sizes, [mentions, mentions, items], strict=True)
         ]
-        return Outcome(plan, sizes, gains + items > 0)
+        return EditedRows(plan, sizes, gains + items > 0)
 
 
 def _relabel(items: Ints, names: list[str], ignore: Sequence[str]) -> list[str]:

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ruleveil.arrays import Ints
+from ruleveil._utils.arrays import Ints
 from ruleveil.formats.frame import Frame
 from ruleveil.formats.layouts import keys
-from ruleveil.formats.layouts.counters import Numbers, Outcome, Recount, counter, is_per_group, key_counter
+from ruleveil.formats.layouts.counters import EditedRows, Numbers, Recount, counter, is_per_group, key_counter
 from ruleveil.formats.layouts.draft import Speller
 from ruleveil.formats.layouts.planning import Contents
 
@@ -46,7 +46,7 @@ class Side:
             len(self.contents.firsts) < len(filled) and 0 < filled.sum() == filled[self.contents.firsts].sum()
         )
 
-    def written(self, outcome: Outcome, speller: Speller, *, names_new_groups: bool) -> Ints:
+    def written(self, outcome: EditedRows, speller: Speller, *, names_new_groups: bool) -> Ints:
         """The column's cell in each row of the output."""
         plan, before = outcome.plan, self.frame.rows.column(self.column)
         codes = before[plan.origins]

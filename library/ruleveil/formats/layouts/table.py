@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ruleveil.arrays import Floats, Ints, distinct
+from ruleveil._utils.arrays import Floats, Ints, distinct
 from ruleveil.errors import AmbiguousFile, InvalidSpec
 from ruleveil.formats import limits, words
 from ruleveil.formats.grid import Grid
 from ruleveil.formats.layouts import bins, keys
 from ruleveil.formats.layouts.columns import ItemsInColumns
-from ruleveil.formats.layouts.draft import Mentions, Plan, Speller
+from ruleveil.formats.layouts.draft import Mentions, RowPlan, Speller
 from ruleveil.formats.texts import Texts
 
 _MOSTLY_NUMBERS = 0.9
@@ -71,7 +71,7 @@ class Table(ItemsInColumns):
     def _absent(self, slot: int, speller: Speller) -> int:
         return speller.blank(self._cells[:, slot])
 
-    def _edited(self, plan: Plan, speller: Speller) -> Grid:
+    def _edited(self, plan: RowPlan, speller: Speller) -> Grid:
         if len(plan.hosts):
             rows, slots = np.divmod(np.delete(self.contents.mentions.cells, plan.removed), len(self.slots))
             rows = np.concatenate([plan.moved[rows], plan.hosts])

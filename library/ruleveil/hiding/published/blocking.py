@@ -5,17 +5,17 @@ from dataclasses import replace
 import numpy as np
 from pydantic import JsonValue
 
+from ruleveil.catalogue.hider import Options
+from ruleveil.core.conditions import Target
+from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.errors import BudgetExceeded
-from ruleveil.hiding.hider import Options
 from ruleveil.hiding.problem import Outcome, Problem
 from ruleveil.hiding.published.classic import verykios_1a, verykios_1b, verykios_2b
 from ruleveil.hiding.published.effects import Splits
 from ruleveil.hiding.published.family import Family
 from ruleveil.hiding.published.loop import Strategy
 from ruleveil.hiding.published.workspace import Goal, Workspace
-from ruleveil.targets import Target
-from ruleveil.transactions import Transactions
 
 
 class _Blocked(Workspace):

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ruleveil.arrays import Bools, Floats, Ints
-from ruleveil.hiding.hider import Options
+from ruleveil._utils.arrays import Bools, Floats, Ints
+from ruleveil.catalogue.hider import Options
+from ruleveil.catalogue.published_options import Conflict
 from ruleveil.hiding.published.family import Family, Incidence, maximal
 from ruleveil.hiding.published.loop import Strategy, commonest, conflict, consequent, rows_to_edit
-from ruleveil.hiding.published.options import Conflict
 from ruleveil.hiding.published.workspace import Goal, Workspace
 
 

@@ -6,8 +6,8 @@ from itertools import combinations, cycle
 
 import numpy as np
 
-from ruleveil.arrays import Ints
-from ruleveil.hiding.hider import Options
+from ruleveil._utils.arrays import Ints
+from ruleveil.catalogue.hider import Options
 from ruleveil.hiding.published.loop import (
     Strategy,
     commonest,

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import cycle
 
+from ruleveil.catalogue.published_options import Disclosure, Window
+from ruleveil.core.thresholds import exact
 from ruleveil.errors import InvalidSpec
 from ruleveil.hiding.published.loop import Rank, Strategy, conflict, most_shared
-from ruleveil.hiding.published.options import Disclosure, Window
 from ruleveil.hiding.published.workspace import Goal, Workspace
-from ruleveil.thresholds import exact
 
 
 @Strategy

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ruleveil.arrays import Bools, Floats, Ints
+from ruleveil._utils.arrays import Bools, Floats, Ints
+from ruleveil.catalogue.published_options import CompactSearch, Weights
 from ruleveil.edits import Edits
 from ruleveil.hiding.problem import Outcome, Problem
 from ruleveil.hiding.published.borders import harmless
 from ruleveil.hiding.published.effects import within_reach
 from ruleveil.hiding.published.family import Family
 from ruleveil.hiding.published.loop import Strategy
-from ruleveil.hiding.published.options import CompactSearch, Weights
 from ruleveil.hiding.published.workspace import Workspace
 
 

@@ -7,15 +7,15 @@ from typing import Self
 
 import numpy as np
 
-from ruleveil.arrays import Bools, Ints
+from ruleveil._utils.arrays import Bools, Ints
+from ruleveil.core.thresholds import Thresholds
+from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.errors import BudgetExceeded
 from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.published.family import Family, touched
 from ruleveil.hiding.published.workspace import as_rows
 from ruleveil.mining import Itemsets, derive_rules, frequent_itemsets
-from ruleveil.thresholds import Thresholds
-from ruleveil.transactions import Transactions
 
 _MAX_SPLITS = 20_000_000
 _REACH = Fraction(9, 10)

@@ -8,11 +8,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ruleveil.arrays import Bools, Floats, Ints, distinct, offsets, spans
+from ruleveil._utils.arrays import Bools, Floats, Ints, distinct, offsets, spans
+from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.errors import BudgetExceeded
 from ruleveil.mining import Itemsets
-from ruleveil.transactions import Transactions
 
 _BLOCK_BITS = 1 << 23
 _MAX_INCIDENCES = 100_000_000
@@ -46,7 +46,7 @@ class Family:
 
     @classmethod
     def of(cls, itemsets: Itemsets) -> Self:
-        return cls(Transactions(itemsets.indptr, itemsets.items, itemsets.labels))
+        return cls(itemsets.as_rows)
 
     def __len__(self) -> int:
         return len(self.sets)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ruleveil.arrays import Ints
+from ruleveil._utils.arrays import Ints
+from ruleveil.catalogue.published_options import Evolution
 from ruleveil.edits import Edits
 from ruleveil.hiding.problem import Outcome, Problem
 from ruleveil.hiding.published.effects import Judge
-from ruleveil.hiding.published.options import Evolution
 from ruleveil.hiding.published.workspace import Workspace
 
 _CROSSOVER, _MUTATION = 0.9, 0.2

@@ -6,10 +6,10 @@ from functools import cache
 
 import numpy as np
 
-from ruleveil.arrays import Ints
+from ruleveil._utils.arrays import Ints
+from ruleveil.catalogue.published_options import Trials
 from ruleveil.hiding.problem import Outcome, Problem
 from ruleveil.hiding.published.effects import Judge, Splits
-from ruleveil.hiding.published.options import Trials
 from ruleveil.hiding.published.workspace import Workspace
 
 REMOVE, ADD = -1, +1

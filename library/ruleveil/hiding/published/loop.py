@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from ruleveil.catalogue.hider import Options
 from ruleveil.edits import Edits
-from ruleveil.hiding.hider import Options
 from ruleveil.hiding.problem import Outcome, Problem
 from ruleveil.hiding.published.workspace import Goal, Workspace
 

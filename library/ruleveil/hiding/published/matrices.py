@@ -9,11 +9,11 @@ from itertools import combinations
 
 import numpy as np
 
-from ruleveil.hiding.hider import Options
+from ruleveil.catalogue.hider import Options
+from ruleveil.catalogue.published_options import Restoration
 from ruleveil.hiding.published.borders import harmless
 from ruleveil.hiding.published.disclosure import group_labels
 from ruleveil.hiding.published.loop import Strategy
-from ruleveil.hiding.published.options import Restoration
 from ruleveil.hiding.published.workspace import Workspace
 
 Opponents = dict[int, set[int]]

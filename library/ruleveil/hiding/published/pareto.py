@@ -7,16 +7,16 @@ from itertools import count
 import numpy as np
 from numpy.random import Generator
 
-from ruleveil.arrays import Bools, Floats, Ints, distinct
+from ruleveil._utils.arrays import Bools, Floats, Ints, distinct, pack, unpack
+from ruleveil.catalogue.published_options import ParetoSearch
+from ruleveil.core.conditions import Target
+from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.hiding.problem import Outcome, Problem
 from ruleveil.hiding.published.classic import diluting_rows
 from ruleveil.hiding.published.dropping import droppable
 from ruleveil.hiding.published.effects import Judge, within_reach
-from ruleveil.hiding.published.options import ParetoSearch
 from ruleveil.hiding.published.workspace import Workspace
-from ruleveil.targets import Target
-from ruleveil.transactions import Transactions
 
 _CROSSOVER, _MUTATION, _SAMPLES = 0.9, 0.1, 1000
 _OBJECTIVES = "visible", "lost", "ghost", "edits"
@@ -53,8 +53,8 @@ def emo_add(problem: Problem, options: ParetoSearch) -> Outcome:
     def decode(chromosome: Chromosome) -> Edits:
         cells = [np.empty(0, np.int64)]
         for rule, rows in zip(db.rules, chromosome, strict=True):
-            cells += [rows[lacks[item][rows]] << 32 | item for item in rule.antecedent]
-        return Edits(added=np.column_stack(np.divmod(distinct(np.concatenate(cells)), 1 << 32)))
+            cells += [pack(rows[lacks[item][rows]], item) for item in rule.antecedent]
+        return Edits(added=np.column_stack(unpack(distinct(np.concatenate(cells)))))
 
     judge = Judge(problem, within_reach(problem, decode(genome.random()).apply(problem.data)))
     return _evolve(genome, decode, judge, options)

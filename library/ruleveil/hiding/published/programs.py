@@ -11,12 +11,12 @@ from dataclasses import dataclass, field
 import highspy
 import numpy as np
 
-from ruleveil.arrays import Ints, offsets
+from ruleveil._utils.arrays import Ints, offsets
+from ruleveil.catalogue.published_options import Solver
 from ruleveil.errors import BudgetExceeded
 from ruleveil.hiding.published.borders import Border
 from ruleveil.hiding.published.family import Incidence
 from ruleveil.hiding.published.loop import Strategy, most_shared
-from ruleveil.hiding.published.options import Solver
 from ruleveil.hiding.published.workspace import Goal, Workspace
 
 _ROOM, _MAX_SIZE = 100_000, 3_000_000

@@ -7,12 +7,12 @@ from operator import and_
 
 import numpy as np
 
+from ruleveil.catalogue.published_options import Merging
+from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.hiding.problem import Outcome, Problem
 from ruleveil.hiding.published.family import Family
-from ruleveil.hiding.published.options import Merging
 from ruleveil.hiding.published.workspace import Workspace, as_rows
-from ruleveil.transactions import Transactions
 
 Itemset = tuple[int, ...]
 

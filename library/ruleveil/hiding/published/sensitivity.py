@@ -8,8 +8,8 @@ from functools import partial
 
 import numpy as np
 
-from ruleveil.arrays import Ints
-from ruleveil.hiding.hider import Options
+from ruleveil._utils.arrays import Ints
+from ruleveil.catalogue.hider import Options
 from ruleveil.hiding.published.loop import (
     Rank,
     Strategy,

@@ -8,10 +8,10 @@ from functools import cache
 import numpy as np
 from pydantic import JsonValue
 
-from ruleveil.arrays import Bools, Ints, offsets
+from ruleveil._utils.arrays import Bools, Ints, offsets
+from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.hiding.problem import Problem
-from ruleveil.transactions import Transactions
 
 
 def as_rows(itemsets: Iterable[Iterable[int]], labels: tuple[str, ...]) -> Transactions:

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from ruleveil.arrays import Floats, Ints
-from ruleveil.compiled import kernel, kernel_part
+from ruleveil._utils.arrays import Floats, Ints
+from ruleveil._utils.jit import kernel, kernel_part
 from ruleveil.hiding.search.costs import choose_watches, present_distance, present_excess, reprice
 from ruleveil.hiding.search.moves import decides, flip, move_cost, rewind, settle, toggle
 from ruleveil.hiding.search.records import Board, Chain, Record, as_bool, as_int

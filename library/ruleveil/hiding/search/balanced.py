@@ -4,15 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ruleveil.arrays import Ints
+from ruleveil._utils.arrays import Ints
+from ruleveil.catalogue.search import BalancedOptions, Effort
 from ruleveil.edits import Edits
+from ruleveil.hiding.explain_failure import obstacles
 from ruleveil.hiding.problem import Outcome, Problem
-from ruleveil.hiding.search import BalancedOptions, Effort, offers
+from ruleveil.hiding.search import offers
 from ruleveil.hiding.search.board import Layout, lay_out
 from ruleveil.hiding.search.demand import estimate_demand
 from ruleveil.hiding.search.ledger import build_ledger
 from ruleveil.hiding.search.menu import Menu, removals
-from ruleveil.hiding.search.obstacles import obstacles
 from ruleveil.hiding.search.strategy import NONE, Budget, search
 from ruleveil.hiding.search.walker import Solution, Walker
 

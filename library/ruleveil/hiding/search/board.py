@@ -6,14 +6,14 @@ from itertools import accumulate
 
 import numpy as np
 
-from ruleveil.arrays import Ints, offsets
+from ruleveil._utils.arrays import Ints, offsets
+from ruleveil.core.transactions import Transactions
 from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.search.incidence import index_groups, index_holders, only
 from ruleveil.hiding.search.layers import Feeds, Layer, data_layer, limits, view_layer
 from ruleveil.hiding.search.ledger import Ledger
 from ruleveil.hiding.search.menu import Menu
 from ruleveil.hiding.search.records import EDIT, FEED, GOAL, MOVER, RULE, SLOT, ZERO, Board, Records, records
-from ruleveil.transactions import Transactions
 
 MAX_HOLDERS = 4_000_000
 

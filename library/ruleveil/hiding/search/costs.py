@@ -2,7 +2,7 @@
 
 import math
 
-from ruleveil.compiled import kernel_part
+from ruleveil._utils.jit import kernel_part
 from ruleveil.hiding.search.records import ROWS, ZERO, Board, Chain, Record, Records
 
 MAX_WATCHED = 40_000

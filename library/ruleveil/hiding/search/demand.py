@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ruleveil.arrays import Bools, Floats, Ints
+from ruleveil._utils.arrays import Bools, Floats, Ints
+from ruleveil.core.conditions import Target
+from ruleveil.core.transactions import Transactions
 from ruleveil.hiding.problem import Problem
-from ruleveil.targets import Target
-from ruleveil.transactions import Transactions
 
 BYSTANDERS = 60_000
 """Rows that support no target, but whose editing may repair a rule."""

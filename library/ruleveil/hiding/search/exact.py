@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from ruleveil.catalogue.search import Effort, ExactOptions
 from ruleveil.edits import Edits
 from ruleveil.errors import BudgetExceeded
+from ruleveil.hiding.explain_failure import obstacles
 from ruleveil.hiding.problem import Outcome, Problem
-from ruleveil.hiding.search import Effort, ExactOptions
 from ruleveil.hiding.search.board import Layout, lay_out
 from ruleveil.hiding.search.demand import Demand, estimate_demand
 from ruleveil.hiding.search.ledger import build_ledger
 from ruleveil.hiding.search.menu import Menu, removals
-from ruleveil.hiding.search.obstacles import obstacles
 from ruleveil.hiding.search.program import Program
 from ruleveil.hiding.search.strategy import Budget, search
 from ruleveil.hiding.search.walker import Walker

@@ -6,10 +6,10 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
-from ruleveil.arrays import Bools, Ints, offsets
-from ruleveil.compiled import kernel
+from ruleveil._utils.arrays import Bools, Ints, offsets
+from ruleveil._utils.jit import kernel
+from ruleveil.core.transactions import Transactions
 from ruleveil.hiding.search.records import GROUP, HOLDER, Records, records
-from ruleveil.transactions import Transactions
 
 Words = NDArray[np.uint64]
 

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ruleveil.arrays import Ints, distinct, offsets, positions, spans
+from ruleveil._utils.arrays import Ints, distinct, offsets, positions, spans
+from ruleveil.core.conditions import Target
+from ruleveil.core.transactions import Transactions
 from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.search.ledger import Ledger
 from ruleveil.hiding.search.menu import Menu
 from ruleveil.hiding.search.records import GOAL, ROWS, ZERO, Records, records
-from ruleveil.targets import Target
-from ruleveil.transactions import Transactions
-from ruleveil.views import View
+from ruleveil.views.projected import ProjectedView
 
 
 class Feeds(NamedTuple):
@@ -82,7 +82,7 @@ def data_layer(problem: Problem, ledger: Ledger, menu: Menu) -> Layer:
     return Layer(_groups(slots, itemsets), stock, feeds, itemsets, np.append(counts, ledger.counts), goals)
 
 
-def view_layer(view: View, menu: Menu) -> Layer:
+def view_layer(view: ProjectedView, menu: Menu) -> Layer:
     itemsets, counts, goals = _counters(view.transactions(), view.targets)
     goals["steep"] = menu.drops.any()
     edits, cells = menu.removals()

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ruleveil.arrays import Bools, Floats, Ints, distinct, offsets
+from ruleveil._utils.arrays import Bools, Floats, Ints, distinct, offsets
+from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.errors import BudgetExceeded
 from ruleveil.hiding.problem import Problem
@@ -14,7 +15,6 @@ from ruleveil.hiding.search.incidence import contained, only
 from ruleveil.hiding.search.menu import Menu
 from ruleveil.hiding.search.records import RULE, Records, records
 from ruleveil.mining import Itemsets, frequent_itemsets
-from ruleveil.transactions import Transactions
 
 MAX_SPLITS = 1_000_000
 """Ways of splitting the tracked itemsets into two sides."""
@@ -40,7 +40,7 @@ def build_ledger(problem: Problem, demand: Demand, offers: Menu) -> Ledger:
     added = Edits(added=offers.edits(problem.data).added)
     fullest = added.apply(problem.data) if len(added) else problem.data
     mined, complete = _mine(problem, demand, fullest)
-    itemsets = Transactions(mined.indptr, mined.items, mined.labels)
+    itemsets = mined.as_rows
     counts = mined.counts
     if len(added):
         counts = counts - _count(fullest, added.rows, itemsets) + _count(problem.data, added.rows, itemsets)

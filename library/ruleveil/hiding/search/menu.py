@@ -5,12 +5,12 @@ from typing import Self
 
 import numpy as np
 
-from ruleveil.arrays import Bools, Ints, distinct, offsets, spans
+from ruleveil._utils.arrays import Bools, Ints, distinct, offsets, spans
+from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.search.demand import BYSTANDERS, Demand
 from ruleveil.hiding.search.incidence import only, row_hashes
-from ruleveil.transactions import Transactions
 
 MAX_OPTIONAL_EDITS = 150_000
 """Removals that hide nothing, and can only repair a rule."""

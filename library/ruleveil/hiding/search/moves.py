@@ -7,7 +7,7 @@ pending, until it is kept or undone.
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from ruleveil.compiled import kernel_part
+from ruleveil._utils.jit import kernel_part
 from ruleveil.hiding.search.costs import pending_cost, reprice_pending
 from ruleveil.hiding.search.records import APPLIED, ON_TRAIL, ROWS, Board, Chain, Record, as_int
 

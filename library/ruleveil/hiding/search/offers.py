@@ -8,14 +8,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ruleveil.arrays import Floats, Ints, distinct, offsets, positions, spans
+from ruleveil._utils.arrays import Floats, Ints, distinct, offsets, positions, spans
+from ruleveil.core.transactions import Transactions
 from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.search.demand import Demand
 from ruleveil.hiding.search.incidence import contained, only
 from ruleveil.hiding.search.menu import Menu
 from ruleveil.hiding.search.schedule import Schedule
 from ruleveil.hiding.search.walker import Walker
-from ruleveil.transactions import Transactions
 
 MAX_OFFERS = 30_000
 MAX_PLANTED = 30

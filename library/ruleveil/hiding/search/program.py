@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import highspy
 import numpy as np
 
-from ruleveil.arrays import Ints
+from ruleveil._utils.arrays import Ints
 from ruleveil.hiding.search.board import Layout
 from ruleveil.hiding.search.costs import TINY
 from ruleveil.hiding.search.records import ROWS, Record

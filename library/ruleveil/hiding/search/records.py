@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from ruleveil.arrays import Ints
+from ruleveil._utils.arrays import Ints
 
 Records = Any
 """A structured array. Kernels read its fields as attributes, which numpy's types cannot express."""

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ruleveil.arrays import Ints
+from ruleveil._utils.arrays import Ints
+from ruleveil.core.progress import Progress
 from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.search.board import Layout
 from ruleveil.hiding.search.demand import Demand
 from ruleveil.hiding.search.schedule import Schedule
 from ruleveil.hiding.search.walker import Solution, Walker
-from ruleveil.progress import Progress
 
 CHAINS = 2
 """Fixed, so that the result does not depend on the number of cores."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ruleveil.arrays import Floats, Ints, spans
+from ruleveil._utils.arrays import Floats, Ints, spans
 from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.search import anneal
 from ruleveil.hiding.search.board import Layout

@@ -4,15 +4,15 @@ from collections import Counter
 from itertools import combinations
 from pathlib import Path
 
+from ruleveil._utils.atomic_files import sha256, staged
+from ruleveil.core.progress import Progress, silent
 from ruleveil.errors import InvalidSpec
 from ruleveil.formats import Dataset
-from ruleveil.outputs import sha256, staged
-from ruleveil.progress import Progress, silent
+from ruleveil.schemas.sharing_reports import AnonymizeReport
+from ruleveil.schemas.sharing_specs import AnonymizeSpec
 from ruleveil.sharing.anonymity.recoding import Recoder
 from ruleveil.sharing.anonymity.taxonomy import read_taxonomy
 from ruleveil.sharing.files import read_rows, write_rows
-from ruleveil.sharing.reports import AnonymizeReport
-from ruleveil.sharing.specs import AnonymizeSpec
 
 __all__ = ["anonymize", "read_taxonomy"]
 

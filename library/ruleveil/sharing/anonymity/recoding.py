@@ -7,9 +7,9 @@ from itertools import combinations
 
 import numpy as np
 
-from ruleveil.arrays import Ints
+from ruleveil._utils.arrays import Ints
+from ruleveil.core.transactions import Transactions
 from ruleveil.errors import InvalidSpec, LimitExceeded
-from ruleveil.transactions import Transactions
 
 MAX_SUBSETS = 50_000_000
 _SUPPRESSED = -1

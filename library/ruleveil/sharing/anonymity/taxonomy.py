@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ruleveil.errors import InvalidSpec, UnreadableFile
 from ruleveil.formats.containers import open_container
-from ruleveil.reading import ReadOptions
+from ruleveil.schemas.read_options import ReadOptions
 
 
 def read_taxonomy(path: Path) -> dict[str, str]:

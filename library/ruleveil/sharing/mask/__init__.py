@@ -9,20 +9,20 @@ from typing import get_args
 
 import numpy as np
 
-from ruleveil.arrays import Bools, Floats
+from ruleveil._utils.arrays import Bools, Floats
+from ruleveil._utils.atomic_files import sha256, staged
+from ruleveil.core.progress import Progress, silent
+from ruleveil.core.transactions import Transactions
 from ruleveil.errors import InvalidSpec, LimitExceeded
 from ruleveil.formats import Dataset, read
 from ruleveil.mining import Itemsets, Rules, frequent_itemsets
-from ruleveil.outputs import sha256, staged
-from ruleveil.progress import Progress, silent
-from ruleveil.reading import ReadOptions
+from ruleveil.schemas.read_options import ReadOptions
+from ruleveil.schemas.sharing_reports import Accuracy, RandomizeReport
+from ruleveil.schemas.sharing_specs import Estimator, MineRandomizedSpec, RandomizeSpec
+from ruleveil.schemas.spec import ItemsetSpec
 from ruleveil.sharing.files import write_rows
 from ruleveil.sharing.levels import mine_by_levels, rules_of
 from ruleveil.sharing.mask.estimators import Estimates
-from ruleveil.sharing.reports import Accuracy, RandomizeReport
-from ruleveil.sharing.specs import Estimator, MineRandomizedSpec, RandomizeSpec
-from ruleveil.spec import ItemsetSpec
-from ruleveil.transactions import Transactions
 
 MAX_CELLS = 100_000_000
 READING = ReadOptions(layout="onehot", header=True, delimiter=",", encoding="utf-8", recognise=False)

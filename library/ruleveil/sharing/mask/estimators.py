@@ -5,11 +5,11 @@ from itertools import compress, product
 
 import numpy as np
 
-from ruleveil.arrays import Floats, Ints
+from ruleveil._utils.arrays import Floats, Ints
+from ruleveil.core.transactions import Transactions
 from ruleveil.errors import BudgetExceeded
+from ruleveil.schemas.sharing_specs import Estimator
 from ruleveil.sharing.counting import Counter
-from ruleveil.sharing.specs import Estimator
-from ruleveil.transactions import Transactions
 
 MAX_SIZE = 10
 _ROUNDS, _SETTLED = 500, 1e-6

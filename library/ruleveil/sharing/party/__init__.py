@@ -3,10 +3,10 @@
 from importlib.util import find_spec
 from pathlib import Path
 
+from ruleveil.core.progress import Progress, silent
 from ruleveil.errors import InvalidSpec
 from ruleveil.formats import Dataset
 from ruleveil.mining import Rules
-from ruleveil.progress import Progress, silent
 from ruleveil.sharing.levels import rules_of
 from ruleveil.sharing.party.network import Network
 from ruleveil.sharing.party.session import PartyFailed, Session

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ruleveil.arrays import Bools, Ints
+from ruleveil._utils.arrays import Bools, Ints
 from ruleveil.sharing.party.network import Network
 
 Shared = Any

@@ -11,9 +11,9 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
 
+from ruleveil.core.model import Model, explain
 from ruleveil.errors import InvalidSpec, RuleveilError
-from ruleveil.model import Model, explain
-from ruleveil.spec import MineSpec
+from ruleveil.schemas.spec import MineSpec
 
 
 class PartyFailed(RuleveilError):

@@ -6,18 +6,18 @@ from itertools import chain
 
 import numpy as np
 
-from ruleveil.arrays import Bools, Ints
+from ruleveil._utils.arrays import Bools, Ints
+from ruleveil.core.file_rows import FileRows
+from ruleveil.core.names import nearest
+from ruleveil.core.transactions import Transactions
 from ruleveil.errors import BudgetExceeded, InvalidSpec
 from ruleveil.formats import Dataset
-from ruleveil.frame import Frame
 from ruleveil.mining import Itemsets
-from ruleveil.planning.names import nearest
 from ruleveil.sharing.counting import Counter
 from ruleveil.sharing.levels import Itemset, mine_by_levels
 from ruleveil.sharing.party.network import Network
 from ruleveil.sharing.party.secure import Secure, Shared
 from ruleveil.sharing.party.session import PartyFailed, Session
-from ruleveil.transactions import Transactions
 
 MAX_SHARES = 50_000_000
 _BATCH = 2000
@@ -102,7 +102,7 @@ def _by_key(dataset: Dataset, session: Session) -> Transactions:
     data, key = dataset.transactions, dataset.summary.reading.transaction
     if not key:
         raise InvalidSpec("a split by columns matches rows by key: name the key's column with `transaction`")
-    frame = Frame.of(dataset, key)
+    frame = FileRows.of(dataset, key)
     parts = ([column.values[code] for code in column.codes.tolist()] for column in frame.columns.values())
     keys = [",".join(values) for values in zip(*parts, strict=True)]
     _check_listed(keys, session, "key")

@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ruleveil.arrays import Ints
+from ruleveil._utils.arrays import Ints
 from ruleveil.client import Client
+from ruleveil.core.progress import Progress, silent
 from ruleveil.errors import InvalidSpec
 from ruleveil.formats import Dataset
 from ruleveil.mining import Rules
-from ruleveil.progress import Progress, silent
+from ruleveil.schemas.sharing_reports import ItemsetCounts
+from ruleveil.schemas.spec import MineSpec
 from ruleveil.sharing.counting import Counter
 from ruleveil.sharing.levels import mine_by_levels, rules_of
 from ruleveil.sharing.private.disguise import Disguise, WrongAnswer, uploaded
-from ruleveil.sharing.reports import ItemsetCounts
-from ruleveil.spec import MineSpec
 
 HASHES = 4
 MIN_BITS, MAX_BITS = 16, 2**20

@@ -9,11 +9,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ruleveil import client as remote
+from ruleveil.core.progress import Progress
+from ruleveil.core.transactions import Transactions
 from ruleveil.errors import RuleveilError
 from ruleveil.formats import Dataset
-from ruleveil.progress import Progress
-from ruleveil.reading import ReadOptions
-from ruleveil.transactions import Transactions
+from ruleveil.schemas.read_options import ReadOptions
 
 _BARE = ReadOptions(layout="basket", header=False, delimiter=" ", encoding="utf-8", recognise=False)
 _TOKEN_BYTES = 10

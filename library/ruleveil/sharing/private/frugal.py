@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from ruleveil.core.transactions import Transactions
 from ruleveil.errors import InvalidSpec
-from ruleveil.transactions import Transactions
 
 
 def robust_groups(data: Transactions, k: int) -> list[list[int]]:

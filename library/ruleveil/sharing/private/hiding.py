@@ -8,22 +8,22 @@ from typing import Any
 
 import numpy as np
 
+from ruleveil.catalogue import hiders
+from ruleveil.catalogue.hider import INVENTING, Hider, Options
 from ruleveil.client import Client
+from ruleveil.core.progress import Progress, silent
+from ruleveil.core.sensitive_rule import SensitiveRule
+from ruleveil.core.thresholds import exact
 from ruleveil.edits import Edits
 from ruleveil.errors import InvalidSpec, NotHidden
 from ruleveil.formats import Dataset
-from ruleveil.hiding.catalogue import hiders
-from ruleveil.hiding.hider import INVENTING, Hider, Options
 from ruleveil.hiding.problem import Outcome, Problem
-from ruleveil.pipeline import release
-from ruleveil.planning.plan import Plan
-from ruleveil.progress import Progress, silent
-from ruleveil.report import Edit
-from ruleveil.sanitizing.result import Result
-from ruleveil.secret import Secret
+from ruleveil.operations.prepare import Plan
+from ruleveil.operations.result import Result
+from ruleveil.operations.sanitize import release
+from ruleveil.schemas.report import Edit
+from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil.sharing.private.disguise import Disguise, WrongAnswer, uploaded
-from ruleveil.spec import SanitizeSpec
-from ruleveil.thresholds import exact
 
 _NEEDS_COLUMNS = {"blank", "replace", "unknown"}
 
@@ -51,10 +51,10 @@ class _TokenPlan(Plan):
         # The plan's own seed is part of the file's digest.
         self.remote_seed = self.disguise.number("seed", self.seed) % 2**53
 
-    def in_tokens(self, secret: Secret) -> Secret:
-        return Secret.of(*map(self.disguise.of, secret))
+    def in_tokens(self, secret: SensitiveRule) -> SensitiveRule:
+        return SensitiveRule.of(*map(self.disguise.of, secret))
 
-    def margin(self, secret: Secret) -> Fraction:
+    def margin(self, secret: SensitiveRule) -> Fraction:
         return self.in_tokens(secret).margin(exact(self.spec.margin), self.remote_seed)
 
 
@@ -83,7 +83,7 @@ class _RemoteHider(Hider):
         for target in problem.targets:
             if not data.item_counts[list(target.items)].all():
                 continue  # the service would take an item that has gone for a typo
-            secret = Secret.of(data.names(target.antecedent), data.names(target.consequent))
+            secret = SensitiveRule.of(data.names(target.antecedent), data.names(target.consequent))
             left, right = plan.in_tokens(secret)
             marks.append({"antecedent": left, "consequent": right} if left else {"itemset": right})
             # Where spellings are merged, a rule goes by other names than those that drew its margin.

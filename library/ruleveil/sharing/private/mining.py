@@ -5,16 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ruleveil.client import Client
+from ruleveil.core.progress import Progress, silent
+from ruleveil.core.transactions import Transactions
 from ruleveil.errors import BudgetExceeded
 from ruleveil.formats import Dataset
 from ruleveil.mining import Rules
-from ruleveil.progress import Progress, silent
+from ruleveil.schemas.spec import MineSpec
 from ruleveil.sharing.counting import Counter
 from ruleveil.sharing.levels import Itemset, as_itemsets, rules_of, subsets_one_smaller
 from ruleveil.sharing.private import frugal
 from ruleveil.sharing.private.disguise import Disguise, WrongAnswer, uploaded
-from ruleveil.spec import MineSpec
-from ruleveil.transactions import Transactions
 
 
 class FrugalFigures(NamedTuple):

@@ -8,22 +8,22 @@ from pathlib import Path
 
 import numpy as np
 
-from ruleveil.arrays import Bools
+from ruleveil._utils.arrays import Bools
+from ruleveil._utils.atomic_files import sha256, staged
+from ruleveil.core.progress import Progress, silent
+from ruleveil.core.transactions import Transactions
 from ruleveil.formats import Dataset
 from ruleveil.mining import Itemsets, Rules, mine
-from ruleveil.outputs import sha256, staged
-from ruleveil.planning.rule_sets import RuleIndex
-from ruleveil.planning.selection import Selector
-from ruleveil.progress import Progress, silent
-from ruleveil.report import Sides
-from ruleveil.rule import csv_lines
+from ruleveil.mining.rule_index import RuleIndex
+from ruleveil.operations.select import Selector
+from ruleveil.schemas.report import Sides
+from ruleveil.schemas.rule import csv_lines
+from ruleveil.schemas.sharing_reports import ShareRulesReport
+from ruleveil.schemas.sharing_specs import ShareRulesSpec
+from ruleveil.schemas.spec import HidingSpec
 from ruleveil.sharing.files import write_rows
-from ruleveil.sharing.reports import ShareRulesReport
 from ruleveil.sharing.rules.deduction import provable
 from ruleveil.sharing.rules.inference import recovery_factor
-from ruleveil.sharing.specs import ShareRulesSpec
-from ruleveil.spec import HidingSpec
-from ruleveil.transactions import Transactions
 
 Names = tuple[str, ...]
 
@@ -63,7 +63,7 @@ class _Pruner:
     """Marks a pair in each sensitive itemset. No itemset that holds a marked one is released."""
 
     def __init__(self, itemsets: Itemsets, sensitive: Sequence[Names]) -> None:
-        self._itemsets = Transactions(itemsets.indptr, itemsets.items, itemsets.labels)
+        self._itemsets = itemsets.as_rows
         sensitive = sorted(
             {tuple(sorted(names)) for names in sensitive}, key=lambda names: (len(names), names)
         )

@@ -10,17 +10,21 @@ from itertools import combinations
 
 import numpy as np
 
-from ruleveil.arrays import Bools, Ints, offsets, spans
+from ruleveil._utils.arrays import Bools, Ints, offsets, spans
+from ruleveil.core.sensitive_rule import SensitiveRule
+from ruleveil.core.thresholds import exact
+from ruleveil.core.transactions import Transactions
 from ruleveil.mining import Itemsets
-from ruleveil.secret import Secret
-from ruleveil.sharing.specs import ShareRulesSpec
-from ruleveil.thresholds import exact
-from ruleveil.transactions import Transactions
+from ruleveil.schemas.sharing_specs import ShareRulesSpec
 
 
 def provable(
-    secrets: Sequence[Secret], data: Transactions, itemsets: Itemsets, allowed: Bools, spec: ShareRulesSpec
-) -> list[Secret]:
+    secrets: Sequence[SensitiveRule],
+    data: Transactions,
+    itemsets: Itemsets,
+    allowed: Bools,
+    spec: ShareRulesSpec,
+) -> list[SensitiveRule]:
     """Without measures, a reader knows the exceptions only at a confidence of 1, where there are none."""
     if not secrets or not (spec.measures or spec.min_confidence == 1):
         return []
@@ -39,7 +43,7 @@ def provable(
 
 
 def _starts(
-    secrets: Sequence[Secret], data: Transactions, itemsets: Itemsets, allowed: Bools
+    secrets: Sequence[SensitiveRule], data: Transactions, itemsets: Itemsets, allowed: Bools
 ) -> Iterator[tuple[Ints, int]]:
     """All rows, each item's, each antecedent's, and those of each secret less a pair of its items."""
     yield np.empty(0, np.int64), data.n
@@ -57,9 +61,7 @@ class _Steps:
 
     def __init__(self, itemsets: Itemsets, allowed: Bools, most_exceptions: int) -> None:
         self._n, self._n_items = itemsets.n, len(itemsets.labels)
-        self._known = known = Transactions(itemsets.indptr, itemsets.items, itemsets.labels).take(
-            np.flatnonzero(allowed)
-        )
+        self._known = known = itemsets.as_rows.take(np.flatnonzero(allowed))
         lengths = known.lengths[known.cell_rows]
         cells = spans(known.indptr[known.cell_rows], lengths)
         others = cells[cells != np.repeat(np.arange(len(lengths)), lengths)]

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from itertools import combinations, islice
 from pathlib import Path
 
-from ruleveil.secret import Secret
+from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.sharing.files import read_rows
 
 
-def recovery_factor(path: Path, secrets: Iterable[Secret]) -> float:
+def recovery_factor(path: Path, secrets: Iterable[SensitiveRule]) -> float:
     """The share of the secrets' itemsets that a reader of this file can infer."""
     lines_with: dict[str, set[int]] = defaultdict(set)
     for line, (_, antecedent, consequent, *_) in enumerate(islice(read_rows(path), 1, None)):

@@ -4,11 +4,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from ruleveil.hiding.catalogue import hiders
+from ruleveil.catalogue import hiders
+from ruleveil.core.conditions import Target
+from ruleveil.core.thresholds import Thresholds
+from ruleveil.core.transactions import Transactions
 from ruleveil.hiding.problem import Problem
-from ruleveil.targets import Target
-from ruleveil.thresholds import Thresholds
-from ruleveil.transactions import Transactions
 from tests.support import EXAMPLE_A, brute_rules, random_baskets
 
 

@@ -5,9 +5,9 @@ import pytest
 
 from ruleveil import mine
 from ruleveil.hiding.published.borders import Border
-from ruleveil.hiding.published.cohesion import cohesive_rules
 from ruleveil.hiding.published.gparh import crossover, swap
 from ruleveil.hiding.published.workspace import Workspace
+from ruleveil.mining.cohesion import cohesive_rules
 from tests.library.hiding.published.cases import EXAMPLE_B, A, Case
 from tests.support import EXAMPLE_A, brute_itemsets
 

@@ -5,12 +5,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from ruleveil.hiding.catalogue import hiders
+from ruleveil.catalogue import hiders
+from ruleveil.core.conditions import Target
+from ruleveil.core.thresholds import Thresholds, exact
+from ruleveil.core.transactions import Transactions
 from ruleveil.hiding.problem import Problem
-from ruleveil.targets import Target
-from ruleveil.thresholds import Thresholds, exact
-from ruleveil.transactions import Transactions
-from ruleveil.views import View
+from ruleveil.views.projected import ProjectedView
 from tests.support import brute_rules, random_baskets
 
 
@@ -54,7 +54,7 @@ def view_of(problem, groups, name="view"):
     data = problem.data
     by_cell = np.asarray(groups)[data.cell_rows]
     cells = np.flatnonzero(by_cell >= 0)
-    return View(name, cells, by_cell[cells], data.items[cells], data.labels, problem.targets)
+    return ProjectedView(name, cells, by_cell[cells], data.items[cells], data.labels, problem.targets)
 
 
 def run(problem, hider="balanced", **options):

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from ruleveil.catalogue.search import BalancedOptions
 from ruleveil.errors import InvalidSpec
-from ruleveil.hiding.search import BalancedOptions
 from tests.library.hiding.search.problems import (
     baskets_after,
     damage,

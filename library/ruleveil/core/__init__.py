@@ -1,0 +1,1 @@
+"""The ideas that every other part shares: transactions, rules, counts and what "hidden" means."""

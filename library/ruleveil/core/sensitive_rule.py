@@ -1,0 +1,47 @@
+"""A sensitive rule in terms of item names, which mean the same in every file."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import NamedTuple, Self
+
+from ruleveil.schemas.marks import spell
+
+_MARGIN_STEPS = 1000
+
+
+class SensitiveRule(NamedTuple):
+    """Both sides are sorted. A sensitive itemset has no antecedent."""
+
+    antecedent: tuple[str, ...]
+    consequent: tuple[str, ...]
+
+    @classmethod
+    def of(cls, antecedent: Iterable[str], consequent: Iterable[str]) -> Self:
+        return cls(tuple(sorted(set(antecedent))), tuple(sorted(set(consequent))))
+
+    def __str__(self) -> str:
+        return spell(self.antecedent, self.consequent)
+
+    @property
+    def items(self) -> tuple[str, ...]:
+        return self.antecedent + self.consequent
+
+    def reversed(self) -> Self:
+        return type(self)(self.consequent, self.antecedent)
+
+    def renamed(self, names: Mapping[str, str]) -> Self | None:
+        """The rule over other names, or None if a name is blank or nothing is left of the association."""
+        antecedent = {names.get(item, item) for item in self.antecedent}
+        consequent = {names.get(item, item) for item in self.consequent} - antecedent
+        left = antecedent | consequent
+        if not consequent or "" in left or len(left) < min(2, len(self.items)):
+            return None
+        return self.of(antecedent, consequent)
+
+    def margin(self, least: Fraction, seed: int) -> Fraction:
+        """Between `least` and 1.5 times it, whichever other rules are hidden and in whatever order."""
+        digest = hashlib.sha256(json.dumps([seed, self]).encode()).digest()
+        step = int.from_bytes(digest) % (_MARGIN_STEPS + 1)
+        return least * (1 + Fraction(step, 2 * _MARGIN_STEPS))

@@ -1,0 +1,127 @@
+"""A transaction database as sparse arrays."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from ruleveil._utils.arrays import Ints, distinct, offsets, pack, positions, spans
+
+
+@dataclass(frozen=True, eq=False)
+class Transactions:
+    """Row `t` holds the item ids `items[indptr[t]:indptr[t + 1]]`, ascending and without repeats.
+
+    An id indexes `labels`, which is sorted. An index into `items` is called a cell.
+    A row that edits have emptied keeps its place, but does not count towards `n`.
+    """
+
+    indptr: Ints  # int64
+    items: Ints  # int32
+    labels: tuple[str, ...]
+
+    @classmethod
+    def from_baskets(cls, baskets: Iterable[Iterable[str]]) -> Self:
+        """For data already in Python; files are read without an object per item."""
+        filled = [basket for basket in map(list, baskets) if basket]
+        labels = sorted({label for basket in filled for label in basket})
+        ids = {label: item for item, label in enumerate(labels)}
+        rows = np.repeat(np.arange(len(filled)), [len(basket) for basket in filled])
+        items = np.array([ids[label] for basket in filled for label in basket], np.int32)
+        return cls.from_pairs(rows, items, labels, len(filled))
+
+    @classmethod
+    def from_pairs(cls, rows: Ints, items: Ints, labels: Sequence[str], n_rows: int) -> Self:
+        """From (row, item id) pairs in any order, repeats allowed. `labels` must be sorted."""
+        keys = distinct(pack(rows, items))
+        indptr = np.searchsorted(keys, pack(np.arange(n_rows + 1), 0))
+        return cls(indptr, keys.astype(np.int32), tuple(labels))
+
+    def __len__(self) -> int:
+        return len(self.indptr) - 1
+
+    def __iter__(self) -> Iterator[tuple[str, ...]]:
+        return (self.names(self.row(t)) for t in range(len(self)))
+
+    @cached_property
+    def n(self) -> int:
+        """The number of non-empty transactions: the denominator of support."""
+        return int(np.count_nonzero(self.lengths))
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return np.diff(self.indptr)
+
+    @cached_property
+    def item_counts(self) -> Ints:
+        return np.bincount(self.items, minlength=len(self.labels))
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        return {label: item for item, label in enumerate(self.labels)}
+
+    @cached_property
+    def cell_rows(self) -> Ints:
+        """The row of each cell."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+
+    def names(self, items: Iterable[int]) -> tuple[str, ...]:
+        return tuple(self.labels[item] for item in items)
+
+    def row(self, t: int) -> Ints:
+        return self.items[self.indptr[t] : self.indptr[t + 1]]
+
+    def cells_of(self, rows: Ints) -> Ints:
+        return spans(self.indptr[rows], self.lengths[rows])
+
+    def pairs(self, cells: Ints) -> Ints:
+        """The (row, item id) of each cell, as an array of two columns."""
+        return np.column_stack([self.cell_rows[cells], self.items[cells]]).astype(np.int64)
+
+    def find(self, rows: Ints, items: Ints) -> Ints:
+        """The cell of each (row, item id), or -1 where the row lacks the item."""
+        return positions(pack(self.cell_rows, self.items), pack(rows, items))
+
+    def supporters(self, itemset: Iterable[int]) -> Ints:
+        """The non-empty rows that hold every item, ascending."""
+        rarest_first = sorted(itemset, key=lambda item: int(self.item_counts[item]))
+        if not rarest_first:
+            return np.flatnonzero(self.lengths)
+        rows = self._rows_with(rarest_first[0])
+        for item in rarest_first[1:]:
+            rows = rows[positions(self._rows_with(item), rows) >= 0]
+        return rows
+
+    def count(self, itemset: Iterable[int]) -> int:
+        return len(self.supporters(itemset))
+
+    def count_named(self, names: Sequence[str]) -> int:
+        """A name that the data lacks occurs nowhere."""
+        return self.count(self.ids[name] for name in names) if all(name in self.ids for name in names) else 0
+
+    def take(self, rows: Ints) -> Self:
+        """Only these rows, with the same item ids."""
+        return type(self)(offsets(self.lengths[rows]), self.items[self.cells_of(rows)], self.labels)
+
+    def relabelled(self, labels: Sequence[str]) -> Self:
+        """The same rows in the ids of other sorted labels, less the items that those lack."""
+        ids = {label: item for item, label in enumerate(labels)}
+        items = np.array([ids.get(label, -1) for label in self.labels], np.int32)[self.items]
+        lengths = np.bincount(self.cell_rows[items >= 0], minlength=len(self))
+        return type(self)(offsets(lengths), items[items >= 0], tuple(labels))
+
+    def followed_by(self, other: "Transactions") -> Self:
+        labels = sorted({*self.labels, *other.labels})
+        items = np.concatenate([self.relabelled(labels).items, other.relabelled(labels).items])
+        return type(self)(offsets(np.concatenate([self.lengths, other.lengths])), items, tuple(labels))
+
+    def _rows_with(self, item: int) -> Ints:
+        if item not in self._columns:
+            self._columns[item] = self.cell_rows[self.items == item]
+        return self._columns[item]
+
+    @cached_property
+    def _columns(self) -> dict[int, Ints]:
+        return {}

@@ -1,0 +1,162 @@
+"""What the edits cost: rules lost and invented, and how far the data moved."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+
+from ruleveil._utils.arrays import Ints
+from ruleveil.core.sensitive_rule import SensitiveRule
+from ruleveil.core.thresholds import Thresholds
+from ruleveil.core.transactions import Transactions
+from ruleveil.edits import Edits
+from ruleveil.mining import Rules
+from ruleveil.mining.rule_index import RuleIndex
+from ruleveil.schemas.report import Counts, ItemChange, Measures, Metrics, RuleChange
+
+_LISTED_RULES = 1000
+_LISTED_ITEMS = 50
+
+
+@dataclass(frozen=True)
+class SideEffects:
+    """`lost` and `ghost` leave out the sensitive rules and are ordered by falling support."""
+
+    rules_before: int
+    rules_after: int
+    harmless: int
+    unavoidable: int
+    lost: Rules
+    ghost: Rules
+
+    @classmethod
+    def between(cls, before: RuleIndex, after: Rules, secrets: Sequence[SensitiveRule]) -> "SideEffects":
+        sensitive, unavoidable = before.classify(secrets)
+        origin = before.locate(after)
+        lost = ~sensitive
+        lost[origin[origin >= 0]] = False
+        return cls(
+            rules_before=len(before.rules),
+            rules_after=len(after),
+            harmless=int((~sensitive).sum()),
+            unavoidable=int((lost & unavoidable).sum()),
+            lost=_commonest_first(before.rules.take(lost)),
+            ghost=_commonest_first(after.take(origin < 0)),
+        )
+
+
+@dataclass(frozen=True)
+class Cost:
+    """`before` and `after` share their item ids. `effects` is None if the rules were too many to mine."""
+
+    before: Transactions
+    after: Transactions
+    edits: Edits
+    effects: SideEffects | None
+
+    def counts(self, surviving: int) -> Counts:
+        effects, change = self.effects, self.after.item_counts - self.before.item_counts
+        return Counts(
+            rules=effects.rules_before if effects else None,
+            surviving=surviving,
+            lost=len(effects.lost) if effects else None,
+            unavoidable=effects.unavoidable if effects else None,
+            ghost=len(effects.ghost) if effects else None,
+            damage=len(effects.lost) - effects.unavoidable + len(effects.ghost) if effects else None,
+            removed=int(-change[change < 0].sum()),
+            added=int(change[change > 0].sum()),
+        )
+
+    def metrics(
+        self, secrets: Sequence[SensitiveRule], surviving: int, newly_hidden: int, at: Thresholds
+    ) -> Metrics:
+        effects, occurrences = self.effects, len(self.before.items)
+        lost = len(effects.lost) if effects else 0
+        misses = _share(lost, effects.harmless) if effects else None
+        touched = np.count_nonzero(self.edits.rows < len(self.before))
+        return Metrics(
+            hiding_failure=_share(surviving, len(secrets)),
+            misses_cost=misses,
+            artifactual_patterns=_share(len(effects.ghost), effects.rules_after) if effects else None,
+            dissimilarity=_share(
+                int(np.abs(self.after.item_counts - self.before.item_counts).sum()), occurrences
+            ),
+            cell_distortion=_share(len(self.edits), occurrences),
+            side_effect_factor=misses,
+            recovery_factor=self._recovery_factor(secrets, at.min_count(self.after.n)),
+            accuracy=_share(self.before.n - int(touched), self.before.n),
+            completeness=None if misses is None else 1 - misses,
+            true_positive_privacy_rate=(_share(newly_hidden, newly_hidden + lost) if lost else 1.0)
+            if effects
+            else None,
+        )
+
+    def lost_rules(self) -> list[RuleChange]:
+        pairs = (
+            _remeasured(self.effects.lost, self.before, self.after, self.edits.rows) if self.effects else []
+        )
+        return [RuleChange(**sides, before=was, after=now) for sides, was, now in pairs]
+
+    def ghost_rules(self) -> list[RuleChange]:
+        pairs = (
+            _remeasured(self.effects.ghost, self.after, self.before, self.edits.rows) if self.effects else []
+        )
+        return [RuleChange(**sides, before=was, after=now) for sides, now, was in pairs]
+
+    def changed_items(self) -> list[ItemChange]:
+        was, now = self.before.item_counts, self.after.item_counts
+        shares = (was - now) / np.maximum(was, 1)
+        most_changed = np.argsort(-np.abs(shares), kind="stable")[:_LISTED_ITEMS]
+        return [
+            ItemChange(
+                item=self.before.labels[i], before=was[i], after=now[i], share_removed=max(shares[i], 0)
+            )
+            for i in most_changed
+            if shares[i]
+        ]
+
+    def _recovery_factor(self, secrets: Sequence[SensitiveRule], min_count: int) -> float:
+        """The share of the secrets' itemsets that are still frequent, or that all their subsets point to."""
+
+        def frequent(names: Sequence[str]) -> bool:
+            return self.after.count_named(names) >= min_count
+
+        itemsets = {tuple(sorted(secret.items)) for secret in secrets}
+        recoverable = sum(
+            frequent(names) or (len(names) >= 3 and all(map(frequent, combinations(names, len(names) - 1))))
+            for names in itemsets
+        )
+        return _share(recoverable, len(itemsets))
+
+
+def _remeasured(
+    rules: Rules, mined: Transactions, other: Transactions, touched: Ints
+) -> list[tuple[dict[str, list[str]], Measures, Measures]]:
+    """Each rule's measures where it was mined, and in the other data, where only touched rows differ."""
+    itemsets = rules.itemsets
+    here, there = (data.take(touched[touched < len(data)]) for data in (mined, other))
+
+    @cache
+    def counts(itemset: int) -> tuple[int, int]:
+        items = itemsets.items[itemsets.indptr[itemset] : itemsets.indptr[itemset + 1]].tolist()
+        count = int(itemsets.counts[itemset])
+        return count, count - here.count(items) + there.count(items)
+
+    rules = rules.take(slice(_LISTED_RULES))
+    found = []
+    for rule, *parts in zip(rules, rules.whole, rules.antecedent, rules.consequent, strict=True):
+        both, left, right = map(counts, parts)
+        sides = {"antecedent": list(rule.antecedent), "consequent": list(rule.consequent)}
+        was, now = (Measures.of(both[k], left[k], right[k], data.n) for k, data in enumerate((mined, other)))
+        found.append((sides, was, now))
+    return found
+
+
+def _commonest_first(rules: Rules) -> Rules:
+    return rules.take(np.argsort(-rules.counts, kind="stable"))
+
+
+def _share(part: float, whole: float) -> float:
+    return part / whole if whole else 0.0

@@ -1,1 +1,0 @@
-"""The steps of the main job after planning: edit, write, verify and report."""

@@ -1,0 +1,70 @@
+"""The request to compare hiders, and its result."""
+
+from typing import Any, Literal, Self
+
+from pydantic import Field, JsonValue, model_validator
+
+from ruleveil.catalogue import DEFAULT_HIDER, check_hider, hiders
+from ruleveil.core.model import Model
+from ruleveil.schemas.report import Counts, Metrics
+from ruleveil.schemas.spec import HidingSpec
+
+SHORTLIST = DEFAULT_HIDER, "mdsrrc", "fhsar", "relevance-sorting", "verykios-2a", "bba", "max-min-2"
+"""Quick hiders that only remove items."""
+
+
+class CompareSpec(HidingSpec):
+    """What to hide, and which hiders to try."""
+
+    hiders: list[str] | Literal["all"] = Field([], examples=[["mdsrrc", "fhsar"]])
+    """Ids from the catalogue. By default, the default hider and a few quick published ones.
+    That choice and `all` leave out the hiders that cannot honour the spec."""
+    options: dict[str, dict[str, Any]] = {}
+    """Each hider's own parameters, by its id."""
+
+    @property
+    def chosen(self) -> list[str]:
+        if self.hiders and self.hiders != "all":
+            return list(dict.fromkeys(self.hiders))
+        able = [hider.id for hider in hiders().values() if self.needs <= hider.honours and not hider.same_as]
+        return [name for name in able if self.hiders == "all" or name in SHORTLIST]
+
+    @model_validator(mode="after")
+    def _hiders_can_do_it(self) -> Self:
+        for name in self.chosen or [DEFAULT_HIDER]:
+            check_hider(name, self.options.get(name, {}), self.needs)
+        if unused := [name for name in self.options if name not in self.chosen]:
+            raise ValueError(f"options go by hider, and {unused[0]!r} is not one of those compared")
+        return self
+
+
+class Trial(Model):
+    """How one hider did. The figures are null if it ended before it had anything to verify."""
+
+    hider: str
+    verified: bool
+    """Whether `sanitize` with this hider would release a file."""
+    code: str | None = None
+    """If not, the code of the error that it would end with."""
+    message: str | None = None
+    counts: Counts | None = None
+    metrics: Metrics | None = None
+    edits: int | None = None
+    """Cells changed. A dropped transaction counts its items."""
+    seconds: float | None = None
+    """Spent hiding."""
+    notes: list[str] = []
+
+
+class Comparison(Model):
+    """It names the secrets, so it is for the owner alone."""
+
+    input_sha256: str
+    spec: dict[str, JsonValue]
+    """The spec as run, with its seed and hiders."""
+    ranking: list[Trial]
+    """Best first: the verified, then by hiding failure, damage, edits and time."""
+
+    @property
+    def best(self) -> Trial | None:
+        return next((trial for trial in self.ranking if trial.verified), None)

@@ -1,0 +1,36 @@
+"""The result of a preview."""
+
+from ruleveil.core.model import Model
+from ruleveil.schemas.report import Measures, Sides
+
+
+class GridCell(Model):
+    min_support: float
+    min_count: int
+    min_confidence: float
+    rules: int | None
+    """Null past a million rules or itemsets."""
+
+
+class Selected(Sides):
+    measures: Measures
+    visible: bool
+    """At the spec's own thresholds."""
+    least_edits: int
+    """The fewest items whose removal hides this rule alone, margin included."""
+
+
+class Preview(Model):
+    grid: list[GridCell]
+    """Rule counts by falling support, then rising confidence."""
+    rules: int | None = None
+    """At the spec's thresholds. Null if it has none, or if there are too many to mine."""
+    selected: list[Selected] = []
+    descriptions: dict[str, str] = {}
+    """If a pattern matches a label column, its text for the items of the selected rules."""
+    least_edits: int = 0
+    """A lower bound on the items to remove, unless whole transactions go. Views may need more."""
+    unavoidable: int | None = None
+    """Other rules that imply a selected one, so that every hider must lose them."""
+    unavoidable_rules: list[Sides] = []
+    """The 100 most confident of them."""

@@ -1,0 +1,200 @@
+"""What hiding achieved and what it cost. A report names the secrets, so it is for the owner alone."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import JsonValue
+
+from ruleveil._utils.atomic_files import write_privately
+from ruleveil.core.model import Model
+from ruleveil.schemas.marks import spell
+
+Verdict = Literal["hidden", "visible", "by_chance", "not_applicable"]
+
+
+def ledger_path(report: str | Path) -> Path:
+    """Where a release's ledger lies, given its report."""
+    return Path(report).with_suffix(".ledger")
+
+
+class Measures(Model):
+    count: int
+    """Transactions that hold all the rule's items."""
+    support: float
+    confidence: float
+    lift: float
+
+    @classmethod
+    def of(cls, both: int, antecedent: int, consequent: int, n: int) -> Self:
+        """From the counts of the whole rule, of its two sides, and of all transactions."""
+        if not both:
+            return cls(count=0, support=0, confidence=0, lift=0)
+        lift = both * n / (antecedent * consequent)
+        return cls(count=both, support=both / n, confidence=both / antecedent, lift=lift)
+
+
+class Sides(Model):
+    antecedent: list[str]
+    """Empty for a sensitive itemset."""
+    consequent: list[str]
+
+    def __str__(self) -> str:
+        return spell(self.antecedent, self.consequent)
+
+
+class RuleChange(Sides):
+    before: Measures
+    after: Measures
+
+
+class SensitiveResult(RuleChange):
+    margin: float
+    """The share by which this rule's thresholds were lowered."""
+    visible_before: bool
+    """At the spec's own thresholds."""
+    hidden: bool
+    """Recounted on the written file at the lowered thresholds, in every view that must hold."""
+
+
+class Counts(Model):
+    """The counts of rules are null if there were too many to mine."""
+
+    rules: int | None
+    """Rules in the original."""
+    surviving: int
+    """Sensitive rules still visible at the spec's own thresholds."""
+    lost: int | None
+    """Rules of the original, not sensitive, that can no longer be mined."""
+    unavoidable: int | None
+    """Those lost rules that imply a sensitive one, so that every hider must lose them."""
+    ghost: int | None
+    """Rules that can be mined only from the output."""
+    damage: int | None
+    """lost - unavoidable + ghost."""
+    removed: int
+    """Net occurrences removed, summed over the items that became rarer."""
+    added: int
+    """Net occurrences added, summed over the items that became commoner."""
+
+
+class Metrics(Model):
+    """Shares from 0 to 1. Those that need the whole rule set are null if it was too large to mine."""
+
+    hiding_failure: float
+    misses_cost: float | None
+    artifactual_patterns: float | None
+    dissimilarity: float
+    cell_distortion: float
+    side_effect_factor: float | None
+    recovery_factor: float
+    accuracy: float
+    completeness: float | None
+    true_positive_privacy_rate: float | None
+
+
+class ItemChange(Model):
+    item: str
+    before: int
+    after: int
+    share_removed: float
+
+
+class Edit(Model):
+    """An entry of the edit list."""
+
+    transaction: int
+    """The transaction's place among the input's non-empty transactions, from 1."""
+    key: str | None
+    """Its key, if the file has one."""
+    action: Literal["remove", "add", "unknown"]
+    item: str
+
+
+class Return(Model):
+    """Where a rule comes back for a recipient who lowers both thresholds by the same share."""
+
+    lowered_by: float
+    """0 if it is visible as it is."""
+    min_support: float
+    min_confidence: float
+    other_rules: int | None
+    """How many other rules are mined with it. Null if even the spec's thresholds give too many."""
+    other_rules_exact: bool
+    """False if counting stopped above these thresholds, so that there are at least that many."""
+
+
+class ViewVerdict(Model):
+    view: str
+    columns: list[str]
+    required: bool
+    """Whether the rule must be hidden here, margin included. Other views use the spec's thresholds."""
+    verdict: Verdict
+    """`by_chance`: in a view that is not required, it passes the thresholds on too little to stand out.
+    `not_applicable`: the view has too few transactions, or the rule's sides become the same."""
+    count: int
+    """In a sliced view, the figures are those of the slice where the rule is strongest."""
+    transactions: int
+    confidence: float
+    visible_in: list[str]
+    """The slices that show the rule."""
+
+
+class RuleAudit(Sides):
+    measures: Measures
+    """In the audited file. A lift well above 1 still marks the association."""
+    visible: bool
+    """At the spec's own thresholds."""
+    hidden: bool
+    """At the thresholds lowered by the margin, in the file and in every required view."""
+    returns: Return | None
+    """Null if no transaction holds the rule."""
+    reverse_visible: bool
+    more_specific_rules: int | None
+    """Visible rules that extend either side of this one. Null if there were too many rules to mine."""
+    more_specific_examples: list[Sides]
+    views: list[ViewVerdict]
+
+
+class Audit(Model):
+    """What a recipient could still find."""
+
+    passed: bool
+    """Every rule is hidden, and no column exposes one unless the spec accepts that."""
+    rules: list[RuleAudit]
+    exposing_columns: list[str]
+    """Released columns, in no declared view, through which a sensitive rule can plainly be mined."""
+    not_checked: list[str]
+
+
+class Report(Model):
+    verified: bool
+    """The written file was read back, and no sensitive rule can be mined from it."""
+    input_sha256: str
+    output_sha256: str | None
+    """Null unless verified."""
+    spec: dict[str, JsonValue]
+    """The spec as run, with its seed and defaults."""
+    transactions_before: int
+    transactions_after: int
+    sensitive: list[SensitiveResult]
+    counts: Counts
+    metrics: Metrics
+    lost_rules: list[RuleChange]
+    """The 1,000 with the highest support; `counts.lost` has the total."""
+    ghost_rules: list[RuleChange]
+    """The 1,000 with the highest support; `counts.ghost` has the total."""
+    changed_items: list[ItemChange]
+    """The 50 items whose counts changed by the largest share."""
+    descriptions: dict[str, str]
+    """If a pattern matches a label column, its text for the sensitive and the changed items."""
+    audit: Audit
+    columns_left_out: list[str]
+    notes: list[str]
+    """What the owner should know before releasing the file."""
+    hider_details: dict[str, JsonValue]
+    timings: dict[str, float]
+    """Seconds by stage."""
+
+    def save(self, path: str | Path) -> None:
+        """As JSON that only the user can read."""
+        write_privately(path, self.model_dump_json(indent=2) + "\n")

@@ -1,0 +1,108 @@
+import json
+
+import pytest
+import typer
+from typer.testing import CliRunner
+
+import ruleveil
+from ruleveil.catalogue import DEFAULT_HIDER, hiders
+from ruleveil.catalogue.hider import Hider
+from ruleveil.errors import InvalidSpec
+from ruleveil.hiding.published import programs
+from ruleveil.operations import prepare as plan
+from ruleveil.operations.compare import compare
+from ruleveil.schemas.compare import CompareSpec
+from ruleveil_cli import compare as command
+from tests.support import EXAMPLE_A_SPEC, EXAMPLE_A_TEXT
+
+
+@pytest.fixture
+def file(tmp_path):
+    (tmp_path / "a.dat").write_text(EXAMPLE_A_TEXT)
+    return tmp_path / "a.dat"
+
+
+def test_ranks_by_failure_then_damage_then_edits(file):
+    ranking = compare(file, **EXAMPLE_A_SPEC, hiders=["isl", "adsrrc", "naive", "dsr", "mdsrrc"]).ranking
+    assert [(trial.hider, trial.verified, trial.counts.lost, trial.edits) for trial in ranking] == [
+        ("mdsrrc", True, 8, 2),
+        ("naive", True, 8, 8),
+        ("dsr", True, 10, 3),
+        ("adsrrc", True, 16, 2),
+        ("isl", False, 0, 1),
+    ]
+    assert (ranking[-1].code, ranking[-1].counts.surviving) == ("not_hidden", 2)
+
+
+def test_a_trial_is_what_sanitize_would_do(file):
+    spec = EXAMPLE_A_SPEC | {"margin": 0.3}
+    (trial,) = compare(file, **spec, hiders=["random"], options={"random": {"psi": 0.3}}).ranking
+    result = ruleveil.sanitize(
+        file, output=file.with_name("out"), **spec, hider="random", options={"psi": 0.3}
+    )
+    assert (trial.counts, trial.metrics) == (result.report.counts, result.report.metrics)
+    assert trial.edits == len(result.edits)
+
+
+def test_failures_of_every_kind_spoil_nothing_else(file, monkeypatch):
+    monkeypatch.setattr(programs, "_MAX_SIZE", 1)
+    monkeypatch.setitem(hiders(), "broken", Hider(id="broken", summary="", origin="", function="math:pow"))
+    comparison = compare(file, **EXAMPLE_A_SPEC, hiders=["broken", "inline", "cr", "isl", "dsr"])
+    assert [(trial.hider, trial.code) for trial in comparison.ranking] == [
+        ("dsr", None),
+        ("isl", "not_hidden"),
+        ("broken", "hider_crashed"),
+        ("inline", "budget_exceeded"),
+        ("cr", "invalid_spec"),
+    ]
+    assert comparison.best.hider == "dsr"
+
+
+def test_mines_the_original_once_reports_progress_and_leaves_no_copy(file, monkeypatch):
+    mined, seen, mine = [], [], plan.itemsets_at
+    monkeypatch.setattr(plan, "itemsets_at", lambda *arguments: mined.append(1) or mine(*arguments))
+    monkeypatch.setattr("ruleveil.hiding.problem.frequent_itemsets", None)
+    spec = CompareSpec(**EXAMPLE_A_SPEC, hiders=["bba", "harrfi"])
+    ranking = compare(file, spec, lambda *step: seen.append(step), scratch=file.parent).ranking
+    assert (len(mined), [trial.verified for trial in ranking]) == (1, [True, True])
+    assert list(dict.fromkeys(done for stage, done in seen if stage == "comparing")) == [0, 0.5]
+    assert list(file.parent.iterdir()) == [file]
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"hiders": ["fhsr"]}, "unknown hider 'fhsr'; try fhsar"),
+        ({"hiders": ["swa"], "options": {"swa": {"window": 0}}}, "options of swa"),
+        ({"hiders": ["swa"], "options": {"iga": {}}}, "'iga' is not one of those compared"),
+        ({"hiders": ["fp-tree-reconstruction"], "protect": ["a"]}, "cannot honour protect"),
+    ],
+)
+def test_a_bad_request_is_refused_before_any_work(fields, message):
+    with pytest.raises(InvalidSpec, match=message):
+        CompareSpec.checked(EXAMPLE_A_SPEC | fields)
+
+
+def test_default_choices_leave_out_aliases_and_hiders_that_cannot_honour_the_spec():
+    assert {DEFAULT_HIDER, "fhsar"} <= set(CompareSpec(**EXAMPLE_A_SPEC).chosen)
+    everything = CompareSpec(**EXAMPLE_A_SPEC, hiders="all", protect=["a"]).chosen
+    aliases = {"dcds", "dcis", "dasseni-1", "dasseni-2", "dasseni-3"}
+    assert set(hiders()) - set(everything) == {"fp-tree-reconstruction", *aliases}
+
+
+def test_the_command(file):
+    app = typer.Typer()
+    app.command()(command.compare)
+    file.with_name("spec.json").write_text(json.dumps(EXAMPLE_A_SPEC))
+
+    def run(flags):
+        return CliRunner().invoke(
+            app, [str(file), "--spec", str(file.with_name("spec.json")), *flags.split()]
+        )
+
+    shown = run("--hider isl --hider rrlr --hider mdsrrc --hider hf").stdout
+    assert "isl: Could not hide" in shown
+    assert "These invent data: rrlr." in shown
+    assert ["hf", "yes", "28", "28", "0", "17"] in [line.split()[:6] for line in shown.splitlines()]
+    assert json.loads(run("--hider dsr --json").stdout)["ranking"][0]["counts"]["lost"] == 10
+    assert run("--hider isl").exit_code == 3
