@@ -13,8 +13,8 @@ Generations = Annotated[int, Field(ge=0, le=100_000)]
 
 class Disclosure(Options):
     psi: Literal["auto"] | Share | list[Share] = "auto"
-    """The share of an itemset's transactions left intact: one for all, or one for each sensitive rule.
-    `auto` leaves one too few to be frequent. More may leave a rule visible, which fails the job."""
+    """The share of supporting transactions to leave unedited: one number, or a list with one for each
+    sensitive rule. `auto` leaves the most that keeps the itemset infrequent; more may fail the job."""
 
 
 class Window(Disclosure):
@@ -24,7 +24,7 @@ class Window(Disclosure):
 
 class Conflict(Options):
     max_conflict: int | None = Field(None, ge=1)
-    """Transactions that hold more sensitive itemsets are left alone, which may leave a rule visible."""
+    """Never edit a transaction that holds more sensitive itemsets than this. The job may then fail."""
 
 
 class Restoration(Options):
@@ -34,14 +34,14 @@ class Restoration(Options):
 
 class Weights(Options):
     weights: tuple[Share, Share, Share] = (0.5, 0.4, 0.1)
-    """How much hiding failure, lost itemsets and new itemsets each count."""
+    """The weights of hiding failure, lost itemsets and new itemsets in the score."""
 
 
 class CompactSearch(Weights):
     drops: int | None = Field(None, ge=1)
     """How many transactions to drop. By default, as many as a greedy choice needs."""
     generations: int = Field(200, ge=1, le=100_000)
-    """Each compares two candidate solutions."""
+    """Rounds of search, each of which compares two candidate solutions."""
 
 
 class Evolution(Options):
@@ -50,7 +50,7 @@ class Evolution(Options):
     generations: Generations = 50
     """Rounds of breeding."""
     blank: bool = False
-    """In a table, empty single cells, which shows the edits, where otherwise whole rows would go."""
+    """In a table, empty single cells instead of dropping whole rows. The edits are then visible."""
 
     def chosen_edits(self) -> frozenset[EditKind] | None:
         return frozenset({"blank"}) if self.blank else None
@@ -62,12 +62,13 @@ class ParetoSearch(Options):
     generations: Generations = 100
     """Rounds of breeding."""
     survival: Literal["nsga2", "hype"] = "nsga2"
-    """Whether the last front is cut by crowding distance or by sampled hypervolume."""
+    """How to choose among equally ranked solutions: by crowding distance (`nsga2`) or by sampled
+    hypervolume (`hype`)."""
 
 
 class Solver(Options):
     node_limit: int = Field(100, ge=1, lt=2**31)
-    """Branch-and-bound nodes, after which the best solution so far is used."""
+    """How many branch-and-bound nodes to search before using the best solution so far."""
 
 
 class Trials(Options):
@@ -77,4 +78,4 @@ class Trials(Options):
 
 class Merging(Options):
     max_steps: int = Field(20_000_000, ge=0)
-    """How many counts are checked in merging itemsets into rows. The rest get rows of their own."""
+    """How many checks to spend on merging itemsets into rows. Unmerged itemsets get their own rows."""

@@ -1,6 +1,7 @@
 """The tables of docs/hiders.md come from the catalogue. Run this module to rewrite them."""
 
 import json
+import re
 from collections import defaultdict
 
 from ruleveil.catalogue import catalogue
@@ -17,32 +18,60 @@ def table(title, headings, rows):
     )
 
 
-def page():
-    methods = [
-        [
-            f"`{hider.id}`",
-            f"Another name for `{hider.same_as}`." if hider.same_as else hider.summary,
-            ", ".join(hider.edits),
-            "yes" if hider.can_fail else "no",
-            "yes" if hider.invents_data else "no",
-            ", ".join(hider.honours),
-        ]
+def grouped(pairs):
+    """From (key, hider) pairs, each key with the ids of its hiders."""
+    groups = defaultdict(list)
+    for key, hider in pairs:
+        groups[key].append(f"`{hider.id}`")
+    return [(key, ", ".join(ids)) for key, ids in groups.items()]
+
+
+def split_departures(hider):
+    """How it differs from its paper, and the closing sentence on what it was checked against."""
+    return re.fullmatch(r"(.*?) ?((?:Not c|C)hecked against .*)", hider.departures).groups()
+
+
+def methods():
+    names = grouped((hider.same_as or hider.id, hider) for hider in catalogue())
+    hiders = {hider.id: hider for hider in catalogue()}
+    for name, ids in names:
+        hider = hiders[name]
+        summary = hider.summary + (" **Can fail.**" if hider.can_fail else "")
+        yield [ids, summary, ", ".join(hider.edits)]
+
+
+def honours():
+    groups = grouped((", ".join(f"`{field}`" for field in hider.honours), hider) for hider in catalogue())
+    commonest = max(groups, key=lambda group: len(group[1]))
+    rows = [[ids, fields or "None"] for fields, ids in groups if (fields, ids) != commonest]
+    return [*rows, ["Every other hider", commonest[0]]]
+
+
+def options():
+    takers = grouped(
+        ((name, json.dumps(schema.get("default")), schema["description"]), hider)
         for hider in catalogue()
-    ]
-    takers = defaultdict(list)
-    for hider in catalogue():
-        for name, schema in hider.options["properties"].items():
-            takers[name, json.dumps(schema.get("default")), schema["description"]].append(f"`{hider.id}`")
-    options = [
-        [f"`{name}`", ", ".join(ids), f"`{default}`", text] for (name, default, text), ids in takers.items()
-    ]
-    sources = [[f"`{hider.id}`", hider.origin, hider.departures] for hider in catalogue()]
+        for name, schema in hider.options["properties"].items()
+    )
+    return [[f"`{name}`", ids, f"`{default}`", text] for (name, default, text), ids in takers]
+
+
+def page():
+    published = [hider for hider in catalogue() if hider.departures]
+    sources = grouped(((hider.origin, split_departures(hider)[0]), hider) for hider in published)
+    evidence = grouped((split_departures(hider)[1], hider) for hider in published if not hider.same_as)
     return (
         PAGE.read_text("utf-8").partition(MARK)[0]
         + MARK
-        + table("Catalogue", ["Hider", "Method", "Edits", "Can fail", "Invents data", "Honours"], methods)
-        + table("Options", ["Option", "Hiders", "Default", "Meaning"], options)
-        + table("Sources and departures", ["Hider", "Origin", "This reading"], sources)
+        + table("Catalogue", ["Hider and its other names", "Method", "Edits"], methods())
+        + table("Spec fields that each hider honours", ["Hiders", "Fields"], honours())
+        + table("Options", ["Option", "Hiders", "Default", "Meaning"], options())
+        + table(
+            "Sources and departures",
+            ["Hiders", "Source", "How ours differs"],
+            [[ids, *source] for source, ids in sources],
+        )
+        + table("What each hider was checked against", ["Evidence", "Hiders"], evidence)
     )
 
 
