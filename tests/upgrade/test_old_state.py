@@ -1,0 +1,227 @@
+"""State that each released version wrote (see record.py) opens whole, and its chain of releases goes on.
+
+These tests use only what a user has: HTTP, the command and the documented Python names.
+"""
+
+import csv
+import hashlib
+import json
+import math
+import re
+import shutil
+import sqlite3
+import subprocess
+import sys
+from collections import defaultdict
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx2
+import psycopg
+import pytest
+
+from ruleveil import Client
+from ruleveil.html_report import render
+from tests.deployment import REDIS_URL, Api, Deployment, postgres_database, problem, redis_queue
+from tests.support import brute_rules
+from tests.upgrade.record import (
+    MARCH_RULE,
+    READING,
+    READING_FLAGS,
+    SENSITIVE_RULE,
+    SQLITE_FILE,
+    THRESHOLDS,
+    answer,
+    month_file,
+    page_text,
+    year_to,
+)
+
+STATES = sorted(filter(Path.is_dir, Path(__file__).with_name("states").iterdir()))
+GROWING_LISTS = {"/v1/datasets", "/v1/jobs", "/v1/events"}
+
+
+@dataclass
+class Upgraded:
+    """Today's service, running on an old version's backup."""
+
+    state: Path
+    stack: Deployment
+    api: Api
+    handles: dict
+    answers: dict
+
+
+def backups():
+    for state in STATES:
+        for database in ("sqlite", "postgresql"):
+            name = f"{state.name}-{database}"
+            yield pytest.param(state / database, id=name, marks=pytest.mark.xdist_group(f"upgrade-{name}"))
+
+
+@pytest.fixture(scope="module", params=list(backups()))
+def upgraded(request, tmp_path_factory):
+    """Restored and upgraded as docs/operations.md says: `migrate` on PostgreSQL, just a start on SQLite."""
+    backup = request.param
+    dump = (backup / "database.sql").read_text("utf-8")
+    with ExitStack() as cleanup:
+        # `deployment` would create today's tables before the old ones could be restored.
+        stack = Deployment(tmp_path_factory.mktemp("upgrade"), {}, cleanup)
+        shutil.copytree(backup / "data", stack.data_dir)
+        if backup.name == "sqlite":
+            with closing(sqlite3.connect(stack.data_dir / SQLITE_FILE)) as database:
+                database.executescript(dump)
+        else:
+            url, queue = cleanup.enter_context(postgres_database()), cleanup.enter_context(redis_queue())
+            stack.settings |= {"database_url": url, "broker_url": REDIS_URL, "queue": queue}
+            with psycopg.connect(url) as database:
+                database.execute(dump)
+            migration = stack.command("migrate")
+            assert migration.popen.wait() == 0, migration.log.read_text()
+        stack.start()
+        handles = json.loads((backup / "handles.json").read_text())
+        answers = dict(map(json.loads, (backup / "answers.jsonl").read_bytes().splitlines()))
+        yield Upgraded(backup.parent, stack, stack.client(handles["key"]), handles, answers)
+
+
+def losses(old, new, where):
+    """Each place where `new` lacks or changes something in `old`. An object may gain fields."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for name, value in old.items():
+            if name in new:
+                yield from losses(value, new[name], f"{where}.{name}")
+            else:
+                yield f"{where}.{name} is gone"
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            yield from losses(*pair, f"{where}[{index}]")
+    elif isinstance(old, float) and isinstance(new, float):
+        # SQLite may read a dumped number back with another last digit.
+        if not math.isclose(old, new, rel_tol=1e-12):
+            yield f"{where} was {old} and is {new}"
+    elif old != new:
+        yield f"{where} was {old!r} and is {new!r}"
+
+
+def facts(text):
+    """The figures, digests and sensitive items on a report's page. Its wording is free to change."""
+    items = "|".join(SENSITIVE_RULE["antecedent"] + SENSITIVE_RULE["consequent"])
+    return set(re.findall(rf"\b[0-9a-f]{{64}}\b|\d+(?:[.,]\d+)*%?|{items}", text))
+
+
+def mined_by(column, content):
+    """The rules of a file of order lines, counted without any of ruleveil's code."""
+    baskets = defaultdict(set)
+    for line in csv.DictReader(content.decode().splitlines()):
+        baskets[line[column]].add(line["Item"])
+    return brute_rules(baskets.values(), **THRESHOLDS)
+
+
+def sides(rule):
+    return frozenset(rule["antecedent"]), frozenset(rule["consequent"])
+
+
+def assert_continues(release, earlier_release, state, hidden):
+    """March's release is February's, byte for byte, and then March's own lines less some."""
+    assert release.startswith(earlier_release)
+    march_lines = set(release.removeprefix(earlier_release).splitlines())
+    original_lines = set(month_file(state, "march").splitlines()[1:])
+    assert march_lines < original_lines
+    assert len(march_lines) > len(original_lines) / 2
+    unedited = earlier_release + month_file(state, "march").partition(b"\n")[2]
+    for column in ("Order", "Customer"):
+        assert set(map(sides, hidden)) <= mined_by(column, unedited), "March must need edits of its own"
+        assert not set(map(sides, hidden)) & mined_by(column, release)
+
+
+def test_old_keys_open_what_they_did(upgraded):
+    policies = [policy["id"] for policy in upgraded.answers["/v1/policies"]]
+    reader = upgraded.stack.client(upgraded.handles["reading_key"])
+    for api in (upgraded.api, reader):
+        assert [policy["id"] for policy in api.entries("/v1/policies")] == policies
+    problem(reader.get(f"/v1/jobs/{upgraded.handles['first_release']}/output"), 403, "forbidden")
+    problem(upgraded.stack.client(upgraded.handles["revoked_key"]).get("/v1/me"), 401, "unauthorized")
+
+
+def test_everything_reads_and_downloads_as_it_did(upgraded):
+    lost = []
+    for path, old in upgraded.answers.items():
+        new = answer(upgraded.api, path)
+        if path in GROWING_LISTS:
+            old_ids = {entry["id"] for entry in old}
+            new = [entry for entry in new if entry["id"] in old_ids]
+        if path.endswith("format=html"):
+            lost += [f"{path} no longer shows {fact}" for fact in sorted(facts(old) - facts(new))]
+        elif not path.endswith("/links"):  # The link's own test changes its count of downloads.
+            lost += losses(old, new, path)
+    assert lost == []
+
+
+def test_the_link_still_serves_its_file(upgraded):
+    job = f"/v1/jobs/{upgraded.handles['second_release']}"
+    [link] = upgraded.answers[f"{job}/links"]
+    with httpx2.Client(base_url=upgraded.api.base_url, trust_env=False) as recipient:
+        served = recipient.get(upgraded.handles["link"]).raise_for_status()
+    assert hashlib.sha256(served.content).hexdigest() == upgraded.answers[f"{job}/output"]
+    counted = link | {"downloads": link["downloads"] + 1}
+    assert list(losses([counted], upgraded.api.entries(f"{job}/links"), "links")) == []
+
+
+def test_a_job_that_was_left_in_the_queue_runs(upgraded):
+    api, handles = upgraded.api, upgraded.handles
+    job = api.wait(api.read(f"/v1/jobs/{handles['queued_job']}"))
+    assert (job["status"], job["based_on"]) == ("succeeded", handles["first_release"]), job["error"]
+    # Judged by its edits, since a download would make it a release.
+    edits = api.entries(job["links"]["edits"])
+    january_edits = [edit for edit in edits if edit["key"].startswith("jan")]
+    old_edits = upgraded.answers[f"/v1/jobs/{handles['first_release']}/edits"]
+    assert list(losses(old_edits, january_edits, "edits")) == []
+    assert len(edits) > len(january_edits)
+
+
+def test_an_old_dataset_takes_a_new_version_that_can_be_mined(upgraded):
+    api, state = upgraded.api, upgraded.state
+    version = api.dataset(month_file(state, "march"), f"/v1/datasets/{upgraded.handles['february']}/versions")
+    assert version["status"] == "ready", version["error"]
+    job = api.run("mine", version["id"], **THRESHOLDS)
+    assert job["status"] == "succeeded", job["error"]
+    assert set(map(sides, api.entries(job["links"]["rules"]))) == mined_by("Order", year_to(state, "march"))
+
+
+def test_a_third_month_under_the_old_policy_builds_on_the_second_release(upgraded):
+    api, handles = upgraded.api, upgraded.handles
+    # A new upload and not a version, so that only the policy ties it to the chain.
+    march = api.dataset(year_to(upgraded.state, "march"), name="orders.csv", **READING)
+    job = api.run("sanitize", march["id"], policy=handles["policy"])
+    assert (job["status"], job["based_on"]) == ("succeeded", handles["second_release"]), job["error"]
+    second, third = (
+        api.get(f"/v1/jobs/{job_id}/output").raise_for_status().content
+        for job_id in (handles["second_release"], job["id"])
+    )
+    assert_continues(third, second, upgraded.state, [SENSITIVE_RULE])
+
+
+def test_a_report_that_the_command_saved_opens(upgraded):
+    # No documented path leads to the report's model, but the client returns one.
+    with Client(upgraded.stack.service.url, upgraded.handles["key"]) as client:
+        report_model = type(client.report(upgraded.handles["first_release"]))
+    saved = json.loads((upgraded.state / "command" / "february.json").read_bytes())
+    report = report_model.model_validate(saved)
+    assert list(losses(saved, report.model_dump(mode="json"), "report")) == []
+    assert saved["output_sha256"] in page_text(render(report))
+
+
+@pytest.mark.parametrize("state", STATES, ids=lambda state: state.name)
+def test_the_command_builds_on_an_old_report_and_ledger(state, tmp_path):
+    shutil.copytree(state / "command", tmp_path, dirs_exist_ok=True)
+    (tmp_path / "orders.csv").write_bytes(year_to(state, "march"))
+    # With another rule in the spec, only the ledger says that the first must stay hidden.
+    spec = json.loads((tmp_path / "spec.json").read_text()) | {"sensitive": [MARCH_RULE]}
+    (tmp_path / "spec.json").write_text(json.dumps(spec))
+    command = [sys.executable, "-m", "ruleveil_cli", "sanitize", "orders.csv", *READING_FLAGS]
+    options = ["--spec", "spec.json", "--based-on", "february.json", "-o", "march-release.csv"]
+    ran = subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stderr
+    february, march = ((tmp_path / f"{month}-release.csv").read_bytes() for month in ("february", "march"))
+    assert_continues(march, february, state, [SENSITIVE_RULE, MARCH_RULE])
