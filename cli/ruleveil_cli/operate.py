@@ -22,24 +22,24 @@ def serve(
 ) -> None:
     """Start the HTTP service. Without RULEVEIL_BROKER_URL it also runs the jobs."""
     from ruleveil_service.server import listen, run_server
-    from ruleveil_store.doorbell import CeleryDoorbell, Ring
+    from ruleveil_store.broker import CeleryBroker, NotifyWorker
     from ruleveil_worker.embedded import embedded_workers
 
     with _opened_store() as store, listen(host, port) as listener, ExitStack() as stack:
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         if store.settings.broker_url:
-            ring: Ring = CeleryDoorbell(store.settings).ring
+            notify_worker: NotifyWorker = CeleryBroker(store.settings).notify_worker
         else:
-            ring = stack.enter_context(embedded_workers(store, PRELOAD))
+            notify_worker = stack.enter_context(embedded_workers(store, PRELOAD))
             _say_how_to_sign_in(store, url)
         typer.echo(f"Serving on {url} (API reference: {url}/docs)")
-        run_server(store, ring, listener)
+        run_server(store, notify_worker, listener)
 
 
 def _say_how_to_sign_in(store: "Store", url: str) -> None:
-    from ruleveil_store.owners import first_key_file, welcome
+    from ruleveil_store.owners import create_first_owner, first_key_file
 
-    if code := welcome(store):
+    if code := create_first_owner(store):
         typer.echo(f"Open the console with this link, which works once, within an hour: {url}/#code={code}")
     if first_key_file(store).exists():
         typer.echo(f"Your API key is in {first_key_file(store)}")

@@ -6,9 +6,15 @@ from importlib.metadata import version
 from fastapi import Depends, FastAPI
 from fastapi_offline import FastAPIOffline
 
-from ruleveil_service import (
+from ruleveil_service import console
+from ruleveil_service.http.errors import documented, handle_errors
+from ruleveil_service.http.json_body import json_body
+from ruleveil_service.http.long_poll import MAX_CONCURRENT_SHORT_READS
+from ruleveil_service.http.middleware import RequestMiddleware
+from ruleveil_service.http.quotas import RateLimit
+from ruleveil_service.metrics import ServiceMetrics
+from ruleveil_service.routes import (
     account,
-    console,
     datasets,
     health,
     hiders,
@@ -20,12 +26,7 @@ from ruleveil_service import (
     results,
     webhooks,
 )
-from ruleveil_service.bodies import json_body
-from ruleveil_service.gate import Gate
-from ruleveil_service.limits import RateLimit
-from ruleveil_service.problems import documented, handle_errors
-from ruleveil_service.waiting import GLANCES_AT_ONCE
-from ruleveil_store.doorbell import Ring
+from ruleveil_store.broker import NotifyWorker
 from ruleveil_store.store import Store
 
 _DESCRIPTION = """\
@@ -67,18 +68,18 @@ def describe_api() -> FastAPI:
         )
     for keyless in (links.public, keys.public):
         app.include_router(keyless, responses=_ERRORS)
-    for operations in (health, metrics):
-        app.include_router(operations.router)
+    for monitoring in (health, metrics):
+        app.include_router(monitoring.router)
     return app
 
 
-def create_app(store: Store, ring: Ring) -> FastAPI:
+def create_app(store: Store, notify_worker: NotifyWorker) -> FastAPI:
     app = describe_api()
-    app.state.store, app.state.ring, app.state.stopping = store, ring, False
+    app.state.store, app.state.notify_worker, app.state.stopping = store, notify_worker, False
     app.state.rate_limit = RateLimit(store.settings.requests_per_minute)
-    app.state.glances = asyncio.Semaphore(GLANCES_AT_ONCE)
-    app.state.metrics = metrics.Metrics(store)
-    app.add_middleware(Gate, store=store)
+    app.state.short_reads = asyncio.Semaphore(MAX_CONCURRENT_SHORT_READS)
+    app.state.metrics = ServiceMetrics(store)
+    app.add_middleware(RequestMiddleware, store=store)
     handle_errors(app)
     console.install(app)
     return app

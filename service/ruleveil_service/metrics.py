@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from fastapi import APIRouter, Request
-from fastapi.responses import PlainTextResponse
-from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector, generate_latest
+from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector
 from prometheus_client.core import GaugeMetricFamily as Gauge
 from prometheus_client.registry import Collector
 from sqlalchemy import func, select
@@ -16,10 +14,8 @@ from ruleveil_store.database import now
 from ruleveil_store.models import Dataset, Delivery, Job
 from ruleveil_store.store import Store
 
-router = APIRouter(tags=["operations"])
 
-
-class Metrics(Collector):
+class ServiceMetrics(Collector):
     """Requests are this process's own. The gauges come from the database, so all processes agree on them."""
 
     def __init__(self, store: Store) -> None:
@@ -63,10 +59,3 @@ def _gauges(session: Session) -> Iterator[Gauge]:
     )
     for name, meaning, query in figures:
         yield Gauge(f"ruleveil_{name}", meaning, float(session.scalar(query) or 0))
-
-
-@router.get("/metrics", response_class=PlainTextResponse)
-def get_metrics(request: Request) -> PlainTextResponse:
-    """Totals over all owners, in Prometheus's text format. It needs no key."""
-    text = generate_latest(request.app.state.metrics.registry)
-    return PlainTextResponse(text, media_type="text/plain; version=0.0.4")

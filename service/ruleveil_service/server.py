@@ -1,4 +1,4 @@
-"""The HTTP server, and the sweeps that run beside it."""
+"""The HTTP server, and the periodic work that runs beside it."""
 
 import socket
 from functools import partial
@@ -8,15 +8,16 @@ import uvicorn
 from fastapi import FastAPI
 
 from ruleveil_service.app import create_app
-from ruleveil_service.courier import Courier
-from ruleveil_store.bundles import erase_unreferenced
-from ruleveil_store.doorbell import Ring
+from ruleveil_service.webhook_sender import WebhookSender
+from ruleveil_store.broker import NotifyWorker
+from ruleveil_store.erasure import erase_unreferenced
 from ruleveil_store.errors import SetupError
-from ruleveil_store.housekeeping import tidy
+from ruleveil_store.housekeeping import run_housekeeping
+from ruleveil_store.periodic import repeating
 from ruleveil_store.store import Store
-from ruleveil_store.sweeper import recover_jobs, repeating
+from ruleveil_store.sweeper import recover_jobs
 
-TIDY_SECONDS = 600
+HOUSEKEEPING_SECONDS = 600
 SHUTDOWN_SECONDS = 8
 """For requests under way to finish. Docker kills a container 10 s after asking it to stop."""
 
@@ -45,13 +46,13 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def run_server(store: Store, ring: Ring, listener: socket.socket) -> None:
+def run_server(store: Store, notify_worker: NotifyWorker, listener: socket.socket) -> None:
     """Serve until SIGTERM or Ctrl-C."""
     pause = store.settings.sweep_seconds
     with (
-        repeating(partial(recover_jobs, store, ring), pause),
+        repeating(partial(recover_jobs, store, notify_worker), pause),
         repeating(partial(erase_unreferenced, store), pause),
-        repeating(partial(tidy, store), TIDY_SECONDS),
-        repeating(Courier(store).dispatch, 0.5),
+        repeating(partial(run_housekeeping, store), HOUSEKEEPING_SECONDS),
+        repeating(WebhookSender(store).dispatch, 0.5),
     ):
-        _Server(create_app(store, ring)).run([listener])
+        _Server(create_app(store, notify_worker)).run([listener])

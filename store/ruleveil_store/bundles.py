@@ -1,18 +1,14 @@
-"""Erasure. To delete is to drop the reference to a bundle, so a crash can delay it but not undo it."""
+"""Bundles. Each holds the files and result rows of one upload, or of one attempt at a job."""
 
 import secrets
 from pathlib import Path
 
-from sqlalchemy import delete, exists, func, insert, select, update
+from sqlalchemy import insert, update
 from sqlalchemy.orm import Session
 
-from ruleveil_store.blobs import erase_folder
-from ruleveil_store.database import flush_deleted, now
-from ruleveil_store.models import Bundle, Dataset, Job, Record
-from ruleveil_store.records import BATCH
+from ruleveil_store.database import now
+from ruleveil_store.models import Bundle
 from ruleveil_store.store import Store
-
-_UNREFERENCED = ~exists().where(Job.bundle == Bundle.id) & ~exists().where(Dataset.bundle == Bundle.id)
 
 
 def open_bundle(session: Session, keep_seconds: float = 0) -> int:
@@ -28,52 +24,3 @@ def stop_keeping(session: Session, bundle: int) -> None:
 
 def scratch_folder(store: Store, bundle: int) -> Path:
     return store.settings.scratch_dir / str(bundle)
-
-
-def erase_scratch(store: Store, bundle: int) -> None:
-    erase_folder(scratch_folder(store, bundle))
-
-
-def erase_unreferenced(store: Store) -> None:
-    with store.reading() as session:
-        unwanted = session.scalars(select(Bundle.id).where(Bundle.keep_until < now(), _UNREFERENCED)).all()
-    erase(store, *unwanted)
-
-
-def complete_deletion(store: Store) -> None:
-    """Call after deleting datasets or jobs. Even one with no bundle has secrets in its row."""
-    erase_unreferenced(store)
-    flush_deleted(store.engine)
-
-
-def erase(store: Store, *bundles: int) -> None:
-    """Erase whatever is left of bundles that nothing refers to. Safe to repeat."""
-    for bundle in bundles:
-        store.blobs.erase(bundle)
-        erase_scratch(store, bundle)
-        for table in Record.__subclasses__():
-            _erase_records(store, table, bundle)
-        with store.writing() as session:
-            session.execute(delete(Bundle).where(Bundle.id == bundle))
-    if bundles:
-        flush_deleted(store.engine)
-
-
-def erase_stale_scratch(store: Store) -> None:
-    """Erase this machine's working files of attempts that are no longer running."""
-    # Listed first: an attempt is recorded before its folder is made.
-    folders = [folder for folder in store.settings.scratch_dir.iterdir() if folder.name.isdecimal()]
-    with store.reading() as session:
-        running = set(session.scalars(select(Job.bundle).where(Job.status == "running")))
-    for folder in folders:
-        if int(folder.name) not in running:
-            erase_folder(folder)
-
-
-def _erase_records(store: Store, table: type[Record], bundle: int) -> None:
-    with store.reading() as session:
-        last = session.scalar(select(func.max(table.position)).where(table.bundle == bundle))
-    for start in range(0, 0 if last is None else last + 1, BATCH):
-        with store.writing() as session:
-            batch = table.position.between(start, start + BATCH - 1)
-            session.execute(delete(table).where(table.bundle == bundle, batch))

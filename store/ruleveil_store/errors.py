@@ -1,11 +1,8 @@
 """Failures that only the service has."""
 
-from typing import TYPE_CHECKING
+from typing import Any
 
 from ruleveil.errors import RuleveilError
-
-if TYPE_CHECKING:
-    from ruleveil_store.models import Dataset
 
 
 class SetupError(RuleveilError):
@@ -39,6 +36,5 @@ class ReleaseOutdated(RuleveilError):
 class DatasetFailed(RuleveilError):
     code = "dataset_failed"
 
-    def __init__(self, dataset: "Dataset") -> None:
-        cause = dataset.read_job.error or {}
-        super().__init__(f"dataset {dataset.id} could not be read: {cause.get('detail')}")
+    def __init__(self, dataset_id: str, cause: dict[str, Any] | None) -> None:
+        super().__init__(f"dataset {dataset_id} could not be read: {(cause or {}).get('detail')}")

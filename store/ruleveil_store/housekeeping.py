@@ -1,20 +1,31 @@
-"""Slow, occasional chores: retention, and what crashes can leave unaccounted for."""
+"""Slow, occasional clean-up: retention, and the orphaned data that a crash can leave."""
 
 import time
 
 from sqlalchemy import ColumnElement, delete, exists, func, select
 from sqlalchemy.orm import aliased
 
-from ruleveil_store import bundles, events, releases
+from ruleveil_store import erasure, events, releases
 from ruleveil_store.database import now
 from ruleveil_store.logs import log
-from ruleveil_store.models import ACTIVE, READ, Bundle, Dataset, Job, Owner, Policy, Receipt, Record, Release
+from ruleveil_store.models import (
+    ACTIVE,
+    READ,
+    Bundle,
+    Dataset,
+    Job,
+    Owner,
+    Policy,
+    Receipt,
+    Release,
+    ResultRow,
+)
 from ruleveil_store.store import Store
 
 DAY = 24 * 3600
 
 
-def tidy(store: Store) -> None:
+def run_housekeeping(store: Store) -> None:
     with store.writing() as session:
         session.execute(delete(Receipt).where(Receipt.created_at < now() - DAY))
     if days := store.settings.retention_days:
@@ -42,7 +53,7 @@ def expire(store: Store, seconds: float) -> None:
     datasets = _delete(store, Dataset, old_dataset & ~has_jobs & ~being_read, "dataset.deleted")
     if jobs or datasets:
         log.info("expired", jobs=jobs, datasets=datasets)
-        bundles.complete_deletion(store)
+        erasure.complete_deletion(store)
 
 
 def _delete(store: Store, table: type[Job | Dataset], old: ColumnElement[bool], action: events.Action) -> int:
@@ -59,27 +70,28 @@ def _delete(store: Store, table: type[Job | Dataset], old: ColumnElement[bool], 
 def erase_orphans(store: Store, grace_seconds: float = DAY) -> None:
     """Erase what belongs to no bundle, such as the writes of a job that outlived its deletion.
 
-    Files older than the database are spared: the wrong database must not empty the file store.
+    Files older than the database are kept: the wrong database must not empty the file store.
     """
     # Listed first: a bundle is recorded before anything is written to it.
-    written, with_records = store.blobs.bundles(), _with_records(store)
+    written, with_rows = store.blobs.bundles(), _bundles_with_rows(store)
     with store.reading() as session:
         known = set(session.scalars(select(Bundle.id)))
-        born = session.scalar(select(func.min(Owner.created_at)))
+        database_created_at = session.scalar(select(func.min(Owner.created_at)))
     stale = {
         bundle
         for bundle in written - known
-        if born and born <= store.blobs.last_written(bundle) <= time.time() - grace_seconds
+        if database_created_at
+        and database_created_at <= store.blobs.last_written(bundle) <= time.time() - grace_seconds
     }
-    if orphans := stale | (with_records - known):
+    if orphans := stale | (with_rows - known):
         log.warning("orphans_erased", bundles=len(orphans))
-        bundles.erase(store, *orphans)
+        erasure.erase(store, *orphans)
 
 
-def _with_records(store: Store) -> set[int]:
+def _bundles_with_rows(store: Store) -> set[int]:
     """Steps from bundle to bundle through the index, where DISTINCT would read every row."""
     found = set()
-    for table in Record.__subclasses__():
+    for table in ResultRow.__subclasses__():
         bundle: int | None = -1
         with store.reading() as session:
             while bundle := session.scalar(select(func.min(table.bundle)).where(table.bundle > bundle)):

@@ -110,7 +110,7 @@ class Policy(Owned):
 class Release(Owned):
     """That the `sanitize` job with this id has been given out.
 
-    It holds only ids, and outlives the job, so that the next release cannot start afresh unawares.
+    It holds only ids, and outlives the job, so that the next release does not silently start afresh.
     """
 
     __tablename__ = "releases"
@@ -152,7 +152,7 @@ class Delivery(Base):
 
 
 class Bundle(Base):
-    """The files and records of one upload, or of one attempt at a job.
+    """The files and result rows of one upload, or of one attempt at a job.
 
     A bundle that no dataset or job refers to is erased, once `keep_until` has passed.
     """
@@ -187,7 +187,7 @@ class Job(Owned):
     bundle: Mapped[int | None] = mapped_column(BigInteger, ForeignKey("bundles.id"), unique=True)
     """New for each attempt, so it also tells the current attempt from a stale one."""
     due_at: Mapped[float]
-    """When the sweeper steps in: to announce a queued job again, or to take back a running one."""
+    """When the sweeper next acts: it resends the message of a queued job, or requeues a running one."""
     started_at: Mapped[float | None]
     finished_at: Mapped[float | None]
     spec: Mapped[Json]
@@ -241,7 +241,7 @@ class Dataset(Owned):
         return self.read_job.output if self.read_job.spec.get("action") else self.upload
 
 
-class Record(Base):
+class ResultRow(Base):
     """A row of a long list in a bundle. It has no foreign key, whose check would slow bulk inserts."""
 
     __abstract__ = True
@@ -251,7 +251,7 @@ class Record(Base):
     position: Mapped[int] = mapped_column(primary_key=True, sort_order=-1)
 
 
-class ItemRecord(Record):
+class ItemRow(ResultRow):
     __tablename__ = "items"
 
     item: Mapped[str]
@@ -260,7 +260,7 @@ class ItemRecord(Record):
     count: Mapped[int]
 
 
-class RuleRecord(Record):
+class RuleRow(ResultRow):
     __tablename__ = "rules"
 
     id: Mapped[str]
@@ -276,7 +276,7 @@ class RuleRecord(Record):
     """Infinite for a rule that always holds."""
 
 
-class EditRecord(Record):
+class EditRow(ResultRow):
     __tablename__ = "edits"
 
     transaction: Mapped[int]

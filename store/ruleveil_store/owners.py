@@ -72,7 +72,7 @@ def first_key_file(store: Store) -> Path:
     return store.settings.data_dir / "api-key"
 
 
-def welcome(store: Store) -> str | None:
+def create_first_owner(store: Store) -> str | None:
     """On the first embedded start, make an owner, write its key to a file, and return a sign-in code."""
     path, code = first_key_file(store), new_secret()
     with store.writing() as session:

@@ -1,4 +1,4 @@
-"""The life of a job. Its row is the truth; a message only tells a worker to look at the rows."""
+"""A job's changes of state. Its row holds the state, and a message only tells a worker to query the rows."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,8 +13,8 @@ from ruleveil_store.models import ACTIVE, READ, Dataset, Job, Json, Owner, new_i
 from ruleveil_store.owners import lock_owner
 
 MAX_ATTEMPTS = 3
-FIRST_REMINDER_SECONDS = 3
-LONGEST_REMINDER_SECONDS = 60
+FIRST_RENOTIFY_SECONDS = 3
+LONGEST_RENOTIFY_SECONDS = 60
 
 _earlier = aliased(Job)
 _CAN_START = (Job.status == "queued") & ~exists().where(
@@ -35,7 +35,7 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Ending:
+class AttemptResult:
     """The columns that a finished attempt fills in."""
 
     error: Json | None = None
@@ -51,7 +51,7 @@ def failure(code: str, detail: str) -> Json:
 
 
 def new_job(dataset: Dataset, kind: str, spec: Json, after_id: str | None) -> Job:
-    """Ring once the transaction that adds it has committed."""
+    """Notify a worker once the transaction that adds it has committed."""
     return Job(
         id=new_id("job"),
         owner_id=dataset.owner_id,
@@ -59,18 +59,20 @@ def new_job(dataset: Dataset, kind: str, spec: Json, after_id: str | None) -> Jo
         kind=kind,
         spec=spec,
         after_id=after_id,
-        due_at=now() + FIRST_REMINDER_SECONDS,
+        due_at=now() + FIRST_RENOTIFY_SECONDS,
     )
 
 
-def next_up(session: Session, max_running: int) -> str | None:
+def next_job(session: Session, max_running: int) -> str | None:
     """The oldest job of the owner with the fewest running; among equals, the one served longest ago."""
     running = select(Job.owner_id, func.count().label("jobs")).filter_by(status="running")
     busy = running.group_by(Job.owner_id).subquery()
     load = func.coalesce(busy.c.jobs, 0)
     waiting = select(Job.id).join(Owner).outerjoin(busy, busy.c.owner_id == Owner.id)
-    in_turn = waiting.where(_CAN_START, load < max_running).order_by(load, Owner.served_at, Job.created_at)
-    return session.scalar(in_turn.limit(1))
+    in_fair_order = waiting.where(_CAN_START, load < max_running).order_by(
+        load, Owner.served_at, Job.created_at
+    )
+    return session.scalar(in_fair_order.limit(1))
 
 
 def count_jobs(session: Session, owner_id: str, status: str) -> int:
@@ -98,15 +100,15 @@ def renew(session: Session, claim: Claim, lease_seconds: float, stage: str, prog
     return _change(session, claim.holds, due_at=now() + lease_seconds, stage=stage, progress=progress)
 
 
-def finish(session: Session, claim: Claim, ending: Ending) -> bool:
+def finish(session: Session, claim: Claim, result: AttemptResult) -> bool:
     """Publish the attempt, if the claim still holds. A failed job keeps no file."""
-    if ending.error:
-        return _end(session, claim.holds, status="failed", bundle=None, **vars(ending))
-    return _end(session, claim.holds, status="succeeded", stage=None, progress=1, **vars(ending))
+    if result.error:
+        return _end(session, claim.holds, status="failed", bundle=None, **vars(result))
+    return _end(session, claim.holds, status="succeeded", stage=None, progress=1, **vars(result))
 
 
-def release(session: Session, claim: Claim) -> None:
-    """Hand the job back because its worker is stopping, which does not count as an attempt."""
+def give_up_claim(session: Session, claim: Claim) -> None:
+    """Requeue the job because its worker is stopping, which does not count as an attempt."""
     _requeue(session, claim.holds, attempts=Job.attempts - 1)
 
 
@@ -135,9 +137,9 @@ def overdue(session: Session) -> list[tuple[str, float]]:
     return [(job_id, age) for job_id, age in session.execute(query.order_by(Job.created_at).limit(200))]
 
 
-def reminded(session: Session, job_id: str, age: float) -> None:
+def schedule_next_notification(session: Session, job_id: str, age: float) -> None:
     """The pauses grow, so that a long queue does not fill the broker."""
-    pause = min(age, LONGEST_REMINDER_SECONDS)
+    pause = min(age, LONGEST_RENOTIFY_SECONDS)
     _change(session, (Job.id == job_id) & (Job.status == "queued"), due_at=now() + pause)
 
 
@@ -148,11 +150,11 @@ def _requeue(session: Session, which: ColumnElement[bool], **values: Any) -> boo
 
 def _end(session: Session, which: ColumnElement[bool], **values: Any) -> bool:
     change = update(Job).where(which).values(finished_at=now(), **values)
-    told = Job.id, Job.owner_id, Job.dataset_id, Job.kind, Job.status, Job.finished_at
-    ended = session.connection().execute(change.returning(*told)).all()
+    columns = Job.id, Job.owner_id, Job.dataset_id, Job.kind, Job.status, Job.finished_at
+    ended = session.connection().execute(change.returning(*columns)).all()
     for job in ended:
         if job.kind != READ:
-            webhooks.announce_end(session, job)
+            webhooks.enqueue_job_ended(session, job)
     return bool(ended)
 
 

@@ -12,13 +12,13 @@ from ruleveil_store.owners import lock_owner
 SANITIZE = "sanitize"
 
 
-def note_release(session: Session, job: Job) -> None:
-    """Only the first time counts: fetching an old file again must not turn the chain back to it."""
+def record_release(session: Session, job: Job) -> None:
+    """Only the first time counts: fetching an old file again must not make it the latest release."""
     if job.kind != SANITIZE:
         return
     lock_owner(session, job.owner_id)
-    noted, dataset = session.get(Release, job.id), session.get(Dataset, job.dataset_id)
-    if noted or dataset is None:
+    recorded, dataset = session.get(Release, job.id), session.get(Dataset, job.dataset_id)
+    if recorded or dataset is None:
         return
     release = _release(job, dataset)
     if same := [old for old in _released_from(session, dataset, job.policy_id) if old.result == job.result]:
@@ -27,7 +27,7 @@ def note_release(session: Session, job: Job) -> None:
     elif job.spec.get("based_on") is None:
         _check_nothing_missed(session, job, dataset)
     session.add(release)
-    _note_named_bases(session, job)
+    _record_named_bases(session, job)
 
 
 def _check_nothing_missed(session: Session, job: Job, dataset: Dataset) -> None:
@@ -38,10 +38,10 @@ def _check_nothing_missed(session: Session, job: Job, dataset: Dataset) -> None:
         raise ReleaseOutdated(missed)
 
 
-def _note_named_bases(session: Session, job: Job) -> None:
+def _record_named_bases(session: Session, job: Job) -> None:
     """A base that was never downloaded has now gone out, as part of what builds on it."""
-    unnoted = select(Job, Dataset).join_from(Job, Dataset).where(~exists().where(Release.id == Job.id))
-    while found := session.execute(unnoted.where(Job.id == job.based_on)).first():
+    unrecorded = select(Job, Dataset).join_from(Job, Dataset).where(~exists().where(Release.id == Job.id))
+    while found := session.execute(unrecorded.where(Job.id == job.based_on)).first():
         job, dataset = found
         session.add(_release(job, dataset, created_at=job.created_at))
 

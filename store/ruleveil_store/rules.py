@@ -13,9 +13,9 @@ from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from ruleveil.core.model import Model
 from ruleveil.schemas.rule import Rule
-from ruleveil_store import records
+from ruleveil_store import result_rows
 from ruleveil_store.database import find_text
-from ruleveil_store.models import Job, RuleRecord
+from ruleveil_store.models import Job, RuleRow
 from ruleveil_store.store import Store
 
 Measure = Literal["support", "confidence", "lift", "leverage", "conviction"]
@@ -48,17 +48,17 @@ def save_rules(store: Store, bundle: int, rules: Iterable[Sequence[Any]]) -> int
     """Each is the values of a `Rule`'s fields, but with an infinite conviction in place of null."""
     side = lru_cache(2**18)(_side)
     rows = ((rule_id, side(left), side(right), *measures) for rule_id, left, right, *measures in rules)
-    return records.save(store, RuleRecord, bundle, rows)
+    return result_rows.save(store, RuleRow, bundle, rows)
 
 
-def list_rules(bundle: int | None, wanted: RuleFilter) -> records.Listing:
-    left, right = RuleRecord.antecedent, RuleRecord.consequent
+def list_rules(bundle: int | None, wanted: RuleFilter) -> result_rows.Listing:
+    left, right = RuleRow.antecedent, RuleRow.consequent
     floors = (
-        (RuleRecord.support, wanted.min_support),
-        (RuleRecord.confidence, wanted.min_confidence),
-        (RuleRecord.lift, wanted.min_lift),
-        (RuleRecord.leverage, wanted.min_leverage),
-        (RuleRecord.conviction, wanted.min_conviction),
+        (RuleRow.support, wanted.min_support),
+        (RuleRow.confidence, wanted.min_confidence),
+        (RuleRow.lift, wanted.min_lift),
+        (RuleRow.leverage, wanted.min_leverage),
+        (RuleRow.conviction, wanted.min_conviction),
     )
     conditions = [
         *(measure >= floor for measure, floor in floors if floor is not None),
@@ -66,7 +66,7 @@ def list_rules(bundle: int | None, wanted: RuleFilter) -> records.Listing:
         *(_holds(right, item) for item in wanted.consequent),
         *(_holds(left, item) | _holds(right, item) for item in wanted.item),
     ]
-    return records.Listing(RuleRecord, bundle, conditions, wanted.sort, wanted.order == "desc")
+    return result_rows.Listing(RuleRow, bundle, conditions, wanted.sort, wanted.order == "desc")
 
 
 def find_rules(
@@ -82,8 +82,8 @@ def find_rules(
     likeliest_first = jobs.order_by(Job.dataset_id != dataset_id, Job.created_at.desc())
     for bundle in session.scalars(likeliest_first).all() if missing else ():
         # Written into the statement, since there may be more ids than it may have parameters.
-        wanted = RuleRecord.id.in_(bindparam("ids", list(missing), literal_execute=True))
-        for row in records.Listing(RuleRecord, bundle, [wanted]).page(session, None, len(missing)):
+        wanted = RuleRow.id.in_(bindparam("ids", list(missing), literal_execute=True))
+        for row in result_rows.Listing(RuleRow, bundle, [wanted]).page(session, None, len(missing)):
             found[row.id] = as_rule(row)
         missing -= found.keys()
         if not missing:

@@ -15,7 +15,7 @@ DELIVERED = "delivered"
 _LEASE_SECONDS = 60
 
 
-def announce_end(session: Session, job: Row[*tuple[Any, ...]]) -> None:
+def enqueue_job_ended(session: Session, job: Row[*tuple[Any, ...]]) -> None:
     message = {
         "type": f"job.{job.status}",
         "timestamp": datetime.fromtimestamp(job.finished_at, UTC).isoformat(),
@@ -36,18 +36,18 @@ def take_due(session: Session, webhook_id: str) -> tuple[Webhook, Delivery] | No
     delivery = session.scalar(due.order_by(Delivery.due_at).limit(1).with_for_update(skip_locked=True))
     if delivery is None:
         return None
-    _put_off(session, delivery, _LEASE_SECONDS, delivery.attempts)
+    _postpone(session, delivery, _LEASE_SECONDS, delivery.attempts)
     return session.get_one(Webhook, webhook_id), delivery
 
 
-def settle(session: Session, delivery: Delivery, outcome: str) -> None:
+def record_attempt(session: Session, delivery: Delivery, outcome: str) -> None:
     session.execute(update(Webhook).where(Webhook.id == delivery.webhook_id).values(last_outcome=outcome))
     if outcome == DELIVERED or delivery.attempts >= len(PAUSES):
         session.execute(delete(Delivery).where(Delivery.id == delivery.id))
     else:
-        _put_off(session, delivery, PAUSES[delivery.attempts], delivery.attempts + 1)
+        _postpone(session, delivery, PAUSES[delivery.attempts], delivery.attempts + 1)
 
 
-def _put_off(session: Session, delivery: Delivery, seconds: float, attempts: int) -> None:
+def _postpone(session: Session, delivery: Delivery, seconds: float, attempts: int) -> None:
     change = update(Delivery).where(Delivery.id == delivery.id)
     session.connection().execute(change.values(due_at=now() + seconds, attempts=attempts))

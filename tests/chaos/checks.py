@@ -5,7 +5,7 @@ from collections import Counter
 
 from sqlalchemy import select, text
 
-from ruleveil_store.models import READ, Dataset, Job, Record
+from ruleveil_store.models import READ, Dataset, Job, ResultRow
 
 _ENDS = """NEW.status NOT IN ('queued', 'running') AND (NEW.status <> OLD.status
     OR NEW.finished_at IS DISTINCT FROM OLD.finished_at OR NEW.bundle IS DISTINCT FROM OLD.bundle)"""
@@ -70,7 +70,7 @@ def _leftovers(store):
     folders = *(store.settings.data_dir / "blobs").iterdir(), *store.settings.scratch_dir.iterdir()
     held = {int(folder.name) for folder in folders if folder.name.isdecimal()}
     with store.reading() as session:
-        for table in Record.__subclasses__():
+        for table in ResultRow.__subclasses__():
             held.update(session.scalars(select(table.bundle).distinct()))
         wanted = "SELECT bundle FROM jobs UNION SELECT bundle FROM datasets"
         return held - {*session.scalars(text(f"{wanted} UNION SELECT id FROM bundles WHERE keep_until > 0"))}

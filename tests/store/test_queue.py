@@ -6,7 +6,7 @@ from sqlalchemy import update
 
 from ruleveil_store import queue
 from ruleveil_store.models import Job
-from ruleveil_store.queue import Ending
+from ruleveil_store.queue import AttemptResult
 from ruleveil_store.sweeper import recover_jobs
 from tests.store.rows import add_job, change, claim
 
@@ -20,9 +20,9 @@ def job_row(store, job_id):
 
 def sweep(store, broker_up=True):
     """How often it rang."""
-    rings = []
-    recover_jobs(store, lambda: rings.append(1) or broker_up)
-    return len(rings)
+    notifications = []
+    recover_jobs(store, lambda: notifications.append(1) or broker_up)
+    return len(notifications)
 
 
 def test_racing_workers_claim_each_job_once(store):
@@ -36,18 +36,18 @@ def test_racing_workers_keep_an_owner_within_its_limit(store):
     ids = [add_job(store, owner_id="busy") for _ in range(8)]
     with ThreadPoolExecutor(8) as pool:
         assert sum(map(bool, pool.map(lambda job_id: claim(store, job_id, max_running=3), ids))) == 3
-    assert [change(store, queue.next_up, limit) is None for limit in (3, 4)] == [True, False]
+    assert [change(store, queue.next_job, limit) is None for limit in (3, 4)] == [True, False]
 
 
 @pytest.mark.parametrize("one_at_a_time", [True, False])
 def test_owners_take_turns_however_long_the_queue_of_one(store, one_at_a_time):
     greedy, modest = ([add_job(store, owner_id=owner) for _ in range(n)] for owner, n in (("a", 4), ("b", 2)))
     started = []
-    while job_id := change(store, queue.next_up, 9):
+    while job_id := change(store, queue.next_job, 9):
         started.append(job_id)
         held = claim(store, job_id, max_running=9)
         if one_at_a_time:
-            change(store, queue.finish, held, Ending())
+            change(store, queue.finish, held, AttemptResult())
         time.sleep(0.002)  # SQLite's clock counts milliseconds.
     assert [job_id in modest for job_id in started] == [False, True, False, True, False, False]
     assert sorted(started) == sorted(greedy + modest)
@@ -60,9 +60,9 @@ def test_a_thawed_worker_cannot_overwrite_its_successor(store):
     current = claim(store, job_id, LONG)
     assert sweep(store) == 0
     assert not change(store, queue.renew, stale, LONG, "late", 0)
-    assert not change(store, queue.finish, stale, Ending(result={"by": "stale"}))
-    change(store, queue.release, stale)
-    assert change(store, queue.finish, current, Ending(result={"by": "current"}))
+    assert not change(store, queue.finish, stale, AttemptResult(result={"by": "stale"}))
+    change(store, queue.give_up_claim, stale)
+    assert change(store, queue.finish, current, AttemptResult(result={"by": "current"}))
     job = job_row(store, job_id)
     assert (job.result, job.bundle, job.attempts) == ({"by": "current"}, current.bundle, 2)
 
@@ -76,7 +76,7 @@ def test_a_renewed_lease_is_left_alone(store):
 def test_lapsed_leases_use_up_attempts_but_shutdowns_do_not(store):
     job_id = add_job(store)
     for _ in range(5):
-        change(store, queue.release, claim(store, job_id, LONG))
+        change(store, queue.give_up_claim, claim(store, job_id, LONG))
     for expected in ("queued", "queued", "failed"):
         claim(store, job_id, LAPSED)
         sweep(store)
@@ -88,8 +88,8 @@ def test_a_job_waits_for_the_one_before_it(store):
     second = add_job(store, after=first)
     held = claim(store, first, LONG)
     assert claim(store, second, LONG) is None
-    change(store, queue.finish, held, Ending())
-    assert change(store, queue.next_up, 1) == second
+    change(store, queue.finish, held, AttemptResult())
+    assert change(store, queue.next_job, 1) == second
     assert claim(store, second, LONG)
 
 
@@ -98,7 +98,7 @@ def test_a_cancelled_job_is_neither_started_nor_published(store):
     for job_id in (waiting, running.job_id):
         change(store, queue.cancel, job_id)
     assert claim(store, waiting, LONG) is None
-    assert not change(store, queue.finish, running, Ending())
+    assert not change(store, queue.finish, running, AttemptResult())
 
 
 def test_a_waiting_job_is_announced_until_the_broker_takes_the_message(store):

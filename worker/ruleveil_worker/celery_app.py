@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from celery import signals
 
-from ruleveil_store.doorbell import TASK, CeleryDoorbell, celery_app
+from ruleveil_store.broker import TASK_NAME, CeleryBroker, celery_app
 from ruleveil_store.errors import SetupError
 from ruleveil_store.logs import log
 from ruleveil_store.store import Store
@@ -17,7 +17,7 @@ def run_worker(store: Store, preload: Sequence[str] = ()) -> None:
     settings = store.settings
     if not settings.broker_url:
         raise SetupError("a worker needs RULEVEIL_BROKER_URL; without one, `ruleveil serve` runs the jobs")
-    runner = Runner(store, CeleryDoorbell(settings).ring, preload)
+    runner = Runner(store, CeleryBroker(settings).notify_worker, preload)
     app = celery_app(settings)
     app.conf.update(
         worker_prefetch_multiplier=1,
@@ -29,7 +29,7 @@ def run_worker(store: Store, preload: Sequence[str] = ()) -> None:
     def run_job() -> None:
         runner.run_job()
 
-    app.task(run_job, name=TASK)
+    app.task(run_job, name=TASK_NAME)
     signals.setup_logging.connect(lambda **_: None, weak=False)  # Any receiver makes Celery keep ours.
     signals.worker_ready.connect(lambda **_: log.info("worker_ready"), weak=False)
     signals.worker_shutting_down.connect(lambda **_: runner.stopping.set(), weak=False)

@@ -1,4 +1,4 @@
-"""On a cold machine, one process compiles a kernel while the others wait and then load it from disk."""
+"""A lock by which one process compiles a kernel, while the others wait and then load it from disk."""
 
 import os
 import sys
@@ -11,7 +11,7 @@ from numba.core import event
 from ruleveil._utils.jit import cache_root
 
 
-class _Turns(event.Listener):  # type: ignore[misc]
+class _CompileLock(event.Listener):  # type: ignore[misc]
     """Extends numba's compiler lock, under which it also looks in its cache, to other processes."""
 
     def __init__(self, path: Path) -> None:
@@ -33,8 +33,8 @@ class _Turns(event.Listener):  # type: ignore[misc]
 
 
 @cache
-def compile_in_turns() -> None:
+def share_compile_lock() -> None:
     if sys.platform != "win32":
         folder = cache_root()
         folder.mkdir(parents=True, exist_ok=True)
-        event.register("numba:compiler_lock", _Turns(folder / "compile.lock"))
+        event.register("numba:compiler_lock", _CompileLock(folder / "compile.lock"))

@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from sqlalchemy import true
 
 from ruleveil_store import queue
+from ruleveil_store.broker import NotifyWorker
 from ruleveil_store.database import is_sqlite
-from ruleveil_store.doorbell import Ring
 from ruleveil_store.store import Store
 from ruleveil_worker.runner import Runner
 
 
 @contextmanager
-def embedded_workers(store: Store, preload: Sequence[str] = ()) -> Iterator[Ring]:
+def embedded_workers(store: Store, preload: Sequence[str] = ()) -> Iterator[NotifyWorker]:
     """Run jobs while the block lasts, and requeue the unfinished ones at its end."""
     if is_sqlite(store.engine):
         # No other process runs these jobs, so there is no need to wait for their leases to lapse.
@@ -22,13 +22,13 @@ def embedded_workers(store: Store, preload: Sequence[str] = ()) -> Iterator[Ring
             queue.retry(session, true())
     pool = ThreadPoolExecutor(store.settings.concurrency, "job")
 
-    def ring() -> bool:
+    def notify_worker() -> bool:
         try:
             pool.submit(runner.run_job)
         except RuntimeError:  # The pool has been shut down.
             return False
         return True
 
-    runner = Runner(store, ring, preload)
+    runner = Runner(store, notify_worker, preload)
     with pool, runner.running():
-        yield ring
+        yield notify_worker

@@ -8,6 +8,7 @@ import ruleveil
 from ruleveil import formats, mining
 from ruleveil.core.model import Model
 from ruleveil.errors import InvalidSpec, RuleveilError
+from ruleveil.formats.first_rows import first_rows, quick_first_rows
 from ruleveil.operations.compare import compare as compare_hiders
 from ruleveil.schemas import sharing_reports as reports
 from ruleveil.schemas import sharing_specs as specs
@@ -18,8 +19,7 @@ from ruleveil.schemas.spec import MineSpec, PreviewSpec, SanitizeSpec
 from ruleveil.sharing import anonymity, counting, mask, rules
 from ruleveil_store import releases
 from ruleveil_store.models import READ, Dataset, Json
-from ruleveil_worker.glimpse import first_rows, quick_first_rows
-from ruleveil_worker.task import Task
+from ruleveil_worker.job_context import JobContext
 
 
 class Done(NamedTuple):
@@ -28,59 +28,65 @@ class Done(NamedTuple):
     report: Model | None = None
 
 
-def read(task: Task) -> Done:
-    data, matrix = _read_version(task) if "action" in task.spec else _read_upload(task)
-    task.progress("saving", 0)
-    task.report = {"first_rows": quick_first_rows(data.path, data.summary.reading)}
-    task.save_matrix(matrix)
+def read(context: JobContext) -> Done:
+    data, matrix = _read_version(context) if "action" in context.spec else _read_upload(context)
+    context.progress("saving", 0)
+    context.report = {"first_rows": quick_first_rows(data.path, data.summary.reading)}
+    context.save_matrix(matrix)
     counts = zip(data.transactions.labels, data.transactions.item_counts.tolist(), strict=True)
-    task.save_items(counts)
+    context.save_items(counts)
     return Done(data.summary.model_dump(mode="json"))
 
 
-def _read_upload(task: Task) -> tuple[formats.Dataset, mining.Matrix]:
-    task.progress("reading", 0)
-    path, options = task.fetch(task.dataset.upload, "upload"), ReadOptions.checked(task.spec)
+def _read_upload(context: JobContext) -> tuple[formats.Dataset, mining.Matrix]:
+    context.progress("reading", 0)
+    path, options = context.fetch(context.dataset.upload, "upload"), ReadOptions.checked(context.spec)
     try:
         data = formats.read(path, options)
     except RuleveilError:
-        task.report = {"first_rows": first_rows(path, options)}
+        context.report = {"first_rows": first_rows(path, options)}
         raise
     return data, mining.Matrix.of(data.transactions)
 
 
-def _read_version(task: Task) -> tuple[formats.Dataset, mining.Matrix]:
-    with task.store.reading() as session:
-        parent = session.get(Dataset, task.dataset.parent_id or "")
+def _read_version(context: JobContext) -> tuple[formats.Dataset, mining.Matrix]:
+    with context.store.reading() as session:
+        parent = session.get(Dataset, context.dataset.parent_id or "")
     if parent is None:
         raise InvalidSpec("the parent dataset was deleted")
-    revise = formats.append if task.spec["action"] == "append" else formats.delete
-    whole = task.scratch / "whole"
-    revision = revise(task.read(parent), task.fetch(task.dataset.upload, "upload"), whole)
+    revise = formats.append if context.spec["action"] == "append" else formats.delete
+    whole = context.scratch / "whole"
+    revision = revise(context.read(parent), context.fetch(context.dataset.upload, "upload"), whole)
     data = formats.read(whole, revision.reading)
-    task.save_output(whole, data.summary.media_type, data.summary.extension)
-    return data, task.matrix(parent).appended(revision.added).deleted(revision.removed)
+    context.save_output(whole, data.summary.media_type, data.summary.extension)
+    return data, context.matrix(parent).appended(revision.added).deleted(revision.removed)
 
 
-def mine(task: Task) -> Done:
-    spec = MineSpec.checked(task.spec)
-    return _with_rules(task, mining.mine(task.matrix(task.dataset), spec, progress=task.progress))
+def mine(context: JobContext) -> Done:
+    spec = MineSpec.checked(context.spec)
+    return _with_rules(context, mining.mine(context.matrix(context.dataset), spec, progress=context.progress))
 
 
-def sanitize(task: Task) -> Done:
-    spec = SanitizeSpec.checked(task.spec | ({"based_on": task.job.based_on} if task.job.based_on else {}))
-    earlier, data, output = task.earlier_release(), task.read(task.dataset), task.scratch / "output"
-    result = ruleveil.sanitize(data, spec, output=output, earlier=earlier, progress=task.progress)
-    task.save_output(output, data.summary.media_type, data.summary.extension, result.report.output_sha256)
-    task.save_edits(result.edit_list())
-    task.save_ledger(result.ledger())
-    report = _warned_of_other_copies(task, result.report)
+def sanitize(context: JobContext) -> Done:
+    spec = SanitizeSpec.checked(
+        context.spec | ({"based_on": context.job.based_on} if context.job.based_on else {})
+    )
+    earlier, data, output = (
+        context.earlier_release(),
+        context.read(context.dataset),
+        context.scratch / "output",
+    )
+    result = ruleveil.sanitize(data, spec, output=output, earlier=earlier, progress=context.progress)
+    context.save_output(output, data.summary.media_type, data.summary.extension, result.report.output_sha256)
+    context.save_edits(result.edit_list())
+    context.save_ledger(result.ledger())
+    report = _warned_of_other_copies(context, result.report)
     return _reported(report, "verified", "output_sha256", "counts")
 
 
-def _warned_of_other_copies(task: Task, report: Report) -> Report:
-    with task.store.reading() as session:
-        copies = releases.other_copies(session, task.dataset, report.output_sha256)
+def _warned_of_other_copies(context: JobContext, report: Report) -> Report:
+    with context.store.reading() as session:
+        copies = releases.other_copies(session, context.dataset, report.output_sha256)
     if not copies:
         return report
     warning = (
@@ -90,44 +96,46 @@ def _warned_of_other_copies(task: Task, report: Report) -> Report:
     return report.model_copy(update={"notes": [warning, *report.notes]})
 
 
-def preview(task: Task) -> Done:
-    spec = PreviewSpec.checked(task.spec)
-    found = ruleveil.preview(task.read(task.dataset), spec, progress=task.progress)
+def preview(context: JobContext) -> Done:
+    spec = PreviewSpec.checked(context.spec)
+    found = ruleveil.preview(context.read(context.dataset), spec, progress=context.progress)
     figures = found.model_dump(include={"rules", "least_edits", "unavoidable"})
     return Done(figures | {"selected": len(found.selected)}, found)
 
 
-def audit(task: Task) -> Done:
-    spec = SanitizeSpec.checked(task.spec)
-    return _reported(ruleveil.audit(task.read(task.dataset), spec, progress=task.progress), "passed")
+def audit(context: JobContext) -> Done:
+    spec = SanitizeSpec.checked(context.spec)
+    return _reported(ruleveil.audit(context.read(context.dataset), spec, progress=context.progress), "passed")
 
 
-def compare(task: Task) -> Done:
-    spec = CompareSpec.checked(task.spec)
-    found = compare_hiders(task.read(task.dataset), spec, task.progress, scratch=task.scratch)
+def compare(context: JobContext) -> Done:
+    spec = CompareSpec.checked(context.spec)
+    found = compare_hiders(context.read(context.dataset), spec, context.progress, scratch=context.scratch)
     return Done({"best": found.best and found.best.hider, "hiders": len(found.ranking)}, found)
 
 
-def share(write: Callable[..., Any], spec: type[Model], headline: list[str], task: Task) -> Done:
+def share(write: Callable[..., Any], spec: type[Model], headline: list[str], context: JobContext) -> Done:
     """The other ways to share, each of which writes a CSV file and reports on it."""
-    output = task.scratch / "output"
-    report = write(task.read(task.dataset), spec.checked(task.spec), output, task.progress)
-    task.save_output(output, reports.MEDIA_TYPE, reports.EXTENSION, report.output_sha256)
+    output = context.scratch / "output"
+    report = write(context.read(context.dataset), spec.checked(context.spec), output, context.progress)
+    context.save_output(output, reports.MEDIA_TYPE, reports.EXTENSION, report.output_sha256)
     return _reported(report, "output_sha256", *headline)
 
 
-def mine_randomized(task: Task) -> Done:
-    spec = specs.MineRandomizedSpec.checked(task.spec)
-    return _with_rules(task, mask.mine_randomized(task.read(task.dataset), spec, task.progress))
+def mine_randomized(context: JobContext) -> Done:
+    spec = specs.MineRandomizedSpec.checked(context.spec)
+    return _with_rules(context, mask.mine_randomized(context.read(context.dataset), spec, context.progress))
 
 
-def count(task: Task) -> Done:
-    found = counting.count_itemsets(task.read(task.dataset).transactions, specs.CountSpec.checked(task.spec))
+def count(context: JobContext) -> Done:
+    found = counting.count_itemsets(
+        context.read(context.dataset).transactions, specs.CountSpec.checked(context.spec)
+    )
     return Done({"itemsets": len(found.counts)}, found)
 
 
-def _with_rules(task: Task, found: mining.Rules) -> Done:
-    task.save_rules(found)
+def _with_rules(context: JobContext, found: mining.Rules) -> Done:
+    context.save_rules(found)
     return Done({"rules": len(found)})
 
 
@@ -135,7 +143,7 @@ def _reported(report: Model, *headline: str) -> Done:
     return Done(report.model_dump(mode="json", include=set(headline)), report)
 
 
-HANDLERS: dict[str, Callable[[Task], Done]] = {
+HANDLERS: dict[str, Callable[[JobContext], Done]] = {
     READ: read,
     "mine": mine,
     "preview": preview,

@@ -13,44 +13,52 @@ from ruleveil_store.blobs import BlobsUnreachable
 from ruleveil_store.bundles import scratch_folder
 from ruleveil_store.logs import log
 from ruleveil_store.models import Dataset, Job
-from ruleveil_store.queue import Claim, Ending, failure
+from ruleveil_store.queue import AttemptResult, Claim, failure
 from ruleveil_store.store import Store
-from ruleveil_worker.compile_lock import compile_in_turns
+from ruleveil_worker.compile_lock import share_compile_lock
 from ruleveil_worker.handlers import HANDLERS
-from ruleveil_worker.task import Task
+from ruleveil_worker.job_context import JobContext
 
 
 def work(store: Store, claim: Claim, send: Callable[[object], None]) -> None:
-    """Send (stage, share done) pairs and then an `Ending`, or no `Ending` if the job should be retried."""
-    compile_in_turns()
+    """Send (stage, share done) pairs and then an `AttemptResult`, unless the job should be retried."""
+    share_compile_lock()
     try:
         send(_run_handler(store, claim, _throttled(send)))
     except MemoryError:
-        send(Ending(failure("memory_exceeded", "the job needed more memory than its machine could give")))
+        send(
+            AttemptResult(
+                failure("memory_exceeded", "the job needed more memory than its machine could give")
+            )
+        )
     except (OperationalError, store.engine.dialect.loaded_dbapi.OperationalError):
         log.exception("database_unreachable")
     except BlobsUnreachable:
         log.exception("blobs_unreachable")
     except BaseException:  # Includes a parser's panic, whose message Python would print.
         log.exception("handler_failed")
-        send(Ending(failure("internal_error", "the job failed unexpectedly; the operator's log says where")))
+        send(
+            AttemptResult(
+                failure("internal_error", "the job failed unexpectedly; the operator's log says where")
+            )
+        )
 
 
-def _run_handler(store: Store, claim: Claim, progress: Progress) -> Ending:
+def _run_handler(store: Store, claim: Claim, progress: Progress) -> AttemptResult:
     with store.reading() as session:
         job = session.get_one(Job, claim.job_id)
         dataset = session.get_one(Dataset, job.dataset_id)
-    task = Task(store, dataset, job, claim.bundle, _enter_scratch(store, claim), progress)
+    context = JobContext(store, dataset, job, claim.bundle, _enter_scratch(store, claim), progress)
     try:
-        result, report = HANDLERS[job.kind](task)
+        result, report = HANDLERS[job.kind](context)
     except RuleveilError as error:
         if isinstance(error, NotHidden):
-            task.save_report(error.report)
-        kept = ["report"] if task.report else []
-        return Ending(failure(error.code, str(error)), report=task.report, products=kept)
+            context.save_report(error.report)
+        kept = ["report"] if context.report else []
+        return AttemptResult(failure(error.code, str(error)), report=context.report, products=kept)
     if report:
-        task.save_report(report)
-    return Ending(None, result, task.report, task.output, task.products, task.size)
+        context.save_report(report)
+    return AttemptResult(None, result, context.report, context.output, context.products, context.size)
 
 
 def _enter_scratch(store: Store, claim: Claim) -> Path:

@@ -14,7 +14,7 @@ from typing import Any
 import psutil
 import structlog
 
-from ruleveil_store.bundles import erase_scratch
+from ruleveil_store.erasure import erase_scratch
 from ruleveil_store.logs import configure_logs, log
 from ruleveil_store.queue import Claim
 from ruleveil_store.settings import Settings
@@ -48,9 +48,9 @@ class JobProcess:
 
 
 class Launcher:
-    """Forks jobs from a template process that has loaded the library and its kernels.
+    """Forks jobs from a fork server that has loaded the library and its kernels.
 
-    Until the template is ready, and on systems where forking is unsafe, a job starts from nothing.
+    Until that is ready, and on systems where forking is unsafe, a job starts in a new interpreter.
     """
 
     def __init__(self, settings: Settings, preload: Sequence[str]) -> None:
@@ -59,16 +59,16 @@ class Launcher:
         self._settings = settings
         self._context: BaseContext = multiprocessing.get_context("spawn")
         if sys.platform == "linux":
-            threading.Thread(target=self._start_template, args=(preload,), daemon=True).start()
+            threading.Thread(target=self._start_fork_server, args=(preload,), daemon=True).start()
 
     def launch(self, claim: Claim) -> JobProcess:
         return JobProcess(self._context, self._settings, claim)
 
-    def _start_template(self, preload: Sequence[str]) -> None:
+    def _start_fork_server(self, preload: Sequence[str]) -> None:
         context = multiprocessing.get_context("forkserver")
-        context.set_forkserver_preload(["ruleveil_worker.template", *preload])
+        context.set_forkserver_preload(["ruleveil_worker.preload", *preload])
         idle = context.Process()
-        idle.start()  # Returns once the template has warmed up.
+        idle.start()  # Returns once the fork server has warmed up.
         idle.join()
         self._context = context
         log.info("worker_warm")

@@ -15,7 +15,7 @@ from pydantic_core import to_jsonable_python
 from ruleveil._utils.atomic_files import check_target
 from ruleveil.client.connection import Connection, M, parse
 from ruleveil.client.errors import Outage, Refused, as_error
-from ruleveil.client.resources import Dataset, Job, Page, Receipt, Release
+from ruleveil.client.resources import Dataset, Job, Page, Release, Upload
 from ruleveil.client.transfer import fetch_file, send_file
 from ruleveil.core.progress import Progress, silent
 from ruleveil.errors import InvalidSpec, RuleveilError
@@ -93,16 +93,16 @@ class Client:
         """Send a file and wait until it has been read. The keywords are those of `ReadOptions`."""
         query = _fields(ReadOptions.checked(_fields(reading) | options), exclude_defaults=True)
         query["name"] = "".join(filter(str.isprintable, name or Path(file).name))[:_LONGEST_NAME]
-        receipt, sha256 = send_file(self._connection, "/v1/datasets", Path(file), query, progress)
-        with self._erasing_on_failure(receipt.id):
-            if receipt.sha256 != sha256:
+        upload, sha256 = send_file(self._connection, "/v1/datasets", Path(file), query, progress)
+        with self._erasing_on_failure(upload.id):
+            if upload.sha256 != sha256:
                 raise Outage("the file changed, or was damaged, on its way", "digest_mismatch")
             progress("reading", 0)
-            while (receipt := self._get(_path(receipt.id), Receipt, wait=_LONG_POLL)).status == "reading":
+            while (upload := self._get(_path(upload.id), Upload, wait=_LONG_POLL)).status == "reading":
                 pass
-            if receipt.error:
-                raise as_error(receipt.error)
-            return self._get(_path(receipt.id), Dataset)
+            if upload.error:
+                raise as_error(upload.error)
+            return self._get(_path(upload.id), Dataset)
 
     @contextmanager
     def uploaded(

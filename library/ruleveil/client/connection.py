@@ -23,7 +23,7 @@ _TIMEOUT = httpx2.Timeout(120, connect=10)
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
-class Setback(Exception):
+class RetryableFailure(Exception):
     """An attempt failed, and another may succeed after `pause` seconds."""
 
     def __init__(self, outage: Outage, pause: float = 0) -> None:
@@ -70,7 +70,7 @@ class Connection:
                 response.read()
                 return response
 
-        return self.persist(attempt)
+        return self.retry(attempt)
 
     @contextmanager
     def stream(
@@ -84,20 +84,22 @@ class Connection:
                 yield response
         except httpx2.RequestError as error:
             cause = str(error) or type(error).__name__
-            raise Setback(Outage(f"no answer from {self.http.base_url.netloc.decode()}: {cause}")) from None
+            raise RetryableFailure(
+                Outage(f"no answer from {self.http.base_url.netloc.decode()}: {cause}")
+            ) from None
 
-    def persist(self, attempt: Callable[[], T]) -> T:
+    def retry(self, attempt: Callable[[], T]) -> T:
         """Repeat an attempt, with growing pauses, for `patience` seconds after it first fails."""
         pause, deadline = _FIRST_PAUSE, None
         while True:
             try:
                 return attempt()
-            except Setback as setback:
+            except RetryableFailure as failure:
                 deadline = deadline or time.monotonic() + self.patience
                 left = deadline - time.monotonic()
-                if left <= setback.pause:
-                    raise setback.outage from None
-                time.sleep(min(left, setback.pause + random.uniform(pause / 2, pause)))
+                if left <= failure.pause:
+                    raise failure.outage from None
+                time.sleep(min(left, failure.pause + random.uniform(pause / 2, pause)))
                 pause = min(2 * pause, _LONGEST_PAUSE)
 
 
@@ -122,7 +124,7 @@ def _checked(url: str) -> httpx2.URL:
     return address
 
 
-def _failure(response: httpx2.Response) -> RuleveilError | Setback:
+def _failure(response: httpx2.Response) -> RuleveilError | RetryableFailure:
     status = response.status_code
     try:
         problem = Problem.model_validate_json(response.read())
@@ -130,4 +132,8 @@ def _failure(response: httpx2.Response) -> RuleveilError | Setback:
         detail = f"{response.url.netloc.decode()} answered {status} {response.reason_phrase}"
         problem = Problem(status=status, code="bad_answer", detail=f"{detail}, not as ruleveil does")
     error, asked = as_error(problem), response.headers.get("Retry-After", "")
-    return Setback(error, int(asked) if asked.isdecimal() else 0) if isinstance(error, Outage) else error
+    return (
+        RetryableFailure(error, int(asked) if asked.isdecimal() else 0)
+        if isinstance(error, Outage)
+        else error
+    )

@@ -23,7 +23,7 @@ class Page(BaseModel, Generic[T], frozen=True):
     next_cursor: str | None
 
 
-class Receipt(BaseModel, frozen=True):
+class Upload(BaseModel, frozen=True):
     """An upload that has been accepted, and perhaps not yet read."""
 
     id: str

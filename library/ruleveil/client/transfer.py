@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from ruleveil._utils.atomic_files import whole_or_absent
-from ruleveil.client.connection import Connection, Setback, parse
+from ruleveil.client.connection import Connection, RetryableFailure, parse
 from ruleveil.client.errors import Outage
-from ruleveil.client.resources import Receipt
+from ruleveil.client.resources import Upload
 from ruleveil.core.progress import Progress
 from ruleveil.errors import UnreadableFile
 
@@ -17,7 +17,7 @@ _CHUNK = 2**20
 
 def send_file(
     connection: Connection, path: str, file: Path, query: Mapping[str, Any], progress: Progress
-) -> tuple[Receipt, str]:
+) -> tuple[Upload, str]:
     """The service's answer, and the file's own SHA-256."""
     size = file.stat().st_size
     if not file.is_file():
@@ -33,7 +33,7 @@ def send_file(
 
         headers = {"Content-Type": "application/octet-stream", "Content-Length": str(size)}
         response = connection.send("POST", path, params=query, headers=headers, body=chunks)
-    return parse(response, Receipt), sha256
+    return parse(response, Upload), sha256
 
 
 def fetch_file(
@@ -47,9 +47,11 @@ def fetch_file(
             file.seek(0)
             if hashlib.file_digest(file, "sha256").hexdigest() != (sha256 or etag):
                 _empty(file)
-                raise Setback(Outage("the download is not the file that was verified", "digest_mismatch"))
+                raise RetryableFailure(
+                    Outage("the download is not the file that was verified", "digest_mismatch")
+                )
 
-        connection.persist(attempt)
+        connection.retry(attempt)
 
 
 def _fetch_rest(connection: Connection, path: str, file: BinaryIO, progress: Progress) -> str:

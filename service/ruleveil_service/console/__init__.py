@@ -5,7 +5,7 @@ from pathlib import Path
 from fastapi import FastAPI, Response
 
 from ruleveil.html_report import STYLE_SOURCE, STYLESHEET
-from ruleveil_service.problems import ApiError
+from ruleveil_service.http.errors import ApiError
 
 _FOLDER = Path(__file__).with_name("static")
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}

@@ -50,7 +50,7 @@ def job(status="succeeded", **fields):
     return httpx2.Response(200, json=known | rest | fields)
 
 
-def receipt(content, status="reading", error=None):
+def upload(content, status="reading", error=None):
     sha256 = hashlib.sha256(content).hexdigest()
     return httpx2.Response(202, json={"id": "ds_1", "status": status, "sha256": sha256, "error": error})
 
@@ -138,8 +138,8 @@ def test_a_failed_download_leaves_the_folder_as_it_was(tmp_path, last, kind):
 def test_an_upload_is_streamed_again_in_whole_and_erased_if_unreadable(tmp_path):
     content = bytes(32 * 2**20)
     (tmp_path / "big").write_bytes(content)
-    failed = receipt(content, "failed", problem(422, "ambiguous_file").json())
-    script = Script(httpx2.ReadError("cut"), receipt(content), failed, httpx2.Response(204))
+    failed = upload(content, "failed", problem(422, "ambiguous_file").json())
+    script = Script(httpx2.ReadError("cut"), upload(content), failed, httpx2.Response(204))
     tracemalloc.start()
     with pytest.raises(AmbiguousFile):
         script.client.upload(tmp_path / "big")
@@ -153,7 +153,7 @@ def test_an_upload_is_streamed_again_in_whole_and_erased_if_unreadable(tmp_path)
 def test_a_damaged_upload_is_refused_and_named_if_it_cannot_be_erased(tmp_path):
     (tmp_path / "file").write_bytes(CONTENT)
     with pytest.raises(Outage, match="delete ds_1") as raised:
-        Script(receipt(b"other"), httpx2.ConnectError("down")).client.upload(tmp_path / "file")
+        Script(upload(b"other"), httpx2.ConnectError("down")).client.upload(tmp_path / "file")
     assert raised.value.code == "digest_mismatch"
 
 

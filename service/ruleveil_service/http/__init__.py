@@ -1,0 +1,1 @@
+"""What all routes share: authentication, errors, idempotency, pagination, quotas and streaming."""

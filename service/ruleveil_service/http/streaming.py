@@ -1,0 +1,92 @@
+"""Files in and out, streamed, so that memory does not grow with their size."""
+
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+from urllib.parse import quote
+
+from fastapi import Request, Response
+from fastapi.responses import StreamingResponse
+from starlette.datastructures import UploadFile
+
+from ruleveil_service.http.errors import ApiError, documented
+from ruleveil_store.blobs import Blobs, StoredFile
+
+BINARY = {"schema": {"type": "string", "format": "binary"}}
+FILE_BODY: dict[str, Any] = {
+    "requestBody": {
+        "required": True,
+        "description": "The file: as the raw body (`curl --data-binary @FILE`), or as a form's only part.",
+        "content": {
+            "application/octet-stream": BINARY,
+            "multipart/form-data": {
+                "schema": {"type": "object", "required": ["file"], "properties": {"file": BINARY["schema"]}}
+            },
+        },
+    }
+}
+"""Upload routes declare no body parameter, as FastAPI would read all of it before they run."""
+FILE_RESPONSES: dict[int | str, dict[str, Any]] = {
+    200: {"description": "The file. Its `ETag` is its SHA-256.", "content": {"*/*": BINARY}},
+    206: {"description": "The part that `Range` asked for.", "content": {"*/*": BINARY}},
+    304: {"description": "The file matches `If-None-Match`."},
+    **documented({416: "`Range` lies outside the file."}),
+}
+
+
+@asynccontextmanager
+async def uploaded(request: Request, limit_mb: int) -> AsyncIterator[tuple[AsyncIterator[bytes], str | None]]:
+    """The request's file as chunks, and its name if it came in a form."""
+    request.state.body_limit_mb = limit_mb
+    if not request.headers.get("Content-Type", "").lower().startswith("multipart/form-data"):
+        yield request.stream(), None
+        return
+    async with request.form(max_files=1, max_fields=20) as form:
+        parts = [part for _, part in form.multi_items()]
+        if len(parts) != 1 or not isinstance(parts[0], UploadFile):
+            raise ApiError("bad_request", "a form must hold one file and no field; options go in the query")
+        yield _chunks(parts[0]), parts[0].filename
+
+
+async def _chunks(file: UploadFile) -> AsyncIterator[bytes]:
+    while chunk := await file.read(2**20):
+        yield chunk
+
+
+def attachment(name: str) -> dict[str, str]:
+    plain = re.sub(r"[^\w.-]", "_", name, flags=re.ASCII)
+    exact = quote(re.sub(r"[/\\]", "_", name), safe="")
+    return {"Content-Disposition": f"attachment; filename=\"{plain}\"; filename*=UTF-8''{exact}"}
+
+
+async def download(request: Request, blobs: Blobs, file: StoredFile, name: str) -> Response:
+    etag = f'"{file.sha256}"'
+    headers = {"ETag": etag, "Accept-Ranges": "bytes"}
+    if etag in request.headers.get("If-None-Match", ""):
+        return Response(status_code=304, headers=headers)
+    unchanged = request.headers.get("If-Range", etag) == etag
+    span = _span(request.headers.get("Range", ""), file.size) if unchanged else None
+    start, end = span or (0, file.size)
+    # Set here because Starlette would add a charset, and the file keeps the encoding that it came in.
+    headers |= {"Content-Type": file.media_type, "Content-Length": str(end - start), **attachment(name)}
+    if span:
+        headers["Content-Range"] = f"bytes {start}-{end - 1}/{file.size}"
+    try:
+        return StreamingResponse(await blobs.stream(file.key, span), 206 if span else 200, headers)
+    except FileNotFoundError:
+        raise ApiError("not_found", "the file has been deleted") from None
+
+
+def _span(header: str, size: int) -> tuple[int, int] | None:
+    """The start and end of a single range. For anything else the whole file is sent, as HTTP allows."""
+    match = re.fullmatch(r"bytes=([0-9]{0,18})-([0-9]{0,18})", header)
+    if not match or not any(match.groups()):
+        return None
+    first, last = match.groups()
+    start = int(first) if first else max(size - int(last), 0)
+    end = min(int(last) + 1, size) if first and last else size
+    if start >= end:
+        headers = {"Content-Range": f"bytes */{size}"}
+        raise ApiError("range_not_satisfiable", f"the file has {size} bytes", headers=headers)
+    return start, end

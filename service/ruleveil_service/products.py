@@ -1,0 +1,18 @@
+"""A job's products: its rules, output, report and edits."""
+
+from ruleveil_service.http.errors import ApiError
+from ruleveil_store.models import ACTIVE, Job
+
+
+def require_product(product: str, job: Job) -> Job:
+    """The job, if it has this product. Otherwise the error says why not."""
+    if product in job.products:
+        return job
+    if job.status in ACTIVE:
+        raise ApiError("not_ready", f"the job is {job.status}: GET /v1/jobs/{job.id}?wait=30")
+    if job.status == "cancelled":
+        raise ApiError("job_cancelled", f"the job was cancelled, so it has no {product}")
+    if job.error:
+        cause = f"{job.error['code']}: {job.error['detail']}"
+        raise ApiError("job_failed", f"the job has no {product}, as it failed with {cause}")
+    raise ApiError("not_found", f"a {job.kind} job has no {product}")

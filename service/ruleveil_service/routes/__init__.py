@@ -1,0 +1,1 @@
+"""The API's routes, with a module for each resource."""

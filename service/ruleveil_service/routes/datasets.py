@@ -1,0 +1,205 @@
+"""Datasets: uploads, versions and other readings of the same file."""
+
+from datetime import datetime
+from typing import Annotated, Literal, Self
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import Field
+from sqlalchemy import delete, select
+from starlette.concurrency import run_in_threadpool
+
+from ruleveil.core.model import Model
+from ruleveil.schemas.read_options import ItemCount, ReadOptions, Summary
+from ruleveil_service import uploads
+from ruleveil_service.http.auth import NOT_FOUND, Deleter, Reader, Writer
+from ruleveil_service.http.errors import ApiError, Problem, documented
+from ruleveil_service.http.idempotency import CONFLICT, Idempotent
+from ruleveil_service.http.long_poll import Wait, wait_for
+from ruleveil_service.http.pagination import Page, PageQuery, newest_first, result_rows_page
+from ruleveil_service.http.streaming import FILE_BODY
+from ruleveil_store import erasure, models, result_rows
+from ruleveil_store.errors import DatasetFailed
+
+router = APIRouter(prefix="/v1/datasets", tags=["datasets"])
+
+_NOT_USABLE = documented({409: "The dataset could not be read, or is not ready."})
+
+
+class Dataset(Model):
+    """A file and one way of reading it. It never changes once it is ready."""
+
+    id: str = Field(examples=["ds_5f0c1b7e9a2d4c6b8e1f3a70"])
+    name: str = Field(examples=["orders.csv"])
+    status: models.DatasetStatus
+    parent: str | None
+    """The dataset that this is a version of, unless that has been deleted."""
+    size: int | None
+    """Of the file, in bytes. Null for a version that is not ready."""
+    sha256: str | None
+    layout: str | None = Field(examples=["basket"])
+    transactions: int | None
+    """Non-empty transactions."""
+    items: int | None
+    """Distinct items."""
+    summary: Summary | None
+    """How the file was read, with a preview. Null, like the counts, until the dataset is ready."""
+    error: Problem | None
+    """Why it failed."""
+    created_at: datetime
+
+    @classmethod
+    def of(cls, row: models.Dataset) -> Self:
+        file, summary, error = row.file or {}, row.read_job.result, row.read_job.error
+        return cls.model_validate(
+            {
+                **{name: getattr(row, name) for name in ("id", "name", "status", "created_at")},
+                **{name: file.get(name) for name in ("size", "sha256")},
+                **{name: (summary or {}).get(name) for name in ("layout", "transactions", "items")},
+                "parent": row.parent_id,
+                "summary": summary,
+                "error": error and Problem.of(**error),
+            }
+        )
+
+
+class DatasetDetail(Dataset):
+    first_rows: list[list[str]] | None = None
+    """The file's first rows as cells, with any title and header, even if it failed. Null while it is read,
+    if it cannot be split into cells, and for a large file that is not plain text."""
+
+
+class Named(Model):
+    name: str | None = Field(None, max_length=uploads.MAX_NAME, examples=["orders.csv"])
+    """A name for lists and downloads."""
+
+
+class UploadQuery(ReadOptions, Named):
+    @property
+    def options(self) -> models.Json:
+        return self.model_dump(mode="json", exclude={"name"}, exclude_defaults=True)
+
+
+class VersionQuery(Named):
+    action: Literal["append", "delete"] = "append"
+    """Whether the file holds transactions to add, or transactions to take out."""
+
+
+class ItemQuery(PageQuery):
+    q: str = ""
+    """Text that the name must contain, in any case."""
+
+
+@router.post("", status_code=202, openapi_extra=FILE_BODY, responses=CONFLICT)
+async def upload_dataset(
+    request: Request,
+    response: Response,
+    caller: Writer,
+    creation: Idempotent,
+    query: Annotated[UploadQuery, Query()],
+) -> Dataset:
+    """Store a file and start reading it. Options left out are recognised, if the file makes them plain."""
+    new = uploads.NewDataset(query.name, query.options)
+    return _accepted(response, await uploads.from_request(caller, creation, request, new))
+
+
+@router.post(
+    "/{dataset_id}/versions",
+    status_code=202,
+    openapi_extra=FILE_BODY,
+    responses=NOT_FOUND | CONFLICT,
+)
+async def create_version(
+    request: Request,
+    response: Response,
+    caller: Writer,
+    creation: Idempotent,
+    dataset_id: str,
+    query: Annotated[VersionQuery, Query()],
+) -> Dataset:
+    """Append or delete the transactions in a file of the same shape as this dataset's.
+
+    The result is a new dataset, complete in itself, whose `parent` is this one.
+    """
+    parent = await run_in_threadpool(caller.find, models.Dataset, dataset_id)
+    if parent.status == "failed":
+        raise DatasetFailed(parent.id, parent.read_job.error)
+    new = uploads.NewDataset(query.name or parent.name, {"action": query.action}, parent.id, parent.lineage)
+    return _accepted(response, await uploads.from_request(caller, creation, request, new))
+
+
+@router.post("/{dataset_id}/readings", status_code=202, responses=NOT_FOUND | CONFLICT)
+def read_again(
+    response: Response,
+    caller: Writer,
+    creation: Idempotent,
+    dataset_id: str,
+    query: Annotated[UploadQuery, Query()],
+) -> Dataset:
+    """Read this dataset's file with other options, even if it failed. No earlier option carries over.
+
+    The result is a new dataset. This one and its jobs stay as they are.
+    """
+    source = caller.find(models.Dataset, dataset_id)
+    if source.file is None:
+        raise _not_ready(source)
+    new = uploads.NewDataset(query.name or source.name, query.options, source.parent_id, source.root_id)
+    return _accepted(response, uploads.from_copy(caller, creation, source.file, new))
+
+
+@router.get("")
+def list_datasets(caller: Reader, query: Annotated[PageQuery, Query()]) -> Page[Dataset]:
+    """The owner's datasets, newest first."""
+    return newest_first(caller, models.Dataset, query, Dataset.of)
+
+
+@router.get("/{dataset_id}", responses=NOT_FOUND)
+async def get_dataset(request: Request, caller: Reader, dataset_id: str, wait: Wait = 0) -> DatasetDetail:
+    """A dataset's status and, once it is ready, its layout, counts and a preview."""
+
+    def read() -> DatasetDetail:
+        with caller.store.reading() as session:
+            row = caller.one(session, models.Dataset, dataset_id)
+            found = select(models.Job.report).where(models.Job.id == row.read_job.id)
+            return DatasetDetail.of(row).model_copy(update=session.scalar(found))
+
+    return await wait_for(request, wait, read, lambda seen: seen.status != "reading")
+
+
+@router.get("/{dataset_id}/items", responses=NOT_FOUND | _NOT_USABLE)
+def list_items(caller: Reader, dataset_id: str, query: Annotated[ItemQuery, Query()]) -> Page[ItemCount]:
+    """Search a dataset's items. The commonest come first."""
+    dataset = caller.find(models.Dataset, dataset_id)
+    if dataset.status != "ready":
+        raise _not_ready(dataset)
+    listing = result_rows.list_items(dataset.read_job.bundle, query.q)
+    return result_rows_page(caller.store, listing, query, result_rows.as_item)
+
+
+@router.delete(
+    "/{dataset_id}",
+    status_code=204,
+    responses=NOT_FOUND | documented({409: "A version is still being made from it."}),
+)
+def delete_dataset(caller: Deleter, dataset_id: str) -> None:
+    """Erase a dataset and all its jobs, stopping those that run. Its versions and other readings remain."""
+    with caller.store.writing() as session:
+        caller.one(session, models.Dataset, dataset_id, lock=True)
+        for version in session.scalars(caller.own(models.Dataset).filter_by(parent_id=dataset_id)).all():
+            if version.file is None and version.status == "reading":
+                raise ApiError(
+                    "dataset_in_use", f"wait for its version {version.id} to be read, or delete that"
+                )
+        session.execute(delete(models.Dataset).where(models.Dataset.id == dataset_id))
+        caller.record(session, "dataset.deleted", dataset_id)
+    erasure.complete_deletion(caller.store)
+
+
+def _not_ready(dataset: models.Dataset) -> Exception:
+    if dataset.status == "failed":
+        return DatasetFailed(dataset.id, dataset.read_job.error)
+    return ApiError("not_ready", f"the dataset is still being read: GET /v1/datasets/{dataset.id}?wait=30")
+
+
+def _accepted(response: Response, row: models.Dataset) -> Dataset:
+    response.headers["Location"] = f"{router.prefix}/{row.id}"
+    return Dataset.of(row)

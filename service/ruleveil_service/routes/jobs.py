@@ -1,0 +1,124 @@
+"""Jobs: submit, watch, cancel and delete."""
+
+from datetime import datetime
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import Field, JsonValue
+from sqlalchemy.orm import Session
+
+from ruleveil_service.http.auth import NOT_FOUND, Caller, Deleter, Reader, Writer
+from ruleveil_service.http.errors import ApiError, Problem, documented
+from ruleveil_service.http.idempotency import CONFLICT, Idempotent
+from ruleveil_service.http.long_poll import Wait, wait_for
+from ruleveil_service.http.pagination import Page, PageQuery, newest_first
+from ruleveil_service.http.quotas import check_quota
+from ruleveil_service.http.resource import Resource
+from ruleveil_service.job_models import JobBody
+from ruleveil_service.submissions import Submission, check_submission
+from ruleveil_store import erasure, models, queue
+
+router = APIRouter(prefix="/v1/jobs", tags=["jobs"])
+
+
+class Job(Resource):
+    """Work on a dataset."""
+
+    id: str = Field(examples=["job_9d2e6a41c07b5f83e1a4d692"])
+    kind: str = Field(examples=["sanitize"])
+    dataset: str = Field(examples=["ds_5f0c1b7e9a2d4c6b8e1f3a70"])
+    policy: str | None
+    """The policy that its spec came from."""
+    based_on: str | None
+    """The earlier release that it builds on, whether named or chosen by default."""
+    status: models.JobStatus
+    stage: str | None = Field(examples=["hiding"])
+    """What it is doing now."""
+    progress: float
+    """The share of that stage that is done, from 0 to 1."""
+    attempts: int
+    """More than 1 if a process was lost and the job began again."""
+    spec: dict[str, JsonValue]
+    """As submitted, with the policy filled in and rule ids replaced by their items."""
+    result: dict[str, JsonValue] | None = Field(examples=[{"rules": 33}])
+    """Headline figures, which depend on the kind."""
+    error: Problem | None
+    """Why it failed."""
+    links: dict[str, str]
+    """The paths of whichever of `rules`, `output`, `report` and `edits` it has left."""
+    created_at: datetime
+    started_at: datetime | None
+    finished_at: datetime | None
+
+
+class JobQuery(PageQuery):
+    dataset: str | None = None
+    """Only the jobs on this dataset."""
+    policy: str | None = None
+    kind: str | None = None
+    status: models.JobStatus | None = None
+
+
+@router.post("", status_code=202, responses=NOT_FOUND | CONFLICT)
+def create_job(response: Response, caller: Writer, creation: Idempotent, body: JobBody) -> Job:
+    """Queue a job. Follow it at the path in `Location`."""
+    with caller.store.reading() as session:
+        job = creation.earlier(session, models.Job) or check_submission(session, caller, body)
+    if isinstance(job, Submission):
+        job = creation.create(models.Job, "job.created", partial(_build, caller, job))
+        caller.notify_queued(job)
+    response.headers["Location"] = f"{router.prefix}/{job.id}"
+    return _as_resource(job)
+
+
+@router.get("")
+def list_jobs(caller: Reader, query: Annotated[JobQuery, Query()]) -> Page[Job]:
+    """The owner's jobs, newest first."""
+    wanted = {"dataset_id": query.dataset, "policy_id": query.policy, "kind": query.kind}
+    return newest_first(caller, models.Job, query, _as_resource, status=query.status, **wanted)
+
+
+@router.get("/{job_id}", responses=NOT_FOUND)
+async def get_job(request: Request, caller: Reader, job_id: str, wait: Wait = 0) -> Job:
+    """A job's status and progress and, once it has ended, its result or error."""
+    read = partial(caller.find, models.Job, job_id)
+    return _as_resource(await wait_for(request, wait, read, lambda row: row.status not in models.ACTIVE))
+
+
+@router.post("/{job_id}/cancel", responses=NOT_FOUND | documented({409: "It has succeeded or failed."}))
+def cancel_job(caller: Writer, job_id: str) -> Job:
+    """Stop a job that is queued or running. It leaves no result."""
+    with caller.store.writing() as session:
+        job = caller.one(session, models.Job, job_id, lock=True)
+        if queue.cancel(session, job.id):
+            caller.record(session, "job.cancelled", job.id)
+        session.refresh(job)
+    if job.status != "cancelled":
+        raise ApiError("job_ended", f"the job has already {job.status}")
+    return _as_resource(job)
+
+
+@router.delete("/{job_id}", status_code=204, responses=NOT_FOUND)
+def delete_job(caller: Deleter, job_id: str) -> None:
+    """Erase a job with its results and links, stopping it if it runs. Nothing can build on it afterwards."""
+    caller.remove(models.Job, job_id, "job.deleted")
+    erasure.complete_deletion(caller.store)
+
+
+def _build(caller: Caller, submission: Submission, session: Session) -> models.Job:
+    check_quota(session, caller)
+    dataset = caller.one(session, models.Dataset, submission.dataset_id, lock=True)
+    job = queue.new_job(dataset, submission.kind, submission.spec, dataset.read_job.id)
+    job.policy_id, job.based_on = submission.policy_id, submission.based_on
+    return job
+
+
+def _as_resource(row: models.Job) -> Job:
+    return Job.of(
+        row,
+        dataset=row.dataset_id,
+        policy=row.policy_id,
+        error=row.error and Problem.of(**row.error),
+        links={name: f"{router.prefix}/{row.id}/{name}" for name in row.products},
+    )

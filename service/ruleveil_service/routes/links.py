@@ -1,0 +1,110 @@
+"""Links that let a recipient download one output, and nothing else, without a key."""
+
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import Field
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+from starlette.concurrency import run_in_threadpool
+
+from ruleveil.core.model import Model
+from ruleveil_service.http.auth import NOT_FOUND, Downloader, Reader
+from ruleveil_service.http.errors import ApiError, documented
+from ruleveil_service.http.idempotency import CONFLICT, Idempotent
+from ruleveil_service.http.pagination import Page, PageQuery, newest_first
+from ruleveil_service.http.resource import Resource
+from ruleveil_service.http.streaming import FILE_RESPONSES, download
+from ruleveil_service.products import require_product
+from ruleveil_store import events, models, releases
+from ruleveil_store.blobs import StoredFile
+from ruleveil_store.database import now
+from ruleveil_store.owners import digest
+from ruleveil_store.store import Store
+
+router = APIRouter(prefix="/v1", tags=["links"], responses=NOT_FOUND)
+public = APIRouter(prefix="/downloads", tags=["links"])
+
+_DAY = 24 * 3600
+
+
+class LinkBody(Model):
+    expires_in: int = Field(7 * _DAY, ge=1, le=90 * _DAY)
+    """Seconds until the link stops working."""
+
+
+class Link(Resource):
+    id: str = Field(examples=["link_7a41c9d0e25b83f6a1d4e092"])
+    downloads: int
+    """Requests that it has served."""
+    created_at: datetime
+    expires_at: datetime
+
+
+class NewLink(Link):
+    url: str
+    """Whoever has it can download the output. It is not stored, so it cannot be shown again."""
+
+
+@router.post("/jobs/{job_id}/links", status_code=201, responses=CONFLICT)
+def create_link(
+    request: Request, caller: Downloader, creation: Idempotent, job_id: str, body: LinkBody | None = None
+) -> NewLink:
+    """Make a link to a job's output. From now on the output counts as released."""
+
+    def build(session: Session) -> models.Link:
+        job = require_product("output", caller.one(session, models.Job, job_id, lock=True))
+        releases.record_release(session, job)
+        ends = now() + (body or LinkBody()).expires_in
+        return models.Link(
+            id=models.new_id("link"), job_id=job.id, sha256=digest(creation.secret), expires_at=ends
+        )
+
+    creation.depends_on(caller.key.id)
+    link = creation.create(models.Link, "link.created", build)
+    base = caller.store.settings.public_url or str(request.base_url)
+    return NewLink.of(link, url=f"{base.rstrip('/')}{public.prefix}/{creation.secret}")
+
+
+@router.get("/jobs/{job_id}/links")
+def list_links(caller: Reader, job_id: str, query: Annotated[PageQuery, Query()]) -> Page[Link]:
+    """A job's links that have not been revoked, newest first."""
+    job = caller.find(models.Job, job_id)
+    return newest_first(caller, models.Link, query, Link.of, job_id=job.id)
+
+
+@router.delete("/links/{link_id}", status_code=204)
+def revoke_link(caller: Downloader, link_id: str) -> None:
+    """The link stops working at once."""
+    caller.remove(models.Link, link_id, "link.revoked")
+
+
+@public.get(
+    "/{token}",
+    response_class=Response,
+    responses=FILE_RESPONSES | documented({404: "The link is unknown, expired or revoked."}),
+)
+async def download_by_link(request: Request, token: str) -> Response:
+    """The output that a link stands for. It needs no key."""
+    store: Store = request.app.state.store
+    link, job = await run_in_threadpool(_follow, store, token)
+    request.app.state.rate_limit.spend(link.id)
+    await run_in_threadpool(_count_download, store, link)
+    file = StoredFile.model_validate(job.output)
+    return await download(request, store.blobs, file, f"release{file.extension}")
+
+
+def _follow(store: Store, token: str) -> tuple[models.Link, models.Job]:
+    alive = models.Link.sha256 == digest(token), models.Link.expires_at > now()
+    with store.reading() as session:
+        found = session.execute(select(models.Link, models.Job).join(models.Job).where(*alive)).first()
+    if found is None:
+        raise ApiError("not_found", "this link has expired or been revoked; ask its sender for another")
+    return found[0], found[1]
+
+
+def _count_download(store: Store, link: models.Link) -> None:
+    with store.writing() as session:
+        session.execute(update(models.Link).filter_by(id=link.id).values(downloads=models.Link.downloads + 1))
+        events.record(session, link.owner_id, link.id, "output.downloaded", link.job_id)

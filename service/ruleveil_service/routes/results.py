@@ -1,0 +1,110 @@
+"""What a job leaves: rules, the output file, the report and the edit list."""
+
+from itertools import islice
+from pathlib import PurePosixPath
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import HTMLResponse, JSONResponse, StreamingResponse
+from starlette.concurrency import run_in_threadpool
+
+from ruleveil import html_report
+from ruleveil.schemas.report import Edit, Report
+from ruleveil.schemas.rule import Rule, csv_lines
+from ruleveil_service.http.auth import NOT_FOUND, Caller, Downloader, Reader
+from ruleveil_service.http.errors import ApiError, documented
+from ruleveil_service.http.pagination import Page, PageQuery, all_result_rows, result_rows_page
+from ruleveil_service.http.streaming import FILE_RESPONSES, attachment, download
+from ruleveil_service.job_models import AnyReport
+from ruleveil_service.products import require_product
+from ruleveil_store import releases, result_rows, rules
+from ruleveil_store.blobs import StoredFile
+from ruleveil_store.events import Action
+from ruleveil_store.models import Dataset, EditRow, Job
+
+router = APIRouter(
+    prefix="/v1/jobs/{job_id}",
+    tags=["results"],
+    responses=NOT_FOUND | documented({409: "The job has not succeeded, or its output is outdated."}),
+)
+
+
+class RuleQuery(PageQuery, rules.RuleFilter):
+    format: Literal["json", "csv"] | None = None
+    """`csv`, like `Accept: text/csv`, gives every matching rule in one response."""
+
+
+@router.get("/rules", response_model=Page[Rule], responses={200: {"content": {"text/csv": {}}}})
+def list_rules(
+    request: Request, caller: Reader, job_id: str, query: Annotated[RuleQuery, Query()]
+) -> Page[Rule] | Response:
+    """The rules that a job found, filtered and sorted."""
+    listing = rules.list_rules(require_product("rules", caller.find(Job, job_id)).bundle, query)
+    if _wants("csv", query.format, request):
+        _record(caller, "rules.downloaded", job_id)
+        lines = csv_lines(map(rules.as_rule, all_result_rows(caller.store, listing)))
+        chunks = iter(lambda: "".join(islice(lines, 1000)), "")
+        return StreamingResponse(chunks, headers=attachment("rules.csv"), media_type="text/csv")
+    return result_rows_page(caller.store, listing, query, rules.as_rule)
+
+
+@router.get("/output", response_class=Response, responses=FILE_RESPONSES)
+async def download_output(request: Request, caller: Downloader, job_id: str) -> Response:
+    """The verified file. It is the only result that is meant to be shared, and now counts as released."""
+
+    def release() -> tuple[StoredFile, str]:
+        with caller.store.writing() as session:
+            job = require_product("output", caller.one(session, Job, job_id))
+            name = caller.one(session, Dataset, job.dataset_id).name
+            releases.record_release(session, job)
+            caller.record(session, "output.downloaded", job.id)
+        file = StoredFile.model_validate(job.output)
+        return file, f"{PurePosixPath(name.removesuffix('.gz')).stem}-release{file.extension}"
+
+    return await download(request, caller.store.blobs, *await run_in_threadpool(release))
+
+
+@router.get(
+    "/report",
+    response_model=AnyReport,
+    responses={
+        200: {"content": {"text/html": {}}},
+        **documented({406: "Only `sanitize` has an HTML report."}),
+    },
+)
+def get_report(
+    request: Request, caller: Reader, job_id: str, format: Literal["json", "html"] | None = None
+) -> Response:
+    """The job's findings, by its kind; also for one that failed as `not_hidden`. It names the secrets.
+
+    For a `sanitize` job, `format=html` or `Accept: text/html` gives one printable page.
+    """
+    with caller.store.reading() as session:
+        job = require_product("report", caller.one(session, Job, job_id))
+        report = job.report
+    has_page = job.kind == releases.SANITIZE
+    if format == "html" and not has_page:
+        raise ApiError("not_acceptable", f"the report of a {job.kind} job comes only as JSON")
+    _record(caller, "report.downloaded", job_id)
+    if has_page and _wants("html", format, request):
+        page = html_report.render(Report.model_validate(report))
+        return HTMLResponse(page, headers={"Content-Security-Policy": html_report.CONTENT_SECURITY_POLICY})
+    return JSONResponse(report)
+
+
+@router.get("/edits")
+def list_edits(caller: Reader, job_id: str, query: Annotated[PageQuery, Query()]) -> Page[Edit]:
+    """Every edit made. Whoever has these and the output can restore the original."""
+    listing = result_rows.Listing(EditRow, require_product("edits", caller.find(Job, job_id)).bundle)
+    page = result_rows_page(caller.store, listing, query, result_rows.as_edit)
+    _record(caller, "edits.downloaded", job_id)
+    return page
+
+
+def _wants(text_format: str, named: str | None, request: Request) -> bool:
+    return named == text_format if named else f"text/{text_format}" in request.headers.get("Accept", "")
+
+
+def _record(caller: Caller, action: Action, job_id: str) -> None:
+    with caller.store.writing() as session:
+        caller.record(session, action, job_id)

@@ -1,0 +1,105 @@
+"""Creating a dataset. Its file is stored first, so that an accepted upload cannot be lost."""
+
+from dataclasses import dataclass, replace
+
+from fastapi import Request
+from sqlalchemy.orm import Session
+from starlette.concurrency import run_in_threadpool
+
+from ruleveil_service.http.auth import Caller
+from ruleveil_service.http.errors import ApiError
+from ruleveil_service.http.idempotency import IdempotentCreation
+from ruleveil_service.http.quotas import check_quota
+from ruleveil_service.http.streaming import uploaded
+from ruleveil_store import bundles, erasure, queue
+from ruleveil_store.blobs import StoredFile, blob_key
+from ruleveil_store.models import READ, Dataset, Json, new_id
+from ruleveil_store.store import Store
+
+MAX_NAME = 200
+LONGEST_UPLOAD_SECONDS = 24 * 3600
+"""After this, what an upload left behind when its process was killed is erased."""
+
+
+@dataclass(frozen=True)
+class NewDataset:
+    name: str | None
+    spec: Json
+    """Of its read job: reading options, or a version's `action`."""
+    parent_id: str | None = None
+    root_id: str | None = None
+
+
+async def from_request(
+    caller: Caller, creation: IdempotentCreation, request: Request, new: NewDataset
+) -> Dataset:
+    store = caller.store
+    bundle = await run_in_threadpool(
+        _reserve, caller, creation, int(request.headers.get("Content-Length", 0))
+    )
+    try:
+        async with uploaded(request, store.settings.max_upload_mb) as (chunks, filename):
+            file = await store.blobs.put_stream(blob_key(bundle, "upload"), chunks)
+        return await run_in_threadpool(
+            _accept, caller, creation, bundle, file, replace(new, name=new.name or filename)
+        )
+    except Exception:
+        await run_in_threadpool(_abandon, store, bundle)
+        raise
+
+
+def from_copy(caller: Caller, creation: IdempotentCreation, original: Json, new: NewDataset) -> Dataset:
+    bundle = _reserve(caller, creation, original["size"])
+    try:
+        file = caller.store.blobs.copy(StoredFile(**original), blob_key(bundle, "upload"))
+        return _accept(caller, creation, bundle, file, new)
+    except Exception as error:
+        _abandon(caller.store, bundle)
+        if isinstance(error, FileNotFoundError):
+            raise ApiError("not_found", "the dataset has been deleted") from None
+        raise
+
+
+def _reserve(caller: Caller, creation: IdempotentCreation, expected_size: int) -> int:
+    with caller.store.writing() as session:
+        if not creation.is_retry(session):
+            check_quota(session, caller, expected_size)
+        return bundles.open_bundle(session, LONGEST_UPLOAD_SECONDS)
+
+
+def _abandon(store: Store, bundle: int) -> None:
+    """Erases the bundle only if no dataset has it: a commit that seemed to fail may have gone through."""
+    with store.writing() as session:
+        bundles.stop_keeping(session, bundle)
+    erasure.erase_unreferenced(store)
+
+
+def _accept(
+    caller: Caller, creation: IdempotentCreation, bundle: int, file: StoredFile, new: NewDataset
+) -> Dataset:
+    def build(session: Session) -> Dataset:
+        check_quota(session, caller, file.size)
+        parent = caller.one(session, Dataset, new.parent_id, lock=True) if new.parent_id else None
+        dataset = Dataset(
+            id=new_id("ds"),
+            owner_id=caller.owner_id,
+            parent_id=new.parent_id,
+            root_id=new.root_id,
+            name="".join(filter(str.isprintable, new.name or ""))[:MAX_NAME] or "dataset",
+            bundle=bundle,
+            upload=file.model_dump(),
+            size=file.size,
+        )
+        bundles.stop_keeping(session, bundle)
+        session.add(dataset)
+        session.flush()
+        session.add(queue.new_job(dataset, READ, new.spec, parent.read_job.id if parent else None))
+        return dataset
+
+    creation.depends_on(file.sha256)
+    dataset = creation.create(Dataset, "dataset.created", build)
+    if dataset.bundle == bundle:
+        caller.notify_queued(dataset.read_job)
+    else:
+        _abandon(caller.store, bundle)
+    return dataset

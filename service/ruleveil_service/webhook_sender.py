@@ -1,0 +1,87 @@
+"""Sending webhook messages, in the Standard Webhooks format."""
+
+import json
+import threading
+from datetime import UTC, datetime
+
+import httpx2
+from standardwebhooks import Webhook as Signer
+
+from ruleveil_store import webhooks
+from ruleveil_store.logs import log
+from ruleveil_store.models import Delivery, Webhook
+from ruleveil_store.settings import Settings
+from ruleveil_store.store import Store
+
+TIMEOUT_SECONDS = 10
+_PORTS = {"http": 80, "https": 443}
+
+
+def is_allowed(url: str, settings: Settings) -> bool:
+    """Parsed by the library that will connect, so that the two cannot disagree about the host."""
+    try:
+        target = httpx2.URL(url)
+        host = f"[{target.host}]" if ":" in target.host else target.host
+    except (httpx2.InvalidURL, UnicodeError):
+        return False
+    if target.scheme not in _PORTS:
+        return False
+    spellings = (
+        {f"{host}:{_PORTS[target.scheme]}", host} if target.port is None else {f"{host}:{target.port}"}
+    )
+    return not spellings.isdisjoint(settings.webhook_hosts.lower().replace(",", " ").split())
+
+
+class WebhookSender:
+    """Each webhook with messages due gets a thread, so that a slow receiver delays only itself."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._threads: dict[str, threading.Thread] = {}
+
+    def dispatch(self) -> None:
+        self._threads = {hook: thread for hook, thread in self._threads.items() if thread.is_alive()}
+        with self._store.reading() as session:
+            due = set(webhooks.webhooks_due(session))
+        for webhook_id in due - self._threads.keys():
+            self._threads[webhook_id] = threading.Thread(target=self.deliver, args=[webhook_id], daemon=True)
+            self._threads[webhook_id].start()
+
+    def deliver(self, webhook_id: str) -> None:
+        """Attempt each of its messages that is due."""
+        try:
+            while self._send_next(webhook_id):
+                pass
+        except Exception:
+            log.exception("chore_failed")
+
+    def _send_next(self, webhook_id: str) -> bool:
+        with self._store.writing() as session:
+            taken = webhooks.take_due(session, webhook_id)
+        if taken is None:
+            return False
+        webhook, delivery = taken
+        allowed = is_allowed(webhook.url, self._store.settings)
+        outcome = _post(webhook, delivery) if allowed else "host not allowed"
+        log.info("webhook_attempted", webhook_id=webhook_id, message_id=delivery.id, outcome=outcome)
+        with self._store.writing() as session:
+            webhooks.record_attempt(session, delivery, outcome)
+        return True
+
+
+def _post(webhook: Webhook, delivery: Delivery) -> str:
+    body, sent_at = json.dumps(delivery.message), datetime.now(UTC)
+    headers = {
+        "Content-Type": "application/json",
+        "webhook-id": delivery.id,
+        "webhook-timestamp": str(int(sent_at.timestamp())),
+        "webhook-signature": Signer(webhook.secret).sign(delivery.id, sent_at, body),
+    }
+    try:
+        # Streamed, so that the answer's body is never read. No redirect is followed, and no proxy used.
+        with httpx2.stream(
+            "POST", webhook.url, content=body, headers=headers, timeout=TIMEOUT_SECONDS, trust_env=False
+        ) as answer:
+            return webhooks.DELIVERED if answer.is_success else f"status {answer.status_code}"
+    except httpx2.HTTPError as error:
+        return type(error).__name__

@@ -1,0 +1,29 @@
+"""Background work that repeats at an interval."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from ruleveil_store.logs import log
+
+
+@contextmanager
+def repeating(function: Callable[[], None], seconds: float) -> Iterator[None]:
+    """Call a function on a thread, at once and then at intervals, while the block lasts."""
+    done = threading.Event()
+
+    def loop() -> None:
+        while not done.is_set():
+            try:
+                function()
+            except Exception:
+                log.exception("chore_failed")
+            done.wait(seconds)
+
+    thread = threading.Thread(target=loop, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join(timeout=2)

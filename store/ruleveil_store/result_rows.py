@@ -1,0 +1,96 @@
+"""A bundle's long lists (items, rules, edits): written in bulk, and read a page at a time."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from sqlalchemy import ColumnElement, Row, func, select
+from sqlalchemy.orm import Session, aliased
+
+from ruleveil.schemas.read_options import ItemCount
+from ruleveil.schemas.report import Edit
+from ruleveil_store.database import bulk_insert, find_text
+from ruleveil_store.models import EditRow, ItemRow, ResultRow
+from ruleveil_store.store import Store
+
+BATCH = 20_000
+"""Rows to a transaction, so that other writers to SQLite never wait long."""
+ROW_BYTES = 150
+"""About what a row takes in the database."""
+
+
+def save(store: Store, table: type[ResultRow], bundle: int, rows: Iterable[Sequence[object]]) -> int:
+    """Each row has the values of the table's own columns, in their order. Returns the bytes they take."""
+    columns = [column.name for column in table.__table__.columns]
+    numbered = ((bundle, position, *row) for position, row in enumerate(rows))
+    size = 0
+    while batch := list(islice(numbered, BATCH)):
+        with store.writing() as session:
+            bulk_insert(session.connection(), table.__tablename__, columns, batch)
+        size += len(batch) * ROW_BYTES
+    return size
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A bundle's rows that meet some conditions, by one column and then in their saved order."""
+
+    table: type[ResultRow]
+    bundle: int | None
+    conditions: Sequence[ColumnElement[bool]] = ()
+    sort: str | None = None
+    descending: bool = False
+
+    def count(self, session: Session) -> int:
+        if not self.conditions:  # Positions have no gaps, so the last one says it without a scan.
+            last = session.scalar(select(func.max(self.table.position)).where(*self._filters))
+            return 0 if last is None else last + 1
+        return session.execute(select(func.count()).where(*self._filters)).scalar_one()
+
+    def page(self, session: Session, after: int | None, limit: int) -> Sequence[Row[Any]]:
+        """The rows that follow the one at position `after`."""
+        query = select(self.table.__table__).where(*self._filters)
+        if after is not None:
+            query = query.where(self._follows(after))
+        if self.sort:
+            column = getattr(self.table, self.sort)
+            query = query.order_by(column.desc() if self.descending else column)
+        return session.execute(query.order_by(self.table.position).limit(limit)).all()
+
+    @property
+    def _filters(self) -> list[ColumnElement[bool]]:
+        return [self.table.bundle == self.bundle, *self.conditions]
+
+    def _follows(self, position: int) -> ColumnElement[bool]:
+        saved_later = self.table.position > position
+        if self.sort is None:
+            return saved_later
+        column, last = getattr(self.table, self.sort), aliased(self.table)
+        at = (
+            select(getattr(last, self.sort))
+            .filter_by(bundle=self.bundle, position=position)
+            .scalar_subquery()
+        )
+        return (column <= at if self.descending else column >= at) & ((column != at) | saved_later)
+
+
+def save_items(store: Store, bundle: int, counts: Iterable[tuple[str, int]]) -> int:
+    commonest_first = sorted(counts, key=lambda entry: -entry[1])
+    return save(store, ItemRow, bundle, ((item, item.casefold(), count) for item, count in commonest_first))
+
+
+def list_items(bundle: int | None, containing: str) -> Listing:
+    return Listing(ItemRow, bundle, [find_text(ItemRow.folded, containing.casefold()) > 0])
+
+
+def as_item(row: Row[Any]) -> ItemCount:
+    return ItemCount(item=row.item, count=row._mapping["count"])
+
+
+def save_edits(store: Store, bundle: int, edits: Iterable[Edit]) -> int:
+    return save(store, EditRow, bundle, ((e.transaction, e.key, e.action, e.item) for e in edits))
+
+
+def as_edit(row: Row[Any]) -> Edit:
+    return Edit(transaction=row.transaction, key=row.key, action=row.action, item=row.item)

@@ -1,0 +1,128 @@
+"""What a handler is given: its job's inputs, and places for its results."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ruleveil import formats
+from ruleveil.core.model import Model
+from ruleveil.core.progress import Progress
+from ruleveil.mining import Matrix, Rules
+from ruleveil.releases import Ledger
+from ruleveil.schemas.read_options import ReadOptions
+from ruleveil.schemas.report import Edit
+from ruleveil_store import releases, result_rows, rules
+from ruleveil_store.blobs import StoredFile, blob_key
+from ruleveil_store.errors import BaseDeleted, DatasetFailed
+from ruleveil_store.models import Dataset, Job, Json
+from ruleveil_store.store import Store
+
+_MATRIX = "matrix"
+_LEDGER = "ledger"
+
+
+@dataclass
+class JobContext:
+    """Nothing saved through it can be seen until the job has succeeded."""
+
+    store: Store
+    dataset: Dataset
+    job: Job
+    bundle: int
+    scratch: Path
+    """A private folder that is erased when the job ends."""
+    progress: Progress
+    output: Json | None = None
+    products: list[str] = field(default_factory=list)
+    size: int = 0
+    report: Json | None = None
+    """It is kept even if the job then fails."""
+
+    @property
+    def spec(self) -> Json:
+        return self.job.spec
+
+    def fetch(self, file: Json, name: str) -> Path:
+        return self.store.blobs.fetch(file["key"], self.scratch / name)
+
+    def read(self, dataset: Dataset) -> formats.Dataset:
+        """The dataset's file, read exactly as it was when it became ready."""
+        self.progress("reading", 0)
+        options = ReadOptions.checked(_summary(dataset)["reading"])
+        assert dataset.file
+        return formats.read(self.fetch(dataset.file, dataset.id), options)
+
+    def matrix(self, dataset: Dataset) -> Matrix:
+        self.progress("loading", 0)
+        _summary(dataset)
+        key = blob_key(dataset.read_job.bundle, _MATRIX)
+        return Matrix.load(self.store.blobs.fetch(key, self.scratch / _MATRIX))
+
+    def earlier_release(self) -> Ledger | None:
+        if self.job.based_on is None:
+            return None
+        with self.store.reading() as session:
+            key = blob_key(releases.base_job(session, self.job.based_on).bundle, _LEDGER)
+        try:
+            return Ledger.load(self.store.blobs.fetch(key, self.scratch / _LEDGER))
+        except FileNotFoundError:
+            raise BaseDeleted(self.job.based_on) from None
+
+    def save_ledger(self, ledger: Ledger) -> None:
+        ledger.save(self.scratch / _LEDGER)
+        self._save_file(_LEDGER, self.scratch / _LEDGER)
+
+    def save_items(self, counts: Iterable[tuple[str, int]]) -> None:
+        self.size += result_rows.save_items(self.store, self.bundle, counts)
+
+    def save_matrix(self, matrix: Matrix) -> None:
+        matrix.save(self.scratch / _MATRIX)
+        self._save_file(_MATRIX, self.scratch / _MATRIX)
+
+    def save_output(self, path: Path, media_type: str, extension: str, verified: str | None = None) -> None:
+        """Offer a file for download. It must have the digest that was `verified`, if one was."""
+        self.progress("saving", 0)
+        stored = self._save_file("output", path)
+        if verified and stored.sha256 != verified:
+            raise RuntimeError("the stored file is not the one that was verified")
+        self.output = stored.model_dump() | {"media_type": media_type, "extension": extension}
+        self.products.append("output")
+
+    def save_rules(self, found: Rules) -> None:
+        def rows() -> Iterator[Sequence[object]]:
+            # Straight from the arrays: a `Rule` for each would take longer than inserting it.
+            for start in range(0, len(found), result_rows.BATCH):
+                self.progress("saving", start / len(found))
+                part = found.take(slice(start, start + result_rows.BATCH))
+                sides = map(part.itemsets.names, (part.antecedent, part.consequent))
+                measures = (
+                    part.counts,
+                    part.support,
+                    part.confidence,
+                    part.lift,
+                    part.leverage,
+                    part.conviction,
+                )
+                yield from zip(part.ids(), *sides, *(values.tolist() for values in measures), strict=True)
+
+        self.size += rules.save_rules(self.store, self.bundle, rows())
+        self.products.append("rules")
+
+    def save_edits(self, edits: Iterable[Edit]) -> None:
+        self.size += result_rows.save_edits(self.store, self.bundle, edits)
+        self.products.append("edits")
+
+    def save_report(self, report: Model) -> None:
+        self.report = report.model_dump(mode="json")
+        self.products.append("report")
+
+    def _save_file(self, name: str, path: Path) -> StoredFile:
+        stored = self.store.blobs.put_file(blob_key(self.bundle, name), path)
+        self.size += stored.size
+        return stored
+
+
+def _summary(dataset: Dataset) -> Json:
+    if dataset.status != "ready" or dataset.read_job.result is None:
+        raise DatasetFailed(dataset.id, dataset.read_job.error)
+    return dataset.read_job.result

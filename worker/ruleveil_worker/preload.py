@@ -1,0 +1,55 @@
+"""Imported once by the fork server, so that each job process starts with the library and kernels loaded."""
+
+import gc
+import os
+import tempfile
+from pathlib import Path
+
+from ruleveil_store.logs import configure_logs, log
+from ruleveil_store.periodic import repeating
+from ruleveil_worker.processes import leave_signals_to_the_worker
+
+_BASKETS = "a b c\na b\na b d\na c\nb c d\na b c d\n"
+_THRESHOLDS = {"min_count": 2, "min_confidence": 0.4}
+
+
+def _load_everything() -> None:
+    from sqlalchemy.orm import configure_mappers
+
+    from ruleveil import formats, mining, sanitize
+    from ruleveil.schemas.spec import MineSpec, SanitizeSpec
+    from ruleveil_store.database import connect
+    from ruleveil_store.settings import Settings
+    from ruleveil_worker import compile_lock, job_process  # noqa: F401
+
+    configure_mappers()
+    connect(Settings())  # Imports the driver. No connection is opened, as none may cross a fork.
+    compile_lock.share_compile_lock()
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "in").write_text(_BASKETS)
+        data = formats.read(Path(folder, "in"))
+        list(mining.mine(mining.Matrix.of(data.transactions), MineSpec.checked(_THRESHOLDS)))
+        spec = SanitizeSpec.checked(
+            {**_THRESHOLDS, "sensitive": [{"antecedent": ["a"], "consequent": ["b"]}]}
+        )
+        list(sanitize(data, spec, output=Path(folder, "out")).edit_list())
+
+
+def _warm_up() -> None:
+    worker = os.getppid()
+
+    def exit_if_orphaned() -> None:
+        if os.getppid() != worker:
+            os._exit(0)
+
+    leave_signals_to_the_worker()
+    configure_logs()
+    with repeating(exit_if_orphaned, 0.2):
+        try:
+            _load_everything()
+        except Exception:
+            log.exception("warm_up_failed")
+    gc.freeze()  # Collections in a job would otherwise copy every shared page.
+
+
+_warm_up()
