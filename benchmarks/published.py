@@ -5,11 +5,10 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
-
 import ruleveil
 from ruleveil.catalogue.published import HIDERS
-from ruleveil.core.conditions import Target
+from ruleveil.core.conditions import BelowThresholds
+from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.hiding.problem import Problem
 from ruleveil.schemas.report import Report
 from ruleveil.schemas.spec import HidingSpec
@@ -23,16 +22,8 @@ GPARH_SPEC = {"min_support": 0.1, "min_confidence": 0.6, "margin": 0}
 def time_hiders(ids: list[str]) -> None:
     _, path, fields = bench_case("retail-spread")
     data, at = ruleveil.read(path).transactions, HidingSpec.checked(fields).thresholds
-    rules = (
-        [tuple(data.ids[item] for item in side) for side in rule.values()] for rule in fields["sensitive"]
-    )
-    problem = Problem(
-        data=data,
-        thresholds=at,
-        targets=tuple(Target(left, right, at) for left, right in rules),
-        protected=np.zeros(len(data.labels), bool),
-        frozen=np.zeros(len(data), bool),
-    )
+    conditions = tuple(BelowThresholds(SensitiveRule.of(**rule), at) for rule in fields["sensitive"])
+    problem = Problem(data=data, thresholds=at, conditions=conditions)
     problem.mine(at.min_count(data.n))  # compiles the miner
     start = time.process_time()
     found = len(problem.itemsets)
@@ -42,7 +33,7 @@ def time_hiders(ids: list[str]) -> None:
     for hider in HIDERS:
         if hider.id in ids or not (ids or hider.same_as):
             start = time.process_time()
-            edits = hider.run(problem, hider.options()).edits
+            edits = hider.load()(problem, hider.options()).edits
             seconds = time.process_time() - start
             print(f"{hider.id:<24}{seconds:>8.2f}{seconds / mining:>10.1f}{len(edits):>11,}", flush=True)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ruleveil import Client
-from ruleveil.schemas.marks import spell
+from ruleveil.core.sensitive_rule import spell
 from ruleveil_cli.summaries import describe_report
 
 SHOP = Path(__file__).with_name("shop.csv")

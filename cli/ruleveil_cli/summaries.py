@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ruleveil._utils.atomic_files import write_privately
-from ruleveil.schemas.marks import spell
+from ruleveil.core.sensitive_rule import spell
 from ruleveil.schemas.read_options import Summary
 from ruleveil.schemas.report import Audit, Report, Return, RuleAudit, Sides
 from ruleveil.schemas.rule import Rule

@@ -15,10 +15,14 @@ if TYPE_CHECKING:
     from ruleveil.operations.compare import compare as compare
     from ruleveil.operations.preview import preview as preview
     from ruleveil.operations.sanitize import sanitize as sanitize
+    from ruleveil.schemas.report import Audit as Audit
+    from ruleveil.schemas.spec import SanitizeSpec as SanitizeSpec
 
 # Loaded on first use: numba and pyarrow take a second to import, and the API process needs neither.
 _HOMES = {
+    "Audit": "schemas.report",
     "Client": "client",
+    "SanitizeSpec": "schemas.spec",
     "NotHidden": "errors",
     "RuleveilError": "errors",
     "Transactions": "core.transactions",

@@ -44,12 +44,17 @@ class Edits:
         return cls(before.pairs(gone), after.pairs(new))
 
     def __len__(self) -> int:
-        return len(distinct(pack(*np.concatenate([self.removed, self.added, self.unknown]).T)))
+        return len(distinct(pack(*self.cells.T)))
+
+    @property
+    def cells(self) -> Ints:
+        """Every (row, item id) that is edited, perhaps twice."""
+        return np.concatenate([self.removed, self.added, self.unknown])
 
     @property
     def rows(self) -> Ints:
         """The rows touched, ascending."""
-        return distinct(np.concatenate([self.removed, self.added, self.unknown])[:, 0])
+        return distinct(self.cells[:, 0])
 
     def apply(self, data: Transactions) -> Transactions:
         """The edited data, with the same labels and row numbers."""

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import ruleveil
-from ruleveil.schemas.marks import spell
+from ruleveil.core.sensitive_rule import spell
 from ruleveil.schemas.read_options import ReadOptions
 from ruleveil.schemas.sharing_reports import AnonymizeReport, RandomizeReport, ShareRulesReport
 from ruleveil.schemas.sharing_specs import AnonymizeSpec, MineRandomizedSpec, RandomizeSpec, ShareRulesSpec

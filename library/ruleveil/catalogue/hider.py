@@ -1,13 +1,11 @@
 """How a hider describes itself. The catalogue, option checks and the docs' table all come from this."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Literal
+from typing import Any, Literal
 
 from ruleveil.core.model import Model
-
-if TYPE_CHECKING:
-    from ruleveil.hiding.problem import Outcome, Problem
 
 EditKind = Literal["remove", "add", "drop", "blank", "replace", "unknown", "rebuild"]
 INVENTING: frozenset[EditKind] = frozenset({"add", "replace", "rebuild"})
@@ -46,9 +44,8 @@ class Hider:
     def edits_with(self, options: Options) -> frozenset[EditKind]:
         return options.chosen_edits() or self.edits
 
-    def run(self, problem: "Problem", options: Options) -> "Outcome":
-        outcome: Outcome = resolve_name(self.function)(problem, options)
-        return outcome
+    def load(self) -> Callable[..., Any]:
+        return resolve_name(self.function)
 
 
 class HiderInfo(Model):

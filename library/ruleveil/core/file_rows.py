@@ -6,9 +6,16 @@ from typing import Self
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints, positions
+from ruleveil._utils.arrays import Ints, pack, positions, unpack
 from ruleveil.core.transactions import Transactions
-from ruleveil.formats.dataset import Column, Dataset
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Entry `k` has the trimmed text `values[codes[k]]`. A blank cell has the value `""`."""
+
+    codes: Ints
+    values: Sequence[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,13 +28,6 @@ class FileRows:
     transactions: Transactions
     cells: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     columns: dict[str, Column] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, dataset: Dataset, columns: Sequence[str]) -> Self:
-        if not columns:
-            return cls(dataset.transactions)
-        found = dataset.occurrences(columns)
-        return cls(dataset.transactions, found.cells, found.columns)
 
     @property
     def entry_rows(self) -> Ints:
@@ -52,7 +52,7 @@ class FileRows:
         )
 
     def followed_by(self, other: "FileRows") -> Self:
-        """With this frame's columns, blank where the other lacks them."""
+        """With these rows' columns, blank where the others lack them."""
         transactions = self.transactions.followed_by(other.transactions)
         if not self.columns:
             return type(self)(transactions)
@@ -66,9 +66,10 @@ class FileRows:
     def commonest_values(self, name: str) -> dict[str, str]:
         """For each item, the value that most of its rows hold in a column."""
         column = self.columns[name]
-        pairs, counts = np.unique(self.entry_items.astype(np.int64) << 32 | column.codes, return_counts=True)
-        rising = pairs[np.argsort(counts, kind="stable")].tolist()
-        return {self.transactions.labels[pair >> 32]: column.values[pair & 0xFFFFFFFF] for pair in rising}
+        pairs, counts = np.unique(pack(self.entry_items, column.codes), return_counts=True)
+        items, codes = unpack(pairs[np.argsort(counts, kind="stable")])
+        rising = zip(items.tolist(), codes.tolist(), strict=True)
+        return {self.transactions.labels[item]: column.values[code] for item, code in rising}
 
     def _moved(self, transactions: Transactions, cells: Ints) -> Self:
         kept = cells >= 0

@@ -1,7 +1,7 @@
 """How long work reports where it is."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 Progress = Callable[[str, float], None]
@@ -15,13 +15,13 @@ def silent(stage: str, done: float) -> None:
 class Stopwatch:
     """Announces each stage, and adds up the seconds that it takes."""
 
-    def __init__(self, progress: Progress, seconds: Mapping[str, float] | None = None) -> None:
-        self.progress = progress
-        self.seconds = dict(seconds or {})
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+        self.seconds: dict[str, float] = {}
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
-        self.progress(name, 0.0)
+        self._progress(name, 0.0)
         start = time.perf_counter()
         yield
         self.seconds[name] = round(self.seconds.get(name, 0.0) + time.perf_counter() - start, 3)

@@ -2,13 +2,20 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple, Self
 
-from ruleveil.schemas.marks import spell
+from ruleveil.core.measures import RuleCounts
+from ruleveil.core.transactions import Transactions
 
 _MARGIN_STEPS = 1000
+
+
+def spell(antecedent: Sequence[str], consequent: Sequence[str]) -> str:
+    """A rule, or an itemset if there is no antecedent, for people to read."""
+    right = ", ".join(consequent)
+    return f"{', '.join(antecedent)} => {right}" if antecedent else f"{{{right}}}"
 
 
 class SensitiveRule(NamedTuple):
@@ -27,6 +34,10 @@ class SensitiveRule(NamedTuple):
     @property
     def items(self) -> tuple[str, ...]:
         return self.antecedent + self.consequent
+
+    def counts(self, data: Transactions) -> RuleCounts[int]:
+        count, antecedent, consequent = map(data.count_named, (self.items, self.antecedent, self.consequent))
+        return RuleCounts(count, antecedent, consequent, data.n)
 
     def reversed(self) -> Self:
         return type(self)(self.consequent, self.antecedent)

@@ -4,6 +4,10 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
+
+from ruleveil.core.measures import Count, RuleCounts
+from ruleveil.core.sensitive_rule import SensitiveRule
 
 _MAX_COUNT = 2**31 - 1
 
@@ -21,13 +25,39 @@ class Thresholds:
     confidence: Fraction = Fraction(0)
     absolute: bool = False
 
+    def least(self, n: int) -> Fraction:
+        """The support threshold among `n` non-empty transactions, as a count that need not be whole."""
+        return self.support if self.absolute else self.support * n
+
     def min_count(self, n: int) -> int:
         """The least count that is frequent among `n` non-empty transactions."""
-        return max(1, math.ceil(self.support if self.absolute else self.support * n))
+        return max(1, math.ceil(self.least(n)))
+
+    def confident(self, count: Count, antecedent_count: Count) -> Any:
+        """For one rule or, given arrays, for each of many."""
+        numerator, denominator = self.confidence_ratio
+        return count * denominator >= antecedent_count * numerator
 
     def visible(self, count: int, antecedent_count: int, n: int) -> bool:
+        return count >= self.min_count(n) and self.confident(count, antecedent_count)
+
+    def surplus(self, counts: RuleCounts[int]) -> int:
+        """How far a rule's count must fall, while its antecedent's stays, before it is no longer visible."""
         numerator, denominator = self.confidence_ratio
-        return count >= self.min_count(n) and count * denominator >= antecedent_count * numerator
+        by_support = counts.count - self.min_count(counts.n) + 1
+        by_confidence = (counts.count * denominator - counts.antecedent * numerator) // denominator + 1
+        return max(0, min(by_support, by_confidence))
+
+    def shortfall(self, counts: RuleCounts[int]) -> Fraction:
+        """The share by which both thresholds must be lowered before a rule that occurs at all is visible."""
+        reached = [counts.count / self.least(counts.n)]
+        if self.confidence:
+            reached.append(Fraction(counts.count, counts.antecedent) / self.confidence)
+        return max(Fraction(0), 1 - min(reached))
+
+    def for_rule(self, rule: SensitiveRule) -> "Thresholds":
+        """An itemset has no confidence, so only its support decides."""
+        return self if rule.antecedent else Thresholds(self.support, absolute=self.absolute)
 
     def lowered(self, margin: Fraction) -> "Thresholds":
         return Thresholds(self.support * (1 - margin), self.confidence * (1 - margin), self.absolute)

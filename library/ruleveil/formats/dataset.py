@@ -2,29 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from ruleveil._utils.arrays import Ints
+from ruleveil.core.file_rows import FileRows
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.schemas.read_options import ReadOptions, Summary
-
-
-@dataclass(frozen=True, eq=False)
-class Column:
-    """Entry `k` has the trimmed text `values[codes[k]]`. A blank cell has the value `""`."""
-
-    codes: Ints
-    values: Sequence[str]
-
-
-@dataclass(frozen=True, eq=False)
-class Occurrences:
-    """An entry for each time that a row of the file mentions a mined item, in file order."""
-
-    cells: Ints  # the cell of `Dataset.transactions` that the mention counts towards
-    columns: dict[str, Column]  # what the mention's row holds in each column asked for
 
 
 class Dataset(ABC):
@@ -40,8 +24,8 @@ class Dataset(ABC):
     def summary(self) -> Summary: ...
 
     @abstractmethod
-    def occurrences(self, columns: Sequence[str]) -> Occurrences:
-        """Any of `summary.columns` may be asked for."""
+    def rows(self, columns: Sequence[str]) -> FileRows:
+        """With an entry each time that a row mentions a mined item, in file order, and any of its columns."""
 
     @abstractmethod
     def keys(self) -> Sequence[str] | None:

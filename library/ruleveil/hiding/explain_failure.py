@@ -6,14 +6,14 @@ import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints
 from ruleveil.core.conditions import Target
+from ruleveil.core.sensitive_rule import spell
 from ruleveil.edits import Edits
 from ruleveil.hiding.problem import Problem
-from ruleveil.schemas.marks import spell
 
 MAX_NOTES = 10
 
 
-def obstacles(problem: Problem, edits: Edits) -> list[str]:
+def explain_failure(problem: Problem, edits: Edits) -> list[str]:
     """A sentence for each target that is still visible after the edits."""
     notes = []
     for rule, place, cells in _visible(problem, edits):
@@ -43,29 +43,17 @@ def _visible(problem: Problem, edits: Edits) -> Iterator[tuple[str, str, Ints]]:
 
 
 def _causes(problem: Problem, edits: Edits, cells: Ints) -> Iterator[str]:
+    """Each limit is blamed for the cells that no limit before it keeps already."""
     data = problem.data
-    frozen = problem.frozen[data.cell_rows[cells]]
-    if frozen.any():
-        yield "rows of the earlier release show it"
-    cells = cells[~frozen]
     if problem.whole_rows:
         cells = data.cells_of(np.unique(data.cell_rows[cells]))
-    items = np.unique(data.items[cells])
-    guarded, free = items[problem.protected[items]], items[~problem.protected[items]]
-    if len(guarded):
-        yield f"`protect` keeps {_some(data.names(guarded))}"
-    if problem.max_removals is not None:
-        left = problem.max_removals - np.bincount(edits.removed[:, 1], minlength=len(data.labels))
-        if len(spent := free[left[free] <= 0]):
-            yield f"`max_item_loss` allows no further loss of {_some(data.names(spent))}"
-        free = free[left[free] > 0] if not (problem.whole_rows and len(spent)) else free[:0]
-    if problem.max_edits is not None and len(free):
-        yield "`max_edits` allows too few edits"
+    for limit in problem.limits:
+        rows, items = data.cell_rows[cells], data.items[cells]
+        blocked = limit.blocks(edits, rows, items)
+        if blocked.any():
+            yield limit.explain(data.names(np.unique(items[blocked])))
+        cells = cells[~(np.isin(rows, rows[blocked]) if problem.whole_rows else blocked)]
 
 
 def _spell(target: Target, labels: Sequence[str]) -> str:
     return spell(*([labels[item] for item in side] for side in (target.antecedent, target.consequent)))
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from math import log
 from typing import NamedTuple
 
-from ruleveil.schemas.report import Report, Return, RuleAudit, SensitiveResult, Verdict
+from ruleveil.schemas.report import Report, Return, RuleAudit, SensitiveResult, Visibility
 
 PICTURED_RULES = 200
 
@@ -99,7 +99,7 @@ def fates(report: Report) -> Fates | None:
 class ViewRow:
     name: str
     required: bool
-    verdicts: Counter[Verdict] = field(default_factory=Counter)
+    verdicts: Counter[Visibility] = field(default_factory=Counter)
     slices: set[str] = field(default_factory=set)
 
 

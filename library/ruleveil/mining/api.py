@@ -39,7 +39,7 @@ _MINERS: dict[Miner, Callable[[Conditional, int, Tree, Progress], None]] = {
 
 def frequent_itemsets(data: Minable, *, progress: Progress = silent, **keywords: Any) -> Itemsets:
     """Every itemset that reaches `min_support` or `min_count`. The keywords are those of `ItemsetSpec`."""
-    return _itemsets(data, ItemsetSpec.checked(keywords), progress)
+    return run_miner(data, ItemsetSpec.checked(keywords), progress)
 
 
 def mine(
@@ -49,20 +49,21 @@ def mine(
     if spec is None or keywords:
         given = spec.model_dump(include=set(MineSpec.model_fields)) if spec else {}
         spec = MineSpec.checked(merge_specs(given, keywords))
-    itemsets = _itemsets(data, spec, progress)
+    itemsets = run_miner(data, spec, progress)
     progress("rules", 0)
     rules = derive_rules(itemsets, spec.thresholds, spec.max_rules)
     progress("rules", 1)
     return rules
 
 
-def _itemsets(data: Minable, spec: ItemsetSpec, progress: Progress) -> Itemsets:
+def run_miner(data: Minable, spec: ItemsetSpec, progress: Progress, min_count: int | None = None) -> Itemsets:
+    """At the spec's own support, unless `min_count` gives another."""
     if isinstance(data, Matrix):
         patterns, labels, n = patterns_of(data.rows, data.weights), data.labels, data.n
     else:
         rows = data if isinstance(data, Transactions) else data.transactions
         patterns, labels, n = patterns_of(rows), rows.labels, rows.n
-    min_count = spec.thresholds.min_count(n)
+    min_count = min_count or spec.thresholds.min_count(n)
     counts = np.zeros(len(labels), np.int64)
     add_counts(patterns, counts)
     frequent = np.flatnonzero(counts >= min_count)

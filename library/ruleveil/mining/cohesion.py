@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ruleveil.mining import Rules
+from ruleveil.mining.rules import Rules
 
 
 def cohesive_rules(

@@ -7,32 +7,7 @@ import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints, offsets, pack, positions, spans
 from ruleveil.core.sensitive_rule import SensitiveRule
-from ruleveil.core.thresholds import Thresholds
-from ruleveil.core.transactions import Transactions
-from ruleveil.edits import Edits
-from ruleveil.mining import Itemsets, Rules, derive_rules, frequent_itemsets
-from ruleveil.schemas.spec import MineSpec
-
-
-def itemsets_at(data: Transactions, thresholds: Thresholds, spec: MineSpec) -> Itemsets:
-    """With the spec's miner and budget, but at these thresholds."""
-    min_count = thresholds.min_count(data.n)
-    return frequent_itemsets(data, min_count=min_count, miner=spec.miner, max_itemsets=spec.max_itemsets)
-
-
-def mine_at(data: Transactions, thresholds: Thresholds, spec: MineSpec) -> Rules:
-    return derive_rules(itemsets_at(data, thresholds, spec), thresholds, spec.max_rules)
-
-
-def certain_rules(data: Transactions, unknown: Ints, spec: MineSpec) -> Rules:
-    """The rules that are visible whatever the unknown (row, item) cells hold."""
-    rules = mine_at(data, spec.thresholds, spec)
-    if not len(unknown):
-        return rules
-    possible = itemsets_at(Edits(added=unknown).apply(data), spec.thresholds, spec)
-    most = possible.counts[possible.find(rules.itemsets.indptr, rules.itemsets.items)]
-    numerator, denominator = spec.thresholds.confidence_ratio
-    return rules.take(rules.counts * denominator >= most[rules.antecedent] * numerator)
+from ruleveil.mining.rules import Rules
 
 
 class RuleIndex:
@@ -40,44 +15,43 @@ class RuleIndex:
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        itemsets = rules.itemsets
-        self._itemsets = itemsets.as_rows
+        self._itemsets = rules.itemsets.as_rows
 
     def overlaps(self, items: Sequence[int]) -> Ints:
         """How many of these items each itemset holds."""
         rows = self._itemsets.cell_rows[np.isin(self._itemsets.items, items)]
         return np.bincount(rows, minlength=len(self._itemsets))
 
-    def equal_to(self, secret: SensitiveRule) -> Ints:
-        found = self._extending(secret)
-        return found[self._itemsets.lengths[self.rules.whole[found]] == len(secret.items)]
+    def equal_to(self, rule: SensitiveRule) -> Ints:
+        found = self._extending(rule)
+        return found[self._itemsets.lengths[self.rules.whole[found]] == len(rule.items)]
 
-    def more_specific_than(self, secret: SensitiveRule) -> Ints:
-        return np.setdiff1d(self._extending(secret), self.equal_to(secret))
+    def more_specific_than(self, rule: SensitiveRule) -> Ints:
+        return np.setdiff1d(self._extending(rule), self.equal_to(rule))
 
-    def _extending(self, secret: SensitiveRule) -> Ints:
-        """The secret itself, and rules with more items on either side."""
-        found = self._containing(secret.items)
-        if not secret.antecedent:
+    def _extending(self, rule: SensitiveRule) -> Ints:
+        """The sensitive rule itself, and rules with more items on either side."""
+        found = self._containing(rule.items)
+        if not rule.antecedent:
             return found[:0]
-        on_left = self._held(self.rules.antecedent[found], secret.antecedent) == len(secret.antecedent)
-        on_right = self._held(self.rules.consequent[found], secret.consequent) == len(secret.consequent)
+        on_left = self._held(self.rules.antecedent[found], rule.antecedent) == len(rule.antecedent)
+        on_right = self._held(self.rules.consequent[found], rule.consequent) == len(rule.consequent)
         return found[on_left & on_right]
 
-    def implying(self, secret: SensitiveRule) -> Ints:
-        """Rules that cannot be visible unless the secret is, the secret among them."""
-        found = self._containing(secret.items)
-        if not secret.antecedent:
+    def implying(self, rule: SensitiveRule) -> Ints:
+        """Rules that cannot be visible unless the sensitive rule is, the sensitive rule among them."""
+        found = self._containing(rule.items)
+        if not rule.antecedent:
             return found
         left = self.rules.antecedent[found]
-        return found[self._held(left, secret.antecedent) == self._itemsets.lengths[left]]
+        return found[self._held(left, rule.antecedent) == self._itemsets.lengths[left]]
 
-    def classify(self, secrets: Iterable[SensitiveRule]) -> tuple[Bools, Bools]:
+    def classify(self, sensitive_rules: Iterable[SensitiveRule]) -> tuple[Bools, Bools]:
         """Which rules are sensitive, and which others every hider must lose."""
         sensitive, implying = np.zeros((2, len(self.rules)), np.bool_)
-        for secret in secrets:
-            sensitive[self.equal_to(secret)] = True
-            implying[self.implying(secret)] = True
+        for rule in sensitive_rules:
+            sensitive[self.equal_to(rule)] = True
+            implying[self.implying(rule)] = True
         return sensitive, implying & ~sensitive
 
     def locate(self, others: Rules) -> Ints:

@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Floats, Ints
+from ruleveil.core.measures import RuleCounts
 from ruleveil.mining.itemsets import Itemsets
 from ruleveil.schemas.rule import Rule, csv_lines
 
@@ -44,29 +45,30 @@ class Rules:
     def counts(self) -> Ints:
         return self.itemsets.counts[self.whole]
 
+    @property
+    def measures(self) -> RuleCounts[Ints]:
+        counts = self.itemsets.counts
+        return RuleCounts(self.counts, counts[self.antecedent], counts[self.consequent], self.itemsets.n)
+
     @cached_property
     def support(self) -> Floats:
-        return self.counts / self.itemsets.n
+        return self.measures.support
 
     @cached_property
     def confidence(self) -> Floats:
-        return self.counts / self._left
+        return self.measures.confidence
 
     @cached_property
     def lift(self) -> Floats:
-        return self.counts * self.itemsets.n / (self._left * self._right)
+        return self.measures.lift
 
     @cached_property
     def leverage(self) -> Floats:
-        return (self.counts * self.itemsets.n - self._left * self._right) / self.itemsets.n**2
+        return self.measures.leverage
 
     @cached_property
     def conviction(self) -> Floats:
-        """Infinite for a rule that never fails."""
-        n, failures = self.itemsets.n, self._left - self.counts
-        convictions = np.full(len(self), np.inf)
-        np.divide(self._left * (n - self._right), failures * n, out=convictions, where=failures > 0)
-        return convictions
+        return self.measures.conviction
 
     def ids(self) -> list[str]:
         """A name for each rule that depends only on the labels of its two sides."""
@@ -77,14 +79,6 @@ class Rules:
     def write_csv(self, path: str | PathLike[str]) -> None:
         with Path(path).open("w", encoding="utf-8", newline="") as file:
             file.writelines(csv_lines(self))
-
-    @property
-    def _left(self) -> Ints:
-        return self.itemsets.counts[self.antecedent]
-
-    @property
-    def _right(self) -> Ints:
-        return self.itemsets.counts[self.consequent]
 
     def _records(self) -> Iterator[Rule]:
         sides = self.itemsets.names(self.antecedent), self.itemsets.names(self.consequent)

@@ -1,17 +1,19 @@
-"""What a recipient could still find in a file."""
+"""Judges a file as it is, whoever made it."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ruleveil.core.progress import Progress, silent
 from ruleveil.core.thresholds import exact
 from ruleveil.formats import Dataset, as_dataset
-from ruleveil.operations.prepare import Plan
-from ruleveil.reporting.exposure import Auditor
+from ruleveil.mining.nearby_rules import prefetch_nearby
+from ruleveil.preparation.job import prepare
+from ruleveil.reporting.exposure import describe_exposure
 from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.report import Audit
 from ruleveil.schemas.spec import SanitizeSpec
-from ruleveil.views.candidates import looks_at
+from ruleveil.verification.verdict import judge
 
 
 def audit(
@@ -22,12 +24,15 @@ def audit(
     progress: Progress = silent,
     **keywords: Any,
 ) -> Audit:
-    """Judge a file as it is, with all its columns. The keywords are those of `SanitizeSpec`.
+    """What a recipient could find in a file, with all its columns. The keywords are fields of `SanitizeSpec`.
 
     Every rule is held to the spec's `margin` itself, since the draws of whoever hid it are unknown.
     """
     spec = SanitizeSpec.checked(merge_specs(spec, keywords | {"keep_columns": "all"}))
-    plan = Plan(as_dataset(data), spec, progress=progress)
-    with plan.stopwatch.stage("auditing"):
-        margins = dict.fromkeys(plan.secrets, exact(spec.margin))
-        return Auditor(plan, plan.data, looks_at(plan.frame, plan, plan.secrets), margins, plan.rules).audit()
+    dataset, margin = as_dataset(data), exact(spec.margin)
+    progress("selecting", 0)
+    job = replace(prepare(dataset, spec), margin=lambda _: margin)
+    progress("auditing", 0)
+    verdict = judge(job.rows, job.requirements(job.rules))
+    prefetch_nearby(job.mined, job.rules, like=None)
+    return describe_exposure(job, verdict, job.mined, job.mined.visible)

@@ -1,16 +1,16 @@
 """Try several hiders on one problem, and rank them."""
 
+from functools import partial
 from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ruleveil.catalogue import hiders
 from ruleveil.core.progress import Progress, silent
 from ruleveil.errors import NotHidden, RuleveilError
 from ruleveil.formats import Dataset, as_dataset
-from ruleveil.operations.prepare import Plan
-from ruleveil.operations.sanitize import release
+from ruleveil.operations.sanitize import make_release
+from ruleveil.preparation.job import PreparedJob, prepare
 from ruleveil.schemas.compare import CompareSpec, Comparison, Trial
 from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.spec import HidingSpec, SanitizeSpec
@@ -30,25 +30,29 @@ def compare(
     Each output is written under `scratch`, verified and deleted: two copies, merged, would undo the hiding.
     """
     spec = CompareSpec.checked(merge_specs(spec, keywords))
-    plan = Plan(as_dataset(data), spec, progress=progress)
-    chosen = spec.chosen
-    trials: list[Trial] = []
-    plan.stopwatch.progress = lambda stage, done: progress("comparing", len(trials) / len(chosen))
-    for hider in chosen:
-        plan.stopwatch.progress("comparing", 0)
+    dataset, chosen = as_dataset(data), spec.chosen
+    progress("selecting", 0)
+    job = prepare(dataset, spec)
+    trials = []
+    for place, hider in enumerate(chosen):
+        # The stages of one trial would only flicker past, so they all count as one step of the comparison.
+        step = partial(_report_step, progress, place / len(chosen))
         with TemporaryDirectory(dir=scratch, prefix=".ruleveil-") as folder:
-            trials.append(_trial(plan, hider, spec.options.get(hider, {}), Path(folder) / "output"))
-    as_run = spec.model_dump(mode="json", exclude_none=True) | {"seed": plan.seed, "hiders": chosen}
-    return Comparison(input_sha256=plan.dataset.sha256, spec=as_run, ranking=sorted(trials, key=_standing))
+            trials.append(_trial(job, hider, spec.options.get(hider, {}), Path(folder) / "output", step))
+    as_run = spec.model_dump(mode="json", exclude_none=True) | {"seed": job.seed, "hiders": chosen}
+    return Comparison(input_sha256=dataset.sha256, spec=as_run, ranking=sorted(trials, key=_standing))
 
 
-def _trial(plan: Plan, hider: str, options: dict[str, Any], output: Path) -> Trial:
+def _report_step(progress: Progress, done: float, _stage: str, _stage_done: float) -> None:
+    progress("comparing", done)
+
+
+def _trial(job: PreparedJob, hider: str, options: dict[str, Any], output: Path, progress: Progress) -> Trial:
     code = message = None
     try:
-        # Refuse whatever `sanitize` would.
-        shared = plan.spec.model_dump(include=set(HidingSpec.model_fields), exclude_unset=True)
-        SanitizeSpec.checked(shared | {"hider": hider, "options": options})
-        report = release(plan, hiders()[hider], options, output).report
+        shared = job.spec.model_dump(include=set(HidingSpec.model_fields), exclude_unset=True)
+        spec = SanitizeSpec.checked(shared | {"hider": hider, "options": options})
+        report = make_release(job.dataset, spec, output, progress, job=job).report
     except NotHidden as error:
         report, code, message = error.report, error.code, str(error)
     except RuleveilError as error:
@@ -62,7 +66,7 @@ def _trial(plan: Plan, hider: str, options: dict[str, Any], output: Path) -> Tri
         message=message,
         counts=report.counts,
         metrics=report.metrics,
-        edits=round(report.metrics.cell_distortion * len(plan.data.items)),
+        edits=round(report.metrics.cell_distortion * len(job.data.items)),
         seconds=report.timings["hiding"],
         notes=report.notes,
     )

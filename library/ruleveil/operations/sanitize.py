@@ -1,26 +1,23 @@
-"""The main job: read, mine, select, hide, write, verify, report."""
+"""The main job: prepare, hide, write, verify, report."""
 
-from collections.abc import Mapping
-from copy import copy
 from pathlib import Path
 from typing import Any
 
 from ruleveil._utils.atomic_files import staged
-from ruleveil.catalogue import hiders
-from ruleveil.catalogue.hider import Hider
 from ruleveil.core.progress import Progress, Stopwatch, silent
 from ruleveil.formats import Dataset, as_dataset
 from ruleveil.hiding.driver import Driver
-from ruleveil.operations.hide import Editor
-from ruleveil.operations.prepare import Plan
+from ruleveil.hiding.rounds import hide
 from ruleveil.operations.result import Result
+from ruleveil.preparation.job import PreparedJob, prepare
 from ruleveil.releases import Ledger
-from ruleveil.reporting import notes
-from ruleveil.reporting.build import verify_and_report
+from ruleveil.reporting.build import build_report
+from ruleveil.reporting.notes import refusal
 from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.report import ledger_path
 from ruleveil.schemas.spec import SanitizeSpec
-from ruleveil.verification.read_back import Written
+from ruleveil.verification.read_back import WrittenFile
+from ruleveil.verification.verdict import verify
 
 
 def sanitize(
@@ -35,29 +32,42 @@ def sanitize(
 ) -> Result:
     """Write a verified copy of the data to `output`, or raise `NotHidden` and write nothing.
 
-    The keywords are those of `SanitizeSpec`, and override `spec`. `earlier` stands in for `based_on`.
+    The keywords are fields of `SanitizeSpec`, and are merged into `spec`. `earlier` stands in for `based_on`.
     """
     if isinstance(keywords.get("based_on"), Path):
         keywords["based_on"] = str(keywords["based_on"])
     spec = SanitizeSpec.checked(merge_specs(spec, keywords))
     if earlier is None and spec.based_on:
         earlier = Ledger.load(ledger_path(spec.based_on))
-    dataset = as_dataset(data)
-    return release(Plan(dataset, spec, earlier, progress), hiders()[spec.hider], spec.options, Path(output))
+    return make_release(as_dataset(data), spec, Path(output), progress, earlier=earlier)
 
 
-def release(plan: Plan, hider: Hider, options: Mapping[str, Any], output: Path) -> Result:
-    """Run one hider on a plan, which stays fit for another."""
-    plan = copy(plan)
-    plan.stopwatch = watch = Stopwatch(plan.stopwatch.progress, plan.stopwatch.seconds)
-    editor = Editor(plan, Driver(hider, hider.options.checked(options)))
-    with staged(output, plan.dataset.path) as draft:
-        with watch.stage("hiding"):
-            after, edits = editor.edit()
-        with watch.stage("writing"):
-            written = Written(plan, edits, draft)
-        report = verify_and_report(editor, after, edits, written)
-        if not report.verified:
-            reasons = [*notes.already_shown(plan, editor.secrets), *editor.driver.notes]
-            raise notes.failure(report, plan.spec.accept_exposure, reasons)
-    return Result(report, output, edits, after, plan)
+def make_release(
+    dataset: Dataset,
+    spec: SanitizeSpec,
+    output: Path,
+    progress: Progress,
+    *,
+    earlier: Ledger | None = None,
+    job: PreparedJob | None = None,
+    driver: Driver | None = None,
+) -> Result:
+    """A caller that tries several hiders brings the `job`, and one that hides elsewhere the `driver`."""
+    stopwatch = Stopwatch(progress)
+    driver = driver or Driver.of(spec.hider, spec.options)
+    with staged(output, dataset.path) as draft:  # The draft becomes the output only if nothing is raised.
+        with stopwatch.stage("selecting"):
+            job = job or prepare(dataset, spec, earlier)
+        with stopwatch.stage("mining"):
+            job.mined.prefetch(spec.thresholds)
+        with stopwatch.stage("hiding"):
+            edited = hide(job, driver, progress)
+        with stopwatch.stage("writing"):
+            reading = dataset.write(edited.edits, draft, job.kept_columns)
+            written = WrittenFile(draft, reading, edited.data, edited.edits)
+        with stopwatch.stage("verifying"):
+            verdict = verify(written, job.requirements(edited.rules))
+        report = build_report(job, driver, edited, draft, verdict, stopwatch)
+        if not verdict.passed:
+            raise refusal(verdict, report, spec.accept_exposure, edited.notes)
+    return Result(report, output, edited.edits, edited.data, job)

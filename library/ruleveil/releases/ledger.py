@@ -9,12 +9,11 @@ from typing import Self
 import numpy as np
 
 from ruleveil._utils.arrays import Ints
-from ruleveil.core.file_rows import FileRows
+from ruleveil.core.file_rows import Column, FileRows
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.errors import InvalidSpec
-from ruleveil.formats.dataset import Column
 
 _FORMAT = 1
 
@@ -29,7 +28,8 @@ class Ledger:
     """What made `sent` out of the original."""
     keys: Ints | None
     """A hash of each transaction's key, if the file had keys."""
-    secrets: tuple[SensitiveRule, ...]
+    rules: tuple[SensitiveRule, ...]
+    """The sensitive rules, which every later release must hide too."""
     seed: int
     bin_edges: list[str]
     """How a table's numbers became items."""
@@ -44,7 +44,7 @@ class Ledger:
             "format": _FORMAT,
             "labels": data.labels,
             "columns": {name: list(column.values) for name, column in columns.items()},
-            "secrets": self.secrets,
+            "secrets": self.rules,
             "seed": self.seed,
             "bin_edges": self.bin_edges,
         }

@@ -4,64 +4,63 @@ from collections.abc import Iterator, Sequence
 
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.errors import ExposingColumn, NotHidden
-from ruleveil.operations.prepare import Plan
-from ruleveil.schemas.marks import Pattern, RuleByItems
-from ruleveil.schemas.report import Audit, Report
-from ruleveil.verification.recount import Recount
+from ruleveil.preparation.job import PreparedJob
+from ruleveil.schemas.marks import RuleByItems
+from ruleveil.schemas.report import Report
+from ruleveil.verification.verdict import Verdict
 
 _NAMED = 3
 
 
-def notes(plan: Plan, audit: Audit, counted: bool) -> Iterator[str]:
-    if not audit.rules:
+def cautions(job: PreparedJob, verdict: Verdict, *, counted: bool) -> Iterator[str]:
+    spec = job.spec
+    if not verdict.rules:
         yield "No rule matches the spec's marks at these thresholds, so nothing was hidden."
-    if plan.history:
+    if job.history:
         yield (
-            f"{plan.history.frozen.sum():,} of {plan.data.n:,} transactions were released before "
+            f"{job.history.frozen.sum():,} of {job.data.n:,} transactions were released before "
             "and are sent the same again. The rules hidden then stay hidden."
         )
     if not counted:
         yield "There are too many rules at these thresholds to count the lost and ghost ones."
-    named = {
-        SensitiveRule.of(m.antecedent, m.consequent)
-        for m in plan.spec.sensitive
-        if isinstance(m, RuleByItems)
-    }
-    if absent := sorted(secret for secret in named if not plan.is_visible(secret)):
+    marks = (mark for mark in spec.sensitive if isinstance(mark, RuleByItems))
+    named = {SensitiveRule.of(mark.antecedent, mark.consequent) for mark in marks}
+    if absent := sorted(rule for rule in named if not job.was_visible(rule)):
         yield f"Not visible in the original at the spec's own thresholds: {_some(absent)}."
-    if reversible := [rule for rule in audit.rules if rule.reverse_visible]:
+    if reversible := [judged.rule for judged in verdict.rules if judged.reverse_visible]:
         yield f"The reverse can still be mined of {_some(reversible)}. Mark with both_ways to hide it too."
-    if plan.spec.views and any(isinstance(mark, Pattern) for mark in plan.spec.sensitive):
+    if spec.views and job.selection.patterns:
         yield "The views hide the rules listed here. Others that match a pattern may still show in a view."
-    if accepted := [name for name in audit.exposing_columns if name in plan.spec.accept_exposure]:
+    if accepted := [name for name in verdict.exposing_columns if name in spec.accept_exposure]:
         yield f"As the spec accepts, a sensitive rule can be mined through {', '.join(accepted)}."
 
 
-def already_shown(plan: Plan, secrets: Sequence[SensitiveRule]) -> Iterator[str]:
-    """Nothing that is sent now can take back what an earlier release shows."""
-    if plan.history is None:
-        return
-    sent = plan.history.ledger.sent
-    for lens in plan.lenses(secrets):
-        if not set(lens.columns) <= set(sent.columns):
-            continue
-        recount = Recount(sent, lens)
-        shown = [s for s in secrets if any(t.shows(plan.spec, plan.margin(s)) for t in recount.tallies(s))]
-        if shown:
-            yield f"The earlier release already shows {_some(shown)} ({lens})."
-        secrets = [secret for secret in secrets if secret not in shown]
+def already_shown(verdict: Verdict) -> list[str]:
+    views = [view.view for view in verdict.rules[0].views] if verdict.rules else []
+    shown = {
+        view: [judged.rule for judged in verdict.rules if judged.shown_before_in == view] for view in views
+    }
+    return [
+        f"The earlier release already shows {_some(rules)} ({view})."
+        for view, rules in shown.items()
+        if rules
+    ]
 
 
-def failure(report: Report, accepted: Sequence[str], reasons: Sequence[str]) -> NotHidden:
-    if visible := [rule for rule in report.audit.rules if not rule.hidden]:
+def refusal(
+    verdict: Verdict, report: Report, accepted: Sequence[str], hider_notes: Sequence[str]
+) -> NotHidden:
+    """The error for a file that did not pass."""
+    if visible := [judged for judged in verdict.rules if not judged.hidden]:
         where = next(view for view in visible[0].views if view.required and view.verdict == "visible")
         place = "" if where is visible[0].views[0] else f" ({where.view})"
-        return NotHidden(" ".join([f"Could not hide {_some(visible)}{place}.", *reasons[:_NAMED]]), report)
-    columns = [name for name in report.audit.exposing_columns if name not in accepted]
+        headline = f"Could not hide {_some([judged.rule for judged in visible])}{place}."
+        return NotHidden(" ".join([headline, *[*already_shown(verdict), *hider_notes][:_NAMED]]), report)
+    columns = [name for name in verdict.exposing_columns if name not in accepted]
     views = dict.fromkeys(
         view.view
-        for rule in report.audit.rules
-        for view in rule.views
+        for judged in verdict.rules
+        for view in judged.views
         if view.verdict == "visible" and set(view.columns) & set(columns)
     )
     return ExposingColumn(

@@ -1,6 +1,7 @@
 """What the edits cost: rules lost and invented, and how far the data moved."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
@@ -8,16 +9,30 @@ from itertools import combinations
 import numpy as np
 
 from ruleveil._utils.arrays import Ints
+from ruleveil.core.measures import RuleCounts
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import Thresholds
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
-from ruleveil.mining import Rules
-from ruleveil.mining.rule_index import RuleIndex
+from ruleveil.errors import BudgetExceeded
+from ruleveil.mining import MinedData, RuleIndex, Rules
 from ruleveil.schemas.report import Counts, ItemChange, Measures, Metrics, RuleChange
 
 _LISTED_RULES = 1000
 _LISTED_ITEMS = 50
+
+
+def certain_rules(mined: MinedData, unknown: Ints) -> RuleIndex | None:
+    """The rules that are visible whatever the unknown (row, item) cells hold. None if there are too many."""
+    if not (mined.visible and len(unknown)):
+        return mined.visible
+    rules, thresholds = mined.visible.rules, mined.spec.thresholds
+    fullest = Edits(added=unknown).apply(mined.data)
+    with suppress(BudgetExceeded):
+        possible = MinedData(fullest, mined.spec).itemsets(thresholds.min_count(fullest.n))
+        most = possible.counts[possible.find(rules.itemsets.indptr, rules.itemsets.items)]
+        return RuleIndex(rules.take(thresholds.confident(rules.counts, most[rules.antecedent])))
+    return None
 
 
 @dataclass(frozen=True)
@@ -32,8 +47,10 @@ class SideEffects:
     ghost: Rules
 
     @classmethod
-    def between(cls, before: RuleIndex, after: Rules, secrets: Sequence[SensitiveRule]) -> "SideEffects":
-        sensitive, unavoidable = before.classify(secrets)
+    def between(
+        cls, before: RuleIndex, after: Rules, sensitive_rules: Sequence[SensitiveRule]
+    ) -> "SideEffects":
+        sensitive, unavoidable = before.classify(sensitive_rules)
         origin = before.locate(after)
         lost = ~sensitive
         lost[origin[origin >= 0]] = False
@@ -70,14 +87,14 @@ class Cost:
         )
 
     def metrics(
-        self, secrets: Sequence[SensitiveRule], surviving: int, newly_hidden: int, at: Thresholds
+        self, sensitive_rules: Sequence[SensitiveRule], surviving: int, newly_hidden: int, at: Thresholds
     ) -> Metrics:
         effects, occurrences = self.effects, len(self.before.items)
         lost = len(effects.lost) if effects else 0
         misses = _share(lost, effects.harmless) if effects else None
         touched = np.count_nonzero(self.edits.rows < len(self.before))
         return Metrics(
-            hiding_failure=_share(surviving, len(secrets)),
+            hiding_failure=_share(surviving, len(sensitive_rules)),
             misses_cost=misses,
             artifactual_patterns=_share(len(effects.ghost), effects.rules_after) if effects else None,
             dissimilarity=_share(
@@ -85,7 +102,7 @@ class Cost:
             ),
             cell_distortion=_share(len(self.edits), occurrences),
             side_effect_factor=misses,
-            recovery_factor=self._recovery_factor(secrets, at.min_count(self.after.n)),
+            recovery_factor=self._recovery_factor(sensitive_rules, at.min_count(self.after.n)),
             accuracy=_share(self.before.n - int(touched), self.before.n),
             completeness=None if misses is None else 1 - misses,
             true_positive_privacy_rate=(_share(newly_hidden, newly_hidden + lost) if lost else 1.0)
@@ -117,13 +134,13 @@ class Cost:
             if shares[i]
         ]
 
-    def _recovery_factor(self, secrets: Sequence[SensitiveRule], min_count: int) -> float:
-        """The share of the secrets' itemsets that are still frequent, or that all their subsets point to."""
+    def _recovery_factor(self, sensitive_rules: Sequence[SensitiveRule], min_count: int) -> float:
+        """The share of the sensitive itemsets that are still frequent, or that all their subsets point to."""
 
         def frequent(names: Sequence[str]) -> bool:
             return self.after.count_named(names) >= min_count
 
-        itemsets = {tuple(sorted(secret.items)) for secret in secrets}
+        itemsets = {tuple(sorted(rule.items)) for rule in sensitive_rules}
         recoverable = sum(
             frequent(names) or (len(names) >= 3 and all(map(frequent, combinations(names, len(names) - 1))))
             for names in itemsets
@@ -147,9 +164,12 @@ def _remeasured(
     rules = rules.take(slice(_LISTED_RULES))
     found = []
     for rule, *parts in zip(rules, rules.whole, rules.antecedent, rules.consequent, strict=True):
-        both, left, right = map(counts, parts)
+        count, left, right = map(counts, parts)
         sides = {"antecedent": list(rule.antecedent), "consequent": list(rule.consequent)}
-        was, now = (Measures.of(both[k], left[k], right[k], data.n) for k, data in enumerate((mined, other)))
+        was, now = (
+            Measures.of(RuleCounts(count[k], left[k], right[k], data.n))
+            for k, data in enumerate((mined, other))
+        )
         found.append((sides, was, now))
     return found
 

@@ -1,6 +1,5 @@
 """The entries of a spec's `sensitive` list: the ways to mark rules."""
 
-from collections.abc import Sequence
 from typing import Annotated, Any, Self
 
 from pydantic import Discriminator, Field, StringConstraints, Tag, model_validator
@@ -9,12 +8,6 @@ from ruleveil.core.model import Model
 
 Item = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Items = Annotated[list[Item], Field(min_length=1)]
-
-
-def spell(antecedent: Sequence[str], consequent: Sequence[str]) -> str:
-    """A rule, or an itemset if there is no antecedent, for people to read."""
-    right = ", ".join(consequent)
-    return f"{', '.join(antecedent)} => {right}" if antecedent else f"{{{right}}}"
 
 
 class Reversible(Model):

@@ -22,7 +22,7 @@ class Selected(Sides):
 
 class Preview(Model):
     grid: list[GridCell]
-    """Rule counts by falling support, then rising confidence."""
+    """Rule counts by falling support, then rising confidence. Empty unless the spec asks for them."""
     rules: int | None = None
     """At the spec's thresholds. Null if it has none, or if there are too many to mine."""
     selected: list[Selected] = []

@@ -1,15 +1,17 @@
 """What hiding achieved and what it cost. A report names the secrets, so it is for the owner alone."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import JsonValue
 
 from ruleveil._utils.atomic_files import write_privately
+from ruleveil.core.measures import RuleCounts
 from ruleveil.core.model import Model
-from ruleveil.schemas.marks import spell
+from ruleveil.core.sensitive_rule import spell
 
-Verdict = Literal["hidden", "visible", "by_chance", "not_applicable"]
+Visibility = Literal["hidden", "visible", "by_chance", "not_applicable"]
 
 
 def ledger_path(report: str | Path) -> Path:
@@ -25,18 +27,20 @@ class Measures(Model):
     lift: float
 
     @classmethod
-    def of(cls, both: int, antecedent: int, consequent: int, n: int) -> Self:
-        """From the counts of the whole rule, of its two sides, and of all transactions."""
-        if not both:
+    def of(cls, counts: RuleCounts[int]) -> Self:
+        if not counts.count:
             return cls(count=0, support=0, confidence=0, lift=0)
-        lift = both * n / (antecedent * consequent)
-        return cls(count=both, support=both / n, confidence=both / antecedent, lift=lift)
+        return cls(count=counts.count, support=counts.support, confidence=counts.confidence, lift=counts.lift)
 
 
 class Sides(Model):
     antecedent: list[str]
     """Empty for a sensitive itemset."""
     consequent: list[str]
+
+    @staticmethod
+    def of(antecedent: Sequence[str], consequent: Sequence[str]) -> "Sides":
+        return Sides(antecedent=list(antecedent), consequent=list(consequent))
 
     def __str__(self) -> str:
         return spell(self.antecedent, self.consequent)
@@ -128,7 +132,7 @@ class ViewVerdict(Model):
     columns: list[str]
     required: bool
     """Whether the rule must be hidden here, margin included. Other views use the spec's thresholds."""
-    verdict: Verdict
+    verdict: Visibility
     """`by_chance`: in a view that is not required, it passes the thresholds on too little to stand out.
     `not_applicable`: the view has too few transactions, or the rule's sides become the same."""
     count: int

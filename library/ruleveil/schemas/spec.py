@@ -1,6 +1,6 @@
 """Requests. The body of a job, a `--spec` file and the library's keywords are the same model."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -124,13 +124,8 @@ class HidingSpec(MineSpec):
     @property
     def needs(self) -> set[Feature]:
         """What a hider must honour to run this spec."""
-        asked: dict[Feature, object] = {
-            "protect": self.protect,
-            "views": self.views,
-            "max_edits": self.max_edits is not None,
-            "max_item_loss": self.max_item_loss is not None,
-        }
-        return {feature for feature, value in asked.items() if value}
+        given = {feature: getattr(self, feature, None) for feature in get_args(Feature)}
+        return {name for name, value in given.items() if value is not False and value not in (None, [], "")}
 
 
 class SanitizeSpec(HidingSpec):
@@ -154,10 +149,6 @@ class SanitizeSpec(HidingSpec):
             raise ValueError("views and based_on cannot be combined with edits that add items")
         return self
 
-    @property
-    def needs(self) -> set[Feature]:
-        return super().needs | ({"based_on"} if self.based_on else set())
-
 
 class PreviewSpec(SanitizeSpec):
     """A sanitize spec that may be unfinished. With no thresholds at all, it asks only for rule counts."""
@@ -166,6 +157,8 @@ class PreviewSpec(SanitizeSpec):
     """The rules that must not be minable from the output."""
     min_confidence: float = Field(0.5, ge=0, le=1, examples=[0.2])
     """The least confidence, from 0 to 1."""
+    grid: bool | None = None
+    """Whether to count the rules at several thresholds. By default, only if nothing is marked."""
 
     @model_validator(mode="after")
     def _one_support(self) -> Self:

@@ -1,6 +1,7 @@
-"""The output file, before anyone may have it."""
+"""Reads a written file again, so that what is judged is what the recipient would get."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,35 +11,39 @@ from ruleveil.core.file_rows import FileRows
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.formats import Dataset, read
-from ruleveil.operations.prepare import Plan
+from ruleveil.schemas.read_options import ReadOptions
 
 
-class Written:
-    def __init__(self, plan: Plan, edits: Edits, path: Path) -> None:
-        self.path = path
-        self._plan, self._edits = plan, edits
-        self._reading = plan.dataset.write(edits, path, plan.kept_columns)
+@dataclass(frozen=True, eq=False)
+class WrittenFile:
+    """An output that nobody may have yet."""
 
-    def read_back(self, expected: Transactions) -> tuple[FileRows, FileRows | None]:
-        """The file as its bytes have it and, if some cells are unknown, with those taken as present."""
-        dataset = read(self.path, self._reading)
-        # An item that came back under another name would count as 0, and pass for hidden.
-        if _totals(dataset.transactions) != _totals(expected):
-            raise RuntimeError("the written file does not read back as the edited data")
-        frame = FileRows.of(dataset, list(self._plan.frame.columns))
-        if not len(self._edits.unknown):
-            return frame, None
-        return frame, _with_unknowns(dataset, expected.names(distinct(self._edits.unknown[:, 1])))
+    path: Path
+    reading: ReadOptions
+    intended: Transactions
+    """What the file should read as."""
+    edits: Edits
+
+
+def read_back(written: WrittenFile, columns: Sequence[str]) -> tuple[FileRows, FileRows | None]:
+    """The file as its bytes have it and, if some cells are unknown, with those taken as present."""
+    dataset, unknown = read(written.path, written.reading), written.edits.unknown
+    # An item that came back under another name would count as 0, and pass for hidden.
+    if _totals(dataset.transactions) != _totals(written.intended):
+        raise RuntimeError("the written file does not read back as the edited data")
+    if not len(unknown):
+        return dataset.rows(columns), None
+    return dataset.rows(columns), _with_unknowns(dataset, written.intended.names(distinct(unknown[:, 1])))
 
 
 def _with_unknowns(onehot: Dataset, items: Sequence[str]) -> FileRows:
     """As if every `?` in these items' columns said that the item is there."""
-    frame = FileRows.of(onehot, items)
-    data = frame.transactions.relabelled(sorted({*frame.transactions.labels, *items}))
+    rows = onehot.rows(items)
+    data = rows.transactions.relabelled(sorted({*rows.transactions.labels, *items}))
     unknown = []
-    for item, column in frame.columns.items():
-        asks = np.array([value == "?" for value in column.values])[column.codes]
-        unknown += [(row, data.ids[item]) for row in distinct(frame.entry_rows[asks]).tolist()]
+    for item, column in rows.columns.items():
+        is_unknown = np.array([value == "?" for value in column.values])[column.codes]
+        unknown += [(row, data.ids[item]) for row in distinct(rows.entry_rows[is_unknown]).tolist()]
     return FileRows(Edits.of(added=unknown).apply(data))
 
 

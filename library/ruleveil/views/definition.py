@@ -1,7 +1,8 @@
-"""The ways in which a recipient may look at a file."""
+"""A view is one way for a recipient to form transactions from a file. These are the views that must hold."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.names import spellings
@@ -11,33 +12,33 @@ from ruleveil.schemas.spec import ViewSpec
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """With no view and no names, the file as the owner mined it."""
+    """With no spec and no names it is the plain view: the file as the owner mined it."""
 
-    view: ViewSpec | None = None
+    spec: ViewSpec | None = None
     names: Mapping[str, str] = field(default_factory=dict)
     """What the recipient calls each item, where that differs."""
 
     @classmethod
-    def of(cls, view: ViewSpec, frame: FileRows) -> "View":
-        return cls(view, frame.commonest_values(view.item) if view.item else {})
+    def of(cls, spec: ViewSpec, rows: FileRows) -> Self:
+        return cls(spec, rows.commonest_values(spec.item) if spec.item else {})
 
     @property
     def columns(self) -> list[str]:
-        return self.view.columns if self.view else []
+        return self.spec.columns if self.spec else []
 
     def __str__(self) -> str:
-        merges = self.names and not (self.view and self.view.item)
-        parts = [str(self.view or ""), "similar names merged" if merges else ""]
+        merges = self.names and not (self.spec and self.spec.item)
+        parts = [str(self.spec or ""), "similar names merged" if merges else ""]
         return ", ".join(filter(None, parts)) or "as mined"
 
 
-def required_lenses(
-    frame: FileRows, views: Sequence[ViewSpec], secrets: Iterable[SensitiveRule]
-) -> list[View]:
-    """Every way of looking in which the secrets must be hidden, the plain one first."""
-    lenses = [View(), *(View.of(view, frame) for view in views)]
-    twins = spellings(frame.transactions.labels)
-    if any(item in twins for secret in secrets for item in secret.items):
+def required_views(
+    rows: FileRows, declared: Sequence[ViewSpec], rules: Iterable[SensitiveRule]
+) -> tuple[View, ...]:
+    """The plain and the declared views. If an item has several spellings, each again with them merged."""
+    views = [View(), *(View.of(spec, rows) for spec in declared)]
+    twins = spellings(rows.transactions.labels)
+    if any(item in twins for rule in rules for item in rule.items):
         merged = {label: group[0] for label, group in twins.items()}
-        lenses += [View(lens.view, merged) for lens in lenses if not lens.names]
-    return lenses
+        views += [View(view.spec, merged) for view in views if not view.names]
+    return tuple(views)

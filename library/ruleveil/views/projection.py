@@ -1,88 +1,104 @@
-"""Puts secrets and lenses, which speak of names and columns, into the arrays that a hider takes."""
+"""Turns a view, which speaks of columns and names, into the arrays that a hider takes."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from fractions import Fraction
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints, distinct, offsets
-from ruleveil.core.conditions import Target
+from ruleveil._utils.arrays import Bools, Ints, distinct, offsets, pack
+from ruleveil.core.conditions import HidingCondition, Target, targets_of
 from ruleveil.core.file_rows import FileRows
-from ruleveil.core.sensitive_rule import SensitiveRule
-from ruleveil.core.thresholds import Thresholds
+from ruleveil.core.transactions import Transactions
 from ruleveil.views.definition import View
-from ruleveil.views.projected import ProjectedView
 
 _GROWTH = 5
-
-Demands = Mapping[SensitiveRule, Thresholds]
-"""Each secret, with the thresholds that it must stay under."""
+"""A slice is nearing its floor if growing this many times would take it there."""
 
 
-def targets(demands: Demands, ids: Mapping[str, int], lens: View) -> tuple[Target, ...]:
-    """A secret with an item that does not occur needs no hiding."""
-    found = []
-    for secret, thresholds in demands.items():
-        rule = secret.renamed(lens.names)
-        if rule and all(item in ids for item in rule.items):
-            left, right = (tuple(ids[item] for item in side) for side in rule)
-            found.append(Target(left, right, thresholds))
-    return tuple(found)
+@dataclass(frozen=True, eq=False)
+class ProjectedView:
+    """Cell `cells[k]` of the data puts the view's item `items[k]` into its transaction `groups[k]`.
+
+    A group holds an item for as long as any cell that puts it there remains. A cell may appear
+    several times or, in a slice, not at all. The view's n is its number of non-empty groups.
+    """
+
+    name: str
+    cells: Ints
+    groups: Ints
+    items: Ints
+    labels: tuple[str, ...]
+    conditions: tuple[HidingCondition, ...]
+    """In the view's own names for items."""
+
+    @cached_property
+    def targets(self) -> tuple[Target, ...]:
+        return targets_of(self.conditions, self.labels)
+
+    @property
+    def n_groups(self) -> int:
+        return int(self.groups.max(initial=-1)) + 1
+
+    def transactions(self, kept: Bools | None = None) -> Transactions:
+        """The view of the data, or of those of its cells for which `kept` is true."""
+        chosen = np.ones(len(self.cells), np.bool_) if kept is None else kept[self.cells]
+        return Transactions.from_pairs(self.groups[chosen], self.items[chosen], self.labels, self.n_groups)
+
+    def is_hidden(self) -> bool:
+        seen = self.transactions()
+        return all(condition.holds(seen) for condition in self.conditions)
 
 
-def views(frame: FileRows, lens: View, demands: Demands, *, look_ahead: bool) -> Iterator[ProjectedView]:
-    """The lens's view or, if it slices, one for each slice that holds a secret at all.
+def project(
+    rows: FileRows, view: View, conditions: Sequence[HidingCondition], *, look_ahead: bool
+) -> Iterator[ProjectedView]:
+    """The whole view or, if it slices, one part for each slice in which a sensitive rule occurs at all.
 
-    When a slice grows past the floor, the rows that it was sent with can no longer be edited. So
+    When a slice grows past its floor, the rows that it was sent with can no longer be edited. So
     `look_ahead` holds a slice that is nearing the floor to the count that will apply there.
     """
-    whole = _unsliced(frame, lens, demands)
+    whole = _unsliced(rows, view, conditions)
     filled = np.ones(len(whole.cells), np.bool_)
-    for column in (frame.columns[name] for name in lens.columns):
+    for column in (rows.columns[name] for name in view.columns):
         filled &= np.array([bool(value) for value in column.values], np.bool_)[column.codes]
     entries = np.flatnonzero(filled)
-    if lens.view is None or lens.view.slice_by is None:
+    if view.spec is None or view.spec.slice_by is None:
         yield _part(whole, entries, whole.name)
         return
-    column = frame.columns[lens.view.slice_by]
+    column = rows.columns[view.spec.slice_by]
     entries = entries[np.argsort(column.codes[entries], kind="stable")]
     starts = offsets(np.bincount(column.codes[entries], minlength=len(column.values)))
-    floor = lens.view.min_transactions
+    floor = view.spec.min_transactions
     least = max(1, floor // _GROWTH) if look_ahead else floor
     for code in np.flatnonzero(np.diff(starts) >= least).tolist():
-        view = _part(whole, entries[starts[code] : starts[code + 1]], f"{whole.name}: {column.values[code]}")
-        if view.n_groups < least:
+        part = _part(whole, entries[starts[code] : starts[code + 1]], f"{whole.name}: {column.values[code]}")
+        if part.n_groups < least:
             continue
-        seen = view.transactions()
-        present = [target for target in view.targets if seen.count(target.items)]
-        if view.n_groups < floor:
-            view = replace(view, name=f"{view.name}, once it has {floor} transactions")
-            present = [_at_size(target, floor) for target in present]
+        seen = part.transactions()
+        present = [condition for condition in part.conditions if seen.count_named(condition.rule.items)]
+        if part.n_groups < floor:
+            part = replace(part, name=f"{part.name}, once it has {floor} transactions")
+            present = [condition.at_size(floor) for condition in present]
         if present:
-            yield replace(view, targets=tuple(present))
+            yield replace(part, conditions=tuple(present))
 
 
-def _at_size(target: Target, n: int) -> Target:
-    count = Fraction(target.thresholds.min_count(n))
-    return replace(target, thresholds=replace(target.thresholds, support=count, absolute=True))
-
-
-def _unsliced(frame: FileRows, lens: View, demands: Demands) -> ProjectedView:
-    data, spec = frame.transactions, lens.view
-    cells = frame.cells if spec else np.arange(len(data.items))
+def _unsliced(rows: FileRows, view: View, conditions: Sequence[HidingCondition]) -> ProjectedView:
+    data, spec = rows.transactions, view.spec
+    cells = rows.cells if spec else np.arange(len(data.items))
     groups = data.cell_rows[cells]
     if spec and spec.group_by:
         groups = np.zeros_like(groups)
         for name in spec.group_by:
-            groups = _numbered(groups.astype(np.int64) << 32 | frame.columns[name].codes)
+            groups = _numbered(pack(groups, rows.columns[name].codes))
     if spec and spec.item:
-        codes, names = frame.columns[spec.item].codes, frame.columns[spec.item].values
+        codes, names = rows.columns[spec.item].codes, rows.columns[spec.item].values
     else:
-        codes, names = data.items[cells], [lens.names.get(label, label) for label in data.labels]
+        codes, names = data.items[cells], [view.names.get(label, label) for label in data.labels]
     labels, items = _sorted_labels(names, codes)
-    ids = {label: item for item, label in enumerate(labels)}
-    return ProjectedView(str(lens), cells, groups, items, labels, targets(demands, ids, lens))
+    renamed = (condition.renamed(view.names) for condition in conditions)
+    return ProjectedView(str(view), cells, groups, items, labels, tuple(filter(None, renamed)))
 
 
 def _sorted_labels(names: Sequence[str], codes: Ints) -> tuple[tuple[str, ...], Ints]:

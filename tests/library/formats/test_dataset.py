@@ -15,7 +15,7 @@ AGES = "sex,age\n" + "".join(
 def test_each_mention_links_a_cell_to_the_values_of_its_row(tmp_path):
     text = "order,item,shop\nB,tea,x\nA,jam, y\nB,POST,z\nB,jam,\nB,tea,y\n"
     data = read(saved(tmp_path, text), transaction=["order"], ignore_items=["POST"])
-    found = data.occurrences(["shop"])
+    found = data.rows(["shop"])
     shops = [found.columns["shop"].values[code] for code in found.columns["shop"].codes]
     mentions = [(row, data.transactions.labels[item]) for row, item in data.transactions.pairs(found.cells)]
     assert mentions == [(0, "tea"), (1, "jam"), (0, "jam"), (0, "tea")]

@@ -177,7 +177,7 @@ def test_refuses_what_it_cannot_honour_before_any_work(info):
 
 
 PLUGIN = """
-from ruleveil.catalogue.hider import Hider
+from ruleveil.hiding.hider import Hider
 
 ERASER = Hider(id="eraser", summary="Drops every supporter.", origin="A test", function="plugin:erase")
 

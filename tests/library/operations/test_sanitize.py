@@ -189,7 +189,7 @@ def test_a_rule_left_visible_gives_a_report_and_no_file(run, tmp_path):
 
 
 def test_the_verifier_does_not_take_the_hider_s_word(run, monkeypatch):
-    monkeypatch.setattr(Hider, "run", lambda *_: Outcome(Edits.of(removed=[(2, 6)])))
+    monkeypatch.setattr(Hider, "load", lambda _: lambda *_: Outcome(Edits.of(removed=[(2, 6)])))
     with pytest.raises(NotHidden) as failure:
         run(EXAMPLE_A, **EXAMPLE_A_SPEC)
     assert failure.value.report.counts.surviving == 3
@@ -205,7 +205,7 @@ def test_the_verifier_does_not_take_the_writer_s_word(tmp_path, monkeypatch):
 
 
 def test_a_hider_that_edits_a_protected_item_is_stopped(run, monkeypatch):
-    monkeypatch.setattr(Hider, "run", lambda *_: Outcome(Edits.of(removed=[(0, 0), (1, 0)])))
+    monkeypatch.setattr(Hider, "load", lambda _: lambda *_: Outcome(Edits.of(removed=[(0, 0), (1, 0)])))
     with pytest.raises(RuntimeError, match="did not honour protect"):
         run(EXAMPLE_A, **EXAMPLE_A_SPEC, protect=["a"])
 

@@ -10,11 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from ruleveil._utils.arrays import Ints
+from ruleveil.core.file_rows import Column, FileRows
 from ruleveil.edits import Edits
 from ruleveil.errors import InvalidSpec, UnreadableFile
 from ruleveil.formats import limits, words
 from ruleveil.formats.containers.base import Container
-from ruleveil.formats.dataset import Column, Dataset, Occurrences
+from ruleveil.formats.dataset import Dataset
 from ruleveil.formats.frame import Frame, listed, names_for
 from ruleveil.formats.grid import Grid, commonest
 from ruleveil.formats.layouts import keys
@@ -120,7 +121,9 @@ class GridDataset(Dataset):
             top_items=[ItemCount(item=data.labels[item], count=int(data.item_counts[item])) for item in top],
         )
 
-    def occurrences(self, columns: Sequence[str]) -> Occurrences:
+    def rows(self, columns: Sequence[str]) -> FileRows:
+        if not columns:
+            return FileRows(self.transactions)
         rows, found = self.contents.mention_rows(), {}
         for name in columns:
             codes, values = self.frame.column(*self.frame.find([name], "columns"))
@@ -128,7 +131,7 @@ class GridDataset(Dataset):
         cells = self.transactions.find(
             self.contents.numbers[self.contents.groups[rows]], self.contents.mentions.items
         )
-        return Occurrences(cells, found)
+        return FileRows(self.transactions, cells, found)
 
     @property
     def has_keys(self) -> bool:

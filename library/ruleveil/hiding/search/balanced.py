@@ -7,7 +7,7 @@ import numpy as np
 from ruleveil._utils.arrays import Ints
 from ruleveil.catalogue.search import BalancedOptions, Effort
 from ruleveil.edits import Edits
-from ruleveil.hiding.explain_failure import obstacles
+from ruleveil.hiding.explain_failure import explain_failure
 from ruleveil.hiding.problem import Outcome, Problem
 from ruleveil.hiding.search import offers
 from ruleveil.hiding.search.board import Layout, lay_out
@@ -74,7 +74,7 @@ class _Job:
             self.demand = replace(self.demand, drops=2 * dropped)
             last = self._round(self.rounds, standing, last, NONE)
         edits = last.chosen.edits(problem.data)
-        notes = obstacles(problem, edits) if last.best.excess else []
+        notes = explain_failure(problem, edits) if last.best.excess else []
         notes += [] if last.complete else [PARTLY_TRACKED]
         return Outcome(edits, tuple(notes), {"tracked_damage": last.best.damage})
 

@@ -7,7 +7,7 @@ import numpy as np
 from ruleveil.catalogue.search import Effort, ExactOptions
 from ruleveil.edits import Edits
 from ruleveil.errors import BudgetExceeded
-from ruleveil.hiding.explain_failure import obstacles
+from ruleveil.hiding.explain_failure import explain_failure
 from ruleveil.hiding.problem import Outcome, Problem
 from ruleveil.hiding.search.board import Layout, lay_out
 from ruleveil.hiding.search.demand import Demand, estimate_demand
@@ -42,7 +42,7 @@ def hide(problem: Problem, options: ExactOptions) -> Outcome:
         optimal = answer.proved and found <= best and not found.excess and not found.emptied
         best = min(best, found)
     edits = layout.menu.take(best.edits).edits(problem.data)
-    notes = obstacles(problem, edits) if best.excess else []
+    notes = explain_failure(problem, edits) if best.excess else []
     return Outcome(
         edits, tuple(notes), {"optimal": optimal, "bound": answer.bound, "tracked_damage": best.damage}
     )

@@ -12,11 +12,12 @@ import numpy as np
 from ruleveil._utils.arrays import Ints, distinct, offsets, positions, spans
 from ruleveil.core.conditions import Target
 from ruleveil.core.transactions import Transactions
+from ruleveil.hiding.limits import FREE
 from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.search.ledger import Ledger
 from ruleveil.hiding.search.menu import Menu
 from ruleveil.hiding.search.records import GOAL, ROWS, ZERO, Records, records
-from ruleveil.views.projected import ProjectedView
+from ruleveil.views.projection import ProjectedView
 
 
 class Feeds(NamedTuple):
@@ -107,14 +108,16 @@ def view_layer(view: ProjectedView, menu: Menu) -> Layer:
 def limits(problem: Problem, menu: Menu) -> Iterator[tuple[Ints, Feeds]]:
     """The stock of each hard limit, and what the edits use of it."""
     every = np.arange(len(menu))
-    most = np.iinfo(np.int32).max
-    if problem.max_edits is not None:
-        sizes = menu.lengths + menu.added.lengths
-        yield np.array([min(problem.max_edits, most)]), Feeds(every, np.zeros_like(every), -sizes)
-    if problem.max_removals is not None:
-        edits, cells = menu.removals()
-        used = Feeds(edits, problem.data.items[cells].astype(np.int64), np.full(len(edits), -1))
-        yield np.clip(problem.max_removals, 0, most), used
+    removing_edits, cells = menu.removals()
+    edits = np.append(removing_edits, menu.added.cell_rows)
+    for budget in problem.budgets:
+        accounts = np.append(
+            budget.accounts(problem.data.items[cells], removing=True),
+            budget.accounts(menu.added.items, removing=False),
+        )
+        drawn = accounts != FREE
+        feeds = Feeds(edits[drawn], accounts[drawn], np.full(np.count_nonzero(drawn), -1))
+        yield np.clip(budget.allowance, 0, np.iinfo(np.int32).max), feeds
     if menu.drops.any() and not menu.drops.all():  # A row that is dropped has no other edit.
         rows, slots = np.unique(menu.rows, return_inverse=True)
         yield problem.data.lengths[rows], Feeds(every, slots, -menu.lengths)

@@ -67,8 +67,8 @@ def _mine(problem: Problem, demand: Demand, data: Transactions) -> tuple[Itemset
     min_count = problem.thresholds.min_count(data.n)
     lowest = problem.thresholds.min_count(data.n - demand.drops)
     with suppress(BudgetExceeded):
-        if data is problem.data and lowest == min_count:
-            return problem.itemsets, True
+        if data is problem.data:
+            return problem.mine(lowest), True
         return frequent_itemsets(data, min_count=lowest, max_itemsets=problem.max_itemsets), True
     nearness = data.take(demand.rows).item_counts + len(data) * (demand.by_item > 0)
     ranked = np.argsort(-nearness, kind="stable")

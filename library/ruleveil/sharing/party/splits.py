@@ -7,7 +7,6 @@ from itertools import chain
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints
-from ruleveil.core.file_rows import FileRows
 from ruleveil.core.names import nearest
 from ruleveil.core.transactions import Transactions
 from ruleveil.errors import BudgetExceeded, InvalidSpec
@@ -102,7 +101,7 @@ def _by_key(dataset: Dataset, session: Session) -> Transactions:
     data, key = dataset.transactions, dataset.summary.reading.transaction
     if not key:
         raise InvalidSpec("a split by columns matches rows by key: name the key's column with `transaction`")
-    frame = FileRows.of(dataset, key)
+    frame = dataset.rows(key)
     parts = ([column.values[code] for code in column.codes.tolist()] for column in frame.columns.values())
     keys = [",".join(values) for values in zip(*parts, strict=True)]
     _check_listed(keys, session, "key")

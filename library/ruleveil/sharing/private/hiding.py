@@ -17,10 +17,12 @@ from ruleveil.core.thresholds import exact
 from ruleveil.edits import Edits
 from ruleveil.errors import InvalidSpec, NotHidden
 from ruleveil.formats import Dataset
+from ruleveil.hiding.driver import Driver
+from ruleveil.hiding.limits import MaxEdits
 from ruleveil.hiding.problem import Outcome, Problem
-from ruleveil.operations.prepare import Plan
 from ruleveil.operations.result import Result
-from ruleveil.operations.sanitize import release
+from ruleveil.operations.sanitize import make_release
+from ruleveil.preparation.job import prepare
 from ruleveil.schemas.report import Edit
 from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil.sharing.private.disguise import Disguise, WrongAnswer, uploaded
@@ -37,34 +39,33 @@ def sanitize_privately(
     honours = hider.honours & ({"protect"} if dataset.summary.layout == "table" else {"protect", "max_edits"})
     if refused := sorted({*spec.needs - honours, *hider.edits_with(options) & _NEEDS_COLUMNS}):
         raise InvalidSpec(f"a private job sends only bare baskets, so it cannot use {' or '.join(refused)}")
-    plan = _TokenPlan(dataset, spec, progress)
-    remote = _RemoteHider(**vars(replace(hider, honours=honours)), plan=plan, client=client)
-    return release(plan, remote, spec.options, output)
+    progress("selecting", 0)
+    job, disguise = prepare(dataset, spec), Disguise(dataset)
+    # The job's own seed is part of the file's digest, so the service gets another.
+    remote = _RemoteHider(hider, spec, disguise, disguise.number("seed", job.seed) % 2**53, client)
+    driver = Driver(replace(hider, honours=honours), options, remote.run)
+    return make_release(
+        dataset, spec, output, progress, job=replace(job, margin=remote.margin), driver=driver
+    )
 
 
-class _TokenPlan(Plan):
-    """Gives each rule the margin that the service will draw for its tokens."""
-
-    def __init__(self, dataset: Dataset, spec: SanitizeSpec, progress: Progress) -> None:
-        super().__init__(dataset, spec, progress=progress)
-        self.disguise = Disguise(dataset)
-        # The plan's own seed is part of the file's digest.
-        self.remote_seed = self.disguise.number("seed", self.seed) % 2**53
-
-    def in_tokens(self, secret: SensitiveRule) -> SensitiveRule:
-        return SensitiveRule.of(*map(self.disguise.of, secret))
-
-    def margin(self, secret: SensitiveRule) -> Fraction:
-        return self.in_tokens(secret).margin(exact(self.spec.margin), self.remote_seed)
-
-
-@dataclass(frozen=True, kw_only=True)
-class _RemoteHider(Hider):
-    plan: _TokenPlan
+@dataclass(frozen=True)
+class _RemoteHider:
+    hider: Hider
+    spec: SanitizeSpec
+    disguise: Disguise
+    seed: int
     client: Client
 
+    def margin(self, rule: SensitiveRule) -> Fraction:
+        """The margin that the service will draw for the rule's tokens."""
+        return self._in_tokens(rule).margin(exact(self.spec.margin), self.seed)
+
+    def _in_tokens(self, rule: SensitiveRule) -> SensitiveRule:
+        return SensitiveRule.of(*map(self.disguise.of, rule))
+
     def run(self, problem: Problem, options: Options) -> Outcome:
-        disguise = self.plan.disguise
+        disguise = self.disguise
         baskets = disguise.baskets(problem.data)
         with uploaded(self.client, baskets, problem.progress) as remote:
             try:
@@ -78,33 +79,34 @@ class _RemoteHider(Hider):
         return Outcome(edits)
 
     def _request(self, problem: Problem, options: Options) -> dict[str, Any]:
-        plan, data = self.plan, problem.data
-        margin, marks = plan.spec.margin, []
+        data = problem.data
+        margin, marks = self.spec.margin, []
         for target in problem.targets:
             if not data.item_counts[list(target.items)].all():
                 continue  # the service would take an item that has gone for a typo
-            secret = SensitiveRule.of(data.names(target.antecedent), data.names(target.consequent))
-            left, right = plan.in_tokens(secret)
+            rule = SensitiveRule.of(data.names(target.antecedent), data.names(target.consequent))
+            left, right = self._in_tokens(rule)
             marks.append({"antecedent": left, "consequent": right} if left else {"itemset": right})
             # Where spellings are merged, a rule goes by other names than those that drew its margin.
-            if 1 - target.thresholds.support / problem.thresholds.support > plan.margin(secret):
-                margin = min(1.5 * plan.spec.margin, 0.5)
+            if 1 - target.thresholds.support / problem.thresholds.support > self.margin(rule):
+                margin = min(1.5 * self.spec.margin, 0.5)
+        edits_left = (int(limit.allowance[0]) for limit in problem.limits if isinstance(limit, MaxEdits))
         shared = {"min_support", "min_count", "min_confidence", "miner", "max_itemsets", "max_rules"}
-        return plan.spec.model_dump(include=shared) | {
+        return self.spec.model_dump(include=shared) | {
             "sensitive": marks,
             "margin": margin,
-            "protect": plan.disguise.of(
+            "protect": self.disguise.of(
                 data.names(np.flatnonzero(problem.protected & (data.item_counts > 0)))
             ),
-            "max_edits": problem.max_edits,
-            "seed": plan.remote_seed,
-            "hider": self.id,
+            "max_edits": next(edits_left, None),
+            "seed": self.seed,
+            "hider": self.hider.id,
             "options": options.model_dump(mode="json", exclude_unset=True),
             "based_on": False,
         }
 
     def _decoded(self, listed: Iterable[Edit], rows_sent: list[int], problem: Problem) -> Edits:
-        ids = {self.plan.disguise.tokens[label]: item for label, item in problem.data.ids.items()}
+        ids = {self.disguise.tokens[label]: item for label, item in problem.data.ids.items()}
         cells: dict[str, set[tuple[int, int]]] = {"remove": set(), "add": set()}
         for edit in listed:
             if edit.item not in ids or edit.action not in cells or edit.transaction < 1:
@@ -117,5 +119,5 @@ class _RemoteHider(Hider):
     def _check(self, edits: Edits, problem: Problem, options: Options) -> None:
         if (problem.data.find(*edits.removed.T) < 0).any():
             raise WrongAnswer("the service removed an item from a basket that does not hold it")
-        if len(edits.added) and not self.edits_with(options) & INVENTING:
+        if len(edits.added) and not self.hider.edits_with(options) & INVENTING:
             raise WrongAnswer("the service added items, which this hider must not do")

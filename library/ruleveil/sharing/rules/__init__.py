@@ -11,11 +11,10 @@ import numpy as np
 from ruleveil._utils.arrays import Bools
 from ruleveil._utils.atomic_files import sha256, staged
 from ruleveil.core.progress import Progress, silent
-from ruleveil.core.transactions import Transactions
 from ruleveil.formats import Dataset
-from ruleveil.mining import Itemsets, Rules, mine
+from ruleveil.mining import Itemsets, MinedData, Rules
 from ruleveil.mining.rule_index import RuleIndex
-from ruleveil.operations.select import Selector
+from ruleveil.preparation.selection import select
 from ruleveil.schemas.report import Sides
 from ruleveil.schemas.rule import csv_lines
 from ruleveil.schemas.sharing_reports import ShareRulesReport
@@ -36,23 +35,26 @@ def share_rules(
     """Write the rules that give no sensitive one away, as CSV."""
     with staged(output, dataset.path) as draft:
         progress("selecting", 0)
-        secrets = Selector(dataset, HidingSpec.checked(spec.model_dump(exclude={"measures"}))).select()
-        rules = mine(dataset, spec, progress=progress)
+        mined = MinedData(dataset.transactions, spec, progress)
+        sensitive_rules = select(
+            dataset, HidingSpec.checked(spec.model_dump(exclude={"measures"})), mined
+        ).rules
+        rules = mined.rules(spec.thresholds)
         progress("pruning", 0)
-        pruner = _Pruner(rules.itemsets, [secret.items for secret in secrets])
-        for secret in provable(secrets, dataset.transactions, rules.itemsets, pruner.allowed(), spec):
-            pruner.block(secret.items, size=1)
+        pruner = _Pruner(rules.itemsets, [rule.items for rule in sensitive_rules])
+        for rule in provable(sensitive_rules, dataset.transactions, rules.itemsets, pruner.allowed(), spec):
+            pruner.block(rule.items, size=1)
         released = rules.take(pruner.allowed()[rules.whole])
         _write(released, draft, spec.measures)
         progress("verifying", 0)
-        if recovery := recovery_factor(draft, secrets):
+        if recovery := recovery_factor(draft, sensitive_rules):
             raise RuntimeError("a sensitive itemset can be inferred from the pruned rules")
-    harmless = np.count_nonzero(~RuleIndex(rules).classify(secrets)[0])
+    harmless = np.count_nonzero(~RuleIndex(rules).classify(sensitive_rules)[0])
     return ShareRulesReport(
         output_sha256=sha256(output),
         rules=len(rules),
         released=len(released),
-        sensitive=[Sides(antecedent=list(left), consequent=list(right)) for left, right in secrets],
+        sensitive=[Sides.of(*sides) for sides in sensitive_rules],
         withheld=[list(names) for names in pruner.marked],
         side_effect_factor=1 - len(released) / harmless if harmless else 0,
         recovery_factor=recovery,

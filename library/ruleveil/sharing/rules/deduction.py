@@ -19,37 +19,37 @@ from ruleveil.schemas.sharing_specs import ShareRulesSpec
 
 
 def provable(
-    secrets: Sequence[SensitiveRule],
+    sensitive_rules: Sequence[SensitiveRule],
     data: Transactions,
     itemsets: Itemsets,
     allowed: Bools,
     spec: ShareRulesSpec,
 ) -> list[SensitiveRule]:
     """Without measures, a reader knows the exceptions only at a confidence of 1, where there are none."""
-    if not secrets or not (spec.measures or spec.min_confidence == 1):
+    if not sensitive_rules or not (spec.measures or spec.min_confidence == 1):
         return []
     steps = _Steps(itemsets, allowed, most_exceptions=data.n if spec.measures else 0)
-    wanted = Transactions.from_baskets(secret.items for secret in secrets).relabelled(data.labels)
-    least = np.zeros(len(secrets), np.int64)
-    for start, count in _starts(secrets, data, itemsets, allowed):
+    wanted = Transactions.from_baskets(rule.items for rule in sensitive_rules).relabelled(data.labels)
+    least = np.zeros(len(sensitive_rules), np.int64)
+    for start, count in _starts(sensitive_rules, data, itemsets, allowed):
         lacking = steps.rows_lacking(start)[wanted.items]
         least = np.maximum(least, count - np.add.reduceat(lacking, wanted.indptr[:-1]))
     lowered = spec.thresholds.lowered(exact(spec.margin))
     return [
-        secret
-        for secret, count in zip(secrets, least.tolist(), strict=True)
-        if lowered.visible(count, data.count_named(secret.antecedent) if secret.antecedent else 0, data.n)
+        rule
+        for rule, count in zip(sensitive_rules, least.tolist(), strict=True)
+        if lowered.visible(count, data.count_named(rule.antecedent) if rule.antecedent else 0, data.n)
     ]
 
 
 def _starts(
-    secrets: Sequence[SensitiveRule], data: Transactions, itemsets: Itemsets, allowed: Bools
+    sensitive_rules: Sequence[SensitiveRule], data: Transactions, itemsets: Itemsets, allowed: Bools
 ) -> Iterator[tuple[Ints, int]]:
     """All rows, each item's, each antecedent's, and those of each secret less a pair of its items."""
     yield np.empty(0, np.int64), data.n
     names: set[tuple[str, ...]] = {(label,) for label in data.names(itemsets.column_items)}
-    for secret in secrets:
-        names |= {secret.antecedent, *combinations(sorted(secret.items), max(len(secret.items) - 2, 0))}
+    for rule in sensitive_rules:
+        names |= {rule.antecedent, *combinations(sorted(rule.items), max(len(rule.items) - 2, 0))}
     starts = Transactions.from_baskets(names).relabelled(data.labels)
     for row, found in enumerate(itemsets.find(starts.indptr, starts.items).tolist()):
         if found >= 0 and allowed[found]:

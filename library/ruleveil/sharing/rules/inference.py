@@ -10,7 +10,7 @@ from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.sharing.files import read_rows
 
 
-def recovery_factor(path: Path, secrets: Iterable[SensitiveRule]) -> float:
+def recovery_factor(path: Path, sensitive_rules: Iterable[SensitiveRule]) -> float:
     """The share of the secrets' itemsets that a reader of this file can infer."""
     lines_with: dict[str, set[int]] = defaultdict(set)
     for line, (_, antecedent, consequent, *_) in enumerate(islice(read_rows(path), 1, None)):
@@ -24,5 +24,5 @@ def recovery_factor(path: Path, secrets: Iterable[SensitiveRule]) -> float:
         forward = len(items) >= 3 and all(map(shown, combinations(items, len(items) - 1)))
         return forward or shown(items)
 
-    itemsets = {frozenset(secret.items) for secret in secrets}
+    itemsets = {frozenset(rule.items) for rule in sensitive_rules}
     return sum(map(inferred, itemsets)) / len(itemsets) if itemsets else 0.0

@@ -5,7 +5,8 @@ from fractions import Fraction
 import numpy as np
 
 from ruleveil.catalogue import hiders
-from ruleveil.core.conditions import Target
+from ruleveil.core.conditions import BelowThresholds
+from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import Thresholds
 from ruleveil.core.transactions import Transactions
 from ruleveil.hiding.problem import Problem
@@ -19,18 +20,12 @@ class Case:
         self.sensitive = {tuple(map(frozenset, rule.split(">"))) for rule in rules}
         self.secrets = {left | right for left, right in self.sensitive}
         at = Thresholds(Fraction(min_count), Fraction(str(min_confidence)), absolute=True)
-        sides = [[tuple(self.data.ids[item] for item in side) for side in rule.split(">")] for rule in rules]
-        self.problem = Problem(
-            data=self.data,
-            thresholds=at,
-            targets=tuple(Target(left, right, at) for left, right in sides),
-            protected=np.zeros(len(self.data.labels), bool),
-            frozen=np.zeros(len(self.data), bool),
-        )
+        conditions = tuple(BelowThresholds(SensitiveRule.of(*rule.split(">")), at) for rule in rules)
+        self.problem = Problem(data=self.data, thresholds=at, conditions=conditions)
 
     def run(self, hider_id, **options):
         hider = hiders()[hider_id]
-        return hider.run(self.problem, hider.options.checked(options))
+        return hider.load()(self.problem, hider.options.checked(options))
 
     def spell(self, edits):
         """As {"-d1", "+a6"}: d removed from the first transaction, and a added to the sixth."""

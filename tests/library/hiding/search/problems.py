@@ -1,34 +1,43 @@
 """Small problems, and what brute force says of their answers."""
 
 import random
-from fractions import Fraction
+from dataclasses import replace
 
 import numpy as np
 
 from ruleveil.catalogue import hiders
-from ruleveil.core.conditions import Target
+from ruleveil.core.conditions import BelowThresholds
+from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import Thresholds, exact
 from ruleveil.core.transactions import Transactions
+from ruleveil.hiding.limits import MaxEdits, MaxItemLoss, ProtectedItems, ReleasedRows
 from ruleveil.hiding.problem import Problem
-from ruleveil.views.projected import ProjectedView
+from ruleveil.views.projection import ProjectedView
 from tests.support import brute_rules, random_baskets
 
 
-def pose(baskets, rules, support=0.15, confidence=0.5, margin=0, protect=(), frozen=(), **rest):
+def pose(baskets, rules, support=0.15, confidence=0.5, margin=0, **rest):
     """`rules` are (antecedent, consequent) pairs; a whole `support` is a count."""
-    data = Transactions.from_baskets(baskets)
     thresholds = Thresholds(exact(support), exact(confidence), isinstance(support, int))
-    lowered = thresholds.lowered(exact(margin))
-    by_support = Thresholds(lowered.support, Fraction(0), lowered.absolute)
-    sides = [[tuple(sorted(data.ids[item] for item in side)) for side in rule] for rule in rules]
-    return Problem(
-        data=data,
-        thresholds=thresholds,
-        targets=tuple(Target(left, right, lowered if left else by_support) for left, right in sides),
-        protected=np.array([label in protect for label in data.labels]),
-        frozen=np.isin(np.arange(len(data)), list(frozen)),
-        **rest,
+    conditions = tuple(BelowThresholds(SensitiveRule.of(*rule), thresholds, exact(margin)) for rule in rules)
+    limits = {
+        name: rest.pop(name) for name in ("protect", "frozen", "max_removals", "max_edits") if name in rest
+    }
+    problem = Problem(
+        data=Transactions.from_baskets(baskets), thresholds=thresholds, conditions=conditions, **rest
     )
+    return limited(problem, **limits)
+
+
+def limited(problem, protect=(), frozen=(), max_removals=None, max_edits=None):
+    data = problem.data
+    limits = [
+        ReleasedRows(np.isin(np.arange(len(data)), list(frozen))),
+        ProtectedItems(np.array([label in protect for label in data.labels])),
+        *([] if max_removals is None else [MaxItemLoss(max_removals)]),
+        *([] if max_edits is None else [MaxEdits(np.array([max_edits]))]),
+    ]
+    return replace(problem, limits=tuple(limits))
 
 
 def random_problem(seed, baskets=None, rules=3, support=0.15, confidence=0.5, **rest):
@@ -54,12 +63,12 @@ def view_of(problem, groups, name="view"):
     data = problem.data
     by_cell = np.asarray(groups)[data.cell_rows]
     cells = np.flatnonzero(by_cell >= 0)
-    return ProjectedView(name, cells, by_cell[cells], data.items[cells], data.labels, problem.targets)
+    return ProjectedView(name, cells, by_cell[cells], data.items[cells], data.labels, problem.conditions)
 
 
 def run(problem, hider="balanced", **options):
     found = hiders()[hider]
-    return found.run(problem, found.options(**options))
+    return found.load()(problem, found.options(**options))
 
 
 def rules_of(baskets, support, confidence):

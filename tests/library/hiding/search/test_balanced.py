@@ -11,6 +11,7 @@ from ruleveil.hiding.search.balanced import PARTLY_TRACKED
 from tests.library.hiding.search.problems import (
     baskets_after,
     damage,
+    limited,
     pose,
     random_problem,
     run,
@@ -131,9 +132,9 @@ def test_finds_a_way_within_tight_limits(seed):
     problem = random_problem(seed, rules=5)
     known = run(replace(problem, seed=99), "mdsrrc").edits
     quotas = np.bincount(known.removed[:, 1], minlength=8)
-    limited = replace(problem, max_edits=len(known), max_removals=quotas)
-    outcome = fast(limited)
-    assert_hidden_and_counted(limited, outcome)
+    problem = limited(problem, max_edits=len(known), max_removals=quotas)
+    outcome = fast(problem)
+    assert_hidden_and_counted(problem, outcome)
     assert (np.bincount(outcome.edits.removed[:, 1], minlength=8) <= quotas).all()
 
 
@@ -169,9 +170,8 @@ def test_names_the_view_in_which_a_rule_cannot_be_hidden():
 @pytest.mark.parametrize("seed", range(8))
 def test_drops_whole_rows_and_follows_the_falling_threshold(seed):
     problem = table_problem(seed, whole_rows=True, margin=seed % 2 / 10, rules=2)
-    problem.protected[max({2, 5, 8, 11} - {item for target in problem.targets for item in target.items})] = (
-        True
-    )
+    bystander = max({2, 5, 8, 11} - {item for target in problem.targets for item in target.items})
+    problem = limited(problem, protect=[problem.data.labels[bystander]])
     outcome = fast(problem)
     assert_hidden_and_counted(problem, outcome)
     assert {len(basket) for basket in baskets_after(problem, outcome.edits)} == {0, 4}

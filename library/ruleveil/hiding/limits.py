@@ -1,0 +1,191 @@
+"""Hard limits on edits. A hider keeps within them, and the driver checks that it did.
+
+A limit either locks some items or rows, or is a budget that edits draw on. The search knows only
+those two forms, so a new limit needs a class here, a field of the spec and its name in `Feature`.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+
+from ruleveil._utils.arrays import Bools, Ints, distinct, pack, unpack
+from ruleveil.catalogue.hider import Feature
+from ruleveil.core.thresholds import exact
+from ruleveil.core.transactions import Transactions
+from ruleveil.edits import Edits
+from ruleveil.schemas.spec import HidingSpec
+
+FREE = -1
+"""The account of an edit that a budget does not count."""
+
+_NAMED = 5
+
+
+@dataclass(frozen=True, eq=False)
+class EditState:
+    """How far a job has got. A hider may run several times, and its limits cover all the runs."""
+
+    original: Transactions
+    start: Transactions
+    """The original, with the edits of earlier releases made again."""
+    edited: Transactions
+    """The original, with all edits so far."""
+    data: Transactions
+    """What the hider gets now: `edited`, perhaps followed by rows that only earlier releases hold."""
+    released_rows: Bools | None
+    """By row of the original: whether it was released before. None if there is no earlier release."""
+
+
+class EditLimit(ABC):
+    feature: ClassVar[Feature]
+    """The field of the spec that asks for it."""
+
+    @classmethod
+    @abstractmethod
+    def remaining(cls, spec: HidingSpec, state: EditState) -> Self | None:
+        """The limit on further edits to `state.data`, or None if the job has no such limit."""
+
+    @abstractmethod
+    def allows(self, edits: Edits) -> bool: ...
+
+    @abstractmethod
+    def blocks(self, edits: Edits, rows: Ints, items: Ints) -> Bools:
+        """Which of these (row, item) cells it keeps from being removed, once `edits` are made."""
+
+    @abstractmethod
+    def explain(self, blocked_items: Sequence[str]) -> str:
+        """A clause that tells the owner how this limit stood in the way."""
+
+
+@dataclass(frozen=True, eq=False)
+class Lock(EditLimit):
+    locked: Bools
+
+    def allows(self, edits: Edits) -> bool:
+        return not self.blocks(edits, *edits.cells.T).any()
+
+
+class RowLock(Lock):
+    """`locked` is by row."""
+
+    def blocks(self, edits: Edits, rows: Ints, items: Ints) -> Bools:
+        return np.isin(rows, np.flatnonzero(self.locked))
+
+
+class ItemLock(Lock):
+    """`locked` is by item id."""
+
+    def blocks(self, edits: Edits, rows: Ints, items: Ints) -> Bools:
+        return self.locked[items]
+
+
+@dataclass(frozen=True, eq=False)
+class Budget(EditLimit):
+    """Each edited cell draws 1 from an account."""
+
+    allowance: Ints
+    """By account."""
+
+    @abstractmethod
+    def accounts(self, items: Ints, *, removing: bool) -> Ints:
+        """The account that an edit of each of these items draws on, or `FREE`."""
+
+    def allows(self, edits: Edits) -> bool:
+        return bool((self._left(edits) >= 0).all())
+
+    def blocks(self, edits: Edits, rows: Ints, items: Ints) -> Bools:
+        return np.isin(self.accounts(items, removing=True), np.flatnonzero(self._left(edits) <= 0))
+
+    def _left(self, edits: Edits) -> Ints:
+        _, other_items = unpack(np.setdiff1d(distinct(pack(*edits.cells.T)), pack(*edits.removed.T)))
+        drawn = np.append(
+            self.accounts(edits.removed[:, 1], removing=True), self.accounts(other_items, removing=False)
+        )
+        return self.allowance - np.bincount(drawn[drawn != FREE], minlength=len(self.allowance))
+
+
+class ReleasedRows(RowLock):
+    feature = "based_on"
+
+    @classmethod
+    def remaining(cls, spec: HidingSpec, state: EditState) -> Self | None:
+        if state.released_rows is None:
+            return None
+        return cls(np.append(state.released_rows, np.ones(len(state.data) - len(state.original), np.bool_)))
+
+    def explain(self, blocked_items: Sequence[str]) -> str:
+        return "rows of the earlier release show it"
+
+
+class ProtectedItems(ItemLock):
+    feature = "protect"
+
+    @classmethod
+    def remaining(cls, spec: HidingSpec, state: EditState) -> Self | None:
+        protected = set(spec.protect)
+        return cls(np.array([label in protected for label in state.data.labels])) if protected else None
+
+    def explain(self, blocked_items: Sequence[str]) -> str:
+        return f"`protect` keeps {_some(blocked_items)}"
+
+
+class MaxItemLoss(Budget):
+    """Each item has an account of its own, for removals."""
+
+    feature = "max_item_loss"
+
+    @classmethod
+    def remaining(cls, spec: HidingSpec, state: EditState) -> Self | None:
+        if spec.max_item_loss is None:
+            return None
+        share, counts = exact(spec.max_item_loss), state.original.item_counts
+        allowed = np.array([math.floor(share * count) for count in counts.tolist()])
+        left = np.zeros(len(state.data.labels), np.int64)
+        left[[state.data.ids[label] for label in state.original.labels]] = (
+            allowed - counts + state.edited.item_counts
+        )
+        return cls(np.maximum(left, 0))
+
+    def accounts(self, items: Ints, *, removing: bool) -> Ints:
+        return items.astype(np.int64) if removing else np.full(len(items), FREE)
+
+    def explain(self, blocked_items: Sequence[str]) -> str:
+        return f"`max_item_loss` allows no further loss of {_some(blocked_items)}"
+
+
+class MaxEdits(Budget):
+    """All edits draw on one account."""
+
+    feature = "max_edits"
+
+    @classmethod
+    def remaining(cls, spec: HidingSpec, state: EditState) -> Self | None:
+        if spec.max_edits is None:
+            return None
+        return cls(np.array([max(0, spec.max_edits - len(Edits.between(state.start, state.edited)))]))
+
+    def accounts(self, items: Ints, *, removing: bool) -> Ints:
+        return np.zeros(len(items), np.int64)
+
+    def blocks(self, edits: Edits, rows: Ints, items: Ints) -> Bools:
+        """Even with edits to spare, as a hider makes none that cannot finish hiding a rule."""
+        return np.ones(len(items), np.bool_)
+
+    def explain(self, blocked_items: Sequence[str]) -> str:
+        return "`max_edits` allows too few edits"
+
+
+# From the most specific obstacle to the most general, which is the order in which a failure names them.
+_KINDS: tuple[type[EditLimit], ...] = (ReleasedRows, ProtectedItems, MaxItemLoss, MaxEdits)
+
+
+def remaining_limits(spec: HidingSpec, state: EditState) -> tuple[EditLimit, ...]:
+    return tuple(limit for kind in _KINDS if (limit := kind.remaining(spec, state)))
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED} more" if len(names) > _NAMED else "")
