@@ -1,32 +1,35 @@
 """The list of commands, and how their failures end."""
 
 import sys
+from importlib import import_module
 from importlib.metadata import version
+from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
 from ruleveil.errors import NotHidden, RuleveilError
-from ruleveil_cli import compare, explore, operate, review, sanitize, sharing
+from ruleveil.operations.registry import OPERATIONS
+from ruleveil_cli.commands import SERVICE_PANEL, keys, service
 from ruleveil_cli.terminal import BAD_INPUT, NOT_HIDDEN, OUTAGE, complain
 
 # Plain tracebacks: rich ones can print local variables, which hold the owner's data.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (
-    explore.inspect,
-    explore.mine,
-    review.preview,
-    sanitize.sanitize,
-    compare.compare,
-    review.audit,
-    explore.hiders,
-):
-    app.command(rich_help_panel="Work with a file")(command)
-for command in sharing.COMMANDS:
-    app.command(rich_help_panel="Other ways to share")(command)
-for command in (operate.serve, operate.worker, operate.migrate):
-    app.command(rich_help_panel="Run the service")(command)
-app.add_typer(operate.keys, name="keys", rich_help_panel="Run the service")
+
+
+def _add_commands() -> None:
+    for name in ("inspect", *OPERATIONS, "hiders", "party"):
+        function = name.replace("-", "_")
+        module_name = f"ruleveil_cli.commands.{function}"
+        if find_spec(module_name):  # A job kind need not have a command.
+            module = import_module(module_name)
+            app.command(name, rich_help_panel=module.PANEL)(getattr(module, function))
+    for command in (service.serve, service.worker, service.migrate):
+        app.command(rich_help_panel=SERVICE_PANEL)(command)
+    app.add_typer(keys.app, name="keys", rich_help_panel=SERVICE_PANEL)
+
+
+_add_commands()
 
 
 def _print_version(asked: bool) -> None:

@@ -12,34 +12,23 @@ from typing import Annotated, Any
 import typer
 
 from ruleveil.errors import InvalidSpec
+from ruleveil.schemas.merge import Fields, merge_specs
 from ruleveil.schemas.read_options import ReadOptions
-from ruleveil_cli.backend import Backend
-from ruleveil_cli.local import Local
+from ruleveil_cli.backends.base import Backend
+from ruleveil_cli.backends.local import LocalBackend
 
-Fields = dict[str, Any]
 Command = Callable[..., None]
 
 File = Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="The transaction file.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead.")]
+RulesPath = Annotated[Path | None, typer.Option("--output", "-o", help="Write all rules as CSV.")]
 
-_SUPPORTS = {"min_support", "min_count"}
 _ARROW_OUTSIDE_QUOTES = re.compile(r'=>(?=(?:[^"]*"[^"]*")*[^"]*$)')
 
 
 def given(**fields: Any) -> Fields:
     """Without the options that were left out."""
     return {name: value for name, value in fields.items() if value is not None and value != []}
-
-
-def layered(base: Fields, over: Fields) -> Fields:
-    """`over` replaces the fields of `base`, but adds to its marks: replacing those would release a rule."""
-    if over.keys() & _SUPPORTS:
-        base = {name: value for name, value in base.items() if name not in _SUPPORTS}
-    fields = base | over
-    for name in base.keys() & over.keys() & {"sensitive", "protect"}:
-        malformed = [marks for marks in (base[name], over[name]) if not isinstance(marks, list)]
-        fields[name] = malformed[0] if malformed else base[name] + over[name]
-    return fields
 
 
 def check_distinct(source: Path, *targets: Path | None) -> None:
@@ -98,40 +87,56 @@ def _thresholds(
 ) -> Fields:
     thresholds = given(min_support=min_support, min_count=min_count, min_confidence=min_confidence)
     budgets = given(miner=miner, max_itemsets=max_itemsets, max_rules=max_rules)
-    return layered(_load(spec) if spec else {}, thresholds | budgets)
+    return merge_specs(_load(spec) if spec else {}, thresholds | budgets)
 
 
-def _marks(
+def _sensitive_rules(
     hide: Annotated[list[str] | None, _spec_option(help="A rule, as 'a, b => c'. Repeatable.")] = None,
     margin: Annotated[float | None, _spec_option(help="How far under the thresholds to hide: 0.1.")] = None,
+    **thresholds: Any,
+) -> Fields:
+    sensitive = [*map(_parse_rule, hide or [])]
+    return merge_specs(_thresholds(**thresholds), given(sensitive=sensitive, margin=margin))
+
+
+def _editing(
     protect: Annotated[list[str] | None, _spec_option(help="An item never to edit. Repeatable.")] = None,
     keep_column: Annotated[list[str] | None, _spec_option(help="A column to release. Repeatable.")] = None,
     seed: Annotated[int | None, _spec_option(help="Fixes every random choice.")] = None,
-    **thresholds: Any,
+    **others: Any,
 ) -> Fields:
-    marks = given(sensitive=[*map(_parse_rule, hide or [])], protect=protect)
-    return layered(
-        _thresholds(**thresholds), marks | given(margin=margin, seed=seed, keep_columns=keep_column)
-    )
+    editing = given(protect=protect, keep_columns=keep_column, seed=seed)
+    return merge_specs(_sensitive_rules(**others), editing)
 
 
-def _service_option(help: str) -> Any:
-    return typer.Option(help=help, rich_help_panel="Through a service")
+def _service_option(*flags: str, help: str) -> Any:
+    return typer.Option(*flags, help=help, rich_help_panel="Through a service")
+
+
+Private = Annotated[
+    bool, _service_option("--private", help="Send only baskets of tokens: no names or columns.")
+]
+Frugal = Annotated[
+    int | None, _service_option(help="As --private, and add fakes until this many tokens share a count.")
+]
+Bloom = Annotated[int | None, _service_option(help="As --private, but send Bloom filters of this many bits.")]
 
 
 def _backend(
-    url: Annotated[str | None, _service_option("A service to do the work; set RULEVEIL_API_KEY.")] = None,
-    patience: Annotated[int, _service_option("Seconds to keep trying if it does not answer.")] = 60,
-    policy: Annotated[str | None, _service_option("The id of a saved spec to start from.")] = None,
+    url: Annotated[
+        str | None, _service_option(help="A service to do the work; set RULEVEIL_API_KEY.")
+    ] = None,
+    patience: Annotated[int, _service_option(help="Seconds to keep trying if it does not answer.")] = 60,
+    policy: Annotated[str | None, _service_option(help="The id of a saved spec to start from.")] = None,
 ) -> Backend:
     if url is None:
         if policy is not None:
             raise InvalidSpec("--policy needs --url; without a service, keep the spec in a --spec file")
-        return Local()
+        return LocalBackend()
     from ruleveil.client import Client  # Local commands need not wait for httpx.
-    from ruleveil_cli.remote import Remote
+    from ruleveil_cli.backends.remote import RemoteBackend
 
-    return Remote(Client(url, patience=patience), policy)
+    return RemoteBackend(Client(url, patience=patience), policy)
 
 
 def _load(path: Path) -> Fields:
@@ -167,6 +172,7 @@ def _options_of(*functions: Callable[..., Any]) -> list[inspect.Parameter]:
 
 with_reading = _group("reading", _reading, [*map(_reading_option, ReadOptions.model_fields)])
 with_thresholds = _group("fields", _thresholds, _options_of(_thresholds))
-with_spec = _group("fields", _marks, _options_of(_thresholds, _marks))
+with_sensitive_rules = _group("fields", _sensitive_rules, _options_of(_thresholds, _sensitive_rules))
+with_spec = _group("fields", _editing, _options_of(_thresholds, _sensitive_rules, _editing))
 with_backend = _group("backend", _backend, [each for each in _options_of(_backend) if each.name != "policy"])
 with_backend_and_policy = _group("backend", _backend, _options_of(_backend))

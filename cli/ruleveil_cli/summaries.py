@@ -1,10 +1,12 @@
 """Results in plain words."""
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 
 from ruleveil._utils.atomic_files import write_privately
 from ruleveil.core.sensitive_rule import spell
+from ruleveil.operations.registry import MinedRules
 from ruleveil.schemas.read_options import Summary
 from ruleveil.schemas.report import Audit, Report, Return, RuleAudit, Sides
 from ruleveil.schemas.rule import Rule
@@ -20,6 +22,13 @@ def describe_file(summary: Summary) -> None:
     roles = [f"keyed by {' and '.join(reading.transaction)}"] if reading.transaction else []
     roles += [f"items from {reading.item}"] if reading.item else []
     say(f"Read {counts} ({', '.join([f'{summary.layout} layout', *roles])}).")
+
+
+def save_rules(rules: MinedRules, output: Path | None, top: int = LISTED) -> list[Rule]:
+    """Write all the rules to `output`, if there is one, and return the first `top` for printing."""
+    if output:
+        rules.write_csv(output)
+    return list(islice(rules, top))
 
 
 def describe_rules(total: int, first: Sequence[Rule], output: Path | None) -> None:

@@ -6,17 +6,16 @@ from sqlalchemy.orm import Session
 
 from ruleveil.core.model import Model
 from ruleveil.errors import InvalidSpec, UnknownRule
+from ruleveil.operations.registry import SANITIZE
+from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil_service.http.auth import Caller
-from ruleveil_service.job_models import KINDS, OnDataset, PolicyJob
+from ruleveil_service.job_models import REQUEST_MODELS, OnDataset, PolicyJob
 from ruleveil_service.products import require_product
 from ruleveil_store import releases
 from ruleveil_store.errors import DatasetFailed
 from ruleveil_store.models import Dataset, Job, Json, Policy
 from ruleveil_store.rules import find_rules
-
-_ADDED_TO = ("sensitive", "protect")
-_DISPLACES = {"min_support": "min_count", "min_count": "min_support"}
 
 
 @dataclass(frozen=True)
@@ -35,18 +34,18 @@ def check_submission(session: Session, caller: Caller, body: object) -> Submissi
     if fields.pop("policy", None) is not None:
         asked = PolicyJob.checked(body)
         policy = caller.one(session, Policy, asked.policy)
-        fields, policy_id = _under(policy.spec, fields | {"kind": asked.kind}), policy.id
-    request = _model_of(fields).checked(fields)
+        fields, policy_id = _merged_with_policy(policy.spec, fields | {"kind": asked.kind}), policy.id
+    request = _request_model(fields).checked(fields)
     dataset = caller.one(session, Dataset, request.dataset)
     if dataset.status == "failed":
         raise DatasetFailed(dataset.id, dataset.read_job.error)
-    spec = self_contained(session, caller, request, dataset.id)
-    is_release = fields["kind"] == releases.SANITIZE
-    based_on = _base(session, caller, dataset, policy_id, spec) if is_release else None
+    spec = self_contained_spec(session, caller, request, dataset.id)
+    is_release = fields["kind"] == SANITIZE.kind
+    based_on = _base_release(session, caller, dataset, policy_id, spec) if is_release else None
     return Submission(fields["kind"], dataset.id, spec, policy_id, based_on)
 
 
-def self_contained(session: Session, caller: Caller, request: Model, dataset_id: str = "") -> Json:
+def self_contained_spec(session: Session, caller: Caller, request: Model, dataset_id: str = "") -> Json:
     """The fields that were given, with rule ids replaced by items, so that they need no other job."""
     spec = request.model_dump(mode="json", exclude={"kind", "dataset"}, exclude_unset=True)
     marks = [mark for mark in spec.get("sensitive", ()) if "id" in mark]
@@ -59,38 +58,30 @@ def self_contained(session: Session, caller: Caller, request: Model, dataset_id:
     return spec
 
 
-def _model_of(fields: Json) -> type[OnDataset]:
+def _request_model(fields: Json) -> type[OnDataset]:
     kind = fields.get("kind")
-    if not isinstance(kind, str) or kind not in KINDS:
+    if not isinstance(kind, str) or kind not in REQUEST_MODELS:
         given = "" if kind is None else f", not {kind!r:.80}"
-        raise InvalidSpec(f"`kind` must be one of {', '.join(KINDS)}{given}")
-    return KINDS[kind]
+        raise InvalidSpec(f"`kind` must be one of {', '.join(REQUEST_MODELS)}{given}")
+    return REQUEST_MODELS[kind]
 
 
-def _under(policy: Json, given: Json) -> Json:
-    """The parts of a policy that this kind of job takes, with the given fields laid over them."""
-    taken = _model_of(given).model_fields.keys() - {
-        other for name, other in _DISPLACES.items() if given.get(name) is not None
-    }
-    hider = SanitizeSpec.checked(policy).hider
-    if "hider" not in taken or given.get("hider", hider) != hider:
-        taken.discard("options")
-    fields = {name: value for name, value in policy.items() if name in taken} | given
-    for name in _ADDED_TO:
-        if name in taken and isinstance(given.get(name), list):
-            kept = policy.get(name, [])
-            fields[name] = kept + [entry for entry in given[name] if entry not in kept]
-    return fields
+def _merged_with_policy(policy: Json, given: Json) -> Json:
+    """The parts of a policy that this kind of job takes, with the given fields merged over them."""
+    accepted = set(_request_model(given).model_fields)
+    if "hider" not in accepted:
+        accepted.discard("options")  # A policy's options belong to its hider.
+    return merge_specs({name: value for name, value in policy.items() if name in accepted}, given)
 
 
-def _base(
+def _base_release(
     session: Session, caller: Caller, dataset: Dataset, policy_id: str | None, spec: Json
 ) -> str | None:
     named = spec.get("based_on")
     if named is False:
         return None
     if named is not None:
-        return _named_base(session, caller, named)
+        return _named_base_release(session, caller, named)
     base = releases.default_base(session, dataset, policy_id, spec)
     if base is None:
         return None
@@ -105,8 +96,8 @@ def _base(
     return base
 
 
-def _named_base(session: Session, caller: Caller, job_id: str) -> str:
-    sanitizing = caller.own(Job).where(Job.id == job_id, Job.kind == releases.SANITIZE)
+def _named_base_release(session: Session, caller: Caller, job_id: str) -> str:
+    sanitizing = caller.own(Job).where(Job.id == job_id, Job.kind == SANITIZE.kind)
     job = session.scalar(sanitizing) if job_id.isprintable() else None
     if job is None:
         raise InvalidSpec(f"based_on: {job_id[:80]!r} is not the id of one of your sanitize jobs")

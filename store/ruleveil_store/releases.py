@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from sqlalchemy import ColumnElement, Select, exists, select
 from sqlalchemy.orm import Session
 
+from ruleveil.operations.registry import SANITIZE
 from ruleveil_store.errors import BaseDeleted, ReleaseOutdated
 from ruleveil_store.models import Dataset, Job, Json, Release
 from ruleveil_store.owners import lock_owner
 
-SANITIZE = "sanitize"
-
 
 def record_release(session: Session, job: Job) -> None:
     """Only the first time counts: fetching an old file again must not make it the latest release."""
-    if job.kind != SANITIZE:
+    if job.kind != SANITIZE.kind:
         return
     lock_owner(session, job.owner_id)
     recorded, dataset = session.get(Release, job.id), session.get(Dataset, job.dataset_id)

@@ -1,10 +1,11 @@
 import csv
 import json
+import re
 from pathlib import Path
 
 import pytest
 
-from tests.support import EXAMPLE_A_TEXT
+from tests.support import EXAMPLE_A_SPEC, EXAMPLE_A_TEXT
 
 THRESHOLDS = ["--min-count", "3", "--min-confidence", "0.4"]
 
@@ -83,6 +84,18 @@ def test_audit_passes_the_copy_and_fails_the_original(ruleveil):
 def test_preview_needs_no_thresholds(ruleveil):
     assert "Rules by minimum support" in ruleveil("preview", "a.dat").out
     assert "selects 3 rules" in ruleveil("preview", "a.dat", "--spec", "spec.json").out
+
+
+def test_share_rules_offers_no_flag_about_edits(ruleveil):
+    offered = set(re.findall(r"--[a-z-]+", ruleveil("share-rules", "--help").out))
+    assert offered >= {"--hide", "--margin", "--min-support"}
+    assert offered.isdisjoint({"--protect", "--keep-column", "--seed"})
+
+
+def test_another_hider_does_not_inherit_the_options_of_a_spec_file(ruleveil):
+    Path("spec.json").write_text(json.dumps(EXAMPLE_A_SPEC | {"options": {"effort": "fast"}}))
+    ran = ruleveil("sanitize", "a.dat", "--spec", "spec.json", "--hider", "mdsrrc", "-o", "out")
+    assert (ran.code, ran.err) == (0, "")
 
 
 def test_hiders_lists_one_default(ruleveil):

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from ruleveil import Client
+from ruleveil import Client, sanitize
+from ruleveil.schemas.spec import SanitizeSpec
 from tests.deployment import deployment
 from tests.support import EXAMPLE_A_SPEC, EXAMPLE_A_TEXT
 
@@ -113,6 +114,34 @@ def test_options_add_to_a_policy_and_its_releases_form_a_chain(remote, api):
     assert remote(*command).code == remote(*command, "--based-on", "false").code == 0
     afresh, second, first = api.entries("/v1/jobs")
     assert [job["based_on"] for job in (first, second, afresh)] == [None, first["id"], None]
+
+
+@pytest.mark.parametrize("sequence", [list, tuple])
+def test_the_library_client_api_and_command_merge_specs_alike(ruleveil, stack, api, sequence):
+    base = EXAMPLE_A_SPEC | {"protect": ["g"], "options": {"effort": "fast"}}
+    repeated, added = base["sensitive"][0], {"antecedent": ["c", "d"], "consequent": ["e"]}
+    over = {
+        "sensitive": sequence([repeated, added]),
+        "protect": sequence(["h"]),
+        "min_support": 0.3,
+        "hider": "mdsrrc",
+    }
+    flags = ["--hide", "a => b, d", "--hide", "c, d => e", "--protect", "h", "--min-support", "0.3"]
+
+    library = sanitize("a.dat", SanitizeSpec.checked(base), output="out", **over).report
+    with Client(stack.service.url, api.key) as client:
+        by_client = client.sanitize("a.dat", base, output="out", **over)
+    policy = api.post("/v1/policies", json={"name": "feed", "spec": base}).json()["id"]
+    job = api.run("sanitize", by_client.dataset.id, policy=policy, **over)
+    Path("spec.json").write_text(json.dumps(base))
+    ruleveil(*SANITIZE, *flags, "--hider", "mdsrrc", "-o", "out", "--report", "r.json")
+
+    hidden = [{"antecedent": rule.antecedent, "consequent": rule.consequent} for rule in library.sensitive]
+    assert hidden == [*base["sensitive"], added]
+    assert (library.spec["protect"], library.spec["min_support"]) == (["g", "h"], 0.3)
+    assert by_client.report.spec == library.spec
+    assert api.read(job["links"]["report"])["spec"] == library.spec
+    assert json.loads(Path("r.json").read_text())["spec"] == library.spec
 
 
 def test_a_terminated_command_erases_its_upload(remote, api, monkeypatch):

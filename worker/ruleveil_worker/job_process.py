@@ -16,7 +16,7 @@ from ruleveil_store.models import Dataset, Job
 from ruleveil_store.queue import AttemptResult, Claim, failure
 from ruleveil_store.store import Store
 from ruleveil_worker.compile_lock import share_compile_lock
-from ruleveil_worker.handlers import HANDLERS
+from ruleveil_worker.handlers import handle
 from ruleveil_worker.job_context import JobContext
 
 
@@ -50,14 +50,12 @@ def _run_handler(store: Store, claim: Claim, progress: Progress) -> AttemptResul
         dataset = session.get_one(Dataset, job.dataset_id)
     context = JobContext(store, dataset, job, claim.bundle, _enter_scratch(store, claim), progress)
     try:
-        result, report = HANDLERS[job.kind](context)
+        result = handle(context)
     except RuleveilError as error:
         if isinstance(error, NotHidden):
             context.save_report(error.report)
         kept = ["report"] if context.report else []
         return AttemptResult(failure(error.code, str(error)), report=context.report, products=kept)
-    if report:
-        context.save_report(report)
     return AttemptResult(None, result, context.report, context.output, context.products, context.size)
 
 

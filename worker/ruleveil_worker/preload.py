@@ -17,11 +17,14 @@ def _load_everything() -> None:
     from sqlalchemy.orm import configure_mappers
 
     from ruleveil import formats, mining, sanitize
+    from ruleveil.operations.registry import OPERATIONS
     from ruleveil.schemas.spec import MineSpec, SanitizeSpec
     from ruleveil_store.database import connect
     from ruleveil_store.settings import Settings
     from ruleveil_worker import compile_lock, job_process  # noqa: F401
 
+    for operation in OPERATIONS.values():
+        operation.load_function()
     configure_mappers()
     connect(Settings())  # Imports the driver. No connection is opened, as none may cross a fork.
     compile_lock.share_compile_lock()

@@ -19,6 +19,7 @@ from ruleveil.client.resources import Dataset, Job, Page, Release, Upload
 from ruleveil.client.transfer import fetch_file, send_file
 from ruleveil.core.progress import Progress, silent
 from ruleveil.errors import InvalidSpec, RuleveilError
+from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.read_options import ReadOptions
 from ruleveil.schemas.report import Edit, Report
 from ruleveil.schemas.rule import Rule
@@ -122,8 +123,11 @@ class Client:
                 self.delete(dataset)
 
     def submit(self, kind: str, dataset: Dataset | str, spec: Spec = None, /, **fields: Any) -> Job:
-        """Queue a job. The keywords are fields of that kind's spec, and override `spec`."""
-        body = _fields(spec) | _fields(fields) | {"kind": kind, "dataset": _id(dataset)}
+        """Queue a job. The keywords are fields of that kind's spec.
+
+        They override `spec`, except that `sensitive` and `protect` add to it.
+        """
+        body = merge_specs(_fields(spec), _fields(fields)) | {"kind": kind, "dataset": _id(dataset)}
         return parse(self._connection.send("POST", "/v1/jobs", json=body), Job)
 
     def job(self, job: Job | str) -> Job:

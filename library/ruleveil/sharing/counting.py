@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ruleveil._utils.arrays import Ints
+from ruleveil.core.progress import Progress, silent
 from ruleveil.core.transactions import Transactions
+from ruleveil.formats import Dataset
 from ruleveil.schemas.sharing_reports import ItemsetCounts
 from ruleveil.schemas.sharing_specs import CountSpec
 
@@ -37,8 +39,9 @@ class Counter:
         return self._columns[item]
 
 
-def count_itemsets(data: Transactions, spec: CountSpec) -> ItemsetCounts:
-    counter, ids = Counter(data), data.ids
+def count_itemsets(dataset: Dataset, spec: CountSpec, progress: Progress = silent) -> ItemsetCounts:
+    progress("counting", 0)
+    counter, ids = Counter(dataset.transactions), dataset.transactions.ids
     return ItemsetCounts(
         counts=[
             counter.count([ids[name] for name in names]) if all(name in ids for name in names) else 0

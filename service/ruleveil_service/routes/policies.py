@@ -13,7 +13,7 @@ from ruleveil_service.http.idempotency import CONFLICT, Idempotent
 from ruleveil_service.http.json_body import Name
 from ruleveil_service.http.pagination import Page, PageQuery, newest_first
 from ruleveil_service.http.resource import Resource
-from ruleveil_service.submissions import self_contained
+from ruleveil_service.submissions import self_contained_spec
 from ruleveil_store import models
 from ruleveil_store.database import flush_deleted, now
 
@@ -87,4 +87,4 @@ def delete_policy(caller: Deleter, policy_id: str) -> None:
 
 def _spec(caller: Caller, body: PolicyBody) -> models.Json:
     with caller.store.reading() as session:
-        return self_contained(session, caller, body.spec)
+        return self_contained_spec(session, caller, body.spec)

@@ -9,13 +9,14 @@ from fastapi.responses import HTMLResponse, JSONResponse, StreamingResponse
 from starlette.concurrency import run_in_threadpool
 
 from ruleveil import html_report
+from ruleveil.operations.registry import SANITIZE
 from ruleveil.schemas.report import Edit, Report
 from ruleveil.schemas.rule import Rule, csv_lines
 from ruleveil_service.http.auth import NOT_FOUND, Caller, Downloader, Reader
 from ruleveil_service.http.errors import ApiError, documented
 from ruleveil_service.http.pagination import Page, PageQuery, all_result_rows, result_rows_page
 from ruleveil_service.http.streaming import FILE_RESPONSES, attachment, download
-from ruleveil_service.job_models import AnyReport
+from ruleveil_service.job_models import ANY_REPORT
 from ruleveil_service.products import require_product
 from ruleveil_store import releases, result_rows, rules
 from ruleveil_store.blobs import StoredFile
@@ -66,7 +67,7 @@ async def download_output(request: Request, caller: Downloader, job_id: str) -> 
 
 @router.get(
     "/report",
-    response_model=AnyReport,
+    response_model=ANY_REPORT,
     responses={
         200: {"content": {"text/html": {}}},
         **documented({406: "Only `sanitize` has an HTML report."}),
@@ -82,7 +83,7 @@ def get_report(
     with caller.store.reading() as session:
         job = require_product("report", caller.one(session, Job, job_id))
         report = job.report
-    has_page = job.kind == releases.SANITIZE
+    has_page = job.kind == SANITIZE.kind
     if format == "html" and not has_page:
         raise ApiError("not_acceptable", f"the report of a {job.kind} job comes only as JSON")
     _record(caller, "report.downloaded", job_id)

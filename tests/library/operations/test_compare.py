@@ -11,7 +11,7 @@ from ruleveil.errors import InvalidSpec
 from ruleveil.hiding.published import programs
 from ruleveil.operations.compare import compare
 from ruleveil.schemas.compare import CompareSpec
-from ruleveil_cli import compare as command
+from ruleveil_cli.commands import compare as command
 from tests.support import EXAMPLE_A_SPEC, EXAMPLE_A_TEXT
 
 

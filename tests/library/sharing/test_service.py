@@ -228,3 +228,8 @@ def test_the_service_randomizes_and_mines_through_the_noise(stack, client, comma
     assert command("randomize", file, *flags, "-o", "noisy.csv").code == 0
     job = client.run("mine-randomized", client.upload("noisy.csv", layout="onehot"), thresholds)
     assert sides_of(client.rules(job)) == brute_rules(EXAMPLE_A, **thresholds)
+    mining = ["mine-randomized", "noisy.csv", "--min-count", 3, "--min-confidence", 0.4, "-o", "rules.csv"]
+    here = command(*mining), rows_of("rules.csv")
+    assert here[0].code == 0
+    Path("rules.csv").unlink()
+    assert (command(*mining, "--url", stack.service.url), rows_of("rules.csv")) == here

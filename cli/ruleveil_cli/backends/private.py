@@ -4,32 +4,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
-
-import typer
+from typing import TYPE_CHECKING, Any
 
 import ruleveil
 from ruleveil.errors import InvalidSpec
+from ruleveil.operations.registry import MINE, SANITIZE, MinedRules, Operation
 from ruleveil.schemas.read_options import ReadOptions
-from ruleveil.schemas.spec import MineSpec, SanitizeSpec
-from ruleveil_cli import local
-from ruleveil_cli.backend import Backend, Data, Mined, Released
-from ruleveil_cli.sharing.running import client_of
+from ruleveil.schemas.spec import MineSpec
+from ruleveil_cli.backends.base import Backend, OpenedFile
+from ruleveil_cli.backends.local import LocalBackend, LocalFile
 from ruleveil_cli.terminal import percent, plural, progress_bar, say
 
 if TYPE_CHECKING:
     from ruleveil.client import Client
-
-
-def _option(*flags: str, help: str) -> Any:
-    return typer.Option(*flags, help=help, rich_help_panel="Through a service")
-
-
-Private = Annotated[bool, _option("--private", help="Send only baskets of tokens: no names or columns.")]
-Frugal = Annotated[
-    int | None, _option(help="As --private, and add fakes until this many tokens share a count.")
-]
-Bloom = Annotated[int | None, _option(help="As --private, but send Bloom filters of this many bits.")]
 
 
 def privately(
@@ -38,32 +25,43 @@ def privately(
     """The backend that these options ask for."""
     if not private and frugal is None and bloom is None:
         return backend
-    if not (client := client_of(backend)):
+    from ruleveil_cli.backends.remote import RemoteBackend  # Local commands need not wait for httpx.
+
+    if not isinstance(backend, RemoteBackend):
         raise InvalidSpec("--private needs --url; without a service, nothing leaves this machine anyway")
     if frugal is not None and bloom is not None:
         raise InvalidSpec("choose one of --frugal and --bloom")
-    if getattr(backend, "policy_id", None):
+    if backend.policy_id:
         raise InvalidSpec("a policy names its items to the service; with --private, use a --spec file")
-    return _Private(client, frugal, bloom)
+    return _PrivateBackend(backend.client, frugal, bloom)
 
 
 @dataclass
-class _Private(local.Local):
+class _PrivateBackend(LocalBackend):
     client: "Client"
     frugal: int | None
     bloom: int | None
 
     @contextmanager
-    def opened(self, file: Path, reading: ReadOptions, *, keep: bool = False) -> Iterator[Data]:
+    def opened(self, file: Path, reading: ReadOptions, *, keep: bool = False) -> Iterator[OpenedFile]:
         with progress_bar() as progress:
-            yield _Data(ruleveil.read(file, reading), progress, self)
+            yield _PrivateFile(ruleveil.read(file, reading), progress, self)
 
 
 @dataclass
-class _Data(local.LocalData):
-    backend: _Private
+class _PrivateFile(LocalFile):
+    backend: _PrivateBackend
 
-    def mine(self, spec: MineSpec) -> Mined:
+    def _call(self, operation: Operation[Any, Any], spec: Any, output: Path | None) -> Any:
+        from ruleveil.sharing.private import sanitize_privately
+
+        if operation is MINE:
+            return self._mine(spec)
+        assert operation is SANITIZE, "only `mine` and `sanitize` offer --private"
+        assert output
+        return sanitize_privately(self.dataset, spec, self.backend.client, output, self.progress)
+
+    def _mine(self, spec: MineSpec) -> MinedRules:
         from ruleveil.sharing import private
 
         client, k, bits = self.backend.client, self.backend.frugal, self.backend.bloom
@@ -78,10 +76,3 @@ class _Data(local.LocalData):
         else:
             rules = private.mine_privately(self.dataset, spec, client, self.progress)
         return rules
-
-    def sanitize(self, spec: SanitizeSpec, output: Path) -> Released:
-        from ruleveil.sharing.private import sanitize_privately
-
-        return local.LocalRelease(
-            sanitize_privately(self.dataset, spec, self.backend.client, output, self.progress)
-        )

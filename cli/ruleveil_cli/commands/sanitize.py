@@ -1,4 +1,4 @@
-"""The command for the main job."""
+"""`ruleveil sanitize`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,24 +6,27 @@ from typing import Annotated
 import typer
 
 from ruleveil.errors import InvalidSpec, NotHidden
-from ruleveil.schemas.merge import merge_specs
+from ruleveil.operations.registry import SANITIZE
+from ruleveil.schemas.merge import Fields, merge_specs
 from ruleveil.schemas.read_options import ReadOptions
-from ruleveil.schemas.report import ledger_path
+from ruleveil.schemas.report import Report, ledger_path
 from ruleveil.schemas.spec import SanitizeSpec
-from ruleveil_cli.backend import Backend
+from ruleveil_cli.backends.base import Backend, Finished
+from ruleveil_cli.backends.private import privately
+from ruleveil_cli.commands import FILE_PANEL
 from ruleveil_cli.options import (
-    Fields,
     File,
+    Private,
     check_distinct,
     given,
-    layered,
     with_backend_and_policy,
     with_reading,
     with_spec,
 )
-from ruleveil_cli.sharing.private import Private, privately
 from ruleveil_cli.summaries import describe_file, describe_report, save_report
 from ruleveil_cli.terminal import say
+
+PANEL = FILE_PANEL
 
 
 @with_backend_and_policy
@@ -46,7 +49,7 @@ def sanitize(
     """Write a copy of a file from which the sensitive rules cannot be mined."""
     backend = privately(backend, private)
     chosen = given(hider=hider, based_on=False if based_on == "false" else based_on)
-    spec = SanitizeSpec.checked(layered(backend.policy(), fields) | chosen)
+    spec = SanitizeSpec.checked(merge_specs(merge_specs(backend.policy(), fields), chosen))
     spec = SanitizeSpec.checked(merge_specs(spec, {"options": spec.options | given(effort=effort)}))
     check_distinct(file, output, report, report and ledger_path(report))
     sent_before = report is not None and ledger_path(report).exists()
@@ -56,8 +59,8 @@ def sanitize(
         )
     try:
         with backend.opened(file, reading, keep=not erase) as data:
-            released = data.sanitize(spec, output)
-            whereabouts = released.record(report)
+            finished = data.run(SANITIZE, spec, output)
+            advice = _save_for_next_release(finished, report)
     except NotHidden as error:
         # The report of a release that went out is needed for the next one, and a failure must not replace it.
         if report and not sent_before:
@@ -65,5 +68,20 @@ def sanitize(
         describe_report(error.report)
         raise
     describe_file(data.summary)
-    describe_report(released.report)
-    say(f"Share {output}. {whereabouts}".rstrip(), "bold")
+    describe_report(finished.result)
+    say(f"Share {output}. {advice}".rstrip(), "bold")
+
+
+def _save_for_next_release(finished: Finished[Report], report: Path | None) -> str:
+    """Save the report, if one is wanted, with its ledger. Returns sentences that say what is kept where."""
+    sentences = []
+    if report:
+        save_report(finished.result, report)
+        private = str(report)
+        if finished.local_release:
+            finished.local_release.ledger().save(ledger_path(report))
+            private += f" and {ledger_path(report)}"
+        sentences.append(f"Keep {private} private.")
+    if job := finished.kept_job:
+        sentences.append(f"The service keeps {job.dataset}; build on it with --based-on {job.id}")
+    return " ".join(sentences)

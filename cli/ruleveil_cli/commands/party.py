@@ -1,4 +1,4 @@
-"""The command that each owner runs to mine jointly."""
+"""`ruleveil party`."""
 
 import json
 from pathlib import Path
@@ -8,10 +8,12 @@ import typer
 
 import ruleveil
 from ruleveil.schemas.read_options import ReadOptions
-from ruleveil_cli.options import check_distinct, with_reading
-from ruleveil_cli.sharing.running import RulesPath, deliver_rules
-from ruleveil_cli.summaries import describe_file
+from ruleveil_cli.commands import SHARING_PANEL
+from ruleveil_cli.options import RulesPath, check_distinct, with_reading
+from ruleveil_cli.summaries import describe_file, describe_rules, save_rules
 from ruleveil_cli.terminal import plural, progress_bar, say
+
+PANEL = SHARING_PANEL
 
 
 @with_reading
@@ -45,4 +47,4 @@ def party(
     if dataset:
         describe_file(dataset.summary)
     say(f"Together: {plural(found.n, 'transaction')} and {plural(len(found), 'frequent itemset')}.")
-    deliver_rules(rules, output)
+    describe_rules(len(rules), save_rules(rules, output), output)

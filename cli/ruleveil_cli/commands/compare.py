@@ -1,25 +1,21 @@
-"""The command that ranks hiders."""
+"""`ruleveil compare`."""
 
 from typing import Annotated
 
 import typer
 
 from ruleveil.catalogue import catalogue
+from ruleveil.operations.registry import COMPARE
 from ruleveil.schemas.compare import CompareSpec, Comparison, Trial
+from ruleveil.schemas.merge import Fields, merge_specs
 from ruleveil.schemas.read_options import ReadOptions
-from ruleveil_cli.backend import Backend
-from ruleveil_cli.options import (
-    AsJson,
-    Fields,
-    File,
-    given,
-    layered,
-    with_backend_and_policy,
-    with_reading,
-    with_spec,
-)
+from ruleveil_cli.backends.base import Backend
+from ruleveil_cli.commands import FILE_PANEL
+from ruleveil_cli.options import AsJson, File, given, with_backend_and_policy, with_reading, with_spec
 from ruleveil_cli.summaries import describe_file
 from ruleveil_cli.terminal import NOT_HIDDEN, say, table
+
+PANEL = FILE_PANEL
 
 
 @with_backend_and_policy
@@ -35,10 +31,10 @@ def compare(
     backend: Backend,
 ) -> None:
     """Try several hiders on a file, and rank them by the harm they do. Writes no copy."""
-    fields = _for_comparing(layered(backend.policy(), fields))
+    fields = _for_comparing(merge_specs(backend.policy(), fields))
     spec = CompareSpec.checked(fields | given(hiders="all" if hider == ["all"] else hider))
     with backend.opened(file, reading) as data:
-        comparison = data.compare(spec)
+        comparison = data.run(COMPARE, spec).result
     if as_json:
         typer.echo(comparison.model_dump_json(indent=2))
     else:

@@ -1,25 +1,22 @@
-"""The commands that judge without editing: a preview before hiding, and an audit after."""
+"""`ruleveil preview`."""
 
 from itertools import groupby
 from operator import attrgetter
 
 import typer
 
+from ruleveil.operations.registry import PREVIEW
+from ruleveil.schemas.merge import Fields, merge_specs
 from ruleveil.schemas.preview import Preview
 from ruleveil.schemas.read_options import ReadOptions
-from ruleveil.schemas.spec import PreviewSpec, SanitizeSpec
-from ruleveil_cli.backend import Backend
-from ruleveil_cli.options import (
-    AsJson,
-    Fields,
-    File,
-    layered,
-    with_backend_and_policy,
-    with_reading,
-    with_spec,
-)
-from ruleveil_cli.summaries import LISTED, describe_audit, describe_file, described, say_how_many_more
-from ruleveil_cli.terminal import NOT_HIDDEN, percent, plural, say, table
+from ruleveil.schemas.spec import PreviewSpec
+from ruleveil_cli.backends.base import Backend
+from ruleveil_cli.commands import FILE_PANEL
+from ruleveil_cli.options import AsJson, File, with_backend_and_policy, with_reading, with_spec
+from ruleveil_cli.summaries import LISTED, describe_file, described, say_how_many_more
+from ruleveil_cli.terminal import percent, plural, say, table
+
+PANEL = FILE_PANEL
 
 
 @with_backend_and_policy
@@ -29,9 +26,9 @@ def preview(
     file: File, as_json: AsJson = False, *, fields: Fields, reading: ReadOptions, backend: Backend
 ) -> None:
     """Count rules at several thresholds, and show what a spec would select and must cost."""
-    spec = PreviewSpec.checked(layered(backend.policy(), fields))
+    spec = PreviewSpec.checked(merge_specs(backend.policy(), fields))
     with backend.opened(file, reading) as data:
-        found = data.preview(spec)
+        found = data.run(PREVIEW, spec).result
     if as_json:
         typer.echo(found.model_dump_json(indent=2))
         return
@@ -39,24 +36,6 @@ def preview(
     _describe_grid(found)
     if spec.sensitive:
         _describe_selection(found)
-
-
-@with_backend_and_policy
-@with_reading
-@with_spec
-def audit(
-    file: File, as_json: AsJson = False, *, fields: Fields, reading: ReadOptions, backend: Backend
-) -> None:
-    """Check what a recipient could mine from a file that was sanitized elsewhere."""
-    spec = SanitizeSpec.checked(layered(backend.policy(), fields))
-    with backend.opened(file, reading) as data:
-        found = data.audit(spec)
-    if as_json:
-        typer.echo(found.model_dump_json(indent=2))
-    else:
-        describe_audit(found)
-    if not found.passed:
-        raise typer.Exit(NOT_HIDDEN)
 
 
 def _describe_grid(found: Preview) -> None:

@@ -11,21 +11,19 @@ from urllib.parse import quote
 from ruleveil._utils.atomic_files import whole_or_absent
 from ruleveil.catalogue.hider import HiderInfo
 from ruleveil.client import Client, Dataset, Job
+from ruleveil.core.model import Model
 from ruleveil.core.progress import Progress
 from ruleveil.errors import UnknownRule
-from ruleveil.schemas.compare import CompareSpec, Comparison
-from ruleveil.schemas.preview import Preview
+from ruleveil.operations.registry import MINE, SANITIZE, Operation, ResultT, SpecT
 from ruleveil.schemas.read_options import ReadOptions, Summary
-from ruleveil.schemas.report import Audit, Report
 from ruleveil.schemas.rule import Rule, csv_lines
-from ruleveil.schemas.spec import MineSpec, PreviewSpec, SanitizeSpec
-from ruleveil_cli.backend import Data, Mined, Released
-from ruleveil_cli.summaries import save_report
+from ruleveil.schemas.spec import MineSpec
+from ruleveil_cli.backends.base import Finished, OpenedFile
 from ruleveil_cli.terminal import progress_bar
 
 
 @dataclass
-class Remote:
+class RemoteBackend:
     client: Client
     policy_id: str | None
     keeps_ledgers: bool = True
@@ -39,10 +37,10 @@ class Remote:
         return self.client.request("GET", f"/v1/policies/{quote(self.policy_id, safe='')}")["spec"]
 
     @contextmanager
-    def opened(self, file: Path, reading: ReadOptions, *, keep: bool = False) -> Iterator[Data]:
+    def opened(self, file: Path, reading: ReadOptions, *, keep: bool = False) -> Iterator[OpenedFile]:
         with _term_as_interrupt(), progress_bar("uploading") as progress, ExitStack() as erasure:
             dataset = erasure.enter_context(self.client.uploaded(file, reading, keep=keep, progress=progress))
-            yield _Data(self.client, dataset, progress, self.policy_id, erasure.close if keep else None)
+            yield _RemoteFile(self.client, dataset, progress, self.policy_id, erasure.close if keep else None)
 
 
 @contextmanager
@@ -56,51 +54,44 @@ def _term_as_interrupt() -> Iterator[None]:
 
 
 @dataclass
-class _Data:
+class _RemoteFile:
     client: Client
     dataset: Dataset
     progress: Progress
     policy_id: str | None
     keep: Callable[[], None] | None
-    """If the dataset is to be kept, what settles that."""
+    """If the dataset is to be kept, the call after which a failure no longer erases it."""
 
     @property
     def summary(self) -> Summary:
         return self.dataset.summary
 
-    def mine(self, spec: MineSpec) -> Mined:
-        return _Mined(self.client, self._run("mine", spec))
-
-    def preview(self, spec: PreviewSpec) -> Preview:
-        return self.client.report(self._run("preview", spec), Preview)
-
-    def audit(self, spec: SanitizeSpec) -> Audit:
-        return self.client.report(self._run("audit", spec, based_on=None), Audit)
-
-    def compare(self, spec: CompareSpec) -> Comparison:
-        return self.client.report(self._run("compare", spec), Comparison)
-
-    def sanitize(self, spec: SanitizeSpec, output: Path) -> Released:
-        # The spec is whole already. Naming the policy links this release to its last one.
-        job = self._run("sanitize", spec, **({"policy": self.policy_id} if self.policy_id else {}))
+    def run(
+        self, operation: Operation[SpecT, ResultT], spec: SpecT, output: Path | None = None
+    ) -> Finished[ResultT]:
+        job = self.client.wait(self._submit(operation.kind, spec), progress=self.progress)
         if self.keep:
             self.keep()  # Once a download has begun, later releases must build on this one, even if it fails.
-        report = self.client.report(job)
-        self.client.download(job, output, progress=self.progress)
-        return _Released(report, job if self.keep else None)
+        model: type[Any] | None = operation.report
+        result: Any = self.client.report(job, model) if model else _RemoteRules(self.client, job)
+        if output:
+            self.client.download(job, output, progress=self.progress)
+        return Finished(result, kept_job=job if self.keep else None)
 
-    def _run(self, kind: str, spec: MineSpec, **fields: Any) -> Job:
+    def _submit(self, kind: str, spec: Model) -> Job:
+        # The spec already holds the policy's fields. Naming the policy links a release to its last one.
+        policy = {"policy": self.policy_id} if self.policy_id and kind == SANITIZE.kind else {}
         try:
-            job = self.client.submit(kind, self.dataset, spec, **fields)
+            return self.client.submit(kind, self.dataset, spec, **policy)
         except UnknownRule:
             # The service knows a rule's id only while it holds a job that mined the rule.
-            self._run("mine", MineSpec.checked(spec.model_dump(include=set(MineSpec.model_fields))))
-            job = self.client.submit(kind, self.dataset, spec, **fields)
-        return self.client.wait(job, progress=self.progress)
+            thresholds = MineSpec.checked(spec.model_dump(include=set(MineSpec.model_fields)))
+            self.client.run(MINE.kind, self.dataset, thresholds, progress=self.progress)
+            return self.client.submit(kind, self.dataset, spec, **policy)
 
 
 @dataclass
-class _Mined:
+class _RemoteRules:
     client: Client
     job: Job
 
@@ -114,20 +105,3 @@ class _Mined:
     def write_csv(self, path: Path) -> None:
         with whole_or_absent(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
             file.writelines(csv_lines(self))
-
-
-@dataclass
-class _Released:
-    report: Report
-    job: Job | None
-
-    def record(self, report: Path | None) -> str:
-        sentences = []
-        if report:
-            save_report(self.report, report)
-            sentences.append(f"Keep {report} private.")
-        if self.job:
-            sentences.append(
-                f"The service keeps {self.job.dataset}; build on it with --based-on {self.job.id}"
-            )
-        return " ".join(sentences)

@@ -1,0 +1,43 @@
+"""The job that reads a new dataset's file: an upload, or a version of another dataset."""
+
+from ruleveil import formats, mining
+from ruleveil.errors import InvalidSpec, RuleveilError
+from ruleveil.formats.first_rows import first_rows, quick_first_rows
+from ruleveil.schemas.read_options import ReadOptions
+from ruleveil_store.models import Dataset, Json
+from ruleveil_worker.job_context import JobContext
+
+
+def read_dataset(context: JobContext) -> Json:
+    """Save the dataset's matrix and items, and return its summary."""
+    data, matrix = _read_version(context) if "action" in context.spec else _read_upload(context)
+    context.progress("saving", 0)
+    context.report = {"first_rows": quick_first_rows(data.path, data.summary.reading)}
+    context.save_matrix(matrix)
+    counts = zip(data.transactions.labels, data.transactions.item_counts.tolist(), strict=True)
+    context.save_items(counts)
+    return data.summary.model_dump(mode="json")
+
+
+def _read_upload(context: JobContext) -> tuple[formats.Dataset, mining.Matrix]:
+    context.progress("reading", 0)
+    path, options = context.fetch(context.dataset.upload, "upload"), ReadOptions.checked(context.spec)
+    try:
+        data = formats.read(path, options)
+    except RuleveilError:
+        context.report = {"first_rows": first_rows(path, options)}
+        raise
+    return data, mining.Matrix.of(data.transactions)
+
+
+def _read_version(context: JobContext) -> tuple[formats.Dataset, mining.Matrix]:
+    with context.store.reading() as session:
+        parent = session.get(Dataset, context.dataset.parent_id or "")
+    if parent is None:
+        raise InvalidSpec("the parent dataset was deleted")
+    revise = formats.append if context.spec["action"] == "append" else formats.delete
+    whole = context.scratch / "whole"
+    revision = revise(context.read(parent), context.fetch(context.dataset.upload, "upload"), whole)
+    data = formats.read(whole, revision.reading)
+    context.save_output(whole, data.summary.media_type, data.summary.extension)
+    return data, context.matrix(parent).appended(revision.added).deleted(revision.removed)
