@@ -86,6 +86,14 @@ def test_preview_needs_no_thresholds(ruleveil):
     assert "selects 3 rules" in ruleveil("preview", "a.dat", "--spec", "spec.json").out
 
 
+@pytest.mark.parametrize(
+    ("flags", "shown"), [("--spec spec.json", False), ("--spec spec.json --grid", True), ("--no-grid", False)]
+)
+def test_preview_prints_the_grid_beside_a_selection_only_if_asked(ruleveil, flags, shown):
+    ran = ruleveil("preview", "a.dat", *flags.split())
+    assert (ran.code, "Rules by minimum support" in ran.out) == (0, shown)
+
+
 def test_share_rules_offers_no_flag_about_edits(ruleveil):
     offered = set(re.findall(r"--[a-z-]+", ruleveil("share-rules", "--help").out))
     assert offered >= {"--hide", "--margin", "--min-support"}

@@ -49,6 +49,7 @@ def taken(name):
         (0, "inspect a.dat --json --ignore-items h --ignore-items g --no-header"),
         (0, "mine a.dat --spec spec.json --top 5 -o out"),
         (0, "preview a.dat --spec spec.json"),
+        (0, "preview a.dat --spec spec.json --grid"),
         (3, "audit a.dat --spec spec.json"),
         (0, "sanitize a.dat --spec spec.json -o out --erase"),
         (3, "sanitize a.dat --spec spec.json -o out --protect a --protect b --protect d"),

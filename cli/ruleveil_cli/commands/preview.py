@@ -2,6 +2,7 @@
 
 from itertools import groupby
 from operator import attrgetter
+from typing import Annotated
 
 import typer
 
@@ -12,7 +13,7 @@ from ruleveil.schemas.read_options import ReadOptions
 from ruleveil.schemas.spec import PreviewSpec
 from ruleveil_cli.backends.base import Backend
 from ruleveil_cli.commands import FILE_PANEL
-from ruleveil_cli.options import AsJson, File, with_backend_and_policy, with_reading, with_spec
+from ruleveil_cli.options import AsJson, File, given, with_backend_and_policy, with_reading, with_spec
 from ruleveil_cli.summaries import LISTED, describe_file, described, say_how_many_more
 from ruleveil_cli.terminal import percent, plural, say, table
 
@@ -23,17 +24,27 @@ PANEL = FILE_PANEL
 @with_reading
 @with_spec
 def preview(
-    file: File, as_json: AsJson = False, *, fields: Fields, reading: ReadOptions, backend: Backend
+    file: File,
+    grid: Annotated[
+        bool | None,
+        typer.Option(help="Count rules at several thresholds. By default, only if no rule is to be hidden."),
+    ] = None,
+    as_json: AsJson = False,
+    *,
+    fields: Fields,
+    reading: ReadOptions,
+    backend: Backend,
 ) -> None:
     """Count rules at several thresholds, and show what a spec would select and must cost."""
-    spec = PreviewSpec.checked(merge_specs(backend.policy(), fields))
+    spec = PreviewSpec.checked(merge_specs(backend.policy(), fields | given(grid=grid)))
     with backend.opened(file, reading) as data:
         found = data.run(PREVIEW, spec).result
     if as_json:
         typer.echo(found.model_dump_json(indent=2))
         return
     describe_file(data.summary)
-    _describe_grid(found)
+    if found.grid:
+        _describe_grid(found)
     if spec.sensitive:
         _describe_selection(found)
 
