@@ -4,6 +4,7 @@ import { get, post } from "./kit/api.js";
 import { button, link } from "./kit/controls.js";
 import { fill, h } from "./kit/dom.js";
 import { clearToast, notice, waiting } from "./kit/feedback.js";
+import { loadSchemas } from "./kit/schema.js";
 import { currentKey, signIn, signOut } from "./kit/session.js";
 import { asStep } from "./parts/steps.js";
 import { filesScreen } from "./screens/files.js";
@@ -53,6 +54,7 @@ async function open(context) {
   menu.hidden = !currentKey();
   if (!currentKey()) return signInScreen(context);
   owner.textContent ||= (await get("/v1/me", {}, { signal: context.signal })).owner;
+  await loadSchemas(context.signal);
   for (const entry of menu.querySelectorAll("a")) {
     entry.ariaCurrent = entry.hash === (location.hash || "#/") ? "page" : null;
   }

@@ -2,28 +2,30 @@
 
 import { post } from "../kit/api.js";
 import { go } from "../kit/dom.js";
+import { defaults } from "../kit/schema.js";
 import { recall, store } from "../kit/session.js";
 
 // Spelt out, so that clearing a setting also overrides a policy that has it.
-const BLANK = {
-  min_support: null,
-  min_count: null,
-  sensitive: [],
-  margin: 0.1,
-  protect: [],
-  keep_columns: [],
-  views: [],
-  accept_exposure: [],
-  max_edits: null,
-  max_item_loss: null,
-  hider: "balanced",
-  options: {},
-};
+const SETTINGS = [
+  "min_support",
+  "min_count",
+  "margin",
+  "protect",
+  "keep_columns",
+  "views",
+  "accept_exposure",
+  "max_edits",
+  "max_item_loss",
+  "hider",
+  "options",
+];
+
+export const blankSpec = () => ({ ...defaults("SanitizeJob", SETTINGS), sensitive: [] });
 
 export class Draft {
   constructor(dataset) {
     this.dataset = dataset;
-    this.spec = recall(dataset.id) ?? BLANK;
+    this.spec = recall(dataset.id) ?? blankSpec();
   }
 
   update(changes) {
@@ -32,7 +34,7 @@ export class Draft {
   }
 
   replace(spec) {
-    this.spec = BLANK;
+    this.spec = blankSpec();
     this.update(spec);
   }
 

@@ -4,6 +4,7 @@ import { button } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
 import { ask } from "../kit/feedback.js";
 import { listed } from "../kit/format.js";
+import { blankSpec } from "./draft.js";
 import { keeping, viewName, viewsThrough } from "./views.js";
 
 /** `resume` gives the draft with the failed job's spec. */
@@ -17,12 +18,13 @@ export function waysOut({ audit, spec }, resume) {
     return draft.submit();
   };
 
-  // Of the hiders, only the default takes views.
+  // Not every hider takes views, but the default does.
+  const { hider, options } = blankSpec();
   const hideThere = () =>
     retry(({ spec }) => ({
       views: [...spec.views, ...views],
-      hider: "balanced",
-      options: spec.hider === "balanced" ? spec.options : {},
+      hider,
+      options: spec.hider === hider ? spec.options : options,
     }));
   const leaveOut = () =>
     retry((draft) =>

@@ -5,8 +5,8 @@ import { rule } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
 import { latestOnly } from "../kit/feedback.js";
 import { number, percent } from "../kit/format.js";
+import { largestPage } from "../kit/schema.js";
 
-const SAMPLE = 1000;
 const COMMONEST = 200;
 const PAD = { left: 44, right: 18, top: 24, bottom: 38 };
 const REACH = 12;
@@ -17,17 +17,18 @@ export function plotCard({ signal, dataset, draft }, job, marks) {
   const [caption, tip] = [h("small"), h("div.tip", { hidden: true })];
   const { min_support, min_count, min_confidence } = draft.thresholds;
   const floor = { support: min_support ?? min_count / dataset.transactions, confidence: min_confidence };
+  const sampleSize = largestPage("/v1/jobs/{job_id}/rules");
   let [rules, dots] = [[], []];
 
   const draw = () => (dots = canvas.clientWidth ? paint(canvas, rules, floor, marks.isSecret) : []);
   const show = latestOnly(signal, async (signal, item) => {
     const fetched = (sort, limit) => get(job.links.rules, { item, sort, limit }, { signal });
     // Ids are hashes, so the first by id are an even sample. It would miss the rare outliers.
-    const { data, total } = await fetched("id", SAMPLE);
-    const outliers = total > SAMPLE ? (await fetched("support", COMMONEST)).data : [];
+    const { data, total } = await fetched("id", sampleSize);
+    const outliers = total > sampleSize ? (await fetched("support", COMMONEST)).data : [];
     rules = [...new Map([...data, ...outliers].map((found) => [found.id, found])).values()];
-    const sampled = `A sample of the ${number(total)} rules: ${number(SAMPLE)} at random, and the ${COMMONEST} commonest.`;
-    fill(caption, total > SAMPLE ? sampled : "Each dot is a rule.", " Click one to mark it.");
+    const sampled = `A sample of the ${number(total)} rules: ${number(sampleSize)} at random, and the ${COMMONEST} commonest.`;
+    fill(caption, total > sampleSize ? sampled : "Each dot is a rule.", " Click one to mark it.");
     draw();
   });
 

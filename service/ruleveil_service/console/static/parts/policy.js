@@ -4,6 +4,7 @@ import { get, post, put } from "../kit/api.js";
 import { button, field, input } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
 import { ask, toast } from "../kit/feedback.js";
+import { fieldSchema } from "../kit/schema.js";
 
 const PURPOSE =
   "A policy keeps these thresholds, marks and settings for next month's file. Each release under it builds on the last one sent.";
@@ -46,7 +47,11 @@ export function policyBanner(policy, draft, reload) {
 
 export function savePolicyButton(draft, reload) {
   return button("Save as a policy", async () => {
-    const name = input("", { required: true, maxlength: 200, placeholder: "Monthly file for a supplier" });
+    const name = input("", {
+      required: true,
+      maxlength: fieldSchema("PolicyBody", "name").maxLength,
+      placeholder: "Monthly file for a supplier",
+    });
     const body = [h("p.muted", PURPOSE), field("Name", name)];
     if (!(await ask({ title: "Save as a policy", body, confirm: "Save" }))) return;
     const policy = await post("/v1/policies", { name: name.value, spec: draft.reusable });

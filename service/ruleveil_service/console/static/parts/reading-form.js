@@ -4,6 +4,7 @@ import { follow, get, post, Problem, remove } from "../kit/api.js";
 import { field, input, select } from "../kit/controls.js";
 import { fill, go, h } from "../kit/dom.js";
 import { handling, notice } from "../kit/feedback.js";
+import { bounds, defaults, fieldSchema } from "../kit/schema.js";
 import { columnChooser, renamedColumns } from "./column-chooser.js";
 import { stepPath } from "./steps.js";
 
@@ -18,6 +19,7 @@ export const LAYOUTS = {
   },
 };
 
+const AUTOMATIC = "Automatic";
 const SEPARATORS = [
   [",", "Comma"],
   [";", "Semicolon"],
@@ -31,15 +33,15 @@ const BLANK_KEYS = [
   ["previous", "Join the row above"],
 ];
 const DETAILS = {
-  skip_rows: { label: "Title rows to skip", type: "number" },
-  skip_footer: { label: "Total rows to skip", type: "number" },
+  skip_rows: { label: "Title rows to skip", isNumber: true },
+  skip_footer: { label: "Total rows to skip", isNumber: true },
   delimiter: { label: "Column separator", choices: SEPARATORS },
   item_separator: { label: "Separator within a cell", choices: [...SEPARATORS, ["[", "A list in brackets"]] },
   blank_keys: { label: "Rows with no id", choices: BLANK_KEYS },
   ignore_items: { label: "Items to ignore", placeholder: "Such as POST, BAG", isList: true },
   sheet: { label: "Worksheet" },
   encoding: { label: "Text encoding" },
-  bins: { label: "Ranges for a number column", type: "number" },
+  bins: { label: "Ranges for a number column", isNumber: true },
 };
 const LABELS = {
   layout: "Layout",
@@ -56,19 +58,20 @@ const FIRST_ROW = [
 
 // These options give other cells, so whatever was chosen for the old ones is forgotten.
 const SPLITTERS = ["delimiter", "sheet", "encoding"];
-const UNDECIDED = {
-  layout: null,
-  header: null,
-  transaction: [],
-  item: null,
-  item_separator: null,
-  other_columns: [],
-  bin_edges: [],
-  recognise: true,
-};
+const undecided = () =>
+  defaults("ReadOptions", [
+    "layout",
+    "header",
+    "transaction",
+    "item",
+    "item_separator",
+    "other_columns",
+    "bin_edges",
+    "recognise",
+  ]);
 
 export function readingForm({ dataset, signal }) {
-  const options = { ...UNDECIDED, ...dataset.summary?.reading, recognise: true };
+  const options = { ...undecided(), ...dataset.summary?.reading, recognise: true };
   const [problem, shape, columns] = [h("div", { tabindex: -1 }), h("div.stack"), h("div")];
   const details = h("details", h("summary", "More options"));
   let rows = dataset.first_rows ?? headerOnly(dataset.summary);
@@ -77,7 +80,7 @@ export function readingForm({ dataset, signal }) {
     const before = { ...options };
     Object.assign(options, changes);
     if (SPLITTERS.some((name) => name in changes)) {
-      Object.assign(options, UNDECIDED);
+      Object.assign(options, undecided());
       return showRows(null);
     }
     Object.assign(options, renamedColumns(rows, before, options));
@@ -159,7 +162,7 @@ function layoutChooser(chosen, change) {
   return h("fieldset", h("legend", "Layout"), h("div.fields", Object.entries(LAYOUTS).map(card)));
 }
 
-function detailField(name, { label, choices, type, isList, placeholder = "Automatic" }, value, change) {
+function detailField(name, { label, choices, isNumber, isList, placeholder = AUTOMATIC }, value, change) {
   const parse = (text) =>
     isList
       ? text
@@ -170,6 +173,15 @@ function detailField(name, { label, choices, type, isList, placeholder = "Automa
   const onchange = ({ target }) => change({ [name]: parse(target.value) });
   const control = choices
     ? select([["", placeholder], ...choices], value, { onchange })
-    : input(isList ? value?.join(", ") : value, { type, min: type && 0, placeholder, onchange });
+    : input(isList ? value?.join(", ") : value, {
+        placeholder,
+        onchange,
+        ...(isNumber && numberAttributes(name)),
+      });
   return field(label, control);
+}
+
+function numberAttributes(name) {
+  const placeholder = fieldSchema("ReadOptions", name).default ?? AUTOMATIC;
+  return { type: "number", placeholder, ...bounds("ReadOptions", name) };
 }

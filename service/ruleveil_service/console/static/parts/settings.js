@@ -4,6 +4,7 @@ import { get } from "../kit/api.js";
 import { checks, field, numberInput, select } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
 import { listed, moment, number, percent, plural, toPercentage, toShare } from "../kit/format.js";
+import { bounds, largestPage } from "../kit/schema.js";
 import { hiderFields } from "./hider-fields.js";
 import { itemPicker } from "./item-picker.js";
 import { keeping, viewFields, viewName } from "./views.js";
@@ -35,7 +36,7 @@ export async function settingsCard(context, hiders, onMargin) {
 async function earlierRelease({ spec, dataset }, update) {
   const releases = (await get("/v1/jobs", { kind: "sanitize", status: "succeeded", limit: 50 })).data;
   if (!releases.length && !spec.based_on && !spec.policy) return [];
-  const files = (await get("/v1/datasets", { limit: 1000 })).data;
+  const files = (await get("/v1/datasets", { limit: largestPage("/v1/datasets") })).data;
   const name = (job) =>
     `${files.find((file) => file.id === job.dataset)?.name ?? job.id}, ${moment(job.finished_at)}`;
   const isChained = Boolean(spec.policy || dataset.parent);
@@ -102,7 +103,11 @@ function margin(draft, update, onMargin) {
     hint: "Rules stay hidden even if the recipient lowers both thresholds by this much. A wider margin takes more edits.",
     controls: field(
       "Margin, in %",
-      numberInput(toPercentage(draft.spec.margin), { required: true, min: 0, max: 50 }, set),
+      numberInput(
+        toPercentage(draft.spec.margin),
+        { required: true, ...bounds("SanitizeJob", "margin", toPercentage) },
+        set,
+      ),
     ),
     value: (spec) => percent(spec.margin),
   };
@@ -110,10 +115,14 @@ function margin(draft, update, onMargin) {
 
 function limits(context, update) {
   const { protect, max_edits, max_item_loss } = context.draft.spec;
-  const optional = { min: 0, placeholder: "No limit" };
-  const edits = numberInput(max_edits, { ...optional, step: 1 }, (value) => update({ max_edits: value }));
-  const loss = numberInput(max_item_loss && toPercentage(max_item_loss), { ...optional, max: 100 }, (value) =>
-    update({ max_item_loss: value && toShare(value) }),
+  const optional = (name, convert) => ({ placeholder: "No limit", ...bounds("SanitizeJob", name, convert) });
+  const edits = numberInput(max_edits, { ...optional("max_edits"), step: 1 }, (value) =>
+    update({ max_edits: value }),
+  );
+  const loss = numberInput(
+    max_item_loss && toPercentage(max_item_loss),
+    optional("max_item_loss", toPercentage),
+    (value) => update({ max_item_loss: value && toShare(value) }),
   );
   return {
     name: "Limits on editing",

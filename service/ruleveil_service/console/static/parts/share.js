@@ -5,10 +5,12 @@ import { button, field, input, select } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
 import { ask, toast } from "../kit/feedback.js";
 import { moment, plural } from "../kit/format.js";
+import { fieldSchema } from "../kit/schema.js";
 
-const DAY = 24 * 3600;
+const HOUR = 3600;
+const DAY = 24 * HOUR;
 const LIFETIMES = [
-  [3600, "An hour"],
+  [HOUR, "An hour"],
   [DAY, "A day"],
   [7 * DAY, "A week"],
   [30 * DAY, "30 days"],
@@ -20,7 +22,7 @@ export async function shareCard(job, change) {
   const links = h("ul.marks.links", live.map(linkEntry));
 
   async function makeLink() {
-    const lifetime = select(LIFETIMES, 7 * DAY);
+    const lifetime = lifetimeMenu();
     const body = [
       h("p.muted", "Anyone who has the link can download the file, and nothing else. They need no key."),
       field("It works for", lifetime),
@@ -40,6 +42,17 @@ export async function shareCard(job, change) {
     "Send one copy only. Two copies of the same data, made with different settings, can be merged to undo the hiding.",
   );
   return h("section.card.actions", h("div.row", actions), warning, links);
+}
+
+/** The usual lifetimes that the service allows, and its default, which is chosen. */
+function lifetimeMenu() {
+  const { default: chosen, maximum = Infinity } = fieldSchema("LinkBody", "expires_in");
+  const inWords = chosen < DAY ? plural(chosen / HOUR, "hour") : plural(chosen / DAY, "day");
+  const choices = [...new Map([[chosen, inWords], ...LIFETIMES])].filter(([seconds]) => seconds <= maximum);
+  return select(
+    choices.toSorted(([one], [other]) => one - other),
+    chosen,
+  );
 }
 
 /** The service shows a link's address only when it is made. */

@@ -4,6 +4,7 @@ import { fill, go, h } from "../kit/dom.js";
 import { empty, showError, toast } from "../kit/feedback.js";
 import { moment, number, plural } from "../kit/format.js";
 import { listing } from "../kit/listing.js";
+import { parameterSchema } from "../kit/schema.js";
 import { forget } from "../kit/session.js";
 import { stepPath } from "../parts/steps.js";
 
@@ -74,9 +75,10 @@ function dropZone(signal) {
     );
     try {
       await checkSize(file);
+      const { maxLength = Infinity } = parameterSchema("post", "/v1/datasets", "name");
       const onUpload = (share) => (bar.value = share);
       const dataset = await post("/v1/datasets", file, {
-        query: { name: file.name.slice(-200) },
+        query: { name: file.name.slice(-maxLength) },
         signal: stop.signal,
         onUpload,
       });

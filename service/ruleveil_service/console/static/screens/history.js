@@ -4,6 +4,7 @@ import { fill, h } from "../kit/dom.js";
 import { empty } from "../kit/feedback.js";
 import { moment, plural } from "../kit/format.js";
 import { listing } from "../kit/listing.js";
+import { largestPage } from "../kit/schema.js";
 
 export const KINDS = {
   sanitize: "Release",
@@ -20,9 +21,8 @@ const RELEASE_WARNING =
 
 /** The owner's jobs or, with an `id`, those on one dataset. */
 export async function historyScreen({ view, id }) {
-  const names = new Map(
-    (await get("/v1/datasets", { limit: 1000 })).data.map((dataset) => [dataset.id, dataset.name]),
-  );
+  const datasets = (await get("/v1/datasets", { limit: largestPage("/v1/datasets") })).data;
+  const names = new Map(datasets.map((dataset) => [dataset.id, dataset.name]));
   const kind = (job) => KINDS[job.kind] ?? job.kind;
   const jobs = await listing({
     path: "/v1/jobs",

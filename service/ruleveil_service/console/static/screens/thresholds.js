@@ -5,6 +5,7 @@ import { button, field, heading, link, numberInput, scrolling, select } from "..
 import { fill, go, h } from "../kit/dom.js";
 import { latestOnly, waiting } from "../kit/feedback.js";
 import { number, percent, plural, thresholdsInWords, toPercentage, toShare } from "../kit/format.js";
+import { bounds } from "../kit/schema.js";
 import { recall, store } from "../kit/session.js";
 import { stepFooter, stepPath } from "../parts/steps.js";
 
@@ -33,7 +34,7 @@ export async function thresholdsScreen({ view, signal, dataset, draft }) {
       rules === undefined
         ? "Counting the rules"
         : rules === null
-          ? "Over a million rules"
+          ? "Too many rules to count"
           : plural(rules, "rule");
     fill(status, h("b", found), ` at ${thresholdsInWords(draft.thresholds)}`);
     fill(gridArea, gridTable(grid, chosenCell(), pick));
@@ -131,7 +132,7 @@ function exactFields(draft, recount) {
   const support = min_count
     ? numberInput(
         min_count,
-        { required: true, min: 1, step: 1 },
+        { required: true, step: 1, ...bounds("SanitizeJob", "min_count") },
         setting((count) => ({ min_count: count })),
       )
     : numberInput(
@@ -141,7 +142,7 @@ function exactFields(draft, recount) {
       );
   const confidence = numberInput(
     toPercentage(min_confidence),
-    { required: true, min: 0, max: 100 },
+    { required: true, ...bounds("SanitizeJob", "min_confidence", toPercentage) },
     setting((value) => ({ min_confidence: toShare(value) })),
   );
   return [
