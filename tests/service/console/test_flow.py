@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.library.helpers import is_visible, regroup, rule
-from tests.support import EXAMPLE_A_SPEC, EXAMPLE_A_TEXT, brute_rules, random_baskets
+from tests.support import EXAMPLE_A, EXAMPLE_A_SPEC, EXAMPLE_A_TEXT, brute_rules, random_baskets
 
 pytestmark = pytest.mark.xdist_group("console")
 
@@ -255,6 +255,35 @@ def test_from_a_failure_through_a_comparison(console, api, example):
     console.press("Use fhsar")
     console.shows("All 3 secret rules are hidden")
     assert api.read(f"/v1/jobs/{console.current_id()}")["spec"]["hider"] == "fhsar"
+
+
+def test_rule_counts_come_only_from_previews_without_marks(console, api, example):
+    page, has_marks = console.page, {}
+
+    def note_marks(route):
+        response = route.fetch()
+        if route.request.method == "POST":
+            has_marks[response.json()["id"]] = bool(route.request.post_data_json.get("sensitive"))
+        route.fulfill(response=response)
+
+    def withhold_grid(route):
+        response = route.fetch()
+        report = response.json()
+        if has_marks[route.request.url.split("/")[-2]]:
+            report.pop("grid", None)
+        route.fulfill(response=response, json=report)
+
+    console.open(api.run("sanitize", example["id"], **EXAMPLE_A_SPEC, **FAST))
+    expect(console.button("Download the file")).to_be_visible()
+    with page.route("**/v1/jobs", note_marks), page.route("**/v1/jobs/*/report", withhold_grid):
+        console.press("Change the settings")
+        console.shows("Hiding 3 rules means removing at least")
+        console.follow("Thresholds")
+        page.get_by_role("spinbutton", name="Confidence, in %").fill("55")
+        page.keyboard.press("Tab")
+        rules = brute_rules(EXAMPLE_A, min_count=3, min_confidence=0.55)
+        console.shows(f"{len(rules)} rules at 3 transactions and 55% confidence")
+    assert set(has_marks.values()) == {True, False}
 
 
 def test_cancelling_and_deleting(console, api, stack):

@@ -75,7 +75,7 @@ export async function follow(path, signal, onChange = () => {}) {
 }
 
 /** The result of a preview job, which is then erased so that the history holds only real work. */
-export async function preview(dataset, spec, signal) {
+async function preview(dataset, spec, signal) {
   const path = `/v1/jobs/${(await post("/v1/jobs", { kind: "preview", dataset: dataset.id, ...spec })).id}`;
   try {
     const job = await follow(path, signal);
@@ -86,3 +86,12 @@ export async function preview(dataset, spec, signal) {
     signal.throwIfAborted();
   }
 }
+
+/** Rule counts around these thresholds, if any. The service counts them only for a preview with no marks. */
+export async function previewGrid(dataset, thresholds, signal) {
+  const { min_support, min_count, min_confidence } = thresholds ?? {};
+  return (await preview(dataset, { min_support, min_count, min_confidence }, signal)).grid;
+}
+
+/** What the spec's marks select, and the least that hiding them costs. It has no grid. */
+export const previewMarks = (dataset, spec, signal) => preview(dataset, spec, signal);

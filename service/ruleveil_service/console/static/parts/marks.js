@@ -1,6 +1,6 @@
 // The draft's `sensitive` list: rules ticked one by one, and patterns that take many.
 
-import { preview } from "../kit/api.js";
+import { previewMarks } from "../kit/api.js";
 import { button, input, rule, select } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
 import { handling, latestOnly, toast } from "../kit/feedback.js";
@@ -21,7 +21,7 @@ export class Marks {
     this.draft = draft;
     this.match = async (patterns, until = signal) => {
       const spec = { ...draft.thresholds, margin: draft.spec.margin, sensitive: patterns };
-      return patterns.length ? (await preview(dataset, spec, until)).selected.map(keyOf) : [];
+      return patterns.length ? (await previewMarks(dataset, spec, until)).selected.map(keyOf) : [];
     };
     this.rematch = latestOnly(signal, async (signal) => {
       const { patterns } = this;

@@ -1,6 +1,6 @@
 // The last look at what will be hidden, with every setting one click away.
 
-import { get, preview } from "../kit/api.js";
+import { get, previewMarks } from "../kit/api.js";
 import { button, check, checks, heading, link, rule } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
 import { ask, latestOnly, notice, waiting } from "../kit/feedback.js";
@@ -24,7 +24,7 @@ export async function hideScreen(context) {
     try {
       fill(
         forecast,
-        describe(await preview(dataset, { ...draft.thresholds, sensitive, margin }, signal), dataset),
+        describe(await previewMarks(dataset, { ...draft.thresholds, sensitive, margin }, signal), dataset),
       );
     } catch (error) {
       signal.throwIfAborted();

@@ -1,6 +1,6 @@
 // Choosing the thresholds, with the number of rules that each choice gives in sight.
 
-import { get, preview } from "../kit/api.js";
+import { get, previewGrid } from "../kit/api.js";
 import { button, field, heading, link, numberInput, scrolling, select } from "../kit/controls.js";
 import { fill, go, h } from "../kit/dom.js";
 import { latestOnly, waiting } from "../kit/feedback.js";
@@ -23,7 +23,7 @@ export async function thresholdsScreen({ view, signal, dataset, draft }) {
   );
   fill(view, title, h("section.card", gridArea));
   const gridName = `grid.${dataset.id}`;
-  let grid = recall(gridName) ?? (await preview(dataset, {}, signal)).grid;
+  let grid = recall(gridName) ?? (await previewGrid(dataset, null, signal));
   store(gridName, grid);
   const policies = (await get("/v1/policies")).data;
 
@@ -42,7 +42,7 @@ export async function thresholdsScreen({ view, signal, dataset, draft }) {
   const recount = latestOnly(signal, async (signal) => {
     draw();
     if (chosenCell()) return;
-    grid = (await preview(dataset, draft.thresholds, signal)).grid;
+    grid = await previewGrid(dataset, draft.thresholds, signal);
     // The grid stops at the first support that gives too many.
     if (!chosenCell()) grid = [...grid, { ...draft.thresholds, rules: null, unlisted: true }];
     draw();
