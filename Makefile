@@ -18,11 +18,15 @@ setup: $(BIN)/uv  ## Install the product and the tools to test it
 test: setup
 	$(BIN)/pytest -q -n 2 --dist loadgroup
 
-lint: setup
+lint: setup node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
+
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci --no-audit --no-fund --ignore-scripts
 
 bench: $(BIN)/uv  ## Print the tables of docs/; needs the datasets in ../shared
 	$(SYNC) --all-groups

@@ -2,7 +2,7 @@
 
 import { get, post } from "./kit/api.js";
 import { button, link } from "./kit/controls.js";
-import { fill, h } from "./kit/dom.js";
+import { fill, find, h } from "./kit/dom.js";
 import { clearToast, notice, waiting } from "./kit/feedback.js";
 import { loadSchemas } from "./kit/schema.js";
 import { currentKey, signIn, signOut } from "./kit/session.js";
@@ -17,7 +17,9 @@ import { rulesScreen } from "./screens/rules.js";
 import { signInScreen } from "./screens/sign-in.js";
 import { thresholdsScreen } from "./screens/thresholds.js";
 
-// A screen fills its `view`. Its `signal` aborts when the user leaves, and `reload` shows it afresh.
+/** @import { Context } from "./types.js" */
+
+/** @type {[address: RegExp, screen: (context: Context) => Promise<unknown>][]} */
 const SCREENS = [
   [/^(?:#\/)?$/, filesScreen],
   [/^#\/history(?:\/(\w+))?$/, historyScreen],
@@ -29,7 +31,8 @@ const SCREENS = [
   [/^#\/jobs\/(\w+)$/, jobScreen],
 ];
 
-const [main, menu, owner] = ["main", "nav", "#owner"].map((selector) => document.querySelector(selector));
+const [main, menu, owner] = ["main", "nav", "#owner"].map((selector) => find(document, selector));
+/** @type {AbortController | undefined} */
 let visit;
 
 async function show() {
@@ -49,6 +52,7 @@ async function show() {
     document.title = `${main.querySelector("h1, h2")?.textContent ?? "Loading"} · ruleveil`;
 }
 
+/** @param {Context} context */
 async function open(context) {
   if (location.hash.startsWith("#code=")) await redeemCode();
   menu.hidden = !currentKey();
@@ -59,8 +63,8 @@ async function open(context) {
     entry.ariaCurrent = entry.hash === (location.hash || "#/") ? "page" : null;
   }
   const [pattern, screen] = SCREENS.find(([address]) => address.test(location.hash)) ?? [];
-  if (!screen) return explain({ code: "not_found" }, context);
-  await screen({ ...context, id: location.hash.match(pattern)[1] });
+  if (!pattern || !screen) return explain({ code: "not_found" }, context);
+  await screen({ ...context, id: location.hash.match(pattern)?.[1] });
 }
 
 async function redeemCode() {
@@ -74,6 +78,10 @@ async function redeemCode() {
   }
 }
 
+/**
+ * @param {{ code?: string, message?: string }} error
+ * @param {Context} context
+ */
 function explain(error, context) {
   const home = link("Go to your files", "/", ".button");
   if (error.code === "unauthorized") {
@@ -97,7 +105,7 @@ function leave() {
   menu.hidden = true;
 }
 
-document.querySelector("#sign-out").addEventListener("click", () => {
+find(document, "#sign-out").addEventListener("click", () => {
   leave();
   history.replaceState(null, "", "#/");
   show();

@@ -1,17 +1,47 @@
 import { h } from "./dom.js";
 import { handling } from "./feedback.js";
 
+/** @import { Attributes, Child, Sides } from "../types.js" */
+
+/**
+ * @param {Child} label
+ * @param {(event: Event) => unknown} work
+ * @param {string} [style]
+ * @param {Attributes} [attributes]
+ */
 export const button = (label, work, style = "", attributes = {}) =>
   h(`button${style}`, { type: "button", onclick: handling(work), ...attributes }, label);
 
+/**
+ * @param {Child} label
+ * @param {string} path
+ */
 export const link = (label, path, style = "") => h(`a${style}`, { href: `#${path}` }, label);
 
+/**
+ * @param {Child} label
+ * @param {Child} control
+ * @param {string} [hint]
+ */
 export const field = (label, control, hint) =>
   h("label.field", h("span", label), control, hint && h("small", hint));
 
+/**
+ * @param {string | number | null | undefined} value
+ * @param {Attributes<HTMLInputElement>} [attributes]
+ */
 export const input = (value, attributes = {}) => h("input", { value, autocomplete: "off", ...attributes });
 
-/** `choices` are pairs of a value and its label. */
+/** @type {(names: string[]) => [string, string][]} */
+export const asChoices = (names) => names.map((name) => [name, name]);
+
+/**
+ * `choices` are pairs of a value and its label.
+ * @template {string | number | boolean | null} Value
+ * @param {[Value, string][]} choices
+ * @param {Value | null | undefined} chosen
+ * @param {Attributes<HTMLSelectElement>} [attributes]
+ */
 export const select = (choices, chosen, attributes = {}) =>
   h(
     "select",
@@ -19,14 +49,26 @@ export const select = (choices, chosen, attributes = {}) =>
     choices.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
   );
 
+/**
+ * @param {Child} label
+ * @param {boolean} checked
+ * @param {(checked: boolean) => unknown} [onChange]
+ */
 export function check(label, checked, onChange = () => {}, hint = "") {
+  /** @type {HTMLInputElement} */
   const box = h("input", { type: "checkbox", checked, onchange: () => onChange(box.checked) });
   return h("label.check", box, h("span", label, hint && h("small", hint)));
 }
 
-/** A box for each `[value, label, hint]`. `onChange` gets the values that are then ticked. */
+/**
+ * A box for each `[value, label, hint]`. `onChange` gets the values that are then ticked.
+ * @param {[value: string, label: string, hint?: string][]} choices
+ * @param {string[]} chosen
+ * @param {(values: string[]) => unknown} onChange
+ */
 export function checks(choices, chosen, onChange) {
   const ticked = new Set(chosen);
+  /** @type {(value: string) => (on: boolean) => void} */
   const toggle = (value) => (on) => {
     ticked[on ? "add" : "delete"](value);
     onChange([...ticked]);
@@ -37,19 +79,47 @@ export function checks(choices, chosen, onChange) {
   );
 }
 
-/** Calls back with the number, or null for a blank, once the browser finds it valid. */
+/**
+ * Calls back with the number, or null for a blank, once the browser finds it valid.
+ * @param {number | null | undefined} value
+ * @param {Attributes<HTMLInputElement>} attributes
+ * @param {(value: number | null) => void} onChange
+ */
 export function numberInput(value, attributes, onChange) {
+  /** @param {{ target: HTMLInputElement }} event */
   const onchange = ({ target }) =>
     target.reportValidity() && onChange(target.value ? target.valueAsNumber : null);
   return input(value, { type: "number", step: "any", onchange, ...attributes });
 }
 
+/**
+ * As `numberInput`, but a blank is not valid.
+ * @param {number | null | undefined} value
+ * @param {Attributes<HTMLInputElement>} attributes
+ * @param {(value: number) => void} onChange
+ */
+export const requiredNumberInput = (value, attributes, onChange) =>
+  numberInput(value, { required: true, ...attributes }, (typed) => typed !== null && onChange(typed));
+
+/**
+ * @param {string} label
+ * @param {() => unknown} onRemove
+ */
 export const chip = (label, onRemove) =>
   h("span.item", h("bdi", label), button("×", onRemove, ".remove", { "aria-label": `Remove ${label}` }));
 
+/**
+ * @param {string} title
+ * @param {Child} detail
+ * @param {Child[]} actions
+ */
 export const heading = (title, detail, ...actions) =>
   h("header.heading", h("div", h("h1", title), detail && h("p.muted", detail)), h("div.row", actions));
 
+/**
+ * @param {string} name
+ * @param {Record<string, string>} [descriptions]
+ */
 export const item = (name, descriptions = {}) =>
   h(
     "span.item",
@@ -58,7 +128,12 @@ export const item = (name, descriptions = {}) =>
       : h("bdi", name),
   );
 
+/**
+ * @param {Sides} sides
+ * @param {Record<string, string>} [descriptions]
+ */
 export function rule({ antecedent, consequent }, descriptions) {
+  /** @param {string[]} names */
   const side = (names) => names.map((name) => item(name, descriptions));
   if (!antecedent.length) return h("span.rule", side(consequent), h("span.muted", "together"));
   return h(
@@ -69,5 +144,9 @@ export function rule({ antecedent, consequent }, descriptions) {
   );
 }
 
+/**
+ * @param {string} label
+ * @param {Child} table
+ */
 export const scrolling = (label, table) =>
   h("div.scroll", { role: "region", "aria-label": label, tabindex: 0 }, table);

@@ -4,6 +4,7 @@ const KEY = "ruleveil.key";
 
 export const currentKey = () => sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY);
 
+/** @param {string} key */
 export function signIn(key, remember = false) {
   signOut();
   (remember ? localStorage : sessionStorage).setItem(KEY, key);
@@ -14,6 +15,11 @@ export function signOut() {
   localStorage.removeItem(KEY);
 }
 
-export const recall = (name) => JSON.parse(sessionStorage.getItem(name));
+/** @param {string} name */
+export const recall = (name) => JSON.parse(sessionStorage.getItem(name) ?? "null");
+
+/** @type {(name: string, value: unknown) => void} */
 export const store = (name, value) => sessionStorage.setItem(name, JSON.stringify(value));
+
+/** @param {string} name */
 export const forget = (name) => sessionStorage.removeItem(name);

@@ -2,19 +2,29 @@ import { button, heading, scrolling } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
 import { number, plural, sentence } from "../kit/format.js";
 
-/** The hiders' ranking. `resume` gives the draft with the spec that they were compared on. */
+/** @import { Child, Comparison, Schemas } from "../types.js" */
+/** @import { Draft } from "./draft.js" */
+
+/**
+ * The hiders' ranking. `resume` gives the draft with the spec that they were compared on.
+ * @param {Comparison} report
+ * @param {() => Draft} resume
+ * @param {Child} change
+ */
 export function comparison({ ranking, spec }, resume, change) {
   const best = ranking.find((trial) => trial.verified);
-  const worst = Math.max(1, ...ranking.map((trial) => (trial.verified && trial.counts.damage) || 0));
+  const worst = Math.max(1, ...ranking.map((trial) => (trial.verified && trial.counts?.damage) || 0));
+  /** @param {string} hider */
   const use = (hider) => {
     const draft = resume();
     draft.update({ hider, options: spec.options[hider] ?? {} });
     return draft.submit();
   };
 
+  /** @param {Schemas["Trial"]} trial */
   function row(trial) {
     const name = h("td", h("b", trial.hider));
-    if (!trial.verified) {
+    if (!trial.verified || !trial.counts) {
       return h(
         "tr",
         name,
@@ -23,12 +33,13 @@ export function comparison({ ranking, spec }, resume, change) {
           { colspan: 5 },
           h("span.badge.bad", "No file"),
           " ",
-          h("span.muted", sentence(trial.message)),
+          h("span.muted", trial.message && sentence(trial.message)),
         ),
       );
     }
     const { damage, ghost } = trial.counts;
-    const figure = (value) => h("td.number", value === null ? "–" : number(value));
+    /** @param {number | null | undefined} value */
+    const figure = (value) => h("td.number", value == null ? "–" : number(value));
     const bar = h(
       "div.damage",
       damage === null
@@ -42,7 +53,7 @@ export function comparison({ ranking, spec }, resume, change) {
       "tr",
       name,
       h("td", bar),
-      [damage && damage - ghost, ghost, trial.edits].map(figure),
+      [damage && damage - (ghost ?? 0), ghost, trial.edits].map(figure),
       h("td.number", choose),
     );
   }

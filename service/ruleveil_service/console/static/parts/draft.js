@@ -5,10 +5,13 @@ import { go } from "../kit/dom.js";
 import { defaults } from "../kit/schema.js";
 import { recall, store } from "../kit/session.js";
 
+/** @import { ReadyDataset, Spec } from "../types.js" */
+
 // Spelt out, so that clearing a setting also overrides a policy that has it.
-const SETTINGS = [
+const SETTINGS = /** @type {const} */ ([
   "min_support",
   "min_count",
+  "min_confidence",
   "margin",
   "protect",
   "keep_columns",
@@ -18,30 +21,38 @@ const SETTINGS = [
   "max_item_loss",
   "hider",
   "options",
-];
+]);
 
+/** @returns {Spec} */
 export const blankSpec = () => ({ ...defaults("SanitizeJob", SETTINGS), sensitive: [] });
 
 export class Draft {
+  /** @param {ReadyDataset} dataset */
   constructor(dataset) {
     this.dataset = dataset;
+    /** @type {Spec} */
     this.spec = recall(dataset.id) ?? blankSpec();
   }
 
+  /** @param {Partial<Spec>} changes */
   update(changes) {
     this.spec = { ...this.spec, ...changes };
     store(this.dataset.id, this.spec);
   }
 
+  /** @param {Partial<Spec>} spec */
   replace(spec) {
     this.spec = blankSpec();
     this.update(spec);
   }
 
-  /** Null until they have been chosen. */
+  get hasThresholds() {
+    return Boolean(this.spec.min_support || this.spec.min_count);
+  }
+
   get thresholds() {
     const { min_support, min_count, min_confidence } = this.spec;
-    return min_support || min_count ? { min_support, min_count, min_confidence } : null;
+    return { min_support, min_count, min_confidence };
   }
 
   get keptColumns() {
@@ -54,6 +65,10 @@ export class Draft {
     return spec;
   }
 
+  /**
+   * @param {string} [kind]
+   * @param {object} [spec]
+   */
   async submit(kind = "sanitize", spec = this.spec) {
     const job = await post("/v1/jobs", { kind, dataset: this.dataset.id, ...spec });
     go(`/jobs/${job.id}`);

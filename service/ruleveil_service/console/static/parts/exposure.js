@@ -7,11 +7,19 @@ import { listed } from "../kit/format.js";
 import { blankSpec } from "./draft.js";
 import { keeping, viewName, viewsThrough } from "./views.js";
 
-/** `resume` gives the draft with the failed job's spec. */
+/** @import { Child, Report, Schemas, Spec } from "../types.js" */
+/** @import { Draft } from "./draft.js" */
+
+/**
+ * `resume` gives the draft with the failed job's spec.
+ * @param {Report} report
+ * @param {() => Draft} resume
+ */
 export function waysOut({ audit, spec }, resume) {
   const columns = audit.exposing_columns.filter((name) => !spec.accept_exposure.includes(name));
   const names = listed(columns);
   const views = columns.map((column) => exposingView(audit, column));
+  /** @param {(draft: Draft) => Partial<Spec>} changes */
   const retry = (changes) => {
     const draft = resume();
     draft.update(changes(draft));
@@ -44,6 +52,7 @@ export function waysOut({ audit, spec }, resume) {
   };
 
   const isOptional = spec.keep_columns === "all" || columns.every((name) => spec.keep_columns.includes(name));
+  /** @type {(title: string, detail: string, action: Child) => HTMLElement} */
   const way = (title, detail, action) => h("div.choice", h("b", title), h("p.muted", detail), action);
   const ways = [
     way(
@@ -67,7 +76,11 @@ export function waysOut({ audit, spec }, resume) {
   return h("section.card.actions", h("h2", "Choose how to go on"), h("div.fields", ways));
 }
 
-/** Slicing comes first, since it also settles grouping for a column of few values, at far less cost. */
+/**
+ * Slicing comes first, since it also settles grouping for a column of few values, at far less cost.
+ * @param {Schemas["Audit"]} audit
+ * @param {string} column
+ */
 function exposingView(audit, column) {
   const leaks = audit.rules.flatMap((rule) => rule.views).filter((view) => view.verdict === "visible");
   const names = new Set(leaks.map((leak) => leak.view.replace(/, with earlier releases$/, "")));

@@ -1,21 +1,29 @@
 // The choice of hider, and a form for its options made from their schema in the catalogue.
 
-import { check, checks, field, input, numberInput, select } from "../kit/controls.js";
+import { asChoices, check, checks, field, input, numberInput, select } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
 
-const CAUTIONS = {
-  invents_data: "Invents data",
-  edits_show: "The recipient sees the edits",
-  can_fail: "May fail to hide a rule",
-};
+/** @import { Hider, JsonSchema, UpdateSpec } from "../types.js" */
+/** @import { Draft } from "./draft.js" */
 
+/** @type {[flag: keyof Hider, words: string][]} */
+const CAUTIONS = [
+  ["invents_data", "Invents data"],
+  ["edits_show", "The recipient sees the edits"],
+  ["can_fail", "May fail to hide a rule"],
+];
+
+/**
+ * @param {Draft} draft
+ * @param {Hider[]} hiders
+ * @param {UpdateSpec} update
+ */
 export function hiderFields(draft, hiders, update) {
   const about = h("div.stack");
   const draw = () => {
     const hider = hiders.find(({ id }) => id === draft.spec.hider);
-    const cautions = Object.keys(CAUTIONS)
-      .filter((name) => hider[name])
-      .map((name) => h("span.badge.warn", CAUTIONS[name]));
+    if (!hider) throw new Error(`the service has no hider ${draft.spec.hider}`);
+    const cautions = CAUTIONS.filter(([flag]) => hider[flag]).map(([, words]) => h("span.badge.warn", words));
     const options = Object.entries(hider.options.properties ?? {}).map(([name, schema]) =>
       optionField(schema, draft.spec.options[name] ?? schema.default, (value) =>
         update({ options: { ...draft.spec.options, [name]: value ?? schema.default } }),
@@ -28,28 +36,39 @@ export function hiderFields(draft, hiders, update) {
       options,
     );
   };
+  /** @param {{ target: HTMLSelectElement }} event */
   const onchange = ({ target }) => {
     update({ hider: target.value, options: {} });
     draw();
   };
   draw();
+  /** @type {[string, string][]} */
   const choices = hiders.map((hider) => [hider.id, hider.default ? `${hider.id} (recommended)` : hider.id]);
   return [field("Hiding method", select(choices, draft.spec.hider, { onchange })), about];
 }
 
+/**
+ * @param {JsonSchema} schema
+ * @param {any} value Of the type that the schema gives.
+ * @param {(value: unknown) => void} set
+ */
 function optionField(schema, value, set) {
   const [label, hint] = [schema.title, schema.description?.replaceAll("`", "")];
-  const pairs = (names) => names.map((name) => [name, name]);
   if (schema.enum)
     return field(
       label,
-      select(pairs(schema.enum), value, { onchange: ({ target }) => set(target.value) }),
+      select(asChoices(schema.enum), value, { onchange: ({ target }) => set(target.value) }),
       hint,
     );
   if (schema.items?.enum)
-    return h("fieldset", h("legend", label), checks(pairs(schema.items.enum), value, set), h("small", hint));
+    return h(
+      "fieldset",
+      h("legend", label),
+      checks(asChoices(schema.items.enum), value, set),
+      h("small", hint),
+    );
   if (schema.type === "boolean") return check(label, value, set, hint);
-  if (["integer", "number"].includes(schema.type))
+  if (schema.type === "integer" || schema.type === "number")
     return field(label, numberInput(value, { min: schema.minimum, max: schema.maximum }, set), hint);
   return field(
     label,
@@ -58,6 +77,7 @@ function optionField(schema, value, set) {
   );
 }
 
+/** @param {string} text */
 function numbersOrWord(text) {
   const numbers = text.split(",").map(Number);
   if (!text.trim() || numbers.some(Number.isNaN)) return text.trim() || null;

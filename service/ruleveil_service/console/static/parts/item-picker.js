@@ -4,7 +4,15 @@ import { fill, h } from "../kit/dom.js";
 import { latestOnly } from "../kit/feedback.js";
 import { number } from "../kit/format.js";
 
-/** A combobox that searches the dataset's items, and a chip for each one picked. */
+/** @import { Schemas, StepContext } from "../types.js" */
+
+/**
+ * A combobox that searches the dataset's items, and a chip for each one picked.
+ * @param {StepContext} context
+ * @param {string} label
+ * @param {string[]} chosen
+ * @param {(items: string[]) => void} onChange
+ */
 export function itemPicker({ dataset, signal }, label, chosen, onChange) {
   const id = `options-${label.replace(/\W/g, "")}`;
   const list = h("ul.options", {
@@ -21,7 +29,11 @@ export function itemPicker({ dataset, signal }, label, chosen, onChange) {
     "aria-controls": id,
     "aria-expanded": "false",
   });
-  let [found, active, searching] = [[], 0, null];
+  /** @type {Schemas["ItemCount"][]} */
+  let found = [];
+  let active = 0;
+  /** @type {Promise<void> | undefined} */
+  let searching;
 
   const search = latestOnly(signal, async (signal) => {
     const page = await get(`/v1/datasets/${dataset.id}/items`, { q: box.value.trim(), limit: 8 }, { signal });
@@ -33,7 +45,9 @@ export function itemPicker({ dataset, signal }, label, chosen, onChange) {
     drawOptions(document.activeElement === box);
   });
 
+  /** @param {boolean} open */
   function drawOptions(open) {
+    /** @type {(found: Schemas["ItemCount"], index: number) => HTMLElement} */
     const option = ({ item, count }, index) => {
       const attributes = { id: `${id}-${index}`, role: "option", "aria-selected": `${index === active}` };
       return h(
@@ -45,7 +59,7 @@ export function itemPicker({ dataset, signal }, label, chosen, onChange) {
     };
     fill(list, found.length ? found.map(option) : h("li.muted", "No item has that in its name")).hidden =
       !open;
-    box.ariaExpanded = open;
+    box.ariaExpanded = String(open);
     box.setAttribute("aria-activedescendant", open && found.length ? `${id}-${active}` : "");
   }
 
@@ -55,6 +69,7 @@ export function itemPicker({ dataset, signal }, label, chosen, onChange) {
       chosen.map((item) => chip(item, () => change(chosen.filter((other) => other !== item)))),
     );
 
+  /** @param {string[]} items */
   function change(items) {
     chosen = items;
     box.value = "";
@@ -64,6 +79,7 @@ export function itemPicker({ dataset, signal }, label, chosen, onChange) {
     onChange(items);
   }
 
+  /** @param {KeyboardEvent} event */
   async function onKey(event) {
     const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (event.key === "Escape") drawOptions(false);

@@ -1,28 +1,43 @@
 // The draft's `sensitive` list: rules ticked one by one, and patterns that take many.
 
 import { previewMarks } from "../kit/api.js";
-import { button, input, rule, select } from "../kit/controls.js";
+import { asChoices, button, input, rule, select } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
 import { handling, latestOnly, toast } from "../kit/feedback.js";
 import { listed, number } from "../kit/format.js";
 
-const SIDES = { consequent: "lead to", antecedent: "start from", any: "mention" };
+/** @import { Globs, Mark, ReadyDataset, Sides, StepContext } from "../types.js" */
+
+/** @type {[side: keyof Globs, words: string][]} */
+const SIDES = [
+  ["consequent", "lead to"],
+  ["antecedent", "start from"],
+  ["any", "mention"],
+];
 const LISTED = 50;
 
+/** @param {Sides} sides */
 const keyOf = ({ antecedent, consequent }) => JSON.stringify([antecedent.toSorted(), consequent.toSorted()]);
+/** @type {(mark: Mark) => mark is Mark & Sides} */
 const isRule = (mark) => "antecedent" in mark;
 
 export class Marks {
+  /** @type {(() => void)[]} */
   #listeners = [];
+  /** @type {Set<string>} */
   #matched = new Set();
-  #ticked;
+  /** @type {Set<string>} */
+  #ticked = new Set();
 
+  /** @param {StepContext} context */
   constructor({ dataset, draft, signal }) {
     this.draft = draft;
+    /** @param {Mark[]} patterns */
     this.match = async (patterns, until = signal) => {
       const spec = { ...draft.thresholds, margin: draft.spec.margin, sensitive: patterns };
       return patterns.length ? (await previewMarks(dataset, spec, until)).selected.map(keyOf) : [];
     };
+    /** @type {() => Promise<void>} */
     this.rematch = latestOnly(signal, async (signal) => {
       const { patterns } = this;
       const keys = await this.match(patterns, signal);
@@ -46,15 +61,24 @@ export class Marks {
     return new Set([...this.#ticked, ...this.#matched]).size;
   }
 
+  /** @param {Sides} sides */
   isMatched = (sides) => this.#matched.has(keyOf(sides));
+  /** @param {Sides} sides */
   isSecret = (sides) => this.#ticked.has(keyOf(sides)) || this.isMatched(sides);
 
-  /** Calls the listener now, and after every change. */
+  /**
+   * Calls the listener now, and after every change.
+   * @param {() => void} listener
+   */
   watch(listener) {
     this.#listeners.push(listener);
     listener();
   }
 
+  /**
+   * @param {Sides[]} rules
+   * @param {boolean} on
+   */
   tick(rules, on) {
     const keys = new Set(rules.map(keyOf));
     const others = this.all.filter((mark) => !isRule(mark) || !keys.has(keyOf(mark)));
@@ -63,7 +87,10 @@ export class Marks {
     );
   }
 
-  /** The service tries it first, so that a typing error is refused here. Resolves to the rules that it takes. */
+  /**
+   * The service tries it first, so that a typing error is refused here. Resolves to the rules that it takes.
+   * @param {Mark} pattern
+   */
   async addPattern(pattern) {
     const keys = await this.match([pattern]);
     this.#matched = new Set([...this.#matched, ...keys]);
@@ -71,11 +98,13 @@ export class Marks {
     return keys.length;
   }
 
+  /** @param {Mark} mark */
   remove(mark) {
     this.#set(this.all.filter((other) => other !== mark));
     if (!isRule(mark)) this.rematch();
   }
 
+  /** @param {Mark[]} sensitive */
   #set(sensitive) {
     this.draft.update({ sensitive });
     this.#ticked = new Set(sensitive.filter(isRule).map(keyOf));
@@ -83,18 +112,25 @@ export class Marks {
   }
 }
 
+/** @param {Mark} mark */
 export function describeMark(mark) {
   if (isRule(mark)) return rule(mark);
   if (mark.itemset) return rule({ antecedent: [], consequent: mark.itemset });
-  if (!mark.match) return h("span", "Rules made of common items");
-  const conditions = Object.keys(SIDES)
-    .filter((side) => mark.match[side])
-    .map((side) => `${SIDES[side]} “${mark.match[side]}”`);
-  return h("span", `Rules that ${listed(conditions)}`, mark.match.column && ` in ${mark.match.column}`);
+  const { match } = mark;
+  if (!match) return h("span", "Rules made of common items");
+  const conditions = SIDES.filter(([side]) => match[side]).map(
+    ([side, words]) => `${words} “${match[side]}”`,
+  );
+  return h("span", `Rules that ${listed(conditions)}`, match.column && ` in ${match.column}`);
 }
 
+/**
+ * @param {StepContext} context
+ * @param {Marks} marks
+ */
 export function marksCard({ dataset }, marks) {
   const list = h("ul.marks", { tabindex: -1 });
+  /** @param {Mark} mark */
   const entry = (mark) => {
     const unmark = () => {
       marks.remove(mark);
@@ -110,14 +146,18 @@ export function marksCard({ dataset }, marks) {
   return h("section.card", h("h2", "Marked as secret"), patternForm(dataset, marks), list);
 }
 
+/**
+ * @param {ReadyDataset} dataset
+ * @param {Marks} marks
+ */
 function patternForm({ summary }, marks) {
   const side = select(
-    Object.entries(SIDES).map(([value, words]) => [value, `All rules that ${words}`]),
+    SIDES.map(([value, words]) => [value, `All rules that ${words}`]),
     "",
     { "aria-label": "Which rules" },
   );
   const labels = summary.layout === "long" ? summary.other_columns : [];
-  const column = select([["", "an item"], ...labels.map((name) => [name, name])], "", {
+  const column = select([["", "an item"], ...asChoices(labels)], "", {
     "aria-label": "Column to match",
     hidden: !labels.length,
   });

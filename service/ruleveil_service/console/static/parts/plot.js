@@ -7,21 +7,38 @@ import { latestOnly } from "../kit/feedback.js";
 import { number, percent } from "../kit/format.js";
 import { largestPage } from "../kit/schema.js";
 
+/** @import { Job, Page, Rule, StepContext } from "../types.js" */
+/** @import { Marks } from "./marks.js" */
+
+/** @typedef {{ rule: Rule, x: number, y: number, secret: boolean }} Dot */
+
 const COMMONEST = 200;
 const PAD = { left: 44, right: 18, top: 24, bottom: 38 };
 const REACH = 12;
 
-/** `show` takes the items that the table is filtered by. The table offers all that the pointer does here. */
+/**
+ * `show` takes the items that the table is filtered by. The table offers all that the pointer does here.
+ * @param {StepContext} context
+ * @param {Job} job
+ * @param {Marks} marks
+ */
 export function plotCard({ signal, dataset, draft }, job, marks) {
   const canvas = h("canvas", { role: "img", "aria-label": "The rules, by support and confidence" });
   const [caption, tip] = [h("small"), h("div.tip", { hidden: true })];
   const { min_support, min_count, min_confidence } = draft.thresholds;
-  const floor = { support: min_support ?? min_count / dataset.transactions, confidence: min_confidence };
+  const floor = {
+    support: min_support ?? (min_count ?? 0) / dataset.transactions,
+    confidence: min_confidence,
+  };
   const sampleSize = largestPage("/v1/jobs/{job_id}/rules");
-  let [rules, dots] = [[], []];
+  /** @type {Rule[]} */
+  let rules = [];
+  /** @type {Dot[]} */
+  let dots = [];
 
   const draw = () => (dots = canvas.clientWidth ? paint(canvas, rules, floor, marks.isSecret) : []);
-  const show = latestOnly(signal, async (signal, item) => {
+  const show = latestOnly(signal, async (signal, /** @type {string[]} */ item) => {
+    /** @type {(sort: string, limit: number) => Promise<Page<Rule>>} */
     const fetched = (sort, limit) => get(job.links.rules, { item, sort, limit }, { signal });
     // Ids are hashes, so the first by id are an even sample. It would miss the rare outliers.
     const { data, total } = await fetched("id", sampleSize);
@@ -32,9 +49,14 @@ export function plotCard({ signal, dataset, draft }, job, marks) {
     draw();
   });
 
+  /** @param {MouseEvent} event */
   function nearest({ offsetX, offsetY }) {
+    /** @param {Dot} dot */
     const distance = (dot) => Math.hypot(dot.x - offsetX, dot.y - offsetY);
-    return dots.reduce((best, dot) => (distance(dot) < (best ? distance(best) : REACH) ? dot : best), null);
+    return dots.reduce(
+      (best, dot) => (distance(dot) < (best ? distance(best) : REACH) ? dot : best),
+      /** @type {Dot | null} */ (null),
+    );
   }
   canvas.onpointermove = (event) => {
     const dot = nearest(event);
@@ -54,21 +76,35 @@ export function plotCard({ signal, dataset, draft }, job, marks) {
   return { show, element: h("section.card", title, h("div.plot", canvas, tip), caption) };
 }
 
-/** Returns where each rule was drawn. Support has a logarithmic scale, as most rules lie just over its threshold. */
+/**
+ * Returns where each rule was drawn.
+ * Support has a logarithmic scale, as most rules lie just over its threshold.
+ * @param {HTMLCanvasElement} canvas
+ * @param {Rule[]} rules
+ * @param {{ support: number, confidence: number }} floor
+ * @param {(rule: Rule) => boolean} isSecret
+ * @returns {Dot[]}
+ */
 function paint(canvas, rules, floor, isSecret) {
   const { clientWidth: width, clientHeight: height } = canvas;
   Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
   const pen = canvas.getContext("2d");
+  if (!pen) return [];
   const style = getComputedStyle(canvas);
+  /** @param {string} name */
   const colour = (name) => style.getPropertyValue(`--${name}`);
   const highest = Math.max(1.25 * floor.support, ...rules.map((found) => found.support));
   const lowest = Math.min(0.8, Math.floor(floor.confidence * 5) / 5);
+  /** @param {number} support */
   const x = (support) =>
     PAD.left +
     ((width - PAD.left - PAD.right) * Math.log(support / floor.support)) / Math.log(highest / floor.support);
+  /** @param {number} confidence */
   const y = (confidence) => PAD.top + ((height - PAD.top - PAD.bottom) * (1 - confidence)) / (1 - lowest);
+  /** @type {(text: string, left: number, top: number, textAlign: CanvasTextAlign) => void} */
   const label = (text, left, top, textAlign) =>
     Object.assign(pen, { textAlign, fillStyle: colour("muted") }).fillText(text, left, top);
+  /** @type {CanvasRect["fillRect"]} */
   const line = (...box) => Object.assign(pen, { fillStyle: colour("line") }).fillRect(...box);
 
   pen.scale(devicePixelRatio, devicePixelRatio);
@@ -91,7 +127,7 @@ function paint(canvas, rules, floor, isSecret) {
     y: y(found.confidence),
     secret: isSecret(found),
   }));
-  for (const dot of dots.toSorted((a, b) => a.secret - b.secret)) {
+  for (const dot of dots.toSorted((a, b) => Number(a.secret) - Number(b.secret))) {
     Object.assign(pen, {
       fillStyle: colour(dot.secret ? "secret" : "other"),
       globalAlpha: dot.secret ? 1 : 0.4,

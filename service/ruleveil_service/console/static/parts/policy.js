@@ -6,10 +6,17 @@ import { h } from "../kit/dom.js";
 import { ask, toast } from "../kit/feedback.js";
 import { fieldSchema } from "../kit/schema.js";
 
+/** @import { Mark, Policy } from "../types.js" */
+/** @import { Draft } from "./draft.js" */
+
 const PURPOSE =
   "A policy keeps these thresholds, marks and settings for next month's file. Each release under it builds on the last one sent.";
 
-/** The policy that the draft is under, if any. The service adds its marks to a job's, so the draft gets them too. */
+/**
+ * The policy that the draft is under, if any.
+ * The service adds its marks to a job's, so the draft gets them too.
+ * @param {Draft} draft
+ */
 export async function policyInForce(draft) {
   if (!draft.spec.policy) return null;
   try {
@@ -27,10 +34,19 @@ export async function policyInForce(draft) {
   }
 }
 
+/**
+ * @param {Mark} own
+ * @param {Mark} mark
+ */
 function covers({ both_ways: isReversed, ...own }, { both_ways: wantsReverse, ...mark }) {
   return JSON.stringify(own) === JSON.stringify(mark) && (isReversed || !wantsReverse);
 }
 
+/**
+ * @param {Policy} policy
+ * @param {Draft} draft
+ * @param {() => unknown} reload
+ */
 export function policyBanner(policy, draft, reload) {
   const leave = () => {
     draft.update({ policy: null });
@@ -45,6 +61,10 @@ export function policyBanner(policy, draft, reload) {
   return h("div.banner.row.apart", text, button("Stop using it", leave, ".quiet"));
 }
 
+/**
+ * @param {Draft} draft
+ * @param {() => unknown} reload
+ */
 export function savePolicyButton(draft, reload) {
   return button("Save as a policy", async () => {
     const name = input("", {
@@ -60,6 +80,10 @@ export function savePolicyButton(draft, reload) {
   });
 }
 
+/**
+ * @param {Policy} policy
+ * @param {Draft} draft
+ */
 export function updatePolicyButton({ id, name, spec }, draft) {
   return button("Save to the policy", async () => {
     await put(`/v1/policies/${id}`, { name, spec: { ...draft.reusable, based_on: spec.based_on } });

@@ -2,6 +2,9 @@ import { follow, isActive, post } from "../kit/api.js";
 import { button } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
 
+/** @import { Job } from "../types.js" */
+
+/** @type {Record<string, string>} */
 const STAGES = {
   loading: "Opening the file",
   reading: "Reading the file",
@@ -18,14 +21,22 @@ const STAGES = {
   comparing: "Trying each method in turn",
 };
 
-/** Shows a job's progress in `view`, with a way to cancel it, and resolves to the job once it has ended. */
+/**
+ * Shows a job's progress in `view`, with a way to cancel it, and resolves to the job once it has ended.
+ * @param {HTMLElement} view
+ * @param {Job} job
+ * @param {string} title
+ * @param {AbortSignal} signal
+ */
 export async function watch(view, job, title, signal) {
   if (!isActive(job)) return job;
-  const path = `/v1/jobs/${job.id}`;
+  const path = /** @type {const} */ (`/v1/jobs/${job.id}`);
   const bar = h("progress", { "aria-label": "Progress of this stage" });
   const stage = h("p", { role: "status" });
+  /** @param {Job} state */
   const update = (state) => {
-    const text = state.status === "queued" ? "Waiting its turn…" : `${STAGES[state.stage] ?? "Working"}…`;
+    const text =
+      state.status === "queued" ? "Waiting its turn…" : `${STAGES[state.stage ?? ""] ?? "Working"}…`;
     if (stage.textContent !== text) stage.textContent = text;
     if (state.progress) bar.value = state.progress;
     else bar.removeAttribute("value");

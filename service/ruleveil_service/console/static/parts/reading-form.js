@@ -8,6 +8,18 @@ import { bounds, defaults, fieldSchema } from "../kit/schema.js";
 import { columnChooser, renamedColumns } from "./column-chooser.js";
 import { stepPath } from "./steps.js";
 
+/** @import { Layout, Reading, ReadingContext, Summary } from "../types.js" */
+
+/**
+ * @typedef {object} Detail A reading option under "More options".
+ * @property {string} label
+ * @property {[string, string][]} [choices]
+ * @property {boolean} [isNumber]
+ * @property {boolean} [isList]
+ * @property {string} [placeholder]
+ */
+
+/** @type {Record<string, { name: string, hint: string, example: string }>} */
 export const LAYOUTS = {
   long: { name: "Order lines", hint: "A row for each item of an order", example: "1001, tea\n1001, jam" },
   basket: { name: "Baskets", hint: "A row lists all that was bought", example: "tea, jam, milk\nbread, tea" },
@@ -20,6 +32,7 @@ export const LAYOUTS = {
 };
 
 const AUTOMATIC = "Automatic";
+/** @type {[string, string][]} */
 const SEPARATORS = [
   [",", "Comma"],
   [";", "Semicolon"],
@@ -27,11 +40,13 @@ const SEPARATORS = [
   ["|", "Bar"],
   [" ", "Space"],
 ];
+/** @type {[string, string][]} */
 const BLANK_KEYS = [
   ["refuse", "Stop and tell me"],
   ["skip", "Leave them out"],
   ["previous", "Join the row above"],
 ];
+/** @type {Record<string, Detail>} */
 const DETAILS = {
   skip_rows: { label: "Title rows to skip", isNumber: true },
   skip_footer: { label: "Total rows to skip", isNumber: true },
@@ -43,6 +58,7 @@ const DETAILS = {
   encoding: { label: "Text encoding" },
   bins: { label: "Ranges for a number column", isNumber: true },
 };
+/** @type {Record<string, string>} */
 const LABELS = {
   layout: "Layout",
   header: "First row",
@@ -50,6 +66,7 @@ const LABELS = {
   item: "Item",
   other_columns: "Other",
 };
+/** @type {[string | boolean, string][]} */
 const FIRST_ROW = [
   ["", "Choose…"],
   [true, "Names the columns"],
@@ -70,12 +87,15 @@ const undecided = () =>
     "recognise",
   ]);
 
+/** @param {ReadingContext} context */
 export function readingForm({ dataset, signal }) {
+  /** @type {Reading} */
   const options = { ...undecided(), ...dataset.summary?.reading, recognise: true };
   const [problem, shape, columns] = [h("div", { tabindex: -1 }), h("div.stack"), h("div")];
   const details = h("details", h("summary", "More options"));
   let rows = dataset.first_rows ?? headerOnly(dataset.summary);
 
+  /** @param {Partial<Reading>} changes */
   function change(changes) {
     const before = { ...options };
     Object.assign(options, changes);
@@ -87,8 +107,10 @@ export function readingForm({ dataset, signal }) {
     fill(columns, columnChooser(rows, options));
   }
 
+  /** @param {string[][] | null} newRows */
   function showRows(newRows) {
     rows = newRows;
+    /** @param {{ target: HTMLSelectElement }} event */
     const onchange = ({ target }) => change({ header: FIRST_ROW[target.selectedIndex][0] === true });
     const firstRow = field("First row", select(FIRST_ROW, options.header, { required: true, onchange }));
     fill(shape, rows && [layoutChooser(options.layout, change), h("div.row", firstRow)]);
@@ -96,9 +118,11 @@ export function readingForm({ dataset, signal }) {
     change({});
   }
 
+  /** @param {Problem} error */
   function showProblem(error) {
     // The message names options as the API does, and they are shown as this form does.
     const parts = error.message.replace(/`layout` (long|basket|onehot|table)/g, "`$1`").split("`");
+    /** @param {string} name */
     const label = (name) => h("b", DETAILS[name]?.label ?? LAYOUTS[name]?.name ?? LABELS[name] ?? name);
     const title =
       error.code === "ambiguous_file"
@@ -135,7 +159,9 @@ export function readingForm({ dataset, signal }) {
   details.append(
     h(
       "div.fields",
-      Object.entries(DETAILS).map(([name, detail]) => detailField(name, detail, options[name], change)),
+      /** @type {(keyof Reading)[]} */ (Object.keys(DETAILS)).map((name) =>
+        detailField(name, options, change),
+      ),
     ),
   );
   showRows(rows);
@@ -144,12 +170,22 @@ export function readingForm({ dataset, signal }) {
   return h("form.stack", { onsubmit: handling(readAgain) }, problem, shape, columns, details, submit);
 }
 
-/** A large workbook comes without its first rows, but the names of its columns are known. */
+/**
+ * A large workbook comes without its first rows, but the names of its columns are known.
+ * @param {Summary | null} summary
+ * @returns {string[][] | null}
+ */
 const headerOnly = (summary) =>
   summary && [...Array(summary.reading.skip_rows ?? 0).fill([]), summary.columns];
 
+/**
+ * @param {Reading["layout"]} chosen
+ * @param {(changes: Partial<Reading>) => void} change
+ */
 function layoutChooser(chosen, change) {
-  const card = ([layout, { name, hint, example }]) => {
+  /** @param {Layout} layout */
+  const card = (layout) => {
+    const { name, hint, example } = LAYOUTS[layout];
     const onchange = () => change({ layout, item: null, item_separator: null, bin_edges: [] });
     const radio = h("input", { type: "radio", name: "layout", checked: layout === chosen, onchange });
     return h(
@@ -159,10 +195,22 @@ function layoutChooser(chosen, change) {
       h("code", { "aria-hidden": "true" }, example),
     );
   };
-  return h("fieldset", h("legend", "Layout"), h("div.fields", Object.entries(LAYOUTS).map(card)));
+  return h(
+    "fieldset",
+    h("legend", "Layout"),
+    h("div.fields", /** @type {Layout[]} */ (Object.keys(LAYOUTS)).map(card)),
+  );
 }
 
-function detailField(name, { label, choices, isNumber, isList, placeholder = AUTOMATIC }, value, change) {
+/**
+ * @param {keyof Reading} name
+ * @param {Reading} options
+ * @param {(changes: Partial<Reading>) => void} change
+ */
+function detailField(name, options, change) {
+  const { label, choices, isNumber, isList, placeholder = AUTOMATIC } = DETAILS[name];
+  const value = [options[name] ?? []].flat().join(", ");
+  /** @param {string} text */
   const parse = (text) =>
     isList
       ? text
@@ -170,10 +218,11 @@ function detailField(name, { label, choices, isNumber, isList, placeholder = AUT
           .map((part) => part.trim())
           .filter(Boolean)
       : text || null;
+  /** @param {{ target: { value: string } }} event */
   const onchange = ({ target }) => change({ [name]: parse(target.value) });
   const control = choices
     ? select([["", placeholder], ...choices], value, { onchange })
-    : input(isList ? value?.join(", ") : value, {
+    : input(value, {
         placeholder,
         onchange,
         ...(isNumber && numberAttributes(name)),
@@ -181,6 +230,7 @@ function detailField(name, { label, choices, isNumber, isList, placeholder = AUT
   return field(label, control);
 }
 
+/** @param {keyof Reading} name */
 function numberAttributes(name) {
   const placeholder = fieldSchema("ReadOptions", name).default ?? AUTOMATIC;
   return { type: "number", placeholder, ...bounds("ReadOptions", name) };

@@ -7,19 +7,57 @@ import { empty, latestOnly } from "../kit/feedback.js";
 import { decimal, number, percent } from "../kit/format.js";
 import { itemPicker } from "./item-picker.js";
 
+/** @import { Job, Page, Rule, StepContext } from "../types.js" */
+/** @import { Marks } from "./marks.js" */
+
 const PAGE = 12;
-const MEASURES = {
-  support: ["Support", "The share of transactions that hold all the rule's items", percent],
-  confidence: ["Confidence", "How often the left side brings the right", percent],
-  lift: ["Lift", "How many times more often than chance", (lift) => `${decimal(lift)}×`],
-};
+/**
+ * @typedef {object} Measure
+ * @property {"support" | "confidence" | "lift"} name
+ * @property {string} label
+ * @property {string} title
+ * @property {(value: number) => string} format
+ */
 
+/** @type {Measure[]} */
+const MEASURES = [
+  {
+    name: "support",
+    label: "Support",
+    title: "The share of transactions that hold all the rule's items",
+    format: percent,
+  },
+  {
+    name: "confidence",
+    label: "Confidence",
+    title: "How often the left side brings the right",
+    format: percent,
+  },
+  {
+    name: "lift",
+    label: "Lift",
+    title: "How many times more often than chance",
+    format: (lift) => `${decimal(lift)}×`,
+  },
+];
+
+/**
+ * @param {StepContext} context
+ * @param {Job} job
+ * @param {Marks} marks
+ * @param {(items: string[]) => unknown} onFilter
+ */
 export function ruleTable(context, job, marks, onFilter) {
-  const query = { item: [], sort: "support", order: "desc" };
+  const query = { item: /** @type {string[]} */ ([]), sort: "support", order: "desc" };
   const [body, range, nothing] = [h("tbody"), h("small", { role: "status" }), h("div")];
-  let [cursors, page, boxes] = [[null], { data: [] }, []];
+  /** @type {(string | null)[]} */
+  let cursors = [null];
+  /** @type {Page<Rule>} */
+  let page = { data: [], next_cursor: null, total: 0 };
+  /** @type {HTMLInputElement[]} */
+  let boxes = [];
 
-  const load = latestOnly(context.signal, async (signal, wanted = [null]) => {
+  const load = latestOnly(context.signal, async (signal, /** @type {typeof cursors} */ wanted = [null]) => {
     page = await get(job.links.rules, { ...query, limit: PAGE, cursor: wanted.at(-1) }, { signal });
     cursors = wanted;
     draw();
@@ -27,17 +65,19 @@ export function ruleTable(context, job, marks, onFilter) {
   const previous = button("Previous", () => cursors.length > 1 && load(cursors.slice(0, -1)));
   const next = button("Next", () => page.next_cursor && load([...cursors, page.next_cursor]));
 
+  /** @param {string} sort */
   function sortBy(sort) {
     Object.assign(query, { sort, order: query.sort === sort && query.order === "desc" ? "asc" : "desc" });
     load();
   }
-  const titles = Object.entries(MEASURES).map(([name, [label, title]]) =>
+  const titles = MEASURES.map(({ name, label, title }) =>
     h(
       `th.number.${name}`,
       button(label, () => sortBy(name), ".sort", { title }),
     ),
   );
 
+  /** @type {(label: string, rules: () => Rule[]) => HTMLInputElement} */
   const tickBox = (label, rules) =>
     h("input", {
       type: "checkbox",
@@ -48,12 +88,15 @@ export function ruleTable(context, job, marks, onFilter) {
     page.data.filter((found) => !marks.isMatched(found)),
   );
 
+  /**
+   * @param {Rule} found
+   * @param {number} index
+   */
   function row(found, index) {
+    /** @param {MouseEvent} event */
     const onclick = ({ target }) =>
-      target !== boxes[index] && getSelection().isCollapsed && boxes[index].click();
-    const measures = Object.entries(MEASURES).map(([name, [, , format]]) =>
-      h(`td.number.${name}`, format(found[name])),
-    );
+      target !== boxes[index] && getSelection()?.isCollapsed && boxes[index].click();
+    const measures = MEASURES.map(({ name, format }) => h(`td.number.${name}`, format(found[name])));
     return h("tr", { onclick }, h("td.narrow", boxes[index]), h("td", rule(found)), measures);
   }
 
@@ -75,8 +118,8 @@ export function ruleTable(context, job, marks, onFilter) {
     titles.forEach(
       (title) => (title.ariaSort = title.classList.contains(query.sort) ? `${query.order}ending` : null),
     );
-    previous.ariaDisabled = !first;
-    next.ariaDisabled = !page.next_cursor;
+    previous.ariaDisabled = String(!first);
+    next.ariaDisabled = String(!page.next_cursor);
     drawTicks();
   }
 
@@ -92,6 +135,7 @@ export function ruleTable(context, job, marks, onFilter) {
     wholePage.checked = boxes.length > 0 && boxes.every((box) => box.checked);
   }
 
+  /** @param {string[]} items */
   function filter(items) {
     query.item = items;
     onFilter(items);

@@ -1,7 +1,7 @@
-// The settings that most users never open. Each is a `name`, a `hint`, its `controls`, and its `value` in words.
+// The settings that most users never open.
 
 import { get } from "../kit/api.js";
-import { checks, field, numberInput, select } from "../kit/controls.js";
+import { asChoices, checks, field, numberInput, requiredNumberInput, select } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
 import { listed, moment, number, percent, plural, toPercentage, toShare } from "../kit/format.js";
 import { bounds, largestPage } from "../kit/schema.js";
@@ -9,8 +9,17 @@ import { hiderFields } from "./hider-fields.js";
 import { itemPicker } from "./item-picker.js";
 import { keeping, viewFields, viewName } from "./views.js";
 
+/** @import { Attributes, Hider, Job, Setting, Spec, StepContext, UpdateSpec } from "../types.js" */
+/** @import { Draft } from "./draft.js" */
+
+/**
+ * @param {StepContext} context
+ * @param {Hider[]} hiders
+ * @param {() => unknown} onMargin
+ */
 export async function settingsCard(context, hiders, onMargin) {
   const { draft } = context;
+  /** @type {UpdateSpec} */
   const update = (changes) => {
     draft.update(changes);
     values.forEach((shown, index) => fill(shown, settings[index].value(draft.spec)));
@@ -23,6 +32,7 @@ export async function settingsCard(context, hiders, onMargin) {
     method(draft, hiders, update),
   ].flat();
   const values = settings.map(({ value }) => h("span.muted", value(draft.spec)));
+  /** @type {(setting: Setting, index: number) => HTMLElement} */
   const entry = ({ name, hint, controls, open }, index) =>
     h(
       "details.setting",
@@ -33,23 +43,26 @@ export async function settingsCard(context, hiders, onMargin) {
   return h("section.card", h("h2", "Settings"), h("div", settings.map(entry)));
 }
 
+/**
+ * @param {Draft} draft
+ * @param {UpdateSpec} update
+ * @returns {Promise<Setting | []>}
+ */
 async function earlierRelease({ spec, dataset }, update) {
   const releases = (await get("/v1/jobs", { kind: "sanitize", status: "succeeded", limit: 50 })).data;
   if (!releases.length && !spec.based_on && !spec.policy) return [];
   const files = (await get("/v1/datasets", { limit: largestPage("/v1/datasets") })).data;
+  /** @param {Job} job */
   const name = (job) =>
-    `${files.find((file) => file.id === job.dataset)?.name ?? job.id}, ${moment(job.finished_at)}`;
+    `${files.find((file) => file.id === job.dataset)?.name ?? job.id}, ${moment(job.finished_at ?? job.created_at)}`;
   const isChained = Boolean(spec.policy || dataset.parent);
-  const choices = new Map([
-    ...(isChained
-      ? [
-          [null, "The last one sent"],
-          [false, "None: start afresh"],
-        ]
-      : [[spec.based_on === false ? false : null, "None"]]),
-    ...(spec.based_on ? [[spec.based_on, spec.based_on]] : []),
-    ...releases.map((job) => [job.id, name(job)]),
-  ]);
+  /** @type {Map<string | false | null, string>} */
+  const choices = new Map();
+  if (isChained) choices.set(null, "The last one sent").set(false, "None: start afresh");
+  else choices.set(spec.based_on === false ? false : null, "None");
+  if (spec.based_on) choices.set(spec.based_on, spec.based_on);
+  for (const job of releases) choices.set(job.id, name(job));
+  /** @param {{ target: HTMLSelectElement }} event */
   const onchange = ({ target }) => update({ based_on: [...choices.keys()][target.selectedIndex] });
   return {
     name: "Earlier release",
@@ -61,12 +74,18 @@ async function earlierRelease({ spec, dataset }, update) {
   };
 }
 
+/**
+ * @param {Draft} draft
+ * @param {UpdateSpec} update
+ * @returns {Setting[]}
+ */
 function columnsAndViews(draft, update) {
   const { other_columns, reading } = draft.dataset.summary;
   // A policy may keep columns that this file lacks, and the user must be able to untick them.
   const columns = [...new Set([...other_columns, ...draft.keptColumns])];
   if (!columns.length && reading.transaction.length < 2) return [];
   const views = h("div.stack", { tabindex: -1 }, viewFields(draft, change));
+  /** @param {Partial<Spec>} changes */
   function change(changes) {
     const hadFocus = views.contains(document.activeElement);
     update(changes);
@@ -77,11 +96,7 @@ function columnsAndViews(draft, update) {
     {
       name: "Extra columns to release",
       hint: "The transaction id and the items are always released. Any other column gives the recipient another way to look.",
-      controls: checks(
-        columns.map((name) => [name, name]),
-        draft.keptColumns,
-        (kept) => change(keeping(draft, kept)),
-      ),
+      controls: checks(asChoices(columns), draft.keptColumns, (kept) => change(keeping(draft, kept))),
       value: () => listed(draft.keptColumns) || "None",
     },
     {
@@ -93,7 +108,14 @@ function columnsAndViews(draft, update) {
   ];
 }
 
+/**
+ * @param {Draft} draft
+ * @param {UpdateSpec} update
+ * @param {() => unknown} onMargin
+ * @returns {Setting}
+ */
 function margin(draft, update, onMargin) {
+  /** @param {number} value */
   const set = (value) => {
     update({ margin: toShare(value) });
     onMargin();
@@ -103,9 +125,9 @@ function margin(draft, update, onMargin) {
     hint: "Rules stay hidden even if the recipient lowers both thresholds by this much. A wider margin takes more edits.",
     controls: field(
       "Margin, in %",
-      numberInput(
+      requiredNumberInput(
         toPercentage(draft.spec.margin),
-        { required: true, ...bounds("SanitizeJob", "margin", toPercentage) },
+        bounds("SanitizeJob", "margin", toPercentage),
         set,
       ),
     ),
@@ -113,8 +135,14 @@ function margin(draft, update, onMargin) {
   };
 }
 
+/**
+ * @param {StepContext} context
+ * @param {UpdateSpec} update
+ * @returns {Setting}
+ */
 function limits(context, update) {
   const { protect, max_edits, max_item_loss } = context.draft.spec;
+  /** @type {(name: "max_edits" | "max_item_loss", convert?: typeof toPercentage) => Attributes} */
   const optional = (name, convert) => ({ placeholder: "No limit", ...bounds("SanitizeJob", name, convert) });
   const edits = numberInput(max_edits, { ...optional("max_edits"), step: 1 }, (value) =>
     update({ max_edits: value }),
@@ -135,15 +163,22 @@ function limits(context, update) {
   };
 }
 
+/** @param {Spec} spec */
 function limitsInWords({ protect, max_edits, max_item_loss }) {
   const given = [
     protect.length > 0 && `${plural(protect.length, "item")} protected`,
-    max_edits !== null && `${number(max_edits)} edits`,
-    max_item_loss !== null && `${percent(max_item_loss)} of an item`,
+    max_edits != null && `${number(max_edits)} edits`,
+    max_item_loss != null && `${percent(max_item_loss)} of an item`,
   ];
   return given.filter(Boolean).join(", ") || "None";
 }
 
+/**
+ * @param {Draft} draft
+ * @param {Hider[]} hiders
+ * @param {UpdateSpec} update
+ * @returns {Setting}
+ */
 const method = (draft, hiders, update) => ({
   name: "Method",
   hint: "The default searches for the least damage. The others are published methods.",

@@ -7,8 +7,11 @@ import { ask, toast } from "../kit/feedback.js";
 import { moment, plural } from "../kit/format.js";
 import { fieldSchema } from "../kit/schema.js";
 
+/** @import { Child, Job, Schemas } from "../types.js" */
+
 const HOUR = 3600;
 const DAY = 24 * HOUR;
+/** @type {[seconds: number, label: string][]} */
 const LIFETIMES = [
   [HOUR, "An hour"],
   [DAY, "A day"],
@@ -16,9 +19,13 @@ const LIFETIMES = [
   [30 * DAY, "30 days"],
 ];
 
+/**
+ * @param {Job} job
+ * @param {Child} [change]
+ */
 export async function shareCard(job, change) {
-  const path = `/v1/jobs/${job.id}/links`;
-  const live = (await get(path)).data.filter((link) => new Date(link.expires_at) > Date.now());
+  const path = /** @type {const} */ (`/v1/jobs/${job.id}/links`);
+  const live = (await get(path)).data.filter((link) => Date.parse(link.expires_at) > Date.now());
   const links = h("ul.marks.links", live.map(linkEntry));
 
   async function makeLink() {
@@ -29,7 +36,7 @@ export async function shareCard(job, change) {
     ];
     if (!(await ask({ title: "Make a link for the recipient", body, confirm: "Make the link" }))) return;
     links.prepend(linkEntry(await post(path, { expires_in: Number(lifetime.value) })));
-    links.querySelector("input").select();
+    links.querySelector("input")?.select();
   }
 
   const actions = [
@@ -55,12 +62,16 @@ function lifetimeMenu() {
   );
 }
 
-/** The service shows a link's address only when it is made. */
+/**
+ * The service shows a link's address only when it is made.
+ * @param {Schemas["Link"] & { url?: string }} link
+ */
 function linkEntry({ id, url, expires_at, downloads }) {
   const entry = h("li");
   const address = url && input(url, { readonly: true, "aria-label": "Link for the recipient" });
-  const copy = async () => {
-    await navigator.clipboard.writeText(address.value);
+  /** @param {string} text */
+  const copy = async (text) => {
+    await navigator.clipboard.writeText(text);
     toast("good", "Copied the link.");
   };
   const revoke = async () => {
@@ -76,7 +87,7 @@ function linkEntry({ id, url, expires_at, downloads }) {
   return fill(
     entry,
     address,
-    address && navigator.clipboard && button("Copy", copy),
+    url && navigator.clipboard && button("Copy", () => copy(url)),
     until,
     button("Revoke", revoke, ".quiet"),
   );

@@ -1,24 +1,40 @@
 // Views: other ways for a recipient to form transactions from the released columns.
 
-import { button, chip, select } from "../kit/controls.js";
+import { asChoices, button, chip, select } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
 
-const WAYS = { group_by: "grouped by", slice_by: "sliced by", item: "items from" };
+/** @import { UpdateSpec, View } from "../types.js" */
+/** @import { Draft } from "./draft.js" */
 
+const WAYS = /** @type {const} */ ([
+  ["group_by", "grouped by"],
+  ["slice_by", "sliced by"],
+  ["item", "items from"],
+]);
+
+/** @type {(column: string) => View[]} */
 export const viewsThrough = (column) => [{ group_by: [column] }, { slice_by: column }, { item: column }];
 
-/** As the report names it. */
+/**
+ * As the report names it.
+ * @param {View} view
+ */
 export const viewName = (view) =>
-  Object.entries(WAYS)
-    .filter(([way]) => view[way]?.length)
+  WAYS.filter(([way]) => view[way]?.length)
     .map(([way, words]) => `${words} ${[view[way]].flat().join(" and ")}`)
     .join(", ");
 
-/** The changes to a draft that release just these extra columns, and drop what depends on the others. */
+/**
+ * The changes to a draft that release just these extra columns, and drop what depends on the others.
+ * @param {Draft} draft
+ * @param {string[]} keep_columns
+ */
 export function keeping(draft, keep_columns) {
   const { transaction, item } = draft.dataset.summary.reading;
+  /** @param {string} name */
   const isReleased = (name) => [...keep_columns, ...transaction, item].includes(name);
-  const columnsOf = (view) => Object.keys(WAYS).flatMap((way) => view[way] ?? []);
+  /** @param {View} view */
+  const columnsOf = (view) => WAYS.flatMap(([way]) => view[way] ?? []);
   return {
     keep_columns,
     views: draft.spec.views.filter((view) => columnsOf(view).every(isReleased)),
@@ -26,17 +42,18 @@ export function keeping(draft, keep_columns) {
   };
 }
 
+/**
+ * @param {Draft} draft
+ * @param {UpdateSpec} update
+ */
 export function viewFields(draft, update) {
   const { views, accept_exposure } = draft.spec;
   const key = draft.dataset.summary.reading.transaction;
   const offered = [...draft.keptColumns, ...(key.length > 1 ? key : [])]
     .flatMap(viewsThrough)
     .filter((view) => !views.map(viewName).includes(viewName(view)));
-  const menu = select(
-    offered.map((view) => [viewName(view), viewName(view)]),
-    "",
-    { "aria-label": "View" },
-  );
+  const menu = select(asChoices(offered.map(viewName)), "", { "aria-label": "View" });
+  /** @type {<Entry>(list: Entry[], entry: Entry) => Entry[]} */
   const without = (list, entry) => list.filter((other) => other !== entry);
   const chips = [
     views.map((view) => chip(viewName(view), () => update({ views: without(views, view) }))),

@@ -8,6 +8,9 @@ import { parameterSchema } from "../kit/schema.js";
 import { forget } from "../kit/session.js";
 import { stepPath } from "../parts/steps.js";
 
+/** @import { Context, Dataset } from "../types.js" */
+
+/** @param {Context} context */
 export async function filesScreen({ view, signal }) {
   const files = await listing({
     path: "/v1/datasets",
@@ -34,15 +37,19 @@ export async function filesScreen({ view, signal }) {
   );
 }
 
+/** @param {Dataset} dataset */
 function contents(dataset) {
   if (dataset.status === "ready")
-    return `${plural(dataset.transactions, "transaction")}, ${plural(dataset.items, "item")}`;
+    return `${plural(dataset.transactions ?? 0, "transaction")}, ${plural(dataset.items ?? 0, "item")}`;
   return dataset.status === "failed"
     ? h("span.badge.warn", "Needs your help")
     : h("span.badge", "Being read");
 }
 
-/** Browsers report a refusal in mid-upload as a lost connection. */
+/**
+ * Browsers report a refusal in mid-upload as a lost connection.
+ * @param {File} file
+ */
 async function checkSize(file) {
   const limit = (await get("/v1/me")).limits.upload_bytes;
   if (file.size <= limit) return;
@@ -52,7 +59,9 @@ async function checkSize(file) {
   });
 }
 
+/** @param {AbortSignal} signal */
 function dropZone(signal) {
+  /** @type {HTMLInputElement} */
   const chooser = h("input", { type: "file", hidden: true, onchange: () => upload(chooser.files) });
   const invitation = [
     h("h2", "Drop a file here"),
@@ -62,7 +71,9 @@ function dropZone(signal) {
   ];
   const zone = h("section.drop.empty", invitation);
 
-  async function upload([file, ...others]) {
+  /** @param {FileList | null | undefined} files */
+  async function upload(files) {
+    const [file, ...others] = files ?? [];
     if (!file || !chooser.isConnected) return;
     if (others.length) return toast("warn", "Add one file at a time.");
     const bar = h("progress", { "aria-label": "Upload" });
@@ -76,6 +87,7 @@ function dropZone(signal) {
     try {
       await checkSize(file);
       const { maxLength = Infinity } = parameterSchema("post", "/v1/datasets", "name");
+      /** @param {number} share */
       const onUpload = (share) => (bar.value = share);
       const dataset = await post("/v1/datasets", file, {
         query: { name: file.name.slice(-maxLength) },
@@ -91,11 +103,12 @@ function dropZone(signal) {
   }
 
   // The whole window takes the drop: a near miss would make the browser open the file.
-  for (const type of ["dragover", "dragleave", "drop"]) {
+  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
+    /** @param {DragEvent} event */
     const onDrag = (event) => {
       event.preventDefault();
       zone.classList.toggle("over", type === "dragover");
-      if (type === "drop") upload(event.dataTransfer.files);
+      if (type === "drop") upload(event.dataTransfer?.files);
     };
     addEventListener(type, onDrag, { signal });
   }

@@ -9,8 +9,12 @@ import { policyBanner, policyInForce, savePolicyButton, updatePolicyButton } fro
 import { settingsCard } from "../parts/settings.js";
 import { stepFooter, stepPath } from "../parts/steps.js";
 
+/** @import { Dataset, Forecast, Hider, Mark, Schemas, StepContext } from "../types.js" */
+/** @import { Draft } from "../parts/draft.js" */
+
 const LISTED = 100;
 
+/** @param {StepContext} context */
 export async function hideScreen(context) {
   const { view, signal, reload, dataset, draft } = context;
   const policy = await policyInForce(draft);
@@ -56,21 +60,29 @@ export async function hideScreen(context) {
   );
 }
 
-/** A setting out of range was never taken into the draft, so going on would use its old value. */
+/**
+ * A setting out of range was never taken into the draft, so going on would use its old value.
+ * @param {HTMLElement} view
+ */
 function isValid(view) {
+  /** @type {HTMLInputElement | null} */
   const wrong = view.querySelector("input:invalid");
-  if (wrong) wrong.closest("details").open = true;
+  wrong?.closest("details")?.setAttribute("open", "");
   return !wrong || wrong.reportValidity();
 }
 
+/**
+ * @param {Forecast} forecast
+ * @param {Dataset} dataset
+ */
 function describe({ selected, descriptions, least_edits, unavoidable }, { layout }) {
   if (!selected.length)
     return h("p", "No rule matches your marks at these thresholds, so nothing would be hidden.");
+  /** @param {Schemas["Selected"]} secret */
   const entry = (secret) =>
     h("li", rule(secret, descriptions), !secret.visible && h("small", "not yet visible"));
   const more = selected.length > LISTED && h("li.muted", `and ${number(selected.length - LISTED)} more`);
-  const doomed =
-    unavoidable > 0 && ` ${plural(unavoidable, "other rule")} would reveal one, and must go too.`;
+  const doomed = !!unavoidable && ` ${plural(unavoidable, "other rule")} would reveal one, and must go too.`;
   return [
     h(
       "p",
@@ -90,8 +102,14 @@ function describe({ selected, descriptions, least_edits, unavoidable }, { layout
   ];
 }
 
+/**
+ * @param {Draft} draft
+ * @param {() => unknown} onChange
+ */
 function bothWays(draft, onChange) {
+  /** @param {Mark} mark */
   const isReversible = (mark) => mark.antecedent || mark.match;
+  /** @param {boolean} both_ways */
   const set = (both_ways) => {
     draft.update({
       sensitive: draft.spec.sensitive.map((mark) => (isReversible(mark) ? { ...mark, both_ways } : mark)),
@@ -111,9 +129,15 @@ function bothWays(draft, onChange) {
   );
 }
 
+/**
+ * @param {Draft} draft
+ * @param {Hider[]} hiders
+ */
 async function compare(draft, hiders) {
   const { hider, options, ...spec } = draft.reusable;
+  /** @type {string[]} */
   let chosen = [];
+  /** @type {[string, string, string][]} */
   const choices = hiders.map(({ id, summary }) => [id, id, summary]);
   const body = [
     h(

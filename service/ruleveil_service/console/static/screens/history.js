@@ -6,6 +6,9 @@ import { moment, plural } from "../kit/format.js";
 import { listing } from "../kit/listing.js";
 import { largestPage } from "../kit/schema.js";
 
+/** @import { Context, Job } from "../types.js" */
+
+/** @type {Record<string, string>} */
 export const KINDS = {
   sanitize: "Release",
   compare: "Comparison",
@@ -14,15 +17,21 @@ export const KINDS = {
   preview: "Preview",
 };
 
+/** @type {Record<string, string>} */
 const STATUSES = { queued: "Waiting", running: "Running", cancelled: "Cancelled" };
+/** @type {Record<string, string>} */
 const FAILURES = { not_hidden: "Not hidden", exposing_column: "A column exposes a rule" };
 const RELEASE_WARNING =
   "Its file, report and links are erased, and no later release can build on it. This cannot be undone.";
 
-/** The owner's jobs or, with an `id`, those on one dataset. */
+/**
+ * The owner's jobs or, with an `id`, those on one dataset.
+ * @param {Context} context
+ */
 export async function historyScreen({ view, id }) {
   const datasets = (await get("/v1/datasets", { limit: largestPage("/v1/datasets") })).data;
   const names = new Map(datasets.map((dataset) => [dataset.id, dataset.name]));
+  /** @param {Job} job */
   const kind = (job) => KINDS[job.kind] ?? job.kind;
   const jobs = await listing({
     path: "/v1/jobs",
@@ -50,11 +59,12 @@ export async function historyScreen({ view, id }) {
   );
 }
 
+/** @param {Job} job */
 function outcome({ kind, status, error, result }) {
   if (error) return h("span.badge.bad", FAILURES[error.code] ?? "Failed");
   if (status !== "succeeded") return h("span.badge", STATUSES[status]);
-  if (result.passed === false) return h("span.badge.bad", FAILURES.not_hidden);
+  if (result?.passed === false) return h("span.badge.bad", FAILURES.not_hidden);
   return kind === "sanitize"
     ? h("span.badge.good", "Verified")
-    : h("span.badge", kind === "mine" ? plural(result.rules, "rule") : "Finished");
+    : h("span.badge", kind === "mine" ? plural(result?.rules ?? 0, "rule") : "Finished");
 }

@@ -2,7 +2,7 @@
 
 import { download, get, getHtml } from "../kit/api.js";
 import { button, link } from "../kit/controls.js";
-import { fill, go, h } from "../kit/dom.js";
+import { fill, find, go, h } from "../kit/dom.js";
 import { notice } from "../kit/feedback.js";
 import { moment, sentence } from "../kit/format.js";
 import { comparison } from "../parts/comparison.js";
@@ -13,11 +13,15 @@ import { shareCard } from "../parts/share.js";
 import { stepPath } from "../parts/steps.js";
 import { KINDS } from "./history.js";
 
+/** @import { Child, Comparison, Context, Dataset, Job, ReadyDataset, Report, Tone } from "../types.js" */
+
+/** @type {Record<string, string>} */
 const TITLES = { sanitize: "Hiding your rules", compare: "Comparing methods", mine: "Finding the rules" };
 
 // The one place where markup is parsed. It comes from the service, which escapes every name in it.
-const reportPolicy = globalThis.trustedTypes?.createPolicy("report", { createHTML: (page) => page });
+const reportPolicy = window.trustedTypes?.createPolicy("report", { createHTML: (page) => page });
 
+/** @param {Context} context */
 export async function jobScreen({ view, signal, id }) {
   let job = await get(`/v1/jobs/${id}`);
   const dataset = await get(`/v1/datasets/${job.dataset}`);
@@ -28,8 +32,12 @@ export async function jobScreen({ view, signal, id }) {
   fill(body, await outcome(job, dataset));
 }
 
+/**
+ * @param {Job} job
+ * @param {Dataset} dataset
+ */
 async function outcome(job, dataset) {
-  const draft = new Draft(dataset);
+  const draft = new Draft(/** @type {ReadyDataset} */ (dataset));
   const resume = () => {
     const { hiders, options, ...shared } = job.spec;
     if (job.kind === "sanitize") draft.replace({ ...job.spec, policy: job.policy });
@@ -37,6 +45,7 @@ async function outcome(job, dataset) {
     else draft.update({ min_support: null, min_count: null, ...shared });
     return draft;
   };
+  /** @type {(label: string, step: string, style?: string) => HTMLElement} */
   const revisit = (label, step, style) => button(label, () => go(stepPath(resume().dataset, step)), style);
   const step = { sanitize: "/hide", compare: "/hide", mine: "/thresholds" }[job.kind];
   const change = step && revisit("Change the settings", step);
@@ -46,13 +55,17 @@ async function outcome(job, dataset) {
     return notice("warn", "Cancelled", h("p", "Nothing was released."), h("div.row", change));
   if (job.error)
     return notice("bad", "This could not be done", h("p", sentence(job.error.detail)), h("div.row", change));
-  if (job.kind === "compare") return comparison(await get(job.links.report), resume, change);
+  if (job.kind === "compare")
+    return comparison(/** @type {Comparison} */ (await get(job.links.report)), resume, change);
   if (job.kind === "mine")
     return notice("good", "The rules are ready", h("div.row", revisit("Browse them", "/rules", ".primary")));
   return otherResult(job);
 }
 
-/** For the kinds of job that only the API starts. */
+/**
+ * For the kinds of job that only the API starts.
+ * @param {Job} job
+ */
 async function otherResult(job) {
   const { report, rules, output } = job.links;
   const saves = [
@@ -60,16 +73,25 @@ async function otherResult(job) {
       button("Download the report", () => download(report, { name: `confidential-${job.kind}.json` })),
     rules && button("Download the rules", () => download(rules, { query: { format: "csv" } })),
   ];
+  /** @type {[Tone, string]} */
   const [tone, title] =
-    job.result.passed === false ? ["bad", "A secret rule can be found in this file"] : ["good", "Finished"];
+    job.result?.passed === false ? ["bad", "A secret rule can be found in this file"] : ["good", "Finished"];
   return [notice(tone, title, h("div.row", saves)), output && (await shareCard(job))];
 }
 
-/** The service's own HTML report, with what to do next placed under its verdict. */
+/**
+ * The service's own HTML report, with what to do next placed under its verdict.
+ * @param {Job} job
+ * @param {() => Draft} resume
+ * @param {Child} change
+ */
 async function release(job, resume, change) {
   const page = await getHtml(job.links.report);
-  const parsed = new DOMParser().parseFromString(reportPolicy?.createHTML(page) ?? page, "text/html");
-  const report = document.adoptNode(parsed.querySelector(".report"));
+  // TypeScript's DOM library does not know that the parser takes TrustedHTML.
+  const markup = /** @type {string} */ (reportPolicy?.createHTML(page) ?? page);
+  const parsed = new DOMParser().parseFromString(markup, "text/html");
+  const report = document.adoptNode(find(parsed, ".report"));
+  /** @type {(label: string, name: string, accept?: string) => HTMLElement} */
   const save = (label, name, accept) =>
     button(label, () => download(job.links.report, { name, accept }), ".quiet");
   const records = [
@@ -77,14 +99,20 @@ async function release(job, resume, change) {
     save("JSON", "confidential-report.json"),
     button("Print", () => print(), ".quiet"),
   ];
-  report.querySelector(".confidential").append(h("span.row.actions", records));
-  report.querySelector(".verdict").after(await nextStep(job, resume, change));
+  find(report, ".confidential").append(h("span.row.actions", records));
+  find(report, ".verdict").after(await nextStep(job, resume, change));
   return report;
 }
 
+/**
+ * @param {Job} job
+ * @param {() => Draft} resume
+ * @param {Child} change
+ */
 async function nextStep(job, resume, change) {
   if (job.links.output) return shareCard(job, change);
-  if (job.error.code === "exposing_column") return waysOut(await get(job.links.report), resume);
+  if (job.error?.code === "exposing_column")
+    return waysOut(/** @type {Report} */ (await get(job.links.report)), resume);
   const advice =
     "Loosen the limits on editing, narrow the margin or use the recommended method, and try again.";
   return h("section.card.actions", h("h2", "What you can do"), h("p", advice), h("div.row", change));

@@ -5,8 +5,11 @@ import { moment, number, thresholdsInWords } from "../kit/format.js";
 import { listing } from "../kit/listing.js";
 import { describeMark } from "../parts/marks.js";
 
+/** @import { Context } from "../types.js" */
+
 const LISTED = 3;
 
+/** @param {Context} context */
 export async function policiesScreen({ view }) {
   const policies = await listing({
     path: "/v1/policies",

@@ -2,22 +2,26 @@
 
 import { get } from "../kit/api.js";
 import { button, heading, item, link } from "../kit/controls.js";
-import { fill, h } from "../kit/dom.js";
+import { fill, find, h } from "../kit/dom.js";
 import { decimal, listed, number, percent } from "../kit/format.js";
 import { LAYOUTS, readingForm } from "../parts/reading-form.js";
 import { stepFooter, stepPath } from "../parts/steps.js";
 
+/** @import { ReadingContext, Schemas, Summary } from "../types.js" */
+
+/** @param {ReadingContext} context */
 export async function readingScreen(context) {
   const { view, dataset } = context;
-  if (dataset.status === "failed") {
+  const { summary } = dataset;
+  if (dataset.status === "failed" || !summary) {
     return fill(
       view,
       heading("How should this file be read?", null, link("Add another file", "/", ".button")),
       h("section.card", readingForm(context)),
     );
   }
-  const { summary } = dataset;
   const hasHistory = (await get("/v1/jobs", { dataset: dataset.id, limit: 1 })).total > 0;
+  /** @type {(name: string, value: string) => HTMLElement} */
   const tile = (name, value) => h("div", h("dt", name), h("dd", value));
   const tiles = [
     tile("Transactions", number(summary.transactions)),
@@ -31,7 +35,7 @@ export async function readingScreen(context) {
   );
   const correct = () => {
     correction.open = true;
-    correction.firstChild.focus();
+    find(correction, "summary").focus();
     correction.scrollIntoView();
   };
   fill(
@@ -48,6 +52,7 @@ export async function readingScreen(context) {
   );
 }
 
+/** @param {Summary} summary */
 function inWords({ layout, reading }) {
   const key = reading.transaction.length
     ? ` Transactions are told apart by ${listed(reading.transaction)}.`
@@ -56,7 +61,9 @@ function inWords({ layout, reading }) {
   return `Read as ${LAYOUTS[layout].name.toLowerCase()}.${key}${items}`;
 }
 
+/** @param {Summary} summary */
 function firstTransactions({ preview }) {
+  /** @type {(names: string[], index: number) => HTMLElement} */
   const row = (names, index) => {
     const more = names.length > 12 && h("small", `and ${number(names.length - 12)} more`);
     return h(
@@ -79,7 +86,9 @@ function firstTransactions({ preview }) {
   );
 }
 
+/** @param {Summary} summary */
 function commonestItems({ top_items, transactions }) {
+  /** @param {Schemas["ItemCount"]} top */
   const row = (top) =>
     h("tr", h("td", item(top.item)), h("td.number", `in ${percent(top.count / transactions)}`));
   return h(

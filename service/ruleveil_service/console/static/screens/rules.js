@@ -11,6 +11,9 @@ import { watch } from "../parts/progress.js";
 import { ruleTable } from "../parts/rule-table.js";
 import { stepFooter, stepPath } from "../parts/steps.js";
 
+/** @import { Dataset, Job, StepContext, Thresholds } from "../types.js" */
+
+/** @param {StepContext} context */
 export async function rulesScreen(context) {
   const { view, signal, dataset, draft } = context;
   const job = await watch(view, await miningJob(dataset, draft.thresholds), "Finding the rules", signal);
@@ -20,7 +23,8 @@ export async function rulesScreen(context) {
     const cause = job.error ? sentence(job.error.detail) : "The search was cancelled.";
     return fill(view, notice("warn", "No rules to show", h("p", cause), h("div.row", back)));
   }
-  if (!job.result.rules) {
+  const ruleCount = job.result?.rules;
+  if (!ruleCount) {
     return fill(
       view,
       h(
@@ -40,8 +44,9 @@ export async function rulesScreen(context) {
     ),
   );
   const next = () => {
+    /** @type {HTMLInputElement | null} */
     const typed = view.querySelector(".pattern input");
-    if (typed.value.trim()) {
+    if (typed?.value.trim()) {
       toast("warn", "The pattern that you typed is not marked yet. Add it, or clear it.");
       typed.focus();
     } else if (!draft.spec.sensitive.length) toast("warn", "Tick at least one rule, or add a pattern.");
@@ -51,7 +56,7 @@ export async function rulesScreen(context) {
     view,
     heading(
       "Which rules are secret?",
-      `${plural(job.result.rules, "rule")} at ${at}. Tick those that the recipient must not find.`,
+      `${plural(ruleCount, "rule")} at ${at}. Tick those that the recipient must not find.`,
     ),
     h(
       "div.columns",
@@ -62,11 +67,18 @@ export async function rulesScreen(context) {
   );
 }
 
-/** An earlier job at the same thresholds will do, since a dataset never changes. */
+/**
+ * An earlier job at the same thresholds will do, since a dataset never changes.
+ * @param {Dataset} dataset
+ * @param {Thresholds} thresholds
+ */
 async function miningJob(dataset, thresholds) {
   const { data } = await get("/v1/jobs", { dataset: dataset.id, kind: "mine" });
+  /** @param {Job} job */
   const fits = ({ spec, status }) =>
     !["failed", "cancelled"].includes(status) &&
-    Object.entries(thresholds).every(([name, value]) => (spec[name] ?? null) === value);
+    Object.entries(thresholds).every(
+      ([name, value]) => (spec[/** @type {keyof Thresholds} */ (name)] ?? null) === value,
+    );
   return data.find(fits) ?? post("/v1/jobs", { kind: "mine", dataset: dataset.id, ...thresholds });
 }

@@ -4,6 +4,9 @@ import { fill, h } from "../kit/dom.js";
 import { handling } from "../kit/feedback.js";
 import { signIn } from "../kit/session.js";
 
+/** @import { Context } from "../types.js" */
+
+/** @param {Context} context */
 export function signInScreen({ view, reload }, reason = "") {
   const key = input("", {
     type: "password",

@@ -1,17 +1,23 @@
 // Choosing the thresholds, with the number of rules that each choice gives in sight.
 
 import { get, previewGrid } from "../kit/api.js";
-import { button, field, heading, link, numberInput, scrolling, select } from "../kit/controls.js";
-import { fill, go, h } from "../kit/dom.js";
+import { button, field, heading, link, requiredNumberInput, scrolling, select } from "../kit/controls.js";
+import { fill, find, go, h } from "../kit/dom.js";
 import { latestOnly, waiting } from "../kit/feedback.js";
 import { number, percent, plural, thresholdsInWords, toPercentage, toShare } from "../kit/format.js";
 import { bounds } from "../kit/schema.js";
 import { recall, store } from "../kit/session.js";
 import { stepFooter, stepPath } from "../parts/steps.js";
 
+/** @import { GridCell, Policy, Spec, StepContext, Thresholds } from "../types.js" */
+/** @import { Draft } from "../parts/draft.js" */
+
+/** @typedef {GridCell & { unlisted?: boolean }} Cell */
+
 const BROWSABLE_RULES = 500;
 const BEYOND_CHANCE = 10;
 
+/** @param {StepContext} context */
 export async function thresholdsScreen({ view, signal, dataset, draft }) {
   const [gridArea, status] = [
     h("div", waiting("Counting the rules at several thresholds…")),
@@ -23,6 +29,7 @@ export async function thresholdsScreen({ view, signal, dataset, draft }) {
   );
   fill(view, title, h("section.card", gridArea));
   const gridName = `grid.${dataset.id}`;
+  /** @type {Cell[]} */
   let grid = recall(gridName) ?? (await previewGrid(dataset, null, signal));
   store(gridName, grid);
   const policies = (await get("/v1/policies")).data;
@@ -44,20 +51,23 @@ export async function thresholdsScreen({ view, signal, dataset, draft }) {
     if (chosenCell()) return;
     grid = await previewGrid(dataset, draft.thresholds, signal);
     // The grid stops at the first support that gives too many.
-    if (!chosenCell()) grid = [...grid, { ...draft.thresholds, rules: null, unlisted: true }];
+    if (!chosenCell())
+      grid = [...grid, /** @type {Cell} */ ({ ...draft.thresholds, rules: null, unlisted: true })];
     draw();
   });
   const exact = h("div.stack");
+  /** @param {Thresholds} thresholds */
   const adopt = ({ min_support, min_confidence }) =>
     draft.update({ min_support, min_count: null, min_confidence });
+  /** @param {Cell} cell */
   function pick(cell) {
     adopt(cell);
     fill(exact, exactFields(draft, recount));
     recount();
-    gridArea.querySelector("[aria-pressed=true]").focus();
+    find(gridArea, "[aria-pressed=true]").focus();
   }
 
-  if (!draft.thresholds) adopt(suggestion(grid));
+  if (!draft.hasThresholds) adopt(suggestion(grid));
   recount();
   fill(
     view,
@@ -72,19 +82,32 @@ export async function thresholdsScreen({ view, signal, dataset, draft }) {
   );
 }
 
+/**
+ * @param {Cell} cell
+ * @param {Thresholds} thresholds
+ */
 const isAt = (cell, { min_support, min_count, min_confidence }) =>
   cell.min_confidence === min_confidence &&
   (min_count ? cell.min_count === min_count : cell.min_support === min_support);
 
-/** Thresholds that give about as many rules as a person can look through, and few by coincidence. */
+/**
+ * Thresholds that give about as many rules as a person can look through, and few by coincidence.
+ * @param {Cell[]} grid
+ */
 function suggestion(grid) {
+  /** @param {Cell} cell */
   const distance = ({ rules, min_count, min_confidence }) =>
     Math.abs(Math.log10(((rules ?? 1e9) + 1) / BROWSABLE_RULES)) +
     Math.abs(min_confidence - 0.4) +
-    (min_count < BEYOND_CHANCE);
+    Number(min_count < BEYOND_CHANCE);
   return grid.reduce((best, cell) => (distance(cell) < distance(best) ? cell : best));
 }
 
+/**
+ * @param {Cell[]} grid
+ * @param {Cell | undefined} chosen
+ * @param {(cell: Cell) => void} pick
+ */
 function gridTable(grid, chosen, pick) {
   const rows = [
     ...Map.groupBy(
@@ -92,6 +115,7 @@ function gridTable(grid, chosen, pick) {
       (cell) => cell.min_support,
     ).values(),
   ];
+  /** @param {Cell} cell */
   const choice = (cell) => {
     const count = cell.rules === null ? "Too many" : number(cell.rules);
     const label = `${count} rules at ${thresholdsInWords({ ...cell, min_count: null })}`;
@@ -104,6 +128,7 @@ function gridTable(grid, chosen, pick) {
     element.style.setProperty("--heat", `${6 * Math.log10((cell.rules ?? 0) + 1)}%`);
     return h("td", element);
   };
+  /** @param {Cell[]} cells */
   const row = (cells) => {
     const [{ min_support, min_count }] = cells;
     return h(
@@ -123,26 +148,31 @@ function gridTable(grid, chosen, pick) {
   return scrolling("Rule counts", h("table.grid", head, h("tbody", rows.map(row))));
 }
 
+/**
+ * @param {Draft} draft
+ * @param {() => unknown} recount
+ */
 function exactFields(draft, recount) {
   const { min_support, min_count, min_confidence } = draft.thresholds;
+  /** @type {(change: (value: number) => Partial<Spec>) => (value: number) => void} */
   const setting = (change) => (value) => {
     draft.update(change(value));
     recount();
   };
   const support = min_count
-    ? numberInput(
+    ? requiredNumberInput(
         min_count,
-        { required: true, step: 1, ...bounds("SanitizeJob", "min_count") },
+        { step: 1, ...bounds("SanitizeJob", "min_count") },
         setting((count) => ({ min_count: count })),
       )
-    : numberInput(
-        toPercentage(min_support),
-        { required: true, min: 1e-6, max: 100 },
+    : requiredNumberInput(
+        min_support && toPercentage(min_support),
+        { min: 1e-6, max: 100 },
         setting((value) => ({ min_support: toShare(value) })),
       );
-  const confidence = numberInput(
+  const confidence = requiredNumberInput(
     toPercentage(min_confidence),
-    { required: true, ...bounds("SanitizeJob", "min_confidence", toPercentage) },
+    bounds("SanitizeJob", "min_confidence", toPercentage),
     setting((value) => ({ min_confidence: toShare(value) })),
   );
   return [
@@ -156,6 +186,10 @@ function exactFields(draft, recount) {
   ];
 }
 
+/**
+ * @param {Policy[]} policies
+ * @param {Draft} draft
+ */
 function policyChooser(policies, draft) {
   const menu = select(
     policies.map(({ id, name }) => [id, name]),
