@@ -20,6 +20,6 @@ def cohesive_rules(
     counts = itemsets.counts[singles]
     cohesive = singles[counts >= (counts.mean() if item_threshold is None else item_threshold)]
     is_cohesive = np.isin(itemsets.items, itemsets.items[itemsets.indptr[cohesive]])
-    cohesion = (np.add.reduceat(is_cohesive, itemsets.indptr[:-1]) / itemsets.lengths)[rules.whole]
+    cohesion = (np.add.reduceat(is_cohesive, itemsets.indptr[:-1]) / itemsets.lengths)[rules.itemset]
     order = np.lexsort((-rules.confidence, -rules.counts, -cohesion))
     return rules.take(order[cohesion[order] >= min_cohesion][:top_k])

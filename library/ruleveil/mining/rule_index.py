@@ -24,7 +24,7 @@ class RuleIndex:
 
     def equal_to(self, rule: SensitiveRule) -> Ints:
         found = self._extending(rule)
-        return found[self._itemsets.lengths[self.rules.whole[found]] == len(rule.items)]
+        return found[self._itemsets.lengths[self.rules.itemset[found]] == len(rule.items)]
 
     def more_specific_than(self, rule: SensitiveRule) -> Ints:
         return np.setdiff1d(self._extending(rule), self.equal_to(rule))
@@ -57,10 +57,10 @@ class RuleIndex:
     def locate(self, others: Rules) -> Ints:
         """The index of each of the other rules, which use the same item ids, or -1."""
         itemset = self.rules.itemsets.find(others.itemsets.indptr, others.itemsets.items)
-        keys = pack(self.rules.whole, self.rules.antecedent)
+        keys = pack(self.rules.itemset, self.rules.antecedent)
         order = np.argsort(keys)
         # An itemset that is missing here is -1, which makes a negative key that matches nothing.
-        at = positions(keys[order], pack(itemset[others.whole], itemset[others.antecedent]))
+        at = positions(keys[order], pack(itemset[others.itemset], itemset[others.antecedent]))
         return np.append(order, -1)[at]
 
     def _supersets(self, names: Sequence[str]) -> Ints:
@@ -70,15 +70,17 @@ class RuleIndex:
         return self._itemsets.supporters(ids[name] for name in names)
 
     def _containing(self, names: Sequence[str]) -> Ints:
-        order, starts = self._by_whole
-        wholes = self._supersets(names)
-        return order[spans(starts[wholes], starts[wholes + 1] - starts[wholes])]
+        order, starts = self._by_itemset
+        supersets = self._supersets(names)
+        return order[spans(starts[supersets], starts[supersets + 1] - starts[supersets])]
 
     def _held(self, itemsets: Ints, names: Sequence[str]) -> Ints:
         held: Ints = np.sum([positions(self._supersets([name]), itemsets) >= 0 for name in names], axis=0)
         return held
 
     @cached_property
-    def _by_whole(self) -> tuple[Ints, Ints]:
-        whole = self.rules.whole
-        return np.argsort(whole, kind="stable"), offsets(np.bincount(whole, minlength=len(self._itemsets)))
+    def _by_itemset(self) -> tuple[Ints, Ints]:
+        itemset = self.rules.itemset
+        return np.argsort(itemset, kind="stable"), offsets(
+            np.bincount(itemset, minlength=len(self._itemsets))
+        )

@@ -19,15 +19,15 @@ _BATCH = 1 << 14
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Rules:
-    """Rule `r` splits `whole[r]` into `antecedent[r]` and `consequent[r]`: all indices of `itemsets`."""
+    """Rule `r` splits `itemset[r]` into `antecedent[r]` and `consequent[r]`: all indices of `itemsets`."""
 
     itemsets: Itemsets
-    whole: Ints
+    itemset: Ints
     antecedent: Ints
     consequent: Ints
 
     def __len__(self) -> int:
-        return len(self.whole)
+        return len(self.itemset)
 
     def __repr__(self) -> str:
         return f"<{len(self):,} rules of {self.itemsets.n:,} transactions>"
@@ -38,12 +38,12 @@ class Rules:
 
     def take(self, indices: Ints | Bools | slice) -> Self:
         return type(self)(
-            self.itemsets, self.whole[indices], self.antecedent[indices], self.consequent[indices]
+            self.itemsets, self.itemset[indices], self.antecedent[indices], self.consequent[indices]
         )
 
     @cached_property
     def counts(self) -> Ints:
-        return self.itemsets.counts[self.whole]
+        return self.itemsets.counts[self.itemset]
 
     @property
     def measures(self) -> RuleCounts[Ints]:

@@ -77,7 +77,7 @@ def pattern_matches(patterns: Sequence[Matcher], mined: MinedData) -> tuple[Sens
 
 def _matcher(mark: Pattern, thresholds: Thresholds, dataset: Dataset) -> Matcher:
     globs = mark.match
-    given = {"antecedent": globs.antecedent, "consequent": globs.consequent, "whole": globs.any}
+    given = {"antecedent": globs.antecedent, "consequent": globs.consequent, "itemset": globs.any}
     items = {part: matching_items(glob, dataset, globs.column) for part, glob in given.items() if glob}
     return Matcher(mark, thresholds, items)
 

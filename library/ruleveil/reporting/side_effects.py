@@ -163,7 +163,7 @@ def _remeasured(
 
     rules = rules.take(slice(_LISTED_RULES))
     found = []
-    for rule, *parts in zip(rules, rules.whole, rules.antecedent, rules.consequent, strict=True):
+    for rule, *parts in zip(rules, rules.itemset, rules.antecedent, rules.consequent, strict=True):
         count, left, right = map(counts, parts)
         sides = {"antecedent": list(rule.antecedent), "consequent": list(rule.consequent)}
         was, now = (

@@ -47,7 +47,7 @@ def test_neither_inference_finds_a_secret(share, dataset_of, seed):
 
 def test_the_check_sees_both_inferences(tmp_path, dataset_of):
     rules = ruleveil.mine(dataset_of(EXAMPLE_A), min_count=3, min_confidence=0.4)
-    rules.take(rules.itemsets.lengths[rules.whole] == 2).write_csv(tmp_path / "pairs.csv")
+    rules.take(rules.itemsets.lengths[rules.itemset] == 2).write_csv(tmp_path / "pairs.csv")
     found = {
         items: recovery_factor(tmp_path / "pairs.csv", [SensitiveRule.of((), items)])
         for items in ("ab", "abd", "ade")

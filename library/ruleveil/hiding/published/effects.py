@@ -24,9 +24,9 @@ _REACH = Fraction(9, 10)
 
 @dataclass(frozen=True, eq=False)
 class Splits:
-    """Rules at any confidence, each as the indices of its whole and of its antecedent among some itemsets."""
+    """Rules at any confidence, as the indices of their itemsets and antecedents among some itemsets."""
 
-    whole: Ints
+    itemset: Ints
     antecedent: Ints
 
     @classmethod
@@ -40,24 +40,24 @@ class Splits:
                 f"this hider would have to track more than {_MAX_SPLITS:,} possible rules; "
                 "raise the minimum support, or choose another hider"
             ) from None
-        return cls(rules.whole.astype(np.intp), rules.antecedent.astype(np.intp))
+        return cls(rules.itemset.astype(np.intp), rules.antecedent.astype(np.intp))
 
     @classmethod
     def not_sensitive(cls, itemsets: Itemsets, problem: Problem) -> Self:
         splits, family = cls.of(itemsets), Family.of(itemsets)
-        sensitive = family.containing(*(t.items for t in problem.targets if not t.antecedent))[splits.whole]
+        sensitive = family.containing(*(t.items for t in problem.targets if not t.antecedent))[splits.itemset]
         sides = as_rows((side for t in problem.targets for side in (t.items, t.antecedent)), itemsets.labels)
-        for whole, antecedent in itemsets.find(sides.indptr, sides.items).reshape(-1, 2):
-            sensitive |= (splits.whole == whole) & (splits.antecedent == antecedent)
+        for itemset, antecedent in itemsets.find(sides.indptr, sides.items).reshape(-1, 2):
+            sensitive |= (splits.itemset == itemset) & (splits.antecedent == antecedent)
         return splits.take(~sensitive)
 
     def take(self, chosen: Bools) -> Self:
-        return type(self)(self.whole[chosen], self.antecedent[chosen])
+        return type(self)(self.itemset[chosen], self.antecedent[chosen])
 
     def visible(self, counts: Ints, antecedent_counts: Ints, thresholds: Thresholds, n: int) -> Bools:
         top, bottom = thresholds.confidence_ratio
         frequent_counts = np.where(counts >= thresholds.min_count(n), counts * bottom, -1)
-        return frequent_counts[self.whole] >= (antecedent_counts * top)[self.antecedent]
+        return frequent_counts[self.itemset] >= (antecedent_counts * top)[self.antecedent]
 
 
 class Judge:

@@ -91,7 +91,7 @@ class _Guard:
         """The frequent itemsets that hold the item, their items, and their rules."""
         family, splits = self.judge.family, self.judge.splits
         holding = family.containing([item])
-        return np.flatnonzero(holding), family.padded[:, holding], splits.take(holding[splits.whole])
+        return np.flatnonzero(holding), family.padded[:, holding], splits.take(holding[splits.itemset])
 
     def _column(self, item: int) -> int:
         """The rows that hold the item, as bits."""

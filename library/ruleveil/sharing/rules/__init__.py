@@ -44,7 +44,7 @@ def share_rules(
         pruner = _Pruner(rules.itemsets, [rule.items for rule in sensitive_rules])
         for rule in provable(sensitive_rules, dataset.transactions, rules.itemsets, pruner.allowed(), spec):
             pruner.block(rule.items, size=1)
-        released = rules.take(pruner.allowed()[rules.whole])
+        released = rules.take(pruner.allowed()[rules.itemset])
         _write(released, draft, spec.measures)
         progress("verifying", 0)
         if recovery := recovery_factor(draft, sensitive_rules):
