@@ -64,7 +64,7 @@ services:
     command: [worker]
     healthcheck:
       <<: *checked
-      # The worker touches this file while its queue loop turns.
+      # The worker touches this file while its queue loop runs.
       test: [CMD-SHELL, "find /tmp/alive -newermt '-30 seconds' | grep -q ."]
 
   postgres:

@@ -88,12 +88,12 @@ class Wave:
     def add(self, **meddling):
         self.futures.append(self.pool.submit(Errand(*next(self.upcoming)).run, self.cluster, **meddling))
 
-    def catch(self, look):
-        """What `look()` finds, at some moment of the wave; None if the wave ends first."""
+    def catch(self, find):
+        """What `find()` finds, at some moment of the wave; None if the wave ends first."""
         time.sleep(random.uniform(0, 0.05 * len(self.futures)))
         deadline = time.monotonic() + PATIENCE
         while time.monotonic() < deadline and wait(self.futures, 0.02).not_done:
-            if found := look():
+            if found := find():
                 return found
         return None
 

@@ -5,13 +5,13 @@ import sys
 KERNEL = """
 import sys
 from ruleveil._utils.jit import kernel
-from ruleveil_worker.compile_lock import compile_in_turns
+from ruleveil_worker.compile_lock import share_compile_lock
 
 @kernel
 def double(x):
     return 2 * x
 
-compile_in_turns()
+share_compile_lock()
 print(flush=True)
 sys.stdin.read()
 print(double(21), sum(double.stats.cache_misses.values()))

@@ -11,7 +11,7 @@ from tests.store.rows import add_job
     [({"job_seconds": 0.01}, "deadline_exceeded"), ({"job_memory_mb": 1}, "memory_exceeded")],
 )
 def test_a_job_over_a_limit_is_killed_and_says_which(tmp_path, monkeypatch, limit, code):
-    monkeypatch.setattr(runner.Launcher, "_start_template", lambda *_: None)
+    monkeypatch.setattr(runner.Launcher, "_start_fork_server", lambda *_: None)
     launched, launch = [], runner.Launcher.launch
     monkeypatch.setattr(
         runner.Launcher, "launch", lambda *args: launched.append(launch(*args)) or launched[0]
