@@ -1,8 +1,8 @@
 """What arithmetic on the released rules proves about the withheld ones.
 
 If 100 rows hold b, 95 of them hold a and 90 hold d, then at least 85 hold both a and d. In general, start
-from the rows of a released itemset, follow released rules to each item of the secret, and subtract the
-exceptions to every rule on the way.
+from the rows of a released itemset, follow released rules to each item of the sensitive rule, and subtract
+the exceptions to every rule on the way.
 """
 
 from collections.abc import Iterator, Sequence
@@ -45,7 +45,7 @@ def provable(
 def _starts(
     sensitive_rules: Sequence[SensitiveRule], data: Transactions, itemsets: Itemsets, allowed: Bools
 ) -> Iterator[tuple[Ints, int]]:
-    """All rows, each item's, each antecedent's, and those of each secret less a pair of its items."""
+    """All rows, each item's, each antecedent's, and those of each rule less a pair of its items."""
     yield np.empty(0, np.int64), data.n
     names: set[tuple[str, ...]] = {(label,) for label in data.names(itemsets.column_items)}
     for rule in sensitive_rules:

@@ -11,7 +11,7 @@ from ruleveil.sharing.files import read_rows
 
 
 def recovery_factor(path: Path, sensitive_rules: Iterable[SensitiveRule]) -> float:
-    """The share of the secrets' itemsets that a reader of this file can infer."""
+    """The share of the sensitive itemsets that a reader of this file can infer."""
     lines_with: dict[str, set[int]] = defaultdict(set)
     for line, (_, antecedent, consequent, *_) in enumerate(islice(read_rows(path), 1, None)):
         for item in (*json.loads(antecedent), *json.loads(consequent)):
