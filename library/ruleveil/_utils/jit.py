@@ -1,10 +1,12 @@
 """The decorator of every numba kernel."""
 
+import ast
 import hashlib
 import inspect
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -42,8 +44,45 @@ def cache_root() -> Path:
 
 
 @cache
-def _cache_folder(package: Path) -> str:
-    """Named after the package's kernel sources, since numba misses a change to a callee in another file."""
-    sources = (path.read_bytes() for path in sorted(package.glob("*.py")))
-    digest = hashlib.sha256(b"".join(source for source in sources if b"@kernel" in source)).hexdigest()
+def _cache_folder(folder: Path) -> str:
+    """Named after every source that the folder's kernels can depend on.
+
+    Numba compiles callees and constants into a kernel, but notices a change only in the kernel's own file.
+    """
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in _kernel_sources(folder))).hexdigest()
     return str(cache_root() / digest[:16])
+
+
+def _kernel_sources(folder: Path) -> list[Path]:
+    """The folder's files with kernels, and all that they import from our package, directly or not."""
+    found: set[Path] = set()
+    queue = [path for path in folder.glob("*.py") if b"@kernel" in path.read_bytes()]
+    while queue:
+        if (path := queue.pop()) not in found:
+            found.add(path)
+            queue += _imported_files(path)
+    return sorted(found)
+
+
+@cache
+def _imported_files(path: Path) -> list[Path]:
+    """The modules of its own top-level package that a file imports."""
+    packages = list(takewhile(lambda folder: (folder / "__init__.py").exists(), path.parents))
+    if not packages:
+        return []
+    top = packages[-1]
+    modules = (module for module in _imports(path, top.parent) if module.is_relative_to(top))
+    files = (file for module in modules for file in (module.with_suffix(".py"), module / "__init__.py"))
+    return [file for file in files if file.exists()]
+
+
+def _imports(path: Path, root: Path) -> Iterator[Path]:
+    """Each name that the file imports at its top level, as a path without a suffix. Not all are modules."""
+    for node in ast.parse(path.read_bytes()).body:
+        if isinstance(node, ast.Import):
+            yield from (root.joinpath(*alias.name.split(".")) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            start = path.parents[node.level - 1] if node.level else root
+            module = start.joinpath(*(node.module or "").split("."))
+            yield module
+            yield from (module / alias.name for alias in node.names)

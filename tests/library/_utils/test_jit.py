@@ -1,0 +1,60 @@
+"""A cached kernel is used again only while everything compiled into it is unchanged."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+KERNEL = """
+from ruleveil._utils.jit import kernel
+{statement}
+
+@kernel
+def answer():
+    return {constant}
+"""
+RUN = "from sample.kernels.answer import answer; print(answer(), len(answer.stats.cache_hits))"
+
+
+def write_package(root, statement, constant):
+    package = root / "sample"
+    (package / "kernels").mkdir(parents=True)
+    for name, source in {
+        "__init__.py": "",
+        "constants.py": "LIMIT = 1",
+        "derived.py": "from sample.constants import LIMIT\nSAME = LIMIT + 0",
+        "kernels/__init__.py": "",
+        "kernels/answer.py": KERNEL.format(statement=statement, constant=constant),
+    }.items():
+        (package / name).write_text(source)
+    return package
+
+
+def run_kernel(root):
+    """The kernel's result in a new process, and whether it came from the cache."""
+    env = os.environ | {"NUMBA_CACHE_DIR": str(root / "cache")}
+    result, hits = subprocess.check_output([sys.executable, "-B", "-c", RUN], cwd=root, env=env).split()
+    return int(result), int(hits) > 0
+
+
+@pytest.mark.parametrize(
+    ("statement", "constant"),
+    [
+        ("from sample.constants import LIMIT", "LIMIT"),
+        ("import sample.constants as constants", "constants.LIMIT"),
+        ("from .. import derived", "derived.SAME"),
+    ],
+)
+def test_a_changed_constant_gives_a_fresh_cache(tmp_path, statement, constant):
+    package = write_package(tmp_path, statement, constant)
+    assert run_kernel(tmp_path) == (1, False)
+    (package / "constants.py").write_text("LIMIT = 2")
+    assert run_kernel(tmp_path) == (2, False)
+
+
+def test_a_change_to_a_file_that_no_kernel_imports_keeps_the_cache(tmp_path):
+    package = write_package(tmp_path, "from sample.constants import LIMIT", "LIMIT")
+    assert run_kernel(tmp_path) == (1, False)
+    (package / "kernels" / "caller.py").write_text("OTHER = 2")
+    assert run_kernel(tmp_path) == (1, True)
