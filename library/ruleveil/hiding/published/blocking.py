@@ -15,7 +15,7 @@ from ruleveil.hiding.published.classic import verykios_1a, verykios_1b, verykios
 from ruleveil.hiding.published.effects import Splits
 from ruleveil.hiding.published.family import Family
 from ruleveil.hiding.published.loop import Strategy
-from ruleveil.hiding.published.workspace import Goal, Workspace
+from ruleveil.hiding.published.workspace import TrackedTarget, Workspace
 
 
 class _Blocked(Workspace):
@@ -25,11 +25,11 @@ class _Blocked(Workspace):
     The first kind of edit changes only the former, and the second only the latter.
     """
 
-    def _recount(self, goal: Goal, t: int, item: int, step: int) -> None:
+    def _recount(self, target: TrackedTarget, t: int, item: int, step: int) -> None:
         if step < 0:
-            goal.supporters.discard(t)
-        elif item in goal.antecedent and self.row(t).issuperset(goal.antecedent):
-            goal.antecedent_count += 1
+            target.supporters.discard(t)
+        elif item in target.antecedent and self.row(t).issuperset(target.antecedent):
+            target.antecedent_count += 1
 
 
 def gih(problem: Problem, options: Options) -> Outcome:
@@ -69,13 +69,16 @@ def _as_unknowns(problem: Problem, edits: Edits, was: str) -> Outcome:
 
 def _intervals(target: Target, sure: Transactions, possible: Transactions) -> JsonValue:
     least, most = sure.count(target.items), possible.count(target.items)
-    least_left = sure.count(target.antecedent) if target.antecedent else possible.n
-    most_left = possible.count(target.antecedent)
+    least_antecedent = sure.count(target.antecedent) if target.antecedent else possible.n
+    most_antecedent = possible.count(target.antecedent)
     return {
         "antecedent": list(sure.names(target.antecedent)),
         "consequent": list(sure.names(target.consequent)),
         "support": [least / possible.n, most / possible.n],
-        "confidence": [least / max(most_left, 1), min(1.0, most / least_left) if least_left else 1.0],
+        "confidence": [
+            least / max(most_antecedent, 1),
+            min(1.0, most / least_antecedent) if least_antecedent else 1.0,
+        ],
     }
 
 

@@ -10,7 +10,7 @@ from ruleveil.catalogue.hider import Options
 from ruleveil.catalogue.published_options import Conflict
 from ruleveil.hiding.published.family import Family, Incidence, maximal
 from ruleveil.hiding.published.loop import Strategy, commonest, conflict, consequent, rows_to_edit
-from ruleveil.hiding.published.workspace import Goal, Workspace
+from ruleveil.hiding.published.workspace import TrackedTarget, Workspace
 
 
 def harmless(db: Workspace) -> tuple[Family, Bools]:
@@ -35,7 +35,7 @@ class Border:
         itemsets = db.problem.itemsets
         frequent, kept = harmless(db)
         top = maximal(itemsets, kept)
-        at_risk = top & frequent.containing(*([item] for item in db.goals_with))
+        at_risk = top & frequent.containing(*([item] for item in db.targets_with))
         members, initial = frequent.take(at_risk), itemsets.counts[at_risk]
         counts = initial + members.change(db.original, db.edits())
         return cls(members, initial, counts, itemsets.min_count, int(top.sum()))
@@ -83,7 +83,7 @@ def max_min_2(db: Workspace, _: Options) -> None:
     _spare_border(db, _rarest_first, _harm_to_floor)
 
 
-def _spare_border(db: Workspace, order: Callable[[Goal], tuple[int, int]], costs: Costs) -> None:
+def _spare_border(db: Workspace, order: Callable[[TrackedTarget], tuple[int, int]], costs: Costs) -> None:
     border = Border.of(db)
     for itemset in sorted(db.itemsets(), key=order):
         rows, victims = sorted(itemset.supporters), db.editable(itemset.items)
@@ -98,7 +98,7 @@ def _spare_border(db: Workspace, order: Callable[[Goal], tuple[int, int]], costs
             border.counts[inside.of(place)] -= holders[choice][inside.of(place)]
 
 
-def _rarest_first(itemset: Goal) -> tuple[int, int]:
+def _rarest_first(itemset: TrackedTarget) -> tuple[int, int]:
     return itemset.initial_count, -len(itemset.items)
 
 

@@ -16,7 +16,7 @@ from ruleveil.hiding.published.loop import (
     rarest,
     rows_to_edit,
 )
-from ruleveil.hiding.published.workspace import Goal, Workspace
+from ruleveil.hiding.published.workspace import TrackedTarget, Workspace
 
 
 @Strategy
@@ -73,7 +73,7 @@ def atallah(db: Workspace, _: Options) -> None:
             db.remove(t, *items)
 
 
-def diluting_rows(db: Workspace, rule: Goal) -> tuple[Ints, int]:
+def diluting_rows(db: Workspace, rule: TrackedTarget) -> tuple[Ints, int]:
     """The rows in which completing the antecedent lowers the confidence, and how many that must take."""
     top, bottom = rule.confidence
     if not (top and rule.pending):
@@ -83,7 +83,7 @@ def diluting_rows(db: Workspace, rule: Goal) -> tuple[Ints, int]:
     return np.flatnonzero(fit), len(rule.supporters) * bottom // top - rule.antecedent_count + 1
 
 
-def _dilute(db: Workspace, rule: Goal, ranks: Ints) -> None:
+def _dilute(db: Workspace, rule: TrackedTarget, ranks: Ints) -> None:
     """Complete the antecedent in the rows of least rank, unless there are too few to hide the rule."""
     rows, needed = diluting_rows(db, rule)
     if needed <= len(rows):
@@ -91,11 +91,11 @@ def _dilute(db: Workspace, rule: Goal, ranks: Ints) -> None:
             db.add(t, *set(rule.antecedent) - db.row(t))
 
 
-def _largest_first(db: Workspace) -> list[Goal]:
+def _largest_first(db: Workspace) -> list[TrackedTarget]:
     return sorted(db.itemsets(), key=lambda itemset: (-len(itemset.items), -itemset.initial_count))
 
 
-def _subset_counter(db: Workspace, itemset: Goal) -> Callable[[tuple[int, ...]], int]:
+def _subset_counter(db: Workspace, itemset: TrackedTarget) -> Callable[[tuple[int, ...]], int]:
     """Counts the subsets of an itemset, for as long as the only edits take one item from each supporter."""
     columns = {item: db.holds([item]) for item in itemset.items}
     item_counts = {item: db.item_counts[item] for item in itemset.items}

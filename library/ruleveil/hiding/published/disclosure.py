@@ -10,7 +10,7 @@ from ruleveil.catalogue.published_options import Disclosure, Window
 from ruleveil.core.thresholds import exact
 from ruleveil.errors import InvalidSpec
 from ruleveil.hiding.published.loop import Rank, Strategy, conflict, most_shared
-from ruleveil.hiding.published.workspace import Goal, Workspace
+from ruleveil.hiding.published.workspace import TrackedTarget, Workspace
 
 
 @Strategy
@@ -61,9 +61,9 @@ def swa(db: Workspace, options: Window) -> None:
         db.remove(t, most_shared(t, db.editable(itemset.items), itemsets))
 
 
-def group_labels(db: Workspace) -> dict[Goal, int]:
+def group_labels(db: Workspace) -> dict[TrackedTarget, int]:
     """Group the sensitive itemsets by a shared item, which becomes their victim."""
-    labels: dict[Goal, int] = {}
+    labels: dict[TrackedTarget, int] = {}
     ungrouped = db.itemsets()
     while ungrouped:
         shared = Counter(item for itemset in ungrouped for item in db.editable(itemset.items))
@@ -75,7 +75,7 @@ def group_labels(db: Workspace) -> dict[Goal, int]:
 
 def _excess(
     db: Workspace, options: Disclosure, rank: Rank, window: int = 2**31 - 1
-) -> Iterator[tuple[Goal, int]]:
+) -> Iterator[tuple[TrackedTarget, int]]:
     """Each itemset with its best supporters, until no window holds more than its share of them."""
     for itemset in db.itemsets():
         share = _share_left(db, itemset, options)
@@ -88,7 +88,7 @@ def _excess(
                 yield itemset, t
 
 
-def _share_left(db: Workspace, itemset: Goal, options: Disclosure) -> Fraction:
+def _share_left(db: Workspace, itemset: TrackedTarget, options: Disclosure) -> Fraction:
     psi = options.psi
     if psi == "auto":
         return Fraction(itemset.min_count - 1, itemset.initial_count)

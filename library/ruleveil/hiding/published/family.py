@@ -138,11 +138,11 @@ def touched(data: Transactions, edits: Edits) -> tuple[Transactions, Transaction
 
 def maximal(itemsets: Itemsets, chosen: Bools) -> Bools:
     """The chosen itemsets that lie in no other. Every subset of a chosen one must be chosen too."""
-    wholes = np.flatnonzero(chosen)
-    lengths = itemsets.lengths[wholes]
-    left_out = spans(itemsets.indptr[wholes], lengths)
+    indices = np.flatnonzero(chosen)
+    lengths = itemsets.lengths[indices]
+    left_out = spans(itemsets.indptr[indices], lengths)
     sizes = np.repeat(lengths, lengths)
-    cells = spans(np.repeat(itemsets.indptr[wholes], lengths), sizes)
+    cells = spans(np.repeat(itemsets.indptr[indices], lengths), sizes)
     subsets = itemsets.find(offsets(sizes - 1), itemsets.items[cells[cells != np.repeat(left_out, sizes)]])
     top = chosen.copy()
     top[distinct(subsets[subsets >= 0])] = False

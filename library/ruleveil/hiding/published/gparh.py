@@ -62,7 +62,7 @@ class _Genes:
         self.supported = dict.fromkeys((t for t, _ in cells), 0)
         """By row: the rules that it supports; `begun` has those whose antecedent it holds."""
         self.begun = self.supported.copy()
-        self.mentions = dict.fromkeys(db.goals_with, 0)
+        self.mentions = dict.fromkeys(db.targets_with, 0)
         """By item: the rules that it is in; `begins` has those in whose antecedent it is."""
         self.begins = self.mentions.copy()
         for place, rule in enumerate(db.rules):
@@ -77,7 +77,7 @@ class _Genes:
         """Walk the genes, removing each that supports a visible rule, until a walk removes nothing."""
         supported, begun, mentions = self.supported.copy(), self.begun.copy(), self.mentions
         counts = [len(rule.supporters) for rule in self.rules]
-        left = [rule.antecedent_count for rule in self.rules]
+        antecedent_counts = [rule.antecedent_count for rule in self.rules]
         pending = sum(rule.pending << place for place, rule in enumerate(self.rules))
         removed: list[tuple[int, int]] = []
         done = -1
@@ -92,8 +92,11 @@ class _Genes:
                 begun[t] ^= unbegun
                 for place in _places(broken | unbegun):
                     counts[place] -= broken >> place & 1
-                    left[place] -= unbegun >> place & 1
-                    if self.rules[place].visible(counts[place], left[place]) != pending >> place & 1:
+                    antecedent_counts[place] -= unbegun >> place & 1
+                    if (
+                        self.rules[place].visible(counts[place], antecedent_counts[place])
+                        != pending >> place & 1
+                    ):
                         pending ^= 1 << place
                 if not pending:
                     break

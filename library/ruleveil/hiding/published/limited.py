@@ -59,7 +59,7 @@ class _Guard:
         self.db, self.judge = db, Judge(db.problem, db.problem.itemsets)
         self.counts = self.judge.counts.copy()
         self.min_count = db.problem.itemsets.min_count
-        self.items = set(db.problem.itemsets.column_items.tolist()) | set(db.goals_with)
+        self.items = set(db.problem.itemsets.column_items.tolist()) | set(db.targets_with)
         """Those that are frequent, or that additions may make so."""
         self._affected = cache(self._affected_by)
         self._columns: dict[int, int] = {}
@@ -76,7 +76,7 @@ class _Guard:
             return False
         if step == ADD and self._nearly_frequent(self._column(item), sorted(db.row(t) & self.items)):
             return False
-        hidden = [rule for rule in db.goals_with[item] if not rule.pending]
+        hidden = [rule for rule in db.targets_with[item] if not rule.pending]
         do, undo = (db.add, db.remove) if step == ADD else (db.remove, db.add)
         self._columns[item] = self._column(item)
         do(t, item)
@@ -104,8 +104,8 @@ class _Guard:
     def _nearly_frequent(self, rows: int, items: list[int]) -> bool:
         """Whether some of these items occur together in one fewer of these rows than is frequent."""
         for place, item in enumerate(items):
-            both = rows & self._column(item)
-            short = self.min_count - both.bit_count()
-            if short == 1 or (short < 1 and self._nearly_frequent(both, items[place + 1 :])):
+            supporters = rows & self._column(item)
+            short = self.min_count - supporters.bit_count()
+            if short == 1 or (short < 1 and self._nearly_frequent(supporters, items[place + 1 :])):
                 return True
         return False

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 from ruleveil.catalogue.hider import Options
 from ruleveil.edits import Edits
 from ruleveil.hiding.problem import Outcome, Problem
-from ruleveil.hiding.published.workspace import Goal, Workspace
+from ruleveil.hiding.published.workspace import TrackedTarget, Workspace
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 Rank = Callable[[int], Any]
@@ -37,38 +37,40 @@ class Strategy(Generic[OptionsT]):
         return db.edits()
 
 
-def best_rows(db: Workspace, goals: list[Goal], rank: Rank) -> Iterator[int]:
-    """The best supporter of these goals, again after each edit, until some goal is hidden or exposed.
+def best_rows(db: Workspace, targets: list[TrackedTarget], rank: Rank) -> Iterator[int]:
+    """The best supporter of these targets, again after each edit, until some target is hidden or exposed.
 
     Until then, an edit may change the rank of its own row only.
     """
-    heap = [(rank(t), t) for t in set().union(*(goal.supporters for goal in goals))]
+    heap = [(rank(t), t) for t in set().union(*(target.supporters for target in targets))]
     heapq.heapify(heap)
     flips = db.flips
     while heap and db.flips == flips:
         _, t = heapq.heappop(heap)
         yield t
-        if any(t in goal.supporters for goal in goals):
+        if any(t in target.supporters for target in targets):
             heapq.heappush(heap, (rank(t), t))
 
 
-def rows_to_edit(db: Workspace, goals: Iterable[Goal], rank: Rank) -> Iterator[tuple[Goal, int]]:
-    """Each goal in turn with its best supporter, which the caller edits, until the goal is hidden."""
-    for goal in goals:
-        while db.pending([goal]):
-            yield from ((goal, t) for t in best_rows(db, [goal], rank))
+def rows_to_edit(
+    db: Workspace, targets: Iterable[TrackedTarget], rank: Rank
+) -> Iterator[tuple[TrackedTarget, int]]:
+    """Each target in turn with its best supporter, which the caller edits, until the target is hidden."""
+    for target in targets:
+        while db.pending([target]):
+            yield from ((target, t) for t in best_rows(db, [target], rank))
 
 
 def in_file_order(t: int) -> int:
     return t
 
 
-def sensitivity(goals: Iterable[Goal]) -> Counter[int]:
-    """How many of the goals mention each item."""
-    return Counter(item for goal in goals for item in goal.items)
+def sensitivity(targets: Iterable[TrackedTarget]) -> Counter[int]:
+    """How many of the targets mention each item."""
+    return Counter(item for target in targets for item in target.items)
 
 
-def consequent(db: Workspace, rule: Goal) -> list[int]:
+def consequent(db: Workspace, rule: TrackedTarget) -> list[int]:
     """The victims of a method that edits consequents. If all are protected, the antecedent will do."""
     return db.editable(rule.consequent, rule.antecedent)
 
@@ -81,11 +83,11 @@ def rarest(db: Workspace, items: list[int]) -> int:
     return min(items, key=db.item_counts.__getitem__)
 
 
-def conflict(db: Workspace, goals: list[Goal]) -> Counter[int]:
-    """Each row's degree of conflict: how many of the goals it supported before any edit."""
-    return Counter(t for goal in goals for t in db.original.supporters(goal.items).tolist())
+def conflict(db: Workspace, targets: list[TrackedTarget]) -> Counter[int]:
+    """Each row's degree of conflict: how many of the targets it supported before any edit."""
+    return Counter(t for target in targets for t in db.original.supporters(target.items).tolist())
 
 
-def most_shared(t: int, items: list[int], goals: Iterable[Goal]) -> int:
-    """Of these items, the one in most of the goals that the row supports."""
-    return max(items, key=sensitivity(goal for goal in goals if t in goal.supporters).__getitem__)
+def most_shared(t: int, items: list[int], targets: Iterable[TrackedTarget]) -> int:
+    """Of these items, the one in most of the targets that the row supports."""
+    return max(items, key=sensitivity(target for target in targets if t in target.supporters).__getitem__)

@@ -73,8 +73,12 @@ def emo_drop(problem: Problem, options: ParetoSearch) -> Outcome:
 
 def _drops(target: Target, data: Transactions) -> int:
     """The fewest supporters whose dropping hides this rule."""
-    whole, left = data.count(target.items), data.count(target.antecedent)
-    return next(k for k in count() if not target.thresholds.visible(whole - k, left - k, data.n - k))
+    itemset_count, antecedent_count = data.count(target.items), data.count(target.antecedent)
+    return next(
+        k
+        for k in count()
+        if not target.thresholds.visible(itemset_count - k, antecedent_count - k, data.n - k)
+    )
 
 
 def _evolve(

@@ -17,7 +17,7 @@ from ruleveil.errors import BudgetExceeded
 from ruleveil.hiding.published.borders import Border
 from ruleveil.hiding.published.family import Incidence
 from ruleveil.hiding.published.loop import Strategy, most_shared
-from ruleveil.hiding.published.workspace import Goal, Workspace
+from ruleveil.hiding.published.workspace import TrackedTarget, Workspace
 
 _ROOM, _MAX_SIZE = 100_000, 3_000_000
 """Coefficients. Past the first, `inline` considers only rows that it cannot do without."""
@@ -30,7 +30,7 @@ _SETTINGS = {
     "mip_allow_cut_separation_at_nodes": False,
     "mip_detect_symmetry": False,
 }
-Held = tuple[Goal, ...]
+Held = tuple[TrackedTarget, ...]
 
 
 @dataclass
@@ -99,7 +99,7 @@ def inline(db: Workspace, options: Solver) -> None:
     at_risk = (slack >= 0) & (overrun > 0)
     members = border.members.take(at_risk)
     limits = np.array([program.constraint(upper=most) for most in slack[at_risk]], np.int64)
-    holders = {item: members.containing([item]) for item in db.goals_with}
+    holders = {item: members.containing([item]) for item in db.targets_with}
 
     choices, short = [], {itemset: itemset.excess for itemset in demands}
     for held, inside, rows in _alike(supported, members.inside(data)):
@@ -141,7 +141,7 @@ def _supported(db: Workspace) -> dict[int, Held]:
 
 
 def _useful_removals(
-    db: Workspace, held: Sequence[Goal], chosen: frozenset[int] = frozenset()
+    db: Workspace, held: Sequence[TrackedTarget], chosen: frozenset[int] = frozenset()
 ) -> Iterator[frozenset[int]]:
     """The sets of items in which each breaks one of these itemsets that the others leave whole."""
     for item in db.editable(

@@ -44,7 +44,7 @@ class _Tree:
 
     def __init__(self, db: Workspace, wanted: dict[Itemset, int], steps: int) -> None:
         self.wanted, self.steps = wanted, steps
-        self.rules_with, self.n = db.goals_with, db.original.n
+        self.rules_with, self.n = db.targets_with, db.original.n
         self.other_cap = db.problem.itemsets.min_count - 1
         self.longest = int(db.original.lengths.max())
         self.counts: Counter[Itemset] = Counter()

@@ -18,7 +18,7 @@ from ruleveil.hiding.published.loop import (
     rows_to_edit,
     sensitivity,
 )
-from ruleveil.hiding.published.workspace import Goal, Workspace
+from ruleveil.hiding.published.workspace import TrackedTarget, Workspace
 
 
 @Strategy
@@ -62,7 +62,7 @@ def fhsar(db: Workspace, _: Options) -> None:
         _hide_one_of(db, pending)
 
 
-def _hide_one_of(db: Workspace, pending: list[Goal]) -> None:
+def _hide_one_of(db: Workspace, pending: list[TrackedTarget]) -> None:
     supported = defaultdict(list)
     for rule in pending:
         for t in rule.supporters:
@@ -78,7 +78,7 @@ def _hide_one_of(db: Workspace, pending: list[Goal]) -> None:
         db.remove(t, victim(t)[0])
 
 
-def _hide_clusters(db: Workspace, rank_for: Callable[[list[Goal]], Rank]) -> None:
+def _hide_clusters(db: Workspace, rank_for: Callable[[list[TrackedTarget]], Rank]) -> None:
     clusters = defaultdict(list)
     for rule in db.rules:
         clusters[tuple(consequent(db, rule))].append(rule)
@@ -89,7 +89,7 @@ def _hide_clusters(db: Workspace, rank_for: Callable[[list[Goal]], Rank]) -> Non
                 db.remove(t, max(items, key=sens.__getitem__))
 
 
-def _most_sensitive(db: Workspace, rules: list[Goal]) -> Rank:
+def _most_sensitive(db: Workspace, rules: list[TrackedTarget]) -> Rank:
     sens = sensitivity(rules)
     return lambda t: -sum(sens.get(item, 0) for item in db.row(t))
 
@@ -103,9 +103,9 @@ def _initial_places(db: Workspace) -> Ints:
     return np.argsort(np.lexsort((-data.lengths, -sens)))
 
 
-def _receivers(db: Workspace, rule: Goal, victim: int) -> list[int]:
+def _receivers(db: Workspace, rule: TrackedTarget, victim: int) -> list[int]:
     """The rows in which the victim would complete the antecedent, and no sensitive rule."""
     fit = db.holds(set(rule.antecedent) - {victim}) & ~db.holds([victim])
-    for other in db.goals_with[victim]:
+    for other in db.targets_with[victim]:
         fit &= ~db.holds(other.items - {victim})
     return np.flatnonzero(fit).tolist()

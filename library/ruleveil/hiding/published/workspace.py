@@ -21,8 +21,8 @@ def as_rows(itemsets: Iterable[Iterable[int]], labels: tuple[str, ...]) -> Trans
 
 
 @dataclass(eq=False)
-class Goal:
-    """A sensitive rule, or, with no antecedent, an itemset that must become infrequent."""
+class TrackedTarget:
+    """A target with its current counts. With no antecedent, it is an itemset that must become infrequent."""
 
     antecedent: tuple[int, ...]
     consequent: tuple[int, ...]
@@ -52,7 +52,7 @@ class Goal:
 
 
 class Workspace:
-    """An edit costs time in the number of goals that mention its item, never in the size of the data.
+    """An edit costs time in the number of targets that mention its item, never in the size of the data.
 
     A row that is emptied still counts as a transaction here; the driver deals with what that exposes.
     """
@@ -65,14 +65,14 @@ class Workspace:
         self.lengths = self.original.lengths.copy()
         self.changed: set[tuple[int, int]] = set()
         self.flips = 0
-        """How many times a goal has been hidden or exposed."""
-        self.goals_with: dict[int, list[Goal]] = defaultdict(list)
+        """How many times a target has been hidden or exposed."""
+        self.targets_with: dict[int, list[TrackedTarget]] = defaultdict(list)
         self.row = cache(self.initial_row)
         """The items of a row as it stands."""
         self.details: dict[str, JsonValue] = {}
         """Figures for the report."""
         self._columns: dict[int, Bools] = {}
-        self._itemsets: dict[frozenset[int], Goal] = {}
+        self._itemsets: dict[frozenset[int], TrackedTarget] = {}
         self.rules = [
             self._watch(
                 self.original,
@@ -110,11 +110,11 @@ class Workspace:
         free = (sorted(item for item in items if not self.problem.protected[item]) for items in choices)
         return next(filter(None, free), [])
 
-    def pending(self, goals: Iterable[Goal]) -> list[Goal]:
+    def pending(self, targets: Iterable[TrackedTarget]) -> list[TrackedTarget]:
         """Those still to hide that have an item to edit."""
-        return [goal for goal in goals if goal.pending and self.editable(goal.items)]
+        return [target for target in targets if target.pending and self.editable(target.items)]
 
-    def itemsets(self) -> list[Goal]:
+    def itemsets(self) -> list[TrackedTarget]:
         """What the itemset methods hide: the items of each rule that is visible, or has been.
 
         One is left out if hiding a subset of it is enough.
@@ -124,10 +124,12 @@ class Workspace:
         for rule in visible:
             if rule.items not in self._itemsets:
                 self._itemsets[rule.items] = self._watch(data, (), tuple(rule.items), rule.min_count, (0, 1))
-            goal = self._itemsets[rule.items]
-            goal.min_count = min(goal.min_count, rule.min_count)
-        goals = self._itemsets.values()
-        return [g for g in goals if not any(o.items < g.items and o.min_count <= g.min_count for o in goals)]
+            target = self._itemsets[rule.items]
+            target.min_count = min(target.min_count, rule.min_count)
+        targets = self._itemsets.values()
+        return [
+            z for z in targets if not any(o.items < z.items and o.min_count <= z.min_count for o in targets)
+        ]
 
     def remove(self, t: int, *items: int) -> None:
         for item in items:
@@ -164,17 +166,17 @@ class Workspace:
         self.lengths[t] += step
         if item in self._columns:
             self._columns[item][t] = step > 0
-        for goal in self.goals_with[item]:
-            was_pending = goal.pending
-            self._recount(goal, t, item, step)
-            self.flips += goal.pending != was_pending
+        for target in self.targets_with[item]:
+            was_pending = target.pending
+            self._recount(target, t, item, step)
+            self.flips += target.pending != was_pending
 
-    def _recount(self, goal: Goal, t: int, item: int, step: int) -> None:
+    def _recount(self, target: TrackedTarget, t: int, item: int, step: int) -> None:
         row = self.row(t)
-        if goal.items <= row:
-            goal.supporters ^= {t}
-        if item in goal.antecedent and row.issuperset(goal.antecedent):
-            goal.antecedent_count += step
+        if target.items <= row:
+            target.supporters ^= {t}
+        if item in target.antecedent and row.issuperset(target.antecedent):
+            target.antecedent_count += step
 
     def _watch(
         self,
@@ -183,11 +185,11 @@ class Workspace:
         consequent: tuple[int, ...],
         min_count: int,
         confidence: tuple[int, int],
-    ) -> Goal:
+    ) -> TrackedTarget:
         items = antecedent + consequent
         supporters = set(data.supporters(items).tolist())
         counts = data.count(antecedent), self.original.count(items)
-        goal = Goal(antecedent, consequent, min_count, confidence, supporters, *counts)
+        target = TrackedTarget(antecedent, consequent, min_count, confidence, supporters, *counts)
         for item in items:
-            self.goals_with[item].append(goal)
-        return goal
+            self.targets_with[item].append(target)
+        return target

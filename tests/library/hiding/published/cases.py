@@ -18,7 +18,7 @@ class Case:
         self.baskets, self.data = baskets, Transactions.from_baskets(baskets)
         self.limits = {"min_count": min_count, "min_confidence": min_confidence}
         self.sensitive = {tuple(map(frozenset, rule.split(">"))) for rule in rules}
-        self.secrets = {left | right for left, right in self.sensitive}
+        self.sensitive_itemsets = {left | right for left, right in self.sensitive}
         at = Thresholds(Fraction(min_count), Fraction(str(min_confidence)), absolute=True)
         conditions = tuple(BelowThresholds(SensitiveRule.of(*rule.split(">")), at) for rule in rules)
         self.problem = Problem(data=self.data, thresholds=at, conditions=conditions)

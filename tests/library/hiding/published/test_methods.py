@@ -70,8 +70,8 @@ def test_blocking_reports_intervals(hider, edits, confidence):
     sure, possible = A.after(Edits(outcome.edits.removed)), A.after(Edits(added=outcome.edits.unknown))
     assert outcome.details["intervals"][0]["support"] == [count(sure, "abd") / 9, count(possible, "abd") / 9]
 
-    def passes(whole, left, above, below):
-        return count(above, whole) >= max(3, Fraction(2, 5) * count(below, left))
+    def passes(itemset, antecedent, above, below):
+        return count(above, itemset) >= max(3, Fraction(2, 5) * count(below, antecedent))
 
     rules = [
         (z, x) for z in brute_itemsets(possible, 3) for k in range(1, len(z)) for x in combinations(z, k)
@@ -115,7 +115,8 @@ def test_menon_touches_as_few_transactions_as_possible(seed):
 
     def enough(spared):
         return any(
-            all(count(rows, z) < 3 for z in case.secrets) for rows in combinations(case.baskets, spared)
+            all(count(rows, z) < 3 for z in case.sensitive_itemsets)
+            for rows in combinations(case.baskets, spared)
         )
 
     assert len(case.run("menon-ip").edits.rows) == 12 - max(filter(enough, range(12)))
@@ -124,15 +125,17 @@ def test_menon_touches_as_few_transactions_as_possible(seed):
 @pytest.mark.parametrize("seed", range(3, 9))
 def test_inline_loses_fewest_border_itemsets_then_removes_least(seed):
     case = random_case(seed, n=8, min_count=3, rules=2)
-    harmless = [w for w in brute_itemsets(case.baskets, 3) if not any(z <= w for z in case.secrets)]
+    harmless = [
+        w for w in brute_itemsets(case.baskets, 3) if not any(z <= w for z in case.sensitive_itemsets)
+    ]
     border = [w for w in harmless if not any(w < other for other in harmless)]
 
     def variants(basket):
-        items = {item for z in case.secrets if z <= set(basket) for item in z}
+        items = {item for z in case.sensitive_itemsets if z <= set(basket) for item in z}
         return [set(basket).difference(gone) for k in range(3) for gone in combinations(items, k)]
 
     def cost(rows):
-        if any(count(rows, z) >= 3 for z in case.secrets):
+        if any(count(rows, z) >= 3 for z in case.sensitive_itemsets):
             return math.inf, 0
         return sum(count(rows, w) < 3 for w in border), -sum(map(len, rows))
 
@@ -190,6 +193,8 @@ def test_survival_is_by_front_and_then_spares_the_distinct(survival):
 def test_reconstruction_keeps_the_harmless_itemsets_in_no_fewer_rows(seed, max_steps):
     case = random_case(seed)
     baskets = list(filter(None, case.after(case.run("fp-tree-reconstruction", max_steps=max_steps).edits)))
-    harmless = {w for w in brute_itemsets(case.baskets, 6) if not any(z <= w for z in case.secrets)}
+    harmless = {
+        w for w in brute_itemsets(case.baskets, 6) if not any(z <= w for z in case.sensitive_itemsets)
+    }
     assert set(brute_itemsets(baskets, 6)) == harmless
     assert len(baskets) >= len(case.baskets)

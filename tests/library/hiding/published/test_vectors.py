@@ -11,7 +11,7 @@ from ruleveil.mining.cohesion import cohesive_rules
 from tests.library.hiding.published.cases import EXAMPLE_B, A, Case
 from tests.support import EXAMPLE_A, brute_itemsets
 
-HARMLESS = set(brute_itemsets(EXAMPLE_A, 3)) - A.secrets
+HARMLESS = set(brute_itemsets(EXAMPLE_A, 3)) - A.sensitive_itemsets
 
 
 @pytest.mark.parametrize(
