@@ -1,4 +1,4 @@
-"""The default hider: simulated annealing on damage, then on the number of edits."""
+"""The default hider: simulated annealing that minimises the damage first, and then the number of edits."""
 
 from dataclasses import dataclass, replace
 
@@ -9,20 +9,20 @@ from ruleveil.catalogue.search import BalancedOptions, Effort
 from ruleveil.edits import Edits
 from ruleveil.hiding.explain_failure import explain_failure
 from ruleveil.hiding.problem import Outcome, Problem
-from ruleveil.hiding.search import offers
-from ruleveil.hiding.search.board import Layout, lay_out
-from ruleveil.hiding.search.demand import estimate_demand
-from ruleveil.hiding.search.ledger import build_ledger
-from ruleveil.hiding.search.menu import Menu, removals
-from ruleveil.hiding.search.strategy import NONE, Budget, search
-from ruleveil.hiding.search.walker import Solution, Walker
+from ruleveil.hiding.search import additions
+from ruleveil.hiding.search.annealing.chain import Chain, Solution
+from ruleveil.hiding.search.annealing.restarts import NO_INDICES, SearchEffort, search
+from ruleveil.hiding.search.model.build import SearchSpace, build_space
+from ruleveil.hiding.search.model.candidate_edits import CandidateEdits, candidate_removals
+from ruleveil.hiding.search.model.estimate import estimate_edits
+from ruleveil.hiding.search.model.tracked_rules import track_rules
 
-BUDGETS: dict[Effort, Budget] = {
-    "fast": Budget(attempts=1, work=1.2e8, edit_price=0.02),
-    "normal": Budget(attempts=16, work=1.2e8, edit_price=0.02),
-    "thorough": Budget(attempts=32, work=1.8e8, edit_price=0.0003),
+EFFORTS: dict[Effort, SearchEffort] = {
+    "fast": SearchEffort(attempts=1, work=1.2e8, edit_cost=0.02),
+    "normal": SearchEffort(attempts=16, work=1.2e8, edit_cost=0.02),
+    "thorough": SearchEffort(attempts=32, work=1.8e8, edit_cost=0.0003),
 }
-OFFER_ROUNDS: dict[Effort, int] = {"fast": 2, "normal": 8, "thorough": 24}
+ADDITION_ROUNDS: dict[Effort, int] = {"fast": 2, "normal": 8, "thorough": 24}
 PARTLY_TRACKED = (
     "There were too many rules to track them all, so the search protected those most exposed to its edits. "
     "Hiding is not affected; higher thresholds would let it weigh every rule."
@@ -32,75 +32,82 @@ PARTLY_TRACKED = (
 def hide(problem: Problem, options: BalancedOptions) -> Outcome:
     if problem.item_columns is not None and set(options.edits) == {"remove", "replace"}:
         problem = replace(problem, whole_rows=True)  # Only `blank` may leave a hole in a table.
-    return _Job(problem, options).run()
+    return _Rounds(problem, options).run()
 
 
 @dataclass(frozen=True)
 class _Round:
-    layout: Layout
+    """The result of one search over one set of candidate edits."""
+
+    space: SearchSpace
     best: Solution
     complete: bool
+    """Whether every rule at risk was tracked."""
 
     @property
-    def chosen(self) -> Menu:
-        return self.layout.menu.take(self.best.edits)
+    def chosen(self) -> CandidateEdits:
+        return self.space.candidates.take(self.best.edits)
 
 
-class _Job:
-    """One round of search or, where items may be added, several, each with new additions on offer."""
+class _Rounds:
+    """One round of search or, if items may be added, several, each with new candidate additions."""
 
     def __init__(self, problem: Problem, options: BalancedOptions) -> None:
         self.problem, self.kinds = problem, options.chosen_edits()
-        self.demand = estimate_demand(problem)
+        self.estimate = estimate_edits(problem)
         self.rng = np.random.default_rng(problem.seed)
-        self.rounds = 1 + OFFER_ROUNDS[options.effort] if self.kinds & {"add", "replace"} else 1
-        self.budget = budget = BUDGETS[options.effort]
+        self.rounds = 1 + ADDITION_ROUNDS[options.effort] if self.kinds & {"add", "replace"} else 1
+        self.effort = effort = EFFORTS[options.effort]
         if self.rounds > 1:  # Saving one rule by additions can take hundreds of them.
-            self.budget = Budget(1, budget.work, budget.edit_price / 20)
+            self.effort = SearchEffort(1, effort.work, effort.edit_cost / 20)
 
     def run(self) -> Outcome:
         problem = self.problem
-        if not self.demand.total:
+        if not self.estimate.total:
             return Outcome(Edits())
-        standing = Menu.empty(problem.data)
-        if "replace" in self.kinds:  # These may be the only way to hide, so they stay on offer.
-            standing = offers.replacements(problem, self.demand, self.rng)
-        last = self._round(0, standing, None, NONE)
+        replacements = CandidateEdits.empty(problem.data)
+        if "replace" in self.kinds:  # These may be the only way to hide, so every round has them.
+            replacements = additions.replacements(problem, self.estimate, self.rng)
+        last = self._round(0, replacements, None, NO_INDICES)
         for number in range(1, self.rounds):
             if last.best.damage or last.best.excess:
-                last = self._next_round(number, standing, last)
-        while (dropped := int(last.chosen.drops.sum())) > self.demand.drops:
-            # The threshold fell further than the ledger allowed for, so it may have missed ghosts.
-            self.demand = replace(self.demand, drops=2 * dropped)
-            last = self._round(self.rounds, standing, last, NONE)
+                last = self._next_round(number, replacements, last)
+        while (dropped := int(last.chosen.drops.sum())) > self.estimate.drops:
+            # The threshold fell further than estimated, so some ghost rules may not have been tracked.
+            self.estimate = replace(self.estimate, drops=2 * dropped)
+            last = self._round(self.rounds, replacements, last, NO_INDICES)
         edits = last.chosen.edits(problem.data)
         notes = explain_failure(problem, edits) if last.best.excess else []
         notes += [] if last.complete else [PARTLY_TRACKED]
         return Outcome(edits, tuple(notes), {"tracked_damage": last.best.damage})
 
-    def _round(self, number: int, offered: Menu, last: _Round | None, spare: Ints) -> _Round:
-        problem, demand = self.problem, self.demand
+    def _round(
+        self, number: int, proposed: CandidateEdits, last: _Round | None, confidence_only: Ints
+    ) -> _Round:
+        """Search among the last round's chosen edits, the `proposed` ones, and removals."""
+        problem, estimate = self.problem, self.estimate
 
         def progress(stage: str, done: float) -> None:
             problem.progress(stage, min(1, (number + done) / self.rounds))
 
-        menu = last.chosen | offered if last else offered
-        ledger = build_ledger(problem, demand, menu)
-        if last and last.complete and not ledger.complete:
-            return last  # These offers could create more rules than can be tracked.
+        candidates = last.chosen | proposed if last else proposed
+        tracked = track_rules(problem, estimate, candidates)
+        if last and last.complete and not tracked.complete:
+            return last  # These additions could create more rules than can be tracked.
         if self.kinds & {"remove", "blank"}:
-            menu |= removals(problem, demand, ledger.editable, self.rng)
-        layout = lay_out(problem, ledger, menu)
+            candidates |= candidate_removals(problem, estimate, tracked.editable, self.rng)
+        space = build_space(problem, tracked, candidates)
         start = np.arange(len(last.best.edits)) if last else None
-        best = search(problem, layout, demand, self.budget, self.rng, progress, start, spare)
-        return _Round(layout, best, ledger.complete)
+        best = search(problem, space, estimate, self.effort, self.rng, progress, start, confidence_only)
+        return _Round(space, best, tracked.complete)
 
-    def _next_round(self, number: int, standing: Menu, last: _Round) -> _Round:
+    def _next_round(self, number: int, replacements: CandidateEdits, last: _Round) -> _Round:
+        """Propose additions that suit the last round's solution, and search again."""
         problem = self.problem
-        walker = Walker(problem, last.layout, self.budget.edit_price, self.rng)
-        walker.resume(last.best)
-        spare = offers.goals_to_spare(problem, walker, every=number == 1)
-        offered = standing | offers.repairs(problem, self.demand, walker, spare)
+        chain = Chain(problem, last.space, self.effort.edit_cost, self.rng)
+        chain.resume(last.best)
+        confidence_only = additions.targets_to_hide_by_confidence(problem, chain, every=number == 1)
+        proposed = replacements | additions.item_additions(problem, self.estimate, chain, confidence_only)
         if "add" in self.kinds:
-            offered |= offers.plantings(problem, walker, spare)
-        return self._round(number, offered, last, spare)
+            proposed |= additions.itemset_additions(problem, chain, confidence_only)
+        return self._round(number, proposed, last, confidence_only)

@@ -90,12 +90,12 @@ def shown(targets, baskets):
     baskets = [basket for basket in baskets if basket]
 
     def shows(target):
-        both, left = (
+        count, antecedent_count = (
             sum(basket >= set(side) for basket in baskets) for side in (target.items, target.antecedent)
         )
         limits = target.thresholds
         least = limits.support * (1 if limits.absolute else len(baskets))
-        return both > 0 and both >= least and both >= limits.confidence * left
+        return count > 0 and count >= least and count >= limits.confidence * antecedent_count
 
     return [target for target in targets if shows(target)]
 

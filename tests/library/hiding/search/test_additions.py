@@ -32,7 +32,7 @@ def test_additions_keep_to_the_limits_and_every_ghost_is_counted(seed):
     assert len(rows) <= 40
 
 
-def test_planting_an_antecedent_saves_the_rules_that_removals_must_lose():
+def test_adding_an_antecedent_saves_the_rules_that_removals_must_lose():
     baskets = ["abc"] * 11 + [[f"x{k}"] for k in range(60)]
     problem = pose(baskets, [("ab", "c")], 10, 0.5)
     assert damage(problem, run(problem).edits) == 5  # ac => b, bc => a, c => ab, and one pair both ways

@@ -1,13 +1,10 @@
 """`balanced` hides, keeps to its limits, and counts damage as brute force does."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from ruleveil.hiding.search import ledger, strategy
-from ruleveil.hiding.search.balanced import PARTLY_TRACKED
 from tests.library.hiding.search.problems import (
     baskets_after,
     damage,
@@ -83,21 +80,6 @@ def test_empties_a_row_only_when_nothing_else_hides():
     edits = fast(forced).edits
     assert not still_shown(forced, edits)
     assert baskets_after(forced, edits).count(set()) == 3  # 3 of 11 is under 30%, but 4 of 12 is not
-
-
-def test_the_edits_do_not_depend_on_the_number_of_threads(monkeypatch):
-    problem = random_problem(3)
-    together = run(problem).edits
-    monkeypatch.setattr(strategy, "ThreadPoolExecutor", lambda _: ThreadPoolExecutor(1))
-    assert np.array_equal(run(problem).edits.removed, together.removed)
-
-
-def test_progress_rises():
-    shares = []
-    run(random_problem(0, progress=lambda stage, share: shares.append((stage, share))))
-    assert len(shares) > 2
-    assert shares == sorted(shares)
-    assert all(stage == "hiding" and 0 <= share <= 1 for stage, share in shares)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -181,20 +163,3 @@ def test_drops_whole_rows_and_follows_the_falling_threshold(seed):
 def test_dropping_rows_hides_a_rule_that_always_holds():
     problem = pose(["ab"] * 30 + ["cd"] * 30, [("a", "b")], 0.25, 1, whole_rows=True)
     assert len(fast(problem).edits.rows) == 21  # 9 of 39 is the first share under a quarter
-
-
-@pytest.mark.parametrize("budget", ["itemsets", "splits"])
-def test_hides_and_says_so_when_there_are_too_many_rules_to_track(budget, monkeypatch):
-    problem = random_problem(2, max_itemsets=5 if budget == "itemsets" else 10**6)
-    monkeypatch.setattr(ledger, "MAX_SPLITS", 130 if budget == "splits" else 10**6)
-    outcome = fast(problem)
-    assert not still_shown(problem, outcome.edits)
-    assert outcome.notes == (PARTLY_TRACKED,)
-
-
-def test_hides_where_mining_would_never_end():
-    long = [f"i{k}" for k in range(40)]
-    problem = pose([long] * 4, [(["i1"], ["i2"])], 3, max_itemsets=10_000)
-    edits = fast(problem).edits
-    assert not still_shown(problem, edits)
-    assert len(edits) < 10

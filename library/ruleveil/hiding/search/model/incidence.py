@@ -1,4 +1,4 @@
-"""Which itemsets each transaction holds."""
+"""Finds which itemsets each transaction holds, and indexes the answer for the kernels."""
 
 from typing import NamedTuple
 
@@ -6,15 +6,17 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
-from ruleveil._utils.arrays import Bools, Ints, offsets
+from ruleveil._utils.arrays import Bools, Ints, offsets, pack, unpack
 from ruleveil._utils.jit import kernel
 from ruleveil.core.transactions import Transactions
-from ruleveil.hiding.search.records import GROUP, HOLDER, Records, records
+from ruleveil.hiding.search.model.records import COUNTER_SLOT, GROUP, Records, records
 
 Words = NDArray[np.uint64]
 
 
 class Ragged(NamedTuple):
+    """Rows of differing lengths: row `r` is `values[starts[r] : starts[r + 1]]`."""
+
     starts: Ints
     values: Ints
 
@@ -23,14 +25,14 @@ class Ragged(NamedTuple):
         return cls(rows.indptr.astype(np.int64), rows.items.astype(np.int32))
 
 
-def only(rows: Transactions, cells: Bools) -> Transactions:
+def keep_cells(rows: Transactions, cells: Bools) -> Transactions:
     return Transactions(
         offsets(np.bincount(rows.cell_rows[cells], minlength=len(rows))), rows.items[cells], rows.labels
     )
 
 
 def row_hashes(rows: Transactions) -> Words:
-    """Equal for equal rows, and otherwise all but surely different."""
+    """Equal for equal rows, and almost certainly different otherwise."""
     keys = np.random.default_rng(0).integers(1 << 63, size=len(rows.labels), dtype=np.uint64)
     return np.diff(np.append(np.uint64(0), np.cumsum(keys[rows.items]))[rows.indptr])
 
@@ -39,8 +41,8 @@ def contained(rows: Transactions, itemsets: Transactions) -> Ragged:
     """For each row, the non-empty itemsets that it holds."""
     # An itemset is looked for only in the rows that hold its rarest item.
     filled = np.flatnonzero(itemsets.lengths)
-    keys = rows.item_counts[itemsets.items] << 32 | itemsets.items
-    rarest = np.minimum.reduceat(keys, itemsets.indptr[filled]) & 0xFFFFFFFF
+    keys = pack(rows.item_counts[itemsets.items], itemsets.items)
+    _, rarest = unpack(np.minimum.reduceat(keys, itemsets.indptr[filled]))
     by_rarest = Ragged(
         offsets(np.bincount(rarest, minlength=len(rows.labels))),
         filled[np.argsort(rarest, kind="stable")].astype(np.int32),
@@ -54,7 +56,7 @@ def contained(rows: Transactions, itemsets: Transactions) -> Ragged:
 
 
 def index_groups(groups: Transactions, itemsets: Transactions) -> tuple[Records, Ints, Words, Ints]:
-    """A board's `groups`, `entries` and `words`, and which of the distinct groups each one equals."""
+    """A model's `groups`, `entries` and `words`, and for each group a number that equal groups share."""
     _, examples, kinds = np.unique(row_hashes(groups), return_index=True, return_inverse=True)
     patterns = groups.take(examples)
     entries = contained(patterns, itemsets)
@@ -75,22 +77,25 @@ def index_groups(groups: Transactions, itemsets: Transactions) -> tuple[Records,
     return table, entries.values, words, kinds
 
 
-def index_holders(
-    groups: Records, entries: Ints, words: Words, movable: Bools, order: Ints, room: Ints
+def index_counter_slots(
+    groups: Records, entries: Ints, words: Words, movable: Bools, order: Ints, capacity: Ints
 ) -> tuple[Ints, Records]:
-    """For each counter its first `room` movable slots, with the groups taken in this `order`."""
+    """A model's `counter_slot_starts` and `counter_slots`.
+
+    Each counter gets up to `capacity` slots that edits can change, from the groups in this `order`.
+    """
     given = groups, entries, words, movable, order
-    ends = np.zeros(len(room), np.int64)
-    _find_holders(*given, ends, room, records(HOLDER, 0))
+    ends = np.zeros(len(capacity), np.int64)
+    _find_counter_slots(*given, ends, capacity, records(COUNTER_SLOT, 0))
     starts = offsets(ends)
-    holders = records(HOLDER, starts[-1])
-    _find_holders(*given, starts[:-1].copy(), starts[1:], holders)
-    return starts, holders
+    counter_slots = records(COUNTER_SLOT, starts[-1])
+    _find_counter_slots(*given, starts[:-1].copy(), starts[1:], counter_slots)
+    return starts, counter_slots
 
 
 @kernel
 def _find_contained(rows: Ragged, itemsets: Ragged, by_rarest: Ragged, held: Bools, found: Ragged) -> None:
-    """Only counts, if `found` has no room for values."""
+    """Fill `found`. If its `values` are empty, fill only its `starts`, so that they can be allocated."""
     total = 0
     for row in range(len(rows.starts) - 1):
         items = rows.values[rows.starts[row] : rows.starts[row + 1]]
@@ -127,7 +132,7 @@ def _set_bits(
 
 
 @kernel
-def _find_holders(
+def _find_counter_slots(
     groups: Records,
     entries: Ints,
     words: Words,
@@ -135,9 +140,9 @@ def _find_holders(
     order: Ints,
     ends: Ints,
     limits: Ints,
-    holders: Records,
+    counter_slots: Records,
 ) -> None:
-    """Only counts, if there is no room in `holders`."""
+    """Fill `counter_slots`, advancing `ends`. If it is empty, only count, so that it can be allocated."""
     for index in order:
         group = groups[index]
         for slot in range(group.first_slot, group.end_slot):
@@ -148,7 +153,7 @@ def _find_holders(
                     bits &= bits - np.uint64(1)
                     counter = entries[group.first_entry + place]
                     if ends[counter] < limits[counter]:
-                        if len(holders):
-                            holders[ends[counter]].slot = slot
-                            holders[ends[counter]].place = place
+                        if len(counter_slots):
+                            counter_slots[ends[counter]].slot = slot
+                            counter_slots[ends[counter]].place = place
                         ends[counter] += 1

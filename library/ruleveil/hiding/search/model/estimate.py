@@ -1,4 +1,4 @@
-"""A first estimate of the editing that the targets call for."""
+"""A first estimate of where and how much to edit, which sizes the model and the search."""
 
 from dataclasses import dataclass
 
@@ -9,43 +9,43 @@ from ruleveil.core.conditions import Target
 from ruleveil.core.transactions import Transactions
 from ruleveil.hiding.problem import Problem
 
-BYSTANDERS = 60_000
-"""Rows that support no target, but whose editing may repair a rule."""
+MAX_OTHER_ROWS = 60_000
+"""The most rows to consider that support no target. Editing them can only repair a rule."""
 
 
 @dataclass(frozen=True, eq=False)
-class Demand:
+class EditEstimate:
     items: Bools
     """By item id: whether it is part of a target, in the data or in a view."""
     rows: Ints
-    """The rows that are part of a target's supporters."""
-    by_goal: Floats
+    """The rows that support a target, alone or as part of a view's group."""
+    by_target: Floats
     """The edits that each target would need alone: the data's own, then each view's."""
     by_item: Floats
     """The same, summed over the targets that name each item."""
     drops: int
-    """A generous guess at the rows that will be dropped."""
+    """A generous estimate of how many rows will be dropped."""
 
     @property
     def total(self) -> float:
-        return float(self.by_goal.sum())
+        return float(self.by_target.sum())
 
     @property
     def typical(self) -> float:
-        return float(self.by_goal[self.by_goal > 0].mean())
+        return float(self.by_target[self.by_target > 0].mean())
 
     @property
-    def pool_size(self) -> int:
-        return len(self.rows) + BYSTANDERS
+    def max_candidate_rows(self) -> int:
+        return len(self.rows) + MAX_OTHER_ROWS
 
 
-def estimate_demand(problem: Problem) -> Demand:
+def estimate_edits(problem: Problem) -> EditEstimate:
     data = problem.data
     items = np.zeros(len(data.labels), np.bool_)
     rows = np.zeros(len(data), np.bool_)
     by_item = np.zeros(len(data.labels))
-    by_goal = [excess(target, data, problem.whole_rows) for target in problem.targets]
-    for target, need in zip(problem.targets, by_goal, strict=True):
+    by_target = [excess(target, data, problem.whole_rows) for target in problem.targets]
+    for target, need in zip(problem.targets, by_target, strict=True):
         items[list(target.items)] = True
         by_item[list(target.items)] += need
         rows[data.supporters(target.items)] = True
@@ -63,9 +63,9 @@ def estimate_demand(problem: Problem) -> Demand:
             items[data.items[cells]] = True
             by_item[data.items[cells]] += need
             rows[data.cell_rows[cells]] = True
-            by_goal.append(need)
-    drops = min(int(1.5 * sum(by_goal)) + 20, data.n // 2) if problem.whole_rows else 0
-    return Demand(items, np.flatnonzero(rows), np.array(by_goal, np.float64), by_item, drops)
+            by_target.append(need)
+    drops = min(int(1.5 * sum(by_target)) + 20, data.n // 2) if problem.whole_rows else 0
+    return EditEstimate(items, np.flatnonzero(rows), np.array(by_target, np.float64), by_item, drops)
 
 
 def excess(target: Target, data: Transactions, whole_rows: bool = False) -> float:

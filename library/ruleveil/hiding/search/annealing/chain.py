@@ -1,0 +1,204 @@
+"""One annealing chain: the Python side, which sets the schedule and calls the kernels."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ruleveil._utils.arrays import Floats, Ints, spans
+from ruleveil.hiding.problem import Problem
+from ruleveil.hiding.search.annealing import steps
+from ruleveil.hiding.search.annealing.schedule import FINISH, Schedule
+from ruleveil.hiding.search.annealing.state import CONTROL, COUNTER, TERM, ChainState
+from ruleveil.hiding.search.model.build import SearchSpace
+from ruleveil.hiding.search.model.records import ROWS, records
+
+STAGES = 32
+FINISH_SHARE = 0.15
+"""The share of an attempt's work that goes to the `FINISH` stages."""
+MAX_PASSES = 100
+ITEM_PENALTY = 1e5
+
+
+@dataclass(frozen=True, order=True)
+class Solution:
+    """Ordered so that the better solution is the lesser: by `excess`, then `emptied`, then `cost`."""
+
+    excess: float
+    """The edits still needed to hide everything."""
+    emptied: int
+    """The rows left without items, unless dropping rows is how the job edits."""
+    cost: float
+    """The damage, plus the cost of the edits."""
+    damage: int = field(compare=False)
+    edits: Ints = field(compare=False)
+    """Indices of candidate edits."""
+    multipliers: Floats = field(compare=False)
+    """Each target's Lagrange multiplier, for an attempt that resumes from here."""
+
+
+class Chain:
+    """A set of applied edits that annealing changes, with its own state and random generator."""
+
+    def __init__(
+        self, problem: Problem, space: SearchSpace, edit_cost: float, rng: np.random.Generator
+    ) -> None:
+        self.space, self.model, self.rng = space, space.model, rng
+        self.state = _initial_state(problem, space)
+        self.control = self.state.control[0]
+        self._set({"random": int(rng.integers(1 << 63)), "edit_cost": edit_cost, **FINISH[-1]})
+
+    @property
+    def work(self) -> int:
+        return int(self.control["work"])
+
+    @property
+    def edits(self) -> Ints:
+        return self.state.applied[: self.control["applied"]].astype(np.int64)
+
+    @property
+    def counts(self) -> Ints:
+        return np.asarray(self.state.counters["count"])
+
+    def solution(self) -> Solution:
+        excesses, damage = self._evaluate()
+        gone = self.space.initial_counts[ROWS] - self.counts[ROWS]
+        return Solution(
+            excess=float(excesses.clip(0).sum()),
+            emptied=int(gone) if self.control["empty_row_cost"] else 0,
+            cost=float(damage + self.control["edit_cost"] * self.model.edits["size"][self.edits].sum()),
+            damage=damage,
+            edits=self.edits,
+            multipliers=self.state.targets["multiplier"].copy(),
+        )
+
+    def move_to(self, edits: Ints) -> None:
+        for changed in (np.setdiff1d(self.edits, edits), np.setdiff1d(edits, self.edits)):
+            steps.toggle_all(self.model, self.state, changed)
+
+    def resume(self, solution: Solution) -> None:
+        self.move_to(solution.edits)
+        self.state.targets["multiplier"] = solution.multipliers
+
+    def costs_up(self, schedule: Schedule, progress: float, confidence_only: Ints) -> Floats:
+        """By counter: the cost of one more occurrence, with the settings at this point of the schedule."""
+        self._set(schedule.at(progress))
+        with self._hiding_by_confidence(confidence_only):
+            # With no target to hide, this only recomputes the marginal costs.
+            steps.hide_greedily(self.model, self.state, np.empty(0, np.int64))
+        return np.array(self.state.counters["cost_up"])
+
+    def anneal(
+        self, schedule: Schedule, start: float, work: float, redo: Ints, confidence_only: Ints
+    ) -> Solution:
+        """Make one attempt: anneal from the point `start` of the schedule to its end.
+
+        The targets in `redo` are first hidden afresh, by other items. Those in `confidence_only` are steered
+        towards low confidence.
+        """
+        self._set(schedule.at(start))
+        self._change_victims(redo)
+        self._hide_greedily()
+        stages = np.linspace(start, 1, 2 + int(STAGES * (1 - start)))
+        with self._hiding_by_confidence(confidence_only):
+            for progress in stages:
+                self._set(schedule.at(progress))
+                steps.anneal(self.model, self.state, int(work * (1 - FINISH_SHARE) / len(stages)))
+            if len(confidence_only):
+                # Greedy hiding lowers support, so first try hard to finish by confidence.
+                self._set({"penalty_offset": 0, "hidden_share": 1})
+                steps.anneal(self.model, self.state, int(work * FINISH_SHARE))
+        return self._finish(work * FINISH_SHARE)
+
+    def _finish(self, work: float) -> Solution:
+        """Hide every target, and keep them hidden while the edits that are not needed are reverted."""
+        self._hide_greedily()
+        multipliers = self.state.targets["multiplier"].copy()
+        self.state.targets["multiplier"] = steps.MAX_MULTIPLIER
+        for settings in FINISH:
+            self._set(settings)
+            steps.anneal(self.model, self.state, int(work / len(FINISH)))
+        self._hide_greedily()
+        self.state.targets["multiplier"] = multipliers
+        return self.solution()
+
+    @contextmanager
+    def _hiding_by_confidence(self, targets: Ints) -> Iterator[None]:
+        """Let only low confidence hide these targets, so that other rules over their items survive."""
+        self.state.targets["count_floor"][targets] = self.control["min_count"] + 1
+        self.state.targets["multiplier"][targets] = 0.05
+        yield
+        self.state.targets["count_floor"] = 0
+
+    def _set(self, settings: dict[str, float]) -> None:
+        for name, value in settings.items():
+            self.control[name] = value
+
+    def _evaluate(self) -> tuple[Floats, int]:
+        excesses = np.empty(len(self.model.targets))
+        return excesses, steps.evaluate(self.model, self.state, excesses)
+
+    def _hide_greedily(self) -> None:
+        """Hiding one target can expose another, so repeat until all are hidden or nothing changes."""
+        before = np.empty(0)
+        for _ in range(MAX_PASSES):
+            excesses = self._evaluate()[0]
+            if (excesses <= 0).all() or np.array_equal(before, excesses):
+                return
+            steps.hide_greedily(self.model, self.state, self.rng.permutation(len(excesses)))
+            before = excesses
+
+    def _change_victims(self, targets: Ints) -> None:
+        """Hide these targets afresh, each by removing one of its items (the victim), chosen at random."""
+        against = [self._edits_against(target) for target in targets]
+        if against:
+            self.move_to(np.setdiff1d(self.edits, np.concatenate(against)))
+        for target, edits in zip(targets, against, strict=True):
+            if len(edits):
+                self.state.item_penalties[:] = ITEM_PENALTY
+                self.state.item_penalties[self.model.edits["item"][self.rng.choice(edits)]] = 0
+                steps.hide_greedily(self.model, self.state, np.array([target]))
+        self.state.item_penalties[:] = 0
+
+    def _edits_against(self, target: int) -> Ints:
+        """The edits that take away one of the target's supporters, or help to."""
+        model = self.model
+        itemset = model.targets["itemset"][target]
+        first, end = model.counter_slot_starts[itemset : itemset + 2]
+        slots = model.slots[model.counter_slots["slot"][first:end]]
+        slot_edits = model.slot_edits[spans(slots["first_edit"], slots["end_edit"] - slots["first_edit"])]
+        return np.asarray(slot_edits["edit"][slot_edits["amount"] < 0])
+
+
+def _initial_state(problem: Problem, space: SearchSpace) -> ChainState:
+    model, thresholds = space.model, problem.thresholds
+    shrinks = problem.whole_rows and not thresholds.absolute
+    control = records(
+        CONTROL,
+        1,
+        min_count=thresholds.min_count(0 if shrinks else problem.data.n) - 0.5,
+        min_support=thresholds.support if shrinks else 0,
+        min_confidence=thresholds.confidence,
+        empty_row_cost=0 if problem.whole_rows else steps.EMPTY_ROW_COST,
+        adds=len(space.candidates.added.items) > 0,
+    )
+    edits, counters = len(model.edits), len(space.initial_counts)
+    terms = len(model.targets) + len(model.rules)
+    longest_group = (model.groups["end_slot"] - model.groups["first_slot"]).max(initial=0)
+    return ChainState(
+        control=control,
+        levels=space.initial_levels.copy(),
+        flags=np.zeros(edits, np.uint8),
+        applied=np.zeros(edits, np.int32),
+        places=np.zeros(edits, np.int32),
+        counters=records(COUNTER, counters, count=space.initial_counts),
+        targets=model.targets.copy(),
+        item_penalties=np.zeros(len(problem.data.labels) + 1),
+        terms=records(TERM, terms),
+        link_starts=np.zeros(counters + 1, np.int32),
+        links=np.zeros(3 * terms, np.int32),
+        toggled=np.zeros(edits, np.int32),
+        touched=np.zeros(counters, np.int32),
+        empty_masks=np.zeros(longest_group, np.int32),
+    )

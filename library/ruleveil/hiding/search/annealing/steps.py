@@ -1,0 +1,229 @@
+"""The kernels that `Chain` calls: the annealing loop, and greedy hiding.
+
+A move flips up to three slots. The first flip aims at a visible target or a damaged rule, or reverts an edit.
+Each later flip tries to offset the harm done so far. The Metropolis criterion then keeps or undoes the move.
+"""
+
+import math
+
+import numpy as np
+
+from ruleveil._utils.arrays import Floats, Ints
+from ruleveil._utils.jit import kernel, kernel_part
+from ruleveil.hiding.search.annealing.costs import choose_terms, current_distance, current_excess, update_term
+from ruleveil.hiding.search.annealing.moves import (
+    can_change_counter,
+    end_move,
+    flip,
+    move_cost,
+    rewind,
+    toggle,
+)
+from ruleveil.hiding.search.annealing.state import ChainState, as_bool, as_int
+from ruleveil.hiding.search.model.records import Record, SearchModel
+
+MIN_MULTIPLIER, MAX_MULTIPLIER = 1e-3, 1e4
+EMPTY_ROW_COST = 1e10
+"""The cost of emptying a row. It exceeds any target's penalty, so only `hide_greedily` ever pays it."""
+MAX_CONFIDENCE_ONLY_MULTIPLIER = 5.0
+"""Low, because hiding a target by its confidence alone may be impossible."""
+MAX_FLIPS = 3
+GREEDY_TRIES, SLOT_TRIES, FIRST_REVERTS, LATER_REVERTS = 24, 60, 6, 16
+"""The most slots that one flip compares, in each of the situations in which one is chosen."""
+ANY_EDIT = -1
+"""Stands in place of a counter, and means: revert one of the applied edits."""
+
+
+@kernel_part
+def _uniform(control: Record) -> float:
+    """A linear congruential generator, of which only the high bits are used."""
+    control.random = control.random * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+    return float(np.int64(control.random >> np.uint64(11))) / 2.0**53
+
+
+@kernel_part
+def _below(control: Record, limit: int) -> int:
+    return int(_uniform(control) * limit)
+
+
+@kernel_part
+def _slot_to_revert(model: SearchModel, state: ChainState) -> int:
+    """The slot of a random applied edit, or sometimes a view's slot that the edit helped to empty."""
+    control = state.control[0]
+    edit = model.edits[state.applied[_below(control, control.applied)]]
+    slot: int = model.effects[edit.first_effect + _below(control, edit.end_effect - edit.first_effect)].slot
+    if state.levels[slot] or model.slots[slot].group < 0:
+        slot = model.effects[edit.first_effect].slot
+    return slot
+
+
+@kernel_part
+def _flip_best(
+    model: SearchModel, state: ChainState, counter: int, change: int, tries: int, looks: int, ceiling: float
+) -> float:
+    """Sample slots that move the counter by `change`, flip the cheapest, and return its estimated cost.
+
+    Sampling stops after `tries` slots that cost less than `ceiling`, or after `looks` slots in all.
+    """
+    control = state.control[0]
+    first = 0 if counter == ANY_EDIT else model.counter_slot_starts[counter]
+    count = control.applied if counter == ANY_EDIT else model.counter_slot_starts[counter + 1] - first
+    at = int(count * _uniform(control) ** 2)  # Favour the start, where unusual groups are.
+    turn, toggled = _below(control, 1 << 20), control.toggled
+    best, best_cost = -1, np.inf
+    looks = min(looks, count)
+    while True:
+        last = looks == 0 or tries == 0
+        looks -= 1
+        at = at + 1 if at + 1 < count else 0
+        control.work += 5
+        if last:
+            slot = best
+        elif counter == ANY_EDIT:
+            slot = _slot_to_revert(model, state)
+        elif can_change_counter(model, state, model.counter_slots[first + at], change):
+            slot = model.counter_slots[first + at].slot
+        else:
+            continue
+        cost = flip(model, state, slot, turn, last) if slot >= 0 else np.inf
+        if last:
+            return cost
+        rewind(model, state, toggled)
+        if cost < ceiling:
+            tries -= 1
+        if cost < best_cost:
+            best, best_cost = slot, cost
+
+
+@kernel_part
+def _first_counter(state: ChainState) -> tuple[int, int]:
+    """Start a move: a counter and a change that help a visible target or damaged rule, or `ANY_EDIT`."""
+    control, targets = state.control[0], len(state.targets)
+    choice = _uniform(control)
+    if choice < 0.45:
+        return ANY_EDIT, 1
+    for_target = choice < 0.6 or control.terms == targets
+    for _ in range(16):
+        index = _below(control, targets) if for_target else targets + _below(control, control.terms - targets)
+        term = state.terms[index]
+        control.work += 5
+        if current_excess(state, index) > 0 if for_target else current_distance(state, term) < 0:
+            change = 1 if term.weight > 0 else -1
+            may_move_antecedent = term.by_antecedent > 0 and (control.adds or change > 0)
+            if term.by_itemset == 0 or (may_move_antecedent and _uniform(control) < 0.7):
+                return term.antecedent, -change
+            return term.itemset, change
+    return (term.itemset, -1) if for_target else (ANY_EDIT, 1)
+
+
+@kernel_part
+def _next_counter(state: ChainState) -> tuple[int, int]:
+    """Continue a move: a counter whose pending change is among the costliest, and the opposite change."""
+    control = state.control[0]
+    chosen, change, most = ANY_EDIT, 1, 0.0
+    for at in range(control.touched):
+        counter = state.counters[state.touched[at]]
+        cost = counter.pending * (counter.cost_up if counter.pending > 0 else -counter.cost_down)
+        if cost > most:
+            cost *= 0.3 + 0.7 * _uniform(control)
+            if cost > most:
+                chosen, change, most = state.touched[at], -1 if counter.pending > 0 else 1, cost
+    control.work += 2 * control.touched
+    return chosen, change
+
+
+@kernel_part
+def _step(model: SearchModel, state: ChainState) -> None:
+    """Try one move: flip slots until its cost is acceptable, and undo it if `MAX_FLIPS` do not suffice."""
+    control = state.control[0]
+    acceptable = -control.temperature * math.log(1 - _uniform(control))
+    counter, change = _first_counter(state)
+    cost, keep = 0.0, False
+    control.work += 50
+    for flips in range(MAX_FLIPS):
+        if change > 0 and not (control.adds and _uniform(control) < 0.7):
+            counter = ANY_EDIT
+        most = SLOT_TRIES if counter != ANY_EDIT else LATER_REVERTS if flips else FIRST_REVERTS
+        tries = 1 + _below(control, most)
+        cost += _flip_best(model, state, counter, change, tries, 6 * tries, np.inf)
+        if cost > EMPTY_ROW_COST / 2:
+            break
+        if cost < acceptable + control.temperature:  # The cheap estimate rejects most moves.
+            cost = move_cost(model, state)
+            keep = cost < acceptable
+            if keep:
+                break
+        counter, change = _next_counter(state)
+    end_move(model, state, keep)
+
+
+@kernel_part
+def _adjust_multipliers(state: ChainState, rate: float) -> None:
+    """Raise the Lagrange multiplier of each visible target, and lower that of each hidden one.
+
+    A multiplier comes to rest where its target is hidden for `hidden_share` of the time.
+    """
+    control = state.control[0]
+    for index in range(len(state.targets)):
+        push = control.hidden_share if current_excess(state, index) > 0 else control.hidden_share - 1
+        target = state.targets[index]
+        ceiling = MAX_CONFIDENCE_ONLY_MULTIPLIER if target.count_floor else MAX_MULTIPLIER
+        target.multiplier = min(max(target.multiplier * (1 + rate * push), MIN_MULTIPLIER), ceiling)
+        update_term(state, index)
+    control.work += 30 * len(state.targets)
+
+
+@kernel
+def anneal(model: SearchModel, state: ChainState, work: int) -> None:
+    """Make moves with the current settings until `work` more units of work are done."""
+    control = state.control[0]
+    choose_terms(model, state)
+    adjusted, end = control.work, control.work + work
+    while control.work < end:
+        if control.drift > control.window * 0.7:
+            choose_terms(model, state)
+        _step(model, state)
+        if control.work - adjusted > max(work // 32, 300 * len(state.targets)):
+            _adjust_multipliers(state, min(1.2 * (control.work - adjusted) / work, 0.5))
+            adjusted = control.work
+
+
+@kernel
+def hide_greedily(model: SearchModel, state: ChainState, order: Ints) -> None:
+    """Hide each target in turn by its cheapest edits, whatever they cost, while any edit is possible."""
+    control = state.control[0]
+    choose_terms(model, state)
+    for index in order:
+        itemset, ceiling, cost = as_int(state.targets[index].itemset), EMPTY_ROW_COST / 2, 0.0
+        while cost < np.inf and current_excess(state, index) > 0:
+            # While many edits are still needed, update the marginal costs only now and then.
+            if control.toggled > current_excess(state, index) / 64:
+                end_move(model, state, as_bool(True))
+                if control.drift > control.window:
+                    choose_terms(model, state)
+            cost = _flip_best(
+                model, state, itemset, as_int(-1), as_int(GREEDY_TRIES), len(model.counter_slots), ceiling
+            )
+            if cost > ceiling:  # Only rows that would be emptied are left: stop looking for others.
+                ceiling = np.inf
+        end_move(model, state, as_bool(True))
+
+
+@kernel
+def toggle_all(model: SearchModel, state: ChainState, edits: Ints) -> None:
+    for edit in edits:
+        toggle(model, state, edit, as_bool(True))
+    end_move(model, state, as_bool(True))
+
+
+@kernel
+def evaluate(model: SearchModel, state: ChainState, excesses: Floats) -> int:
+    """Write each target's excess into `excesses`, and return the number of damaged rules."""
+    damage = 0
+    for index in range(len(state.targets)):
+        excesses[index] = current_excess(state, index)
+    for index in range(len(model.rules)):
+        rule = model.rules[index]
+        if current_distance(state, rule) < 0:
+            damage += abs(rule.weight)
+    return damage
