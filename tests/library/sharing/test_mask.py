@@ -35,7 +35,7 @@ def test_mining_by_levels_is_plain_mining(seed):
     assert by_id(rules_of(itemsets, spec)) == by_id(ruleveil.mine(data, spec))
     with pytest.raises(BudgetExceeded):
         mine_by_levels(
-            Counter(data).counts, data.labels, data.n, MineSpec.overriding(spec, {"max_itemsets": 20}), 7
+            Counter(data).counts, data.labels, data.n, spec.model_copy(update={"max_itemsets": 20}), 7
         )
 
 
