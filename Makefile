@@ -4,7 +4,7 @@ GROUPS ?=
 BIN := .venv/bin
 SYNC := $(BIN)/uv sync --quiet --locked --inexact --python $(BIN)/python
 
-.PHONY: demo serve setup test lint bench chaos runtime
+.PHONY: demo serve setup test test-quick lint bench chaos runtime
 
 demo: runtime  ## Take the example shop through a service of its own
 	$(BIN)/python examples/demo.py
@@ -17,6 +17,9 @@ setup: $(BIN)/uv  ## Install the product and the tools to test it
 
 test: setup
 	$(BIN)/pytest -q -n 2 --dist loadgroup
+
+test-quick: setup  ## The library and the local commands, with no server
+	$(BIN)/pytest -q -n 2 -m "not slow" tests/library tests/cli/test_commands.py
 
 lint: setup node_modules/.package-lock.json
 	$(BIN)/ruff check .

@@ -7,7 +7,7 @@ from ruleveil.errors import InvalidSpec
 from tests.deployment import deployment
 from tests.support import EXAMPLE_A, EXAMPLE_A_SPEC, EXAMPLE_A_TEXT, brute_rules
 
-pytestmark = pytest.mark.xdist_group("client")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("client")]
 
 THRESHOLDS = {"min_count": 3, "min_confidence": 0.4}
 

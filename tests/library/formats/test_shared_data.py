@@ -11,6 +11,7 @@ from ruleveil.edits import Edits
 from ruleveil.formats import read
 from tests.support import shared
 
+pytestmark = pytest.mark.slow
 # The layout, transactions and items; for a table with ranges, the columns instead of the items.
 FILES = {
     "retail.dat": ("basket", 88_162, 16_470),

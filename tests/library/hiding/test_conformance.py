@@ -15,6 +15,7 @@ from ruleveil.schemas.spec import SanitizeSpec
 from tests.library.helpers import is_visible, read_rows, rule, write_baskets, write_rows
 from tests.support import brute_rules, random_baskets
 
+pytestmark = pytest.mark.slow
 DISTINCT = [hider for hider in hiders().values() if not hider.same_as]
 ITEMS = "abcdefgh"
 QUICK = {"generations": 3, "population": 6, "effort": "fast"}

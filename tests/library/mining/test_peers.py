@@ -11,6 +11,8 @@ from ruleveil.mining import frequent_itemsets, mine
 from ruleveil.schemas.spec import Miner
 from tests.support import shared
 
+pytestmark = pytest.mark.slow
+
 
 def baskets_of(name, limit=None):
     return [line.split() for line in shared(f"data/{name}.dat").read_text().splitlines()[:limit]]

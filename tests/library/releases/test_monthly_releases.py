@@ -9,6 +9,7 @@ from ruleveil.schemas.spec import MIN_SLICE
 from tests.library.helpers import sides
 from tests.support import shared
 
+pytestmark = pytest.mark.slow
 SPEC = {
     "min_support": 0.03,
     "min_confidence": 0.5,

@@ -20,6 +20,7 @@ from tests.deployment import PATIENCE
 from tests.library.sharing.helpers import rows_of
 from tests.support import brute_itemsets, random_baskets
 
+pytestmark = pytest.mark.slow
 NAMES = ["ann", "bob", "cy"]
 THRESHOLDS = {"min_support": 0.02, "min_confidence": 0.2}
 

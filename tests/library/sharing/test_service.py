@@ -19,7 +19,7 @@ from tests.deployment import deployment
 from tests.library.sharing.helpers import by_id, rows_of, sides_of
 from tests.support import EXAMPLE_A, EXAMPLE_A_SPEC, brute_rules, random_baskets
 
-pytestmark = pytest.mark.xdist_group("sharing")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("sharing")]
 
 SPEC = MineSpec(min_support=0.02, min_confidence=0.2)
 FLAGS = ["--min-support", 0.02, "--min-confidence", 0.2]
