@@ -16,6 +16,8 @@ class Column:
 
     codes: Ints
     values: Sequence[str]
+    per_line: bool = False
+    """Whether it describes the line, as a quantity does, and not its transaction, as a customer does."""
 
 
 @dataclass(frozen=True, eq=False)
