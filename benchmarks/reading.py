@@ -48,8 +48,8 @@ def ours(path):
     data, reading = timed(lambda: read(path))
     edits = Edits(data.transactions.pairs(np.arange(0, len(data.transactions.items), 100)))
     out = path.with_name("out")
-    options, writing = timed(lambda: data.write(edits, out, data.summary.other_columns))
-    assert len(read(out, options).transactions.items) == len(data.transactions.items) - len(edits)
+    written, writing = timed(lambda: data.write(edits, out, data.summary.other_columns))
+    assert len(read(out, written.reading).transactions.items) == len(data.transactions.items) - len(edits)
     return data.transactions.n, reading, writing, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 

@@ -4,12 +4,12 @@ from pathlib import Path
 from typing import Any
 
 from ruleveil.errors import UnreadableFile
-from ruleveil.formats.dataset import Dataset
+from ruleveil.formats.dataset import Dataset, Written
 from ruleveil.formats.loading import load
 from ruleveil.formats.versions import Revision, append, delete
 from ruleveil.schemas.read_options import ReadOptions
 
-__all__ = ["Dataset", "Revision", "append", "as_dataset", "delete", "read"]
+__all__ = ["Dataset", "Revision", "Written", "append", "as_dataset", "delete", "read"]
 
 
 def read(path: str | Path, options: ReadOptions | None = None, /, **keywords: Any) -> Dataset:

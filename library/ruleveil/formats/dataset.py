@@ -2,13 +2,22 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from ruleveil._utils.arrays import Ints
+from ruleveil._utils.arrays import Floats, Ints
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.schemas.read_options import ReadOptions, Summary
+
+
+@dataclass(frozen=True, eq=False)
+class Written:
+    reading: ReadOptions
+    """The options that read the file back."""
+    order: Ints
+    """For each transaction that is read back, its row in the edited data."""
 
 
 class Dataset(ABC):
@@ -28,6 +37,10 @@ class Dataset(ABC):
         """With an entry each time that a row mentions a mined item, in file order, and any of its columns."""
 
     @abstractmethod
+    def places(self) -> tuple[Floats, Floats]:
+        """For each cell, the part of [0, 1] that its first mention takes among those of its transaction."""
+
+    @abstractmethod
     def keys(self) -> Sequence[str] | None:
         """Each transaction's key as text, or None if the file has none, or only numbers its rows.
 
@@ -43,8 +56,8 @@ class Dataset(ABC):
         """Raise `InvalidSpec` if edits of these kinds cannot be written with these columns."""
 
     @abstractmethod
-    def write(self, edits: Edits, path: Path, keep_columns: Sequence[str] = ()) -> ReadOptions:
-        """Write the edited file in the input's shape, and return the options that read it back.
+    def write(self, edits: Edits, path: Path, keep_columns: Sequence[str] = ()) -> Written:
+        """Write the edited file in the input's shape.
 
         The same arguments give the same bytes.
         """

@@ -96,6 +96,9 @@ class Texts:
     def replace(self, old: str, new: str) -> "Texts":
         return Texts(pc.replace_substring(self.array, old, new))
 
+    def without(self, pattern: str) -> "Texts":
+        return Texts(pc.replace_substring_regex(self.array, f"(?s){pattern}", ""))
+
     def lower(self) -> "Texts":
         return Texts(pc.ascii_lower(self.array))
 

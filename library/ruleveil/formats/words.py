@@ -32,6 +32,16 @@ DETAIL = (
     f"{PLACE}|{CUSTOMER}|({KEY})?(date|time|datetime|timestamp|total|size|line{_ID}?)"
     "|country|(unit)?price|quantity|qty|amount|(item)?count|(n|num|numberof)items"
 )
+LINE_ONLY = (
+    f"({ITEM}|line)?(quantity|qty|units|menge|quantité|cantidad)(ordered|sold)?"
+    "|(unit|item|product|list)(price|cost)|priceeach|priceperunit|einzelpreis|(item|product)?description"
+)
+LINE_DETAIL = f"{LINE_ONLY}|{ITEM}|(line|item|product).*|price|preis|prix|precio|cost|discount|category|brand"
+ORDER_ONLY = f"{KEY}|{PLACE}|{CUSTOMER}|({KEY}|created)?(date|time|datetime|timestamp)|createdat"
+ORDER_DETAIL = (
+    f"({KEY}|{PLACE}|{CUSTOMER}|grand|shipping|delivery|payment).*"
+    "|(zip|post|postal)(code)?|year|month|week|day|weekday|hour|age"
+)
 
 
 def is_called(title: str, *patterns: str) -> bool:

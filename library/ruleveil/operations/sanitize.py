@@ -63,7 +63,7 @@ def make_release(
         with stopwatch.stage("hiding"):
             edited = hide(job, driver, progress)
         with stopwatch.stage("writing"):
-            reading = dataset.write(edited.edits, draft, job.kept_columns)
+            reading = dataset.write(edited.edits, draft, job.kept_columns).reading
             written = WrittenFile(draft, reading, edited.data, edited.edits)
         with stopwatch.stage("verifying"):
             verdict = verify(written, job.requirements(edited.rules))

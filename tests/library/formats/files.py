@@ -37,9 +37,10 @@ def edited(folder, content, removed=(), added=(), unknown=(), keep=None, **optio
     """The output's text. All columns are kept, unless `keep` names some."""
     dataset, out = read(saved(folder, content), **options), folder / "out"
     edits = edits_of(dataset, removed, added, unknown)
-    reading = dataset.write(edits, out, dataset.summary.other_columns if keep is None else keep)
-    expected = sorted(filter(None, edits.apply(dataset.transactions)))
-    assert sorted(read(out, reading).transactions) == expected
+    written = dataset.write(edits, out, dataset.summary.other_columns if keep is None else keep)
+    after = edits.apply(dataset.transactions)
+    assert sorted(written.order) == [row for row, basket in enumerate(after) if basket]
+    assert list(read(out, written.reading).transactions) == list(after.take(written.order))
     return out.read_bytes().decode()
 
 

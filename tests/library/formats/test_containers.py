@@ -102,7 +102,7 @@ def test_a_workbook_is_written_afresh_with_its_types(tmp_path):
         read(path)
     data = read(path, sheet="Lines")
     assert baskets(data) == [{"007", "7"}, {"<r><t>x</t></r>", "secret"}]
-    reading = data.write(edits_of(data, [(1, "secret")]), tmp_path / "out", ["date", "paid"])
+    reading = data.write(edits_of(data, [(1, "secret")]), tmp_path / "out", ["date", "paid"]).reading
     assert read_xlsx((tmp_path / "out").read_bytes()) == [
         ["order", "item", "date", "paid"],
         [5, "007", datetime(2020, 5, 1), 0.1],

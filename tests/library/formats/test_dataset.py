@@ -24,6 +24,12 @@ def test_each_mention_links_a_cell_to_the_values_of_its_row(tmp_path):
     assert data.item_columns() is None
 
 
+def test_a_cell_has_the_place_of_its_first_mention(tmp_path):
+    text = "order,item\nB,tea\nA,jam\nB,POST\nB,oil\nB,tea\nB,jam\n"
+    starts, ends = read(saved(tmp_path, text), ignore_items=["POST"]).places()
+    assert (starts.tolist(), ends.tolist()) == ([0.75, 0.25, 0, 0], [1, 0.5, 0.25, 1])
+
+
 @pytest.mark.parametrize(
     ("text", "keys"),
     [
@@ -65,7 +71,7 @@ def test_decimal_commas_give_the_same_ranges(tmp_path):
 
 def test_the_edges_stay_fixed_and_rows_keep_their_values(tmp_path):
     data = read(saved(tmp_path, AGES))
-    reading = data.write(Edits(data.transactions.pairs(list(range(12)))), tmp_path / "out")
+    reading = data.write(Edits(data.transactions.pairs(list(range(12)))), tmp_path / "out").reading
     assert (tmp_path / "out").read_text() == "sex,age\nf,50\nm,90\nf,?\n"
     assert baskets(read(tmp_path / "out", reading)) == baskets(data)[6:]
 

@@ -54,7 +54,7 @@ def test_the_output_holds_exactly_the_edited_transactions(tmp_path, layout, cont
     after = random_outcome(rng, before, data.transactions.labels, one_per_column=layout == "table", new=seed)
     pairs = [{(row, item) for row, items in enumerate(side) for item in items} for side in (before, after)]
     edits = edits_of(data, sorted(pairs[0] - pairs[1]), sorted(pairs[1] - pairs[0]))
-    reading = data.write(edits, tmp_path / "out", keep)
+    reading = data.write(edits, tmp_path / "out", keep).reading
     data.write(edits, tmp_path / "again", keep)
 
     output, expected = (tmp_path / "out").read_bytes(), list(filter(None, after))
@@ -109,5 +109,5 @@ def test_ragged_baskets(tmp_path, head, line, seed):
     assert baskets(data) == before
     after = random_outcome(rng, before, data.transactions.labels, one_per_column=False, new=2)
     pairs = [{(row, item) for row, items in enumerate(side) for item in items} for side in (before, after)]
-    reading = data.write(edits_of(data, pairs[0] - pairs[1], pairs[1] - pairs[0]), tmp_path / "out")
+    reading = data.write(edits_of(data, pairs[0] - pairs[1], pairs[1] - pairs[0]), tmp_path / "out").reading
     assert baskets(read(tmp_path / "out", reading)) == list(filter(None, after))

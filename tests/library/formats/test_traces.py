@@ -156,7 +156,7 @@ def test_columns_without_a_header_keep_their_names(tmp_path):
     data = read(
         saved(tmp_path, "ann,x,f,3\nbo,y,m,4\n"), layout="table", header=False, other_columns=["1", "2"]
     )
-    output = read(tmp_path / "out", data.write(Edits(), tmp_path / "out", ["2"]))
+    output = read(tmp_path / "out", data.write(Edits(), tmp_path / "out", ["2"]).reading)
     assert (tmp_path / "out").read_text() == "x,f,3\ny,m,4\n"
     assert (output.summary.columns, output.summary.other_columns) == (["2", "3", "4"], ["2"])
     assert baskets(output) == baskets(data) == [{"3=f", "4=3"}, {"3=m", "4=4"}]

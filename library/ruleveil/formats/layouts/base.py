@@ -9,13 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints
+from ruleveil._utils.arrays import Floats, Ints
 from ruleveil.core.file_rows import Column, FileRows
 from ruleveil.edits import Edits
 from ruleveil.errors import InvalidSpec, UnreadableFile
 from ruleveil.formats import limits, words
 from ruleveil.formats.containers.base import Container
-from ruleveil.formats.dataset import Dataset
+from ruleveil.formats.dataset import Dataset, Written
 from ruleveil.formats.frame import Frame, listed, names_for
 from ruleveil.formats.grid import Grid, commonest
 from ruleveil.formats.layouts import keys
@@ -126,12 +126,16 @@ class GridDataset(Dataset):
             return FileRows(self.transactions)
         rows, found = self.contents.mention_rows(), {}
         for name in columns:
-            codes, values = self.frame.column(*self.frame.find([name], "columns"))
-            found[name] = Column(codes[rows], list(values))
-        cells = self.transactions.find(
-            self.contents.numbers[self.contents.groups[rows]], self.contents.mentions.items
-        )
-        return FileRows(self.transactions, cells, found)
+            (column,) = self.frame.find([name], "columns")
+            codes, values = self.frame.column(column)
+            found[name] = Column(codes[rows], list(values), self._is_per_line(column))
+        return FileRows(self.transactions, self.contents.mention_cells(), found)
+
+    def _is_per_line(self, column: int) -> bool:
+        return self.layout == "long" and (column in self.slots or self._side(column).per_line)
+
+    def places(self) -> tuple[Floats, Floats]:
+        return self.contents.places()
 
     @property
     def has_keys(self) -> bool:
@@ -173,7 +177,7 @@ class GridDataset(Dataset):
                 "leave those out of keep_columns, or choose a hider that only removes"
             )
 
-    def write(self, edits: Edits, path: Path, keep_columns: Sequence[str] = ()) -> ReadOptions:
+    def write(self, edits: Edits, path: Path, keep_columns: Sequence[str] = ()) -> Written:
         self.check_writable(keep_columns, adds=bool(len(edits.added)), unknowns=bool(len(edits.unknown)))
         kept = self._kept(keep_columns)
         if (edits.added[:, 0] >= len(self.transactions)).any():
@@ -188,7 +192,9 @@ class GridDataset(Dataset):
             for column in columns:
                 last_of_key = [column] == self.key[-1:]
                 sides[column] = self._side(column).written(outcome, speller, names_new_groups=last_of_key)
-        return self.save(self._edited(plan, speller), sides, speller, path)
+        return Written(
+            self.save(self._edited(plan, speller), sides, speller, path), self.contents.order(plan)
+        )
 
     def speller(self) -> Speller:
         return Speller(self.container, replace(self.body.lexicon))

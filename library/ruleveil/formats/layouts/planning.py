@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Floats, Ints, distinct, pack, positions
+from ruleveil._utils.arrays import Bools, Floats, Ints, distinct, offsets, pack, positions
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.formats.grid import Grid
@@ -54,6 +54,34 @@ class Contents:
 
     def mention_rows(self) -> Ints:
         return self.grid.rows_of(self.mentions.cells)
+
+    @cached_property
+    def lasts(self) -> Ints:
+        """Each group's last row."""
+        lasts = self.firsts.copy()
+        np.maximum.at(lasts, self.groups, np.arange(len(self.groups), dtype=lasts.dtype))
+        return lasts
+
+    @cached_property
+    def neighbouring_rows(self) -> tuple[Ints, Ints]:
+        """Each row but the last of its group, and the group's next row."""
+        rows = np.argsort(self.groups, kind="stable")
+        together = np.diff(self.groups[rows]) == 0
+        return rows[:-1][together], rows[1:][together]
+
+    def mention_cells(self) -> Ints:
+        """Each mention's cell in `transactions`."""
+        return self.transactions.find(self.numbers[self.groups[self.mention_rows()]], self.mentions.items)
+
+    def places(self) -> tuple[Floats, Floats]:
+        cells = self.mention_cells()
+        owners = self.transactions.cell_rows
+        lengths = np.bincount(owners[cells], minlength=len(self.transactions))
+        listed = cells[np.argsort(owners[cells], kind="stable")]
+        firsts = np.full(len(owners), len(cells))
+        np.minimum.at(firsts, listed, np.arange(len(cells)))
+        ahead = firsts - offsets(lengths)[owners]
+        return ahead / lengths[owners], (ahead + 1) / lengths[owners]
 
     @cached_property
     def mined_groups(self) -> Ints:
@@ -119,6 +147,13 @@ class Contents:
         emptied[self.mined_groups] = losses[self.mined_groups] == self.transactions.lengths
         emptied[added.groups[added.anchors >= 0]] = False
         return removed, ~emptied[self.groups] & ((lost == 0) | (lost < held))
+
+    def order(self, plan: RowPlan) -> Ints:
+        """The transactions in the order in which the output first has a row of them."""
+        groups = plan.groups[np.sort(np.unique(plan.groups, return_index=True)[1])]
+        n_new = max(0, groups.max(initial=0) + 1 - len(self.firsts))
+        numbers = np.concatenate([self.numbers, len(self.transactions) + np.arange(n_new)])[groups]
+        return numbers[numbers >= 0]
 
     def outcome(self, plan: RowPlan, edits: Edits) -> EditedRows:
         gains = self._tally(plan.added.groups)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ruleveil._utils.arrays import Ints
 from ruleveil.formats.frame import Frame
-from ruleveil.formats.layouts import keys
+from ruleveil.formats.layouts import keys, ownership
 from ruleveil.formats.layouts.counters import EditedRows, Numbers, Recount, counter, is_per_group, key_counter
 from ruleveil.formats.layouts.draft import Speller
 from ruleveil.formats.layouts.planning import Contents
@@ -32,6 +32,13 @@ class Side:
         if self.in_key:
             return key_counter(self.numbers, self.contents.groups, any_start=self.is_id)
         return counter(self.numbers, self.contents.groups, self.contents.sizes, any_start=self.is_id)
+
+    @cached_property
+    def per_line(self) -> bool:
+        title, (codes, values) = self.frame.names[self.column], self.frame.column(self.column)
+        if self.in_key or ownership.detail_rows(title, values.filled()[codes], self.contents) is not None:
+            return False
+        return ownership.is_per_line(title, codes, values, self.contents)
 
     @property
     def follows_transaction(self) -> bool:
