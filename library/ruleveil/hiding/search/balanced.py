@@ -12,17 +12,36 @@ from ruleveil.hiding.problem import Outcome, Problem
 from ruleveil.hiding.search import additions
 from ruleveil.hiding.search.annealing.chain import Chain, Solution
 from ruleveil.hiding.search.annealing.restarts import NO_INDICES, SearchEffort, search
+from ruleveil.hiding.search.annealing.stagnation import Stagnation
+from ruleveil.hiding.search.blocked import count_blocked
 from ruleveil.hiding.search.model.build import SearchSpace, build_space
 from ruleveil.hiding.search.model.candidate_edits import CandidateEdits, candidate_removals
 from ruleveil.hiding.search.model.estimate import estimate_edits
 from ruleveil.hiding.search.model.tracked_rules import track_rules
 
+
+@dataclass(frozen=True)
+class _AdditionEffort:
+    rounds: int
+    """The most that follow the first."""
+    patience: int
+    """The most in a row that may gain nothing."""
+    work: float
+    """Of each round's one attempt."""
+
+
 EFFORTS: dict[Effort, SearchEffort] = {
-    "fast": SearchEffort(attempts=1, work=1.2e8, edit_cost=0.02),
-    "normal": SearchEffort(attempts=16, work=1.2e8, edit_cost=0.02),
-    "thorough": SearchEffort(attempts=32, work=1.8e8, edit_cost=0.0003),
+    "fast": SearchEffort(attempts=4, work=2.5e7, edit_cost=0.01, agreement=2),
+    "normal": SearchEffort(attempts=30, work=3.5e7, edit_cost=0.01),
+    "thorough": SearchEffort(attempts=64, work=7e7, edit_cost=0.0003, agreement=10, patience=32),
 }
-ADDITION_ROUNDS: dict[Effort, int] = {"fast": 2, "normal": 8, "thorough": 24}
+ADDITION_EFFORTS: dict[Effort, _AdditionEffort] = {
+    "fast": _AdditionEffort(rounds=2, patience=2, work=1.2e8),
+    "normal": _AdditionEffort(rounds=8, patience=3, work=1.2e8),
+    "thorough": _AdditionEffort(rounds=24, patience=8, work=1.8e8),
+}
+BLOCKED_EFFORT = SearchEffort(attempts=1, work=2.5e7, edit_cost=0.01)
+"""For a job that is bound to fail. It need only hide the other targets, so that they are not blamed."""
 PARTLY_TRACKED = (
     "There were too many rules to track them all, so the search protected those most exposed to its edits. "
     "Hiding is not affected; higher thresholds would let it weigh every rule."
@@ -56,10 +75,14 @@ class _Rounds:
         self.problem, self.kinds = problem, options.chosen_edits()
         self.estimate = estimate_edits(problem)
         self.rng = np.random.default_rng(problem.seed)
-        self.rounds = 1 + ADDITION_ROUNDS[options.effort] if self.kinds & {"add", "replace"} else 1
-        self.effort = effort = EFFORTS[options.effort]
-        if self.rounds > 1:  # Saving one rule by additions can take hundreds of them.
-            self.effort = SearchEffort(1, effort.work, effort.edit_cost / 20)
+        may_add = bool(self.kinds & {"add", "replace"})
+        self.effort, adding = EFFORTS[options.effort], ADDITION_EFFORTS[options.effort]
+        self.rounds, self.patience = 1 + adding.rounds * may_add, adding.patience
+        self.blocked = count_blocked(problem, may_add)
+        if self.blocked:
+            self.effort = BLOCKED_EFFORT
+        elif may_add:  # Saving one rule by additions can take hundreds of them.
+            self.effort = SearchEffort(1, adding.work, self.effort.edit_cost / 10)
 
     def run(self) -> Outcome:
         problem = self.problem
@@ -69,10 +92,13 @@ class _Rounds:
         if "replace" in self.kinds:  # These may be the only way to hide, so every round has them.
             replacements = additions.replacements(problem, self.estimate, self.rng)
         last = self._round(0, replacements, None, NO_INDICES)
+        stagnation = Stagnation(last.best)
         for number in range(1, self.rounds):
-            if last.best.damage or last.best.excess:
-                last = self._next_round(number, replacements, last)
-        while (dropped := int(last.chosen.drops.sum())) > self.estimate.drops:
+            if self._is_settled(last.best) or stagnation.fruitless >= self.patience:
+                break
+            last = self._next_round(number, replacements, last)
+            stagnation.record([last.best], restarted=True)
+        while not last.best.excess and (dropped := int(last.chosen.drops.sum())) > self.estimate.drops:
             # The threshold fell further than estimated, so some ghost rules may not have been tracked.
             self.estimate = replace(self.estimate, drops=2 * dropped)
             last = self._round(self.rounds, replacements, last, NO_INDICES)
@@ -80,6 +106,10 @@ class _Rounds:
         notes = explain_failure(problem, edits) if last.best.excess else []
         notes += [] if last.complete else [PARTLY_TRACKED]
         return Outcome(edits, tuple(notes), {"tracked_damage": last.best.damage})
+
+    def _is_settled(self, best: Solution) -> bool:
+        """Whether no further round could do better."""
+        return best.visible <= self.blocked and (self.blocked > 0 or not best.damage)
 
     def _round(
         self, number: int, proposed: CandidateEdits, last: _Round | None, confidence_only: Ints

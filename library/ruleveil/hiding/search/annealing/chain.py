@@ -19,6 +19,8 @@ FINISH_SHARE = 0.15
 """The share of an attempt's work that goes to the `FINISH` stages."""
 MAX_PASSES = 100
 ITEM_PENALTY = 1e5
+MIN_GAIN = 0.004
+"""As a share of the cost."""
 
 
 @dataclass(frozen=True, order=True)
@@ -32,10 +34,18 @@ class Solution:
     cost: float
     """The damage, plus the cost of the edits."""
     damage: int = field(compare=False)
+    visible: int = field(compare=False)
+    """The targets that are not hidden."""
     edits: Ints = field(compare=False)
     """Indices of candidate edits."""
     multipliers: Floats = field(compare=False)
     """Each target's Lagrange multiplier, for an attempt that resumes from here."""
+
+    def gains_on(self, other: "Solution") -> bool:
+        """Whether it is better by enough to be worth searching for. Cost matters only once all is hidden."""
+        if self.excess or other.excess:
+            return self.excess < other.excess
+        return (self.emptied, self.cost) < (other.emptied, other.cost * (1 - MIN_GAIN))
 
 
 class Chain:
@@ -69,6 +79,7 @@ class Chain:
             emptied=int(gone) if self.control["empty_row_cost"] else 0,
             cost=float(damage + self.control["edit_cost"] * self.model.edits["size"][self.edits].sum()),
             damage=damage,
+            visible=int(np.count_nonzero(excesses > 0)),
             edits=self.edits,
             multipliers=self.state.targets["multiplier"].copy(),
         )
@@ -181,6 +192,7 @@ def _initial_state(problem: Problem, space: SearchSpace) -> ChainState:
         min_support=thresholds.support if shrinks else 0,
         min_confidence=thresholds.confidence,
         empty_row_cost=0 if problem.whole_rows else steps.EMPTY_ROW_COST,
+        rows=space.initial_counts[ROWS],
         adds=len(space.candidates.added.items) > 0,
     )
     edits, counters = len(model.edits), len(space.initial_counts)
@@ -193,6 +205,7 @@ def _initial_state(problem: Problem, space: SearchSpace) -> ChainState:
         applied=np.zeros(edits, np.int32),
         places=np.zeros(edits, np.int32),
         counters=records(COUNTER, counters, count=space.initial_counts),
+        counter_slots=model.counter_slots.copy(),
         targets=model.targets.copy(),
         item_penalties=np.zeros(len(problem.data.labels) + 1),
         terms=records(TERM, terms),

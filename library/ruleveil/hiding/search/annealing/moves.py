@@ -10,7 +10,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ruleveil._utils.jit import kernel_part
 from ruleveil.hiding.search.annealing.costs import pending_cost, update_pending_terms
-from ruleveil.hiding.search.annealing.state import APPLIED, TOGGLED, ChainState, as_int
+from ruleveil.hiding.search.annealing.state import APPLIED, TOGGLED, ChainState, as_bool, as_index, as_int
 from ruleveil.hiding.search.model.records import ROWS, Record, SearchModel
 
 
@@ -26,23 +26,22 @@ def _recount(model: SearchModel, state: ChainState, slot: int, change: int, reco
 
     With `record`, the changes also become pending in the counters.
     """
-    control, group = state.control[0], model.groups[model.slots[slot].group]
+    control, group = state.control[0], model.groups[as_index(model.slots[as_index(slot)].group)]
     empty_slots = 0
     for other in range(group.first_slot, group.end_slot):
-        if state.levels[other] == 0 and other != slot:
-            state.empty_masks[empty_slots] = _first_word(group, other)
-            empty_slots += 1
-    cost, work = 0.0, 10 + group.end_slot - group.first_slot
+        state.empty_masks[as_index(empty_slots)] = _first_word(group, other)
+        empty_slots += (state.levels[as_index(other)] == 0) & (other != slot)
+    cost, work, own_mask = 0.0, 10 + group.end_slot - group.first_slot, _first_word(group, slot)
     for word in range(group.words):
-        bits = model.words[_first_word(group, slot) + word]
+        bits, first_entry = model.words[as_index(own_mask + word)], group.first_entry + 64 * word
         for empty in range(empty_slots):
-            bits &= ~model.words[state.empty_masks[empty] + word]
+            bits &= ~model.words[as_index(state.empty_masks[empty] + word)]
         while bits:
-            index = model.entries[group.first_entry + 64 * word + np.int64(trailing_zeros(bits))]
+            index = model.entries[as_index(first_entry + np.int64(trailing_zeros(bits)))]
             bits &= bits - np.uint64(1)
-            counter = state.counters[index]
-            above = 2 * counter.pending + change > 0
-            cost += counter.cost_up if above else -counter.cost_down
+            counter = state.counters[as_index(index)]
+            up, down = counter.cost_up, -counter.cost_down
+            cost += up if 2 * counter.pending + change > 0 else down
             work += 1
             if record:
                 counter.pending += change
@@ -113,6 +112,20 @@ def flip(model: SearchModel, state: ChainState, slot: int, turn: int, record: bo
             if state.levels[slot] == 0 or (filling and slot_edit.amount > 0):
                 break
     return cost if (state.levels[slot] > 0) == filling else np.inf
+
+
+@kernel_part
+def least_flip_cost(model: SearchModel, state: ChainState, slot: int) -> float:
+    """At most what `flip` would return, for less work. Minus infinity if only flipping can tell."""
+    control = state.control[0]
+    if not model.slots[as_index(slot)].plain:
+        return -np.inf
+    if state.levels[as_index(slot)]:
+        cost: float = _recount(model, state, slot, as_int(-1), as_bool(False))
+        return cost + control.edit_cost
+    if state.counters[ROWS].count < control.rows and control.empty_row_cost:  # It may refill a row.
+        return -np.inf
+    return _recount(model, state, slot, as_int(1), as_bool(False)) - control.edit_cost
 
 
 @kernel_part

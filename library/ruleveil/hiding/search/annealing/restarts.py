@@ -10,28 +10,34 @@ from ruleveil.core.progress import Progress
 from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.search.annealing.chain import Chain, Solution
 from ruleveil.hiding.search.annealing.schedule import Schedule
+from ruleveil.hiding.search.annealing.stagnation import Stagnation
 from ruleveil.hiding.search.model.build import SearchSpace
 from ruleveil.hiding.search.model.estimate import EditEstimate
 
 CHAINS = 2
 """Fixed, so that the result does not depend on the number of cores."""
-FRESH_UNTIL, APART_UNTIL = 0.22, 0.6
+FRESH_UNTIL, APART_UNTIL = 0.14, 0.4
 """Shares of the total work.
 
 Until the first, attempts start from no edits. Until the second, each chain restarts from its own best
 solution. After that, all restart from the best of any chain.
 """
+WORK_PER_EDIT = 2e4
 NO_INDICES = np.empty(0, np.int64)
 
 
 @dataclass(frozen=True)
 class SearchEffort:
     attempts: int
-    """For each chain. Fewer are made, and longer, where many edits are needed."""
+    """The most for each chain. Fewer are made, and longer, where many edits are needed."""
     work: float
     """Of one attempt on a large model. A unit is about the time that it takes to visit one counter."""
     edit_cost: float
     """The damage that saving one edit is worth."""
+    agreement: int = 3
+    """The search ends once every chain has matched the best solution this many times running."""
+    patience: int = 9
+    """It also ends once every chain has restarted this many times without a gain."""
 
 
 def search(
@@ -45,31 +51,42 @@ def search(
     confidence_only: Ints = NO_INDICES,
 ) -> Solution:
     """The best solution found. If `start` gives edits to start from, it is no worse than those."""
-    work = effort.work * min(1, 0.01 + len(space.candidates) / 60_000)
-    # Each unit of work is slower once the model outgrows the processor's cache.
-    work /= min(3, max(1, len(space.candidates) / 150_000))
-    total = work * effort.attempts
-    work = min(max(work, 2e4 * estimate.total), total)
+    work, total = _attempt_work(space, estimate, effort)
     chains = [Chain(problem, space, effort.edit_cost, own) for own in rng.spawn(CHAINS)]
     bests: list[Solution | None] = [None] * CHAINS
     if start is not None:
         chains[0].move_to(start)
         bests = [chains[0].solution()] * CHAINS
-    done = 0.0
+    # Few targets leave few choices of the items to remove.
+    patience = effort.patience * min(1, (np.count_nonzero(estimate.by_target) + 3) / 9)
+    stagnation, done = Stagnation(), 0.0
 
     def attempt(chain: Chain, best: Solution | None) -> Solution:
-        fresh = start is None and done < FRESH_UNTIL
-        found = _attempt(chain, None if fresh else best, estimate, work, confidence_only)
-        return min(found, best or found)
+        return _attempt(chain, None if fresh else best, estimate, work, confidence_only)
 
     with ThreadPoolExecutor(CHAINS) as threads:
         while True:
             progress("hiding", done)
+            fresh = start is None and done < FRESH_UNTIL
             found = list(threads.map(attempt, chains, bests))
-            done = max(chain.work for chain in chains) / total
-            if done + work / total / 2 > 1:
-                return min(found)
-            bests = [min(found)] * CHAINS if done > APART_UNTIL else [*found]
+            stagnation.record(found, restarted=not fresh)
+            kept = [min(new, best or new) for new, best in zip(found, bests, strict=True)]
+            spent = max(chain.work for chain in chains)
+            done = spent / total
+            stalled = stagnation.agreed >= effort.agreement or stagnation.fruitless >= patience
+            # The attempts on a small model are short, so that they prove little and cost little.
+            if (stalled and spent >= effort.work) or done + work / total / 2 > 1:
+                return min(kept)
+            bests = [min(kept)] * CHAINS if done > APART_UNTIL else [*kept]
+
+
+def _attempt_work(space: SearchSpace, estimate: EditEstimate, effort: SearchEffort) -> tuple[float, float]:
+    """The work of one attempt, and the most for all those of a chain."""
+    work = effort.work * min(1, 0.01 + len(space.candidates) / 60_000)
+    # Each unit of work is slower once the model outgrows the processor's cache.
+    work /= min(3, max(1, len(space.candidates) / 150_000))
+    total = work * effort.attempts
+    return min(max(work, WORK_PER_EDIT * estimate.total), total), total
 
 
 def _attempt(
@@ -84,5 +101,5 @@ def _attempt(
     if len(confidence_only):
         return chain.anneal(schedule, rng.uniform(0.05, 0.4), work, NO_INDICES, confidence_only)
     weights = np.sqrt(estimate.by_target)
-    redo = rng.choice(len(weights), rng.choice([0, 0, 1, 2]), p=weights / weights.sum())
-    return chain.anneal(schedule, rng.uniform(0.1, 0.8), work, redo, confidence_only)
+    redo = rng.choice(len(weights), rng.choice([0, 0, 0, 1, 1, 2]), p=weights / weights.sum())
+    return chain.anneal(schedule, rng.uniform(0.3, 0.9), work, redo, confidence_only)

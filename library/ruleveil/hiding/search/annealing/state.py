@@ -15,6 +15,8 @@ APPLIED, TOGGLED = 1, 2
 as_int = cast(Callable[[int], int], np.int64)
 as_bool = cast(Callable[[bool], bool], np.bool_)
 """These wrap constant arguments, since numba would compile a function again for each literal value."""
+as_index = cast(Callable[[int], int], np.uint64)
+"""Numba checks a signed index for being negative, which is much of the work of a tight loop."""
 
 COUNTER = record_type(
     count=i4,
@@ -46,6 +48,7 @@ CONTROL = record_type(
     min_confidence=f8,
     edit_cost=f8,  # in damaged rules, as every cost is
     empty_row_cost=f8,
+    rows=i8,  # that are not empty before any edit
     adds=np.bool_,  # whether any candidate adds an item
     # Set by the schedule.
     width=f8,  # of the smoothing on each side of a rule's threshold, in occurrences
@@ -79,6 +82,8 @@ class ChainState(NamedTuple):
     places: Ints
     """By edit: where it stands in `applied`."""
     counters: Records
+    counter_slots: Records
+    """A copy of the model's, in which the slots that this chain has found cheap move towards the front."""
     targets: Records
     """A copy of the model's, since each chain has its own multipliers."""
     item_penalties: Floats

@@ -15,6 +15,7 @@ from ruleveil.hiding.search.annealing.moves import (
     can_change_counter,
     end_move,
     flip,
+    least_flip_cost,
     move_cost,
     rewind,
     toggle,
@@ -28,7 +29,7 @@ EMPTY_ROW_COST = 1e10
 MAX_CONFIDENCE_ONLY_MULTIPLIER = 5.0
 """Low, because hiding a target by its confidence alone may be impossible."""
 MAX_FLIPS = 3
-GREEDY_TRIES, SLOT_TRIES, FIRST_REVERTS, LATER_REVERTS = 24, 60, 6, 16
+GREEDY_TRIES, SLOT_TRIES, FIRST_REVERTS, LATER_REVERTS = 16, 32, 6, 16
 """The most slots that one flip compares, in each of the situations in which one is chosen."""
 ANY_EDIT = -1
 """Stands in place of a counter, and means: revert one of the applied edits."""
@@ -68,9 +69,9 @@ def _flip_best(
     control = state.control[0]
     first = 0 if counter == ANY_EDIT else model.counter_slot_starts[counter]
     count = control.applied if counter == ANY_EDIT else model.counter_slot_starts[counter + 1] - first
-    at = int(count * _uniform(control) ** 2)  # Favour the start, where unusual groups are.
+    at = int(count * _uniform(control) ** 3)  # Favour the start, where unusual and cheap slots are.
     turn, toggled = _below(control, 1 << 20), control.toggled
-    best, best_cost = -1, np.inf
+    best, best_at, best_cost = -1, 0, np.inf
     looks = min(looks, count)
     while True:
         last = looks == 0 or tries == 0
@@ -81,18 +82,32 @@ def _flip_best(
             slot = best
         elif counter == ANY_EDIT:
             slot = _slot_to_revert(model, state)
-        elif can_change_counter(model, state, model.counter_slots[first + at], change):
-            slot = model.counter_slots[first + at].slot
+        elif can_change_counter(model, state, state.counter_slots[first + at], change):
+            slot = state.counter_slots[first + at].slot
         else:
+            continue
+        if not last and best_cost < ceiling and least_flip_cost(model, state, slot) >= best_cost:
+            tries -= 1
             continue
         cost = flip(model, state, slot, turn, last) if slot >= 0 else np.inf
         if last:
+            if best_at and counter != ANY_EDIT:
+                _promote(state, first, best_at)
             return cost
         rewind(model, state, toggled)
         if cost < ceiling:
             tries -= 1
         if cost < best_cost:
-            best, best_cost = slot, cost
+            best, best_at, best_cost = slot, at, cost
+
+
+@kernel_part
+def _promote(state: ChainState, first: int, at: int) -> None:
+    """Move a slot at least halfway to the front of its counter's list: once cheap, it is often so again."""
+    one = state.counter_slots[first + at]
+    other = state.counter_slots[first + _below(state.control[0], at // 2)]
+    one.slot, other.slot = other.slot, one.slot
+    one.place, other.place = other.place, one.place
 
 
 @kernel_part

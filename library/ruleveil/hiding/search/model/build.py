@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints, offsets, pack, unpack
+from ruleveil._utils.arrays import Bools, Ints, offsets, pack, unpack
 from ruleveil.core.transactions import Transactions
 from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.search.model.candidate_edits import CandidateEdits
@@ -62,10 +62,12 @@ def build_space(problem: Problem, tracked: TrackedRules, candidates: CandidateEd
         group_table, entries, words, movable, order, capacity
     )
 
+    edits = _edits(problem.data, candidates, effects)
     slots, slot_edits = _slots(groups, len(levels), effects)
+    slots["plain"] = _plain(problem, layers[0], edits, effects, len(levels))
     own = layers[0].itemsets
     model = SearchModel(
-        edits=_edits(problem.data, candidates, effects),
+        edits=edits,
         effects=records(EFFECT, len(effects.slots), slot=effects.slots, amount=effects.amounts),
         slots=slots,
         slot_edits=slot_edits,
@@ -102,6 +104,17 @@ def _slots(groups: Transactions, count: int, effects: Effects) -> tuple[Records,
         records(SLOT, count, group=owners, first_edit=starts[:-1], end_edit=starts[1:]),
         records(SLOT_EDIT, len(order), edit=effects.edits[order], amount=effects.amounts[order]),
     )
+
+
+def _plain(problem: Problem, own: Layer, edits: Records, effects: Effects, count: int) -> Bools:
+    """By slot: whether recounting it alone gives the cost of flipping it, unless that empties its row."""
+    if problem.views:
+        return np.zeros(count, np.bool_)
+    plain = np.bincount(effects.slots, minlength=count) == 1
+    plain[effects.slots[(edits["size"][effects.edits] > 1) | (effects.amounts > 0)]] = False
+    plain[len(own.levels) :] = False
+    plain[: len(own.levels)] &= (own.groups.items == len(problem.data.labels)) == problem.whole_rows
+    return plain
 
 
 def _firsts(parts: Iterable[Sized]) -> list[int]:

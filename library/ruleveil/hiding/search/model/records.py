@@ -53,6 +53,7 @@ SLOT = record_type(
     group=i4,  # -1 for a limit
     first_edit=i4,  # in `slot_edits`
     end_edit=i4,
+    plain=np.bool_,  # whether only one removal empties it, and that changes no other item's slot
 )
 SLOT_EDIT = record_type(edit=i4, amount=i4)
 GROUP = record_type(
