@@ -1,12 +1,13 @@
 """What a hider returns and a writer applies."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 
-from ruleveil._utils.arrays import Floats, Ints, distinct, offsets, pack
+from ruleveil._utils.arrays import Ints, distinct, offsets, pack
+from ruleveil.core.moves import Moves
 from ruleveil.core.transactions import Transactions
 
 Pairs = Iterable[tuple[int, int]]
@@ -14,27 +15,6 @@ Pairs = Iterable[tuple[int, int]]
 
 def _as_array(pairs: Pairs = ()) -> Ints:
     return np.array(list(pairs), np.int64).reshape(-1, 2)
-
-
-def _no_numbers() -> Ints:
-    return np.empty(0, np.int64)
-
-
-@dataclass(frozen=True, eq=False)
-class Moves:
-    """Move `k` takes the lines of the item `items[k]` from the row `sources[k]` to `destinations[k]`."""
-
-    sources: Ints = field(default_factory=_no_numbers)
-    """-1 where an earlier release made the move, from a row that this file lacks."""
-    destinations: Ints = field(default_factory=_no_numbers)
-    items: Ints = field(default_factory=_no_numbers)
-    places: Floats = field(default_factory=lambda: np.empty(0))
-    """Where the lines go among those of the destination: 0 is before the first, and 1 after the last."""
-    earlier_lines: Mapping[int, Sequence[Mapping[str, str]]] = field(default_factory=dict)
-    """For a move with no source: the text that each of its lines had in each released column."""
-
-    def __len__(self) -> int:
-        return len(self.items)
 
 
 @dataclass(frozen=True, eq=False)

@@ -44,6 +44,25 @@ def distinct_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints]:
     return unpack(distinct(pack(first, second)))
 
 
+def numbered(*columns: Ints) -> Ints:
+    """Numbers the distinct combinations of values from 0, in their sorted order. No value is negative."""
+    numbers = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        width = int(column.max(initial=0)) + 1
+        keys = numbers * width + column
+        if keys.max(initial=0) < 4 * len(keys):  # A table is quicker than a sort.
+            numbers = (np.cumsum(np.bincount(keys) > 0) - 1)[keys]
+        else:
+            numbers = np.searchsorted(distinct(keys), keys)
+    return numbers
+
+
+def members(owners: Ints, count: int) -> tuple[Ints, Ints]:
+    """The indices of `owners`, ordered by owner, and where those of each of the `count` owners start."""
+    small = owners.astype(np.uint16) if count <= 2**16 else owners  # NumPy sorts those by radix.
+    return np.argsort(small, kind="stable"), offsets(np.bincount(owners, minlength=count))
+
+
 def positions(ordered: Ints, wanted: Ints) -> Ints:
     """The index of each of `wanted` in the sorted array `ordered`, or -1."""
     if not len(ordered):

@@ -11,9 +11,14 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from platformdirs import user_cache_dir
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+as_int = cast(Callable[[int], int], np.int64)
+as_bool = cast(Callable[[bool], bool], np.bool_)
+"""These wrap constant arguments, since numba would compile a function again for each literal value."""
 
 
 def kernel(function: F) -> F:

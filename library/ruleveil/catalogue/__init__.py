@@ -54,4 +54,5 @@ def check_hider(hider_id: str, options: Mapping[str, Any], needs: Iterable[Featu
     except InvalidSpec as error:
         raise ValueError(f"options of {hider_id}: {error}") from None
     if refused := sorted(set(needs) - hider.honours):
-        raise ValueError(f"{hider_id} cannot honour {', '.join(refused)}; {DEFAULT_HIDER} can")
+        names = ["secrecy `unlinked`" if name == "unlinked" else name for name in refused]
+        raise ValueError(f"{hider_id} cannot honour {', '.join(names)}; {DEFAULT_HIDER} can")

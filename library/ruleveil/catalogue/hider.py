@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pkgutil import resolve_name
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from ruleveil.core.model import Model
 
-EditKind = Literal["remove", "add", "drop", "blank", "replace", "unknown", "rebuild"]
+EditKind = Literal["move", "remove", "add", "drop", "blank", "replace", "unknown", "rebuild"]
 INVENTING: frozenset[EditKind] = frozenset({"add", "replace", "rebuild"})
 
-Feature = Literal["protect", "views", "based_on", "max_edits", "max_item_loss"]
+Feature = Literal["unlinked", "protect", "views", "based_on", "max_edits", "max_item_loss"]
 """The parts of a spec that a hider may be unable to honour."""
 
 
@@ -20,6 +20,10 @@ class Options(Model):
     def chosen_edits(self) -> frozenset[EditKind] | None:
         """The edits that these options allow, for a hider that lets the user choose."""
         return None
+
+    def completed(self, *, unlinks: bool) -> Self:
+        """With the defaults that depend on the spec's secrecy filled in."""
+        return self
 
 
 @dataclass(frozen=True, kw_only=True)

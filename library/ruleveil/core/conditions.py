@@ -1,7 +1,7 @@
-"""What "hidden" means: the conditions that a release must meet for each sensitive rule.
+"""What "hidden" means: the conditions that a release must meet.
 
-A hider works until `holds` is true. The verifier does not call it, but has a check of its own for
-each kind of condition, in `verification/checks.py`.
+They are plain data. Hiders measure them in `hiding/seen_view.py`, and the verifier has a check of its
+own for each kind in `verification/checks.py`.
 """
 
 from abc import ABC, abstractmethod
@@ -15,45 +15,88 @@ from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import Thresholds
 from ruleveil.core.transactions import Transactions
 
+LINK_BOUND = 3.0
+"""A link is a z score, and chance gives a higher one about once in 740 times."""
+LEAST_EXCESS = 2.0
+"""A z score means little on tiny counts, so a link must also be this many meetings away from chance."""
 
-@dataclass(frozen=True)
+
 class HidingCondition(ABC):
-    rule: SensitiveRule
+    @property
+    @abstractmethod
+    def items(self) -> tuple[str, ...]: ...
 
     @abstractmethod
-    def holds(self, data: Transactions) -> bool: ...
-
     def renamed(self, names: Mapping[str, str]) -> Self | None:
         """The same condition in a view that has other names for items. None if it means nothing there."""
+
+    def at_size(self, n: int) -> Self | None:
+        """What a small slice must meet now, if anything, for the condition to hold at `n` transactions."""
+        return None
+
+
+@dataclass(frozen=True)
+class RuleCondition(HidingCondition):
+    rule: SensitiveRule
+
+    @property
+    def items(self) -> tuple[str, ...]:
+        return self.rule.items
+
+    def renamed(self, names: Mapping[str, str]) -> Self | None:
+        if not names:
+            return self
         rule = self.rule.renamed(names)
         return rule and replace(self, rule=rule)
 
-    def at_size(self, n: int) -> Self:
-        """What a small slice must meet now, if the condition is to hold once it has `n` transactions."""
-        return self
-
 
 @dataclass(frozen=True)
-class BelowThresholds(HidingCondition):
+class BelowThresholds(RuleCondition):
     """The rule misses the support or the confidence threshold, even with both lowered by the margin."""
 
     thresholds: Thresholds
     margin: Fraction = Fraction(0)
+    waivable: bool = False
+    """It is waived where rows that were released before are enough to break it."""
 
     @cached_property
     def lowered(self) -> Thresholds:
         return self.thresholds.for_rule(self.rule).lowered(self.margin)
 
-    def holds(self, data: Transactions) -> bool:
-        return not self.least_removals(data)
-
     def least_removals(self, data: Transactions) -> int:
-        """The fewest items whose removal would meet this condition alone."""
+        """The fewest items whose removal would meet this condition alone: 0 if it holds."""
         return self.lowered.surplus(self.rule.counts(data))
 
     def at_size(self, n: int) -> Self:
         by_count = Thresholds(Fraction(self.lowered.min_count(n)), self.lowered.confidence, absolute=True)
         return replace(self, thresholds=by_count, margin=Fraction(0))
+
+
+@dataclass(frozen=True)
+class UnlinkedRule(RuleCondition):
+    """The rule's weakest link is at most `LINK_BOUND`, so that it says no more than a simpler rule.
+
+    Each item is tested against the other side, among the transactions that hold the rest of its own side.
+    """
+
+
+@dataclass(frozen=True)
+class UnlinkedProduct(HidingCondition):
+    """The product meets its strongest original partners, taken together, as often as chance has it."""
+
+    product: str
+    partners: tuple[str, ...]
+    bound: float = LINK_BOUND
+    two_sided: bool = True
+    """Whether meeting them too seldom fails as well. Thresholds on the product's rules can force that."""
+
+    @property
+    def items(self) -> tuple[str, ...]:
+        return (self.product,)
+
+    def renamed(self, names: Mapping[str, str]) -> Self | None:
+        """A line takes its labels along when it moves, so other names tell nothing more about a product."""
+        return None if names else self
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,16 @@
 """Transactions together with the other columns of the rows behind them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints, pack, positions, unpack
+from ruleveil._utils.arrays import Bools, Ints, pack, positions, unpack
+from ruleveil.core.column_values import periods, split_period
+from ruleveil.core.moves import Moves
+from ruleveil.core.row_classes import RowClasses
 from ruleveil.core.transactions import Transactions
 
 
@@ -19,6 +23,14 @@ class Column:
     per_line: bool = False
     """Whether it describes the line, as a quantity does, and not its transaction, as a customer does."""
 
+    def passes(self, test: Callable[[Sequence[str]], Bools]) -> Bools:
+        """For each entry, what `test` says of its value."""
+        return test(self.values)[self.codes]
+
+    @property
+    def filled(self) -> Bools:
+        return self.passes(lambda values: np.array([*map(bool, values)], np.bool_))
+
 
 @dataclass(frozen=True, eq=False)
 class FileRows:
@@ -30,6 +42,21 @@ class FileRows:
     transactions: Transactions
     cells: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     columns: dict[str, Column] = field(default_factory=dict)
+    known_classes: RowClasses | None = None
+
+    @cached_property
+    def classes(self) -> RowClasses:
+        """All transactions are alike, unless a job has found otherwise."""
+        return self.known_classes or RowClasses.uniform(len(self.transactions))
+
+    def column(self, name: str) -> Column:
+        """A column by its name, or a period of a date column, such as `Date:month`."""
+        name, period = split_period(name, list(self.columns))
+        column = self.columns[name]
+        if period is None:
+            return column
+        values, codes = np.unique(periods(column.values, period), return_inverse=True)
+        return Column(codes.astype(np.int32)[column.codes], values.tolist())
 
     @property
     def entry_rows(self) -> Ints:
@@ -39,49 +66,89 @@ class FileRows:
     def entry_items(self) -> Ints:
         return self.transactions.items[self.cells]
 
-    def edited(self, after: Transactions) -> Self:
-        """`after` has the same labels and row numbers."""
+    def edited(self, after: Transactions, moves: Moves | None = None) -> Self:
+        """`after` has the same labels and row numbers. An added item has entries only if it was moved."""
         if after is self.transactions:
             return self
+        if made_up := len(after) - len(self.transactions):
+            self = replace(self, known_classes=self.classes.followed_by(RowClasses.uniform(made_up)))
         if not self.columns:
-            return type(self)(after)
-        return self._moved(after, after.find(self.entry_rows, self.entry_items))
+            return replace(self, transactions=after)
+        stayed = self._renumbered(after, after.find(self.entry_rows, self.entry_items))
+        if not moves:
+            return stayed
+        move_of_line, lines = self._lines_of(moves)
+        destinations = moves.destinations[move_of_line]
+        first_entries = np.zeros(len(self.transactions), np.int64)
+        first_entries[self.entry_rows[::-1]] = np.arange(len(self.cells))[::-1]
+        columns = {
+            name: _joined(
+                stayed.columns[name],
+                lines[name]
+                if column.per_line
+                else replace(column, codes=column.codes[first_entries[destinations]]),
+            )
+            for name, column in self.columns.items()
+        }
+        cells = np.append(stayed.cells, after.find(destinations, moves.items[move_of_line]))
+        return replace(stayed, cells=cells, columns=columns)
+
+    def _lines_of(self, moves: Moves) -> tuple[Ints, dict[str, Column]]:
+        """For each line that moves, its move, and what it holds in each column."""
+        local = np.flatnonzero(moves.sources >= 0)
+        move_of_cell = np.full(len(self.transactions.items), -1)
+        move_of_cell[self.transactions.find(moves.sources[local], moves.items[local])] = local
+        entries = np.flatnonzero(move_of_cell[self.cells] >= 0)
+        earlier = [(move, line) for move, lines in moves.earlier_lines.items() for line in lines]
+        columns = {
+            name: _joined(
+                replace(column, codes=column.codes[entries]),
+                Column(np.arange(len(earlier)), [line.get(name, "") for _, line in earlier]),
+            )
+            for name, column in self.columns.items()
+        }
+        earlier_moves = np.array([move for move, _ in earlier], np.int64)
+        return np.append(move_of_cell[self.cells[entries]], earlier_moves), columns
 
     def take(self, rows: Ints) -> Self:
         """Only these rows, which are ascending."""
-        return self._moved(
-            self.transactions.take(rows), positions(self.transactions.cells_of(rows), self.cells)
+        cells = positions(self.transactions.cells_of(rows), self.cells)
+        return replace(
+            self._renumbered(self.transactions.take(rows), cells), known_classes=self.classes.take(rows)
         )
 
     def followed_by(self, other: "FileRows") -> Self:
         """With these rows' columns, blank where the others lack them."""
         transactions = self.transactions.followed_by(other.transactions)
+        classes = self.classes.followed_by(other.classes)
         if not self.columns:
-            return type(self)(transactions)
+            return type(self)(transactions, known_classes=classes)
         blank = Column(np.zeros(len(other.cells), np.int32), [""])
         columns = {
             name: _joined(column, other.columns.get(name, blank)) for name, column in self.columns.items()
         }
         cells = np.concatenate([self.cells, other.cells + len(self.transactions.items)])
-        return type(self)(transactions, cells, columns)
+        return type(self)(transactions, cells, columns, classes)
 
     def commonest_values(self, name: str) -> dict[str, str]:
         """For each item, the value that most of its rows hold in a column."""
-        column = self.columns[name]
+        column = self.column(name)
         pairs, counts = np.unique(pack(self.entry_items, column.codes), return_counts=True)
         items, codes = unpack(pairs[np.argsort(counts, kind="stable")])
         rising = zip(items.tolist(), codes.tolist(), strict=True)
         return {self.transactions.labels[item]: column.values[code] for item, code in rising}
 
-    def _moved(self, transactions: Transactions, cells: Ints) -> Self:
+    def _renumbered(self, transactions: Transactions, cells: Ints) -> Self:
         kept = cells >= 0
-        columns = {name: Column(column.codes[kept], column.values) for name, column in self.columns.items()}
-        return type(self)(transactions, cells[kept], columns)
+        columns = {name: replace(column, codes=column.codes[kept]) for name, column in self.columns.items()}
+        return replace(self, transactions=transactions, cells=cells[kept], columns=columns)
 
 
 def _joined(first: Column, second: Column) -> Column:
+    if first.values is second.values or not len(second.codes):
+        return replace(first, codes=np.append(first.codes, second.codes).astype(np.int32))
     codes = {value: code for code, value in enumerate(dict.fromkeys([*first.values, *second.values]))}
     parts = [
         np.array([codes[value] for value in part.values], np.int32)[part.codes] for part in (first, second)
     ]
-    return Column(np.concatenate(parts), list(codes))
+    return Column(np.concatenate(parts), list(codes), first.per_line)

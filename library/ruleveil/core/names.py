@@ -1,16 +1,28 @@
 """Names of items and columns as people type them."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from fnmatch import translate
 
+import numpy as np
+
+from ruleveil._utils.arrays import Bools
 from ruleveil.errors import InvalidSpec, UnknownItem
 
 
 def folded(name: str) -> str:
     """The same for names that differ only in case, Unicode form or the spaces between words."""
     return " ".join(unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", name).casefold()).split())
+
+
+def glob_matches(globs: Sequence[str], texts: Sequence[str]) -> Bools:
+    """Whether any of the globs covers each whole text, in any case."""
+    # Brackets are common in product names, so they stand for themselves.
+    expression = re.compile("|".join(translate(folded(glob).replace("[", "[[]")) for glob in globs))
+    return np.array([bool(expression.match(folded(text))) for text in texts], np.bool_)
 
 
 def spellings(labels: Iterable[str]) -> dict[str, list[str]]:

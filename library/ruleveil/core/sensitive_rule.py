@@ -42,6 +42,20 @@ class SensitiveRule(NamedTuple):
     def reversed(self) -> Self:
         return type(self)(self.consequent, self.antecedent)
 
+    @property
+    def undirected(self) -> Self:
+        """The same for a rule and its reverse, which have the same links."""
+        return min(self, self.reversed()) if self.antecedent else self
+
+    def link_tests(self) -> list[tuple[str, tuple[str, ...], tuple[str, ...]]]:
+        """Each item, with the items to test it against, and those among whose transactions to do so."""
+        tests = []
+        for side, other in ((self.antecedent, self.consequent), (self.consequent, self.antecedent)):
+            for item in side:
+                rest = tuple(name for name in side if name != item)
+                tests.append((item, other, rest) if other else (item, rest, ()))
+        return [test for test in tests if test[1]]
+
     def renamed(self, names: Mapping[str, str]) -> Self | None:
         """The rule over other names, or None if a name is blank or nothing is left of the association."""
         antecedent = {names.get(item, item) for item in self.antecedent}

@@ -1,7 +1,7 @@
 """Support and confidence thresholds, compared exactly."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -24,6 +24,8 @@ class Thresholds:
     support: Fraction
     confidence: Fraction = Fraction(0)
     absolute: bool = False
+    floor: int = 1
+    """No smaller count is frequent, whatever the support."""
 
     def least(self, n: int) -> Fraction:
         """The support threshold among `n` non-empty transactions, as a count that need not be whole."""
@@ -31,7 +33,7 @@ class Thresholds:
 
     def min_count(self, n: int) -> int:
         """The least count that is frequent among `n` non-empty transactions."""
-        return max(1, math.ceil(self.least(n)))
+        return max(self.floor, math.ceil(self.least(n)))
 
     def confident(self, count: Count, antecedent_count: Count) -> Any:
         """For one rule or, given arrays, for each of many."""
@@ -57,10 +59,10 @@ class Thresholds:
 
     def for_rule(self, rule: SensitiveRule) -> "Thresholds":
         """An itemset has no confidence, so only its support decides."""
-        return self if rule.antecedent else Thresholds(self.support, absolute=self.absolute)
+        return self if rule.antecedent else replace(self, confidence=Fraction(0))
 
     def lowered(self, margin: Fraction) -> "Thresholds":
-        return Thresholds(self.support * (1 - margin), self.confidence * (1 - margin), self.absolute)
+        return replace(self, support=self.support * (1 - margin), confidence=self.confidence * (1 - margin))
 
     @cached_property
     def confidence_ratio(self) -> tuple[int, int]:

@@ -2,12 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import and_
 from typing import Self
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints, distinct, offsets, pack, positions, spans
+from ruleveil._utils.arrays import Ints, distinct, members, offsets, pack, positions, spans
+
+_SPARSE = 1000
+"""Items in more than one of this many rows are counted together by bit sets, and rarer ones by lists."""
+_SCANS = 24
+"""For more items than this, one sort of all cells is quicker than a scan for each."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +101,25 @@ class Transactions:
         return rows
 
     def count(self, itemset: Iterable[int]) -> int:
-        return len(self.supporters(itemset))
+        items = frozenset(itemset)
+        if items not in self._counts:
+            self._counts[items] = self._count(items)
+        return self._counts[items]
+
+    def _count(self, items: frozenset[int]) -> int:
+        least = min((int(self.item_counts[item]) for item in items), default=self.n)
+        if len(items) < 2:
+            return least
+        if least * _SPARSE < len(self):
+            return len(self.supporters(items))
+        return reduce(and_, map(self._bits_of, items)).bit_count()
+
+    def _bits_of(self, item: int) -> int:
+        if item not in self._bits:
+            holds = np.zeros(len(self), np.bool_)
+            holds[self._rows_with(item)] = True
+            self._bits[item] = int.from_bytes(np.packbits(holds).tobytes())
+        return self._bits[item]
 
     def count_named(self, names: Sequence[str]) -> int:
         """A name that the data lacks occurs nowhere."""
@@ -119,8 +143,24 @@ class Transactions:
 
     def _rows_with(self, item: int) -> Ints:
         if item not in self._columns:
-            self._columns[item] = self.cell_rows[self.items == item]
+            if len(self._columns) < _SCANS:
+                self._columns[item] = self.cell_rows[self.items == item]
+            else:
+                cells, starts = self._cells_by_item
+                self._columns[item] = self.cell_rows[cells[starts[item] : starts[item + 1]]]
         return self._columns[item]
+
+    @cached_property
+    def _cells_by_item(self) -> tuple[Ints, Ints]:
+        return members(self.items, len(self.labels))
+
+    @cached_property
+    def _counts(self) -> dict[frozenset[int], int]:
+        return {}
+
+    @cached_property
+    def _bits(self) -> dict[int, int]:
+        return {}
 
     @cached_property
     def _columns(self) -> dict[int, Ints]:

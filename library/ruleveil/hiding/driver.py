@@ -9,6 +9,7 @@ import numpy as np
 from ruleveil._utils.arrays import distinct
 from ruleveil.catalogue import hiders
 from ruleveil.catalogue.hider import EditKind, Hider, Options
+from ruleveil.core.conditions import BelowThresholds
 from ruleveil.edits import Edits
 from ruleveil.hiding.limits import ProtectedItems
 from ruleveil.hiding.problem import Outcome, Problem
@@ -23,9 +24,9 @@ class Driver:
     function: Callable[[Problem, Any], Outcome]
 
     @classmethod
-    def of(cls, hider_id: str, options: Mapping[str, Any]) -> Self:
+    def of(cls, hider_id: str, options: Mapping[str, Any], *, unlinks: bool) -> Self:
         hider = hiders()[hider_id]
-        return cls(hider, hider.options.checked(options), hider.load())
+        return cls(hider, hider.options.checked(options).completed(unlinks=unlinks), hider.load())
 
     @property
     def edit_kinds(self) -> frozenset[EditKind]:
@@ -38,7 +39,7 @@ class Driver:
             outcome = self.function(replace(problem, views=()), self.options)
         else:
             outcome = self._run_in_a_view(problem)
-        if problem.whole_rows:
+        if problem.whole_rows and "move" not in self.edit_kinds:
             outcome = replace(outcome, edits=_as_whole_rows(outcome.edits, problem))
         # A hider may come from another package, and a broken promise must not reach the output.
         for limit in problem.limits:
@@ -47,17 +48,17 @@ class Driver:
         return outcome
 
     def _run_in_a_view(self, problem: Problem) -> Outcome:
-        """A hider that knows no views still has to hide where similar names are merged."""
+        """A hider that knows no views still has to hide in those that were not declared."""
         if not self.edit_kinds <= {"remove", "drop"}:
             return Outcome(Edits())
-        view = next(view for view in problem.views if not view.is_hidden())
-        seen = view.transactions()
+        failing = next(each for each in problem.seen_views if not all(map(each.holds, each.view.conditions)))
+        view, seen = failing.view, failing.data
         protected = np.zeros(len(view.labels), np.bool_)
         protected[view.items[problem.protected[problem.data.items[view.cells]]]] = True
         as_seen = Problem(
             data=seen,
             thresholds=problem.thresholds,
-            conditions=view.conditions,
+            conditions=tuple(each for each in view.conditions if isinstance(each, BelowThresholds)),
             limits=(ProtectedItems(protected),),
             seed=problem.seed,
             max_itemsets=problem.max_itemsets,

@@ -1,59 +1,76 @@
 """Tells the owner which rules could not be hidden, and what stood in the way."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from types import UnionType
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Ints
-from ruleveil.core.conditions import Target
-from ruleveil.core.sensitive_rule import spell
+from ruleveil._utils.arrays import Ints
+from ruleveil.core.conditions import (
+    BelowThresholds,
+    HidingCondition,
+    RuleCondition,
+    UnlinkedProduct,
+    UnlinkedRule,
+)
 from ruleveil.edits import Edits
+from ruleveil.hiding.limits import ReleasedRows
 from ruleveil.hiding.problem import Problem
+from ruleveil.views.projection import EARLIER
 
 MAX_NOTES = 10
 
 
 def explain_failure(problem: Problem, edits: Edits) -> list[str]:
-    """A sentence for each target that is still visible after the edits."""
+    """A sentence for each rule that is still visible after the edits."""
+    return _explain(problem.after(edits.apply(problem.data)), BelowThresholds)
+
+
+def explain_links(problem: Problem) -> list[str]:
+    """A sentence for each secret that is still linked."""
+    return _explain(problem, UnlinkedRule | UnlinkedProduct)
+
+
+def _explain(problem: Problem, kind: type | UnionType) -> list[str]:
     notes = []
-    for rule, place, cells in _visible(problem, edits):
-        causes = " and ".join(_causes(problem, edits, cells)) or "none of the edits allowed would do it"
-        notes.append(f"{rule} cannot be hidden{place}: {causes}.")
+    for condition, place, cells in _failing(problem, kind):
+        causes = " and ".join(_causes(problem, cells)) or "none of the edits allowed would do it"
+        subject = (
+            condition.rule if isinstance(condition, RuleCondition) else f"What goes with {condition.items[0]}"
+        )
+        notes.append(f"{subject} cannot be hidden{place}: {causes}.")
+    notes = list(dict.fromkeys(notes))
     if len(notes) > MAX_NOTES + 1:
         notes[MAX_NOTES:] = [f"{len(notes) - MAX_NOTES} more rules cannot be hidden."]
     return notes
 
 
-def _visible(problem: Problem, edits: Edits) -> Iterator[tuple[str, str, Ints]]:
-    """Each visible rule, where it shows, and the cells that still support it."""
-    data, after = problem.data, edits.apply(problem.data)
-    kept: Bools = np.ones(len(data.items), np.bool_)
-    kept[data.find(*edits.removed.T)] = False
-    for target in problem.targets:
-        if target.visible(after):
-            cells = data.cells_of(after.supporters(target.items))
-            yield _spell(target, data.labels), "", cells[np.isin(data.items[cells], target.items)]
-    for view in problem.views:
-        seen = view.transactions(kept)
-        for target in view.targets:
-            if target.visible(seen):
-                supporting = np.isin(view.groups, seen.supporters(target.items))
-                cells = view.cells[supporting & np.isin(view.items, target.items) & kept[view.cells]]
-                yield _spell(target, view.labels), f" in the view {view.name}", cells
-
-
-def _causes(problem: Problem, edits: Edits, cells: Ints) -> Iterator[str]:
-    """Each limit is blamed for the cells that no limit before it keeps already."""
+def _failing(problem: Problem, kind: type | UnionType) -> Iterator[tuple[HidingCondition, str, Ints]]:
+    """Each condition of this kind that fails, where it does, and the cells that still support it."""
     data = problem.data
+    for own in problem.conditions if kind is BelowThresholds else ():
+        if own.least_removals(data):
+            items = [data.ids[name] for name in own.items]
+            cells = data.cells_of(data.supporters(items))
+            yield own, "", cells[np.isin(data.items[cells], items)]
+    for seen in problem.seen_views:
+        view = seen.view
+        for condition in view.conditions:
+            if isinstance(condition, kind) and not seen.holds(condition):
+                items = [seen.data.ids[name] for name in condition.items]
+                supporting = np.isin(view.groups, seen.data.supporters(items)) & np.isin(view.items, items)
+                is_whole = view.is_plain and not problem.release
+                yield condition, "" if is_whole else f" in the view {view.name}", view.cells[supporting]
+
+
+def _causes(problem: Problem, cells: Ints) -> Iterator[str]:
+    """Each limit is blamed for the cells that no limit before it keeps already."""
+    data, elsewhere, cells = problem.data, (cells == EARLIER).any(), cells[cells != EARLIER]
     if problem.whole_rows:
         cells = data.cells_of(np.unique(data.cell_rows[cells]))
     for limit in problem.limits:
         rows, items = data.cell_rows[cells], data.items[cells]
-        blocked = limit.blocks(edits, rows, items)
-        if blocked.any():
+        blocked = limit.blocks(rows, items)
+        if blocked.any() or (elsewhere and isinstance(limit, ReleasedRows)):
             yield limit.explain(data.names(np.unique(items[blocked])))
         cells = cells[~(np.isin(rows, rows[blocked]) if problem.whole_rows else blocked)]
-
-
-def _spell(target: Target, labels: Sequence[str]) -> str:
-    return spell(*([labels[item] for item in side] for side in (target.antecedent, target.consequent)))

@@ -7,7 +7,7 @@ those two forms, so a new limit needs a class here, a field of the spec and its 
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 import numpy as np
@@ -34,10 +34,9 @@ class EditState:
     """The original, with the edits of earlier releases made again."""
     edited: Transactions
     """The original, with all edits so far."""
-    data: Transactions
-    """What the hider gets now: `edited`, perhaps followed by rows that only earlier releases hold."""
     released_rows: Bools | None
-    """By row of the original: whether it was released before. None if there is no earlier release."""
+    """By row: whether it was released before. None if there is no earlier release."""
+    protected: frozenset[str]
 
 
 class EditLimit(ABC):
@@ -47,14 +46,18 @@ class EditLimit(ABC):
     @classmethod
     @abstractmethod
     def remaining(cls, spec: HidingSpec, state: EditState) -> Self | None:
-        """The limit on further edits to `state.data`, or None if the job has no such limit."""
+        """The limit on further edits to `state.edited`, or None if the job has no such limit."""
 
     @abstractmethod
     def allows(self, edits: Edits) -> bool: ...
 
+    def after(self, edits: Edits) -> Self:
+        """What is left of it once these edits are made."""
+        return self
+
     @abstractmethod
-    def blocks(self, edits: Edits, rows: Ints, items: Ints) -> Bools:
-        """Which of these (row, item) cells it keeps from being removed, once `edits` are made."""
+    def blocks(self, rows: Ints, items: Ints) -> Bools:
+        """Which of these (row, item) cells it keeps from being removed."""
 
     @abstractmethod
     def explain(self, blocked_items: Sequence[str]) -> str:
@@ -66,20 +69,20 @@ class Lock(EditLimit):
     locked: Bools
 
     def allows(self, edits: Edits) -> bool:
-        return not self.blocks(edits, *edits.cells.T).any()
+        return not self.blocks(*edits.cells.T).any()
 
 
 class RowLock(Lock):
     """`locked` is by row."""
 
-    def blocks(self, edits: Edits, rows: Ints, items: Ints) -> Bools:
+    def blocks(self, rows: Ints, items: Ints) -> Bools:
         return np.isin(rows, np.flatnonzero(self.locked))
 
 
 class ItemLock(Lock):
     """`locked` is by item id."""
 
-    def blocks(self, edits: Edits, rows: Ints, items: Ints) -> Bools:
+    def blocks(self, rows: Ints, items: Ints) -> Bools:
         return self.locked[items]
 
 
@@ -94,11 +97,18 @@ class Budget(EditLimit):
     def accounts(self, items: Ints, *, removing: bool) -> Ints:
         """The account that an edit of each of these items draws on, or `FREE`."""
 
+    @property
+    def max_moves(self) -> int | None:
+        return None
+
+    def after(self, edits: Edits) -> Self:
+        return replace(self, allowance=self._left(edits))
+
     def allows(self, edits: Edits) -> bool:
         return bool((self._left(edits) >= 0).all())
 
-    def blocks(self, edits: Edits, rows: Ints, items: Ints) -> Bools:
-        return np.isin(self.accounts(items, removing=True), np.flatnonzero(self._left(edits) <= 0))
+    def blocks(self, rows: Ints, items: Ints) -> Bools:
+        return np.isin(self.accounts(items, removing=True), np.flatnonzero(self.allowance <= 0))
 
     def _left(self, edits: Edits) -> Ints:
         _, other_items = unpack(np.setdiff1d(distinct(pack(*edits.cells.T)), pack(*edits.removed.T)))
@@ -113,9 +123,7 @@ class ReleasedRows(RowLock):
 
     @classmethod
     def remaining(cls, spec: HidingSpec, state: EditState) -> Self | None:
-        if state.released_rows is None:
-            return None
-        return cls(np.append(state.released_rows, np.ones(len(state.data) - len(state.original), np.bool_)))
+        return None if state.released_rows is None else cls(state.released_rows)
 
     def explain(self, blocked_items: Sequence[str]) -> str:
         return "rows of the earlier release show it"
@@ -126,8 +134,11 @@ class ProtectedItems(ItemLock):
 
     @classmethod
     def remaining(cls, spec: HidingSpec, state: EditState) -> Self | None:
-        protected = set(spec.protect)
-        return cls(np.array([label in protected for label in state.data.labels])) if protected else None
+        return (
+            cls(np.array([label in state.protected for label in state.edited.labels]))
+            if state.protected
+            else None
+        )
 
     def explain(self, blocked_items: Sequence[str]) -> str:
         return f"`protect` keeps {_some(blocked_items)}"
@@ -144,14 +155,14 @@ class MaxItemLoss(Budget):
             return None
         share, counts = exact(spec.max_item_loss), state.original.item_counts
         allowed = np.array([math.floor(share * count) for count in counts.tolist()])
-        left = np.zeros(len(state.data.labels), np.int64)
-        left[[state.data.ids[label] for label in state.original.labels]] = (
-            allowed - counts + state.edited.item_counts
-        )
-        return cls(np.maximum(left, 0))
+        return cls(np.maximum(allowed - counts + state.edited.item_counts, 0))
 
     def accounts(self, items: Ints, *, removing: bool) -> Ints:
         return items.astype(np.int64) if removing else np.full(len(items), FREE)
+
+    def _left(self, edits: Edits) -> Ints:
+        """A line that only moves is not lost."""
+        return super()._left(edits) + np.bincount(edits.added[:, 1], minlength=len(self.allowance))
 
     def explain(self, blocked_items: Sequence[str]) -> str:
         return f"`max_item_loss` allows no further loss of {_some(blocked_items)}"
@@ -171,7 +182,11 @@ class MaxEdits(Budget):
     def accounts(self, items: Ints, *, removing: bool) -> Ints:
         return np.zeros(len(items), np.int64)
 
-    def blocks(self, edits: Edits, rows: Ints, items: Ints) -> Bools:
+    @property
+    def max_moves(self) -> int:
+        return int(self.allowance[0]) // 2
+
+    def blocks(self, rows: Ints, items: Ints) -> Bools:
         """Even with edits to spare, as a hider makes none that cannot finish hiding a rule."""
         return np.ones(len(items), np.bool_)
 

@@ -1,20 +1,31 @@
 """What a hider is given, and what it gives back."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
+from typing import Self
 
 import numpy as np
 from pydantic import JsonValue
 
 from ruleveil._utils.arrays import Bools, Ints
-from ruleveil.core.conditions import HidingCondition, Target, targets_of
+from ruleveil.core.conditions import (
+    BelowThresholds,
+    HidingCondition,
+    Target,
+    UnlinkedProduct,
+    UnlinkedRule,
+    targets_of,
+)
 from ruleveil.core.progress import Progress, silent
+from ruleveil.core.row_classes import RowClasses
 from ruleveil.core.thresholds import Thresholds
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.hiding.limits import Budget, EditLimit, ItemLock, Lock, RowLock
+from ruleveil.hiding.seen_view import SeenView
 from ruleveil.mining import Itemsets, MinedData, frequent_itemsets
+from ruleveil.mining.product_links import Likeness
 from ruleveil.views.projection import ProjectedView
 
 
@@ -26,12 +37,12 @@ class Problem:
     """May hold empty rows, which are never edited."""
     thresholds: Thresholds
     """The owner's thresholds, at which lost and ghost rules are counted."""
-    conditions: tuple[HidingCondition, ...]
-    """In the spec's order. Some may hold already, and must go on holding."""
+    conditions: tuple[BelowThresholds, ...]
+    """The thresholds on the data itself, in the spec's order. Those that hold must go on holding."""
     limits: tuple[EditLimit, ...] = ()
     seed: int = 0
     views: tuple[ProjectedView, ...] = ()
-    """Their conditions must hold too. Given only to a hider that honours `views`."""
+    """Their conditions must hold too, links among them. Given only to a hider that honours `views`."""
     item_columns: Ints | None = None
     """In a `table`, the column of each item id. A row holds at most one item of a column."""
     whole_rows: bool = False
@@ -40,6 +51,20 @@ class Problem:
     mined: MinedData | None = None
     """What the job has mined of `data` so far, if it keeps that."""
     progress: Progress = silent
+
+    # The rest matters only to a hider that moves lines.
+    products: frozenset[str] = frozenset()
+    """The secret products."""
+    earlier: Transactions | None = None
+    """Rows that only earlier releases hold."""
+    classes: RowClasses | None = None
+    """Of the data's rows, and then of the earlier ones."""
+    release: int = 0
+    swap_columns: Ints | None = None
+    """If rows must keep their length: by item id, a number that items share if one may replace another."""
+    must_keep_totals: bool = False
+    attempt: int = 0
+    """How many times the job has run the hider before."""
 
     @cached_property
     def targets(self) -> tuple[Target, ...]:
@@ -72,11 +97,56 @@ class Problem:
             return self.mined.itemsets(min_count)
         return frequent_itemsets(self.data, min_count=min_count, max_itemsets=self.max_itemsets)
 
-    def is_hidden_in_data(self) -> bool:
-        return all(condition.holds(self.data) for condition in self.conditions)
+    @property
+    def by_size(self) -> bool:
+        """Whether links compare only transactions of like size."""
+        return self.swap_columns is None
 
-    def is_solved(self) -> bool:
-        return self.is_hidden_in_data() and all(view.is_hidden() for view in self.views)
+    @property
+    def row_classes(self) -> RowClasses:
+        return self.classes or RowClasses.uniform(len(self.data))
+
+    @property
+    def max_moves(self) -> int | None:
+        return min((most for budget in self.budgets if (most := budget.max_moves) is not None), default=None)
+
+    @cached_property
+    def seen_views(self) -> list[SeenView]:
+        classes, parts = self.row_classes, [self.data, *filter(None, [self.earlier])]
+        likeness = cache(partial(Likeness.of, parts, classes, self.products, by_size=self.by_size))
+        return [SeenView(view, classes, self.release, self.by_size, likeness) for view in self.views]
+
+    def is_hidden_in_data(self) -> bool:
+        return not any(condition.least_removals(self.data) for condition in self.conditions)
+
+    def visible_rules(self) -> int:
+        """How many of the conditions on thresholds fail, in the data and its views."""
+        in_data = sum(condition.least_removals(self.data) > 0 for condition in self.conditions)
+        return in_data + self._failing_in_views(BelowThresholds)
+
+    def linked_rules(self) -> int:
+        return self._failing_in_views(UnlinkedRule)
+
+    def failures(self) -> int:
+        return self.visible_rules() + self.linked_rules() + self._failing_in_views(UnlinkedProduct)
+
+    def _failing_in_views(self, kind: type[HidingCondition]) -> int:
+        conditions = ((seen, each) for seen in self.seen_views for each in seen.view.conditions)
+        return sum(isinstance(each, kind) and not seen.holds(each) for seen, each in conditions)
+
+    def after(self, data: Transactions) -> Self:
+        """The problem that is left once this one's data has been edited to `data`."""
+        new_cells = data.find(self.data.cell_rows, self.data.items)
+        arrivals = _missing(new_cells, len(data.items))
+        edits = Edits(self.data.pairs(np.flatnonzero(new_cells < 0)), data.pairs(arrivals))
+        views = tuple(view.edited(new_cells, data, arrivals) for view in self.views)
+        limits = tuple(limit.after(edits) for limit in self.limits)
+        return replace(self, data=data, views=views, limits=limits, mined=None)
+
+
+def _missing(places: Ints, count: int) -> Ints:
+    """The numbers below `count` that are not among `places`, which may hold -1."""
+    return np.flatnonzero(np.bincount(places + 1, minlength=count + 1)[1:] == 0)
 
 
 def _any_locked(locks: Sequence[Lock], size: int) -> Bools:

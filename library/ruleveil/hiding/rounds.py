@@ -1,12 +1,16 @@
 """Runs a hider until the conditions hold in the file, in its views, and together with earlier releases."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 from pydantic import JsonValue
 
+from ruleveil._utils.arrays import Ints, numbered
 from ruleveil.catalogue.hider import INVENTING
+from ruleveil.core.conditions import BelowThresholds
 from ruleveil.core.file_rows import FileRows
+from ruleveil.core.moves import Moves
 from ruleveil.core.progress import Progress
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.transactions import Transactions
@@ -14,15 +18,18 @@ from ruleveil.edits import Edits
 from ruleveil.errors import InvalidSpec
 from ruleveil.hiding.driver import Driver
 from ruleveil.hiding.limits import Budget, EditState, remaining_limits
+from ruleveil.hiding.pairing import MovePairer
+from ruleveil.hiding.pattern_search import PatternSearch
 from ruleveil.hiding.problem import Outcome, Problem
 from ruleveil.mining import MinedData
-from ruleveil.mining.nearby_rules import prefetch_nearby
 from ruleveil.preparation.job import PreparedJob
-from ruleveil.preparation.selection import pattern_matches
+from ruleveil.preparation.requirements import RequirementsBuilder
 from ruleveil.views.projection import project
+from ruleveil.views.requirements import Requirements
 
 _MAX_PASSES = 30
 _MAX_RUNS = 100
+_MAX_FRUITLESS_RUNS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +41,12 @@ class EditedData:
     edits: Edits
     rules: tuple[SensitiveRule, ...]
     """The job's sensitive rules, and any that editing created and a pattern matches."""
+    requirements: Requirements
+    """For those rules."""
+    rows: FileRows
+    """What the written file should hold."""
+    new_moves: Moves
+    """Those that no earlier release made."""
     mined: MinedData
     notes: tuple[str, ...]
     details: dict[str, JsonValue]
@@ -42,25 +55,27 @@ class EditedData:
 def hide(job: PreparedJob, driver: Driver, progress: Progress) -> EditedData:
     """Hiding in one place can expose a rule in another, so this goes round until nothing more is needed."""
     rounds = _Rounds(job, driver, progress)
-    data = rounds.start
     for _ in range(_MAX_PASSES):
-        alone = rounds.hide_in(job.rows, data)
-        data = rounds.hide_with_earlier_rows(alone)
-        if not rounds.add_pattern_matches(data) and data is alone:
+        rounds.run_hider()
+        if not rounds.add_pattern_matches():
             break
-    if not data.n:
+    if not rounds.data.n:
         raise InvalidSpec("hiding these rules would leave no transaction to release")
     outcomes = rounds.outcomes
     unknown = np.concatenate([Edits().unknown, *(outcome.edits.unknown for outcome in outcomes)])
     details: dict[str, JsonValue] = {}
     for outcome in outcomes:  # Only the first run faces the owner's whole problem, so its figures stand.
         details = outcome.details | details
+    notes = [*(note for outcome in outcomes[-1:] for note in outcome.notes), *rounds.patterns.notes]
     return EditedData(
-        data=data,
-        edits=replace(Edits.between(job.data, data), unknown=unknown),
+        data=rounds.data,
+        edits=replace(Edits.between(job.data, rounds.data), unknown=unknown, moves=rounds.moves),
         rules=rounds.rules,
-        mined=rounds.mined(data),
-        notes=tuple(dict.fromkeys(note for outcome in outcomes for note in outcome.notes)),
+        requirements=rounds.requirements,
+        rows=rounds.rows,
+        new_moves=rounds.new_moves,
+        mined=rounds.mined,
+        notes=tuple(dict.fromkeys(notes)),
         details=details,
     )
 
@@ -69,96 +84,114 @@ class _Rounds:
     def __init__(self, job: PreparedJob, driver: Driver, progress: Progress) -> None:
         self._job, self._driver, self._progress = job, driver, progress
         self._whole_rows = _check_edit_kinds(job, driver)
-        self._mined = job.mined
-        self._matched: Transactions | None = None
-        self.start = job.history.replayed() if job.history else job.data
-        self.rules = job.rules
+        self._pairer = MovePairer(job) if "move" in driver.edit_kinds else None
+        self._swap_columns = _swap_columns(job) if job.has_one_length else None
+        self._builder = RequirementsBuilder(job)
+        self._start = job.history.replayed() if job.history else job.data
+        self.patterns = PatternSearch(job)
         self.outcomes: list[Outcome] = []
+        self.rules = job.rules
+        self.requirements = self._builder.build(self.rules)
+        self._accept(self._start)
+        self._add_rules(self.patterns.in_views(self._merged_rows, self.data, self.requirements))
 
-    def hide_in(self, rows: FileRows, data: Transactions) -> Transactions:
-        """The edited data, or `data` itself if nothing changed.
+    def run_hider(self) -> None:
+        """Until all conditions hold, or further runs stop helping.
 
-        A transaction that is emptied or dropped is not written, which lowers the support threshold
-        and can expose a rule again. So the hider goes on for as long as that keeps happening.
+        One run may not be enough. A transaction that is emptied is not written, which lowers the support
+        threshold, and a hider's picture of a view may be only approximate.
         """
+        fewest, fruitless = np.inf, 0
         for _ in range(_MAX_RUNS):
-            problem = self._problem(rows.edited(data))
-            if problem.is_solved():
-                break
+            problem = self._problem()
+            # Links are to go down to chance, so the first run is needed even if all are within the bound.
+            failures = np.inf if self._job.spec.unlinks and not self.outcomes else problem.failures()
+            fruitless += bool(self.outcomes) and failures >= fewest
+            if not failures or fruitless > _MAX_FRUITLESS_RUNS:
+                return
+            fewest = min(fewest, failures)
             self.outcomes.append(self._driver.run(problem))
             edits = self.outcomes[-1].edits
             if not len(edits):
-                break
-            data = edits.apply(data)
-            if len(edits.unknown) or (data.n >= problem.data.n and not problem.views):
-                break
-        return data
+                return
+            self._accept(edits.apply(self.data))
+            if self.data.n < problem.data.n:
+                fewest = np.inf
+            elif not problem.views or len(edits.unknown):
+                return
 
-    def hide_with_earlier_rows(self, data: Transactions) -> Transactions:
-        merged = self._merged(data)
-        if merged is None:
-            return data
-        edited = self.hide_in(merged, merged.transactions)
-        return data if edited is merged.transactions else self._own_part(edited)
-
-    def add_pattern_matches(self, data: Transactions) -> bool:
+    def add_pattern_matches(self) -> bool:
         """Whether the patterns select any new rule in the edited data, alone or with earlier releases."""
-        patterns, known = self._job.selection.patterns, len(self.rules)
-        if not patterns or data is self._matched:
-            return False
-        self._matched = data
-        places = []
-        if data is not self._job.data:
-            places.append(self.mined(data))
-            prefetch_nearby(places[0], self.rules, like=self._job.mined)
-        if merged := self._merged(data):
-            places.append(MinedData(merged.transactions, self._job.spec))
-        matches = (rule for place in places for rule in pattern_matches(patterns, place))
-        self.rules = tuple(dict.fromkeys([*self.rules, *matches]))
-        return len(self.rules) > known
-
-    def mined(self, data: Transactions) -> MinedData:
-        if self._mined.data is not data:
-            self._mined = MinedData(data, self._job.spec)
-        return self._mined
-
-    def _merged(self, data: Transactions) -> FileRows | None:
-        """This release followed by the earlier rows that it lacks, if there are any."""
-        history = self._job.history
-        if history is None or not history.absent.transactions.n:
-            return None
-        return self._job.rows.edited(data).followed_by(history.absent)
-
-    def _own_part(self, data: Transactions) -> Transactions:
-        original = self._job.data
-        if len(data) == len(original) and data.labels == original.labels:
-            return data
-        return data.take(np.arange(len(original))).relabelled(original.labels)
-
-    def _problem(self, rows: FileRows) -> Problem:
-        job, data = self._job, rows.transactions
-        released = job.history.frozen if job.history else None
-        limits = remaining_limits(
-            job.spec, EditState(job.data, self.start, self._own_part(data), data, released)
+        return self._add_rules(
+            self.patterns.everywhere(self.mined, self._merged_rows, self.rules, self.requirements)
         )
+
+    def _add_rules(self, found: Iterator[SensitiveRule]) -> bool:
+        rules = tuple(dict.fromkeys([*self.rules, *found]))
+        if len(rules) == len(self.rules):
+            return False
+        self.rules, self.requirements = rules, self._builder.build(rules)
+        return True
+
+    def _accept(self, data: Transactions) -> None:
+        job = self._job
+        self.data, self.mined = data, job.mined if data is job.data else MinedData(data, job.mined.spec)
+        self.new_moves = self._pairer.between(self._start, data) if self._pairer else Moves()
+        self.moves = job.history.moves.followed_by(self.new_moves) if job.history else self.new_moves
+        self.rows = job.rows.edited(data, self.moves)
+        earlier = self.requirements.earlier
+        self._merged_rows = self.rows.followed_by(earlier) if earlier else self.rows
+
+    def _problem(self) -> Problem:
+        job, data, requirements = self._job, self.data, self.requirements
+        released = job.history.frozen if job.history else None
+        limits = remaining_limits(job.spec, EditState(job.data, self._start, data, released, job.protected))
         # Edits made only for a slice's future must not use up a budget that the present needs.
         look_ahead = not any(isinstance(limit, Budget) for limit in limits)
-        conditions, (_plain, *views) = job.conditions(self.rules), job.views(self.rules)
-        return Problem(
+        plain, *others = requirements.each
+        own = tuple(condition for condition in plain.conditions if isinstance(condition, BelowThresholds))
+        links = tuple(
+            condition for condition in plain.conditions if not isinstance(condition, BelowThresholds)
+        )
+        views = (
+            view
+            for requirement in (replace(plain, conditions=links), *others)
+            if requirement.conditions and not requirement.accepted
+            for view in project(self._merged_rows, data, requirement, look_ahead=look_ahead)
+        )
+        problem = Problem(
             data=data,
-            thresholds=job.spec.thresholds,
-            conditions=conditions,
-            views=tuple(
-                part for view in views for part in project(rows, view, conditions, look_ahead=look_ahead)
-            ),
+            thresholds=job.thresholds,
+            conditions=own,
+            views=tuple(view for view in views if view.conditions),
             limits=limits,
             seed=job.seed,
-            item_columns=job.dataset.item_columns() if data.labels == job.data.labels else None,
+            item_columns=job.dataset.item_columns(),
             whole_rows=self._whole_rows,
             max_itemsets=job.spec.max_itemsets,
-            mined=self.mined(data),
+            mined=self.mined,
             progress=self._progress,
+            products=requirements.products if job.spec.unlinks else frozenset(),
+            earlier=requirements.earlier.transactions if requirements.earlier else None,
+            classes=self._merged_rows.classes,
+            release=job.release,
+            swap_columns=self._swap_columns,
+            must_keep_totals=bool(job.spec.totals_by),
+            attempt=len(self.outcomes),
         )
+        needed = (seen.without_needless() for seen in problem.seen_views)
+        return replace(problem, views=tuple(view for view in needed if view.conditions))
+
+
+def _swap_columns(job: PreparedJob) -> Ints:
+    """In baskets of one length, an item that always has the same place is in effect a column's value."""
+    data, columns = job.data, job.dataset.item_columns()
+    if columns is not None:
+        return columns
+    places = numbered(np.rint(job.dataset.places()[0] * data.lengths[0]).astype(np.int64))
+    columns = np.zeros(len(data.labels), np.int64)
+    columns[data.items] = places
+    return columns if (columns[data.items] == places).all() else np.zeros_like(columns)
 
 
 def _check_edit_kinds(job: PreparedJob, driver: Driver) -> bool:
@@ -172,5 +205,5 @@ def _check_edit_kinds(job: PreparedJob, driver: Driver) -> bool:
         raise InvalidSpec(
             f"{driver.hider.id} would add items, but a row of a table holds one value for each column"
         )
-    job.dataset.check_writable(job.kept_columns, adds=bool(kinds & INVENTING), unknowns="unknown" in kinds)
+    job.dataset.check_writable(job.columns.kept, adds=bool(kinds & INVENTING), unknowns="unknown" in kinds)
     return is_table and not in_cells

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints, offsets, spans
+from ruleveil._utils.arrays import Bools, Ints, offsets, spans
 from ruleveil._utils.jit import kernel
 from ruleveil.core.transactions import Transactions
 from ruleveil.errors import InvalidSpec
@@ -99,6 +99,16 @@ class Itemsets:
         found = np.empty(len(indptr) - 1, np.int64)
         _find(self.children, np.array(indptr, np.int64), column_of[np.asarray(items, np.intp)], found)
         return found
+
+    def splits(self, chosen: Ints) -> tuple[Bools, Ints]:
+        """For itemsets of one length: the places of each antecedent, and its index for each itemset."""
+        length = int(self.lengths[chosen[0]])
+        items = self.items[self.indptr[chosen, None] + np.arange(length)]
+        picked = np.arange(1, 2**length - 1)[:, None] >> np.arange(length) & 1 > 0
+        sides = items[:, np.nonzero(picked)[1]].ravel()
+        return picked, self.find(offsets(np.tile(picked.sum(axis=1), len(chosen))), sides).reshape(
+            len(chosen), -1
+        )
 
     def check_covers(self, min_count: int) -> None:
         """Refuse a threshold at which there may be more itemsets than these."""

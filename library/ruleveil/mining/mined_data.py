@@ -28,6 +28,12 @@ class MinedData:
         self._lowest: Itemsets | None = None
         self._refusals: list[tuple[int, int, BudgetExceeded]] = []
 
+    def under(self, spec: MineSpec) -> "MinedData":
+        """The same data and all that has been mined of it, for a spec with other thresholds."""
+        other = MinedData(self.data, spec, self._progress)
+        other._lowest, other._refusals = self._lowest, self._refusals
+        return other
+
     def itemsets(self, min_count: int, max_itemsets: int | None = None) -> Itemsets:
         budget = max_itemsets or self.spec.max_itemsets
         if self._lowest is None or min_count < self._lowest.min_count:

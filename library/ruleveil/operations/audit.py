@@ -9,6 +9,7 @@ from ruleveil.core.thresholds import exact
 from ruleveil.formats import Dataset, as_dataset
 from ruleveil.mining.nearby_rules import prefetch_nearby
 from ruleveil.preparation.job import prepare
+from ruleveil.preparation.requirements import RequirementsBuilder
 from ruleveil.reporting.exposure import describe_exposure
 from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.report import Audit
@@ -33,6 +34,8 @@ def audit(
     progress("selecting", 0)
     job = replace(prepare(dataset, spec), margin=lambda _: margin)
     progress("auditing", 0)
-    verdict = judge(job.rows, job.requirements(job.rules))
-    prefetch_nearby(job.mined, job.rules, like=None)
-    return describe_exposure(job, verdict, job.mined, job.mined.visible)
+    requirements = RequirementsBuilder(job, auditing=True).build(job.rules)
+    verdict = judge(job.rows, job.rules, requirements, job.mined.spec)
+    if spec.has_thresholds:
+        prefetch_nearby(job.mined, job.rules, like=None)
+    return describe_exposure(job, verdict, job.mined, job.mined.visible, None)

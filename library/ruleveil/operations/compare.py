@@ -11,7 +11,9 @@ from ruleveil.errors import NotHidden, RuleveilError
 from ruleveil.formats import Dataset, as_dataset
 from ruleveil.operations.sanitize import make_release
 from ruleveil.preparation.job import PreparedJob, prepare
+from ruleveil.reporting.links import partners_found
 from ruleveil.schemas.compare import CompareSpec, Comparison, Trial
+from ruleveil.schemas.links import SalesChange
 from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.spec import HidingSpec, SanitizeSpec
 
@@ -33,12 +35,13 @@ def compare(
     dataset, chosen = as_dataset(data), spec.chosen
     progress("selecting", 0)
     job = prepare(dataset, spec)
+    jobs = {spec.unlinks: job}
     trials = []
     for place, hider in enumerate(chosen):
         # The stages of one trial would only flicker past, so they all count as one step of the comparison.
         step = partial(_report_step, progress, place / len(chosen))
         with TemporaryDirectory(dir=scratch, prefix=".ruleveil-") as folder:
-            trials.append(_trial(job, hider, spec.options.get(hider, {}), Path(folder) / "output", step))
+            trials.append(_trial(jobs, spec, hider, Path(folder) / "output", step))
     as_run = spec.model_dump(mode="json", exclude_none=True) | {"seed": job.seed, "hiders": chosen}
     return Comparison(input_sha256=dataset.sha256, spec=as_run, ranking=sorted(trials, key=_standing))
 
@@ -47,12 +50,18 @@ def _report_step(progress: Progress, done: float, _stage: str, _stage_done: floa
     progress("comparing", done)
 
 
-def _trial(job: PreparedJob, hider: str, options: dict[str, Any], output: Path, progress: Progress) -> Trial:
+def _trial(
+    jobs: dict[bool, PreparedJob], compared: CompareSpec, hider: str, output: Path, progress: Progress
+) -> Trial:
+    """`jobs` has one for each secrecy so far. Unless the spec names it, that depends on the hider."""
     code = message = None
+    job = jobs[compared.unlinks]
     try:
-        shared = job.spec.model_dump(include=set(HidingSpec.model_fields), exclude_unset=True)
-        spec = SanitizeSpec.checked(shared | {"hider": hider, "options": options})
-        report = make_release(job.dataset, spec, output, progress, job=job).report
+        shared = compared.model_dump(include=set(HidingSpec.model_fields), exclude_unset=True)
+        spec = SanitizeSpec.checked(shared | {"hider": hider, "options": compared.options.get(hider, {})})
+        if spec.unlinks not in jobs:
+            jobs[spec.unlinks] = prepare(job.dataset, spec, mined=job.mined)
+        report = make_release(job.dataset, spec, output, progress, job=jobs[spec.unlinks]).report
     except NotHidden as error:
         report, code, message = error.report, error.code, str(error)
     except RuleveilError as error:
@@ -66,6 +75,12 @@ def _trial(job: PreparedJob, hider: str, options: dict[str, Any], output: Path, 
         message=message,
         counts=report.counts,
         metrics=report.metrics,
+        secrecy=report.secrecy,
+        still_linked=sum(link.linked for link in report.audit.links),
+        partners_found=partners_found(report.audit.links),
+        headline=report.headline,
+        sales=report.sales
+        and SalesChange(lines=report.sales.lines, units=report.sales.units, money=report.sales.money),
         edits=round(report.metrics.cell_distortion * len(job.data.items)),
         seconds=report.timings["hiding"],
         notes=report.notes,
@@ -75,5 +90,5 @@ def _trial(job: PreparedJob, hider: str, options: dict[str, Any], output: Path, 
 def _standing(trial: Trial) -> list[float]:
     failure = trial.metrics.hiding_failure if trial.metrics else None
     damage = trial.counts.damage if trial.counts else None
-    figures = not trial.verified, failure, damage, trial.edits, trial.seconds
+    figures = not trial.verified, failure, trial.still_linked, damage, trial.edits, trial.seconds
     return [inf if figure is None else figure for figure in figures]

@@ -38,19 +38,22 @@ def preview(
     mined = MinedData(dataset.transactions, spec)
     progress("counting", 0)
     grid = _grid(mined, spec) if (not spec.sensitive if spec.grid is None else spec.grid) else []
-    if not (spec.min_support or spec.min_count):
+    if not (spec.has_thresholds or spec.sensitive):
         return Preview(grid=grid)
     progress("selecting", 0)
     job = prepare(dataset, spec, mined=mined)
     selected = [_selected(job, rule) for rule in job.rules]
-    visible = mined.visible
+    visible = mined.visible if spec.has_thresholds else None
     unavoidable = visible.rules.take(visible.classify(job.rules)[1]) if visible else None
     examples = () if unavoidable is None else unavoidable.take(slice(_LISTED))
+    products = list(job.secrets.products) if spec.unlinks else []
+    named = [*products, *(item for rule in job.rules for item in rule.items)]
     return Preview(
         grid=grid,
         rules=len(visible.rules) if visible else None,
         selected=selected,
-        descriptions=job.selection.descriptions(dataset, (item for rule in job.rules for item in rule.items)),
+        products=products,
+        descriptions=job.selection.descriptions(dataset, named),
         least_edits=_least_edits(selected),
         unavoidable=None if unavoidable is None else len(unavoidable),
         unavoidable_rules=[Sides.of(rule.antecedent, rule.consequent) for rule in examples],
@@ -58,12 +61,13 @@ def preview(
 
 
 def _selected(job: PreparedJob, rule: SensitiveRule) -> Selected:
+    below = BelowThresholds(rule, job.thresholds, job.margin(rule))
     return Selected(
         antecedent=list(rule.antecedent),
         consequent=list(rule.consequent),
         measures=Measures.of(rule.counts(job.data)),
         visible=job.was_visible(rule),
-        least_edits=BelowThresholds(rule, job.spec.thresholds, job.margin(rule)).least_removals(job.data),
+        least_edits=below.least_removals(job.data) if job.spec.has_thresholds else 0,
     )
 
 

@@ -54,20 +54,20 @@ def make_release(
 ) -> Result:
     """A caller that tries several hiders brings the `job`, and one that hides elsewhere the `driver`."""
     stopwatch = Stopwatch(progress)
-    driver = driver or Driver.of(spec.hider, spec.options)
+    driver = driver or Driver.of(spec.hider, spec.options, unlinks=spec.unlinks)
     with staged(output, dataset.path) as draft:  # The draft becomes the output only if nothing is raised.
         with stopwatch.stage("selecting"):
             job = job or prepare(dataset, spec, earlier)
         with stopwatch.stage("mining"):
-            job.mined.prefetch(spec.thresholds)
+            job.mined.prefetch(job.thresholds)
         with stopwatch.stage("hiding"):
             edited = hide(job, driver, progress)
         with stopwatch.stage("writing"):
-            reading = dataset.write(edited.edits, draft, job.kept_columns).reading
-            written = WrittenFile(draft, reading, edited.data, edited.edits)
+            written = dataset.write(edited.edits, draft, job.columns.kept)
         with stopwatch.stage("verifying"):
-            verdict = verify(written, job.requirements(edited.rules))
+            file = WrittenFile(draft, written, edited.rows, edited.edits)
+            verdict = verify(file, edited.rules, edited.requirements, job.mined.spec)
         report = build_report(job, driver, edited, draft, verdict, stopwatch)
         if not verdict.passed:
-            raise refusal(verdict, report, spec.accept_exposure, edited.notes)
-    return Result(report, output, edited.edits, edited.data, job)
+            raise refusal(job, verdict, report, edited.notes)
+    return Result(report, output, job, edited)

@@ -1,36 +1,44 @@
-"""Finds items by a glob on their names, or on the text that they have in a column."""
+"""Finds items by globs on their names, or on the text that they have in other columns."""
 
-import re
-from fnmatch import translate
+from collections.abc import Mapping, Sequence
+from functools import partial
 
-from ruleveil._utils.arrays import distinct_pairs
-from ruleveil.core.names import check_columns, folded, nearest
+import numpy as np
+
+from ruleveil._utils.arrays import distinct
+from ruleveil.core.names import check_columns, glob_matches, nearest
 from ruleveil.errors import UnknownItem
 from ruleveil.formats import Dataset
 
+Selector = str | Mapping[str, str]
+"""A glob on the item's name, or globs by column that one row must match together."""
 
-def matching_items(glob: str, dataset: Dataset, column: str | None = None) -> set[str]:
-    """A glob that matches nothing is an error, since a typo must never end in "hidden"."""
-    texts = _texts(dataset, column)
-    # Brackets are common in product names, so they stand for themselves.
-    expression = re.compile(translate(folded(glob).replace("[", "[[]")))
-    if found := {label for label, text in texts if expression.match(folded(text))}:
-        return found
-    hint = nearest(glob.strip("*"), (text for _, text in texts))
+
+def matching_items(selector: Selector, dataset: Dataset, *, may_be_absent: bool = False) -> set[str]:
+    """A selector that matches nothing is an error, since a typo must never end in "hidden"."""
+    labels = dataset.transactions.labels
+    if isinstance(selector, str):
+        items = np.flatnonzero(glob_matches([selector], labels))
+        if not (len(items) or may_be_absent):
+            raise _no_match(selector, labels, dataset)
+        return {labels[item] for item in items.tolist()}
+    check_columns(selector, dataset.summary.columns)
+    rows = dataset.rows(list(selector))
+    matches = {
+        name: rows.columns[name].passes(partial(glob_matches, [glob])) for name, glob in selector.items()
+    }
+    items = distinct(rows.entry_items[np.all(list(matches.values()), axis=0)])
+    if not (len(items) or may_be_absent):
+        if failing := [name for name, found in matches.items() if not found.any()]:
+            raise _no_match(selector[failing[0]], rows.columns[failing[0]].values, dataset)
+        raise UnknownItem(f"no row matches all of {dict(selector)}, though each glob matches some")
+    return {labels[item] for item in items.tolist()}
+
+
+def _no_match(glob: str, texts: Sequence[str], dataset: Dataset) -> UnknownItem:
+    hint = nearest(glob.strip("*"), texts)
     if hint and not {"*", "?"} & set(glob):
         hint += f"; a glob covers the whole name, so try '*{glob}*'"
     elif not hint and (columns := dataset.summary.other_columns):
-        hint = f"; `column` can name another column to match: {', '.join(columns)}"
-    raise UnknownItem(f"the pattern {glob!r} matches no item{hint}")
-
-
-def _texts(dataset: Dataset, column: str | None) -> list[tuple[str, str]]:
-    """Each item's label, with every text by which a glob may find it."""
-    labels = dataset.transactions.labels
-    if column is None:
-        return [(label, label) for label in labels]
-    check_columns([column], dataset.summary.columns)
-    rows = dataset.rows([column])
-    items, codes = distinct_pairs(rows.entry_items, rows.columns[column].codes)
-    values = rows.columns[column].values
-    return [(labels[item], values[code]) for item, code in zip(items.tolist(), codes.tolist(), strict=True)]
+        hint = f"; a mark can name another column to match: {', '.join(columns)}"
+    return UnknownItem(f"the pattern {glob!r} matches no item{hint}")

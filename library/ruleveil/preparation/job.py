@@ -1,95 +1,99 @@
 """All that is settled before a hider runs, so that several hiders can share it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
+import numpy as np
+
 from ruleveil._utils.arrays import Ints
-from ruleveil.core.conditions import BelowThresholds, HidingCondition
+from ruleveil.core.conditions import BelowThresholds
 from ruleveil.core.file_rows import FileRows
-from ruleveil.core.names import check_columns, check_items
+from ruleveil.core.names import check_items
 from ruleveil.core.sensitive_rule import SensitiveRule
-from ruleveil.core.thresholds import exact
+from ruleveil.core.thresholds import Thresholds, exact
 from ruleveil.core.transactions import Transactions
 from ruleveil.errors import InvalidSpec
 from ruleveil.formats import Dataset
 from ruleveil.mining import MinedData
+from ruleveil.preparation import cost_thresholds
+from ruleveil.preparation.columns import JobColumns, prepare_columns
+from ruleveil.preparation.globs import matching_items
+from ruleveil.preparation.secrets import Secrets, find_secrets
 from ruleveil.preparation.selection import Selection, select
 from ruleveil.releases import History, Ledger
 from ruleveil.releases.matching import hashes
 from ruleveil.schemas.spec import HidingSpec
-from ruleveil.verification.verdict import Requirements
-from ruleveil.views.candidates import candidate_views
-from ruleveil.views.definition import View, required_views
 
 
 @dataclass(frozen=True, eq=False)
 class PreparedJob:
     dataset: Dataset
     spec: HidingSpec
+    """As it was asked for."""
     seed: int
     mined: MinedData
-    """Of the original."""
+    """Of the original. Its spec always has thresholds: if none were given, those for counting the cost."""
     selection: Selection
     rules: tuple[SensitiveRule, ...]
     """Those that the spec selects, then those that only an earlier release hid."""
+    secrets: Secrets
     margin: Callable[[SensitiveRule], Fraction]
-    kept_columns: list[str]
-    released_columns: list[str]
-    """The columns by which a recipient could regroup the rows."""
+    protected: frozenset[str]
+    columns: JobColumns
     rows: FileRows
-    """With the released columns, and those of the declared views."""
+    """With every column that a view reads, and each transaction's class."""
     history: History | None
 
     @property
     def data(self) -> Transactions:
         return self.dataset.transactions
 
-    def conditions(self, rules: Sequence[SensitiveRule]) -> tuple[HidingCondition, ...]:
-        """What "hidden" means for these rules, under this job's spec."""
-        thresholds = self.spec.thresholds
-        return tuple(BelowThresholds(rule, thresholds, self.margin(rule)) for rule in rules)
+    @property
+    def thresholds(self) -> Thresholds:
+        return self.mined.spec.thresholds
 
-    def views(self, rules: Sequence[SensitiveRule]) -> tuple[View, ...]:
-        """Where the conditions must hold. The plain view comes first."""
-        return required_views(self.rows, self.spec.views, rules)
+    @property
+    def release(self) -> int:
+        """The number of this release in its chain, from 0."""
+        return self.history.ledger.next_release if self.history else 0
 
-    def requirements(self, rules: Sequence[SensitiveRule]) -> Requirements:
-        history = self.history
-        return Requirements(
-            spec=self.spec,
-            conditions=self.conditions(rules),
-            views=self.views(rules),
-            candidate_views=candidate_views(self.rows, self.released_columns, self.spec.views),
-            sent_before=history.ledger.sent if history else None,
-            only_sent_before=history.absent if history and history.absent.transactions.n else None,
-        )
+    @property
+    def has_one_length(self) -> bool:
+        return self.dataset.summary.layout == "table" or not np.ptp(self.data.lengths)
 
     def was_visible(self, rule: SensitiveRule) -> bool:
-        """In the original, at the spec's own thresholds."""
-        return not BelowThresholds(rule, self.spec.thresholds).holds(self.data)
+        """In the original, with no margin."""
+        return BelowThresholds(rule, self.thresholds).least_removals(self.data) > 0
 
 
 def prepare(
     dataset: Dataset, spec: HidingSpec, earlier: Ledger | None = None, mined: MinedData | None = None
 ) -> PreparedJob:
     """`mined` is what the caller has mined of this dataset already."""
-    data, reading = dataset.transactions, dataset.summary.reading
-    kept_columns = _kept_columns(dataset, spec)
-    # One part of a compound key, such as the member of (member, date), can regroup the rows too.
-    released_columns = [*kept_columns, *(reading.transaction if len(reading.transaction) > 1 else [])]
-    check_items(spec.protect, data.labels)
-    if earlier and sorted(earlier.bin_edges) != sorted(reading.bin_edges):
-        raise InvalidSpec(
-            "the earlier release cut its numbers into other ranges, so its rows cannot be recognised: "
-            f"read this file with bin_edges {earlier.bin_edges}"
-        )
+    data, release = dataset.transactions, earlier.next_release if earlier else 0
+    columns = prepare_columns(dataset, spec, release)
+    protected = _protected(dataset, spec)
+    if earlier:
+        _check_fits(earlier, dataset, spec)
     # An earlier release was edited to the margins that its seed drew, and cannot be edited further.
     default_seed = earlier.seed if earlier else int(dataset.sha256[:13], 16)
     seed = default_seed if spec.seed is None else spec.seed
     mined = mined or MinedData(data, spec)
-    selection = select(dataset, spec, mined)
+    if not spec.has_thresholds:
+        picked = {
+            "min_support": cost_thresholds.pick_support(mined),
+            "min_confidence": cost_thresholds.CONFIDENCE,
+        }
+        mined = mined.under(spec.model_copy(update=picked))
+    lowered = spec.thresholds.lowered(exact(spec.margin)) if spec.has_thresholds else None
+    earlier_marks = earlier.marks if earlier else ()
+    selection = select(
+        dataset, spec.sensitive, mined, lowered, unlinks=spec.unlinks, earlier_marks=earlier_marks
+    )
+    history = History(earlier, data, key_hashes(dataset), unlinks=spec.unlinks) if earlier else None
+    rows = columns.rows
     return PreparedJob(
         dataset=dataset,
         spec=spec,
@@ -97,11 +101,12 @@ def prepare(
         mined=mined,
         selection=selection,
         rules=tuple(dict.fromkeys([*selection.rules, *(earlier.rules if earlier else ())])),
+        secrets=find_secrets(selection, earlier, release, unlinks=spec.unlinks),
         margin=partial(SensitiveRule.margin, least=exact(spec.margin), seed=seed),
-        kept_columns=kept_columns,
-        released_columns=released_columns,
-        rows=dataset.rows(list(dict.fromkeys([*released_columns, *spec.view_columns]))),
-        history=History(earlier, data, key_hashes(dataset)) if earlier else None,
+        protected=protected,
+        columns=columns,
+        rows=replace(rows, known_classes=history.classes(rows.classes)) if history else rows,
+        history=history,
     )
 
 
@@ -110,13 +115,21 @@ def key_hashes(dataset: Dataset) -> Ints | None:
     return None if keys is None else hashes(keys)
 
 
-def _kept_columns(dataset: Dataset, spec: HidingSpec) -> list[str]:
-    summary = dataset.summary
-    named = summary.other_columns if spec.keep_columns == "all" else spec.keep_columns
-    check_columns([*named, *spec.view_columns, *spec.accept_exposure], summary.columns)
-    for name in spec.view_columns:
-        if name in summary.other_columns and name not in named:
-            raise InvalidSpec(
-                f"a view uses the column {name!r}, which is not released: add it to keep_columns"
-            )
-    return [name for name in summary.other_columns if name in named]
+def _protected(dataset: Dataset, spec: HidingSpec) -> frozenset[str]:
+    names = [entry for entry in spec.protect if isinstance(entry, str)]
+    check_items(names, dataset.transactions.labels)
+    matched = (matching_items(entry, dataset) for entry in spec.protect if not isinstance(entry, str))
+    return frozenset(names).union(*matched)
+
+
+def _check_fits(earlier: Ledger, dataset: Dataset, spec: HidingSpec) -> None:
+    if sorted(earlier.bin_edges) != sorted(dataset.summary.reading.bin_edges):
+        raise InvalidSpec(
+            "the earlier release cut its numbers into other ranges, so its rows cannot be recognised: "
+            f"read this file with bin_edges {earlier.bin_edges}"
+        )
+    if (earlier.unlinked_rules or earlier.products) and not spec.unlinks:
+        raise InvalidSpec(
+            "the earlier release was unlinked, and new rows under secrecy `thresholds` would give its "
+            "secrets away: use secrecy `unlinked`, with a hider that can unlink"
+        )

@@ -1,6 +1,7 @@
 """From a spec's marks to the sensitive rules that they select."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 
@@ -9,15 +10,23 @@ import numpy as np
 from ruleveil._utils.arrays import Bools
 from ruleveil.core.names import check_items, spellings
 from ruleveil.core.sensitive_rule import SensitiveRule
-from ruleveil.core.thresholds import Thresholds, exact
+from ruleveil.core.thresholds import Thresholds
 from ruleveil.core.transactions import Transactions
-from ruleveil.errors import LimitExceeded, UnknownRule
+from ruleveil.errors import BudgetExceeded, LimitExceeded, UnknownRule
 from ruleveil.formats import Dataset
 from ruleveil.mining import MinedData, RuleIndex, Rules
 from ruleveil.mining.cohesion import cohesive_rules
-from ruleveil.preparation.globs import matching_items
-from ruleveil.schemas.marks import Cohesion, Itemset, Pattern, Reversible, RuleById, RuleByItems, Sensitive
-from ruleveil.schemas.spec import HidingSpec
+from ruleveil.preparation.globs import Selector, matching_items
+from ruleveil.schemas.marks import (
+    Cohesion,
+    Itemset,
+    Pattern,
+    Products,
+    Reversible,
+    RuleById,
+    RuleByItems,
+    Sensitive,
+)
 
 MAX_RULES = 20_000
 
@@ -27,10 +36,24 @@ class Matcher:
     """A pattern, with its globs resolved to the items that they match."""
 
     mark: Pattern
-    thresholds: Thresholds
-    """At which it selects: the spec's own, lowered by the margin."""
     items: dict[str, set[str]]
     """By the part of a rule that must hold one of them, as `Rules` names it."""
+
+    @property
+    def products(self) -> set[str]:
+        """With one glob, the pattern is about everything that goes with its items."""
+        return set().union(*self.items.values()) if len(self.items) == 1 else set()
+
+    def pairs(self) -> Iterator[SensitiveRule]:
+        """With several globs, each rule of two items that they match, whatever its support."""
+        if len(self.items) == 1:
+            return
+        left, right, either = (self.items.get(part) for part in ("antecedent", "consequent", "itemset"))
+        lefts, rights = sorted(left or either or ()), sorted(right or either or ())
+        _check_size(len(lefts) * len(rights), "pairs of items", "mark one side as `products` instead")
+        for a, b in product(lefts, rights):
+            if a != b and (either is None or a in either or b in either):
+                yield SensitiveRule((a,), (b,))
 
     def select(self, index: RuleIndex) -> list[SensitiveRule]:
         rules = index.rules
@@ -45,41 +68,82 @@ class Matcher:
 class Selection:
     rules: tuple[SensitiveRule, ...]
     """Named rules in the spec's order, then the patterns' matches, then other spellings of them all."""
+    named: tuple[SensitiveRule, ...]
+    """Those that do not come from a pattern."""
     patterns: tuple[Matcher, ...]
+    marked_products: frozenset[str]
+    label_column: str | None
+    """The first column, such as a description, that a mark matches in place of the items' names."""
+
+    @property
+    def products(self) -> list[str]:
+        return sorted(self.marked_products.union(*(pattern.products for pattern in self.patterns)))
 
     def descriptions(self, dataset: Dataset, items: Iterable[str]) -> dict[str, str]:
-        """The usual text of these items in the label column that a pattern matches, if one does."""
-        columns = (pattern.mark.match.column for pattern in self.patterns)
-        if not (column := next(filter(None, columns), None)):
+        """The usual text of these items in the label column, if there is one."""
+        if not self.label_column:
             return {}
-        texts = dataset.rows([column]).commonest_values(column)
+        texts = dataset.rows([self.label_column]).commonest_values(self.label_column)
         return {item: texts[item] for item in sorted(set(items)) if texts.get(item)}
 
 
-def select(dataset: Dataset, spec: HidingSpec, mined: MinedData) -> Selection:
-    data, lowered = dataset.transactions, spec.thresholds.lowered(exact(spec.margin))
-    patterns = tuple(_matcher(mark, lowered, dataset) for mark in spec.sensitive if isinstance(mark, Pattern))
-    if patterns:
+def select(
+    dataset: Dataset,
+    marks: Sequence[Sensitive],
+    mined: MinedData,
+    lowered: Thresholds | None,
+    *,
+    unlinks: bool = False,
+    earlier_marks: Collection[str] = (),
+) -> Selection:
+    """Patterns select rules at `lowered`, if given. A mark of an earlier release may match no item now."""
+    data = dataset.transactions
+
+    def find(mark: Sensitive, selector: Selector) -> set[str]:
+        return matching_items(selector, dataset, may_be_absent=mark.model_dump_json() in earlier_marks)
+
+    patterns = tuple(_matcher(mark, find) for mark in marks if isinstance(mark, Pattern))
+    products = [find(mark, mark.products) for mark in marks if isinstance(mark, Products)]
+    if patterns and lowered:
         mined.prefetch(lowered)
-    named = list(_named(spec.sensitive, mined))
+    named = _limited(_named(marks, mined))
     check_items((item for rule in named for item in rule.items), data.labels)
-    rules = _limited([*named, *pattern_matches(patterns, mined)])
-    return Selection(_limited([*rules, *_respelled(rules, data)]), patterns)
+    matches: tuple[SensitiveRule, ...] = ()
+    # Moving a product's lines ends nearly all its rules at once, so they need not be listed first.
+    only_products = unlinks and all(len(pattern.items) == 1 for pattern in patterns)
+    with suppress(*((BudgetExceeded, LimitExceeded) if only_products else ())):
+        matches = pattern_matches(patterns, mined, lowered) if lowered else ()
+    rules = _limited([*named, *matches])
+    return Selection(
+        rules=_limited([*rules, *_respelled(rules, data)]),
+        named=_limited([*named, *_respelled(named, data)]),
+        patterns=patterns,
+        marked_products=frozenset().union(*products),
+        label_column=next(filter(None, map(_label_column, marks)), None),
+    )
 
 
-def pattern_matches(patterns: Sequence[Matcher], mined: MinedData) -> tuple[SensitiveRule, ...]:
-    """What the patterns select in some data, which may be an edited copy."""
+def pattern_matches(
+    patterns: Sequence[Matcher], mined: MinedData, thresholds: Thresholds, budget: int | None = None
+) -> tuple[SensitiveRule, ...]:
+    """What the patterns select in some data, which may be an edited copy or a view."""
     if not patterns:
         return ()
-    index = RuleIndex(mined.rules(patterns[0].thresholds))
+    index = RuleIndex(mined.rules(thresholds, budget, budget))
     return _limited(rule for pattern in patterns for rule in pattern.select(index))
 
 
-def _matcher(mark: Pattern, thresholds: Thresholds, dataset: Dataset) -> Matcher:
+def _matcher(mark: Pattern, find: Callable[[Sensitive, Selector], set[str]]) -> Matcher:
     globs = mark.match
     given = {"antecedent": globs.antecedent, "consequent": globs.consequent, "itemset": globs.any}
-    items = {part: matching_items(glob, dataset, globs.column) for part, glob in given.items() if glob}
-    return Matcher(mark, thresholds, items)
+    selectors = {part: {globs.column: glob} if globs.column else glob for part, glob in given.items() if glob}
+    return Matcher(mark, {part: find(mark, selector) for part, selector in selectors.items()})
+
+
+def _label_column(mark: Sensitive) -> str | None:
+    if isinstance(mark, Products) and isinstance(mark.products, dict):
+        return next(iter(mark.products))
+    return mark.match.column if isinstance(mark, Pattern) else None
 
 
 def _named(marks: Sequence[Sensitive], mined: MinedData) -> Iterator[SensitiveRule]:
@@ -127,9 +191,8 @@ def _limited(rules: Iterable[SensitiveRule]) -> tuple[SensitiveRule, ...]:
     return distinct
 
 
-def _check_size(count: int) -> None:
+def _check_size(
+    count: int, what: str = "sensitive rules", advice: str = "narrow the marks or raise the thresholds"
+) -> None:
     if count > MAX_RULES:
-        raise LimitExceeded(
-            f"the spec selects {count:,} sensitive rules, and the limit is {MAX_RULES:,}: "
-            "narrow the marks or raise the thresholds"
-        )
+        raise LimitExceeded(f"the spec selects {count:,} {what}, and the limit is {MAX_RULES:,}: {advice}")

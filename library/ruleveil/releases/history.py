@@ -1,11 +1,14 @@
 """An earlier release, lined up with the file that is to be released now."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints
 from ruleveil.core.file_rows import FileRows
+from ruleveil.core.moves import Moves
+from ruleveil.core.row_classes import RowClasses
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.releases.ledger import Ledger
@@ -15,7 +18,7 @@ _MOSTLY = 0.9
 
 
 class History:
-    def __init__(self, ledger: Ledger, data: Transactions, keys: Ints | None) -> None:
+    def __init__(self, ledger: Ledger, data: Transactions, keys: Ints | None, *, unlinks: bool) -> None:
         self.ledger = ledger
         self._data = data
         self._original = ledger.original
@@ -27,11 +30,52 @@ class History:
             self._match = by_content(data, self._original)
             self._same = self._more_than_chance()
             self.frozen = self._match >= 0
+        if unlinks or len(ledger.edits.moves):
+            # A row that only looks like an earlier one is a new sale. Half a move would spoil the totals.
+            self._match, self.frozen = np.where(self._same, self._match, -1), self._same
 
     def replayed(self) -> Transactions:
         """The data with the earlier edits made again."""
         removed, added = self._carried(self.ledger.edits.removed), self._carried(self.ledger.edits.added)
         return Edits(removed[self._data.find(*removed.T) >= 0], added).apply(self._data)
+
+    @cached_property
+    def moves(self) -> Moves:
+        """The earlier moves that end in this file, in its numbering."""
+        old, rows = self.ledger.edits.moves, self._rows_now
+        destinations, items = rows[old.destinations], self._items_now[old.items]
+        chosen = np.flatnonzero((destinations >= 0) & (items >= 0))
+        chosen = chosen[self._data.find(destinations[chosen], items[chosen]) < 0]
+        sources = rows[old.sources[chosen]]
+        sources[self._data.find(sources, items[chosen]) < 0] = -1
+        orphans = np.flatnonzero(sources < 0)
+        cells = self.ledger.sent.transactions.find(
+            old.destinations[chosen[orphans]], old.items[chosen[orphans]]
+        )
+        lines = dict(zip(orphans.tolist(), self._lines_sent(cells), strict=True))
+        return Moves(sources, destinations[chosen], items[chosen], old.places[chosen], lines)
+
+    def all_moves(self, new: Moves, sent: Transactions) -> Moves:
+        """The ledger's moves and the new ones, numbered as in `sent`: this file's rows, then the absent."""
+        rows, old = self._rows_now, self.ledger.edits.moves
+        rows[self.absent_rows] = len(self._data) + np.arange(len(self.absent_rows))
+        old_items, new_items = (
+            np.array([sent.ids.get(label, -1) for label in data.labels])
+            for data in (self._original, self._data)
+        )
+        kept = sent.find(rows[old.destinations], old_items[old.items]) >= 0
+        earlier = Moves(
+            rows[old.sources[kept]],
+            rows[old.destinations[kept]],
+            old_items[old.items[kept]],
+            old.places[kept],
+        )
+        return earlier.followed_by(replace(new, items=new_items[new.items]))
+
+    def classes(self, own: RowClasses) -> RowClasses:
+        """The file's classes, except that a row that was sent before keeps the class that it had then."""
+        both = own.followed_by(self.ledger.sent.classes)
+        return both.take(np.where(self.frozen, len(self._data) + self._match, np.arange(len(self._data))))
 
     @cached_property
     def absent_rows(self) -> Ints:
@@ -43,17 +87,33 @@ class History:
         return self.ledger.sent.take(self.absent_rows)
 
     @property
-    def absent_originals(self) -> Transactions:
-        return self._original.take(self.absent_rows)
+    def absent_originals(self) -> FileRows:
+        return FileRows(self._original.take(self.absent_rows), known_classes=self.absent.classes)
 
-    def _carried(self, pairs: Ints) -> Ints:
-        """The ledger's (row, item) pairs in this file's numbering, less those that it has no place for."""
+    @property
+    def _rows_now(self) -> Ints:
+        """By row of the ledger: its row in this file, or -1."""
         matched = np.flatnonzero(self._match >= 0)
         rows = np.full(len(self._original), -1)
         rows[self._match[matched]] = matched
-        items = np.array([self._data.ids.get(label, -1) for label in self._original.labels])
-        carried = np.column_stack([rows[pairs[:, 0]], items[pairs[:, 1]]])
+        return rows
+
+    @property
+    def _items_now(self) -> Ints:
+        return np.array([self._data.ids.get(label, -1) for label in self._original.labels])
+
+    def _carried(self, pairs: Ints) -> Ints:
+        """The ledger's (row, item) pairs in this file's numbering, less those that it has no place for."""
+        carried = np.column_stack([self._rows_now[pairs[:, 0]], self._items_now[pairs[:, 1]]])
         return carried[(carried >= 0).all(axis=1)]
+
+    def _lines_sent(self, cells: Ints) -> list[list[dict[str, str]]]:
+        sent = self.ledger.sent
+        lines: dict[int, list[dict[str, str]]] = {cell: [] for cell in cells.tolist()}
+        for entry in np.flatnonzero(np.isin(sent.cells, cells)).tolist():
+            texts = {name: column.values[column.codes[entry]] for name, column in sent.columns.items()}
+            lines[int(sent.cells[entry])].append(texts)
+        return [lines[cell] or [{}] for cell in cells.tolist()]
 
     def _keep_most_items(self) -> Bools:
         """An order number that has come round again is a new transaction; a corrected order is not."""

@@ -4,55 +4,94 @@ from pathlib import Path
 
 from ruleveil._utils.atomic_files import sha256
 from ruleveil.core.progress import Stopwatch
+from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.hiding.driver import Driver
 from ruleveil.hiding.rounds import EditedData
 from ruleveil.mining.nearby_rules import prefetch_nearby
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.reporting.exposure import describe_exposure
+from ruleveil.reporting.headline import release_headline
 from ruleveil.reporting.notes import already_shown, cautions
+from ruleveil.reporting.sales import sales_cost
 from ruleveil.reporting.side_effects import Cost, SideEffects, certain_rules
-from ruleveil.schemas.report import Measures, Report, SensitiveResult
+from ruleveil.schemas.links import LinkResult
+from ruleveil.schemas.report import CostThresholds, Measures, Report, SensitiveResult
+from ruleveil.schemas.spec import Secrecy
 from ruleveil.verification.verdict import RuleVerdict, Verdict
 
 
 def build_report(
     job: PreparedJob, driver: Driver, edited: EditedData, output: Path, verdict: Verdict, stopwatch: Stopwatch
 ) -> Report:
+    spec, promised = job.spec, job.spec.has_thresholds
     with stopwatch.stage("measuring"):
-        prefetch_nearby(edited.mined, edited.rules, like=job.mined)
+        if promised:
+            prefetch_nearby(edited.mined, edited.rules, like=job.mined)
         before = job.mined.visible
         after = certain_rules(edited.mined, edited.edits.unknown) if before else None
-        effects = SideEffects.between(before, after.rules, edited.rules) if before and after else None
+        doomed = [*edited.rules, *_unlinked_itemsets(job)]
+        effects = SideEffects.between(before, after.rules, doomed) if before and after else None
         cost = Cost(job.data, edited.data, edited.edits, effects)
-        lost, ghosts = cost.lost_rules(), cost.ghost_rules()
+        lost, ghosts, sales = cost.lost_rules(), cost.ghost_rules(), sales_cost(job, edited.edits)
     with stopwatch.stage("auditing"):
-        audit = describe_exposure(job, verdict, edited.mined, after)
-    results = [_result(job, judged) for judged in verdict.rules]
-    surviving = sum(judged.visible for judged in verdict.rules)
+        audit = describe_exposure(job, verdict, edited.mined, after, edited.rows)
+    surviving = sum(judged.visible for judged in verdict.rules if promised)
     newly_hidden = sum(job.was_visible(judged.rule) and not judged.visible for judged in verdict.rules)
     changed = cost.changed_items()
-    named = [*(item for rule in edited.rules for item in rule.items), *(change.item for change in changed)]
-    as_run = {"seed": job.seed, "hider": driver.hider.id, "options": driver.options.model_dump(mode="json")}
+    named = [
+        *(item for rule in edited.rules for item in rule.items),
+        *(item for link in audit.links for item in _named_in(link)),
+        *(change.item for change in changed),
+        *(product.item for product in sales.products),
+    ]
+    secrecy: Secrecy = "unlinked" if spec.unlinks else "thresholds"
+    as_run = {
+        "secrecy": secrecy,
+        "seed": job.seed,
+        "hider": driver.hider.id,
+        "options": driver.options.model_dump(mode="json"),
+    }
     return Report(
+        headline=release_headline(audit.headline, passed=verdict.passed, unlinks=spec.unlinks),
+        secrecy=secrecy,
         verified=verdict.passed,
         input_sha256=job.dataset.sha256,
         output_sha256=sha256(output) if verdict.passed else None,
-        spec=job.spec.model_dump(mode="json", exclude_none=True) | as_run,
+        spec=spec.model_dump(mode="json", exclude_none=True) | as_run,
         transactions_before=job.data.n,
         transactions_after=edited.data.n,
-        sensitive=results,
+        sensitive=[_result(job, judged) for judged in verdict.rules],
+        sales=sales,
+        cost_thresholds=CostThresholds(
+            min_support=float(job.thresholds.least(job.data.n) / job.data.n),
+            min_confidence=float(job.thresholds.confidence),
+            given=promised,
+        ),
         counts=cost.counts(surviving),
-        metrics=cost.metrics(edited.rules, surviving, newly_hidden, job.spec.thresholds),
+        metrics=cost.metrics(edited.rules, surviving, newly_hidden, job.thresholds),
         lost_rules=lost,
         ghost_rules=ghosts,
         changed_items=changed,
         descriptions=job.selection.descriptions(job.dataset, named),
         audit=audit,
-        columns_left_out=[name for name in job.dataset.summary.other_columns if name not in job.kept_columns],
+        columns_left_out=[name for name in job.dataset.summary.other_columns if name not in job.columns.kept],
         notes=[*edited.notes, *already_shown(verdict), *cautions(job, verdict, counted=effects is not None)],
         hider_details=edited.details,
         timings=stopwatch.seconds,
     )
+
+
+def _unlinked_itemsets(job: PreparedJob) -> list[SensitiveRule]:
+    """A rule that holds all the items of an unlinked secret is meant to go, so its loss is no damage."""
+    if not job.spec.unlinks:
+        return []
+    itemsets = [*(rule.items for rule in job.secrets.rules), *([name] for name in job.secrets.products)]
+    return [SensitiveRule.of((), items) for items in itemsets]
+
+
+def _named_in(link: LinkResult) -> list[str]:
+    partners, stand_ins = (each.item for each in link.best_partners), (each.item for each in link.stand_ins)
+    return [*link.antecedent, *link.consequent, *partners, *stand_ins]
 
 
 def _result(job: PreparedJob, judged: RuleVerdict) -> SensitiveResult:
@@ -62,7 +101,7 @@ def _result(job: PreparedJob, judged: RuleVerdict) -> SensitiveResult:
         consequent=list(rule.consequent),
         before=Measures.of(rule.counts(job.data)),
         after=Measures.of(judged.counts),
-        margin=float(job.margin(rule)),
+        margin=float(job.margin(rule)) if job.spec.has_thresholds else 0,
         visible_before=job.was_visible(rule),
         hidden=judged.hidden,
     )

@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from ruleveil.core.file_rows import FileRows
 from ruleveil.core.thresholds import Thresholds
 from ruleveil.mining import MinedData, RuleIndex
 from ruleveil.mining.nearby_rules import NearbyRules
 from ruleveil.preparation.job import PreparedJob
+from ruleveil.reporting.headline import analyst_finds
+from ruleveil.reporting.links import LinkReporter
 from ruleveil.schemas.report import Audit, Measures, Return, RuleAudit, Sides
 from ruleveil.verification.verdict import RuleVerdict, Verdict
 
@@ -14,14 +17,20 @@ _EXAMPLES = 5
 
 
 def describe_exposure(
-    job: PreparedJob, verdict: Verdict, mined: MinedData, visible: RuleIndex | None
+    job: PreparedJob, verdict: Verdict, mined: MinedData, visible: RuleIndex | None, released: FileRows | None
 ) -> Audit:
-    """`mined` is the judged file, and `visible` are its rules, unless they were too many to mine."""
-    thresholds = job.spec.thresholds
-    depths = [_depth(judged, thresholds) for judged in verdict.rules if judged.counts.count]
+    """`mined` is the judged file, and `visible` are its rules, unless they were too many to mine.
+
+    `released` is None if the judged file is the job's own input.
+    """
+    thresholds = job.thresholds if job.spec.has_thresholds else None
+    depths = [_depth(judged, thresholds) for judged in verdict.rules if thresholds and judged.counts.count]
     nearby = NearbyRules(mined, visible.rules, max(depths)) if visible and depths else None
+    links = LinkReporter(job, released, verdict).results()
     return Audit(
         passed=verdict.passed,
+        headline=analyst_finds(links),
+        links=links,
         rules=[_audit_rule(judged, thresholds, visible, nearby) for judged in verdict.rules],
         exposing_columns=verdict.exposing_columns,
         not_checked=list(_not_checked(job, verdict, counted=visible is not None)),
@@ -29,7 +38,7 @@ def describe_exposure(
 
 
 def _audit_rule(
-    judged: RuleVerdict, thresholds: Thresholds, visible: RuleIndex | None, nearby: NearbyRules | None
+    judged: RuleVerdict, thresholds: Thresholds | None, visible: RuleIndex | None, nearby: NearbyRules | None
 ) -> RuleAudit:
     more_specific = visible.rules.take(visible.more_specific_than(judged.rule)) if visible else None
     examples = () if more_specific is None else more_specific.take(slice(_EXAMPLES))
@@ -39,7 +48,7 @@ def _audit_rule(
         measures=Measures.of(judged.counts),
         visible=judged.visible,
         hidden=judged.hidden,
-        returns=_return(judged, thresholds, nearby) if judged.counts.count else None,
+        returns=_return(judged, thresholds, nearby) if thresholds and judged.counts.count else None,
         reverse_visible=judged.reverse_visible,
         more_specific_rules=None if more_specific is None else len(more_specific),
         more_specific_examples=[Sides.of(rule.antecedent, rule.consequent) for rule in examples],
@@ -67,14 +76,15 @@ def _return(judged: RuleVerdict, thresholds: Thresholds, nearby: NearbyRules | N
 
 def _not_checked(job: PreparedJob, verdict: Verdict, *, counted: bool) -> Iterator[str]:
     yield "What a recipient knows from other sources, or from releases that this one is not based on."
-    yield "Measures other than support and confidence: ranking by lift may still point to a hidden rule."
+    if job.spec.unlinks:
+        yield "What totals show, such as two products that were launched in the same month."
+    else:
+        yield "Links in views. Under secrecy `thresholds` they are measured only in the file as it is mined."
     if not counted:
         yield "More specific rules and the rules at lower thresholds: there were too many to mine."
-    if not job.released_columns:
+    if not job.columns.released:
         return
     yield "Views that combine columns, unless declared, and slices under their `min_transactions`."
-    yield "Whether a kept column, such as an order's total, betrays that a row was removed."
-    if others := [name for name in job.released_columns if name not in verdict.checked_columns]:
+    unviewed = (name for name in job.columns.released if name not in verdict.checked_columns)
+    if others := [name for name in unviewed if name not in job.columns.roles.measures]:
         yield f"Views through {', '.join(others)}: no value belongs to one transaction or item."
-    if job.selection.patterns:
-        yield "Rules that match a pattern only in a view. The views are checked for the selected rules."

@@ -1,75 +1,104 @@
 """What the owner is told in words: why a job failed, and what to know before releasing its output."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
+from ruleveil.core.conditions import HidingCondition, RuleCondition
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.errors import ExposingColumn, NotHidden
+from ruleveil.preparation.columns import name_groups
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.schemas.marks import RuleByItems
 from ruleveil.schemas.report import Report
-from ruleveil.verification.verdict import Verdict
+from ruleveil.verification.verdict import Breach, Verdict
+from ruleveil.views.requirements import Scope
 
 _NAMED = 3
 
 
 def cautions(job: PreparedJob, verdict: Verdict, *, counted: bool) -> Iterator[str]:
     spec = job.spec
-    if not verdict.rules:
+    if not (verdict.rules or (spec.unlinks and (job.secrets.rules or job.secrets.products))):
         yield "No rule matches the spec's marks at these thresholds, so nothing was hidden."
     if job.history:
         yield (
             f"{job.history.frozen.sum():,} of {job.data.n:,} transactions were released before "
             "and are sent the same again. The rules hidden then stay hidden."
         )
+        if spec.unlinks and (late := _marked_late(job)):
+            yield f"Earlier releases did not unlink {_some(late)}, and what they showed stays shown."
     if not counted:
         yield "There are too many rules at these thresholds to count the lost and ghost ones."
-    marks = (mark for mark in spec.sensitive if isinstance(mark, RuleByItems))
+    if spec.has_thresholds and not spec.unlinks:
+        yield from _about_thresholds(job, verdict)
+    if accepted := [name for name in verdict.exposing_columns if name in spec.accept_exposure]:
+        yield f"As the spec accepts, a secret can be found through {', '.join(accepted)}."
+
+
+def _marked_late(job: PreparedJob) -> list[object]:
+    secrets: dict[object, int] = {**job.secrets.rules, **job.secrets.products}  # type: ignore[dict-item]
+    return [secret for secret, since in secrets.items() if since == job.release]
+
+
+def _about_thresholds(job: PreparedJob, verdict: Verdict) -> Iterator[str]:
+    marks = (mark for mark in job.spec.sensitive if isinstance(mark, RuleByItems))
     named = {SensitiveRule.of(mark.antecedent, mark.consequent) for mark in marks}
     if absent := sorted(rule for rule in named if not job.was_visible(rule)):
         yield f"Not visible in the original at the spec's own thresholds: {_some(absent)}."
     if reversible := [judged.rule for judged in verdict.rules if judged.reverse_visible]:
         yield f"The reverse can still be mined of {_some(reversible)}. Mark with both_ways to hide it too."
-    if spec.views and job.selection.patterns:
-        yield "The views hide the rules listed here. Others that match a pattern may still show in a view."
-    if accepted := [name for name in verdict.exposing_columns if name in spec.accept_exposure]:
-        yield f"As the spec accepts, a sensitive rule can be mined through {', '.join(accepted)}."
 
 
 def already_shown(verdict: Verdict) -> list[str]:
-    views = [view.view for view in verdict.rules[0].views] if verdict.rules else []
-    shown = {
-        view: [judged.rule for judged in verdict.rules if judged.shown_before_in == view] for view in views
-    }
+    by_view = defaultdict(list)
+    for breach in verdict.breaches:
+        if breach.shown_before:
+            by_view[str(breach.requirement.view)].append(_subject(breach.condition))
     return [
-        f"The earlier release already shows {_some(rules)} ({view})."
-        for view, rules in shown.items()
-        if rules
+        f"The earlier release already shows {_some(secrets)} ({view})." for view, secrets in by_view.items()
     ]
 
 
-def refusal(
-    verdict: Verdict, report: Report, accepted: Sequence[str], hider_notes: Sequence[str]
-) -> NotHidden:
+def refusal(job: PreparedJob, verdict: Verdict, report: Report, hider_notes: Sequence[str]) -> NotHidden:
     """The error for a file that did not pass."""
-    if visible := [judged for judged in verdict.rules if not judged.hidden]:
-        where = next(view for view in visible[0].views if view.required and view.verdict == "visible")
-        place = "" if where is visible[0].views[0] else f" ({where.view})"
-        headline = f"Could not hide {_some([judged.rule for judged in visible])}{place}."
-        return NotHidden(" ".join([headline, *[*already_shown(verdict), *hider_notes][:_NAMED]]), report)
-    columns = [name for name in verdict.exposing_columns if name not in accepted]
-    views = dict.fromkeys(
-        view.view
-        for judged in verdict.rules
-        for view in judged.views
-        if view.verdict == "visible" and set(view.columns) & set(columns)
-    )
-    return ExposingColumn(
-        f"A sensitive rule can be mined through {', '.join(map(repr, columns))} ({'; '.join(views)}). "
-        "Declare that view in views, leave the column out of keep_columns, or list it in accept_exposure.",
-        report,
+    breaches = [breach for breach in verdict.breaches if breach.stops_release]
+    reasons = [*_lack_of_room(job, breaches), *already_shown(verdict), *hider_notes][:_NAMED]
+    if declared := [breach for breach in breaches if breach.requirement.view.declared]:
+        where = declared[0].requirement
+        place = "" if where.view.is_plain and where.scope == Scope() else f" ({where.name})"
+        headline = f"Could not hide {_some([_subject(breach.condition) for breach in declared])}{place}."
+        return NotHidden(" ".join([headline, *reasons]), report)
+    columns = [name for name in verdict.exposing_columns if name not in job.spec.accept_exposure]
+    views = "; ".join(dict.fromkeys(breach.requirement.name for breach in breaches))
+    headline = f"A secret can still be found through {', '.join(map(repr, columns))} ({views})."
+    advice = "Leave the column out of keep_columns, allow other edits, or list it in accept_exposure."
+    return ExposingColumn(" ".join([headline, *reasons, advice]), report)
+
+
+def _lack_of_room(job: PreparedJob, breaches: Sequence[Breach]) -> Iterator[str]:
+    data, totals_by = job.data, job.columns.totals_by
+    items = [data.ids[name] for breach in breaches for name in breach.condition.items if name in data.ids]
+    holding = np.bincount(data.cell_rows[np.isin(data.items, items)], minlength=len(data)) > 0
+    chosen = holding & job.rows.classes.cramped & (job.rows.classes.release == job.release)
+    if totals_by and (chosen.any() or job.spec.totals_by):
+        groups = name_groups(job.dataset, totals_by, chosen if chosen.any() else holding)
+        yield (
+            f"Keeping the totals by {', '.join(totals_by)} leaves too little room to move lines, in the "
+            f"groups {_some(groups)}. Give fewer or coarser columns in `totals_by`, or an empty list."
+        )
+
+
+def _subject(condition: HidingCondition) -> str:
+    return (
+        str(condition.rule)
+        if isinstance(condition, RuleCondition)
+        else f"what goes with {condition.items[0]}"
     )
 
 
 def _some(rules: Sequence[object]) -> str:
+    rules = list(dict.fromkeys(rules))
     more = f" and {len(rules) - _NAMED:,} more" if len(rules) > _NAMED else ""
     return "; ".join(f"'{rule}'" for rule in rules[:_NAMED]) + more

@@ -84,6 +84,7 @@ class Cost:
             damage=len(effects.lost) - effects.unavoidable + len(effects.ghost) if effects else None,
             removed=int(-change[change < 0].sum()),
             added=int(change[change > 0].sum()),
+            moved=len(self.edits.moves),
         )
 
     def metrics(

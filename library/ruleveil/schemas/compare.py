@@ -6,8 +6,9 @@ from pydantic import Field, JsonValue, model_validator
 
 from ruleveil.catalogue import DEFAULT_HIDER, check_hider, hiders
 from ruleveil.core.model import Model
+from ruleveil.schemas.links import SalesChange
 from ruleveil.schemas.report import Counts, Metrics
-from ruleveil.schemas.spec import HidingSpec
+from ruleveil.schemas.spec import HidingSpec, Secrecy
 
 SHORTLIST = DEFAULT_HIDER, "mdsrrc", "fhsar", "relevance-sorting", "verykios-2a", "bba", "max-min-2"
 """Quick hiders that only remove items."""
@@ -49,6 +50,14 @@ class Trial(Model):
     message: str | None = None
     counts: Counts | None = None
     metrics: Metrics | None = None
+    secrecy: Secrecy | None = None
+    """What `sanitize` with this hider would promise."""
+    still_linked: int | None = None
+    """Secret rules and products that an analyst can still tell from chance."""
+    partners_found: float | None = None
+    """The share of the secret products' best partners that an analyst still finds."""
+    headline: str | None = None
+    sales: SalesChange | None = None
     edits: int | None = None
     """Cells changed. A dropped transaction counts its items."""
     seconds: float | None = None
@@ -63,7 +72,7 @@ class Comparison(Model):
     spec: dict[str, JsonValue]
     """The spec as run, with its seed and hiders."""
     ranking: list[Trial]
-    """Best first: the verified, then by hiding failure, damage, edits and time."""
+    """Best first: the verified, then by hiding failure, secrets still linked, damage, edits and time."""
 
     @property
     def best(self) -> Trial | None:

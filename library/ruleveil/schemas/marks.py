@@ -10,6 +10,10 @@ Item = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Items = Annotated[list[Item], Field(min_length=1)]
 
 
+ByColumn = Annotated[dict[str, Item], Field(min_length=1)]
+"""Globs by column, all of which must match one row of an item."""
+
+
 class Reversible(Model):
     both_ways: bool = False
     """Hide the reverse too."""
@@ -40,6 +44,13 @@ class Itemset(Model):
     itemset: Items
 
 
+class Products(Model):
+    """Nothing can be learned about what goes with these items, each other included."""
+
+    products: Item | ByColumn = Field(examples=["Larkfield*", {"Description": "*REGENCY*"}])
+    """A glob on the item's name, or globs by column, all of which must match."""
+
+
 class Globs(Model):
     """Case-insensitive globs with `*` and `?`, each over a whole name. All that are given must match."""
 
@@ -60,7 +71,10 @@ class Globs(Model):
 
 
 class Pattern(Reversible):
-    """Every rule that matches, at the thresholds lowered by the margin, in the input or the output."""
+    """Every rule that matches, at the thresholds lowered by the margin, in the input or the output.
+
+    Under `unlinked`, one glob marks its items as `products` too, and several unlink each matching pair.
+    """
 
     match: Globs
 
@@ -82,13 +96,16 @@ class Cohesion(Model):
 
 def _kind_of_mark(mark: Any) -> str:
     fields = mark if isinstance(mark, dict) else getattr(mark, "__dict__", {})
-    return next((kind for kind in ("id", "itemset", "match", "cohesion") if kind in fields), "rule")
+    return next(
+        (kind for kind in ("id", "itemset", "products", "match", "cohesion") if kind in fields), "rule"
+    )
 
 
 Sensitive = Annotated[
     Annotated[RuleByItems, Tag("rule")]
     | Annotated[RuleById, Tag("id")]
     | Annotated[Itemset, Tag("itemset")]
+    | Annotated[Products, Tag("products")]
     | Annotated[Pattern, Tag("match")]
     | Annotated[Cohesion, Tag("cohesion")],
     Discriminator(_kind_of_mark),

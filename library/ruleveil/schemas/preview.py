@@ -26,10 +26,12 @@ class Preview(Model):
     rules: int | None = None
     """At the spec's thresholds. Null if it has none, or if there are too many to mine."""
     selected: list[Selected] = []
+    products: list[str] = []
+    """Under `unlinked`, the items whose partners will be hidden."""
     descriptions: dict[str, str] = {}
     """If a pattern matches a label column, its text for the items of the selected rules."""
     least_edits: int = 0
-    """A lower bound on the items to remove, unless whole transactions go. Views may need more."""
+    """A lower bound on the items to move or remove for the thresholds. Unlinking and views may need more."""
     unavoidable: int | None = None
     """Other rules that imply a selected one, so that every hider must lose them."""
     unavoidable_rules: list[Sides] = []

@@ -10,8 +10,9 @@ from ruleveil._utils.atomic_files import write_privately
 from ruleveil.core.measures import RuleCounts
 from ruleveil.core.model import Model
 from ruleveil.core.sensitive_rule import spell
+from ruleveil.schemas.links import LinkResult, SalesCost
 
-Visibility = Literal["hidden", "visible", "by_chance", "not_applicable"]
+Visibility = Literal["hidden", "visible", "linked", "by_chance", "not_applicable"]
 
 
 def ledger_path(report: str | Path) -> Path:
@@ -70,7 +71,7 @@ class Counts(Model):
     lost: int | None
     """Rules of the original, not sensitive, that can no longer be mined."""
     unavoidable: int | None
-    """Those lost rules that imply a sensitive one, so that every hider must lose them."""
+    """Those lost rules that imply a sensitive one or, under `unlinked`, that hold a secret."""
     ghost: int | None
     """Rules that can be mined only from the output."""
     damage: int | None
@@ -79,6 +80,8 @@ class Counts(Model):
     """Net occurrences removed, summed over the items that became rarer."""
     added: int
     """Net occurrences added, summed over the items that became commoner."""
+    moved: int = 0
+    """Occurrences that went to another transaction."""
 
 
 class Metrics(Model):
@@ -110,8 +113,11 @@ class Edit(Model):
     """The transaction's place among the input's non-empty transactions, from 1."""
     key: str | None
     """Its key, if the file has one."""
-    action: Literal["remove", "add", "unknown"]
+    action: Literal["move", "remove", "add", "unknown"]
     item: str
+    to_transaction: int | None = None
+    """For a move, the place of the transaction that the item went to."""
+    to_key: str | None = None
 
 
 class Return(Model):
@@ -131,9 +137,10 @@ class ViewVerdict(Model):
     view: str
     columns: list[str]
     required: bool
-    """Whether the rule must be hidden here, margin included. Other views use the spec's thresholds."""
+    """Whether the view was declared. In others the margin is not checked, and `accept_exposure` applies."""
     verdict: Visibility
-    """`by_chance`: in a view that is not required, it passes the thresholds on too little to stand out.
+    """`linked`: the rule is under the thresholds, if there are any, but its items meet beyond chance.
+    `by_chance`: in a view that is not required, it passes the thresholds on too little to stand out.
     `not_applicable`: the view has too few transactions, or the rule's sides become the same."""
     count: int
     """In a sliced view, the figures are those of the slice where the rule is strongest."""
@@ -149,7 +156,7 @@ class RuleAudit(Sides):
     visible: bool
     """At the spec's own thresholds."""
     hidden: bool
-    """At the thresholds lowered by the margin, in the file and in every required view."""
+    """By the spec's secrecy and thresholds, in the file and in every required view."""
     returns: Return | None
     """Null if no transaction holds the rule."""
     reverse_visible: bool
@@ -164,15 +171,33 @@ class Audit(Model):
 
     passed: bool
     """Every rule is hidden, and no column exposes one unless the spec accepts that."""
+    headline: str = ""
+    """What an analyst can still find, in a sentence."""
+    links: list[LinkResult] = []
+    """For each secret rule or product. They decide the verdict only under `unlinked`."""
     rules: list[RuleAudit]
     exposing_columns: list[str]
     """Released columns, in no declared view, through which a sensitive rule can plainly be mined."""
     not_checked: list[str]
 
 
+class CostThresholds(Model):
+    """Where rules count as visible, lost or invented."""
+
+    min_support: float
+    min_confidence: float
+    given: bool
+    """False if the spec has no thresholds. These were then picked to count the cost, and promise nothing."""
+
+
 class Report(Model):
+    """The fields that have defaults are missing from the reports of version 0.1.0."""
+
+    headline: str = ""
+    """The verdict in a sentence or two, with what an analyst can still find."""
+    secrecy: Literal["unlinked", "thresholds"] = "thresholds"
     verified: bool
-    """The written file was read back, and no sensitive rule can be mined from it."""
+    """The written file was read back, and it meets every hiding condition."""
     input_sha256: str
     output_sha256: str | None
     """Null unless verified."""
@@ -181,6 +206,8 @@ class Report(Model):
     transactions_before: int
     transactions_after: int
     sensitive: list[SensitiveResult]
+    sales: SalesCost | None = None
+    cost_thresholds: CostThresholds | None = None
     counts: Counts
     metrics: Metrics
     lost_rules: list[RuleChange]
@@ -190,7 +217,7 @@ class Report(Model):
     changed_items: list[ItemChange]
     """The 50 items whose counts changed by the largest share."""
     descriptions: dict[str, str]
-    """If a pattern matches a label column, its text for the sensitive and the changed items."""
+    """If a mark matches a label column, its text for the items that the report names."""
     audit: Audit
     columns_left_out: list[str]
     notes: list[str]

@@ -8,12 +8,12 @@ from ruleveil.catalogue import DEFAULT_HIDER, check_hider, hiders
 from ruleveil.catalogue.hider import INVENTING, Feature
 from ruleveil.core.model import Model
 from ruleveil.core.thresholds import Thresholds, exact
-from ruleveil.schemas.marks import Item, Sensitive
-
-MIN_SLICE = 100
-"""In fewer transactions, a couple of coincidences reach any usual support threshold."""
+from ruleveil.schemas.marks import ByColumn, Cohesion, Item, Products, RuleById, Sensitive
+from ruleveil.schemas.views import ViewSpec
 
 Miner = Literal["matrix-apriori", "apriori", "fp-growth"]
+
+Secrecy = Literal["unlinked", "thresholds"]
 
 _ONE_SUPPORT = "give exactly one of min_support (a share) and min_count (a number)"
 
@@ -64,58 +64,79 @@ class MineSpec(ItemsetSpec):
         return Thresholds(support.support, exact(self.min_confidence), support.absolute)
 
 
-class ViewSpec(Model):
-    """Another way to form transactions from the released rows. The three ways may be combined."""
-
-    group_by: list[str] = []
-    """Columns whose values form the transactions. Rows that leave one blank are in none."""
-    slice_by: str | None = None
-    """A column each of whose values is mined alone."""
-    min_transactions: int = Field(MIN_SLICE, ge=1)
-    """Slices with fewer transactions are not checked."""
-    item: str | None = None
-    """A column whose values stand in for the items."""
-
-    @model_validator(mode="after")
-    def _names_a_column(self) -> Self:
-        if not self.columns:
-            raise ValueError("a view needs group_by, slice_by or item")
-        return self
-
-    @property
-    def columns(self) -> list[str]:
-        return [*self.group_by, *(column for column in (self.slice_by, self.item) if column)]
-
-    def __str__(self) -> str:
-        ways = {
-            "grouped by": " and ".join(self.group_by),
-            "sliced by": self.slice_by,
-            "items from": self.item,
-        }
-        return ", ".join(f"{way} {column}" for way, column in ways.items() if column)
-
-
 class HidingSpec(MineSpec):
     """What to hide, whichever hider does it."""
 
     sensitive: list[Sensitive] = Field(min_length=1)
-    """The rules that must not be minable from the output."""
+    """The rules and products to keep secret."""
+    secrecy: Secrecy | None = None
+    """`unlinked` hides from an analyst, by making the secrets' items meet only by chance. `thresholds` only
+    takes the rules below the thresholds. The default is `unlinked`, unless `margin` is 0 or the hider
+    cannot unlink."""
+    min_confidence: float | None = Field(None, ge=0, le=1, examples=[0.2])  # type: ignore[assignment]
+    """The least confidence, from 0 to 1. Under `unlinked`, you may leave out both this and the support."""
     margin: float = Field(0.1, ge=0, le=0.5)
     """Each rule is hidden at thresholds lowered by its own share, between this and 1.5 times this."""
-    protect: list[Item] = []
-    """Items never to edit."""
+    protect: list[Item | ByColumn] = []
+    """Items never to edit: each an exact name, or globs by column."""
+    totals_by: list[str] | None = Field(None, max_length=20, examples=[["Store", "Date:week"]])
+    """Columns within whose values every item's totals stay exact. By default each calendar month, if a date
+    is released. An empty list asks only for the whole file's totals."""
     keep_columns: list[str] | Literal["all"] = []
     """Columns to release besides the transaction key and the items."""
     views: list[ViewSpec] = Field([], max_length=20)
-    """Other ways to mine the output, in each of which the rules must be hidden too."""
+    """Ways to mine the output in which to hide, besides those that single released columns allow."""
     accept_exposure: list[str] = []
-    """Kept columns to release even if a sensitive rule can be mined through them."""
+    """Kept columns to release as they are, even if a secret shows through them."""
     max_edits: int | None = Field(None, ge=0, lt=2**53)
-    """The job fails rather than edit more items than this."""
+    """The job fails rather than edit more items than this. A move counts twice: it removes and adds."""
     max_item_loss: float | None = Field(None, ge=0, le=1)
     """The job fails rather than remove more than this share of any one item."""
     seed: int | None = Field(None, ge=0, lt=2**53)
     """Fixes every random choice. By default it derives from the input's digest."""
+
+    @model_validator(mode="after")
+    def _one_support(self) -> Self:
+        if self.min_support is not None and self.min_count is not None:
+            raise ValueError(_ONE_SUPPORT)
+        if self.sensitive and self.has_thresholds != self._gives_confidence:
+            raise ValueError("min_confidence is needed too" if self.has_thresholds else _ONE_SUPPORT)
+        if not self.has_thresholds and any(isinstance(mark, RuleById | Cohesion) for mark in self.sensitive):
+            raise ValueError(
+                "a rule id or a cohesion mark needs min_support and min_confidence to select rules"
+            )
+        return self
+
+    @model_validator(mode="after")
+    def _secrecy_fits(self) -> Self:
+        if not self.unlinks and (reason := self._reason_to_unlink):
+            cause = (
+                "this spec asks for" if self.secrecy else "`margin: 0`, or a hider that cannot unlink, means"
+            )
+            raise ValueError(f"{reason} needs secrecy `unlinked`, and {cause} `thresholds`")
+        return self
+
+    @property
+    def has_thresholds(self) -> bool:
+        return self.min_support is not None or self.min_count is not None
+
+    @property
+    def _gives_confidence(self) -> bool:
+        return self.min_confidence is not None
+
+    @property
+    def unlinks(self) -> bool:
+        """Whether the secrecy is `unlinked`, by choice or by default."""
+        return self.secrecy == "unlinked" if self.secrecy else self.margin > 0
+
+    @property
+    def _reason_to_unlink(self) -> str | None:
+        reasons = {
+            "a `products` mark": any(isinstance(mark, Products) for mark in self.sensitive),
+            "leaving out min_support and min_confidence": self.sensitive and not self.has_thresholds,
+            "totals_by": self.totals_by,
+        }
+        return next((reason for reason, applies in reasons.items() if applies), None)
 
     @property
     def view_columns(self) -> list[str]:
@@ -125,6 +146,7 @@ class HidingSpec(MineSpec):
     def needs(self) -> set[Feature]:
         """What a hider must honour to run this spec."""
         given = {feature: getattr(self, feature, None) for feature in get_args(Feature)}
+        given["unlinked"] = self.secrecy == "unlinked" or self._reason_to_unlink
         return {name for name, value in given.items() if value is not False and value not in (None, [], "")}
 
 
@@ -143,28 +165,29 @@ class SanitizeSpec(HidingSpec):
     def _hider_can_do_it(self) -> Self:
         check_hider(self.hider, self.options, self.needs)
         hider = hiders()[self.hider]
-        if (self.views or self.based_on) and hider.edits_with(
-            hider.options.checked(self.options)
-        ) & INVENTING:
+        edits = hider.edits_with(hider.options.checked(self.options).completed(unlinks=self.unlinks))
+        if (self.views or self.based_on) and edits & INVENTING:
             raise ValueError("views and based_on cannot be combined with edits that add items")
+        if self.totals_by and "move" not in edits:
+            raise ValueError("only moves can keep the totals of totals_by; add `move` to options.edits")
         return self
+
+    @property
+    def unlinks(self) -> bool:
+        hider = hiders().get(self.hider)
+        return super().unlinks and bool(self.secrecy or not hider or "unlinked" in hider.honours)
 
 
 class PreviewSpec(SanitizeSpec):
     """A sanitize spec that may be unfinished. With no thresholds at all, it asks only for rule counts."""
 
     sensitive: list[Sensitive] = []
-    """The rules that must not be minable from the output."""
+    """The rules and products to keep secret."""
     min_confidence: float = Field(0.5, ge=0, le=1, examples=[0.2])
     """The least confidence, from 0 to 1."""
     grid: bool | None = None
     """Whether to count the rules at several thresholds. By default, only if nothing is marked."""
 
-    @model_validator(mode="after")
-    def _one_support(self) -> Self:
-        given = (self.min_support is not None) + (self.min_count is not None)
-        if given > 1 or (self.sensitive and not given):
-            raise ValueError(_ONE_SUPPORT)
-        if self.sensitive and "min_confidence" not in self.model_fields_set:
-            raise ValueError("min_confidence is needed to select sensitive rules")
-        return self
+    @property
+    def _gives_confidence(self) -> bool:
+        return "min_confidence" in self.model_fields_set

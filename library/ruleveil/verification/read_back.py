@@ -1,7 +1,7 @@
 """Reads a written file again, so that what is judged is what the recipient would get."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,7 @@ from ruleveil.core.file_rows import FileRows
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.formats import Dataset, read
-from ruleveil.schemas.read_options import ReadOptions
+from ruleveil.formats.dataset import Written
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,21 +19,29 @@ class WrittenFile:
     """An output that nobody may have yet."""
 
     path: Path
-    reading: ReadOptions
-    intended: Transactions
+    written: Written
+    intended: FileRows
     """What the file should read as."""
     edits: Edits
 
 
-def read_back(written: WrittenFile, columns: Sequence[str]) -> tuple[FileRows, FileRows | None]:
+def read_back(file: WrittenFile) -> tuple[FileRows, FileRows | None]:
     """The file as its bytes have it and, if some cells are unknown, with those taken as present."""
-    dataset, unknown = read(written.path, written.reading), written.edits.unknown
+    dataset, order, intended = read(file.path, file.written.reading), file.written.order, file.intended
     # An item that came back under another name would count as 0, and pass for hidden.
-    if _totals(dataset.transactions) != _totals(written.intended):
+    if len(order) != intended.transactions.n or not _equal(
+        dataset.transactions, intended.transactions.take(order)
+    ):
         raise RuntimeError("the written file does not read back as the edited data")
-    if not len(unknown):
-        return dataset.rows(columns), None
-    return dataset.rows(columns), _with_unknowns(dataset, written.intended.names(distinct(unknown[:, 1])))
+    rows = replace(dataset.rows(list(intended.columns)), known_classes=intended.classes.take(order))
+    if not len(unknown := file.edits.unknown):
+        return rows, None
+    return rows, _with_unknowns(dataset, intended.transactions.names(distinct(unknown[:, 1])))
+
+
+def _equal(found: Transactions, expected: Transactions) -> bool:
+    same_ids = found.relabelled(expected.labels)
+    return np.array_equal(found.indptr, expected.indptr) and np.array_equal(same_ids.items, expected.items)
 
 
 def _with_unknowns(onehot: Dataset, items: Sequence[str]) -> FileRows:
@@ -45,8 +53,3 @@ def _with_unknowns(onehot: Dataset, items: Sequence[str]) -> FileRows:
         is_unknown = np.array([value == "?" for value in column.values])[column.codes]
         unknown += [(row, data.ids[item]) for row in distinct(rows.entry_rows[is_unknown]).tolist()]
     return FileRows(Edits.of(added=unknown).apply(data))
-
-
-def _totals(data: Transactions) -> tuple[int, dict[str, int]]:
-    counts = zip(data.labels, data.item_counts.tolist(), strict=True)
-    return data.n, {label: count for label, count in counts if count}

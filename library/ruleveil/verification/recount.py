@@ -1,10 +1,11 @@
-"""A plain recount of named rules. Sharing no code with the miner or the hiders, it shares no bug."""
+"""A plain recount of named items. Sharing no code with the miner or the hiders, it shares no bug."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints
+from ruleveil._utils.arrays import Bools, Ints
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.measures import RuleCounts
 from ruleveil.core.sensitive_rule import SensitiveRule
@@ -12,70 +13,99 @@ from ruleveil.views.definition import View
 
 
 class Recount:
-    """A file as one view sees it. `possible` is the same file with unknown cells taken as present."""
+    """A file as one view sees it. A *mention* is an item on a row, and a *basket* is a view's transaction.
+
+    `possible` is the same file with its unknown cells taken as present.
+    """
 
     def __init__(self, rows: FileRows, view: View, possible: "Recount | None" = None) -> None:
-        self.view = view
-        self._possible = possible
-        self._slice_names: Sequence[str] = [""]
-        self._holders: dict[tuple[str, ...], Ints] = {}
+        self.rows, self.view, self._possible = rows, view, possible
+        self.slice_names: Sequence[str] = [""]
+        self.mention_rows, keys, self.mention_items, names = self._mentions()
+        keys, self.mention_baskets = np.unique(keys, return_inverse=True)
+        self.slice_of = keys // 2**32
+        """By basket."""
+        self.item_numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+        self.mention_items = np.array([self.item_numbers[name] for name in names])[self.mention_items]
+        self._slice_starts = np.searchsorted(self.slice_of, np.arange(len(self.slice_names) + 1))
+        self.slice_sizes = np.diff(self._slice_starts)
+        self._known_holders: dict[str, Ints] = {}
+        floor = view.spec.min_transactions if view.spec and view.spec.slice_by else 1
+        self.large_slices: list[int] = np.flatnonzero(self.slice_sizes >= floor).tolist()
         self._last: tuple[SensitiveRule, dict[str, RuleCounts[int]]] | None = None
-        self._baskets, self._items, self._item_names = self._mentions(rows)
-        self._sizes = self._per_slice(np.unique(self._baskets))
 
     def counts(self, rule: SensitiveRule) -> dict[str, RuleCounts[int]]:
         """By the name of each slice that is large enough. Empty if the rule has no meaning in this view."""
         if self._last is None or self._last[0] != rule:  # Several checks ask about one rule in turn.
             renamed = rule.renamed(self.view.names)
-            self._last = rule, self._count(renamed) if renamed else {}
+            self._last = rule, self._count(renamed) if renamed and self.large_slices else {}
         return self._last[1]
 
     def _count(self, rule: SensitiveRule) -> dict[str, RuleCounts[int]]:
-        spec = self.view.spec
-        floor = spec.min_transactions if spec and spec.slice_by else 1
-        count, consequent = self._counts(rule.items), self._counts(rule.consequent)
-        antecedent = (self._possible or self)._counts(rule.antecedent) if rule.antecedent else self._sizes
-        table = np.column_stack([count, antecedent, consequent, self._sizes])
-        large = np.flatnonzero(self._sizes >= floor).tolist()
-        return {self._slice_names[k]: RuleCounts(*table[k].tolist()) for k in large}
+        source = self._possible or self
+        count, consequent = (
+            self.per_slice(self.baskets_with(side)) for side in (rule.items, rule.consequent)
+        )
+        antecedent = (
+            source.per_slice(source.baskets_with(rule.antecedent)) if rule.antecedent else self.slice_sizes
+        )
+        table = np.column_stack([count, antecedent, consequent, self.slice_sizes])
+        return {self.slice_names[k]: RuleCounts(*table[k].tolist()) for k in self.large_slices}
 
-    def _mentions(self, rows: FileRows) -> tuple[Ints, Ints, Sequence[str]]:
-        """Each mention's basket, as slice * 2^32 + group, and its item, as an index into the names."""
-        data, spec = rows.transactions, self.view.spec
-        baskets = np.repeat(np.arange(len(data.indptr) - 1), np.diff(data.indptr))
+    def mentions_of(self, name: str) -> Ints:
+        order, items = self._by_item
+        number = self.item_numbers.get(name, -1)
+        return order[np.searchsorted(items, number) : np.searchsorted(items, number, "right")]
+
+    def baskets_with(self, names: Sequence[str], rows: Bools | None = None) -> Ints:
+        """The baskets that hold all these items, ascending, perhaps through certain rows only."""
+        if not names:
+            return np.arange(len(self.slice_of))
+        found, *others = sorted((self._holders(name, rows) for name in names), key=len)
+        for other in others:
+            found = found[other[np.searchsorted(other[:-1], found)] == found]
+        return found
+
+    def _holders(self, name: str, rows: Bools | None) -> Ints:
+        if rows is None and name in self._known_holders:
+            return self._known_holders[name]
+        mentions = self.mentions_of(name)
+        if rows is not None:
+            mentions = mentions[rows[self.mention_rows[mentions]]]
+        baskets = np.sort(self.mention_baskets[mentions])
+        baskets = baskets[np.diff(baskets, prepend=-1) > 0]
+        if rows is None:
+            self._known_holders[name] = baskets
+        return baskets
+
+    def per_slice(self, baskets: Ints) -> Ints:
+        """For ascending baskets, which are numbered slice by slice."""
+        return np.diff(np.searchsorted(baskets, self._slice_starts))
+
+    @cached_property
+    def _by_item(self) -> tuple[Ints, Ints]:
+        keys = np.sort(self.mention_items * 2**32 + np.arange(len(self.mention_items)))
+        return keys % 2**32, keys // 2**32
+
+    def _mentions(self) -> tuple[Ints, Ints, Ints, Sequence[str]]:
+        """Each mention's row; its basket, as slice * 2^32 + group; and its item, as a place in the names."""
+        rows, data, spec = self.rows, self.rows.transactions, self.view.spec
+        owners = np.repeat(np.arange(len(data.indptr) - 1), np.diff(data.indptr))
         items: Ints = data.items
         names: Sequence[str] = [self.view.names.get(label, label) for label in data.labels]
         if spec is None:
-            return baskets, items, names
-        baskets, items = baskets[rows.cells], items[rows.cells]
+            return owners, owners, items, names
+        baskets = owners = owners[rows.cells]
+        items = items[rows.cells]
         if spec.group_by:
-            baskets = np.zeros_like(baskets)
-            for name in spec.group_by:
-                baskets = np.unique(baskets * 2**32 + rows.columns[name].codes, return_inverse=True)[1]
+            baskets = rows.column(spec.group_by[0]).codes.astype(np.int64)
+            for name in spec.group_by[1:]:
+                baskets = np.unique(baskets * 2**32 + rows.column(name).codes, return_inverse=True)[1]
         if spec.slice_by:
-            baskets = baskets + rows.columns[spec.slice_by].codes.astype(np.int64) * 2**32
-            self._slice_names = rows.columns[spec.slice_by].values
+            column = rows.column(spec.slice_by)
+            baskets, self.slice_names = baskets + column.codes.astype(np.int64) * 2**32, column.values
         if spec.item:
-            items, names = rows.columns[spec.item].codes, rows.columns[spec.item].values
-        filled = np.ones(len(baskets), np.bool_)
-        for name in spec.columns:
-            column = rows.columns[name]
-            filled &= np.array([value != "" for value in column.values], np.bool_)[column.codes]
-        return baskets[filled], items[filled], names
-
-    def _counts(self, itemset: tuple[str, ...]) -> Ints:
-        return self._per_slice(self._baskets_with(itemset))
-
-    def _baskets_with(self, itemset: tuple[str, ...]) -> Ints:
-        if len(itemset) > 1:
-            baskets, *others = sorted((self._baskets_with((item,)) for item in itemset), key=len)
-            for other in others:
-                baskets = baskets[np.isin(baskets, other, assume_unique=True)]
-            return baskets
-        if itemset not in self._holders:
-            is_named = np.array([name == itemset[0] for name in self._item_names], np.bool_)
-            self._holders[itemset] = np.unique(self._baskets[is_named[self._items]])
-        return self._holders[itemset]
-
-    def _per_slice(self, baskets: Ints) -> Ints:
-        return np.bincount(baskets // 2**32, minlength=len(self._slice_names))
+            column = rows.column(spec.item)
+            items, names = column.codes, column.values
+        included = self.view.includes(rows)
+        return owners[included], baskets[included], items[included], names

@@ -1,39 +1,45 @@
 """The one decision on whether a file may be released."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from ruleveil.core.conditions import HidingCondition
+import numpy as np
+
+from ruleveil.core.column_values import underlying
+from ruleveil.core.conditions import BelowThresholds, HidingCondition, RuleCondition
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.measures import RuleCounts
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.schemas.report import ViewVerdict, Visibility
-from ruleveil.schemas.spec import HidingSpec
-from ruleveil.verification.checks import failing_slices, strength, support_threshold
+from ruleveil.schemas.spec import MineSpec
+from ruleveil.verification.checks import CheckedView, failing_slices, slices_shown_before, strength
 from ruleveil.verification.read_back import WrittenFile, read_back
-from ruleveil.verification.recount import Recount
-from ruleveil.views.definition import View
+from ruleveil.verification.totals import check_totals
+from ruleveil.views.requirements import Requirement, Requirements, Scope
 
-_BEYOND_CHANCE = 5
-_LARGE_GROUP = 10
 _LISTED_SLICES = 20
 
 
-@dataclass(frozen=True, eq=False)
-class Requirements:
-    """All that a file must meet."""
+@dataclass(frozen=True)
+class Breach:
+    """A condition that does not hold in a view."""
 
-    spec: HidingSpec
-    conditions: tuple[HidingCondition, ...]
-    views: tuple[View, ...]
-    """The conditions must hold in each, margin included. The plain view comes first."""
-    candidate_views: tuple[View, ...]
-    """Views that were not declared. No sensitive rule may plainly show in one, unless the spec accepts it."""
-    sent_before: FileRows | None
-    """All that earlier releases hold."""
-    only_sent_before: FileRows | None
-    """Those of their rows that this file lacks, and that a recipient can add to it."""
+    requirement: Requirement
+    condition: HidingCondition
+    slices: list[str]
+    shown_before: bool
+    """The rows of earlier releases are to blame, and nothing that is sent now can take that back."""
+
+    @property
+    def waived(self) -> bool:
+        return self.shown_before and (
+            not isinstance(self.condition, BelowThresholds) or self.condition.waivable
+        )
+
+    @property
+    def stops_release(self) -> bool:
+        return not (self.waived or self.requirement.accepted)
 
 
 @dataclass(frozen=True)
@@ -42,125 +48,126 @@ class RuleVerdict:
     counts: RuleCounts[int]
     """In the plain view."""
     visible: bool
-    """In the plain view, at the spec's own thresholds."""
+    """In the plain view, with no margin."""
     reverse_visible: bool
-    views: list[ViewVerdict]
-    shown_before_in: str | None
-    """The first view in which earlier releases show it already. Nothing sent now can take that back."""
+    views: list[ViewVerdict] = field(default_factory=list)
 
     @property
     def hidden(self) -> bool:
-        return not any(view.required and view.verdict == "visible" for view in self.views)
+        return not any(view.required and view.verdict in ("visible", "linked") for view in self.views)
 
 
 @dataclass(frozen=True)
 class Verdict:
-    passed: bool
+    breaches: list[Breach]
     rules: list[RuleVerdict]
-    exposing_columns: list[str]
-    checked_columns: set[str]
+    checked_columns: list[str]
+
+    @property
+    def passed(self) -> bool:
+        return not any(breach.stops_release for breach in self.breaches)
+
+    @property
+    def exposing_columns(self) -> list[str]:
+        """Those through which a secret shows in a view that was not declared."""
+        views = (breach.requirement.view for breach in self.breaches if not breach.waived)
+        return underlying(
+            [name for view in views if not view.declared for name in view.columns], self.checked_columns
+        )
 
 
-@dataclass(frozen=True)
-class _CheckedView:
-    name: str
-    required: bool
-    recount: Recount
+def verify(
+    written: WrittenFile, rules: Sequence[SensitiveRule], requirements: Requirements, spec: MineSpec
+) -> Verdict:
+    """`spec` gives the thresholds at which a rule is visible."""
+    rows, possible = read_back(written)
+    if len(written.edits.moves):
+        check_totals(rows, requirements)
+    return judge(rows, rules, requirements, spec, possible)
 
 
-def verify(written: WrittenFile, requirements: Requirements) -> Verdict:
-    views = (*requirements.views, *requirements.candidate_views)
-    rows, possible = read_back(written, list(dict.fromkeys(name for view in views for name in view.columns)))
-    return judge(rows, requirements, possible)
-
-
-def judge(rows: FileRows, requirements: Requirements, possible: FileRows | None = None) -> Verdict:
+def judge(
+    rows: FileRows,
+    rules: Sequence[SensitiveRule],
+    requirements: Requirements,
+    spec: MineSpec,
+    possible: FileRows | None = None,
+) -> Verdict:
     """`possible` is the same file with its unknown cells taken as present."""
-    views = list(_checked_views(rows, requirements, possible))
-    sent = requirements.sent_before
-    earlier = [
-        Recount(sent, view) for view in requirements.views if sent and set(view.columns) <= set(sent.columns)
-    ]
-    by_rule = defaultdict(list)
-    for condition in requirements.conditions:
-        by_rule[condition.rule].append(condition)
-    rules = [_judge_rule(conditions, views, earlier, requirements.spec) for conditions in by_rule.values()]
-    leaks = (view for rule in rules for view in rule.views if view.verdict == "visible" and not view.required)
-    exposing = list(dict.fromkeys(column for view in leaks for column in view.columns))
-    return Verdict(
-        passed=all(rule.hidden for rule in rules) and set(exposing) <= set(requirements.spec.accept_exposure),
-        rules=rules,
-        exposing_columns=exposing,
-        checked_columns={column for view in views for column in view.recount.view.columns},
-    )
-
-
-def _checked_views(
-    rows: FileRows, requirements: Requirements, possible: FileRows | None
-) -> Iterator[_CheckedView]:
-    files = [("", rows, possible)]
-    if requirements.only_sent_before:
-        files.append((", with earlier releases", rows.followed_by(requirements.only_sent_before), None))
-    for suffix, file, possibly in files:
-        for view in requirements.views:
-            recount = Recount(file, view, Recount(possibly, view) if possibly else None)
-            yield _CheckedView(f"{view}{suffix}", True, recount)
-        for view in requirements.candidate_views:
-            yield _CheckedView(f"{view}{suffix}", False, Recount(file, view))
-
-
-def _judge_rule(
-    conditions: Sequence[HidingCondition],
-    views: Sequence[_CheckedView],
-    earlier: Sequence[Recount],
-    spec: HidingSpec,
-) -> RuleVerdict:
-    rule, plain = conditions[0].rule, views[0].recount
-    counts, reverse = plain.counts(rule)[""], rule.reversed()
-    shown_before = (
-        str(recount.view)
-        for recount in earlier
-        if any(failing_slices(condition, recount, spec, margin=True) for condition in conditions)
-    )
-    return RuleVerdict(
-        rule=rule,
-        counts=counts,
-        visible=strength(rule, counts, spec) >= 1,
-        reverse_visible=bool(rule.antecedent) and strength(reverse, plain.counts(reverse)[""], spec) >= 1,
-        views=[_judge_view(conditions, view, spec, counts.n) for view in views],
-        shown_before_in=next(shown_before, None),
-    )
-
-
-def _judge_view(
-    conditions: Sequence[HidingCondition], view: _CheckedView, spec: HidingSpec, n: int
-) -> ViewVerdict:
-    rule, recount = conditions[0].rule, view.recount
-    by_slice = recount.counts(rule)
-    failing = {
-        name for each in conditions for name in failing_slices(each, recount, spec, margin=view.required)
+    scoped = {
+        scope: _in_scope(rows, scope, requirements) for scope in {each.scope for each in requirements.each}
     }
-    showing = [
-        name for name in failing if view.required or _stands_out(by_slice[name], recount.view, spec, n)
+    breaches: list[Breach] = []
+    verdicts: dict[SensitiveRule, RuleVerdict] = {}
+    for requirement in requirements.each:
+        has_unknowns = requirement.scope == Scope() and not requirement.view.spec
+        view = CheckedView(
+            scoped[requirement.scope],
+            requirement.view,
+            requirements,
+            spec,
+            possible if has_unknowns else None,
+        )
+        verdicts = verdicts or {rule: _plain_verdict(rule, view) for rule in rules}
+        by_subject: dict[object, list[HidingCondition]] = defaultdict(list)
+        for condition in requirement.conditions:
+            by_subject[condition.rule if isinstance(condition, RuleCondition) else condition].append(
+                condition
+            )
+        for subject, conditions in by_subject.items():
+            found = [breach for condition in conditions for breach in _breaches(requirement, condition, view)]
+            breaches += found
+            if isinstance(subject, SensitiveRule) and subject in verdicts:
+                verdicts[subject].views.append(_view_verdict(subject, requirement, found, view))
+    viewed = [name for requirement in requirements.each for name in requirement.view.columns]
+    return Verdict(breaches, list(verdicts.values()), underlying(viewed, list(rows.columns)))
+
+
+def _in_scope(rows: FileRows, scope: Scope, requirements: Requirements) -> FileRows:
+    if scope.with_earlier and requirements.earlier:
+        rows = rows.followed_by(requirements.earlier)
+    included = scope.includes(rows)
+    return rows if included.all() else rows.take(np.flatnonzero(included))
+
+
+def _breaches(requirement: Requirement, condition: HidingCondition, view: CheckedView) -> list[Breach]:
+    failing = failing_slices(condition, view)
+    shown = set(slices_shown_before(condition, view)) if failing and view.sent_before.any() else set()
+    parts = {
+        was_shown: [name for name in failing if (name in shown) == was_shown] for was_shown in (False, True)
+    }
+    return [
+        Breach(requirement, condition, slices, was_shown) for was_shown, slices in parts.items() if slices
     ]
-    visibility: Visibility = (
-        "visible" if showing else "by_chance" if failing else "hidden" if by_slice else "not_applicable"
+
+
+def _plain_verdict(rule: SensitiveRule, plain: CheckedView) -> RuleVerdict:
+    reverse, spec = rule.reversed(), plain.spec
+    counts = plain.recount.counts(rule)[""]
+    reverse_visible = (
+        bool(rule.antecedent) and strength(reverse, plain.recount.counts(reverse)[""], spec) >= 1
     )
-    strongest = max(by_slice.values(), key=lambda counts: strength(rule, counts, spec), default=None)
+    return RuleVerdict(rule, counts, strength(rule, counts, spec) >= 1, reverse_visible)
+
+
+def _view_verdict(
+    rule: SensitiveRule, requirement: Requirement, breaches: Sequence[Breach], view: CheckedView
+) -> ViewVerdict:
+    by_slice = view.recount.counts(rule)
+    strongest = max(by_slice.values(), key=lambda counts: strength(rule, counts, view.spec), default=None)
+    has_thresholds = any(isinstance(condition, BelowThresholds) for condition in requirement.conditions[:1])
+    visibility: Visibility = "hidden" if strongest else "not_applicable"
+    if breaches:
+        visibility = "visible" if isinstance(breaches[0].condition, BelowThresholds) else "linked"
+    elif has_thresholds and strongest and strength(rule, strongest, view.spec) >= 1:
+        visibility = "by_chance"
     return ViewVerdict(
-        view=view.name,
-        columns=recount.view.columns,
-        required=view.required,
+        view=requirement.name,
+        columns=requirement.view.columns,
+        required=requirement.view.declared and not (breaches and all(breach.waived for breach in breaches)),
         verdict=visibility,
         count=strongest.count if strongest else 0,
         transactions=strongest.n if strongest else 0,
         confidence=strongest.confidence if strongest and strongest.count else 0,
-        visible_in=sorted(filter(None, showing))[:_LISTED_SLICES],
+        visible_in=sorted({name for breach in breaches for name in breach.slices if name})[:_LISTED_SLICES],
     )
-
-
-def _stands_out(counts: RuleCounts[int], view: View, spec: HidingSpec, n: int) -> bool:
-    """More than coincidence, and more than a consequent that large groups all hold anyway."""
-    is_grouped = view.spec is not None and bool(view.spec.group_by)
-    says_nothing = is_grouped and counts.consequent == counts.n <= n / _LARGE_GROUP
-    return not says_nothing and (counts.count >= _BEYOND_CHANCE or counts.count >= support_threshold(spec, n))

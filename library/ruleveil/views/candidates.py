@@ -1,31 +1,55 @@
 """The views that the released columns allow, though the spec does not declare them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from ruleveil._utils.arrays import Ints, distinct, pack
+import numpy as np
+
+from ruleveil._utils.arrays import Ints, distinct, distinct_pairs, pack
 from ruleveil.core.file_rows import FileRows
-from ruleveil.schemas.spec import ViewSpec
+from ruleveil.schemas.views import MIN_SLICE, ValueTest, ViewSpec
 from ruleveil.views.definition import View
+
+SALES = "sales without returns"
 
 # A column describes transactions, or items, if they have no more than this many of its values on average.
 _VALUES_EACH = 1.2
-_FEW_SLICES = 50
+_FEW_VALUES = 50
 
 
-def candidate_views(rows: FileRows, columns: Sequence[str], declared: Sequence[ViewSpec]) -> tuple[View, ...]:
-    names, sliced = {str(spec) for spec in declared}, {spec.slice_by for spec in declared}
-    specs = (spec for name in columns for spec in _views_through(name, rows, is_sliced=name in sliced))
-    return tuple(View.of(spec, rows) for spec in specs if str(spec) not in names)
+def candidate_views(
+    rows: FileRows,
+    columns: Sequence[str],
+    declared: Sequence[ViewSpec],
+    sales_test: Mapping[str, ValueTest],
+    measures: Collection[str],
+) -> list[View]:
+    """`sales_test` leaves out the returns, if there are any. `measures` hold quantities and prices."""
+    specs = [
+        spec for name in columns if name not in measures for spec in _views_through(name, rows, declared)
+    ]
+    titles: list[str | None] = [None] * len(specs)
+    if sales_test:
+        groupings = dict.fromkeys(tuple(spec.group_by) for spec in (*declared, *specs) if spec.group_by)
+        for group_by in ((), *groupings):
+            specs.append(ViewSpec(group_by=list(group_by), where=dict(sales_test)))
+            titles.append(f"{SALES}, grouped by {' and '.join(group_by)}" if group_by else SALES)
+    known = {str(spec) for spec in declared}
+    return [
+        View.of(spec, rows, declared=False, title=title)
+        for spec, title in zip(specs, titles, strict=True)
+        if str(spec) not in known
+    ]
 
 
-def _views_through(name: str, rows: FileRows, *, is_sliced: bool) -> Iterator[ViewSpec]:
+def _views_through(name: str, rows: FileRows, declared: Sequence[ViewSpec]) -> Iterator[ViewSpec]:
     codes = rows.columns[name].codes
-    values = len(distinct(codes))
-    if values < 2:
+    if len(distinct(codes)) < 2:
         return
     if _is_determined(codes, by=rows.entry_rows):
-        # Nobody takes a few countries for transactions, but only the owner can say that they are countries.
-        if values > _FEW_SLICES or not is_sliced:
+        sizes = np.bincount(distinct_pairs(codes, rows.entry_rows)[0])
+        is_sliced = sizes.max() >= MIN_SLICE or any(spec.slice_by == name for spec in declared)
+        # A few large groups, such as countries, are filters: nobody takes them for transactions.
+        if np.count_nonzero(sizes) > _FEW_VALUES or not is_sliced:
             yield ViewSpec(group_by=[name])
         yield ViewSpec(slice_by=name)
     elif _is_determined(codes, by=rows.entry_items):

@@ -4,10 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
+import numpy as np
+
+from ruleveil._utils.arrays import Bools
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.names import spellings
 from ruleveil.core.sensitive_rule import SensitiveRule
-from ruleveil.schemas.spec import ViewSpec
+from ruleveil.schemas.views import ViewSpec
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,28 +20,44 @@ class View:
     spec: ViewSpec | None = None
     names: Mapping[str, str] = field(default_factory=dict)
     """What the recipient calls each item, where that differs."""
+    declared: bool = True
+    """False for a view that the released columns allow, though the spec does not name it."""
+    title: str | None = None
 
     @classmethod
-    def of(cls, spec: ViewSpec, rows: FileRows) -> Self:
-        return cls(spec, rows.commonest_values(spec.item) if spec.item else {})
+    def of(cls, spec: ViewSpec, rows: FileRows, *, declared: bool = True, title: str | None = None) -> Self:
+        return cls(spec, rows.commonest_values(spec.item) if spec.item else {}, declared, title)
 
     @property
     def columns(self) -> list[str]:
         return self.spec.columns if self.spec else []
 
+    @property
+    def is_plain(self) -> bool:
+        return not (self.spec or self.names)
+
+    @property
+    def is_grouped(self) -> bool:
+        return bool(self.spec and self.spec.group_by)
+
+    def includes(self, rows: FileRows) -> Bools:
+        """For each entry of the rows, whether it is in this view, which must have a spec."""
+        assert self.spec
+        filled = (rows.column(name).filled for name in self.spec.forming_columns)
+        passing = (rows.column(name).passes(test.passes) for name, test in self.spec.tests.items())
+        return np.all([*filled, *passing], axis=0)
+
     def __str__(self) -> str:
         merges = self.names and not (self.spec and self.spec.item)
-        parts = [str(self.spec or ""), "similar names merged" if merges else ""]
+        parts = [self.title or str(self.spec or ""), "similar names merged" if merges else ""]
         return ", ".join(filter(None, parts)) or "as mined"
 
 
-def required_views(
-    rows: FileRows, declared: Sequence[ViewSpec], rules: Iterable[SensitiveRule]
-) -> tuple[View, ...]:
+def declared_views(rows: FileRows, specs: Sequence[ViewSpec], rules: Iterable[SensitiveRule]) -> list[View]:
     """The plain and the declared views. If an item has several spellings, each again with them merged."""
-    views = [View(), *(View.of(spec, rows) for spec in declared)]
+    views = [View(), *(View.of(spec, rows) for spec in specs)]
     twins = spellings(rows.transactions.labels)
     if any(item in twins for rule in rules for item in rule.items):
         merged = {label: group[0] for label, group in twins.items()}
         views += [View(view.spec, merged) for view in views if not view.names]
-    return tuple(views)
+    return views

@@ -3,14 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Ints, distinct, offsets, pack
+from ruleveil._utils.arrays import Bools, Ints, members, numbered
 from ruleveil.core.conditions import HidingCondition, Target, targets_of
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.transactions import Transactions
-from ruleveil.views.definition import View
+from ruleveil.views.requirements import Requirement
+
+EARLIER = -1
+"""The cell of an entry that only an earlier release holds."""
 
 _GROWTH = 5
 """A slice is nearing its floor if growing this many times would take it there."""
@@ -18,19 +22,27 @@ _GROWTH = 5
 
 @dataclass(frozen=True, eq=False)
 class ProjectedView:
-    """Cell `cells[k]` of the data puts the view's item `items[k]` into its transaction `groups[k]`.
+    """Entry `k` says that cell `cells[k]` of the data puts the item `items[k]` into the group `groups[k]`.
 
-    A group holds an item for as long as any cell that puts it there remains. A cell may appear
-    several times or, in a slice, not at all. The view's n is its number of non-empty groups.
+    The groups are the view's transactions. A group holds an item for as long as any entry puts it there.
+    A cell may have several entries or, in a slice, none.
     """
 
     name: str
     cells: Ints
+    rows: Ints
+    """The row of each entry. Rows that only earlier releases hold number on from the data's."""
     groups: Ints
     items: Ints
     labels: tuple[str, ...]
+    item_of: Ints
+    """By item id of the data: the view's item that a moved line would be, or -1."""
     conditions: tuple[HidingCondition, ...]
     """In the view's own names for items."""
+    is_grouped: bool = False
+    is_plain: bool = False
+    """Whether it takes the transactions as they are, unfiltered and under their own names."""
+    declared: bool = True
 
     @cached_property
     def targets(self) -> tuple[Target, ...]:
@@ -40,65 +52,104 @@ class ProjectedView:
     def n_groups(self) -> int:
         return int(self.groups.max(initial=-1)) + 1
 
-    def transactions(self, kept: Bools | None = None) -> Transactions:
-        """The view of the data, or of those of its cells for which `kept` is true."""
-        chosen = np.ones(len(self.cells), np.bool_) if kept is None else kept[self.cells]
-        return Transactions.from_pairs(self.groups[chosen], self.items[chosen], self.labels, self.n_groups)
+    def transactions(self) -> Transactions:
+        return Transactions.from_pairs(self.groups, self.items, self.labels, self.n_groups)
 
-    def is_hidden(self) -> bool:
-        seen = self.transactions()
-        return all(condition.holds(seen) for condition in self.conditions)
+    def with_entries(self, chosen: Bools | Ints) -> Self:
+        cells, rows, groups, items = (
+            array[chosen] for array in (self.cells, self.rows, self.groups, self.items)
+        )
+        return replace(self, cells=cells, rows=rows, groups=groups, items=items)
+
+    @cached_property
+    def row_groups(self) -> tuple[Ints, Ints]:
+        """The rows that have an entry, ascending, and the group of each."""
+        groups = np.full(int(self.rows.max(initial=-1)) + 1, -1)
+        groups[self.rows] = self.groups
+        rows = np.flatnonzero(groups >= 0)
+        return rows, groups[rows]
+
+    def edited(self, new_cells: Ints, after: Transactions, arrivals: Ints) -> Self:
+        """`new_cells` gives each cell's place in `after`, or -1. The `arrivals` join their rows' groups.
+
+        That is exact unless the view tests a column that a line takes along, so a job projects again.
+        """
+        cells = np.where(self.cells == EARLIER, EARLIER, new_cells[self.cells])
+        kept = (cells >= 0) | (self.cells == EARLIER)
+        group_of = np.full(max(len(after), int(self.rows.max(initial=0)) + 1), -1)
+        group_of[self.row_groups[0]] = self.row_groups[1]
+        rows, items = after.cell_rows[arrivals], self.item_of[after.items[arrivals]]
+        joins = (group_of[rows] >= 0) & (items >= 0)
+        return replace(
+            self,
+            cells=np.append(cells[kept], arrivals[joins]),
+            rows=np.append(self.rows[kept], rows[joins]),
+            groups=np.append(self.groups[kept], group_of[rows[joins]]),
+            items=np.append(self.items[kept], items[joins]),
+        )
 
 
 def project(
-    rows: FileRows, view: View, conditions: Sequence[HidingCondition], *, look_ahead: bool
+    rows: FileRows, data: Transactions, requirement: Requirement, *, look_ahead: bool = False
 ) -> Iterator[ProjectedView]:
-    """The whole view or, if it slices, one part for each slice in which a sensitive rule occurs at all.
+    """The whole view or, if it slices, one part for each slice. `rows` are the data's, then any earlier ones.
 
     When a slice grows past its floor, the rows that it was sent with can no longer be edited. So
     `look_ahead` holds a slice that is nearing the floor to the count that will apply there.
     """
-    whole = _unsliced(rows, view, conditions)
-    filled = np.ones(len(whole.cells), np.bool_)
-    for column in (rows.columns[name] for name in view.columns):
-        filled &= np.array([bool(value) for value in column.values], np.bool_)[column.codes]
-    entries = np.flatnonzero(filled)
+    view, whole = requirement.view, _unsliced(rows, data, requirement)
+    included = requirement.scope.includes(rows)[whole.rows]
+    if not requirement.scope.with_earlier:
+        included &= whole.cells != EARLIER
+    entries = np.flatnonzero(included & view.includes(rows) if view.spec else included)
     if view.spec is None or view.spec.slice_by is None:
         yield _part(whole, entries, whole.name)
         return
-    column = rows.columns[view.spec.slice_by]
-    entries = entries[np.argsort(column.codes[entries], kind="stable")]
-    starts = offsets(np.bincount(column.codes[entries], minlength=len(column.values)))
+    column = rows.column(view.spec.slice_by)
+    order, starts = members(column.codes[entries], len(column.values))
     floor = view.spec.min_transactions
     least = max(1, floor // _GROWTH) if look_ahead else floor
     for code in np.flatnonzero(np.diff(starts) >= least).tolist():
-        part = _part(whole, entries[starts[code] : starts[code + 1]], f"{whole.name}: {column.values[code]}")
-        if part.n_groups < least:
+        chosen = entries[order[starts[code] : starts[code + 1]]]
+        if np.count_nonzero(np.diff(whole.groups[chosen])) + 1 < least:  # Spares most small slices a sort.
             continue
-        seen = part.transactions()
-        present = [condition for condition in part.conditions if seen.count_named(condition.rule.items)]
-        if part.n_groups < floor:
-            part = replace(part, name=f"{part.name}, once it has {floor} transactions")
-            present = [condition.at_size(floor) for condition in present]
-        if present:
-            yield replace(part, conditions=tuple(present))
+        part = _part(whole, chosen, f"{whole.name}: {column.values[code]}")
+        if part.n_groups >= floor:
+            yield part
+        elif part.n_groups >= least:
+            ahead = tuple(filter(None, (condition.at_size(floor) for condition in part.conditions)))
+            yield replace(part, name=f"{part.name}, once it has {floor} transactions", conditions=ahead)
 
 
-def _unsliced(rows: FileRows, view: View, conditions: Sequence[HidingCondition]) -> ProjectedView:
-    data, spec = rows.transactions, view.spec
-    cells = rows.cells if spec else np.arange(len(data.items))
-    groups = data.cell_rows[cells]
+def _unsliced(rows: FileRows, data: Transactions, requirement: Requirement) -> ProjectedView:
+    view, merged = requirement.view, rows.transactions
+    spec = view.spec
+    cells = rows.cells if spec else np.arange(len(merged.items))
+    groups = entry_rows = merged.cell_rows[cells]
     if spec and spec.group_by:
-        groups = np.zeros_like(groups)
-        for name in spec.group_by:
-            groups = _numbered(pack(groups, rows.columns[name].codes))
+        groups = numbered(*(rows.column(name).codes for name in spec.group_by))
     if spec and spec.item:
-        codes, names = rows.columns[spec.item].codes, rows.columns[spec.item].values
+        column = rows.column(spec.item)
+        labels, items = _sorted_labels(column.values, column.codes)
     else:
-        codes, names = data.items[cells], [view.names.get(label, label) for label in data.labels]
-    labels, items = _sorted_labels(names, codes)
-    renamed = (condition.renamed(view.names) for condition in conditions)
-    return ProjectedView(str(view), cells, groups, items, labels, tuple(filter(None, renamed)))
+        labels, items = _sorted_labels(
+            [view.names.get(name, name) for name in merged.labels], merged.items[cells]
+        )
+    ids = {label: item for item, label in enumerate(labels)}
+    renamed = (condition.renamed(view.names) for condition in requirement.conditions)
+    return ProjectedView(
+        name=requirement.name,
+        cells=np.where(cells < len(data.items), cells, EARLIER),
+        rows=entry_rows,
+        groups=groups,
+        items=items,
+        labels=labels,
+        item_of=np.array([ids.get(view.names.get(label, label), -1) for label in data.labels]),
+        conditions=tuple(filter(None, renamed)),
+        is_grouped=view.is_grouped,
+        is_plain=view.is_plain,
+        declared=view.declared,
+    )
 
 
 def _sorted_labels(names: Sequence[str], codes: Ints) -> tuple[tuple[str, ...], Ints]:
@@ -107,9 +158,5 @@ def _sorted_labels(names: Sequence[str], codes: Ints) -> tuple[tuple[str, ...], 
 
 
 def _part(view: ProjectedView, entries: Ints, name: str) -> ProjectedView:
-    groups = _numbered(view.groups[entries])
-    return replace(view, name=name, cells=view.cells[entries], groups=groups, items=view.items[entries])
-
-
-def _numbered(keys: Ints) -> Ints:
-    return np.searchsorted(distinct(keys), keys).astype(np.int32)
+    part = view.with_entries(entries)
+    return replace(part, name=name, groups=numbered(part.groups).astype(np.int32))

@@ -5,7 +5,7 @@ import pytest
 from mlxtend.frequent_patterns import association_rules, fpgrowth
 
 import ruleveil
-from ruleveil.schemas.spec import MIN_SLICE
+from ruleveil.schemas.views import MIN_SLICE
 from tests.library.helpers import sides
 from tests.support import shared
 

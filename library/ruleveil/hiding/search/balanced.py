@@ -49,7 +49,7 @@ PARTLY_TRACKED = (
 
 
 def hide(problem: Problem, options: BalancedOptions) -> Outcome:
-    if problem.item_columns is not None and set(options.edits) == {"remove", "replace"}:
+    if problem.item_columns is not None and options.chosen_edits() == {"remove", "replace"}:
         problem = replace(problem, whole_rows=True)  # Only `blank` may leave a hole in a table.
     return _Rounds(problem, options).run()
 

@@ -10,6 +10,7 @@ from ruleveil._utils.arrays import Bools, distinct
 from ruleveil.core.conditions import Target
 from ruleveil.hiding.limits import FREE
 from ruleveil.hiding.problem import Problem
+from ruleveil.views.projection import EARLIER
 
 
 def count_blocked(problem: Problem, may_add: bool) -> int:
@@ -19,7 +20,10 @@ def count_blocked(problem: Problem, may_add: bool) -> int:
     locked = _locked_cells(problem, may_add)
     blocked = sum(_is_blocked(problem, target, locked, may_add) for target in problem.targets)
     for view in () if may_add else problem.views:
-        whole, least = view.transactions(), view.transactions(locked)
+        whole, least = (
+            view.with_entries(),
+            view.transactions(locked[view.cells] | (view.cells == EARLIER)).transactions(),
+        )
         blocked += sum(
             target.thresholds.visible(least.count(target.items), whole.count(target.antecedent), whole.n)
             for target in view.targets

@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ruleveil.catalogue import hiders
-from ruleveil.catalogue.hider import INVENTING, Hider, Options
+from ruleveil.catalogue.hider import INVENTING, Options
 from ruleveil.client import Client
 from ruleveil.core.progress import Progress, silent
 from ruleveil.core.sensitive_rule import SensitiveRule
@@ -22,85 +21,102 @@ from ruleveil.hiding.limits import MaxEdits
 from ruleveil.hiding.problem import Outcome, Problem
 from ruleveil.operations.result import Result
 from ruleveil.operations.sanitize import make_release
-from ruleveil.preparation.job import prepare
+from ruleveil.preparation.job import PreparedJob, prepare
 from ruleveil.schemas.report import Edit
 from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil.sharing.private.disguise import Disguise, WrongAnswer, uploaded
 
 _NEEDS_COLUMNS = {"blank", "replace", "unknown"}
+_NOTHING_SENT = "The edits were chosen on this machine, and nothing was sent to the service."
 
 
 def sanitize_privately(
     dataset: Dataset, spec: SanitizeSpec, client: Client, output: Path, progress: Progress = silent
 ) -> Result:
     """As `ruleveil.sanitize`, with the search for edits left to a service that sees only tokens."""
-    hider = hiders()[spec.hider]
-    options = hider.options.checked(spec.options)
-    honours = hider.honours & ({"protect"} if dataset.summary.layout == "table" else {"protect", "max_edits"})
-    if refused := sorted({*spec.needs - honours, *hider.edits_with(options) & _NEEDS_COLUMNS}):
+    driver = Driver.of(spec.hider, spec.options, unlinks=spec.unlinks)
+    allowed = {"unlinked", "protect", *([] if dataset.summary.layout == "table" else ["max_edits"])}
+    if refused := sorted({*spec.needs - allowed, *driver.edit_kinds & _NEEDS_COLUMNS}):
         raise InvalidSpec(f"a private job sends only bare baskets, so it cannot use {' or '.join(refused)}")
     progress("selecting", 0)
     job, disguise = prepare(dataset, spec), Disguise(dataset)
     # The job's own seed is part of the file's digest, so the service gets another.
-    remote = _RemoteHider(hider, spec, disguise, disguise.number("seed", job.seed) % 2**53, client)
-    driver = Driver(replace(hider, honours=honours), options, remote.run)
-    return make_release(
-        dataset, spec, output, progress, job=replace(job, margin=remote.margin), driver=driver
-    )
+    remote = _RemoteHider(driver, job, disguise, disguise.number("seed", job.seed) % 2**53, client)
+    job, driver = replace(job, margin=remote.margin), replace(driver, function=remote.run)
+    return make_release(dataset, spec, output, progress, job=job, driver=driver)
 
 
 @dataclass(frozen=True)
 class _RemoteHider:
-    hider: Hider
-    spec: SanitizeSpec
+    local: Driver
+    job: PreparedJob
     disguise: Disguise
     seed: int
     client: Client
 
     def margin(self, rule: SensitiveRule) -> Fraction:
         """The margin that the service will draw for the rule's tokens."""
-        return self._in_tokens(rule).margin(exact(self.spec.margin), self.seed)
+        return self._in_tokens(rule).margin(exact(self.job.spec.margin), self.seed)
 
     def _in_tokens(self, rule: SensitiveRule) -> SensitiveRule:
         return SensitiveRule.of(*map(self.disguise.of, rule))
 
     def run(self, problem: Problem, options: Options) -> Outcome:
+        """The service gets the main search. What it cannot see, such as a view, is finished here."""
+        if (
+            problem.attempt
+            or problem.data is not self.job.data
+            or not (rules := self._rules_to_send(problem))
+        ):
+            outcome = self.local.function(problem, options)
+            return replace(outcome, notes=(*outcome.notes, *([] if problem.attempt else [_NOTHING_SENT])))
         disguise = self.disguise
         baskets = disguise.baskets(problem.data)
         with uploaded(self.client, baskets, problem.progress) as remote:
             try:
-                request = self._request(problem, options)
+                request = self._request(rules, problem, options)
                 job = self.client.run("sanitize", remote, request, progress=problem.progress)
             except NotHidden as error:
                 return Outcome(Edits(), (f"The service said: {disguise.revealed(str(error))}",))
             rows_sent = sorted(problem.data.supporters(()).tolist(), key=baskets.__getitem__)
             edits = self._decoded(self.client.edits(job), rows_sent, problem)
-        self._check(edits, problem, options)
+        self._check(edits, problem)
         return Outcome(edits)
 
-    def _request(self, problem: Problem, options: Options) -> dict[str, Any]:
-        data = problem.data
-        margin, marks = self.spec.margin, []
-        for target in problem.targets:
-            if not data.item_counts[list(target.items)].all():
-                continue  # the service would take an item that has gone for a typo
-            rule = SensitiveRule.of(data.names(target.antecedent), data.names(target.consequent))
-            left, right = self._in_tokens(rule)
-            marks.append({"antecedent": left, "consequent": right} if left else {"itemset": right})
-            # Where spellings are merged, a rule goes by other names than those that drew its margin.
-            if 1 - target.thresholds.support / problem.thresholds.support > self.margin(rule):
-                margin = min(1.5 * self.spec.margin, 0.5)
+    def _rules_to_send(self, problem: Problem) -> list[SensitiveRule]:
+        """None if the moves depend on columns. Products need no search, so they never go to the service."""
+        job = self.job
+        if not job.spec.unlinks:
+            return [condition.rule for condition in problem.conditions]
+        if problem.products or job.has_one_length or job.rows.classes.move_classes.any():
+            return []
+        return list(dict.fromkeys([*job.selection.named, *job.secrets.rules]))
+
+    def _request(self, rules: list[SensitiveRule], problem: Problem, options: Options) -> dict[str, Any]:
+        data, spec = problem.data, self.job.spec
+        sides = map(self._in_tokens, rules)
+        marks = [
+            {"antecedent": left, "consequent": right} if left else {"itemset": right} for left, right in sides
+        ]
         edits_left = (int(limit.allowance[0]) for limit in problem.limits if isinstance(limit, MaxEdits))
-        shared = {"min_support", "min_count", "min_confidence", "miner", "max_itemsets", "max_rules"}
-        return self.spec.model_dump(include=shared) | {
+        shared = {
+            "min_support",
+            "min_count",
+            "min_confidence",
+            "margin",
+            "miner",
+            "max_itemsets",
+            "max_rules",
+        }
+        return spec.model_dump(include=shared) | {
             "sensitive": marks,
-            "margin": margin,
+            "secrecy": "unlinked" if spec.unlinks else "thresholds",
             "protect": self.disguise.of(
                 data.names(np.flatnonzero(problem.protected & (data.item_counts > 0)))
             ),
             "max_edits": next(edits_left, None),
             "seed": self.seed,
-            "hider": self.hider.id,
+            "hider": self.local.hider.id,
             "options": options.model_dump(mode="json", exclude_unset=True),
             "based_on": False,
         }
@@ -108,16 +124,30 @@ class _RemoteHider:
     def _decoded(self, listed: Iterable[Edit], rows_sent: list[int], problem: Problem) -> Edits:
         ids = {self.disguise.tokens[label]: item for label, item in problem.data.ids.items()}
         cells: dict[str, set[tuple[int, int]]] = {"remove": set(), "add": set()}
-        for edit in listed:
-            if edit.item not in ids or edit.action not in cells or edit.transaction < 1:
+
+        def cell(transaction: int | None, item: str) -> tuple[int, int]:
+            if item not in ids or transaction is None or transaction < 1:
                 raise WrongAnswer("the service's edits do not fit the baskets that it was sent")
-            beyond = edit.transaction - 1 - len(rows_sent)
-            row = rows_sent[beyond] if beyond < 0 else len(problem.data) + beyond
-            cells[edit.action].add((row, ids[edit.item]))
+            beyond = transaction - 1 - len(rows_sent)
+            return rows_sent[beyond] if beyond < 0 else len(problem.data) + beyond, ids[item]
+
+        for edit in listed:
+            if edit.action == "unknown":
+                raise WrongAnswer("the service's edits do not fit the baskets that it was sent")
+            cells["add" if edit.action == "add" else "remove"].add(cell(edit.transaction, edit.item))
+            if edit.action == "move":
+                cells["add"].add(cell(edit.to_transaction, edit.item))
         return Edits.of(sorted(cells["remove"]), sorted(cells["add"]))
 
-    def _check(self, edits: Edits, problem: Problem, options: Options) -> None:
+    def _check(self, edits: Edits, problem: Problem) -> None:
         if (problem.data.find(*edits.removed.T) < 0).any():
             raise WrongAnswer("the service removed an item from a basket that does not hold it")
-        if len(edits.added) and not self.hider.edits_with(options) & INVENTING:
+        kinds, after = self.local.edit_kinds, edits.apply(problem.data)
+        is_moved = (
+            "move" in kinds
+            and len(after) == len(problem.data)
+            and (problem.data.find(*edits.added.T) < 0).all()
+        )
+        is_moved = is_moved and (after.item_counts <= problem.data.item_counts).all()
+        if len(edits.added) and not (is_moved or kinds & INVENTING):
             raise WrongAnswer("the service added items, which this hider must not do")

@@ -11,6 +11,8 @@ import numpy as np
 from ruleveil._utils.arrays import Bools
 from ruleveil._utils.atomic_files import sha256, staged
 from ruleveil.core.progress import Progress, silent
+from ruleveil.core.sensitive_rule import SensitiveRule
+from ruleveil.core.thresholds import exact
 from ruleveil.formats import Dataset
 from ruleveil.mining import Itemsets, MinedData, Rules
 from ruleveil.mining.rule_index import RuleIndex
@@ -19,7 +21,6 @@ from ruleveil.schemas.report import Sides
 from ruleveil.schemas.rule import csv_lines
 from ruleveil.schemas.sharing_reports import ShareRulesReport
 from ruleveil.schemas.sharing_specs import ShareRulesSpec
-from ruleveil.schemas.spec import HidingSpec
 from ruleveil.sharing.files import write_rows
 from ruleveil.sharing.rules.deduction import provable
 from ruleveil.sharing.rules.inference import recovery_factor
@@ -36,9 +37,9 @@ def share_rules(
     with staged(output, dataset.path) as draft:
         progress("selecting", 0)
         mined = MinedData(dataset.transactions, spec, progress)
-        sensitive_rules = select(
-            dataset, HidingSpec.checked(spec.model_dump(exclude={"measures"})), mined
-        ).rules
+        selection = select(dataset, spec.sensitive, mined, spec.thresholds.lowered(exact(spec.margin)))
+        products = (SensitiveRule((), (name,)) for name in sorted(selection.marked_products))
+        sensitive_rules = [*selection.rules, *products]
         rules = mined.rules(spec.thresholds)
         progress("pruning", 0)
         pruner = _Pruner(rules.itemsets, [rule.items for rule in sensitive_rules])

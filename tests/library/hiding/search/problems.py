@@ -63,7 +63,17 @@ def view_of(problem, groups, name="view"):
     data = problem.data
     by_cell = np.asarray(groups)[data.cell_rows]
     cells = np.flatnonzero(by_cell >= 0)
-    return ProjectedView(name, cells, by_cell[cells], data.items[cells], data.labels, problem.conditions)
+    return ProjectedView(
+        name,
+        cells,
+        data.cell_rows[cells],
+        by_cell[cells],
+        data.items[cells],
+        data.labels,
+        np.arange(len(data.labels)),
+        problem.conditions,
+        is_grouped=True,
+    )
 
 
 def run(problem, hider="balanced", **options):

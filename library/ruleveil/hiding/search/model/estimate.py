@@ -8,6 +8,7 @@ from ruleveil._utils.arrays import Bools, Floats, Ints
 from ruleveil.core.conditions import Target
 from ruleveil.core.transactions import Transactions
 from ruleveil.hiding.problem import Problem
+from ruleveil.views.projection import EARLIER
 
 MAX_OTHER_ROWS = 60_000
 """The most rows to consider that support no target. Editing them can only repair a rule."""
@@ -57,7 +58,7 @@ def estimate_edits(problem: Problem) -> EditEstimate:
         for target in view.targets:
             supporters = seen.supporters(target.items)
             chosen = named[np.isin(view.items[named], target.items) & np.isin(view.groups[named], supporters)]
-            cells = view.cells[chosen]
+            cells = view.cells[chosen][view.cells[chosen] != EARLIER]
             cells_each = len(cells) / max(1, len(supporters) * len(target.items))
             need = excess(target, seen, problem.whole_rows) * cells_each
             items[data.items[cells]] = True

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Floats, Ints, distinct, offsets
+from ruleveil._utils.arrays import Bools, Floats, Ints, distinct
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.errors import BudgetExceeded
@@ -128,11 +128,7 @@ def _rules(problem: Problem, mined: Itemsets, counts: Ints, chosen: Ints) -> Rec
     """
     length = int(mined.lengths[chosen[0]])
     items = mined.items[mined.indptr[chosen, None] + np.arange(length)]
-    in_antecedent = np.arange(1, 2**length - 1)[:, None] >> np.arange(length) & 1 > 0
-    sides = items[:, np.nonzero(in_antecedent)[1]].ravel()
-    antecedents = mined.find(offsets(np.tile(in_antecedent.sum(axis=1), len(chosen))), sides).reshape(
-        len(chosen), -1
-    )
+    in_antecedent, antecedents = mined.splits(chosen)
     itemset = np.broadcast_to(chosen[:, None], antecedents.shape)
 
     thresholds = problem.thresholds

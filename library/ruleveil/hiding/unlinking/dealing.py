@@ -1,0 +1,119 @@
+"""Deals a product's lines out again at random, among like transactions. This needs no mining."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ruleveil._utils.arrays import Bools, Ints, members, numbered
+from ruleveil.core.transactions import Transactions
+from ruleveil.edits import Edits
+from ruleveil.hiding.problem import Problem
+from ruleveil.hiding.unlinking.bands import NO_BAND, size_bands
+from ruleveil.mining.product_links import public_sizes
+
+_SWAP_TRIES = 8
+
+
+def deal(problem: Problem, products: Sequence[int], rng: np.random.Generator) -> Transactions:
+    """The data with these products dealt. Where a line lands does not depend on where it was."""
+    data = problem.data
+    if problem.swap_columns is None:
+        return _Dealer(problem, products, rng).deal()
+    bands, settled = size_bands(problem, data.lengths), problem.protected.copy()
+    for product in products:
+        settled[product] = True
+        data = _swap_product(data, product, bands, problem, settled, rng)
+    return data
+
+
+class _Dealer:
+    def __init__(self, problem: Problem, products: Sequence[int], rng: np.random.Generator) -> None:
+        self._problem, self._products, self._rng = problem, products, rng
+        self._data = data = problem.data
+        self._public = public_sizes(data, problem.products)
+        self._bands = size_bands(problem, self._public)
+        self._lifted = np.isin(data.items, products) & (self._bands >= 0)[data.cell_rows]
+
+    def deal(self) -> Transactions:
+        data, lifted = self._data, self._lifted
+        rows, items = data.cell_rows.copy(), data.items
+        left = np.bincount(rows[~lifted], minlength=len(data))
+        # A transaction with nothing but secret products keeps one line, so that it is not emptied.
+        cells = self._rng.permutation(np.flatnonzero(lifted & (left == 0)[rows]))
+        keepers = cells[np.unique(rows[cells], return_index=True)[1]]
+        lifted[keepers] = False
+        has_room = self._public > 0
+        if any(view.is_grouped for view in self._problem.views):
+            self._shuffle_lone_lines(keepers, rows, left, has_room)
+        # Failing that, a line may join other secret products, as it must where nothing else is sold.
+        by_band = np.bincount(self._bands[self._bands >= 0], has_room[self._bands >= 0])
+        has_room |= (by_band == 0)[self._bands]
+        order, starts = members(np.where(has_room, self._bands, NO_BAND) + 1, len(by_band) + 1)
+        for product in self._products:
+            taken = rows[keepers[items[keepers] == product]]
+            for band, lines in _by_band(np.flatnonzero(lifted & (items == product)), self._bands, data):
+                room = order[starts[band + 1] : starts[band + 2]]
+                room = np.setdiff1d(room, taken) if len(taken) and not by_band[band] else room
+                lines = self._rng.permutation(lines)
+                if len(lines) > len(room):  # Those that are in the room stay, and others fill it up.
+                    inside = np.isin(rows[lines], room)
+                    room, lines = np.setdiff1d(room, rows[lines]), lines[~inside]
+                    lines = lines[~np.isin(rows[lines], taken)][: len(room)]
+                rows[lines] = self._rng.choice(room, len(lines), replace=False)
+        dealt = Transactions.from_pairs(rows, items, data.labels, len(data))
+        # Two lines of a product on one row would count as one. That takes a band with hardly any room.
+        return dealt if len(dealt.items) == len(items) else data
+
+    def _shuffle_lone_lines(self, keepers: Ints, rows: Ints, left: Ints, has_room: Bools) -> None:
+        """A line that stays alone would still show its customer. So it changes places with another lone item.
+
+        That alters no rule among transactions.
+        """
+        data = self._data
+        is_single = ((left == 1) & (self._public == 1) & (self._bands >= 0))[rows]
+        singles = np.flatnonzero(is_single & ~self._lifted & ~self._problem.protected[data.items])
+        cells = np.append(keepers, singles)
+        order, starts = members(bands := numbered(self._bands[rows[cells]]), int(bands.max(initial=0)) + 1)
+        for band in np.unique(bands[: len(keepers)]).tolist():
+            pool = order[starts[band] : starts[band + 1]]
+            own = pool[pool < len(keepers)]
+            chosen = self._rng.choice(pool, len(own), replace=False)
+            displaced, vacated = chosen[chosen >= len(keepers)], np.setdiff1d(own, chosen)
+            new_rows, vacated_rows = rows[cells[chosen]], rows[cells[vacated]]
+            rows[cells[own]], rows[cells[displaced]] = new_rows, vacated_rows
+            has_room[vacated_rows], has_room[new_rows] = True, False
+
+
+def _by_band(cells: Ints, bands: Ints, data: Transactions) -> Iterator[tuple[int, Ints]]:
+    cells = cells[np.argsort(bands[data.cell_rows[cells]], kind="stable")]
+    found, firsts = np.unique(bands[data.cell_rows[cells]], return_index=True)
+    return zip(found.tolist(), np.split(cells, firsts[1:]), strict=False)
+
+
+def _swap_product(
+    data: Transactions, product: int, bands: Ints, problem: Problem, settled: Bools, rng: np.random.Generator
+) -> Transactions:
+    """Where rows keep their length, a row that gets the product gives an item of the same column back."""
+    assert problem.swap_columns is not None
+    in_column = (problem.swap_columns == problem.swap_columns[product])[data.items]
+    offered = np.flatnonzero(in_column & ~settled[data.items])
+    offers = np.bincount(data.cell_rows[offered], minlength=len(data))
+    holds = np.zeros(len(data), np.bool_)
+    holds[data.supporters([product])] = True
+    is_blank = np.bincount(data.cell_rows[in_column], minlength=len(data)) == 0
+    rows = np.flatnonzero((holds | (offers > 0) | is_blank) & (bands >= 0))
+    shuffled = rows[np.lexsort([rng.random(len(rows)), bands[rows]])]
+    rows = rows[np.argsort(bands[rows], kind="stable")]
+    will_hold = holds.copy()
+    will_hold[shuffled] = holds[rows]
+    givers, takers = rows[(holds & ~will_hold)[rows]], shuffled[(will_hold & ~holds)[shuffled]]
+    back, first_offers = np.full(len(takers), -1), np.cumsum(offers) - offers
+    for _ in range(_SWAP_TRIES):
+        open_ = np.flatnonzero((back < 0) & (offers[takers] > 0))
+        items = data.items[offered[first_offers[takers[open_]] + rng.integers(offers[takers[open_]])]]
+        back[open_] = np.where(data.find(givers[open_], items) < 0, items, -1)
+    moves, swaps = (back >= 0) | is_blank[takers], back >= 0
+    same = np.full(np.count_nonzero(moves), product)
+    items = np.append(same, back[swaps])
+    removed = np.column_stack([np.append(givers[moves], takers[swaps]), items])
+    return Edits(removed, np.column_stack([np.append(takers[moves], givers[swaps]), items])).apply(data)

@@ -1,0 +1,77 @@
+"""The default hider. It unlinks if the job asks for that, and otherwise runs the search for thresholds."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ruleveil.catalogue.search import BalancedOptions
+from ruleveil.core.conditions import BelowThresholds, UnlinkedProduct
+from ruleveil.edits import Edits
+from ruleveil.hiding.explain_failure import explain_links
+from ruleveil.hiding.problem import Outcome, Problem
+from ruleveil.hiding.search import balanced
+from ruleveil.hiding.unlinking.aims import link_aims
+from ruleveil.hiding.unlinking.dealing import deal
+from ruleveil.hiding.unlinking.relocation.search import relocate
+from ruleveil.hiding.unlinking.thinning import thin, without_products
+
+_MAX_DEALS = 12
+
+
+def hide(problem: Problem, options: BalancedOptions) -> Outcome:
+    kinds = options.chosen_edits()
+    conditions = [condition for view in problem.views for condition in view.conditions]
+    if "move" not in kinds and all(isinstance(condition, BelowThresholds) for condition in conditions):
+        return balanced.hide(problem, options)
+    rng = np.random.default_rng([problem.seed, problem.release, problem.attempt])
+    may_move = bool(kinds & {"move", "replace"})  # A swap of two rows' values is two replacements.
+    dealt = _hide_products(problem, rng, may_move=may_move)
+    aims = link_aims(dealt)
+    moved, notes = relocate(dealt, aims, options.effort, rng) if may_move else (dealt, [])
+    other_edits = [kind for kind in options.edits or ["remove"] if kind != "move"]
+    if other_edits and (
+        not may_move or (moved.visible_rules() + moved.linked_rules() and _may_lose_totals(moved))
+    ):
+        removing = options.model_copy(update={"edits": other_edits})
+        # A move uses twice as much of `max_edits` as a removal does.
+        moved, notes = thin(dealt if problem.max_moves is not None else moved, aims, removing)
+    edits = Edits.between(problem.data, moved.data)
+    return Outcome(edits, (*explain_links(moved), *notes))
+
+
+def _hide_products(problem: Problem, rng: np.random.Generator, *, may_move: bool) -> Problem:
+    """The first attempt deals every product. Those that chance leaves linked in some view are dealt again."""
+    products = _movable(problem, problem.products if not problem.attempt else _linked_products(problem))
+    for _ in range(_MAX_DEALS):
+        if not products:
+            break
+        data = deal(problem, products, rng) if may_move else without_products(problem, products)
+        edits = Edits.between(problem.data, data)
+        if not all(limit.allows(edits) for limit in problem.limits):
+            break
+        problem = problem.after(data)
+        products = _movable(problem, _linked_products(problem, products)) if may_move else []
+    return problem
+
+
+def _linked_products(problem: Problem, among: Sequence[int] | None = None) -> Iterator[str]:
+    names = problem.products if among is None else set(problem.data.names(among))
+    for seen in problem.seen_views:
+        for condition in seen.view.conditions:
+            if (
+                isinstance(condition, UnlinkedProduct)
+                and condition.product in names
+                and not seen.holds(condition)
+            ):
+                yield condition.product
+
+
+def _movable(problem: Problem, names: Iterator[str] | frozenset[str]) -> list[int]:
+    ids = problem.data.ids
+    return sorted({ids[name] for name in names if name in ids and not problem.protected[ids[name]]})
+
+
+def _may_lose_totals(problem: Problem) -> bool:
+    """Not if the owner named the totals, or if small groups left no room: the job then fails and says so."""
+    cramped = problem.row_classes.cramped[: len(problem.data)][~problem.frozen]
+    return not problem.must_keep_totals and 2 * int(cramped.sum()) <= len(cramped)

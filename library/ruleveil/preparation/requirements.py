@@ -1,0 +1,151 @@
+"""Decides what "hidden" means for one job: which condition must hold in which view, over which rows."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from statistics import NormalDist
+
+import numpy as np
+
+from ruleveil._utils.arrays import Bools
+from ruleveil.core.column_values import underlying
+from ruleveil.core.conditions import (
+    LINK_BOUND,
+    BelowThresholds,
+    HidingCondition,
+    UnlinkedProduct,
+    UnlinkedRule,
+)
+from ruleveil.core.file_rows import FileRows
+from ruleveil.core.sensitive_rule import SensitiveRule
+from ruleveil.preparation.job import PreparedJob
+from ruleveil.preparation.secrets import strongest_partners
+from ruleveil.schemas.views import ViewSpec
+from ruleveil.views.candidates import candidate_views
+from ruleveil.views.definition import View, declared_views
+from ruleveil.views.requirements import BEYOND_CHANCE, Requirement, Requirements, Scope
+
+
+class RequirementsBuilder:
+    """Does once what does not depend on the sensitive rules, since a pattern may add to those.
+
+    An audit has no original. It picks a product's partners from half the file, and tests on the other half.
+    """
+
+    def __init__(self, job: PreparedJob, *, auditing: bool = False) -> None:
+        self._job, columns = job, job.columns
+        self._earlier = job.history.absent if job.history and job.history.absent.transactions.n else None
+        self._candidates = candidate_views(
+            job.rows, columns.released, job.spec.views, columns.sales_test, columns.roles.measures
+        )
+        self._total_slices = self._slices_by_totals() if job.spec.unlinks else []
+        self._products: dict[Scope, list[UnlinkedProduct]] = {}
+        if job.spec.unlinks and job.secrets.products:
+            self._products = self._audited_products() if auditing else self._hidden_products()
+
+    def build(self, rules: Sequence[SensitiveRule]) -> Requirements:
+        job = self._job
+        views = [*declared_views(job.rows, job.spec.views, [*rules, *job.secrets.rules]), *self._candidates]
+        found: dict[tuple[Scope, View], list[HidingCondition]] = defaultdict(list)
+        found[Scope(), views[0]] = []
+        if job.spec.has_thresholds:
+            for scope in dict.fromkeys([Scope(), self._since(0)]):
+                for view in views:
+                    found[scope, view] += self._below_thresholds(rules, view)
+        for scope, conditions in self._unlinked(rules).items():
+            for view in (*views, *self._total_slices):
+                found[scope, view] += conditions
+        measures = (
+            name
+            for name in job.columns.kept
+            if name in job.columns.roles.measures and job.rows.columns[name].per_line
+        )
+        return Requirements(
+            each=tuple(self._requirement(*place, conditions) for place, conditions in found.items()),
+            release=job.release,
+            earlier=self._earlier,
+            products=frozenset(job.secrets.products),
+            by_size=not job.has_one_length,
+            original=job.rows,
+            totalled=[*self._released_totals, *measures],
+        )
+
+    def _requirement(self, scope: Scope, view: View, conditions: Sequence[HidingCondition]) -> Requirement:
+        job = self._job
+        columns = underlying(view.columns, job.dataset.summary.columns)
+        accepted = not view.declared and not set(columns).isdisjoint(job.spec.accept_exposure)
+        return Requirement(scope.describe(view, job.release), view, scope, tuple(conditions), accepted)
+
+    def _below_thresholds(self, rules: Sequence[SensitiveRule], view: View) -> Iterator[BelowThresholds]:
+        job, named = self._job, set(self._job.selection.named)
+        thresholds = job.thresholds
+        if not view.declared:
+            thresholds = replace(thresholds, floor=min(BEYOND_CHANCE, thresholds.min_count(job.data.n)))
+        for rule in rules:
+            # A pattern holds in every view by being unlinked there. What is left of its rules is chance.
+            if view.declared or rule in named or not job.spec.unlinks:
+                waivable = not view.is_plain and not (view.declared and rule in named)
+                yield BelowThresholds(rule, thresholds, job.margin(rule), waivable)
+
+    def _unlinked(self, rules: Sequence[SensitiveRule]) -> dict[Scope, list[HidingCondition]]:
+        job = self._job
+        found: dict[Scope, list[HidingCondition]] = defaultdict(list)
+        for rule, since in job.secrets.rules.items() if job.spec.unlinks else ():
+            for scope in dict.fromkeys([self._new_rows, self._since(since)]):
+                found[scope].append(UnlinkedRule(rule))
+        forced = {item for rule in rules for item in rule.items}
+        for scope, products in self._products.items():
+            found[scope] += [replace(p, two_sided=False) if p.product in forced else p for p in products]
+        return found
+
+    @property
+    def _new_rows(self) -> Scope:
+        return Scope(since=self._job.release)
+
+    def _since(self, release: int) -> Scope:
+        return Scope(self._earlier is not None and release < self._job.release, release)
+
+    @property
+    def _released_totals(self) -> list[str]:
+        columns, names = self._job.columns, self._job.dataset.summary.columns
+        return [name for name in columns.totals_by if underlying([name], names)[0] in columns.released]
+
+    def _slices_by_totals(self) -> list[View]:
+        """A link that is gone from the whole year, but not from May, is not gone."""
+        job = self._job
+        known = {str(view.spec) for view in self._candidates} | set(map(str, job.spec.views))
+        specs = (ViewSpec(slice_by=name) for name in self._released_totals)
+        return [View(spec, declared=False) for spec in specs if str(spec) not in known]
+
+    def _hidden_products(self) -> dict[Scope, list[UnlinkedProduct]]:
+        job = self._job
+        by_scope = defaultdict(list)
+        for name, since in job.secrets.products.items():
+            if name in job.data.ids:
+                for scope in dict.fromkeys([self._new_rows, self._since(since)]):
+                    by_scope[scope].append(name)
+        found = {}
+        for scope, names in by_scope.items():
+            original = job.rows
+            if scope.with_earlier and job.history:  # The ledger has no columns for lines that were withheld.
+                own = FileRows(job.data, known_classes=job.rows.classes)
+                original = own.followed_by(job.history.absent_originals)
+            found[scope] = self._with_partners(names, original, scope.includes(original))
+        return found
+
+    def _audited_products(self) -> dict[Scope, list[UnlinkedProduct]]:
+        job, scope = self._job, Scope(odd_rows=True)
+        products = self._with_partners(list(job.secrets.products), job.rows, ~scope.includes(job.rows))
+        # Nobody has drawn again where chance was unkind, so the bound allows for the number of tests.
+        tests = len(products) * (1 + len(job.spec.views) + 2 * len([*self._candidates, *self._total_slices]))
+        bound = -NormalDist().inv_cdf(NormalDist().cdf(-LINK_BOUND) / tests)
+        return {scope: [replace(product, bound=bound, two_sided=False) for product in products]}
+
+    def _with_partners(
+        self, names: Sequence[str], original: FileRows, chosen: Bools
+    ) -> list[UnlinkedProduct]:
+        job = self._job
+        views = [*declared_views(job.rows, job.spec.views, ()), *self._candidates] if original.columns else []
+        rows = original if chosen.all() else original.take(np.flatnonzero(chosen))
+        partners = strongest_partners(rows, views, names, by_size=not job.has_one_length)
+        return [UnlinkedProduct(name, partners[name]) for name in names]

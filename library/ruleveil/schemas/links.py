@@ -1,0 +1,91 @@
+"""What an analyst finds who asks what goes with a product, and what hiding that cost in sales."""
+
+from typing import Literal
+
+from ruleveil.core.model import Model
+from ruleveil.core.sensitive_rule import spell
+
+
+class PartnerRank(Model):
+    """One item in the answer to "what goes with this product", ranked by link from 1."""
+
+    item: str
+    link_before: float | None
+    """Null in an audit, which has no original."""
+    link_after: float
+    rank_before: int | None
+    rank_after: int
+
+
+class StandIn(Model):
+    """An item that is not secret, and whose own links still tell much of the secret."""
+
+    item: str
+    stands_for: str
+    """The secret's item that it takes the place of. A `products` mark on either closes the gap."""
+    link: float
+    """Of the rule with this item in that one's place. For a product, with the product's other partners."""
+
+
+class LinkResult(Model):
+    """A secret as an analyst sees it. A link is a z score: chance gives between -3 and 3."""
+
+    kind: Literal["rule", "product"]
+    antecedent: list[str]
+    """Empty for a product or an itemset."""
+    consequent: list[str]
+    link_before: float | None
+    """A rule's weakest link, or that of a product with its best partners together. Null in an audit."""
+    link_after: float
+    linked: bool
+    """Whether an analyst can still tell the secret from chance, in the file or in a view that was checked."""
+    linked_in: list[str]
+    """The views in which that is so."""
+    below_chance: bool
+    """Whether the items now meet so seldom that this stands out, as thresholds can force them to."""
+    partners_of: list[str]
+    """The product whose partners are ranked: for a rule, one of its sides."""
+    among: list[str]
+    """For a longer rule, the ranking is among the transactions that hold these other items of it."""
+    ranked: int
+    """How many items were ranked. 0 for the secrets past the first 200, which get no ranking."""
+    secret_partner: PartnerRank | None
+    """For a rule, its own item in the ranking."""
+    best_partners: list[PartnerRank]
+    """The ten best in the original, or in an audited file."""
+    partners_found: float | None
+    """For a product, the share of its best partners that are still among its ten best."""
+    stand_ins: list[StandIn]
+
+    @property
+    def subject(self) -> str:
+        return self.consequent[0] if self.kind == "product" else spell(self.antecedent, self.consequent)
+
+
+class Amounts(Model):
+    total: float
+    """In the original."""
+    moved: float
+    """Now on another transaction. Totals by product do not change."""
+    removed: float
+
+
+class SalesChange(Model):
+    lines: Amounts
+    units: Amounts | None
+    """Null unless the file has a quantity column."""
+    money: Amounts | None
+    """Null unless the file has a price or an amount for each line."""
+
+
+class ProductChange(SalesChange):
+    item: str
+
+
+class SalesCost(SalesChange):
+    """For the whole file."""
+
+    totals_by: list[str]
+    """The columns within whose values moves keep every item's totals exact."""
+    products: list[ProductChange]
+    """The 200 items that changed most: those with lines removed first."""

@@ -1,0 +1,106 @@
+"""How a spec describes a view."""
+
+from collections.abc import Sequence
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from ruleveil._utils.arrays import Bools
+from ruleveil.core.column_values import numbers
+from ruleveil.core.model import Model
+from ruleveil.core.names import glob_matches
+
+MIN_SLICE = 100
+"""In fewer transactions, a couple of coincidences reach any usual support threshold."""
+
+AnyOf = Annotated[list[str], Field(min_length=1)]
+
+
+class ValueTest(Model):
+    """A value must pass all the parts that are given."""
+
+    one_of: AnyOf | None = None
+    """Globs, one of which must match."""
+    other_than: AnyOf | None = None
+    """Globs, none of which may match."""
+    above: float | None = None
+    below: float | None = None
+
+    @model_validator(mode="after")
+    def _tests_something(self) -> Self:
+        if all(part is None for _, part in self):
+            raise ValueError("a test needs one_of, other_than, above or below")
+        return self
+
+    def passes(self, values: Sequence[str]) -> Bools:
+        passing = np.ones(len(values), np.bool_)
+        if self.one_of:
+            passing &= glob_matches(self.one_of, values)
+        if self.other_than:
+            passing &= ~glob_matches(self.other_than, values)
+        if self.above is not None:
+            passing &= numbers(values) > self.above
+        if self.below is not None:
+            passing &= numbers(values) < self.below
+        return passing
+
+    def __str__(self) -> str:
+        parts = [
+            self.one_of and " or ".join(self.one_of),
+            self.other_than and "not " + " or ".join(self.other_than),
+            self.above is not None and f"above {self.above:g}",
+            self.below is not None and f"below {self.below:g}",
+        ]
+        return " and ".join(part for part in parts if isinstance(part, str))
+
+
+class ViewSpec(Model):
+    """Another way to form transactions from the released rows. The four ways may be combined.
+
+    A date column may be given as `Date:day`, `Date:week`, `Date:month` or `Date:year`.
+    """
+
+    group_by: list[str] = []
+    """Columns whose values form the transactions. Rows that leave one blank are in none."""
+    slice_by: str | None = None
+    """A column each of whose values is mined alone."""
+    min_transactions: int = Field(MIN_SLICE, ge=1)
+    """Slices with fewer transactions are not checked."""
+    item: str | None = None
+    """A column whose values stand in for the items."""
+    where: dict[str, str | AnyOf | ValueTest] = Field({}, examples=[{"Store": "Old*", "Price": {"above": 0}}])
+    """Only the rows that pass a test in each of these columns: a glob, a list of globs, or an object."""
+
+    @model_validator(mode="after")
+    def _names_a_column(self) -> Self:
+        if not self.columns:
+            raise ValueError("a view needs group_by, slice_by, item or where")
+        return self
+
+    @property
+    def forming_columns(self) -> list[str]:
+        """Those that a row must fill to be in the view."""
+        return [*self.group_by, *(column for column in (self.slice_by, self.item) if column)]
+
+    @property
+    def columns(self) -> list[str]:
+        return [*self.forming_columns, *self.where]
+
+    @property
+    def tests(self) -> dict[str, ValueTest]:
+        return {
+            name: test
+            if isinstance(test, ValueTest)
+            else ValueTest(one_of=[test] if isinstance(test, str) else test)
+            for name, test in self.where.items()
+        }
+
+    def __str__(self) -> str:
+        ways = {
+            "grouped by": " and ".join(self.group_by),
+            "sliced by": self.slice_by,
+            "items from": self.item,
+            "where": " and ".join(f"{name} is {test}" for name, test in self.tests.items()),
+        }
+        return ", ".join(f"{way} {column}" for way, column in ways.items() if column)

@@ -1,0 +1,66 @@
+"""Which conditions must hold in which view, over which rows. Hiders and the verifier work from this."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ruleveil._utils.arrays import Bools
+from ruleveil.core.conditions import HidingCondition
+from ruleveil.core.file_rows import FileRows
+from ruleveil.views.definition import View
+
+BEYOND_CHANCE = 5
+"""In a view that was not declared, fewer transactions than this do not make a rule visible."""
+LARGE_GROUP, LEAST_LIFT = 10, 1.25
+"""Groups of this many transactions hold most items anyway, so a rule among them needs this lift to count."""
+WAIVER_BOUND = 2.5
+"""Rows that were sent cannot change. If they alone have a link this high, the union is not held to it."""
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The rows that a condition covers. By default, those of the file."""
+
+    with_earlier: bool = False
+    """Also the rows of earlier releases that the file lacks."""
+    since: int = 0
+    """Only the rows that this release, or a later one, sent first."""
+    odd_rows: bool = False
+    """Only every other row. An audit picks a product's partners from the rest."""
+
+    def includes(self, rows: FileRows) -> Bools:
+        chosen = rows.classes.release >= self.since
+        return chosen & (np.arange(len(chosen)) % 2 == 1) if self.odd_rows else chosen
+
+    def describe(self, view: View, release: int) -> str:
+        if self.since:
+            return f"{view}, " + (
+                "in the new rows" if self.since == release else f"from release {self.since + 1} on"
+            )
+        return f"{view}, with earlier releases" if self.with_earlier else str(view)
+
+
+@dataclass(frozen=True, eq=False)
+class Requirement:
+    name: str
+    view: View
+    scope: Scope
+    conditions: tuple[HidingCondition, ...]
+    accepted: bool = False
+    """The owner accepts that it may fail. It is then reported, and no edit is made for it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Requirements:
+    each: tuple[Requirement, ...]
+    """The first is the plain view of the file."""
+    release: int
+    """The number of this release, from 0."""
+    earlier: FileRows | None
+    """The rows of earlier releases that the file lacks, and that a recipient can add to it."""
+    products: frozenset[str]
+    by_size: bool
+    """Whether the transactions differ in size, so that links must compare like with like."""
+    original: FileRows
+    totalled: list[str]
+    """Released columns by which moves must not change any item's lines: `totals_by`, quantity and price."""
