@@ -48,7 +48,7 @@ def test_a_pattern_can_match_a_label_column(tmp_path):
     assert selected(dataset, {"match": {"consequent": "*[LARGE]", "column": "name"}}) == {sides(rule("2=>1"))}
     marks = [{"match": {"any": "oil", "column": "name"}}]
     assert ruleveil.preview(dataset, sensitive=marks, **THRESHOLDS).descriptions == {"2": "jam", "3": "oil"}
-    with pytest.raises(UnknownItem, match="`column` can name another column to match: name"):
+    with pytest.raises(UnknownItem, match="a mark can name another column to match: name"):
         selected(dataset, {"match": {"consequent": "*rival*"}})
     with pytest.raises(UnknownItem, match=r"try '\*rival\*'"):
         selected(dataset, {"match": {"consequent": "rival", "column": "name"}})

@@ -20,10 +20,8 @@ def count_blocked(problem: Problem, may_add: bool) -> int:
     locked = _locked_cells(problem, may_add)
     blocked = sum(_is_blocked(problem, target, locked, may_add) for target in problem.targets)
     for view in () if may_add else problem.views:
-        whole, least = (
-            view.with_entries(),
-            view.transactions(locked[view.cells] | (view.cells == EARLIER)).transactions(),
-        )
+        whole = view.transactions()
+        least = view.with_entries(locked[view.cells] | (view.cells == EARLIER)).transactions()
         blocked += sum(
             target.thresholds.visible(least.count(target.items), whole.count(target.antecedent), whole.n)
             for target in view.targets
