@@ -53,7 +53,14 @@ class Dataset(ABC):
 
     @abstractmethod
     def check_writable(self, keep_columns: Sequence[str], *, adds: bool, unknowns: bool) -> None:
-        """Raise `InvalidSpec` if edits of these kinds cannot be written with these columns."""
+        """Raise `InvalidSpec` if edits of these kinds cannot be written with these columns.
+
+        `adds` is about invented cells. Moves can be written with any columns.
+        """
+
+    @abstractmethod
+    def stale_totals(self, keep_columns: Sequence[str]) -> list[str]:
+        """Those of the columns that are titled like an order's total, but that `write` cannot recompute."""
 
     @abstractmethod
     def write(self, edits: Edits, path: Path, keep_columns: Sequence[str] = ()) -> Written:

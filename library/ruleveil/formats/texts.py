@@ -83,8 +83,16 @@ class Texts:
         found = pc.index_in(self.array, value_set=others.array)
         return np.where(_to_bools(found.is_valid()), _to_numpy(found, np.int32), -1)
 
+    def ranks(self) -> Ints:
+        """Each string's place when they are sorted."""
+        return np.argsort(_to_numpy(pc.sort_indices(self.array), np.int64)).astype(np.int32)
+
+    def lengths(self) -> Ints:
+        """In bytes."""
+        return _to_numpy(pc.binary_length(self.array), np.int64)
+
     def filled(self) -> Bools:
-        return np.not_equal(_to_numpy(pc.binary_length(self.array), np.int64), 0)
+        return np.not_equal(self.lengths(), 0)
 
     def starts_with(self, prefix: str) -> Bools:
         return _to_bools(pc.starts_with(self.array, prefix))

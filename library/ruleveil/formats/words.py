@@ -42,6 +42,14 @@ ORDER_DETAIL = (
     f"({KEY}|{PLACE}|{CUSTOMER}|grand|shipping|delivery|payment).*"
     "|(zip|post|postal)(code)?|year|month|week|day|weekday|hour|age"
 )
+LINE_NUMBER = f"({KEY})?(line|lineitem|pos|position|seq|sequence){_ID}?"
+RUNNING = ".*(running|cumulative|balance|todate|saldo).*|cum(?!e).*"
+TOTAL = (
+    f"{RUNNING}|.*(total|amount|revenue|spen[dt]|paid|summe|gesamt|betrag|montant|importe).*"
+    f"|({KEY}|net|gross)?(sum|value|price|cost|sales|net|gross)"
+)
+TAX = "(total|sales)?(tax|taxes|vat|gst|mwst|tva|iva)(total|amount)?"
+CHARGE = ".*(shipping|postage|freight|delivery|versand|discount|coupon|rabatt|fee|tip(?!o)).*"
 
 
 def is_called(title: str, *patterns: str) -> bool:

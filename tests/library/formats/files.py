@@ -5,13 +5,15 @@ import gzip
 import io
 import json
 import random
+from dataclasses import replace
 
 import arff
+import numpy as np
 import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ruleveil.edits import Edits
+from ruleveil.edits import Edits, Moves
 from ruleveil.formats import read
 
 ITEMS = ["007", "7", "NA", "Tea", "tea", "salt, coarse", '12" pizza', "żurek", "=1+1", "it's", "rye; 5%"]
@@ -35,13 +37,13 @@ def edits_of(dataset, removed=(), added=(), unknown=()):
 
 def edited(folder, content, removed=(), added=(), unknown=(), keep=None, **options):
     """The output's text. All columns are kept, unless `keep` names some."""
-    dataset, out = read(saved(folder, content), **options), folder / "out"
-    edits = edits_of(dataset, removed, added, unknown)
-    written = dataset.write(edits, out, dataset.summary.other_columns if keep is None else keep)
-    after = edits.apply(dataset.transactions)
-    assert sorted(written.order) == [row for row, basket in enumerate(after) if basket]
-    assert list(read(out, written.reading).transactions) == list(after.take(written.order))
-    return out.read_bytes().decode()
+    dataset = read(saved(folder, content), **options)
+    return written(dataset, edits_of(dataset, removed, added, unknown), keep).decode()
+
+
+def moved(folder, content, moves, keep=None, earlier_lines=None, **options):
+    dataset = read(saved(folder, content), **options)
+    return written(dataset, moves_of(dataset, moves, earlier_lines=earlier_lines), keep).decode()
 
 
 def random_baskets(rng, layout):
@@ -170,3 +172,39 @@ def random_file(folder, layout, container, seed):
     contents = random_baskets(rng, layout)
     header, rows, options = as_table(layout, contents)
     return saved(folder, CONTAINERS[container][0](header, rows)), contents, options, rng
+
+
+def moves_of(dataset, moves, removed=(), earlier_lines=None):
+    """From tuples of a source, a destination, a label and a place."""
+    sources, destinations, labels, places = zip(*moves, strict=True)
+    leaving = [(source, label) for source, label in zip(sources, labels, strict=True) if source >= 0]
+    edits = edits_of(dataset, [*leaving, *removed], zip(destinations, labels, strict=True))
+    numbers = map(np.array, (sources, destinations, edits.added[:, 1], places))
+    return replace(edits, moves=Moves(*numbers, earlier_lines or {}))
+
+
+def written(dataset, edits, keep=None):
+    """The output's bytes, which must read back as the edited data. All columns are kept by default."""
+    out = dataset.path.with_name("out")
+    result = dataset.write(edits, out, dataset.summary.other_columns if keep is None else keep)
+    after = edits.apply(dataset.transactions)
+    assert sorted(result.order) == [row for row, basket in enumerate(after) if basket]
+    assert list(read(out, result.reading).transactions) == list(after.take(result.order))
+    return out.read_bytes()
+
+
+def random_moves(rng, contents, count, *, swaps=False):
+    """Moves that empty no basket, and touch no cell twice. With `swaps`, the items are `column=value`."""
+    moves, touched, left = [], set(), [len(set(items)) for items in contents]
+    while len(moves) < count:
+        source, destination = rng.sample(range(len(contents)), 2)
+        item = rng.choice(contents[source])
+        new = [(source, destination, item)]
+        if swaps:
+            new.append((destination, source, contents[destination][contents[source].index(item)]))
+        cells = {(row, label) for *rows, label in new for row in rows}
+        if item not in contents[destination] and not cells & touched and (swaps or left[source] > 1):
+            moves += [(*move, rng.random()) for move in new]
+            touched |= cells
+            left[source] -= 1
+    return moves

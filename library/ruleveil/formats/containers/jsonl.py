@@ -76,7 +76,8 @@ class JsonLines(Container):
 
     def spell(self, values: Texts, peers: Texts) -> Texts:
         bare = (
-            not peers.starts_with('"').any() and values.matches(r"0|[1-9]\d*(\.0)?|true|false|\[.*\]|").all()
+            not peers.starts_with('"').any()
+            and values.matches(r"-?(0|[1-9]\d*)(\.\d+)?|true|false|\[.*\]|").all()
         )
         escapes = "\\u" in peers.whole()
         return Texts.of(

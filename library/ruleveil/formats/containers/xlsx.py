@@ -9,6 +9,7 @@ from functools import partial
 from io import BufferedIOBase, BytesIO
 from typing import Any
 
+import numpy as np
 import xlsxwriter
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 from xlsxwriter.utility import xl_cell_to_rowcol
@@ -65,9 +66,14 @@ class Workbook(Container):
         return sheets[0]
 
     def spell(self, values: Texts, peers: Texts) -> Texts:
-        numeric = peers.starts_with(_NUMBER).any() and values.matches(r"0|[1-9]\d{0,14}").all()
-        boolean = peers.starts_with(_BOOLEAN).any() and values.matches("TRUE|FALSE").all()
-        return values.wrapped(_NUMBER if numeric else _BOOLEAN if boolean else _TEXT)
+        if peers.starts_with(_BOOLEAN).any() and values.matches("TRUE|FALSE").all():
+            return values.wrapped(_BOOLEAN)
+        # Among texts, `1.50` may be a name, which a number would not keep.
+        shape = r"(0|[1-9]\d{0,14})" + (
+            r"(\.\d{0,8}[1-9])?" if peers.matches(f"{_TEXT}.+").any() else r"(\.\d+)?"
+        )
+        numeric = np.flatnonzero(values.matches(f"-?{shape}") & peers.starts_with(_NUMBER).any())
+        return values.wrapped(_TEXT).put(numeric, values.take(numeric).wrapped(_NUMBER))
 
     def write(self, grid: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
         _SHEET_ROWS.check(len(grid), "the new sheet")

@@ -13,15 +13,17 @@ from ruleveil._utils.arrays import Floats, Ints
 from ruleveil.core.file_rows import Column, FileRows
 from ruleveil.edits import Edits
 from ruleveil.errors import InvalidSpec, UnreadableFile
-from ruleveil.formats import limits, words
+from ruleveil.formats import limits
 from ruleveil.formats.containers.base import Container
 from ruleveil.formats.dataset import Dataset, Written
 from ruleveil.formats.frame import Frame, listed, names_for
 from ruleveil.formats.grid import Grid, commonest
-from ruleveil.formats.layouts import keys
+from ruleveil.formats.layouts import keys, sorting
+from ruleveil.formats.layouts.additions import additions, invented_cells
 from ruleveil.formats.layouts.draft import Additions, Mentions, RowPlan, Speller
 from ruleveil.formats.layouts.planning import Contents, NewRows
-from ruleveil.formats.layouts.sides import Side
+from ruleveil.formats.layouts.sides import Side, Sides
+from ruleveil.formats.layouts.totals import Term
 from ruleveil.formats.texts import Texts
 from ruleveil.schemas.read_options import ItemCount, Layout, ReadOptions, Summary
 
@@ -87,8 +89,16 @@ class GridDataset(Dataset):
         """The header and body as they are written, and the column of the input for each of theirs."""
         return self.frame.header.without_columns(self.sides), body, self.slots
 
-    def _new_rows(self, added: Additions, random: np.random.Generator) -> NewRows:
+    def _orders(self, kept: Sequence[int]) -> list[Ints]:
+        """Each mention's rank in each order that a transaction may list its items in."""
+        return sorting.natural_orders(self.contents.mentions.items, Texts.of(self.transactions.labels))
+
+    def _new_rows(self, added: Additions, kept: Sequence[int]) -> NewRows:
         return self.contents.row_for_each_new_group(added)
+
+    def _row_sums(self) -> list[Term]:
+        """What the cells of each row of the body add up to, if they can hold amounts."""
+        return []
 
     @property
     def columns(self) -> list[int]:
@@ -153,9 +163,19 @@ class GridDataset(Dataset):
     def item_columns(self) -> Ints | None:
         return None
 
+    @cached_property
+    def _sides(self) -> Sides:
+        are_lines, decimal_comma = self.layout == "long", self.options.delimiter == ";"
+        row_sums = self._row_sums() if self.others else []
+        return Sides(self.frame, self.contents, self.key, self.others, are_lines, decimal_comma, row_sums)
+
     def _side(self, column: int) -> Side:
-        is_id = self.layout != "long" if column in self.key else words.is_an_id(self.frame.names[column])
-        return Side(self.frame, column, self.contents, column in self.key, is_id)
+        return self._sides[column]
+
+    def stale_totals(self, keep_columns: Sequence[str]) -> list[str]:
+        return self._names(
+            [column for column in self._kept(keep_columns) if self._side(column).is_stale_total]
+        )
 
     def check_writable(self, keep_columns: Sequence[str], *, adds: bool, unknowns: bool) -> None:
         if strange := [name for name in keep_columns if name not in self._names(self.columns)]:
@@ -178,23 +198,23 @@ class GridDataset(Dataset):
             )
 
     def write(self, edits: Edits, path: Path, keep_columns: Sequence[str] = ()) -> Written:
-        self.check_writable(keep_columns, adds=bool(len(edits.added)), unknowns=bool(len(edits.unknown)))
+        invented = invented_cells(edits)
+        self.check_writable(keep_columns, adds=bool(len(invented)), unknowns=bool(len(edits.unknown)))
         kept = self._kept(keep_columns)
         if (edits.added[:, 0] >= len(self.transactions)).any():
             self._refuse_to_invent([self._side(column) for column in kept], "transactions")
         random = np.random.default_rng(int(self.sha256, 16))
-        added = self.contents.additions(edits, random)
-        plan = self.contents.plan(edits, added, self._new_rows(added, random))
+        added = additions(self.contents, edits, self._orders(kept) if len(edits.added) else [], random)
+        plan = self.contents.plan(edits, added, self._new_rows(added, kept))
         speller = self.speller()
-        sides = {}
+        body = self._edited(plan, speller)
+        sides: dict[int, Ints] = {}
         if columns := [*self.key, *kept, *self.spare]:
-            outcome = self.contents.outcome(plan, edits)
+            outcome = self.contents.outcome(plan, body, edits)
             for column in columns:
-                last_of_key = [column] == self.key[-1:]
-                sides[column] = self._side(column).written(outcome, speller, names_new_groups=last_of_key)
-        return Written(
-            self.save(self._edited(plan, speller), sides, speller, path), self.contents.order(plan)
-        )
+                key = sides.get(self.key[0]) if len(self.key) == 1 else None
+                sides[column] = self._side(column).written(outcome, speller, key)
+        return Written(self.save(body, sides, speller, path), self.contents.order(plan))
 
     def speller(self) -> Speller:
         return Speller(self.container, replace(self.body.lexicon))

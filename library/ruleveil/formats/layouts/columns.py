@@ -1,14 +1,18 @@
 """What `onehot` and `table` share: each item has its column."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints, distinct
+from ruleveil._utils.arrays import Floats, Ints, distinct
+from ruleveil.formats import words
 from ruleveil.formats.grid import Grid
 from ruleveil.formats.layouts.base import GridDataset
 from ruleveil.formats.layouts.draft import RowPlan, Speller
+from ruleveil.formats.layouts.totals import Term
+from ruleveil.formats.texts import Texts
 
 
 class ItemsInColumns(GridDataset):
@@ -33,6 +37,40 @@ class ItemsInColumns(GridDataset):
     def _absent(self, slot: int, speller: Speller) -> int:
         """The cell that says that a row has no item in this column of the body."""
 
+    @abstractmethod
+    def _labels(self, slot: int, values: Texts) -> list[str]:
+        """The item that each value stands for in this column of the body."""
+
+    def _orders(self, kept: Sequence[int]) -> list[Ints]:
+        return []
+
+    def _row_sums(self) -> list[Term]:
+        def sums(body: Grid, slots: Ints | slice) -> Floats:
+            amounts = words.numbers(body.lexicon.values, decimal_comma=self.options.delimiter == ";")
+            cells = body.codes.reshape(-1, len(self.slots))[:, slots]
+            return sum((np.nan_to_num(amounts[column]) for column in cells.T), np.zeros(len(cells)))
+
+        def term(slots: Ints | slice) -> Term:
+            return Term(sums(self._grid, slots), lambda outcome: sums(outcome.body, slots))
+
+        return [
+            term(slice(None)),
+            *([term(distinct(self._item_slots))] if len(self.contents.ignored) else []),
+        ]
+
+    def _restore_earlier(self, cells: Ints, plan: RowPlan, speller: Speller) -> None:
+        """Give a cell that an earlier release moved the value that it had, if that is still the same item."""
+        added = plan.added
+        for slot in distinct(self._item_slots[added.items[list(added.earlier)]]).tolist():
+            earlier, texts = added.earlier_texts(self.frame.names[self.slots[slot]])
+            labels = zip(
+                self._labels(slot, texts), self.transactions.names(added.items[earlier]), strict=True
+            )
+            same = np.flatnonzero([read == meant for read, meant in labels])
+            cells[plan.hosts[earlier[same]], slot] = speller.known_cells(
+                texts.take(same), self._cells[:, slot]
+            )
+
     def _edited(self, plan: RowPlan, speller: Speller) -> Grid:
         cells, mentions = self._cells[plan.origins], self.contents.mentions.cells
         rows, slots = np.divmod(mentions[plan.removed], len(self.slots))
@@ -44,6 +82,7 @@ class ItemsInColumns(GridDataset):
         cells[rows, slots], cells[new] = absent[slots], absent
         donors = mentions[plan.added.donors]
         cells[plan.hosts, donors % len(self.slots)] = self._cells.reshape(-1)[donors]
+        self._restore_earlier(cells, plan, speller)
         if len(plan.unknown):
             cells[plan.unknown[:, 0], self._item_slots[plan.unknown[:, 1]]] = speller.cell(
                 "?", self._cells[:, 0]

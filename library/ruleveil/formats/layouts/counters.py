@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints, distinct
-from ruleveil.formats.grid import commonest
+from ruleveil.formats.grid import Grid, commonest
 from ruleveil.formats.layouts.draft import RowPlan
 from ruleveil.formats.texts import Texts
 
 # Real exports have the odd cancelled line, which must not keep a column from being seen for what it is.
 _MOST = 0.8
+_ENOUGH_TO_RISE = 10  # fewer amounts may rise by chance
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +27,8 @@ class Numbers:
 
     @staticmethod
     def parse(codes: Ints, texts: Texts) -> "Numbers | None":
-        first = re.fullmatch(r"([A-Za-z#_ -]*)[0-9]+(\.0|)", texts[0])
-        if not first or not texts.matches(f"{first[1]}[0-9]{{1,18}}{re.escape(first[2])}").all():
+        first = re.fullmatch(r"([A-Za-z#_ /:.-]*)[0-9]+(\.0|)", texts[0])
+        if not first or not texts.matches(f"{re.escape(first[1])}[0-9]{{1,18}}{re.escape(first[2])}").all():
             return None
         digits = texts.sliced(len(first[1]), -len(first[2]) or None)
         padded = np.flatnonzero(digits.starts_with("0"))
@@ -46,8 +47,10 @@ class Numbers:
 @dataclass(frozen=True, eq=False)
 class EditedRows:
     plan: RowPlan
+    body: Grid
     sizes: Sequence[Ints]  # of each group, by each way of counting its items
     edited: Bools  # for each group
+    has_moves: bool
 
 
 Recount = Callable[[EditedRows], Ints]
@@ -65,14 +68,32 @@ def counter(numbers: Numbers, groups: Ints, sizes: Sequence[Ints], *, any_start:
     """For a column outside the key."""
     values, n_groups = numbers.values, int(groups.max()) + 1
     run = numbers.run_length()
-    for way, size in enumerate(sizes):
-        if _mostly(values == size[groups], size[groups] > 1) and not (run == len(values) and any_start):
-            return _item_count(values, size, way)
+    if not (run == len(values) and any_start) and (count := item_counter(numbers, groups, sizes)):
+        return count
     if run == len(values) and (any_start or values.min() <= 1):
         return _row_number(values, n_groups)
     if n_groups == len(values):
         return None
-    return key_counter(numbers, groups, any_start=False) or _line_number(values, groups)
+    return key_counter(numbers, groups, any_start=False) or line_counter(numbers, groups, with_gaps=False)
+
+
+def item_counter(numbers: Numbers, groups: Ints, sizes: Sequence[Ints]) -> Recount | None:
+    values = numbers.values
+    way = int(np.argmax([np.count_nonzero(values == size[groups]) for size in sizes]))
+    counts = sizes[way][groups]
+    return _item_count(values, sizes[way], way) if _mostly(values == counts, counts > 1) else None
+
+
+def id_counter(numbers: Numbers, groups: Ints, *, titled: bool) -> Recount | None:
+    """For line ids that rise with the rows or the orders, but have gaps. The gaps are closed."""
+    values, n_groups = numbers.values, int(groups.max()) + 1
+    order = np.argsort(values, kind="stable")
+    steps, turns = np.diff(values[order]), np.diff(order)
+    if len(values) < (2 if titled else _ENOUGH_TO_RISE) or not steps.all():
+        return None
+    rises = max(np.mean(turns == 1), np.mean(turns == -1)) >= _MOST
+    by_order = titled and _MOST * (1 + np.count_nonzero(np.diff(groups[order]))) <= n_groups
+    return _row_number(values, n_groups, int(np.gcd.reduce(steps))) if rises or by_order else None
 
 
 def is_per_group(codes: Ints, groups: Ints) -> bool:
@@ -96,13 +117,14 @@ def _item_count(values: Ints, before: Ints, way: int) -> Recount:
     return recount
 
 
-def _row_number(values: Ints, n_groups: int) -> Recount:
+def _row_number(values: Ints, n_groups: int, step: int = 1) -> Recount:
     def recount(outcome: EditedRows) -> Ints:
-        plan = outcome.plan
+        plan, steps = outcome.plan, np.diff(values)
         ranks = np.arange(len(plan.groups))
-        if (np.diff(values) < 0).any():
-            ranks[np.lexsort([values[plan.origins], plan.groups >= n_groups])] = ranks.copy()
-        return ranks + int(values.min())
+        if (steps < 0).any():
+            ties = -ranks if np.mean(steps < 0) >= _MOST else ranks
+            ranks[np.lexsort([ties, values[plan.origins], plan.groups >= n_groups])] = ranks.copy()
+        return step * ranks + int(values.min())
 
     return recount
 
@@ -116,16 +138,24 @@ def _group_number(values: Ints, n_groups: int) -> Recount:
     return recount
 
 
-def _line_number(values: Ints, groups: Ints) -> Recount | None:
+def line_counter(numbers: Numbers, groups: Ints, *, with_gaps: bool) -> Recount | None:
+    """For numbers within an order. `with_gaps` is for a column that is known to hold such numbers."""
+    values = numbers.values
     ranks = _ranks_within(groups, values)
-    first, second = (_usual(values[ranks == rank]) for rank in (0, 1))
-    step = second - first
-    if step <= 0 or not _mostly(values == first + step * ranks, ranks > 0):
+    first = _usual(values[ranks == 0])
+    step = _usual(values[ranks == 1]) - first if ranks.any() else int(with_gaps)
+    expected = first + step * ranks
+    fits = values >= expected if with_gaps else values == expected
+    if step <= 0 or (ranks.any() and not _mostly(fits, ranks > 0)):
         return None
+    if with_gaps and np.mean(values[ranks == 0] == first) < 0.5:
+        return None
+    falling = (np.diff(values) * (np.diff(groups) == 0)).sum() < 0
 
     def recount(outcome: EditedRows) -> Ints:
         plan = outcome.plan
-        lines, edited = values[plan.origins], outcome.edited[plan.groups]
+        lines, edited = values[plan.origins], np.flatnonzero(outcome.edited[plan.groups])
+        edited = edited[::-1] if falling else edited
         lines[edited] = first + step * _ranks_within(plan.groups[edited], lines[edited])
         return lines
 

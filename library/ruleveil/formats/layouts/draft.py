@@ -1,10 +1,11 @@
 """An output in the making."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints
+from ruleveil._utils.arrays import Bools, Floats, Ints
 from ruleveil.formats.containers.base import Container
 from ruleveil.formats.grid import Lexicon, commonest
 from ruleveil.formats.texts import Texts
@@ -22,11 +23,21 @@ class Mentions:
 
 @dataclass(frozen=True, eq=False)
 class Additions:
+    """The new mentions: one for each line that moves, and one for each invented cell."""
+
     groups: Ints
     items: Ints
-    donors: Ints  # a mention of the same item, whose spelling the new one takes
+    donors: Ints  # a mention of the same item, whose spelling and per-line columns it takes
     anchors: Ints  # the mention that it goes next to, or -1 in a new transaction
-    shifts: np.ndarray  # between -1 and 1: its side of the anchor, and its order among others there
+    shifts: Floats  # between -0.5 and 0.5: its side of the anchor, and its order among others there
+    places: Floats  # between 0 and 1: where it goes if no order says otherwise
+    has_source: Bools  # whether the donor is the very line that moves
+    earlier: Mapping[int, Mapping[str, str]]  # the columns of lines that an earlier release moved
+
+    def earlier_texts(self, column: str) -> tuple[Ints, Texts]:
+        """The additions whose text in a column is given, and those texts."""
+        given = {at: texts[column] for at, texts in self.earlier.items() if column in texts}
+        return np.array(list(given), np.int64), Texts.of(given.values())
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +64,16 @@ class Speller:
         """The codes of new cells, for a column that holds the codes `peers`."""
         spellings = self.container.spell(values, self.lexicon.spellings.take(peers[:_PEERS]))
         return self.lexicon.add(spellings, values)
+
+    def known_cells(self, values: Texts, peers: Ints) -> Ints:
+        """Like `cells`, but a value that the column already has keeps that spelling and type."""
+        if not len(values):
+            return peers[:0]
+        known = np.flatnonzero(np.bincount(peers))
+        found = values.index_in(self.lexicon.values.take(known))
+        codes = known[found]
+        codes[found < 0] = self.cells(values.take(np.flatnonzero(found < 0)), peers)
+        return codes
 
     def cell(self, value: str, peers: Ints) -> int:
         return int(self.cells(Texts.of([value]), peers)[0])

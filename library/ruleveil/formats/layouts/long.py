@@ -1,13 +1,16 @@
 """An order line a row."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from ruleveil._utils.arrays import Floats, Ints
+from ruleveil._utils.arrays import Ints
 from ruleveil.formats.grid import Grid
-from ruleveil.formats.layouts import placing
+from ruleveil.formats.layouts import scattering, sorting
 from ruleveil.formats.layouts.base import GridDataset, filled_cells
 from ruleveil.formats.layouts.draft import Additions, Mentions, RowPlan, Speller
 from ruleveil.formats.layouts.planning import NewRows
+from ruleveil.formats.layouts.scattering import SortColumn
 from ruleveil.formats.texts import Texts
 
 
@@ -17,31 +20,30 @@ class OrderLines(GridDataset):
     def _find_items(self) -> tuple[Grid, Mentions, Texts]:
         return filled_cells(self.body)
 
-    def _new_rows(self, added: Additions, random: np.random.Generator) -> NewRows:
+    def _orders(self, kept: Sequence[int]) -> list[Ints]:
+        """Lines may also be listed by a column of their own, such as the description."""
+        rows, orders = self.contents.mention_rows(), super()._orders(kept)
+        for column in self._sort_columns(kept):
+            if column.per_line:
+                orders += sorting.natural_orders(column.codes[rows], column.values)
+        return orders
+
+    def _sort_columns(self, columns: Sequence[int]) -> list[SortColumn]:
+        sides = map(self._side, columns)
+        return [SortColumn(*side.coded, side.per_line) for side in sides if not side.is_recomputed]
+
+    def _new_rows(self, added: Additions, kept: Sequence[int]) -> NewRows:
         """Each addition is a row of its own."""
         n_rows, old = len(self.body), added.anchors >= 0
         origins = np.where(old, self.body.rows_of(self.contents.mentions.cells[added.anchors]), n_rows - 1)
         places = np.where(old, origins, n_rows + added.groups) + added.shifts
-        if len(places) and _changes(self.contents.groups) > 1.2 * len(self.contents.firsts):
-            places = self._scattered(added, random)
+        if len(places) and scattering.is_scattered(self.contents):
+            item = SortColumn(*self.frame.column(self.slots[0]), per_line=True)
+            columns = [item, *self._sort_columns([*self.key, *kept])]
+            places = scattering.places(self.contents, added, origins, columns)
         return NewRows(origins, added.groups, places, n_rows + np.arange(len(origins)))
-
-    def _scattered(self, added: Additions, random: np.random.Generator) -> Floats:
-        """Where a transaction's rows do not stand together, one put next to another would stand out."""
-        rows, items = self.contents.mention_rows(), self.contents.mentions.items
-        if _changes(items) >= len(self.transactions.labels):
-            return random.uniform(-1, len(self.body), len(added.items))
-        known = list(self.group_keys())  # the file is sorted by item
-        keys = known + [max(known, key=len) + "0"] * (added.groups.max() + 1 - len(known))
-        new = np.column_stack([added.items, added.groups])
-        anchors, shifts = placing.places(items, self.contents.groups[rows], keys, new, random)
-        return rows[anchors] + shifts
 
     def _edited(self, plan: RowPlan, speller: Speller) -> Grid:
         codes = self.body.column(0)[plan.origins]
         codes[plan.hosts] = self.body.codes[self.contents.mentions.cells[plan.added.donors]]
         return Grid.rectangle(codes[:, None], self.body.lines[plan.origins], speller.lexicon)
-
-
-def _changes(values: Ints) -> int:
-    return int(np.count_nonzero(values[1:] != values[:-1]))

@@ -35,6 +35,10 @@ class OneHot(ItemsInColumns):
         cells = np.flatnonzero(self._present[self._cells]).astype(np.int32)
         return self._grid, Mentions(cells, cells % len(self.slots)), Texts.of(self._names(self.slots))
 
+    def _labels(self, slot: int, values: Texts) -> list[str]:
+        present = words.among(values, words.OPPOSITES) | (words.numbers(values, decimal_comma=False) > 0)
+        return [self.frame.names[self.slots[slot]] if there else "" for there in present]
+
     def _absent(self, slot: int, speller: Speller) -> int:
         """The column's own spelling of absent or, if every row has the item, the file's."""
         column = self._cells[:, slot]

@@ -1,68 +1,126 @@
-"""Where an added item goes, so that its position does not give it away."""
+"""Where a new mention goes among those of its transaction, so that its position does not give it away."""
 
 from collections.abc import Sequence
-from graphlib import CycleError, TopologicalSorter
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Floats, Ints, distinct, positions, spans
+from ruleveil._utils.arrays import Floats, Ints, offsets, pack, spans
+from ruleveil.formats.layouts import sorting
 
-_NEARLY_ALL = 0.95
-
-
-def places(
-    lists: Ints, members: Ints, labels: Sequence[str], new: Ints, random: np.random.Generator
-) -> tuple[Ints, Floats]:
-    """Entry `k` puts `members[k]` at the end of list `lists[k]`. `new` has further (list, member) pairs.
-
-    Returns, for each pair, the entry that it goes next to (-1 if the list is empty) and a shift between -1
-    and 1 from there. It follows the order that the lists keep, and falls anywhere if they keep none.
-    """
-    entries = np.argsort(lists, kind="stable")
-    lists, members = lists[entries], members[entries]
-    starts = np.searchsorted(lists, new[:, 0])
-    lengths = np.searchsorted(lists, new[:, 0], "right") - starts
-    ranks = _ranks(lists, members, labels)
-    if ranks is None:
-        ahead, among_new = random.integers(lengths + 1), random.uniform(0.1, 0.9, len(new))
-    else:
-        asking = np.repeat(np.arange(len(new)), lengths)
-        earlier = ranks[members[spans(starts, lengths)]] < ranks[new[asking, 1]]
-        ahead = np.bincount(asking[earlier], minlength=len(new))
-        among_new = (ranks[new[:, 1]] + 1) / (len(ranks) + 1)
-    anchors = np.where(lengths > 0, entries[starts + np.minimum(ahead, lengths - 1)], -1)
-    return anchors, (among_new - (ahead < lengths)) / 2
+_ALWAYS = 0.75  # postage is last in four orders of five in real exports
+_COINCIDENCE = 0.01
+_DEPTH = 3  # how many lines, such as postage and then tax, may close a list
+_RANK_BITS = 28
 
 
-def _ranks(lists: Ints, members: Ints, labels: Sequence[str]) -> Ints | None:
-    """Each member's place in the order that the lists keep: by number, by name, or a catalogue's own."""
-    neighbours = (lists[1:] == lists[:-1]) & (members[1:] != members[:-1])
-    before, after = members[:-1][neighbours], members[1:][neighbours]
-    natural = [(len(label), label) for label in labels], labels, [label.casefold() for label in labels]
-    orders = [np.argsort(sorted(range(len(labels)), key=keys.__getitem__)) for keys in natural]
-    orders += [len(labels) - 1 - ranks for ranks in orders]
-    kept = [np.count_nonzero(ranks[before] < ranks[after]) for ranks in orders]
-    if max(kept) < len(before) and (own := _own_order(before, after, len(labels))) is not None:
-        return own
-    return orders[int(np.argmax(kept))] if max(kept) >= _NEARLY_ALL * len(before) else None
+@dataclass(frozen=True, eq=False)
+class Lists:
+    """Entry `k` is the item `items[k]` in the list `owners[k]`. The owners ascend."""
 
+    owners: Ints
+    items: Ints
+    orders: Sequence[Ints]  # each entry's rank in each order that the lists may keep
 
-def _own_order(before: Ints, after: Ints, count: int) -> Ints | None:
-    before, after = np.divmod(pairs := distinct(before.astype(np.int64) * count + after), count)
-    if (positions(pairs, distinct(after * count + before)) >= 0).any():  # the usual case, and quick to see
-        return None
-    sorter: TopologicalSorter[int] = TopologicalSorter(dict.fromkeys(range(count), ()))
-    for earlier, later in zip(before.tolist(), after.tolist(), strict=True):
-        sorter.add(later, earlier)
-    try:
-        return np.argsort(list(sorter.static_order()))
-    except CycleError:
-        return None
+    def places(self, lists: Ints, models: Ints, wanted: Floats) -> tuple[Ints, Floats]:
+        """For new entries that sort as the entries `models` do, and else go `wanted` of the way along.
 
+        Returns the entry that each goes next to (-1 in an empty list), and a shift between -0.5 and 0.5.
+        """
+        keys, new_keys = self._sort_keys(lists, models)
+        starts, ends = np.searchsorted(self.owners, lists), np.searchsorted(self.owners, lists, "right")
+        gaps = np.minimum(starts + (wanted * (ends - starts + 1)).astype(np.int64), ends)
+        old = ends > starts
+        if old.any():
+            gaps[old] = self._fitted(keys, new_keys[old], starts[old], ends[old], gaps[old])
+        order = np.lexsort([wanted, new_keys, gaps, lists])
+        spots = pack(lists, gaps)[order]
+        first, last = np.searchsorted(spots, spots), np.searchsorted(spots, spots, "right")
+        among_new = np.empty(len(order))
+        among_new[order] = (np.arange(len(order)) - first + 1) / (last - first + 1)
+        return np.where(old, np.minimum(gaps, ends - 1), -1), (among_new - (gaps < ends)) / 2
 
-def donors(items: Ints, wanted: Ints, random: np.random.Generator) -> Ints:
-    """For each wanted item, one of the entries of `items` that hold it."""
-    entries = np.flatnonzero(np.isin(items, wanted))
-    entries = entries[np.argsort(items[entries], kind="stable")]
-    held = items[entries]
-    return entries[random.integers(np.searchsorted(held, wanted), np.searchsorted(held, wanted, "right"))]
+    def _fitted(self, keys: Ints, new_keys: Ints, starts: Ints, ends: Ints, wanted: Ints) -> Ints:
+        """The gap that suits each new key. A list may be sorted in stretches, or but for a stray entry."""
+        breaks = np.concatenate([[True], (np.diff(self.owners) != 0) | (np.diff(keys) < 0)])
+        stretches, bounds = np.cumsum(breaks) - 1, np.append(np.flatnonzero(breaks), len(keys))
+        counts = stretches[ends - 1] - stretches[starts] + 1
+        asking, tried = np.repeat(np.arange(len(starts)), counts), spans(stretches[starts], counts)
+        ordered, sought = pack(stretches, keys), pack(tried, new_keys[asking])
+        gaps = np.clip(
+            wanted[asking], np.searchsorted(ordered, sought), np.searchsorted(ordered, sought, "right")
+        )
+        # The entry at a break may be the stray one, so two entries on each side are the surest fit.
+        left = np.where(bounds[tried] == starts[asking], 2, gaps - bounds[tried])
+        right = np.where(bounds[tried + 1] == ends[asking], 2, bounds[tried + 1] - gaps)
+        fit = np.minimum(np.minimum(left, right), 2)
+        short = 4 * np.diff(bounds)[tried] < (ends - starts)[asking]
+        return gaps[np.lexsort([np.abs(gaps - wanted[asking]), short, -fit, asking])[offsets(counts)[:-1]]]
+
+    @cached_property
+    def _neighbours(self) -> Ints:
+        """The entries that another item follows in the same list."""
+        return np.flatnonzero((np.diff(self.owners) == 0) & (np.diff(self.items) != 0))
+
+    def _sort_keys(self, lists: Ints, models: Ints) -> tuple[Ints, Ints]:
+        """A key for each entry, and for each new one. Keys are equal where any order will do."""
+        ranks = np.zeros(len(self.items), np.int64)
+        if not self.orders:
+            return ranks, ranks[models]
+        items, pairs, zones = self.items, self._neighbours, self._zones()
+        free = pairs[(zones[items[pairs]] == 0) & (zones[items[pairs + 1]] == 0)]
+        if kept := [one for one in sorting.both_ways(self.orders) if sorting.is_kept(one, free, free + 1)]:
+            ranks += max(kept, key=lambda order: np.count_nonzero(order[pairs] < order[pairs + 1]))
+            # An item that comes last only because it sorts last may yet be followed.
+            falls = pairs[ranks[pairs] >= ranks[pairs + 1]]
+            before, after = items[falls], items[falls + 1]
+            early, late = before[zones[after] <= 0], after[zones[before] >= 0]
+            out_of_order = np.concatenate([early[zones[early] < 0], late[zones[late] > 0]])
+            zones *= np.isin(np.arange(len(zones)), out_of_order)
+        bases = (zones[items] + _DEPTH) << _RANK_BITS
+        keys = bases + ranks
+        if (keys[pairs] >= keys[pairs + 1]).any():
+            preferred = np.zeros(len(zones), np.int64)
+            preferred[items] = keys
+            if (catalogue := sorting.own_order(items[pairs], items[pairs + 1], preferred)) is not None:
+                return catalogue[items], catalogue[items[models]]
+        if 2 * np.count_nonzero(ranks[free] < ranks[free + 1]) >= len(free):
+            return keys, keys[models]
+        new_keys = keys[models]
+        choices = self._order_of_each_list(free, int(max(self.owners[-1], lists.max())) + 1)
+        of_entries = choices[self.owners]
+        for choice, order in enumerate(sorting.both_ways(self.orders)):
+            own, new = np.flatnonzero(of_entries == choice), choices[lists] == choice
+            keys[own], new_keys[new] = bases[own] + order[own], bases[models[new]] + order[models[new]]
+        return keys, new_keys
+
+    def _order_of_each_list(self, pairs: Ints, n_lists: int) -> Ints:
+        """The order, of both ways, that each list keeps better than chance would; or -1."""
+        owners = self.owners[pairs]
+        steps = (np.diff(order)[pairs] for order in self.orders)
+        counts = np.array(
+            [np.bincount(3 * owners + np.sign(step) + 1, minlength=3 * n_lists) for step in steps]
+        )
+        up, down = counts[:, 2::3], counts[:, ::3]
+        lead = np.concatenate([up - down, down - up])
+        lead[lead < 5 + 4 * np.concatenate([down, up])] = 0
+        return np.where(lead.any(axis=0), lead.argmax(axis=0), -1)
+
+    def _zones(self) -> Ints:
+        """For each item: above 0 if it always comes last, and below if first. Farther out is greater."""
+        totals = np.bincount(self.items)
+        zones, bounds = np.zeros(len(totals), np.int64), offsets(np.bincount(self.owners))
+        starts, lasts = bounds[:-1].copy(), bounds[1:] - 1
+        for depth in range(_DEPTH, 0, -1):
+            for side, edges in ((1, lasts), (-1, starts)):
+                several = np.flatnonzero(lasts > starts)
+                outer = self.items[edges[several]]
+                alone = np.bincount(self.items[starts[lasts == starts]], minlength=len(totals))
+                surprise = np.bincount(outer, np.log((lasts - starts + 1)[several]), len(totals))
+                hits, chances = np.bincount(outer, minlength=len(totals)), totals - alone
+                surprise = surprise - (chances - hits) * np.log(chances + 1) / 2
+                always = (hits >= _ALWAYS * chances) & (surprise >= np.log(len(totals) / _COINCIDENCE))
+                zones[always & (zones == 0)] = side * depth
+                edges[several[side * zones[outer] > 0]] -= side
+        return zones

@@ -10,7 +10,6 @@ from ruleveil._utils.arrays import Bools, Floats, Ints, distinct, offsets, pack,
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.formats.grid import Grid
-from ruleveil.formats.layouts import placing
 from ruleveil.formats.layouts.counters import EditedRows
 from ruleveil.formats.layouts.draft import Additions, Mentions, RowPlan
 
@@ -99,20 +98,13 @@ class Contents:
     def _tally(self, groups: Ints, extent: int = 0) -> Ints:
         return np.bincount(groups, minlength=max(extent, len(self.firsts)))
 
-    def _groups_of(self, transactions: Ints) -> Ints:
+    def groups_of(self, transactions: Ints) -> Ints:
         known = len(self.transactions)
         old = self.mined_groups[np.minimum(transactions, known - 1)]
         return np.where(transactions < known, old, transactions - known + len(self.firsts))
 
-    def additions(self, edits: Edits, random: np.random.Generator) -> Additions:
-        pairs = edits.added[np.lexsort(edits.added.T[::-1])]
-        groups, items = self._groups_of(pairs[:, 0]), pairs[:, 1]
-        if not len(pairs):
-            return Additions(groups, items, items, items, np.zeros(0))
-        owners, labels = self.groups[self.mention_rows()], self.transactions.labels
-        new = np.column_stack([groups, items])
-        anchors, shifts = placing.places(owners, self.mentions.items, labels, new, random)
-        return Additions(groups, items, placing.donors(self.mentions.items, items, random), anchors, shifts)
+    def donor_rows(self, added: Additions) -> Ints:
+        return self.grid.rows_of(self.mentions.cells[added.donors])
 
     def row_for_each_new_group(self, added: Additions) -> NewRows:
         rows, new = len(self.grid), distinct(added.groups[added.anchors < 0])
@@ -130,13 +122,13 @@ class Contents:
         )
         origins = np.concatenate([survivors, new.origins])[order]
         groups = np.concatenate([self.groups[survivors], new.groups])[order]
-        unknown = _unknown_cells(groups, self._groups_of(edits.unknown[:, 0]), edits.unknown[:, 1])
+        unknown = _unknown_cells(groups, self.groups_of(edits.unknown[:, 0]), edits.unknown[:, 1])
         return RowPlan(origins, groups, moved[: len(kept)], removed, added, moved[new.hosts], unknown)
 
     def _removals(self, edits: Edits, added: Additions, hosts: Ints) -> tuple[Ints, Bools]:
         """The mentions that go, and the rows that stay."""
         rows, n_rows = self.mention_rows(), len(self.grid)
-        losing = self._groups_of(edits.removed[:, 0])
+        losing = self.groups_of(edits.removed[:, 0])
         losses = self._tally(losing)
         suspects = np.flatnonzero((losses > 0)[self.groups[rows]])
         pairs = pack(self.groups[rows[suspects]], self.mentions.items[suspects])
@@ -155,15 +147,17 @@ class Contents:
         numbers = np.concatenate([self.numbers, len(self.transactions) + np.arange(n_new)])[groups]
         return numbers[numbers >= 0]
 
-    def outcome(self, plan: RowPlan, edits: Edits) -> EditedRows:
+    def outcome(self, plan: RowPlan, body: Grid, edits: Edits) -> EditedRows:
         gains = self._tally(plan.added.groups)
         mentions = self._tally(self.groups[self.grid.rows_of(self.mentions.cells[plan.removed])], len(gains))
-        items = self._tally(self._groups_of(edits.removed[:, 0]), len(gains))
+        items = self._tally(self.groups_of(edits.removed[:, 0]), len(gains))
+        cells = self._tally(self.groups_of(edits.added[:, 0]), len(gains))
+        changes = [gains - mentions, gains - mentions, cells - items]
         sizes = [
-            np.pad(size, (0, len(gains) - len(size))) + gains - losses
-            for size, losses in zip(self.sizes, [mentions, mentions, items], strict=True)
+            np.pad(size, (0, len(gains) - len(size))) + change
+            for size, change in zip(self.sizes, changes, strict=True)
         ]
-        return EditedRows(plan, sizes, gains + items > 0)
+        return EditedRows(plan, body, sizes, gains + items > 0, bool(len(edits.moves)))
 
 
 def _relabel(items: Ints, names: list[str], ignore: Sequence[str]) -> list[str]:

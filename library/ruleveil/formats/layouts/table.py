@@ -68,6 +68,10 @@ class Table(ItemsInColumns):
     def item_columns(self) -> Ints:
         return self._item_slots
 
+    def _labels(self, slot: int, values: Texts) -> list[str]:
+        codes, names = self._binned(self.slots[slot], np.arange(len(values)), values)
+        return list(names.take(codes).wrapped(f"{self.frame.names[self.slots[slot]]}="))
+
     def _absent(self, slot: int, speller: Speller) -> int:
         return speller.blank(self._cells[:, slot])
 

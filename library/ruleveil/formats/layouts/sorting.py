@@ -1,0 +1,62 @@
+"""The orders in which a file may list things: by number, by name, or a catalogue's own."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ruleveil._utils.arrays import Ints, distinct_pairs, pack, positions
+from ruleveil.formats.amounts import Notation
+from ruleveil.formats.texts import Texts
+
+_NEARLY_ALL = 0.95
+
+
+def natural_orders(codes: Ints, values: Texts) -> list[Ints]:
+    """Each entry's rank by each usual way to sort the values, rising."""
+    plain = values.ranks()
+    orders = [_ranks(plain, values.lengths()), plain, _ranks(plain, values.lower().ranks())]
+    numbers = Notation.of(values, decimal_comma=False).read(values)
+    if np.isfinite(numbers[values.filled()]).all():
+        orders = [_ranks(plain, numbers), plain]
+    return [order[codes] for order in {order.tobytes(): order for order in orders}.values()]
+
+
+def _ranks(*keys: np.ndarray) -> Ints:
+    return np.argsort(np.lexsort(keys)).astype(np.int32)
+
+
+def both_ways(orders: Sequence[Ints]) -> Iterator[Ints]:
+    yield from orders
+    yield from (order.max() - order for order in orders)
+
+
+def is_kept(order: Ints, before: Ints, after: Ints) -> bool:
+    """Whether nearly all of these pairs of entries rise, of those that differ."""
+    steps = order[after] - order[before]
+    rising = np.count_nonzero(steps > 0)
+    return bool(rising >= max(_NEARLY_ALL * np.count_nonzero(steps), min(1, len(steps))))
+
+
+def own_order(before: Ints, after: Ints, preferred: Ints) -> Ints | None:
+    """Ranks that put each of `before` ahead of its `after`, and else follow `preferred`.
+
+    None if the pairs contradict each other, or are so few that they could not.
+    """
+    n_pairs, (before, after) = len(before), distinct_pairs(before, after)
+    if n_pairs < len(np.union1d(before, after)) or not n_pairs:
+        return None
+    if (positions(pack(before, after), pack(after, before)[:: 1 + n_pairs // 10_000]) >= 0).any():
+        return None  # the usual case, and quick to see
+    starts = np.searchsorted(before, np.arange(len(preferred) + 1)).tolist()
+    waiting = np.bincount(after, minlength=len(preferred)).tolist()
+    priorities, followers = preferred.tolist(), after.tolist()
+    ready = sorted((priorities[member], member) for member, count in enumerate(waiting) if not count)
+    listed = []
+    while ready:
+        listed.append(member := heapq.heappop(ready)[1])
+        for follower in followers[starts[member] : starts[member + 1]]:
+            waiting[follower] -= 1
+            if not waiting[follower]:
+                heapq.heappush(ready, (priorities[follower], follower))
+    return np.argsort(listed) if len(listed) == len(preferred) else None
