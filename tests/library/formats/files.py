@@ -13,7 +13,8 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ruleveil.edits import Edits, Moves
+from ruleveil.core.moves import Moves
+from ruleveil.edits import Edits
 from ruleveil.formats import read
 
 ITEMS = ["007", "7", "NA", "Tea", "tea", "salt, coarse", '12" pizza', "żurek", "=1+1", "it's", "rye; 5%"]

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ruleveil._utils.arrays import Floats, Ints, distinct, offsets, pack, positions, spans
-from ruleveil.edits import Edits, Moves
+from ruleveil.core.moves import Moves
+from ruleveil.edits import Edits
 from ruleveil.formats.layouts.draft import Additions
 from ruleveil.formats.layouts.placing import Lists
 from ruleveil.formats.layouts.planning import Contents
