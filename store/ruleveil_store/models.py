@@ -283,3 +283,5 @@ class EditRow(ResultRow):
     key: Mapped[str | None]
     action: Mapped[str]
     item: Mapped[str]
+    to_transaction: Mapped[int | None]
+    to_key: Mapped[str | None]

@@ -20,7 +20,8 @@ def record_release(session: Session, job: Job) -> None:
     if recorded or dataset is None:
         return
     release = _release(job, dataset)
-    if same := [old for old in _released_from(session, dataset, job.policy_id) if old.result == job.result]:
+    earlier = _released_from(session, dataset, job.policy_id)
+    if same := [old for old in earlier if _output_digest(old) == _output_digest(job)]:
         # A rerun gives out nothing new either.
         release.created_at = session.get_one(Release, same[0].id).created_at
     elif job.spec.get("based_on") is None:
@@ -56,7 +57,7 @@ def default_base(session: Session, dataset: Dataset, policy_id: str | None, spec
     A rerun of a release takes the base that it had, and so gives the same bytes.
     """
     for earlier in _released_from(session, dataset, policy_id):
-        if _request(earlier.spec) == _request(spec):
+        if _same_request(earlier.spec, spec):
             return earlier.based_on
     return session.scalar(latest(_related(dataset, policy_id)))
 
@@ -95,5 +96,11 @@ def _released_from(session: Session, dataset: Dataset, policy_id: str | None) ->
     return session.scalars(released.where(Job.dataset_id == dataset.id, Job.policy_id == policy_id)).all()
 
 
-def _request(spec: Json) -> Json:
-    return {name: value for name, value in spec.items() if name != "based_on"}
+def _output_digest(job: Job) -> str | None:
+    return job.output["sha256"] if job.output else None
+
+
+def _same_request(earlier: Json, later: Json) -> bool:
+    """Apart from the base. One may name the secrecy that the other has by default."""
+    first, second = (spec | {"based_on": None, "secrecy": None} for spec in (earlier, later))
+    return first == second and SANITIZE.spec.checked(earlier).unlinks == SANITIZE.spec.checked(later).unlinks

@@ -89,8 +89,9 @@ def as_item(row: Row[Any]) -> ItemCount:
 
 
 def save_edits(store: Store, bundle: int, edits: Iterable[Edit]) -> int:
-    return save(store, EditRow, bundle, ((e.transaction, e.key, e.action, e.item) for e in edits))
+    rows = ((e.transaction, e.key, e.action, e.item, e.to_transaction, e.to_key) for e in edits)
+    return save(store, EditRow, bundle, rows)
 
 
 def as_edit(row: Row[Any]) -> Edit:
-    return Edit(transaction=row.transaction, key=row.key, action=row.action, item=row.item)
+    return Edit.model_validate({name: getattr(row, name) for name in Edit.model_fields})
