@@ -14,6 +14,7 @@ import typer
 from ruleveil.errors import InvalidSpec
 from ruleveil.schemas.merge import Fields, merge_specs
 from ruleveil.schemas.read_options import ReadOptions
+from ruleveil.schemas.spec import Secrecy
 from ruleveil_cli.backends.base import Backend
 from ruleveil_cli.backends.local import LocalBackend
 
@@ -92,20 +93,39 @@ def _thresholds(
 
 def _sensitive_rules(
     hide: Annotated[list[str] | None, _spec_option(help="A rule, as 'a, b => c'. Repeatable.")] = None,
+    hide_products: Annotated[
+        list[str] | None,
+        _spec_option(help="Hide what goes with these items: 'GLOB', or 'COLUMN:=GLOB'. Repeatable."),
+    ] = None,
     margin: Annotated[float | None, _spec_option(help="How far under the thresholds to hide: 0.1.")] = None,
     **thresholds: Any,
 ) -> Fields:
-    sensitive = [*map(_parse_rule, hide or [])]
+    sensitive = [*map(_parse_rule, hide or []), *map(_parse_products, hide_products or [])]
     return merge_specs(_thresholds(**thresholds), given(sensitive=sensitive, margin=margin))
 
 
 def _editing(
+    secrecy: Annotated[
+        Secrecy | None, _spec_option(help="Hide from an analyst (the default), or only from the thresholds.")
+    ] = None,
+    totals_by: Annotated[
+        list[str] | None,
+        _spec_option(help="Keep totals within this column, such as Date:week; '' for none. Repeatable."),
+    ] = None,
     protect: Annotated[list[str] | None, _spec_option(help="An item never to edit. Repeatable.")] = None,
     keep_column: Annotated[list[str] | None, _spec_option(help="A column to release. Repeatable.")] = None,
+    keep_all_columns: Annotated[
+        bool, _spec_option("--keep-all-columns", help="Release every column.")
+    ] = False,
     seed: Annotated[int | None, _spec_option(help="Fixes every random choice.")] = None,
     **others: Any,
 ) -> Fields:
-    editing = given(protect=protect, keep_columns=keep_column, seed=seed)
+    if keep_all_columns and keep_column:
+        raise InvalidSpec("choose one of --keep-column and --keep-all-columns")
+    kept = "all" if keep_all_columns else keep_column
+    editing = given(secrecy=secrecy, protect=protect, keep_columns=kept, seed=seed)
+    if totals_by:
+        editing["totals_by"] = [column for column in totals_by if column]
     return merge_specs(_sensitive_rules(**others), editing)
 
 
@@ -163,6 +183,12 @@ def _parse_rule(text: str) -> Fields:
         raise InvalidSpec(f"--hide takes one rule such as 'a, b => c', not {text!r}; see also --spec")
     left, right = csv.reader((side.strip() for side in sides), skipinitialspace=True)
     return {"antecedent": left, "consequent": right}
+
+
+def _parse_products(text: str) -> Fields:
+    """A plain `=` will not do, since the items of a table are named `column=value`."""
+    column, by_column, glob = text.partition(":=")
+    return {"products": {column: glob} if by_column else text}
 
 
 def _options_of(*functions: Callable[..., Any]) -> list[inspect.Parameter]:

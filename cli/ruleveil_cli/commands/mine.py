@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ruleveil.operations.registry import MINE
+from ruleveil.operations.registry import MINE, check_thresholds_given
 from ruleveil.schemas.merge import Fields, merge_specs
 from ruleveil.schemas.read_options import ReadOptions
 from ruleveil.schemas.spec import MineSpec, SanitizeSpec
@@ -46,6 +46,8 @@ def mine(
     """List the association rules of a file."""
     backend = privately(backend, private, frugal, bloom)
     fields = merge_specs(backend.policy(), fields)
+    if "sensitive" in fields:
+        check_thresholds_given(MINE, fields)
     about_hiding = SanitizeSpec.model_fields.keys() - MineSpec.model_fields.keys()
     spec = MineSpec.checked({name: value for name, value in fields.items() if name not in about_hiding})
     check_distinct(file, output)

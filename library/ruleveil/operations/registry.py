@@ -4,7 +4,7 @@ To add a kind, register it below. It gets a command once it has a module in `rul
 The API's process imports this module, so it must not load numba or pyarrow.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
@@ -12,6 +12,7 @@ from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from ruleveil.core.model import Model
 from ruleveil.core.progress import Progress
+from ruleveil.errors import InvalidSpec
 from ruleveil.schemas.audit import AuditSpec
 from ruleveil.schemas.compare import CompareSpec, Comparison
 from ruleveil.schemas.preview import Preview
@@ -25,7 +26,7 @@ from ruleveil.schemas.sharing_specs import (
     RandomizeSpec,
     ShareRulesSpec,
 )
-from ruleveil.schemas.spec import MineSpec, PreviewSpec, SanitizeSpec
+from ruleveil.schemas.spec import HidingSpec, ItemsetSpec, MineSpec, PreviewSpec, SanitizeSpec
 
 SpecT = TypeVar("SpecT", bound=Model)
 ResultT = TypeVar("ResultT")
@@ -60,7 +61,7 @@ class Operation(Generic[SpecT, ResultT]):
     """What a job leaves. An output is a CSV file, except that `sanitize` keeps the input's format, and
     the report gives its `output_sha256`."""
     headline: Callable[[ResultT], Headline]
-    """The few figures that the API shows with the job."""
+    """The few figures that the API shows with the job. They name no item, as a `write` key can see them."""
     accepts_matrix: bool = False
     """Whether a dataset's stored `Matrix` can stand in for it, which saves reading the file again."""
 
@@ -83,6 +84,22 @@ def register(operation: Operation[SpecT, ResultT]) -> Operation[SpecT, ResultT]:
     return operation
 
 
+def check_thresholds_given(operation: Operation[Any, Any], fields: Mapping[str, Any]) -> None:
+    """For fields from a policy or a spec file. One made for hiding need not have the thresholds."""
+    spec = operation.spec
+    if not issubclass(spec, ItemsetSpec) or issubclass(spec, HidingSpec):
+        return
+    missing = []
+    if fields.get("min_support") is None and fields.get("min_count") is None:
+        missing.append("min_support (or min_count)")
+    if issubclass(spec, MineSpec) and fields.get("min_confidence") is None:
+        missing.append("min_confidence")
+    if missing:
+        raise InvalidSpec(
+            f"`{operation.kind}` needs thresholds, though hiding does not: add {' and '.join(missing)}"
+        )
+
+
 def report_fields(*names: str) -> Callable[[Model], Headline]:
     """A headline that consists of these fields of the report."""
     return lambda report: report.model_dump(mode="json", include=set(names))
@@ -93,7 +110,31 @@ def _rule_count(rules: MinedRules) -> Headline:
 
 
 def _preview_headline(preview: Preview) -> Headline:
-    return report_fields("rules", "least_edits", "unavoidable")(preview) | {"selected": len(preview.selected)}
+    counts = {"selected": len(preview.selected), "products": len(preview.products)}
+    return report_fields("rules", "least_edits", "unavoidable")(preview) | counts
+
+
+def _release_headline(report: Report) -> Headline:
+    """The report's own headline names the secrets that are below chance, and this one only counts them."""
+    from ruleveil.reporting.headline import analyst_finds, release_headline  # It loads numba.
+
+    links = report.audit.links
+    finds = analyst_finds([link.model_copy(update={"below_chance": False}) for link in links])
+    if low := sum(link.below_chance for link in links):
+        finds += f" The report names {low:,} whose items now stand out by meeting less often than chance."
+    return {
+        "headline": release_headline(finds, passed=report.verified, unlinks=report.secrecy == "unlinked"),
+        "still_linked": _still_linked(report.audit),
+        **report_fields("secrecy", "verified", "output_sha256", "counts")(report),
+    }
+
+
+def _audit_headline(audit: Audit) -> Headline:
+    return {"passed": audit.passed, "still_linked": _still_linked(audit)}
+
+
+def _still_linked(audit: Audit) -> int:
+    return sum(link.linked for link in audit.links)
 
 
 def _comparison_headline(comparison: Comparison) -> Headline:
@@ -126,12 +167,12 @@ PREVIEW: Operation[PreviewSpec, Preview] = register(
 SANITIZE: Operation[SanitizeSpec, Report] = register(
     Operation(
         kind="sanitize",
-        description="Make a copy of a dataset from which the sensitive rules cannot be mined.",
+        description="Make a copy in which the secret rules and products are unlinked, or under the thresholds.",
         spec=SanitizeSpec,
         report=Report,
         function="ruleveil:sanitize",
         products=("output", "report"),
-        headline=report_fields("verified", "output_sha256", "counts"),
+        headline=_release_headline,
     )
 )
 COMPARE: Operation[CompareSpec, Comparison] = register(
@@ -153,7 +194,7 @@ AUDIT: Operation[AuditSpec, Audit] = register(
         report=Audit,
         function="ruleveil:audit",
         products=("report",),
-        headline=report_fields("passed"),
+        headline=_audit_headline,
     )
 )
 SHARE_RULES: Operation[ShareRulesSpec, ShareRulesReport] = register(
