@@ -30,12 +30,17 @@ from ruleveil_store.broker import NotifyWorker
 from ruleveil_store.store import Store
 
 _DESCRIPTION = """\
-Share a transaction database without the association rules you want to keep secret.
+Share a transaction database without showing an analyst what goes with your secret products or rules.
+By default, lines move between similar transactions until the secrets' items meet only by chance, so every
+product keeps its totals.
 
 1. `POST /v1/datasets` with the file.
-2. `POST /v1/jobs` with `"kind": "mine"`, and read the job's `/rules`.
-3. `POST /v1/jobs` with `"kind": "sanitize"` and the rules to hide.
-4. Download that job's `/output` to share. Keep its `/report` and `/edits` to yourself.
+2. `POST /v1/jobs` with `"kind": "sanitize"` and the products or rules to hide. It needs no thresholds.
+3. Read the job's `result.headline`, which says what an analyst can still find.
+4. Download the job's `/output` to share. Keep its `/report` and `/edits` to yourself.
+
+To choose rules, first run a job with `"kind": "mine"` and read its `/rules`. With `"secrecy": "thresholds"`,
+nothing moves, and the rules only go under your thresholds, where an analyst may still find them.
 
 Errors are `application/problem+json`, with a stable `code`.
 """

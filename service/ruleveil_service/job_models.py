@@ -44,12 +44,32 @@ ANY_REPORT: Any = reduce(or_, [each.report for each in (SANITIZE, *OPERATIONS.va
 _DATASET = {"dataset": "ds_5f0c1b7e9a2d4c6b8e1f3a70"}
 _SHOP = {**_DATASET, "min_support": 0.005, "min_confidence": 0.2}
 _EXAMPLES: dict[str, Any] = {
+    "products": {
+        "summary": "Hide what goes with a range of products",
+        "value": {
+            "kind": "sanitize",
+            **_DATASET,
+            "sensitive": [{"products": {"Description": "*REGENCY*"}}],
+            "keep_columns": "all",
+        },
+    },
+    "rule": {
+        "summary": "Unlink a rule, and keep each store's weekly totals",
+        "value": {
+            "kind": "sanitize",
+            **_DATASET,
+            "sensitive": [{"antecedent": ["nappies"], "consequent": ["coffee"]}],
+            "keep_columns": ["Store", "Date"],
+            "totals_by": ["Store", "Date:week"],
+        },
+    },
     "mine": {"summary": "Mine rules", "value": {"kind": "mine", **_SHOP}},
-    "sanitize": {
-        "summary": "Hide two rules",
+    "thresholds": {
+        "summary": "Only take two rules under the thresholds",
         "value": {
             "kind": "sanitize",
             **_SHOP,
+            "secrecy": "thresholds",
             "sensitive": [
                 {"antecedent": ["butter"], "consequent": ["whole milk"]},
                 {"id": "rule_8c1d4e7a90b3f265"},

@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 
 from ruleveil.core.model import Model
 from ruleveil.errors import InvalidSpec, UnknownRule
-from ruleveil.operations.registry import SANITIZE
+from ruleveil.operations.registry import OPERATIONS, SANITIZE, check_thresholds_given
 from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil_service.http.auth import Caller
@@ -71,7 +71,9 @@ def _merged_with_policy(policy: Json, given: Json) -> Json:
     accepted = set(_request_model(given).model_fields)
     if "hider" not in accepted:
         accepted.discard("options")  # A policy's options belong to its hider.
-    return merge_specs({name: value for name, value in policy.items() if name in accepted}, given)
+    merged = merge_specs({name: value for name, value in policy.items() if name in accepted}, given)
+    check_thresholds_given(OPERATIONS[given["kind"]], merged)
+    return merged
 
 
 def _base_release(

@@ -21,6 +21,13 @@ from ruleveil_store import erasure, models, queue
 
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"])
 
+_RELEASE_RESULT = {
+    "headline": "Unlinked. An analyst cannot tell the secret rule from chance.",
+    "secrecy": "unlinked",
+    "still_linked": 0,
+    "verified": True,
+}
+
 
 class Job(Resource):
     """Work on a dataset."""
@@ -41,8 +48,8 @@ class Job(Resource):
     """More than 1 if a process was lost and the job began again."""
     spec: dict[str, JsonValue]
     """As submitted, with the policy filled in and rule ids replaced by their items."""
-    result: dict[str, JsonValue] | None = Field(examples=[{"rules": 33}])
-    """Headline figures, which depend on the kind."""
+    result: dict[str, JsonValue] | None = Field(examples=[_RELEASE_RESULT, {"rules": 33}])
+    """Headline figures, which depend on the kind and name no item."""
     error: Problem | None
     """Why it failed."""
     links: dict[str, str]

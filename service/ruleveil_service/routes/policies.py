@@ -67,7 +67,10 @@ def get_policy(caller: Reader, policy_id: str) -> Policy:
 
 @router.put("/{policy_id}", responses=NOT_FOUND)
 def replace_policy(caller: Writer, policy_id: str, body: PolicyBody) -> Policy:
-    """Replace the name and spec. Accepted jobs keep theirs, and the chain of releases goes on."""
+    """Replace the name and spec. Accepted jobs keep theirs, and the chain of releases goes on.
+
+    Nothing of the old spec remains, so repeat `"secrecy": "thresholds"` to keep it.
+    """
     spec = _spec(caller, body)
     with caller.store.writing() as session:
         policy = caller.one(session, models.Policy, policy_id, lock=True)

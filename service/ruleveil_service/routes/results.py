@@ -1,5 +1,6 @@
 """What a job leaves: rules, the output file, the report and the edit list."""
 
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import PurePosixPath
 from typing import Annotated, Literal
@@ -12,6 +13,7 @@ from ruleveil import html_report
 from ruleveil.operations.registry import SANITIZE
 from ruleveil.schemas.report import Edit, Report
 from ruleveil.schemas.rule import Rule, csv_lines
+from ruleveil_service.edit_csv import edit_lines
 from ruleveil_service.http.auth import NOT_FOUND, Caller, Downloader, Reader
 from ruleveil_service.http.errors import ApiError, documented
 from ruleveil_service.http.pagination import Page, PageQuery, all_result_rows, result_rows_page
@@ -35,6 +37,11 @@ class RuleQuery(PageQuery, rules.RuleFilter):
     """`csv`, like `Accept: text/csv`, gives every matching rule in one response."""
 
 
+class EditQuery(PageQuery):
+    format: Literal["json", "csv"] | None = None
+    """`csv`, like `Accept: text/csv`, gives every edit in one response, with its text as JSON strings."""
+
+
 @router.get("/rules", response_model=Page[Rule], responses={200: {"content": {"text/csv": {}}}})
 def list_rules(
     request: Request, caller: Reader, job_id: str, query: Annotated[RuleQuery, Query()]
@@ -43,9 +50,7 @@ def list_rules(
     listing = rules.list_rules(require_product("rules", caller.find(Job, job_id)).bundle, query)
     if _wants("csv", query.format, request):
         _record(caller, "rules.downloaded", job_id)
-        lines = csv_lines(map(rules.as_rule, all_result_rows(caller.store, listing)))
-        chunks = iter(lambda: "".join(islice(lines, 1000)), "")
-        return StreamingResponse(chunks, headers=attachment("rules.csv"), media_type="text/csv")
+        return _csv_file("rules.csv", csv_lines(map(rules.as_rule, all_result_rows(caller.store, listing))))
     return result_rows_page(caller.store, listing, query, rules.as_rule)
 
 
@@ -93,13 +98,24 @@ def get_report(
     return JSONResponse(report)
 
 
-@router.get("/edits")
-def list_edits(caller: Reader, job_id: str, query: Annotated[PageQuery, Query()]) -> Page[Edit]:
-    """Every edit made. Whoever has these and the output can restore the original."""
+@router.get("/edits", response_model=Page[Edit], responses={200: {"content": {"text/csv": {}}}})
+def list_edits(
+    request: Request, caller: Reader, job_id: str, query: Annotated[EditQuery, Query()]
+) -> Page[Edit] | Response:
+    """Every edit made, moves included. Whoever has these and the output can restore the original."""
     listing = result_rows.Listing(EditRow, require_product("edits", caller.find(Job, job_id)).bundle)
+    if _wants("csv", query.format, request):
+        _record(caller, "edits.downloaded", job_id)
+        edits = map(result_rows.as_edit, all_result_rows(caller.store, listing))
+        return _csv_file("edits.csv", edit_lines(edits))
     page = result_rows_page(caller.store, listing, query, result_rows.as_edit)
     _record(caller, "edits.downloaded", job_id)
     return page
+
+
+def _csv_file(name: str, lines: Iterator[str]) -> StreamingResponse:
+    chunks = iter(lambda: "".join(islice(lines, 1000)), "")
+    return StreamingResponse(chunks, headers=attachment(name), media_type="text/csv")
 
 
 def _wants(text_format: str, named: str | None, request: Request) -> bool:
