@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
+from statistics import fmean
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from ruleveil.core.model import Model
@@ -115,18 +116,25 @@ def _preview_headline(preview: Preview) -> Headline:
 
 
 def _release_headline(report: Report) -> Headline:
-    """The report's own headline names the secrets that are below chance, and this one only counts them."""
-    from ruleveil.reporting.headline import analyst_finds, release_headline  # It loads numba.
+    figures = report_fields("secrecy", "verified", "output_sha256", "counts")(report)
+    return {"headline": _in_counts(report), "still_linked": _still_linked(report.audit), **figures}
 
+
+def _in_counts(report: Report) -> str:
+    """The report's own headline may name items, so this one is made from counts alone."""
     links = report.audit.links
-    finds = analyst_finds([link.model_copy(update={"below_chance": False}) for link in links])
+    sentences = ["Unlinked." if report.secrecy == "unlinked" else "Hidden from the thresholds only."]
+    if links:
+        sentences.append(
+            f"Secrets that an analyst can tell from chance: {_still_linked(report.audit):,} of {len(links):,}."
+        )
+    else:
+        sentences.append("No secret here has a link that an analyst could look for.")
+    if shares := [link.partners_found for link in links if link.partners_found is not None]:
+        sentences.append(f"Best partners of the secret products still found: {fmean(shares):.0%}.")
     if low := sum(link.below_chance for link in links):
-        finds += f" The report names {low:,} whose items now stand out by meeting less often than chance."
-    return {
-        "headline": release_headline(finds, passed=report.verified, unlinks=report.secrecy == "unlinked"),
-        "still_linked": _still_linked(report.audit),
-        **report_fields("secrecy", "verified", "output_sha256", "counts")(report),
-    }
+        sentences.append(f"Secrets that stand out by meeting less often than chance: {low:,}.")
+    return " ".join(sentences)
 
 
 def _audit_headline(audit: Audit) -> Headline:
@@ -167,7 +175,7 @@ PREVIEW: Operation[PreviewSpec, Preview] = register(
 SANITIZE: Operation[SanitizeSpec, Report] = register(
     Operation(
         kind="sanitize",
-        description="Make a copy in which the secret rules and products are unlinked, or under the thresholds.",
+        description="Make a copy in which the secrets are unlinked, or only under the thresholds.",
         spec=SanitizeSpec,
         report=Report,
         function="ruleveil:sanitize",

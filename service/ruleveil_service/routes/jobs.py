@@ -22,7 +22,7 @@ from ruleveil_store import erasure, models, queue
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"])
 
 _RELEASE_RESULT = {
-    "headline": "Unlinked. An analyst cannot tell the secret rule from chance.",
+    "headline": "Unlinked. Secrets that an analyst can tell from chance: 0 of 2.",
     "secrecy": "unlinked",
     "still_linked": 0,
     "verified": True,
