@@ -42,7 +42,7 @@ def _print_version(asked: bool) -> None:
 def _options(
     _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
-    """Share a transaction database without the association rules you want to keep secret."""
+    """Share a transaction database without showing what goes with your secret products or rules."""
 
 
 def _exit_code(error: RuleveilError) -> int:

@@ -33,13 +33,15 @@ def complain(message: str) -> None:
     _err.print(Text("Error: ", "bold red") + _text(first), *map(_text, rest), sep="\n", soft_wrap=True)
 
 
-def table(headings: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int = 1) -> None:
-    """The columns after the first `text_columns` hold figures."""
+def table(
+    headings: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int = 1, *, padded: bool = True
+) -> None:
+    """The columns after the first `text_columns` hold figures. `padded` leaves a blank line on each side."""
     columns = (
         Column(_text(heading), justify="left" if place < text_columns else "right", overflow="fold")
         for place, heading in enumerate(headings)
     )
-    grid = Table(*columns, box=box.SIMPLE_HEAD)
+    grid = Table(*columns, box=box.SIMPLE_HEAD, show_edge=padded)
     for row in rows:
         grid.add_row(*map(_text, row))
     _out.print(grid)

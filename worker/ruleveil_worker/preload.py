@@ -9,8 +9,14 @@ from ruleveil_store.logs import configure_logs, log
 from ruleveil_store.periodic import repeating
 from ruleveil_worker.processes import leave_signals_to_the_worker
 
-_BASKETS = "a b c\na b\na b d\na c\nb c d\na b c d\n"
-_THRESHOLDS = {"min_count": 2, "min_confidence": 0.4}
+_BASKETS = "a b c\na b\na b d\na b e\nc d\nc d e\nc e\nd e\n" * 4
+"""Enough for the link of a and b to stand out, so that the search for moves runs."""
+_THRESHOLDS = {"min_count": 6, "min_confidence": 0.4}
+_RULE = {"antecedent": ["a"], "consequent": ["b"]}
+_SPECS = (
+    {"sensitive": [_RULE], "secrecy": "thresholds"},
+    {"sensitive": [_RULE, {"products": "e"}], "options": {"effort": "fast"}},
+)
 
 
 def _load_everything() -> None:
@@ -32,10 +38,9 @@ def _load_everything() -> None:
         Path(folder, "in").write_text(_BASKETS)
         data = formats.read(Path(folder, "in"))
         list(mining.mine(mining.Matrix.of(data.transactions), MineSpec.checked(_THRESHOLDS)))
-        spec = SanitizeSpec.checked(
-            {**_THRESHOLDS, "sensitive": [{"antecedent": ["a"], "consequent": ["b"]}]}
-        )
-        list(sanitize(data, spec, output=Path(folder, "out")).edit_list())
+        for fields in _SPECS:
+            spec = SanitizeSpec.checked(_THRESHOLDS | fields)
+            list(sanitize(data, spec, output=Path(folder, "out")).edit_list())
 
 
 def _warm_up() -> None:

@@ -1,5 +1,7 @@
 """`ruleveil compare`."""
 
+import math
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 import typer
@@ -11,11 +13,13 @@ from ruleveil.schemas.merge import Fields, merge_specs
 from ruleveil.schemas.read_options import ReadOptions
 from ruleveil_cli.backends.base import Backend
 from ruleveil_cli.commands import FILE_PANEL
+from ruleveil_cli.naming import some_of
 from ruleveil_cli.options import AsJson, File, given, with_backend_and_policy, with_reading, with_spec
 from ruleveil_cli.summaries import describe_file
-from ruleveil_cli.terminal import NOT_HIDDEN, say, table
+from ruleveil_cli.terminal import NOT_HIDDEN, percent, plural, say, table
 
 PANEL = FILE_PANEL
+_NAMED = 3
 
 
 @with_backend_and_policy
@@ -30,7 +34,7 @@ def compare(
     reading: ReadOptions,
     backend: Backend,
 ) -> None:
-    """Try several hiders on a file, and rank them by the harm they do. Writes no copy."""
+    """Try several hiders on a file, and rank them by what they leak and cost. Writes no copy."""
     fields = _for_comparing(merge_specs(backend.policy(), fields))
     spec = CompareSpec.checked(fields | given(hiders="all" if hider == ["all"] else hider))
     with backend.opened(file, reading) as data:
@@ -53,8 +57,12 @@ def _for_comparing(fields: Fields) -> Fields:
 
 
 def describe_comparison(comparison: Comparison) -> None:
-    headings = ["Hider", "Hidden", "Damage", "Lost", "Ghost", "Edits", "Seconds"]
-    table(headings, map(_row, comparison.ranking), text_columns=2)
+    """In two tables, as one would not fit 80 columns."""
+    leaks = ["Hider", "Hidden", "Secrecy", "Still linked", "Partners found"]
+    table(leaks, map(_leaks, comparison.ranking), text_columns=3)
+    costs = ["Hider", "Moved", "Removed", "Damage", "Lost", "Ghost", "Seconds"]
+    table(costs, map(_costs, comparison.ranking), padded=False)
+    say()
     for trial in comparison.ranking:
         if trial.message:
             say(f"{trial.hider}: {trial.message} [{trial.code}]")
@@ -65,15 +73,56 @@ def describe_comparison(comparison: Comparison) -> None:
     if showing := [hider.id for hider in tried if hider.edits_show]:
         say(f"A recipient can see and undo the edits of these: {', '.join(showing)}.")
     best = comparison.best
-    say(f"Least harm: {best.hider}." if best else "No hider hid every rule.", "bold")
+    if best is None:
+        say("No hider hid every secret.", "bold")
+        return
+    say(" ".join([f"Least harm: {best.hider}.", *_caveats(best, comparison.ranking)]), "bold")
 
 
-def _row(trial: Trial) -> list[str]:
-    counts = trial.counts
-    figures = (counts.damage, counts.lost, counts.ghost, trial.edits) if counts else (None,) * 4
+def _caveats(best: Trial, ranking: Sequence[Trial]) -> Iterator[str]:
+    """The ranking weighs leaks against damage, so its first need not be the best at either."""
+    others = [trial for trial in ranking if trial.verified and trial is not best]
+    if best.secrecy != "unlinked":
+        linked = f", and leaves {plural(best.still_linked, 'secret')} linked" if best.still_linked else ""
+        yield f"It hides only from the thresholds{linked}."
+    if safer := [trial.hider for trial in others if _leaks_more(best, trial)]:
+        yield f"It leaks more than {some_of(safer, _NAMED)}."
+    gentler = (trial for trial in others if _damage(trial) < _damage(best))
+    if leakier := [trial.hider for trial in gentler if _leaks_more(trial, best)]:
+        yield f"Less damage, but more leaks: {some_of(leakier, _NAMED)}."
+
+
+def _leaks_more(trial: Trial, other: Trial) -> bool:
+    return (
+        (trial.still_linked or 0) > (other.still_linked or 0)
+        or (trial.partners_found or 0) > (other.partners_found or 0)
+        or (trial.secrecy, other.secrecy) == ("thresholds", "unlinked")
+    )
+
+
+def _damage(trial: Trial) -> float:
+    return trial.counts.damage if trial.counts and trial.counts.damage is not None else math.inf
+
+
+def _leaks(trial: Trial) -> list[str]:
     return [
         trial.hider,
         "yes" if trial.verified else "no",
-        *("-" if figure is None else f"{figure:,}" for figure in figures),
+        trial.secrecy or "-",
+        _count(trial.still_linked),
+        "-" if trial.partners_found is None else percent(trial.partners_found),
+    ]
+
+
+def _costs(trial: Trial) -> list[str]:
+    counts, lines = trial.counts, trial.sales.lines if trial.sales else None
+    return [
+        trial.hider,
+        *map(_count, (lines.moved, lines.removed) if lines else (None,) * 2),
+        *map(_count, (counts.damage, counts.lost, counts.ghost) if counts else (None,) * 3),
         "-" if trial.seconds is None else f"{trial.seconds:.2f}",
     ]
+
+
+def _count(figure: float | None) -> str:
+    return "-" if figure is None else f"{figure:,.0f}"

@@ -13,8 +13,9 @@ from ruleveil.schemas.read_options import ReadOptions
 from ruleveil.schemas.spec import PreviewSpec
 from ruleveil_cli.backends.base import Backend
 from ruleveil_cli.commands import FILE_PANEL
+from ruleveil_cli.naming import Names
 from ruleveil_cli.options import AsJson, File, given, with_backend_and_policy, with_reading, with_spec
-from ruleveil_cli.summaries import LISTED, describe_file, described, say_how_many_more
+from ruleveil_cli.summaries import LISTED, describe_file, say_how_many_more
 from ruleveil_cli.terminal import percent, plural, say, table
 
 PANEL = FILE_PANEL
@@ -45,8 +46,10 @@ def preview(
     describe_file(data.summary)
     if found.grid:
         _describe_grid(found)
-    if spec.sensitive:
-        _describe_selection(found)
+    if found.products:
+        _describe_products(found)
+    if found.selected or (spec.sensitive and not found.products):
+        _describe_rules(found, spec)
 
 
 def _describe_grid(found: Preview) -> None:
@@ -61,19 +64,38 @@ def _describe_grid(found: Preview) -> None:
     )
 
 
-def _describe_selection(found: Preview) -> None:
+def _describe_products(found: Preview) -> None:
+    say(f"The spec hides what goes with {plural(len(found.products), 'product')}:", "bold")
+    for product in found.products[:LISTED]:
+        say(f"  {Names(found.descriptions).item(product)}")
+    say_how_many_more(len(found.products))
+
+
+def _describe_rules(found: Preview, spec: PreviewSpec) -> None:
     say(f"The spec selects {plural(len(found.selected), 'rule')}.", "bold")
+    if not found.selected:
+        return
+    headings = (
+        ["Rule", "Count", "Confidence", "Least edits"]
+        if spec.has_thresholds
+        else ["Rule", "Count", "Confidence"]
+    )
     rows = (
         [
-            described(rule, found.descriptions),
+            Names(found.descriptions).rule(rule.antecedent, rule.consequent),
             f"{rule.measures.count:,}",
             percent(rule.measures.confidence),
             f"{rule.least_edits:,}",
-        ]
+        ][: len(headings)]
         for rule in found.selected[:LISTED]
     )
-    table(["Rule", "Count", "Confidence", "Least edits"], rows)
+    table(headings, rows)
     say_how_many_more(len(found.selected))
-    say(f"Hiding them all removes at least {plural(found.least_edits, 'item')}.")
+    if spec.has_thresholds:
+        least = plural(found.least_edits, "item")
+        if spec.unlinks:
+            say(f"The thresholds alone need at least {least} moved or removed. Unlinking may need more.")
+        else:
+            say(f"Hiding them all removes at least {least}.")
     if found.unavoidable is not None:
         say(f"Of {found.rules:,} rules, {found.unavoidable:,} others imply one of these and must go too.")

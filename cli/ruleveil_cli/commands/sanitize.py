@@ -23,8 +23,9 @@ from ruleveil_cli.options import (
     with_reading,
     with_spec,
 )
-from ruleveil_cli.summaries import describe_file, describe_report, save_report
+from ruleveil_cli.summaries import describe_file, save_report
 from ruleveil_cli.terminal import say
+from ruleveil_cli.verdicts import describe_report
 
 PANEL = FILE_PANEL
 
@@ -46,7 +47,7 @@ def sanitize(
     reading: ReadOptions,
     backend: Backend,
 ) -> None:
-    """Write a copy of a file from which the sensitive rules cannot be mined."""
+    """Write a copy of a file in which an analyst cannot find the secret rules or products' partners."""
     backend = privately(backend, private)
     chosen = given(hider=hider, based_on=False if based_on == "false" else based_on)
     spec = SanitizeSpec.checked(merge_specs(merge_specs(backend.policy(), fields), chosen))
