@@ -157,7 +157,9 @@ class _Rounds:
             view
             for requirement in (replace(plain, conditions=links), *others)
             if requirement.conditions and not requirement.accepted
-            for view in project(self._merged_rows, data, requirement, look_ahead=look_ahead)
+            for view in project(
+                self._merged_rows, data, requirement, look_ahead=look_ahead and requirement.view.declared
+            )
         )
         problem = Problem(
             data=data,

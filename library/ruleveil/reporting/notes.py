@@ -31,7 +31,7 @@ def cautions(job: PreparedJob, verdict: Verdict, *, counted: bool) -> Iterator[s
             yield f"Earlier releases did not unlink {_some(late)}, and what they showed stays shown."
     if not counted:
         yield "There are too many rules at these thresholds to count the lost and ghost ones."
-    if spec.has_thresholds and not spec.unlinks:
+    if spec.has_thresholds:
         yield from _about_thresholds(job, verdict)
     if accepted := [name for name in verdict.exposing_columns if name in spec.accept_exposure]:
         yield f"As the spec accepts, a secret can be found through {', '.join(accepted)}."
@@ -47,7 +47,7 @@ def _about_thresholds(job: PreparedJob, verdict: Verdict) -> Iterator[str]:
     named = {SensitiveRule.of(mark.antecedent, mark.consequent) for mark in marks}
     if absent := sorted(rule for rule in named if not job.was_visible(rule)):
         yield f"Not visible in the original at the spec's own thresholds: {_some(absent)}."
-    if reversible := [judged.rule for judged in verdict.rules if judged.reverse_visible]:
+    if not job.spec.unlinks and (reversible := [each.rule for each in verdict.rules if each.reverse_visible]):
         yield f"The reverse can still be mined of {_some(reversible)}. Mark with both_ways to hide it too."
 
 

@@ -5,7 +5,7 @@ from ruleveil.mining import api
 
 @pytest.fixture
 def minings(monkeypatch):
-    """Grows by one entry each time that a miner runs."""
-    runs, mine = [], api._MINERS["matrix-apriori"]
-    monkeypatch.setitem(api._MINERS, "matrix-apriori", lambda *arguments: runs.append(1) or mine(*arguments))
+    """Grows by the number of transactions each time that a miner runs."""
+    runs, new_tree = [], api.new_tree
+    monkeypatch.setattr(api, "new_tree", lambda n, *rest: runs.append(n) or new_tree(n, *rest))
     return runs

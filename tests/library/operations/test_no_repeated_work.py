@@ -15,8 +15,14 @@ every_mark = pytest.mark.parametrize("marks", MARKS.values(), ids=MARKS)
 
 @every_mark
 def test_a_job_mines_its_input_and_its_output_once_each(tmp_path, minings, marks):
-    ruleveil.sanitize(SHOP, output=tmp_path / "out.csv", sensitive=marks, options={"effort": "fast"}, **AT)
+    spec = {"sensitive": marks, "secrecy": "thresholds", "options": {"effort": "fast"}}
+    ruleveil.sanitize(SHOP, output=tmp_path / "out.csv", **spec, **AT)
     assert len(minings) == 2
+
+
+def test_unlinking_mines_only_the_rows_that_it_may_change_besides(tmp_path, minings):
+    report = ruleveil.sanitize(SHOP, output=tmp_path / "out.csv", sensitive=MARKS["rule"], **AT).report
+    assert sum(n > report.transactions_before / 4 for n in minings) == 2
 
 
 def test_a_mining_that_was_over_the_budget_is_not_tried_again(tmp_path, minings):

@@ -65,7 +65,7 @@ def test_the_report_agrees_with_brute_force(run, seed, hider):
     before = brute_rules(baskets, **thresholds)
     secrets = random.Random(seed).sample(sorted((sorted(x), sorted(y)) for x, y in before), 3)
     marks = [{"antecedent": x, "consequent": y} for x, y in secrets]
-    result = run(baskets, sensitive=marks, hider=hider, **thresholds)
+    result = run(baskets, sensitive=marks, hider=hider, secrecy="thresholds", **thresholds)
 
     output, report, secrets = read_baskets(result.output), result.report, {*map(sides, marks)}
     after = brute_rules(output, **thresholds)
@@ -81,6 +81,7 @@ def test_the_report_agrees_with_brute_force(run, seed, hider):
         "damage": len(lost) - unavoidable + len(after - before),
         "removed": removed.total(),
         "added": 0,
+        "moved": 0,
     }
     assert {item.item: item.before - item.after for item in report.changed_items} == removed
     assert {*map(sides, report.ghost_rules)} == after - before

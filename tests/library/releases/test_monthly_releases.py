@@ -11,6 +11,7 @@ from tests.support import shared
 
 pytestmark = pytest.mark.slow
 SPEC = {
+    "secrecy": "thresholds",
     "min_support": 0.03,
     "min_confidence": 0.5,
     "sensitive": [{"match": {"consequent": "*SPACEBOY*", "column": "Description"}}],

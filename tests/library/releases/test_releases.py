@@ -19,8 +19,8 @@ THRESHOLDS = {"min_support": 0.1, "min_confidence": 0.3}
 SECRET = rule("a=>b")
 
 
-@pytest.fixture
-def release(tmp_path):
+@pytest.fixture(params=["unlinked", "thresholds"])
+def release(request, tmp_path):
     """Releases baskets or order lines, each time based on the release before."""
     reports = []
 
@@ -32,6 +32,7 @@ def release(tmp_path):
         else:
             dataset = ruleveil.read(write_baskets(name.with_suffix(".dat"), data))
         spec = {"sensitive": [SECRET], **THRESHOLDS, "based_on": reports[-1] if reports else None, **spec}
+        spec["secrecy"] = request.param
         result = ruleveil.sanitize(dataset, output=name.with_suffix(".out"), **spec)
         reports.append(name.with_suffix(".json"))
         result.save_report(reports[-1])
@@ -73,7 +74,7 @@ def test_order_lines_are_recognised_by_key_in_any_order(release):
     first = release(old)
     random.Random(0).shuffle(rows)
     second = [row for row in release(rows) if int(row["order"][1:]) < 150]
-    assert len(first) < len(old)
+    assert [row["item"] for row in first] != [row["item"] for row in old]
     assert sorted(map(str, second)) == sorted(map(str, first))
 
 

@@ -5,9 +5,10 @@ import pytest
 import ruleveil
 from ruleveil.errors import ExposingColumn, InvalidSpec
 from tests.library.helpers import is_visible, read_rows, regroup, rule, write_rows
+from tests.support import brute_rules
 
 SECRET = rule("p0=>p1")
-SPEC = {"min_support": 0.05, "min_confidence": 0.5, "sensitive": [SECRET]}
+SPEC = {"min_support": 0.05, "min_confidence": 0.5, "sensitive": [SECRET], "secrecy": "thresholds"}
 BY_CUSTOMER, BY_COUNTRY, BY_BRAND = {"group_by": ["customer"]}, {"slice_by": "country"}, {"item": "brand"}
 
 
@@ -48,9 +49,11 @@ def visible_views(rows, margin=0):
     return {name for name, view in views.items() if is_visible(*view, 0.05, 0.5, margin)}
 
 
-def test_declared_views_are_all_hidden_at_once(run, dataset):
+@pytest.mark.parametrize("secrecy", ["thresholds", "unlinked"])
+def test_declared_views_are_all_hidden_at_once(run, dataset, secrecy):
     assert visible_views(read_rows(dataset.path)) >= {"order", "customer", "north"}
-    result = run(keep_columns=["customer", "country", "brand"], views=[BY_CUSTOMER, BY_COUNTRY, BY_BRAND])
+    views = [BY_CUSTOMER, BY_COUNTRY, BY_BRAND]
+    result = run(keep_columns=["customer", "country", "brand"], views=views, secrecy=secrecy)
     assert visible_views(read_rows(result.output), margin=0.1) == set()
     assert result.report.columns_left_out == ["quantity"]
     verdicts = {view.view: view.verdict for view in result.report.audit.rules[0].views if view.required}
@@ -59,26 +62,50 @@ def test_declared_views_are_all_hidden_at_once(run, dataset):
     )
 
 
+@pytest.mark.parametrize("spec", [{}, {"secrecy": "unlinked"}, {"hider": "mdsrrc"}], ids=str)
+def test_the_views_that_kept_columns_allow_need_no_declaring(run, spec):
+    assert visible_views(read_rows(run(keep_columns="all", **spec).output)) == set()
+
+
 @pytest.mark.parametrize("column", ["customer", "country"])
-def test_a_kept_column_that_shows_a_rule_fails_the_job_unless_accepted(run, tmp_path, column):
-    with pytest.raises(ExposingColumn, match=f"mined through '{column}'.*accept_exposure") as failure:
-        run(keep_columns=[column], hider="mdsrrc", min_confidence=0.2)
+def test_a_view_that_cannot_be_hidden_in_fails_the_job_unless_accepted(run, tmp_path, column):
+    spec = {"keep_columns": [column], "min_confidence": 0.2, "min_support": 0.17, "margin": 0, "max_edits": 0}
+    with pytest.raises(
+        ExposingColumn, match=f"found through '{column}'.*max_edits.*accept_exposure"
+    ) as failure:
+        run(**spec)
     assert not failure.value.report.verified
     assert not (tmp_path / "out.csv").exists()
-    report = run(keep_columns=[column], hider="mdsrrc", min_confidence=0.2, accept_exposure=[column]).report
+    report = run(**spec, accept_exposure=[column]).report
     assert report.audit.exposing_columns == [column]
     assert column in report.notes[-1]
 
 
 def test_declaring_another_view_of_a_column_does_not_excuse_it(run):
-    with pytest.raises(ExposingColumn, match="grouped by customer"):
-        run(keep_columns=["customer"], views=[{"slice_by": "customer"}], min_confidence=0.2)
+    rows = read_rows(
+        run(keep_columns=["customer"], views=[{"slice_by": "customer"}], min_confidence=0.2).output
+    )
+    assert not is_visible(regroup(rows, "customer", "product"), SECRET, 0.05, 0.2)
 
 
-def test_part_of_a_compound_key_is_audited(dataset, tmp_path):
+def test_part_of_a_compound_key_is_hidden_in(dataset, tmp_path):
     compound = ruleveil.read(dataset.path, layout="long", transaction=["country", "order"], item="product")
-    with pytest.raises(ExposingColumn, match="'country'"):
-        ruleveil.sanitize(compound, output=tmp_path / "out.csv", **SPEC | {"min_confidence": 0.2})
+    rows = read_rows(ruleveil.sanitize(compound, output=tmp_path / "out.csv", **SPEC).output)
+    north = [row for row in rows if row["country"] == "north"]
+    assert not is_visible(regroup(north, "order", "product"), SECRET, 0.05, 0.5)
+
+
+def test_a_pattern_holds_in_a_view_for_rules_that_show_only_there(run, dataset):
+    def leading_to_p1(rows, by):
+        baskets = [basket & {f"p{number}" for number in range(7)} for basket in regroup(rows, by, "product")]
+        return {x for x, y in brute_rules(baskets, min_support=0.05, min_confidence=0.5) if "p1" in y}
+
+    original = read_rows(dataset.path)
+    assert any("p0" not in x for x in leading_to_p1(original, "customer") - leading_to_p1(original, "order"))
+    result = run(
+        sensitive=[{"match": {"consequent": "p1"}}], keep_columns=["customer"], options={"effort": "fast"}
+    )
+    assert not leading_to_p1(read_rows(result.output), "customer")
 
 
 def test_a_view_needs_its_column_released(run):
@@ -108,7 +135,6 @@ def test_an_audit_gives_the_verdicts_of_a_plain_recount(dataset):
     customers = regroup(rows, "customer", "product")
     found = views["grouped by customer"]
     assert (found.count, found.transactions) == (sum({"p0", "p1"} <= c for c in customers), len(customers))
-    assert any("quantity" in limit for limit in audit.not_checked)
 
 
 def test_a_few_large_groups_that_hold_everything_expose_nothing(tmp_path):
@@ -116,7 +142,11 @@ def test_a_few_large_groups_that_hold_everything_expose_nothing(tmp_path):
     dataset = ruleveil.read(
         write_rows(tmp_path / "in.csv", rows), layout="long", transaction=["order"], item="product"
     )
-    audit = ruleveil.sanitize(
-        dataset, output=tmp_path / "out.csv", keep_columns=["weekday"], **SPEC
-    ).report.audit
-    assert {view.view: view.verdict for view in audit.rules[0].views}["grouped by weekday"] == "by_chance"
+    kept, left_out = (
+        ruleveil.sanitize(dataset, output=tmp_path / "out.csv", keep_columns=columns, **SPEC).report
+        for columns in (["weekday"], [])
+    )
+    assert {view.view: view.verdict for view in kept.audit.rules[0].views}[
+        "grouped by weekday"
+    ] == "by_chance"
+    assert kept.counts.removed == left_out.counts.removed

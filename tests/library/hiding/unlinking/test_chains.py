@@ -1,0 +1,97 @@
+import pytest
+
+from ruleveil.errors import InvalidSpec
+from tests.library.analyst import SECRET, link, shop_baskets, shop_lines, totals
+from tests.library.helpers import regroup
+
+PRODUCT = [{"products": "roast*"}]
+each_secret = pytest.mark.parametrize("marks", [[SECRET], PRODUCT], ids=["rule", "product"])
+
+
+@pytest.fixture
+def send(hide, tmp_path):
+    """Each release builds on the one before."""
+    reports = []
+
+    def run(data, **spec):
+        name = f"release{len(reports)}"
+        output, result = hide(data, name, based_on=reports[-1] if reports else None, **spec)
+        reports.append(tmp_path / f"{name}.json")
+        run.report = result.report
+        return output
+
+    return run
+
+
+def month(number, **more):
+    return list(shop_lines(2, months=[number], **more))
+
+
+def links(rows):
+    return [link(regroup(rows, by, "item")) for by in ("order", "customer")]
+
+
+@each_secret
+def test_each_month_and_the_union_are_unlinked(send, marks):
+    sent = [send(month(number), sensitive=marks) for number in range(1, 6)]
+    union = [row for rows in sent for row in rows]
+    assert max(link(regroup(rows, "order", "item")) for rows in sent) <= 3
+    assert max(links(union)) <= 3
+    assert totals(union, "month") == totals(shop_lines(2, months=range(1, 6)), "month")
+
+
+@each_secret
+def test_a_growing_file_repeats_every_moved_line_in_its_place(send, marks):
+    rows, sent = [], []
+    for number in (1, 2, 3):
+        rows += month(number)
+        output = send(rows, sensitive=marks)
+        assert output[: len(sent)] == sent
+        assert link(regroup(output[len(sent) :], "order", "item")) <= 3
+        sent = output
+    assert totals(sent, "month") == totals(rows, "month")
+
+
+def test_a_line_is_sent_again_though_the_order_that_it_came_from_has_left_the_window(send):
+    rows = month(1) + month(2)
+    first = send(month(1), sensitive=PRODUCT)
+    second = send([row for row in rows if row["date"] >= "2025-01-15"], sensitive=PRODUCT)
+    overlap = [row for row in first if row["date"] >= "2025-01-15"]
+    assert second[: len(overlap)] == overlap
+    assert send(rows, sensitive=PRODUCT) == first + second[len(overlap) :]
+
+
+def test_baskets_that_only_look_like_earlier_ones_keep_their_totals(send):
+    months = [[*shop_baskets(seed), *[["crib", "roast"]] * 40] for seed in (1, 2)]
+    send(months[0])
+    output = send(months[1][::-1])
+    assert link(output) <= 3
+    assert sorted(item for basket in output for item in basket) == sorted(i for b in months[1] for i in b)
+
+
+def test_a_new_product_is_secret_from_its_first_sale_and_an_absent_one_is_no_error(send):
+    def renamed(rows, name):
+        return [row | {"item": name} if row["item"] == "roast" else row for row in rows]
+
+    send(month(1), sensitive=PRODUCT)
+    send(renamed(month(2), "tea"), sensitive=PRODUCT)
+    output = send(renamed(month(3), "roast dark"), sensitive=PRODUCT)
+    assert link(regroup(output, "order", "item"), {"antecedent": ["crib"], "consequent": ["roast dark"]}) < 3
+    with pytest.raises(InvalidSpec, match="'raost\\*' matches no item"):
+        send(month(4), sensitive=[{"products": "raost*"}])
+
+
+def test_a_secret_stays_unlinked_after_its_mark_is_dropped(send):
+    send(month(1), sensitive=PRODUCT)
+    assert links(send(month(2), sensitive=[{"products": "item07"}]))[0] < 3
+
+
+def test_a_chain_under_thresholds_can_go_on_unlinked_but_not_the_other_way(send):
+    thresholds = {"min_support": 0.02, "min_confidence": 0.4}
+    first = send(month(1), secrecy="thresholds", **thresholds)
+    second = send(month(1) + month(2), **thresholds)
+    assert second[: len(first)] == first
+    assert links(first)[0] > 3 > links(second[len(first) :])[0]
+    assert any("what they showed stays shown" in note for note in send.report.notes)
+    with pytest.raises(InvalidSpec, match="earlier release was unlinked"):
+        send(month(3), secrecy="thresholds", **thresholds)
