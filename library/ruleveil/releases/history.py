@@ -5,16 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Ints
+from ruleveil._utils.arrays import Bools, Ints, distinct_pairs
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.moves import Moves
 from ruleveil.core.row_classes import RowClasses
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.releases.ledger import Ledger
-from ruleveil.releases.matching import by_content, by_key
+from ruleveil.releases.matching import by_content, by_key, contents
 
 _MOSTLY = 0.9
+_TELLING_RUN = 3
+"""So many different baskets do not recur in the same order by chance."""
 
 
 class History:
@@ -123,9 +125,11 @@ class History:
         return (self._match >= 0) & (2 * still_held >= old.lengths[self._match])
 
     def _more_than_chance(self) -> Bools:
-        """Small baskets recur in any month. A row is the same one if most rows recur, or its neighbour."""
+        """Small baskets recur in any month. A row is the same one if most rows recur, or a run around it."""
         matched = self._match >= 0
         if matched.sum() >= _MOSTLY * min(len(self._original), len(self._data)):
             return matched
         in_step = matched[:-1] & (np.diff(self._match) == 1)
-        return np.append(in_step, False) | np.append(False, in_step)
+        runs = np.cumsum(np.append(False, ~in_step))
+        different = np.bincount(distinct_pairs(runs, contents(self._data) & 0xFFFFFFFF)[0])
+        return matched & (different >= _TELLING_RUN)[runs]

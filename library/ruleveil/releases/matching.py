@@ -28,7 +28,7 @@ def by_content(data: Transactions, old: Transactions) -> Ints:
     Equal baskets are told apart by the nearest basket that occurs once in each file, so that each is
     still edited as it was when rows before it have gone.
     """
-    new, earlier = _contents(data), _contents(old)
+    new, earlier = contents(data), contents(old)
     landmarks = np.intersect1d(_singles(new), _singles(earlier), assume_unique=True)
     match = np.full(len(new), -1)
     free = np.ones(len(earlier), np.bool_)
@@ -39,7 +39,8 @@ def by_content(data: Transactions, old: Transactions) -> Ints:
     return match
 
 
-def _contents(data: Transactions) -> Ints:
+def contents(data: Transactions) -> Ints:
+    """A hash of each row's items."""
     sums = np.concatenate([[0], np.cumsum(hashes(data.labels)[data.items])])
     return np.diff(sums[data.indptr])
 

@@ -75,7 +75,11 @@ def build_report(
         descriptions=job.selection.descriptions(job.dataset, named),
         audit=audit,
         columns_left_out=[name for name in job.dataset.summary.other_columns if name not in job.columns.kept],
-        notes=[*edited.notes, *already_shown(verdict), *cautions(job, verdict, counted=effects is not None)],
+        notes=[
+            *edited.notes,
+            *already_shown(verdict),
+            *cautions(job, verdict, counted=effects is not None, edited=bool(len(edited.edits))),
+        ],
         hider_details=edited.details,
         timings=stopwatch.seconds,
     )

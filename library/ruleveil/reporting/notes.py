@@ -18,7 +18,7 @@ from ruleveil.views.requirements import Scope
 _NAMED = 3
 
 
-def cautions(job: PreparedJob, verdict: Verdict, *, counted: bool) -> Iterator[str]:
+def cautions(job: PreparedJob, verdict: Verdict, *, counted: bool, edited: bool) -> Iterator[str]:
     spec = job.spec
     if not (verdict.rules or (spec.unlinks and (job.secrets.rules or job.secrets.products))):
         yield "No rule matches the spec's marks at these thresholds, so nothing was hidden."
@@ -33,6 +33,11 @@ def cautions(job: PreparedJob, verdict: Verdict, *, counted: bool) -> Iterator[s
         yield "There are too many rules at these thresholds to count the lost and ghost ones."
     if spec.has_thresholds:
         yield from _about_thresholds(job, verdict)
+    if edited and (stale := job.dataset.stale_totals(job.columns.kept)):
+        yield (
+            f"{', '.join(stale)} looks like a total that could not be worked out again, so it may show which "
+            "transactions were edited. Consider leaving it out of keep_columns."
+        )
     if accepted := [name for name in verdict.exposing_columns if name in spec.accept_exposure]:
         yield f"As the spec accepts, a secret can be found through {', '.join(accepted)}."
 

@@ -45,24 +45,16 @@ class _Dealer:
         has_room = self._public > 0
         if any(view.is_grouped for view in self._problem.views):
             self._shuffle_lone_lines(keepers, rows, left, has_room)
-        # Failing that, a line may join other secret products, as it must where nothing else is sold.
-        by_band = np.bincount(self._bands[self._bands >= 0], has_room[self._bands >= 0])
-        has_room |= (by_band == 0)[self._bands]
-        order, starts = members(np.where(has_room, self._bands, NO_BAND) + 1, len(by_band) + 1)
+        order, starts = members(self._bands + 1, int(self._bands.max()) + 2)
         for product in self._products:
-            taken = rows[keepers[items[keepers] == product]]
+            kept_in = rows[keepers[items[keepers] == product]]
             for band, lines in _by_band(np.flatnonzero(lifted & (items == product)), self._bands, data):
-                room = order[starts[band + 1] : starts[band + 2]]
-                room = np.setdiff1d(room, taken) if len(taken) and not by_band[band] else room
-                lines = self._rng.permutation(lines)
-                if len(lines) > len(room):  # Those that are in the room stay, and others fill it up.
-                    inside = np.isin(rows[lines], room)
-                    room, lines = np.setdiff1d(room, rows[lines]), lines[~inside]
-                    lines = lines[~np.isin(rows[lines], taken)][: len(room)]
+                in_band = order[starts[band + 1] : starts[band + 2]]
+                room = in_band[has_room[in_band]]
+                if len(room) < len(lines):  # Where little else is sold, a line may join other secret products.
+                    room = np.setdiff1d(in_band, kept_in)
                 rows[lines] = self._rng.choice(room, len(lines), replace=False)
-        dealt = Transactions.from_pairs(rows, items, data.labels, len(data))
-        # Two lines of a product on one row would count as one. That takes a band with hardly any room.
-        return dealt if len(dealt.items) == len(items) else data
+        return Transactions.from_pairs(rows, items, data.labels, len(data))
 
     def _shuffle_lone_lines(self, keepers: Ints, rows: Ints, left: Ints, has_room: Bools) -> None:
         """A line that stays alone would still show its customer. So it changes places with another lone item.
