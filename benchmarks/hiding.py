@@ -1,29 +1,41 @@
 """The damage that hiders do, as an independent referee counts it. Prints Markdown, and writes docs' chart.
 
-python -m benchmarks.hiding [--effort fast normal] [--hiders mdsrrc ...] [--tables efforts add ...]
+python -m benchmarks.hiding [--tables efforts ...] [--effort fast ...] [--draw SEED] [--cache FOLDER]
 """
 
 import argparse
 import random
 import time
 from collections.abc import Iterable, Sequence
-from functools import cache
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, mean
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import ruleveil
-from benchmarks.hiding_cases import Run, own_cases, run, shared_cases
-from ruleveil.catalogue import hiders
+from benchmarks.hiding_cases import Case, Run, drawn_cases, run, shared_cases
+from benchmarks.hiding_rivals import RIVALS, Rivals, rivals_on
 from tests.support import ROOT, SHARED
 
 EFFORTS = ["fast", "normal", "thorough"]
-RIVALS = ["mdsrrc", "verykios-1b", "relevance-sorting", "fhsar"]
 CHART = ROOT / "docs" / "balanced.svg"
-CASES, BASELINES = shared_cases()
 
 Runs = dict[str, Run]
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    cases: dict[str, Case]
+    baselines: dict[str, dict[str, Any]]
+    """The scores that come with the shared cases. Drawn cases have none."""
+    efforts: list[str]
+    cache: Path | None
+
+    @cached_property
+    def rivals(self) -> dict[str, Rivals]:
+        return {name: rivals_on(case, self.cache) for name, case in self.cases.items()}
 
 
 def heading(title: str, *columns: str) -> None:
@@ -41,86 +53,44 @@ def row(*cells: object) -> None:
     )
 
 
-@cache
-def run_once(name: str, **how: Any) -> Run | None:
-    return run(CASES[name], **how)
-
-
-def runs(**how: Any) -> Runs:
-    """By case, less those that the hider refused or failed."""
-    return {name: result for name in CASES if (result := run_once(name, **how))}
-
-
 def ratio(pairs: Iterable[tuple[int, int]]) -> str:
     ratios = [max(ours, 1) / max(theirs, 1) for ours, theirs in pairs]
     return f"{geometric_mean(ratios):.3f}" if ratios else "-"
 
 
-def score(results: Runs) -> str:
-    return ratio((result.damage, BASELINES[name]["best_published"]) for name, result in results.items())
-
-
-def removals(results: Runs) -> str:
-    return ratio(
-        (result.removed, BASELINES[name]["best_published_removed"]) for name, result in results.items()
-    )
-
-
-def by_case(title: str, **how: Any) -> None:
+def by_case(benchmark: Benchmark, title: str, **options: Any) -> Runs:
+    rivals, results = benchmark.rivals, {}
     heading(
-        title, "case", "best published", "damage", "best published removed", "removed", "added", "CPU seconds"
+        title, "case", "best rival", "its damage", "damage", "it removed", "removed", "added", "CPU seconds"
     )
-    for name in CASES:
-        result = run_once(name, **how)
-        assert result, f"balanced did not hide {name}"
-        best, best_removed = (BASELINES[name][key] for key in ("best_published", "best_published_removed"))
-        row(name, best, result.damage, best_removed, result.removed, result.added, f"{result.seconds:.1f}")
-    row("ratio", "", score(runs(**how)), "", removals(runs(**how)), "", "")
-
-
-def summary(title: str, results: Iterable[tuple[str, Runs]]) -> None:
-    heading(title, "hider", "cases hidden", "score", "removals", "most CPU seconds")
-    for name, each in results:
-        slowest = max((result.seconds for result in each.values()), default=0)
-        row(name, len(each), score(each), removals(each), f"{slowest:.1f}")
-
-
-def efforts(arguments: argparse.Namespace) -> None:
-    for effort in arguments.effort:
-        by_case(f"Effort {effort}", effort=effort)
-    summary("By effort", ((effort, runs(effort=effort)) for effort in arguments.effort))
-    if "normal" in arguments.effort:
-        chart(runs(effort="normal"))
-
-
-def add(_: argparse.Namespace) -> None:
-    by_case("With additions", edits=("remove", "add"))
-
-
-def margin(_: argparse.Namespace) -> None:
-    by_case("At the default margin, beside the best published at margin 0", margin=0.1)
-    summary("At the default margin", ((name, runs(hider=name, margin=0.1)) for name in RIVALS))
-
-
-def own(_: argparse.Namespace) -> None:
-    heading("Other cases", "data, support, confidence", "best published", "damage", "its removed", "removed")
-    pairs = []
-    for name, case in own_cases().items():
-        best = min(filter(None, (run(case, rival) for rival in RIVALS)), key=lambda result: result.damage)
-        ours = run(case, "balanced")
+    for name, case in benchmark.cases.items():
+        ours, theirs = run(case, **options), rivals[name]
         assert ours, f"balanced did not hide {name}"
-        row(name, best.damage, ours.damage, best.removed, ours.removed)
-        pairs.append((ours, best))
-    row(
-        "ratio",
-        "",
-        ratio((a.damage, b.damage) for a, b in pairs),
-        "",
-        ratio((a.removed, b.removed) for a, b in pairs),
-    )
+        results[name] = ours
+        figures = theirs.damage, ours.damage, theirs.removed, ours.removed, ours.added
+        row(name, theirs.best, *figures, f"{ours.seconds:.1f}")
+    damage = ratio((ours.damage, rivals[name].damage) for name, ours in results.items())
+    removed = ratio((ours.removed, rivals[name].removed) for name, ours in results.items())
+    seconds = mean(ours.seconds for ours in results.values())
+    row("ratio, or mean", "", "", damage, "", removed, "", f"{seconds:.1f}")
+    if benchmark.baselines:
+        pairs = ((ours.damage, benchmark.baselines[name]["best_published"]) for name, ours in results.items())
+        print(f"\nDamage ratio to the best of the four hiders in baselines.json: {ratio(pairs)}")
+    return results
 
 
-def gap(_: argparse.Namespace, samples: int = 20) -> None:
+def efforts(benchmark: Benchmark) -> None:
+    for effort in benchmark.efforts:
+        results = by_case(benchmark, f"Effort {effort}", effort=effort)
+        if effort == "normal" and benchmark.baselines:
+            chart(results, benchmark.rivals)
+
+
+def add(benchmark: Benchmark) -> None:
+    by_case(benchmark, "With additions", edits=("remove", "add"))
+
+
+def gap(_: Benchmark, samples: int = 20) -> None:
     """On samples of 100 grocery baskets, with three rules each."""
     baskets = (SHARED / "data/groceries.dat").read_text().splitlines(keepends=True)
     thresholds = {"min_count": 4, "min_confidence": 0.4}
@@ -150,47 +120,53 @@ def gap(_: argparse.Namespace, samples: int = 20) -> None:
         row(hider, at_bound, sum(damages), removed, f"{seconds[hider] / samples:.2f}")
 
 
-def others(arguments: argparse.Namespace) -> None:
-    every = [hider.id for hider in hiders().values() if not hider.same_as and hider.id != "balanced"]
-    summary(
-        "Other hiders, over the cases that each hid",
-        ((name, runs(hider=name)) for name in arguments.hiders or every),
-    )
+def others(benchmark: Benchmark) -> None:
+    title = "Each rival beside the best for each case, over the cases that it hid"
+    heading(title, "hider", "cases hidden", "damage ratio", "left out because")
+    cases = benchmark.rivals.values()
+    for name in RIVALS:
+        pairs = [(rivals.scores[name][0], rivals.damage) for rivals in cases if name in rivals.scores]
+        reasons = {rivals.left_out[name] for rivals in cases if name in rivals.left_out}
+        row(name, len(pairs), ratio(pairs), ", ".join(sorted(reasons)))
 
 
-def chart(results: Runs) -> None:
+def chart(results: Runs, rivals: dict[str, Rivals]) -> None:
     import matplotlib.pyplot as plt
 
     plt.rcParams |= {"svg.fonttype": "none", "svg.hashsalt": "ruleveil"}
     figure, axes = plt.subplots(figsize=(7, 4.2), layout="constrained")
-    shares = {name: result.damage / BASELINES[name]["best_published"] for name, result in results.items()}
+    shares = {name: result.damage / rivals[name].damage for name, result in results.items()}
     names = sorted(shares, key=shares.__getitem__, reverse=True)
     axes.barh(names, 1, color="#d9dee4", label="best published hider for the case")
     bars = axes.barh(names, [shares[name] for name in names], color="#1f6f8b", label="balanced")
-    labels = [f"{results[name].damage:,} of {BASELINES[name]['best_published']:,}" for name in names]
+    labels = [f"{results[name].damage:,} of {rivals[name].damage:,}" for name in names]
     axes.bar_label(bars, labels, padding=4, fontsize=8)
-    axes.set(xlim=(0, 1.12), xlabel="Rules lost or invented, as a share of the best published hider's")
+    axes.set(
+        xlim=(0, max(1, *shares.values()) + 0.14),
+        xlabel="Rules lost or invented, as a share of the best published hider's",
+    )
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside upper center", ncols=2, frameon=False)
     figure.savefig(CHART, metadata={"Date": None, "Creator": None})
 
 
-TABLES = {table.__name__: table for table in (efforts, add, margin, own, gap, others)}
+TABLES = {table.__name__: table for table in (efforts, add, gap, others)}
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--effort", nargs="+", choices=EFFORTS, help="only balanced, at these efforts")
-    parser.add_argument("--hiders", nargs="+", choices=list(hiders()), metavar="ID", help="only these hiders")
-    parser.add_argument("--tables", nargs="+", choices=list(TABLES), help="only these tables")
+    parser.add_argument("--tables", nargs="+", choices=list(TABLES), default=list(TABLES))
+    parser.add_argument("--effort", nargs="+", choices=EFFORTS, default=EFFORTS, help="for the table efforts")
+    parser.add_argument("--draw", type=int, metavar="SEED", help="draw new cases in place of the shared ones")
+    parser.add_argument("--cache", type=Path, metavar="FOLDER", help="keep the rivals' scores here")
     arguments = parser.parse_args(argv)
-    implied = ["efforts"] * bool(arguments.effort) + ["others"] * bool(arguments.hiders)
-    arguments.effort = arguments.effort or EFFORTS
-    run(CASES["chess-brand"], "balanced", effort="fast")  # Compiles the kernels.
-    for name in arguments.tables or implied or TABLES:
-        TABLES[name](arguments)
+    cases, baselines = shared_cases() if arguments.draw is None else (drawn_cases(arguments.draw), {})
+    benchmark = Benchmark(cases, baselines, arguments.effort, arguments.cache)
+    run(cases["chess-brand"], effort="fast")  # Compiles the kernels.
+    for name in arguments.tables:
+        TABLES[name](benchmark)
 
 
 if __name__ == "__main__":
