@@ -73,6 +73,7 @@ def spec_of(case: Case) -> dict[str, Any]:
         "min_support": float(case["min_support"]),
         "min_confidence": float(case["min_confidence"]),
         "sensitive": [{"antecedent": a.split(), "consequent": b.split()} for a, b in case["sensitive"]],
+        "secrecy": "thresholds",
         "margin": 0,
     }
 

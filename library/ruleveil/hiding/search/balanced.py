@@ -33,7 +33,7 @@ class _AdditionEffort:
 EFFORTS: dict[Effort, SearchEffort] = {
     "fast": SearchEffort(attempts=4, work=2.5e7, edit_cost=0.01, agreement=2),
     "normal": SearchEffort(attempts=30, work=3.5e7, edit_cost=0.01),
-    "thorough": SearchEffort(attempts=64, work=7e7, edit_cost=0.0003, agreement=10, patience=32),
+    "thorough": SearchEffort(attempts=64, work=7e7, edit_cost=0.0003, agreement=16, patience=32),
 }
 ADDITION_EFFORTS: dict[Effort, _AdditionEffort] = {
     "fast": _AdditionEffort(rounds=2, patience=2, work=1.2e8),

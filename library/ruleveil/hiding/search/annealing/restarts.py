@@ -34,7 +34,7 @@ class SearchEffort:
     """Of one attempt on a large model. A unit is about the time that it takes to visit one counter."""
     edit_cost: float
     """The damage that saving one edit is worth."""
-    agreement: int = 3
+    agreement: int = 6
     """The search ends once every chain has matched the best solution this many times running."""
     patience: int = 9
     """It also ends once every chain has restarted this many times without a gain."""
@@ -102,4 +102,4 @@ def _attempt(
         return chain.anneal(schedule, rng.uniform(0.05, 0.4), work, NO_INDICES, confidence_only)
     weights = np.sqrt(estimate.by_target)
     redo = rng.choice(len(weights), rng.choice([0, 0, 0, 1, 1, 2]), p=weights / weights.sum())
-    return chain.anneal(schedule, rng.uniform(0.3, 0.9), work, redo, confidence_only)
+    return chain.anneal(schedule, rng.uniform(0.4, 0.9), work, redo, confidence_only)

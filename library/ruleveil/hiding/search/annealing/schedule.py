@@ -29,13 +29,13 @@ class Schedule:
         def between(low: float, high: float) -> float:
             return _interpolate((low, high), rng.random())
 
-        temperature, confidence_weight = between(0.04, 0.5), between(0.2, 1)
+        temperature, confidence_weight = between(0.025, 0.3), between(0.3, 1)
         return cls(
             width=(max(typical_edits * between(0.3, 2), MIN_WIDTH), MIN_WIDTH),
             temperature=(temperature, temperature / 15),
             risk_penalty=(between(0.2, 0.5), between(0.05, 0.15)),
             repair_credit=(1, between(0.3, 0.9)),
-            confidence_weight=(confidence_weight, confidence_weight * between(0.05, 0.5)),
+            confidence_weight=(confidence_weight, confidence_weight * between(0.1, 0.6)),
         )
 
     def at(self, progress: float) -> dict[str, float]:

@@ -22,4 +22,6 @@ class Stagnation:
             self.best, self.agreed, self.fruitless = min(batch), 0, 0
         else:
             self.fruitless += restarted
-        self.agreed = 0 if self.best.gains_on(max(batch)) else self.agreed + 1
+        # Failing alike is no reason to give up: under tight limits, solutions are rare.
+        matched = not self.best.excess and not self.best.gains_on(max(batch))
+        self.agreed = self.agreed + 1 if matched else 0

@@ -29,16 +29,18 @@ def test_progress_rises():
     assert all(stage == "hiding" and 0 <= share <= 1 for stage, share in shares)
 
 
-def attempts_made(monkeypatch, costs, effort):
+def attempts_made(monkeypatch, costs, excess=0):
     """The attempts of one chain, where the nth attempt of every chain costs `costs[n]`."""
     made = Counter()
 
     def attempt(chain, *_):
         made[chain] += 1
         chain.control["work"] += WORK
-        return replace(chain.solution(), excess=0, cost=costs[made[chain] - 1])
+        return replace(chain.solution(), excess=excess, cost=costs[made[chain] - 1])
 
     monkeypatch.setattr(restarts, "_attempt", attempt)
+    monkeypatch.setattr(restarts, "_attempt_work", lambda *_: (WORK, 12 * WORK))
+    effort = restarts.SearchEffort(attempts=12, work=WORK, edit_cost=0.01, agreement=3, patience=4)
     monkeypatch.setitem(balanced.EFFORTS, "normal", effort)
     run(random_problem(0, rules=12))
     return max(made.values())
@@ -55,6 +57,9 @@ def attempts_made(monkeypatch, costs, effort):
     ],
 )
 def test_the_search_goes_on_only_while_it_gains(monkeypatch, costs, expected):
-    monkeypatch.setattr(restarts, "_attempt_work", lambda *_: (WORK, 12 * WORK))
-    effort = restarts.SearchEffort(attempts=12, work=WORK, edit_cost=0.01, agreement=3, patience=4)
-    assert attempts_made(monkeypatch, costs, effort) == expected
+    assert attempts_made(monkeypatch, costs) == expected
+
+
+def test_attempts_that_fail_alike_get_the_full_patience_whatever_they_cost(monkeypatch):
+    assert attempts_made(monkeypatch, [50] * 20, excess=1) == 6
+    assert attempts_made(monkeypatch, range(90, 70, -1), excess=1) == 6
