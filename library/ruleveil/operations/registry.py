@@ -122,12 +122,10 @@ def _release_headline(report: Report) -> Headline:
 
 def _in_counts(report: Report) -> str:
     """The report's own headline may name items, so this one is made from counts alone."""
-    links = report.audit.links
+    links, linked = report.audit.links, _still_linked(report.audit)
     sentences = ["Unlinked." if report.secrecy == "unlinked" else "Hidden from the thresholds only."]
     if links:
-        sentences.append(
-            f"Secrets that an analyst can tell from chance: {_still_linked(report.audit):,} of {len(links):,}."
-        )
+        sentences.append(f"Secrets that an analyst can tell from chance: {linked:,} of {len(links):,}.")
     else:
         sentences.append("No secret here has a link that an analyst could look for.")
     if shares := [link.partners_found for link in links if link.partners_found is not None]:

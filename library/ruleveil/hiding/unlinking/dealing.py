@@ -8,7 +8,7 @@ from ruleveil._utils.arrays import Bools, Ints, members, numbered
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.hiding.problem import Problem
-from ruleveil.hiding.unlinking.bands import NO_BAND, size_bands
+from ruleveil.hiding.unlinking.bands import size_bands
 from ruleveil.mining.product_links import public_sizes
 
 _SWAP_TRIES = 8
@@ -51,7 +51,9 @@ class _Dealer:
             for band, lines in _by_band(np.flatnonzero(lifted & (items == product)), self._bands, data):
                 in_band = order[starts[band + 1] : starts[band + 2]]
                 room = in_band[has_room[in_band]]
-                if len(room) < len(lines):  # Where little else is sold, a line may join other secret products.
+                if len(room) < len(
+                    lines
+                ):  # Where little else is sold, a line may join other secret products.
                     room = np.setdiff1d(in_band, kept_in)
                 rows[lines] = self._rng.choice(room, len(lines), replace=False)
         return Transactions.from_pairs(rows, items, data.labels, len(data))

@@ -81,6 +81,8 @@ class _RemoteHider:
             rows_sent = sorted(problem.data.supporters(()).tolist(), key=baskets.__getitem__)
             edits = self._decoded(self.client.edits(job), rows_sent, problem)
         self._check(edits, problem)
+        if not len(edits) and problem.views:  # A run without edits would end the search.
+            return self.local.function(problem, options)
         return Outcome(edits)
 
     def _rules_to_send(self, problem: Problem) -> list[SensitiveRule]:
