@@ -8,7 +8,7 @@ from ruleveil.schemas.links import LinkResult, PartnerRank
 from ruleveil_cli.naming import Names, some_of
 from ruleveil_cli.terminal import say
 
-SHOWN = 6
+SHOWN = 5
 _BOUND = round(LINK_BOUND)
 _NAMED = 3
 _BELOW, _ABOVE = 3, 9
@@ -48,12 +48,11 @@ def describe_links(links: Sequence[LinkResult], names: Names) -> None:
     for link in ordered[:SHOWN]:
         _describe_link(link, names)
     if rest := ordered[SHOWN:]:
-        say(
-            f"{len(rest):,} more are in the JSON, {sum(link.linked for link in rest):,} of them still linked."
-        )
-    say()
+        linked = sum(link.linked for link in rest)
+        say(f"The JSON has {len(rest):,} more; still linked among them: {linked:,}.")
     _describe_below_chance(ordered, names)
     _describe_stand_ins(ordered, names)
+    say()
 
 
 def _describe_link(link: LinkResult, names: Names) -> None:
@@ -112,14 +111,13 @@ def _describe_below_chance(links: Sequence[LinkResult], names: Names) -> None:
 
 
 def _describe_stand_ins(links: Sequence[LinkResult], names: Names) -> None:
-    """A rule's stand-in is disarmed by marking the rule's other side, and a product's by marking itself."""
+    """Marking any one item of a rule disarms all its stand-ins. A product's need marks of their own."""
     found = [(link, each) for link in links for each in link.stand_ins]
     if not found:
         return
     texts = {f"{names.item(each.item)} for {names.item(each.stands_for)}": None for _, each in found}
     link, first = found[0]
-    others = [item for item in (*link.consequent, *link.antecedent) if item != first.stands_for]
-    offer = shlex.quote(others[0] if others else first.item)
+    offer = shlex.quote(link.consequent[0] if link.kind == "rule" else first.item)
     say(
         f"Stand-ins still tell much of it: {some_of(list(texts), _NAMED, '; ')}. "
         f"To close the first gap, add --hide-products {offer}",

@@ -71,7 +71,8 @@ def _describe_hidden_rules(report: Report, names: Names) -> None:
         for result, rule in failures_first[:SHOWN]
     ]
     if rows:
-        table(["Rule", "Count", "Confidence", "Verdict"], rows, padded=False)
+        verdict = "Thresholds" if report.secrecy == "thresholds" else "Verdict"
+        table(["Rule", "Count", "Confidence", verdict], rows, padded=False)
         say_how_many_more(len(report.sensitive), SHOWN)
         say()
 

@@ -21,6 +21,12 @@ SPECS = [
     {"kind": "sanitize", **THRESHOLDS, **SECRETS, "hider": "mdsrrc"},
     {"kind": "mine", "min_count": 50, "min_confidence": 0.2},
     {"kind": "sanitize", **THRESHOLDS, **SECRETS, "options": {"effort": "fast"}},
+    {"kind": "sanitize", **THRESHOLDS, **SECRETS, "options": {"effort": "fast"}, "secrecy": "thresholds"},
+    {
+        "kind": "sanitize",
+        "sensitive": [{"products": "c"}, *SECRETS["sensitive"]],
+        "options": {"effort": "fast"},
+    },
     {"kind": "sanitize", **THRESHOLDS, **SECRETS, "hider": "fhsar"},
 ]
 

@@ -38,7 +38,7 @@ def test_sanitize_writes_the_copy_and_a_private_report(ruleveil):
         "sanitize", "a.dat", "--spec", "spec.json", "--hider", "mdsrrc", "-o", "out", "--report", "r.json"
     )
     assert (ran.code, ran.err) == (0, "")
-    assert "Hidden: 3 sensitive rules" in ran.out
+    assert "Hidden from the thresholds only." in ran.out
     assert Path("out").read_text().splitlines()[:2] == ["a b c e", "a d"]
     assert json.loads(Path("r.json").read_text())["counts"]["lost"] == 8
     assert {Path(name).stat().st_mode & 0o777 for name in ("r.json", "r.ledger")} == {0o600}

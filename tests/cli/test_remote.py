@@ -52,6 +52,8 @@ def taken(name):
         (0, "preview a.dat --spec spec.json --grid"),
         (3, "audit a.dat --spec spec.json"),
         (0, "sanitize a.dat --spec spec.json -o out --erase"),
+        (0, "sanitize a.dat --hide-products c --hide a=>b -o out --erase"),
+        (0, "preview a.dat --hide-products c"),
         (3, "sanitize a.dat --spec spec.json -o out --protect a --protect b --protect d"),
         (2, "sanitize a.dat --spec spec.json -o out --hide a=>z"),
         (2, "inspect a.dat --layout long --item 99"),
@@ -111,7 +113,8 @@ def test_options_add_to_a_policy_and_its_releases_form_a_chain(remote, api):
         "-o",
         "out",
     ]
-    assert "Hidden: 4 sensitive rules" in remote(*command).out
+    printed = remote(*command).out
+    assert all(rule in printed for rule in ("a => b, d", "c, d => e"))
     assert remote(*command).code == remote(*command, "--based-on", "false").code == 0
     afresh, second, first = api.entries("/v1/jobs")
     assert [job["based_on"] for job in (first, second, afresh)] == [None, first["id"], None]

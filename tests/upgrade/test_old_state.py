@@ -24,12 +24,14 @@ import pytest
 from ruleveil import Client
 from ruleveil.html_report import render
 from tests.deployment import REDIS_URL, Api, Deployment, postgres_database, problem, redis_queue
+from tests.shop_lines import baskets_of, lines_of, link
 from tests.support import brute_rules
 from tests.upgrade.record import (
     MARCH_RULE,
     READING,
     READING_FLAGS,
     SENSITIVE_RULE,
+    SPEC,
     SQLITE_FILE,
     THRESHOLDS,
     answer,
@@ -135,6 +137,19 @@ def assert_continues(release, earlier_release, state, hidden):
         assert not set(map(sides, hidden)) & mined_by(column, release)
 
 
+def assert_unlinks_march(release, earlier_release, state, hidden):
+    """February's release is sent the same again, and March's lines have moved until the rules are chance."""
+    assert release.startswith(earlier_release)
+    original = month_file(state, "march")
+    march = original.splitlines(keepends=True)[0] + release.removeprefix(earlier_release)
+    before, after = (baskets_of(lines_of(content.decode())) for content in (original, march))
+    for rule in hidden:
+        pair = rule["antecedent"] + rule["consequent"]
+        assert link(before, *pair) > 3 >= link(after, *pair)
+    assert {*march.splitlines()} - {*original.splitlines()}
+    assert not set(map(sides, hidden)) & mined_by("Order", release)
+
+
 def test_old_keys_open_what_they_did(upgraded):
     policies = [policy["id"] for policy in upgraded.answers["/v1/policies"]]
     reader = upgraded.stack.client(upgraded.handles["reading_key"])
@@ -158,13 +173,28 @@ def test_everything_reads_and_downloads_as_it_did(upgraded):
     assert lost == []
 
 
+def test_old_specs_and_edits_keep_their_meaning(upgraded):
+    api, handles = upgraded.api, upgraded.handles
+    assert api.read(f"/v1/policies/{handles['policy']}")["spec"]["secrecy"] == "thresholds"
+    for job in upgraded.answers["/v1/jobs"]:
+        hides = job["kind"] in ("sanitize", "preview", "audit", "compare")
+        gained = {"secrecy": "thresholds"} if hides else {}
+        assert api.read(f"/v1/jobs/{job['id']}")["spec"] == job["spec"] | gained
+    path = f"/v1/jobs/{handles['first_release']}/edits"
+    assert api.entries(path) == [
+        edit | {"to_transaction": None, "to_key": None} for edit in upgraded.answers[path]
+    ]
+    rows = csv.DictReader(api.get(path, params={"format": "csv"}).text.splitlines())
+    assert {(row["action"], row["to_transaction"], row["to_key"]) for row in rows} == {("remove", "", "")}
+
+
 def test_the_link_still_serves_its_file(upgraded):
     job = f"/v1/jobs/{upgraded.handles['second_release']}"
-    [link] = upgraded.answers[f"{job}/links"]
+    [old] = upgraded.answers[f"{job}/links"]
     with httpx2.Client(base_url=upgraded.api.base_url, trust_env=False) as recipient:
         served = recipient.get(upgraded.handles["link"]).raise_for_status()
     assert hashlib.sha256(served.content).hexdigest() == upgraded.answers[f"{job}/output"]
-    counted = link | {"downloads": link["downloads"] + 1}
+    counted = old | {"downloads": old["downloads"] + 1}
     assert list(losses([counted], upgraded.api.entries(f"{job}/links"), "links")) == []
 
 
@@ -172,12 +202,35 @@ def test_a_job_that_was_left_in_the_queue_runs(upgraded):
     api, handles = upgraded.api, upgraded.handles
     job = api.wait(api.read(f"/v1/jobs/{handles['queued_job']}"))
     assert (job["status"], job["based_on"]) == ("succeeded", handles["first_release"]), job["error"]
+    assert (job["result"]["secrecy"], job["result"]["counts"]["moved"]) == ("thresholds", 0)
     # Judged by its edits, since a download would make it a release.
     edits = api.entries(job["links"]["edits"])
     january_edits = [edit for edit in edits if edit["key"].startswith("jan")]
     old_edits = upgraded.answers[f"/v1/jobs/{handles['first_release']}/edits"]
     assert list(losses(old_edits, january_edits, "edits")) == []
     assert len(edits) > len(january_edits)
+
+
+def test_a_rerun_under_the_old_policy_takes_the_base_that_its_release_had(upgraded):
+    api, handles = upgraded.api, upgraded.handles
+    reruns = [
+        api.submit("sanitize", handles[month], policy=handles["policy"]) for month in ("january", "february")
+    ]
+    assert [job["based_on"] for job in reruns] == [None, handles["first_release"]]
+
+
+def test_the_old_body_of_a_policy_now_unlinks_and_its_moves_are_listed(upgraded):
+    api, handles = upgraded.api, upgraded.handles
+    path, body = f"/v1/policies/{handles['policy']}", {"name": "Monthly file", "spec": SPEC}
+    march = api.dataset(year_to(upgraded.state, "march"), name="orders.csv", **READING)
+    migrated = api.read(path)["spec"]
+    api.put(path, json=body).raise_for_status()
+    job = api.run("sanitize", march["id"], policy=handles["policy"], based_on=handles["second_release"])
+    api.put(path, json=body | {"spec": migrated}).raise_for_status()
+    assert job["status"] == "succeeded", job["error"]
+    assert (job["result"]["secrecy"], job["result"]["still_linked"]) == ("unlinked", 0)
+    moves = [edit for edit in api.entries(job["links"]["edits"]) if edit["action"] == "move"]
+    assert {(edit["key"][:3], edit["to_key"][:3]) for edit in moves} == {("mar", "mar")}
 
 
 def test_an_old_dataset_takes_a_new_version_that_can_be_mined(upgraded):
@@ -213,7 +266,12 @@ def test_a_report_that_the_command_saved_opens(upgraded):
 
 
 @pytest.mark.parametrize("state", STATES, ids=lambda state: state.name)
-def test_the_command_builds_on_an_old_report_and_ledger(state, tmp_path):
+@pytest.mark.parametrize(
+    ("flags", "check"),
+    [([], assert_unlinks_march), (["--secrecy", "thresholds"], assert_continues)],
+    ids=["default", "thresholds"],
+)
+def test_the_command_builds_on_an_old_report_and_ledger(state, tmp_path, flags, check):
     shutil.copytree(state / "command", tmp_path, dirs_exist_ok=True)
     (tmp_path / "orders.csv").write_bytes(year_to(state, "march"))
     # With another rule in the spec, only the ledger says that the first must stay hidden.
@@ -221,7 +279,7 @@ def test_the_command_builds_on_an_old_report_and_ledger(state, tmp_path):
     (tmp_path / "spec.json").write_text(json.dumps(spec))
     command = [sys.executable, "-m", "ruleveil_cli", "sanitize", "orders.csv", *READING_FLAGS]
     options = ["--spec", "spec.json", "--based-on", "february.json", "-o", "march-release.csv"]
-    ran = subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, text=True)
+    ran = subprocess.run([*command, *options, *flags], cwd=tmp_path, capture_output=True, text=True)
     assert ran.returncode == 0, ran.stderr
     february, march = ((tmp_path / f"{month}-release.csv").read_bytes() for month in ("february", "march"))
-    assert_continues(march, february, state, [SENSITIVE_RULE, MARCH_RULE])
+    check(march, february, state, [SENSITIVE_RULE, MARCH_RULE])

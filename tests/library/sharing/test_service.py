@@ -2,7 +2,9 @@
 
 import csv
 import json
+import random
 from collections import Counter
+from itertools import chain, product
 from pathlib import Path
 
 import pytest
@@ -17,6 +19,7 @@ from ruleveil.sharing.private import frugal
 from ruleveil.sharing.private.disguise import WrongAnswer
 from tests.deployment import deployment
 from tests.library.sharing.helpers import by_id, rows_of, sides_of
+from tests.shop_lines import HEADER, RANGE, RULE, baskets_of, lines_of, link, month_lines, takings
 from tests.support import EXAMPLE_A, EXAMPLE_A_SPEC, brute_rules, random_baskets
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("sharing")]
@@ -77,6 +80,7 @@ def test_no_name_reaches_the_service(stack, client, orders, tmp_path):
         {
             "min_support": 0.15,
             "min_confidence": 0.4,
+            "secrecy": "thresholds",
             "sensitive": [{"match": {"any": "zebra a"}}],
             "protect": ["zebra b"],
             "keep_columns": ["zebra_buyer"],
@@ -110,6 +114,9 @@ def test_private_groceries_are_hidden(stack, api, command, groceries):
     assert ran.code == 0, ran.err
     left = sides_of(ruleveil.mine(ruleveil.read("out.csv"), min_support=0.018, min_confidence=0.18))
     assert not left & {tuple(frozenset([side]) for side in rule.split(" => ")) for rule in rules}
+    before, after = (list(each.transactions) for each in (groceries, ruleveil.read("out.csv")))
+    assert all(link(after, *rule.split(" => ")) <= 3 for rule in rules)
+    assert Counter(chain.from_iterable(after)) == Counter(chain.from_iterable(before))
     assert json.loads(Path("report.json").read_text())["sensitive"][0]["antecedent"] == ["butter"]
     assert api.entries("/v1/datasets") == []
 
@@ -129,7 +136,11 @@ def test_a_table_loses_whole_rows(client, tmp_path):
         csv.writer(file).writerows([["colour", "size"], *rows])
     table = ruleveil.read(tmp_path / "table.csv", layout="table", header=True)
     spec = SanitizeSpec(
-        min_count=5, min_confidence=0, sensitive=[{"itemset": ["colour=red", "size=big"]}], **FAST
+        secrecy="thresholds",
+        min_count=5,
+        min_confidence=0,
+        sensitive=[{"itemset": ["colour=red", "size=big"]}],
+        **FAST,
     )
     private.sanitize_privately(table, spec, client, tmp_path / "out.csv")
     assert rows_of(tmp_path / "out.csv")[1:] == rows[2:]
@@ -233,3 +244,71 @@ def test_the_service_randomizes_and_mines_through_the_noise(stack, client, comma
     assert here[0].code == 0
     Path("rules.csv").unlink()
     assert (command(*mining, "--url", stack.service.url), rows_of("rules.csv")) == here
+
+
+@pytest.fixture
+def shop(tmp_path):
+    (tmp_path / "shop.csv").write_text(HEADER + month_lines(1))
+    return ruleveil.read(tmp_path / "shop.csv", transaction=["Order"], item="Item")
+
+
+def test_the_service_finds_the_moves_that_unlink_a_rule(stack, api, client, shop, tmp_path):
+    spec = SanitizeSpec.checked(
+        {"sensitive": [RULE], "protect": ["coffee"], "keep_columns": ["Quantity", "Price"]}
+    )
+    result = private.sanitize_privately(shop, spec, client, tmp_path / "out.csv")
+    before, after = (lines_of(path.read_text()) for path in (shop.path, result.output))
+    assert link(baskets_of(before), "nappies", "coffee") > 8
+    assert abs(link(baskets_of(after), "nappies", "coffee")) <= 3
+    sales = [
+        Counter((line["Item"], line["Quantity"], line["Price"]) for line in lines)
+        for lines in (before, after)
+    ]
+    assert sales[0] == sales[1]
+    [job] = api.entries("/v1/jobs")
+    edits = [(edit.action, edit.item) for edit in result.edit_list()]
+    assert edits == [("move", "nappies")] * job["result"]["counts"]["moved"]
+    assert stack.holders("nappies") == []
+
+
+@pytest.mark.parametrize(
+    ("fields", "pair"),
+    [
+        ({"sensitive": [{"products": RANGE}]}, ("teacup", "scones")),
+        ({"sensitive": [RULE], "totals_by": ["Store"]}, ("nappies", "coffee")),
+    ],
+)
+def test_moves_that_need_columns_or_no_search_are_made_here(client, shop, tmp_path, fields, pair):
+    spec = SanitizeSpec.checked(fields | {"keep_columns": "all"})
+    result = private.sanitize_privately(shop, spec, client, tmp_path / "out.csv")
+    before, after = (lines_of(path.read_text()) for path in (shop.path, result.output))
+    assert abs(link(baskets_of(after), *pair)) <= 3
+    assert takings(after, *fields.get("totals_by", ())) == takings(before, *fields.get("totals_by", ()))
+    assert client.uploads == []
+    assert any("nothing was sent" in note for note in result.report.notes)
+
+
+@pytest.mark.parametrize("destination", [None, 0, 1, 601])
+def test_a_move_to_nowhere_or_to_a_basket_with_the_item_is_refused(client, shop, tmp_path, destination):
+    def edits(_):
+        token = client.uploads[0][0][0]
+        return [Edit(transaction=1, key=None, action="move", item=token, to_transaction=destination)]
+
+    client.run, client.edits = (lambda *_, **__: None), edits
+    with pytest.raises(WrongAnswer):
+        private.sanitize_privately(shop, SanitizeSpec(sensitive=[RULE]), client, tmp_path / "out.csv")
+    assert not (tmp_path / "out.csv").exists()
+
+
+def test_a_rule_that_shows_only_by_customer_is_unlinked_though_the_service_finds_nothing(client, tmp_path):
+    rng, lines = random.Random(1), ["Order,Customer,Item"]
+    for customer, visit in product(range(300), range(2)):
+        habit = [("nappies", "coffee")[visit]] if customer % 5 == 0 else []
+        items = [*habit, *rng.sample("abcdefghijklmnop", rng.randint(2, 4))]
+        lines += [f"A{customer}-{visit},C{customer},{item}" for item in items]
+    (tmp_path / "in.csv").write_text("\n".join(lines) + "\n")
+    data = ruleveil.read(tmp_path / "in.csv", transaction=["Order"], item="Item")
+    spec = SanitizeSpec(sensitive=[RULE], keep_columns=["Customer"])
+    output = private.sanitize_privately(data, spec, client, tmp_path / "out.csv").output
+    before, after = (baskets_of(lines_of(path.read_text()), "Customer") for path in (data.path, output))
+    assert link(before, "nappies", "coffee") > 3 >= link(after, "nappies", "coffee")

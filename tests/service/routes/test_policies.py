@@ -10,7 +10,7 @@ pytestmark = one_mode
 
 SECRET = {"antecedent": ["a"], "consequent": ["b"]}
 THRESHOLDS = {"min_support": 0.1, "min_confidence": 0.3}
-SPEC = {**THRESHOLDS, "sensitive": [SECRET]}
+SPEC = {**THRESHOLDS, "secrecy": "thresholds", "sensitive": [SECRET]}
 
 
 def month(number):
@@ -62,6 +62,7 @@ def test_a_job_overrides_its_policy_but_cannot_drop_its_secrets(api, example):
     assert job["spec"] == {
         "min_count": 3,
         "min_confidence": 0.3,
+        "secrecy": "thresholds",
         "hider": "mdsrrc",
         "sensitive": [SECRET, more],
         "protect": ["c"],
@@ -96,6 +97,16 @@ def test_reruns_give_the_same_bytes_and_do_not_turn_the_chain_back(api):
     api.get(first["links"]["output"])
     again, uploaded_again = release(api, api.upload(month(1) + month(2))["id"], policy=policy)
     assert (again["based_on"], uploaded_again) == (second["id"], text)
+
+
+def test_a_rerun_may_name_the_secrecy_that_its_release_had_by_default(api):
+    spec = THRESHOLDS | {"sensitive": [SECRET], "margin": 0}
+    january = api.upload(month(1))["id"]
+    _, sent = release(api, january, **spec)
+    second, _ = release(api, version(api, january, 2), **spec)
+    rerun, text = release(api, january, **spec, secrecy="thresholds")
+    assert (rerun["based_on"], text) == (None, sent)
+    assert api.submit("sanitize", january, **spec, secrecy="unlinked")["based_on"] == second["id"]
 
 
 def test_of_two_months_sanitized_side_by_side_only_one_can_be_downloaded(api):
