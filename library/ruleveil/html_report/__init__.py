@@ -6,7 +6,8 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ruleveil.html_report import figures, wording
+from ruleveil.html_report import figures, links, sales, wording
+from ruleveil.html_report.verdict import verdict
 from ruleveil.schemas.report import Report
 
 STYLESHEET = "".join((files(__name__) / name).read_text("utf-8") for name in ("theme.css", "report.css"))
@@ -22,15 +23,35 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.filters.update(
-    number="{:,}".format, percent=wording.percent, plural=wording.plural, in_words=wording.in_words
+    number="{:,}".format,
+    amount=wording.amount,
+    group=wording.group,
+    in_words=wording.in_words,
+    listed=wording.listed,
+    ordinal=wording.ordinal,
+    percent=wording.percent,
+    plural=wording.plural,
+    products_mark=wording.products_mark,
+    score=wording.score,
+    selector=wording.selector,
+    partners=links.partners,
+    standing=links.standing,
 )
 
 
 def render(report: Report) -> str:
     """The page carries its own policy, which still holds once it is saved as a file."""
+    secrets = links.worst_first(report)
     return _templates.get_template("report.html").render(
         report=report,
-        verdict=wording.verdict(report),
+        verdict=verdict(report),
+        secrets=secrets,
+        scale=links.LinkScale.fitting(secrets),
+        chance=links.CHANCE,
+        hints=links.hints(report),
+        largest_loss=sales.largest_loss(report),
+        totals_are_exact=sales.totals_are_exact(report),
+        has_thresholds=figures.has_thresholds(report),
         rules=figures.rule_rows(report),
         hidden_everywhere=figures.hidden_everywhere(report),
         fates=figures.fates(report),

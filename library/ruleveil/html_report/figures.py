@@ -1,4 +1,4 @@
-"""What the report's pictures show. Places and lengths are percentages of a picture's width."""
+"""What the pictures of rules and views show. Places and lengths are percentages of a picture's width."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -44,8 +44,15 @@ class RuleRow(NamedTuple):
         return [view.view for view in self.audit.views if view.verdict == "visible"]
 
 
+def has_thresholds(report: Report) -> bool:
+    """Whether the owner gave any. Those that the report picked to count the cost promise nothing."""
+    return report.cost_thresholds is None or report.cost_thresholds.given
+
+
 def rule_rows(report: Report) -> list[RuleRow]:
     """Rules that can still be found come first, so that none is lost past the last one pictured."""
+    if not has_thresholds(report):
+        return []
     by_count = "min_count" in report.spec
     frequency = "count" if by_count else "support"
     support = _scale(report, "min_count" if by_count else "min_support", frequency)

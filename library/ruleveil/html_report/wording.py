@@ -1,23 +1,18 @@
-"""The verdict and its numbers, for a reader who does not mine data."""
+"""Numbers and names, for a reader who does not mine data."""
 
+import json
+from collections.abc import Iterable, Mapping
 from decimal import ROUND_HALF_UP, Context
-from typing import Literal, NamedTuple
-
-from ruleveil.schemas.report import Report
 
 _FIELDS_IN_WORDS = {
     "`max_edits`": "the limit on edits",
     "`protect`": "the list of items never to edit",
     "`max_item_loss`": "the limit on each item's loss",
     "`min_transactions`": "minimum size",
+    "Under secrecy `thresholds`": "When hiding from the thresholds only,",
     "Mark with both_ways": "Mark the reverse (both_ways)",
+    "`": "",
 }
-
-
-class Headline(NamedTuple):
-    tone: Literal["good", "warn", "bad"]
-    title: str
-    detail: str
 
 
 def percent(share: float) -> str:
@@ -27,8 +22,31 @@ def percent(share: float) -> str:
     return "99.9+%" if text == "100" and share < 1 else f"{text}%"
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def plural(count: float, noun: str) -> str:
+    return f"{amount(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def amount(value: float) -> str:
+    """Lines, units or money. The file does not say its currency."""
+    return _signed(f"{value:z,.2f}".removesuffix(".00"))
+
+
+def score(link: float) -> str:
+    return _signed(f"{link:z,.1f}")
+
+
+def _signed(number: str) -> str:
+    return number.replace("-", "\N{MINUS SIGN}")
+
+
+def ordinal(rank: int) -> str:
+    ending = "th" if rank % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(rank % 10, "th")
+    return f"{rank:,}{ending}"
+
+
+def listed(names: Iterable[str]) -> str:
+    *first, last = names
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def in_words(note: str) -> str:
@@ -38,37 +56,17 @@ def in_words(note: str) -> str:
     return note
 
 
-def verdict(report: Report) -> Headline:
-    total = len(report.sensitive)
-    exposing = report.audit.exposing_columns
-    if visible := sum(not rule.hidden for rule in report.sensitive):
-        return Headline(
-            "bad",
-            f"Do not share: {visible:,} of {plural(total, 'secret rule')} could not be hidden",
-            "The edits were not enough, so no file was released. The figures below describe the attempt.",
-        )
-    if not report.verified:
-        accepted = report.spec["accept_exposure"]
-        assert isinstance(accepted, list)
-        return Headline(
-            "bad",
-            f"Do not share: {_columns([name for name in exposing if name not in accepted])} "
-            "would give a secret rule away",
-            "The rules are hidden in the transactions as you mined them, but a recipient could regroup or "
-            "filter the rows and find one again. No file was released.",
-        )
-    if not total:
-        return Headline("warn", "Nothing was hidden", "No rule matches what was marked at these thresholds.")
-    hidden = "The secret rule is hidden" if total == 1 else f"All {total:,} secret rules are hidden"
-    checked = "The finished file was read back, and each rule was counted again by separate code."
-    if exposing:
-        accepted_risk = "As you accepted, a recipient who regroups or filters the rows can still find one."
-        return Headline(
-            "warn", f"{hidden}, except through {_columns(exposing)}", f"{checked} {accepted_risk}"
-        )
-    return Headline("good", hidden, f"{checked} None can be mined at your thresholds.")
+def group(column: str) -> str:
+    """An entry of `totals_by`, such as "month of Date"."""
+    name, _, period = column.rpartition(":")
+    return f"{period} of {name}" if name and period in ("day", "week", "month", "year") else column
 
 
-def _columns(names: list[str]) -> str:
-    *first, last = names
-    return f"the columns {', '.join(first)} and {last}" if first else f"the column {last}"
+def selector(items: str | Mapping[str, str]) -> str:
+    if isinstance(items, str):
+        return items
+    return "those whose " + listed(f"{column} matches {glob}" for column, glob in items.items())
+
+
+def products_mark(item: str) -> str:
+    return json.dumps({"products": item}, ensure_ascii=False)

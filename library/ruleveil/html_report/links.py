@@ -1,0 +1,106 @@
+"""What the pictures of links show. Places are percentages of a picture's width."""
+
+from collections.abc import Iterator
+from math import asinh
+from typing import Literal, NamedTuple
+
+from ruleveil.schemas.links import LinkResult, PartnerRank
+from ruleveil.schemas.report import Report, Sides
+
+CHANCE = 3
+LISTED_SECRETS = 200
+_PARTNERS_OF_A_RULE = 5
+_TICKS = (-100, -10, 0, 10, 30, 100, 1000)
+_TICK_GAP = 12
+
+Standing = Literal["linked", "below_chance", "shown_before", "too_few", "chance"]
+_WORST_FIRST: list[Standing] = ["linked", "below_chance", "shown_before"]
+
+
+class LinkScale(NamedTuple):
+    """Even within the band of chance and logarithmic beyond it, so that a link of 1 shows beside one of 80."""
+
+    lowest: float
+    highest: float
+
+    @classmethod
+    def fitting(cls, links: list[LinkResult]) -> "LinkScale":
+        shown = (each for link in links for each in (link, *partners(link)))
+        values = [value for each in shown for value in (each.link_before or 0, each.link_after)]
+        return cls(1.2 * min([-CHANCE, *values]), 1.2 * max([10, *values]))
+
+    def place(self, link: float) -> float:
+        start, here, end = (asinh(value / CHANCE) for value in (self.lowest, link, self.highest))
+        return round(100 * (here - start) / (end - start), 2)
+
+    def span(self, one: float, other: float) -> tuple[float, float]:
+        """The start and the width."""
+        start, end = sorted(map(self.place, (one, other)))
+        return start, round(end - start, 2)
+
+    @property
+    def ticks(self) -> list[int]:
+        ticks: list[int] = []
+        for tick in sorted((tick for tick in _TICKS if self.lowest < tick < self.highest), key=abs):
+            if all(abs(self.place(tick) - self.place(other)) >= _TICK_GAP for other in ticks):
+                ticks.append(tick)
+        return ticks
+
+
+def standing(link: LinkResult) -> Standing:
+    if link.linked:
+        return "linked"
+    if link.below_chance:
+        return "below_chance"
+    if link.linked_in:
+        return "shown_before"
+    return "too_few" if abs(link.link_after) > CHANCE else "chance"
+
+
+def worst_first(report: Report) -> list[LinkResult]:
+    """Secrets that stand out come first, so that none is lost past the last one listed. Then the strongest."""
+
+    def order(link: LinkResult) -> tuple[list[bool], bool, float]:
+        return [standing(link) != bad for bad in _WORST_FIRST], not link.ranked, -(link.link_before or 0)
+
+    return sorted(report.audit.links, key=order)[:LISTED_SECRETS]
+
+
+def partners(link: LinkResult) -> list[PartnerRank]:
+    """The rows of a secret's picture. Partners that were no more than chance would only pad it."""
+    real = [each for each in link.best_partners if (each.link_before or 0) > CHANCE]
+    if not (secret := link.secret_partner):
+        return real or link.best_partners[:3]
+    # The secret's own row shows the link that was judged, which the ranking only approximates.
+    judged = secret.model_copy(update={"link_before": link.link_before, "link_after": link.link_after})
+    others = [each for each in real if each.item != secret.item][: _PARTNERS_OF_A_RULE - 1]
+    return sorted([judged, *others], key=lambda each: each.rank_before or 0)
+
+
+class Hint(NamedTuple):
+    """A stand-in, with what a recipient finds through it."""
+
+    item: str
+    stands_for: str
+    link: float
+    rule: Sides | None
+    """The secret rule with the stand-in in it. None for a product."""
+
+
+def hints(report: Report) -> list[Hint]:
+    """Strongest first. Products of one range share their stand-ins, which are listed once."""
+    distinct: dict[tuple[str, str], Hint] = {}
+    for hint in sorted(_hints(report), key=lambda hint: -hint.link):
+        distinct.setdefault((hint.item, str(hint.rule)), hint)
+    return list(distinct.values())
+
+
+def _hints(report: Report) -> Iterator[Hint]:
+    for link in report.audit.links:
+        for found in link.stand_ins:
+            left, right = (
+                [found.item if name == found.stands_for else name for name in side]
+                for side in (link.antecedent, link.consequent)
+            )
+            rule = Sides.of(left, right) if link.kind == "rule" else None
+            yield Hint(found.item, found.stands_for, found.link, rule)

@@ -1,0 +1,146 @@
+"""The page's headline: whether the file may be sent, what an analyst still finds, and what was lost."""
+
+from typing import Literal, NamedTuple
+
+from ruleveil.html_report.figures import has_thresholds
+from ruleveil.html_report.sales import largest_loss, totals_are_exact
+from ruleveil.html_report.wording import listed, percent, plural
+from ruleveil.schemas.links import LinkResult
+from ruleveil.schemas.report import Report, Sides
+
+NOTABLE_LOSS = 0.05
+"""A product that loses this share of its sales turns a green verdict amber."""
+_PLAIN_VIEW = "as mined"
+
+
+class Headline(NamedTuple):
+    tone: Literal["good", "warn", "bad"]
+    title: str
+    detail: str
+
+
+class Secrets(NamedTuple):
+    rules: int
+    products: int
+
+    def __str__(self) -> str:
+        return listed(plural(count, f"secret {kind}") for kind, count in self._kinds if count)
+
+    def out_of(self, whole: "Secrets") -> str:
+        pairs = zip(self._kinds, whole, strict=True)
+        return listed(f"{n:,} of {plural(total, f'secret {kind}')}" for (kind, n), total in pairs if n)
+
+    def are(self, state: str) -> str:
+        if sum(self) == 1:
+            return f"The secret {'rule' if self.rules else 'product'} is {state}"
+        return f"{'The' if all(self) or sum(self) == 2 else 'All'} {self} are {state}"
+
+    @property
+    def _kinds(self) -> list[tuple[str, int]]:
+        return [("rule", self.rules), ("product", self.products)]
+
+
+def verdict(report: Report) -> Headline:
+    secrets = _count(report, list(report.sensitive), report.audit.links)
+    if not report.verified:
+        return _refusal(report, secrets)
+    if not any(secrets):
+        where = " at these thresholds" if has_thresholds(report) else ""
+        return Headline("warn", "Nothing was hidden", f"Nothing matches what was marked{where}.")
+    tone, title, detail = (_unlinked if report.secrecy == "unlinked" else _under_thresholds)(report, secrets)
+    if exposing := report.audit.exposing_columns:
+        tone, title = "warn", f"{secrets.are('hidden')}, except through {_columns(exposing)}"
+        detail = f"As you accepted, a recipient who regroups or filters the rows can still find one. {detail}"
+    loss = largest_loss(report)
+    if tone == "good" and loss and loss.share >= NOTABLE_LOSS:
+        tone, title = "warn", f"{title}, at a cost in sales"
+    return Headline(tone, title, f"{detail} {_cost(report)}".strip())
+
+
+def _count(report: Report, rules: list[Sides], links: list[LinkResult]) -> Secrets:
+    """A rule and its reverse share one link, and a pattern can give links that belong to no rule."""
+    ruled = set(map(_items, report.sensitive))
+    pairs = sum(link.kind == "rule" and _items(link) not in ruled for link in links)
+    return Secrets(len(rules) + pairs, sum(link.kind == "product" for link in links))
+
+
+def _items(secret: Sides | LinkResult) -> frozenset[str]:
+    return frozenset([*secret.antecedent, *secret.consequent])
+
+
+def _still_linked(report: Report) -> Secrets:
+    links = [link for link in report.audit.links if link.linked]
+    itemsets = {_items(link) for link in links}
+    return _count(report, [rule for rule in report.sensitive if _items(rule) in itemsets], links)
+
+
+def _refusal(report: Report, secrets: Secrets) -> Headline:
+    accepted = report.spec["accept_exposure"]
+    assert isinstance(accepted, list)
+    columns = [name for name in report.audit.exposing_columns if name not in accepted]
+    linked = [
+        link
+        for link in report.audit.links
+        if report.secrecy == "unlinked"
+        and link.linked
+        and (not columns or any(view.startswith(_PLAIN_VIEW) for view in link.linked_in))
+    ]
+    failed = _count(report, [rule for rule in report.sensitive if not rule.hidden], linked)
+    if columns and not any(failed):
+        return Headline(
+            "bad",
+            f"Do not share: {_columns(columns)} would give a secret away",
+            "The secrets are hidden in the transactions as you mined them, but a recipient could regroup or "
+            "filter the rows and find one again. No file was released.",
+        )
+    return Headline(
+        "bad",
+        f"Do not share: {failed.out_of(secrets) if any(failed) else 'a secret'} could not be hidden",
+        "The edits were not enough, so no file was released. The figures below describe the attempt.",
+    )
+
+
+def _unlinked(report: Report, secrets: Secrets) -> Headline:
+    links, title = report.audit.links, secrets.are("hidden from an analyst")
+    detail = "The finished file was read back and counted again."
+    if not report.audit.exposing_columns:
+        detail = "Asked what goes with what, the copy ties no secret together more than chance would."
+    if any(link.stand_ins for link in links):
+        detail += " Related products still give hints: see the stand-ins below."
+    if low := sum(link.below_chance for link in links):
+        detail += " Items that almost never meet can draw attention too."
+        return Headline("warn", f"{title}, but {low:,} now stand{'s' * (low == 1)} out as too rare", detail)
+    if any(link.linked_in and not link.linked for link in links):
+        return Headline("warn", f"{title} only in the new rows", f"{detail} What was sent before stays shown.")
+    return Headline("good", title, detail)
+
+
+def _under_thresholds(report: Report, secrets: Secrets) -> Headline:
+    title, mined = secrets.are("hidden from your thresholds"), "No secret rule can be mined at your thresholds."
+    if report.audit.exposing_columns:
+        mined = ""
+    advice = "To hide from an analyst, choose the secrecy “unlinked”."
+    if not report.headline:
+        unmeasured = "This report does not measure what an analyst finds who asks what goes with a product."
+        return Headline("warn", f"{title} only", f"{mined} {unmeasured} {advice}")
+    if any(linked := _still_linked(report)):
+        found = "it" if sum(secrets) == 1 else "them all" if linked == secrets else f"{sum(linked):,} of them"
+        return Headline(
+            "warn",
+            f"{title}, but an analyst can still find {found}",
+            f"{mined} Whoever asks what goes with a product, and sorts the answer, needs no thresholds. {advice}",
+        )
+    if any(link.below_chance for link in report.audit.links):
+        return Headline("warn", f"{title}, but an analyst can see that some items meet too seldom", mined)
+    return Headline("good", title, f"{mined} In the file as you mined it, none stands out from chance either.")
+
+
+def _cost(report: Report) -> str:
+    if loss := largest_loss(report):
+        name = report.descriptions.get(loss.item, loss.item)
+        return f"The copy understates sales: {name} loses {percent(loss.share)} of its {loss.measure}."
+    return "Every product's total sales are exact." if totals_are_exact(report) else ""
+
+
+def _columns(names: list[str]) -> str:
+    return f"the column{'s' * (len(names) > 1)} {listed(names)}"
