@@ -1,10 +1,10 @@
 """What the pictures of links show. Places are percentages of a picture's width."""
 
-from collections.abc import Iterator
+from itertools import starmap
 from math import asinh
 from typing import Literal, NamedTuple
 
-from ruleveil.schemas.links import LinkResult, PartnerRank
+from ruleveil.schemas.links import LinkResult, PartnerRank, StandIn
 from ruleveil.schemas.report import Report, Sides
 
 CHANCE = 3
@@ -88,19 +88,22 @@ class Hint(NamedTuple):
 
 
 def hints(report: Report) -> list[Hint]:
-    """Strongest first. Products of one range share their stand-ins, which are listed once."""
+    """Those that still lead to a secret rule's right side come first, and then the strongest.
+
+    Products of one range share their stand-ins, which are listed once.
+    """
+    found = [(link, stand_in) for link in report.audit.links for stand_in in link.stand_ins]
+    found.sort(key=lambda pair: (pair[1].stands_for not in pair[0].antecedent, -pair[1].link))
     distinct: dict[tuple[str, str], Hint] = {}
-    for hint in sorted(_hints(report), key=lambda hint: -hint.link):
+    for hint in starmap(_hint, found):
         distinct.setdefault((hint.item, str(hint.rule)), hint)
     return list(distinct.values())
 
 
-def _hints(report: Report) -> Iterator[Hint]:
-    for link in report.audit.links:
-        for found in link.stand_ins:
-            left, right = (
-                [found.item if name == found.stands_for else name for name in side]
-                for side in (link.antecedent, link.consequent)
-            )
-            rule = Sides.of(left, right) if link.kind == "rule" else None
-            yield Hint(found.item, found.stands_for, found.link, rule)
+def _hint(link: LinkResult, stand_in: StandIn) -> Hint:
+    left, right = (
+        [stand_in.item if name == stand_in.stands_for else name for name in side]
+        for side in (link.antecedent, link.consequent)
+    )
+    rule = Sides.of(left, right) if link.kind == "rule" else None
+    return Hint(stand_in.item, stand_in.stands_for, stand_in.link, rule)

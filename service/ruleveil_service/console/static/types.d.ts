@@ -12,7 +12,12 @@ export type Sides = Schemas["Sides"];
 export type Globs = Schemas["Globs"];
 export type View = Partial<Schemas["ViewSpec"]>;
 /** A mark has the fields of one kind alone. */
-export type Mark = Partial<Schemas["RuleByItems"] & Schemas["Itemset"] & Schemas["Pattern"]>;
+export type Mark = Partial<
+  Schemas["RuleByItems"] & Schemas["Itemset"] & Schemas["Pattern"] & Schemas["Products"]
+>;
+export type Secrecy = Schemas["Report"]["secrecy"];
+/** A glob or a name, or globs by column. */
+export type Selector = Schemas["Products"]["products"];
 export type Thresholds = Pick<Schemas["SanitizeJob"], "min_support" | "min_count" | "min_confidence">;
 export type Spec = Narrowed<
   Omit<Schemas["SanitizeJob"], "kind" | "dataset" | "miner" | "max_itemsets" | "max_rules">,
@@ -40,7 +45,7 @@ export type Job = Narrowed<
   Schemas["Job"],
   {
     spec: Spec & { hiders?: string[] };
-    result: { rules?: number; passed?: boolean } | null;
+    result: { rules?: number; passed?: boolean; secrecy?: Secrecy; still_linked?: number } | null;
     links: { rules: `/v1/jobs/${string}/rules`; report: `/v1/jobs/${string}/report`; output: string };
   }
 >;

@@ -1,4 +1,4 @@
-/** @import { Thresholds } from "../types.js" */
+/** @import { Selector, Thresholds } from "../types.js" */
 
 /** @param {Intl.NumberFormatOptions} options */
 const formatter = (options) => new Intl.NumberFormat("en", options).format;
@@ -30,9 +30,24 @@ export const toPercentage = (share) => tidy(share * 100);
 
 /** @param {Thresholds} thresholds */
 export function thresholdsInWords({ min_support, min_count, min_confidence }) {
+  if (!min_support && !min_count) return "No thresholds";
   const support = min_count ? plural(min_count, "transaction") : `${toPercentage(min_support ?? 0)}% support`;
-  return `${support} and ${toPercentage(min_confidence)}% confidence`;
+  return `${support} and ${toPercentage(min_confidence ?? 0)}% confidence`;
 }
+
+/** @param {Selector} selector */
+export const selectorInWords = (selector) =>
+  typeof selector === "string"
+    ? `“${selector}”`
+    : listed(Object.entries(selector).map(([column, glob]) => `“${glob}” in ${column}`));
+
+/**
+ * Such as "2 rules and 1 product".
+ * @param {number} rules
+ * @param {number} products
+ */
+export const secretsInWords = (rules, products) =>
+  listed([...(rules ? [plural(rules, "rule")] : []), ...(products ? [plural(products, "product")] : [])]);
 
 /**
  * The API's messages are clauses.

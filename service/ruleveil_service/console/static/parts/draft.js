@@ -12,6 +12,8 @@ const SETTINGS = /** @type {const} */ ([
   "min_support",
   "min_count",
   "min_confidence",
+  "secrecy",
+  "totals_by",
   "margin",
   "protect",
   "keep_columns",
@@ -50,7 +52,9 @@ export class Draft {
     return Boolean(this.spec.min_support || this.spec.min_count);
   }
 
+  /** Empty if there are none, since a preview takes no null confidence. */
   get thresholds() {
+    if (!this.hasThresholds) return {};
     const { min_support, min_count, min_confidence } = this.spec;
     return { min_support, min_count, min_confidence };
   }

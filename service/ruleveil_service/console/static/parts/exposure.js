@@ -1,13 +1,13 @@
-// The three ways on from a job that failed because a released column gives a rule away.
+// The ways on from a job that failed because a released column gives a secret away.
 
 import { button } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
 import { ask } from "../kit/feedback.js";
 import { listed } from "../kit/format.js";
 import { blankSpec } from "./draft.js";
-import { keeping, viewName, viewsThrough } from "./views.js";
+import { keeping } from "./views.js";
 
-/** @import { Child, Report, Schemas, Spec } from "../types.js" */
+/** @import { Child, Report, Spec } from "../types.js" */
 /** @import { Draft } from "./draft.js" */
 
 /**
@@ -15,10 +15,9 @@ import { keeping, viewName, viewsThrough } from "./views.js";
  * @param {Report} report
  * @param {() => Draft} resume
  */
-export function waysOut({ audit, spec }, resume) {
+export function waysOut({ audit, spec, secrecy }, resume) {
   const columns = audit.exposing_columns.filter((name) => !spec.accept_exposure.includes(name));
   const names = listed(columns);
-  const views = columns.map((column) => exposingView(audit, column));
   /** @param {(draft: Draft) => Partial<Spec>} changes */
   const retry = (changes) => {
     const draft = resume();
@@ -26,14 +25,9 @@ export function waysOut({ audit, spec }, resume) {
     return draft.submit();
   };
 
-  // Not every hider takes views, but the default does.
+  // The default hider hides in such views unasked, so if it ran, it has tried already.
   const { hider, options } = blankSpec();
-  const hideThere = () =>
-    retry(({ spec }) => ({
-      views: [...spec.views, ...views],
-      hider,
-      options: spec.hider === hider ? spec.options : options,
-    }));
+  const hideThere = () => retry(() => ({ hider, options, secrecy }));
   const leaveOut = () =>
     retry((draft) =>
       keeping(
@@ -44,7 +38,7 @@ export function waysOut({ audit, spec }, resume) {
   const accept = async () => {
     const body = h(
       "p",
-      `A recipient who uses ${names} to regroup or filter the rows will be able to find a secret rule.`,
+      `A recipient who uses ${names} to regroup or filter the rows will be able to find a secret.`,
     );
     if (await ask({ title: "Release it knowingly?", body, confirm: "Accept the risk", danger: true })) {
       await retry(({ spec }) => ({ accept_exposure: [...spec.accept_exposure, ...columns] }));
@@ -55,11 +49,12 @@ export function waysOut({ audit, spec }, resume) {
   /** @type {(title: string, detail: string, action: Child) => HTMLElement} */
   const way = (title, detail, action) => h("div.choice", h("b", title), h("p.muted", detail), action);
   const ways = [
-    way(
-      "Keep the data, with more edits",
-      `Also hide the rules when the rows are ${listed(views.map(viewName))}.`,
-      button("Hide them there too", hideThere, ".primary"),
-    ),
+    spec.hider !== hider &&
+      way(
+        "Keep the data, with more edits",
+        `The recommended method also hides the rules from a recipient who uses ${names}.`,
+        button("Hide them there too", hideThere, ".primary"),
+      ),
     way(
       "Send less",
       isOptional
@@ -74,16 +69,4 @@ export function waysOut({ audit, spec }, resume) {
     ),
   ];
   return h("section.card.actions", h("h2", "Choose how to go on"), h("div.fields", ways));
-}
-
-/**
- * Slicing comes first, since it also settles grouping for a column of few values, at far less cost.
- * @param {Schemas["Audit"]} audit
- * @param {string} column
- */
-function exposingView(audit, column) {
-  const leaks = audit.rules.flatMap((rule) => rule.views).filter((view) => view.verdict === "visible");
-  const names = new Set(leaks.map((leak) => leak.view.replace(/, with earlier releases$/, "")));
-  const exposing = viewsThrough(column).filter((view) => names.has(viewName(view)));
-  return exposing.find((view) => view.slice_by) ?? exposing[0];
 }

@@ -2,6 +2,7 @@
 
 import { asChoices, check, checks, field, input, numberInput, select } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
+import { acceptsThresholds, canUnlink, secrecyOf } from "./secrecy.js";
 
 /** @import { Hider, JsonSchema, UpdateSpec } from "../types.js" */
 /** @import { Draft } from "./draft.js" */
@@ -20,14 +21,23 @@ const CAUTIONS = [
  */
 export function hiderFields(draft, hiders, update) {
   const about = h("div.stack");
+  /**
+   * A cleared option is left to the service, whose default may depend on the secrecy.
+   * @param {string} name
+   * @param {unknown} value
+   */
+  const setOption = (name, value) => {
+    const options = { ...draft.spec.options, [name]: value };
+    if (value === null) delete options[name];
+    update({ options });
+  };
   const draw = () => {
     const hider = hiders.find(({ id }) => id === draft.spec.hider);
     if (!hider) throw new Error(`the service has no hider ${draft.spec.hider}`);
     const cautions = CAUTIONS.filter(([flag]) => hider[flag]).map(([, words]) => h("span.badge.warn", words));
+    if (!canUnlink(hider)) cautions.unshift(h("span.badge.warn", "Cannot hide from an analyst"));
     const options = Object.entries(hider.options.properties ?? {}).map(([name, schema]) =>
-      optionField(schema, draft.spec.options[name] ?? schema.default, (value) =>
-        update({ options: { ...draft.spec.options, [name]: value ?? schema.default } }),
-      ),
+      optionField(schema, draft.spec.options[name] ?? schema.default, (value) => setOption(name, value)),
     );
     fill(
       about,
@@ -37,8 +47,13 @@ export function hiderFields(draft, hiders, update) {
     );
   };
   /** @param {{ target: HTMLSelectElement }} event */
-  const onchange = ({ target }) => {
-    update({ hider: target.value, options: {} });
+  const onchange = async ({ target }) => {
+    const hider = target.value;
+    const secrecy = secrecyOf(draft.spec, hiders);
+    const givesUp = secrecy === "unlinked" && !canUnlink(hiders.find(({ id }) => id === hider));
+    if (!givesUp || (await acceptsThresholds(hider, draft)))
+      update({ hider, options: {}, secrecy: givesUp ? "thresholds" : secrecy });
+    target.value = draft.spec.hider;
     draw();
   };
   draw();
@@ -60,11 +75,12 @@ function optionField(schema, value, set) {
       select(asChoices(schema.enum), value, { onchange: ({ target }) => set(target.value) }),
       hint,
     );
-  if (schema.items?.enum)
+  const listable = (schema.items ?? schema.anyOf?.[0].items)?.enum;
+  if (listable)
     return h(
       "fieldset",
       h("legend", label),
-      checks(asChoices(schema.items.enum), value, set),
+      checks(asChoices(listable), value ?? [], (ticked) => set(ticked.length ? ticked : null)),
       h("small", hint),
     );
   if (schema.type === "boolean") return check(label, value, set, hint);

@@ -28,7 +28,7 @@ export function plotCard({ signal, dataset, draft }, job, marks) {
   const { min_support, min_count, min_confidence } = draft.thresholds;
   const floor = {
     support: min_support ?? (min_count ?? 0) / dataset.transactions,
-    confidence: min_confidence,
+    confidence: min_confidence ?? 0,
   };
   const sampleSize = largestPage("/v1/jobs/{job_id}/rules");
   /** @type {Rule[]} */

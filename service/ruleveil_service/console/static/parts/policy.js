@@ -24,8 +24,15 @@ export async function policyInForce(draft) {
     const missing = policy.spec.sensitive.filter(
       (mark) => !draft.spec.sensitive.some((own) => covers(own, mark)),
     );
-    const protect = [...new Set([...draft.spec.protect, ...(policy.spec.protect ?? [])])];
-    draft.update({ sensitive: [...draft.spec.sensitive, ...missing], protect });
+    const entries = [...draft.spec.protect, ...(policy.spec.protect ?? [])];
+    const protect = [...new Map(entries.map((entry) => [JSON.stringify(entry), entry])).values()];
+    // The service also takes from the policy any field that the draft lacks.
+    draft.update({
+      ...policy.spec,
+      ...draft.spec,
+      sensitive: [...draft.spec.sensitive, ...missing],
+      protect,
+    });
     return policy;
   } catch (error) {
     if (error.code !== "not_found") throw error;

@@ -1,12 +1,22 @@
 // The settings that most users never open.
 
 import { get } from "../kit/api.js";
-import { asChoices, checks, field, numberInput, requiredNumberInput, select } from "../kit/controls.js";
+import { asChoices, checks, chip, field, numberInput, requiredNumberInput, select } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
-import { listed, moment, number, percent, plural, toPercentage, toShare } from "../kit/format.js";
+import {
+  listed,
+  moment,
+  number,
+  percent,
+  plural,
+  selectorInWords,
+  toPercentage,
+  toShare,
+} from "../kit/format.js";
 import { bounds, largestPage } from "../kit/schema.js";
 import { hiderFields } from "./hider-fields.js";
 import { itemPicker } from "./item-picker.js";
+import { secrecyOf } from "./secrecy.js";
 import { keeping, viewFields, viewName } from "./views.js";
 
 /** @import { Attributes, Hider, Job, Setting, Spec, StepContext, UpdateSpec } from "../types.js" */
@@ -15,19 +25,20 @@ import { keeping, viewFields, viewName } from "./views.js";
 /**
  * @param {StepContext} context
  * @param {Hider[]} hiders
- * @param {() => unknown} onMargin
+ * @param {UpdateSpec} save
  */
-export async function settingsCard(context, hiders, onMargin) {
+export async function settingsCard(context, hiders, save) {
   const { draft } = context;
   /** @type {UpdateSpec} */
   const update = (changes) => {
-    draft.update(changes);
+    save(changes);
     values.forEach((shown, index) => fill(shown, settings[index].value(draft.spec)));
   };
   const settings = [
     await earlierRelease(draft, update),
     columnsAndViews(draft, update),
-    margin(draft, update, onMargin),
+    totals(draft),
+    draft.hasThresholds ? margin(draft, hiders, update) : [],
     limits(context, update),
     method(draft, hiders, update),
   ].flat();
@@ -101,7 +112,7 @@ function columnsAndViews(draft, update) {
     },
     {
       name: "Other views to hide in",
-      hint: "A rule hidden by order may show again by customer, or in one store alone. If a column does that, you will be stopped and asked.",
+      hint: "A secret hidden by order may show again by customer, or in one store alone. The recommended method hides in every view that one released column allows, and stops only if it cannot. A view that you add here is held to the safety margin too.",
       controls: views,
       value: (spec) => spec.views.map(viewName).join("; ") || "None",
     },
@@ -109,28 +120,46 @@ function columnsAndViews(draft, update) {
 }
 
 /**
+ * Only a policy or an earlier job can have set this.
  * @param {Draft} draft
+ * @returns {Setting | []}
+ */
+function totals({ spec: { totals_by } }) {
+  if (!totals_by) return [];
+  return {
+    name: "Exact totals by",
+    hint: "Moves keep every product's totals within each value of these columns. Use the API to change them.",
+    controls: null,
+    value: () => listed(totals_by) || "The whole file only",
+  };
+}
+
+/**
+ * @param {Draft} draft
+ * @param {Hider[]} hiders
  * @param {UpdateSpec} update
- * @param {() => unknown} onMargin
  * @returns {Setting}
  */
-function margin(draft, update, onMargin) {
+function margin(draft, hiders, update) {
+  const caution = h(
+    "p.notice.warn",
+    { role: "status", hidden: draft.spec.margin > 0 },
+    "With no margin, a recipient who lowers the thresholds a little may mine the rules again. Whom you hide from stays as you chose it.",
+  );
   /** @param {number} value */
   const set = (value) => {
-    update({ margin: toShare(value) });
-    onMargin();
+    // Unless the secrecy is spelt out, the service takes a margin of 0 to mean `thresholds`.
+    update({ secrecy: secrecyOf(draft.spec, hiders), margin: toShare(value) });
+    caution.hidden = value > 0;
   };
+  const limits = bounds("SanitizeJob", "margin", toPercentage);
   return {
     name: "Safety margin",
-    hint: "Rules stay hidden even if the recipient lowers both thresholds by this much. A wider margin takes more edits.",
-    controls: field(
-      "Margin, in %",
-      requiredNumberInput(
-        toPercentage(draft.spec.margin),
-        bounds("SanitizeJob", "margin", toPercentage),
-        set,
-      ),
-    ),
+    hint: "Rules cannot be mined even if the recipient lowers both thresholds by this much. A wider margin takes more edits.",
+    controls: [
+      field("Margin, in %", requiredNumberInput(toPercentage(draft.spec.margin), limits, set)),
+      caution,
+    ],
     value: (spec) => percent(spec.margin),
   };
 }
@@ -152,12 +181,28 @@ function limits(context, update) {
     optional("max_item_loss", toPercentage),
     (value) => update({ max_item_loss: value && toShare(value) }),
   );
+  const names = protect.filter((entry) => typeof entry === "string");
+  /** @type {(names: string[]) => void} */
+  const setNames = (names) =>
+    update({
+      protect: [...context.draft.spec.protect.filter((entry) => typeof entry !== "string"), ...names],
+    });
+  const byColumn = protect
+    .filter((entry) => typeof entry !== "string")
+    .map((entry) => {
+      const shown = chip(selectorInWords(entry), () => {
+        update({ protect: context.draft.spec.protect.filter((other) => other !== entry) });
+        shown.remove();
+      });
+      return shown;
+    });
   return {
     name: "Limits on editing",
-    hint: "If the rules cannot be hidden within these limits, no file is released.",
+    hint: "If the secrets cannot be hidden within these limits, no file is released. A move counts as two edits.",
     controls: [
-      itemPicker(context, "Items never to edit", protect, (items) => update({ protect: items })),
-      h("div.fields", field("Most edits in all", edits), field("Most of any one item, in %", loss)),
+      itemPicker(context, "Items never to edit", names, setNames),
+      h("span.rule", byColumn),
+      h("div.fields", field("Most edits in all", edits), field("Most removed of any one item, in %", loss)),
     ],
     value: limitsInWords,
   };
@@ -165,8 +210,10 @@ function limits(context, update) {
 
 /** @param {Spec} spec */
 function limitsInWords({ protect, max_edits, max_item_loss }) {
+  const names = protect.filter((entry) => typeof entry === "string").length;
   const given = [
-    protect.length > 0 && `${plural(protect.length, "item")} protected`,
+    names > 0 && `${plural(names, "item")} protected`,
+    protect.length > names && `${plural(protect.length - names, "pattern")} protected`,
     max_edits != null && `${number(max_edits)} edits`,
     max_item_loss != null && `${percent(max_item_loss)} of an item`,
   ];
@@ -181,7 +228,7 @@ function limitsInWords({ protect, max_edits, max_item_loss }) {
  */
 const method = (draft, hiders, update) => ({
   name: "Method",
-  hint: "The default searches for the least damage. The others are published methods.",
+  hint: "The recommended method can hide from an analyst, and searches for the least damage. The others hide from the thresholds only.",
   controls: hiderFields(draft, hiders, update),
   value: (spec) => [spec.hider, spec.options.effort].filter(Boolean).join(", "),
 });

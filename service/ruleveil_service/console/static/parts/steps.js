@@ -14,7 +14,7 @@ import { Draft } from "./draft.js";
 const STEPS = [
   { path: "", name: "File", isOpen: () => true },
   { path: "/thresholds", name: "Thresholds", isOpen: (draft) => draft.dataset.status === "ready" },
-  { path: "/rules", name: "Secret rules", isOpen: (draft) => draft.hasThresholds },
+  { path: "/rules", name: "Secrets", isOpen: (draft) => draft.dataset.status === "ready" },
   { path: "/hide", name: "Hide", isOpen: (draft) => draft.spec.sensitive.length > 0 },
 ];
 

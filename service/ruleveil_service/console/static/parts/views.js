@@ -13,16 +13,31 @@ const WAYS = /** @type {const} */ ([
 ]);
 
 /** @type {(column: string) => View[]} */
-export const viewsThrough = (column) => [{ group_by: [column] }, { slice_by: column }, { item: column }];
+const viewsThrough = (column) => [{ group_by: [column] }, { slice_by: column }, { item: column }];
+
+/** @param {NonNullable<View["where"]>[string]} test */
+function testInWords(test) {
+  if (typeof test === "string" || Array.isArray(test)) return [test].flat().join(" or ");
+  const parts = [
+    test.one_of?.join(" or "),
+    test.other_than && `not ${test.other_than.join(" or ")}`,
+    test.above != null && `above ${test.above}`,
+    test.below != null && `below ${test.below}`,
+  ];
+  return parts.filter(Boolean).join(" and ");
+}
 
 /**
  * As the report names it.
  * @param {View} view
  */
-export const viewName = (view) =>
-  WAYS.filter(([way]) => view[way]?.length)
-    .map(([way, words]) => `${words} ${[view[way]].flat().join(" and ")}`)
-    .join(", ");
+export function viewName(view) {
+  const ways = WAYS.filter(([way]) => view[way]?.length).map(
+    ([way, words]) => `${words} ${[view[way]].flat().join(" and ")}`,
+  );
+  const tests = Object.entries(view.where ?? {}).map(([column, test]) => `${column} is ${testInWords(test)}`);
+  return [...ways, ...(tests.length ? [`where ${tests.join(" and ")}`] : [])].join(", ");
+}
 
 /**
  * The changes to a draft that release just these extra columns, and drop what depends on the others.
@@ -31,10 +46,12 @@ export const viewName = (view) =>
  */
 export function keeping(draft, keep_columns) {
   const { transaction, item } = draft.dataset.summary.reading;
+  const released = [...keep_columns, ...transaction, item];
   /** @param {string} name */
-  const isReleased = (name) => [...keep_columns, ...transaction, item].includes(name);
+  const isReleased = (name) =>
+    released.includes(name) || released.includes(name.replace(/:(day|week|month|year)$/, ""));
   /** @param {View} view */
-  const columnsOf = (view) => WAYS.flatMap(([way]) => view[way] ?? []);
+  const columnsOf = (view) => [...WAYS.flatMap(([way]) => view[way] ?? []), ...Object.keys(view.where ?? {})];
   return {
     keep_columns,
     views: draft.spec.views.filter((view) => columnsOf(view).every(isReleased)),

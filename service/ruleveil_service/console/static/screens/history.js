@@ -20,7 +20,7 @@ export const KINDS = {
 /** @type {Record<string, string>} */
 const STATUSES = { queued: "Waiting", running: "Running", cancelled: "Cancelled" };
 /** @type {Record<string, string>} */
-const FAILURES = { not_hidden: "Not hidden", exposing_column: "A column exposes a rule" };
+const FAILURES = { not_hidden: "Not hidden", exposing_column: "A column exposes a secret" };
 const RELEASE_WARNING =
   "Its file, report and links are erased, and no later release can build on it. This cannot be undone.";
 
@@ -64,7 +64,11 @@ function outcome({ kind, status, error, result }) {
   if (error) return h("span.badge.bad", FAILURES[error.code] ?? "Failed");
   if (status !== "succeeded") return h("span.badge", STATUSES[status]);
   if (result?.passed === false) return h("span.badge.bad", FAILURES.not_hidden);
-  return kind === "sanitize"
-    ? h("span.badge.good", "Verified")
-    : h("span.badge", kind === "mine" ? plural(result?.rules ?? 0, "rule") : "Finished");
+  if (kind !== "sanitize")
+    return h("span.badge", kind === "mine" ? plural(result?.rules ?? 0, "rule") : "Finished");
+  if (result?.still_linked)
+    return h("span.badge.warn", `${plural(result.still_linked, "secret")} still linked`);
+  return result?.secrecy === "unlinked"
+    ? h("span.badge.good", "Unlinked")
+    : h("span.badge", "Thresholds only");
 }

@@ -16,7 +16,9 @@ import { KINDS } from "./history.js";
 /** @import { Child, Comparison, Context, Dataset, Job, ReadyDataset, Report, Tone } from "../types.js" */
 
 /** @type {Record<string, string>} */
-const TITLES = { sanitize: "Hiding your rules", compare: "Comparing methods", mine: "Finding the rules" };
+const TITLES = { sanitize: "Hiding your secrets", compare: "Comparing methods", mine: "Finding the rules" };
+
+const NO_THRESHOLDS = { min_support: null, min_count: null, min_confidence: null };
 
 // The one place where markup is parsed. It comes from the service, which escapes every name in it.
 const reportPolicy = window.trustedTypes?.createPolicy("report", { createHTML: (page) => page });
@@ -41,8 +43,9 @@ async function outcome(job, dataset) {
   const resume = () => {
     const { hiders, options, ...shared } = job.spec;
     if (job.kind === "sanitize") draft.replace({ ...job.spec, policy: job.policy });
-    else if (job.kind === "compare") draft.update(shared);
-    else draft.update({ min_support: null, min_count: null, ...shared });
+    else if (job.kind === "compare")
+      draft.update({ secrecy: null, totals_by: null, ...NO_THRESHOLDS, ...shared });
+    else draft.update({ ...NO_THRESHOLDS, ...shared });
     return draft;
   };
   /** @type {(label: string, step: string, style?: string) => HTMLElement} */
@@ -75,7 +78,7 @@ async function otherResult(job) {
   ];
   /** @type {[Tone, string]} */
   const [tone, title] =
-    job.result?.passed === false ? ["bad", "A secret rule can be found in this file"] : ["good", "Finished"];
+    job.result?.passed === false ? ["bad", "A secret can be found in this file"] : ["good", "Finished"];
   return [notice(tone, title, h("div.row", saves)), output && (await shareCard(job))];
 }
 
@@ -114,6 +117,6 @@ async function nextStep(job, resume, change) {
   if (job.error?.code === "exposing_column")
     return waysOut(/** @type {Report} */ (await get(job.links.report)), resume);
   const advice =
-    "Loosen the limits on editing, narrow the margin or use the recommended method, and try again.";
+    "See the notes below for the cause. Looser limits on editing, fewer columns, a narrower margin or the recommended method may help.";
   return h("section.card.actions", h("h2", "What you can do"), h("p", advice), h("div.row", change));
 }

@@ -14,7 +14,11 @@ export async function policiesScreen({ view }) {
   const policies = await listing({
     path: "/v1/policies",
     columns: {
-      Policy: ({ name, spec }) => [h("b", name), h("small", thresholdsInWords(spec))],
+      Policy: ({ name, spec }) => [
+        h("b", name),
+        h("small", thresholdsInWords(spec)),
+        spec.secrecy === "thresholds" && h("small", "Hides from the thresholds only"),
+      ],
       Secret: ({ spec: { sensitive } }) => [
         sensitive.slice(0, LISTED).map((mark) => h("p", describeMark(mark))),
         sensitive.length > LISTED && h("small", `and ${number(sensitive.length - LISTED)} more`),
@@ -27,7 +31,7 @@ export async function policiesScreen({ view }) {
     }),
     whenEmpty: empty(
       "No policies yet",
-      "Once you have marked the secret rules in a file, choose “Save as a policy”.",
+      "Once you have marked the secrets in a file, choose “Save as a policy”.",
       link("Go to your files", "/", ".button"),
     ),
   });

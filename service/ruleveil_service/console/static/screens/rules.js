@@ -1,4 +1,4 @@
-// Browsing the mined rules, and marking the secret ones.
+// Browsing the mined rules, and marking the secret rules and products.
 
 import { get, post } from "../kit/api.js";
 import { button, heading, link } from "../kit/controls.js";
@@ -9,6 +9,7 @@ import { Marks, marksCard } from "../parts/marks.js";
 import { plotCard } from "../parts/plot.js";
 import { watch } from "../parts/progress.js";
 import { ruleTable } from "../parts/rule-table.js";
+import { secrecyOf } from "../parts/secrecy.js";
 import { stepFooter, stepPath } from "../parts/steps.js";
 
 /** @import { Dataset, Job, StepContext, Thresholds } from "../types.js" */
@@ -16,6 +17,18 @@ import { stepFooter, stepPath } from "../parts/steps.js";
 /** @param {StepContext} context */
 export async function rulesScreen(context) {
   const { view, signal, dataset, draft } = context;
+  const secrecy = secrecyOf(draft.spec, (await get("/v1/hiders")).data);
+  if (!draft.hasThresholds) {
+    const marks = new Marks(context, secrecy);
+    const detail =
+      "An analyst will not learn what goes with them. To pick single rules, choose thresholds first.";
+    return fill(
+      view,
+      heading("Which products are secret?", detail),
+      marksCard(context, marks),
+      footer(context, marks),
+    );
+  }
   const job = await watch(view, await miningJob(dataset, draft.thresholds), "Finding the rules", signal);
   const back = link("Change the thresholds", stepPath(dataset, "/thresholds"), ".button");
   const at = thresholdsInWords(draft.thresholds);
@@ -34,37 +47,42 @@ export async function rulesScreen(context) {
     );
   }
 
-  const marks = new Marks(context);
+  const marks = new Marks(context, secrecy);
   const plot = plotCard(context, job, marks);
-  const status = h("p", { role: "status" });
-  marks.watch(() =>
-    fill(
-      status,
-      marks.count ? [h("b", plural(marks.count, "rule")), " marked as secret"] : "Nothing is marked yet",
-    ),
-  );
-  const next = () => {
-    /** @type {HTMLInputElement | null} */
-    const typed = view.querySelector(".pattern input");
-    if (typed?.value.trim()) {
-      toast("warn", "The pattern that you typed is not marked yet. Add it, or clear it.");
-      typed.focus();
-    } else if (!draft.spec.sensitive.length) toast("warn", "Tick at least one rule, or add a pattern.");
-    else go(stepPath(dataset, "/hide"));
-  };
   fill(
     view,
     heading(
       "Which rules are secret?",
-      `${plural(ruleCount, "rule")} at ${at}. Tick those that the recipient must not find.`,
+      `${plural(ruleCount, "rule")} at ${at}. Tick those that the recipient must not find, or mark whole products.`,
     ),
     h(
       "div.columns",
       ruleTable(context, job, marks, plot.show),
       h("div.stack", plot.element, marksCard(context, marks)),
     ),
-    stepFooter(status, button("Continue", next, ".primary")),
+    footer(context, marks),
   );
+}
+
+/**
+ * @param {StepContext} context
+ * @param {Marks} marks
+ */
+function footer({ view, dataset, draft }, marks) {
+  const status = h("p", { role: "status" });
+  marks.watch(() =>
+    fill(status, marks.inWords ? [h("b", marks.inWords), " marked as secret"] : "Nothing is marked yet"),
+  );
+  const next = () => {
+    const boxes = /** @type {NodeListOf<HTMLInputElement>} */ (view.querySelectorAll(".pattern input"));
+    const typed = [...boxes].find((box) => box.value.trim());
+    if (typed) {
+      toast("warn", "What you typed is not marked yet. Add it, or clear it.");
+      typed.focus();
+    } else if (!draft.spec.sensitive.length) toast("warn", "Mark at least one rule or product.");
+    else go(stepPath(dataset, "/hide"));
+  };
+  return stepFooter(status, button("Continue", next, ".primary"));
 }
 
 /**

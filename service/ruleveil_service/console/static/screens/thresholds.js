@@ -25,7 +25,7 @@ export async function thresholdsScreen({ view, signal, dataset, draft }) {
   ];
   const title = heading(
     "How closely will the recipient look?",
-    "A rule such as nappies → coffee is found when it passes two thresholds. Lower ones find more rules, and hiding at them takes more edits.",
+    "A rule such as nappies → coffee is found when it passes two thresholds. Lower ones find more rules, and hiding at them takes more edits. To hide what goes with whole products, you need none.",
   );
   fill(view, title, h("section.card", gridArea));
   const gridName = `grid.${dataset.id}`;
@@ -34,6 +34,11 @@ export async function thresholdsScreen({ view, signal, dataset, draft }) {
   store(gridName, grid);
   const policies = (await get("/v1/policies")).data;
 
+  const findRules = link("Find the rules", stepPath(dataset, "/rules"), ".button.primary");
+  const goWithout = () => {
+    draft.update({ min_support: null, min_count: null, min_confidence: null });
+    go(stepPath(dataset, "/rules"));
+  };
   const chosenCell = () => grid.find((cell) => isAt(cell, draft.thresholds));
   const draw = () => {
     const rules = chosenCell()?.rules;
@@ -43,12 +48,14 @@ export async function thresholdsScreen({ view, signal, dataset, draft }) {
         : rules === null
           ? "Too many rules to count"
           : plural(rules, "rule");
-    fill(status, h("b", found), ` at ${thresholdsInWords(draft.thresholds)}`);
+    const at = thresholdsInWords(draft.thresholds);
+    fill(status, draft.hasThresholds ? [h("b", found), ` at ${at}`] : at);
+    findRules.hidden = !draft.hasThresholds;
     fill(gridArea, gridTable(grid, chosenCell(), pick));
   };
   const recount = latestOnly(signal, async (signal) => {
     draw();
-    if (chosenCell()) return;
+    if (chosenCell() || !draft.hasThresholds) return;
     grid = await previewGrid(dataset, draft.thresholds, signal);
     // The grid stops at the first support that gives too many.
     if (!chosenCell())
@@ -67,7 +74,8 @@ export async function thresholdsScreen({ view, signal, dataset, draft }) {
     find(gridArea, "[aria-pressed=true]").focus();
   }
 
-  if (!draft.hasThresholds) adopt(suggestion(grid));
+  // Marks without thresholds are a choice, which a look at this step must not undo.
+  if (!draft.hasThresholds && !draft.spec.sensitive.length) adopt(suggestion(grid));
   recount();
   fill(
     view,
@@ -78,7 +86,7 @@ export async function thresholdsScreen({ view, signal, dataset, draft }) {
       h("section.card", h("h2", "Rules found at each pair of thresholds"), gridArea),
       h("section.card", h("h2", "Your thresholds"), fill(exact, exactFields(draft, recount))),
     ),
-    stepFooter(status, link("Find the rules", stepPath(dataset, "/rules"), ".button.primary")),
+    stepFooter(status, button("Go on without thresholds", goWithout), findRules),
   );
 }
 
@@ -153,6 +161,7 @@ function gridTable(grid, chosen, pick) {
  * @param {() => unknown} recount
  */
 function exactFields(draft, recount) {
+  if (!draft.hasThresholds) return h("p.muted", "None. Pick a pair from the table to browse the rules.");
   const { min_support, min_count, min_confidence } = draft.thresholds;
   /** @type {(change: (value: number) => Partial<Spec>) => (value: number) => void} */
   const setting = (change) => (value) => {
@@ -171,7 +180,7 @@ function exactFields(draft, recount) {
         setting((value) => ({ min_support: toShare(value) })),
       );
   const confidence = requiredNumberInput(
-    toPercentage(min_confidence),
+    toPercentage(min_confidence ?? 0),
     bounds("SanitizeJob", "min_confidence", toPercentage),
     setting((value) => ({ min_confidence: toShare(value) })),
   );
