@@ -48,6 +48,7 @@ def render(report: Report) -> str:
         secrets=secrets,
         scale=links.LinkScale.fitting(secrets),
         chance=links.CHANCE,
+        too_rare=links.forced_below_chance(report),
         hints=links.hints(report),
         largest_loss=sales.largest_loss(report),
         totals_are_exact=sales.totals_are_exact(report),

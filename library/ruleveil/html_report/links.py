@@ -13,7 +13,7 @@ _PARTNERS_OF_A_RULE = 5
 _TICKS = (-100, -10, 0, 10, 30, 100, 1000)
 _TICK_GAP = 12
 
-Standing = Literal["linked", "below_chance", "shown_before", "too_few", "chance"]
+Standing = Literal["linked", "below_chance", "shown_before", "rare_before", "too_few", "chance"]
 _WORST_FIRST: list[Standing] = ["linked", "below_chance", "shown_before"]
 
 
@@ -50,11 +50,18 @@ class LinkScale(NamedTuple):
 def standing(link: LinkResult) -> Standing:
     if link.linked:
         return "linked"
-    if link.below_chance:
+    if link.below_chance and (link.link_before or 0) >= -CHANCE:
         return "below_chance"
     if link.linked_in:
         return "shown_before"
+    if link.below_chance:
+        return "rare_before"
     return "too_few" if abs(link.link_after) > CHANCE else "chance"
+
+
+def forced_below_chance(report: Report) -> list[LinkResult]:
+    """Items that avoided each other in the original too give nothing away."""
+    return [link for link in report.audit.links if standing(link) == "below_chance"]
 
 
 def worst_first(report: Report) -> list[LinkResult]:
@@ -92,7 +99,9 @@ def hints(report: Report) -> list[Hint]:
 
     Products of one range share their stand-ins, which are listed once.
     """
-    found = [(link, stand_in) for link in report.audit.links for stand_in in link.stand_ins]
+    found = [
+        (link, stand_in) for link in report.audit.links if not link.linked for stand_in in link.stand_ins
+    ]
     found.sort(key=lambda pair: (pair[1].stands_for not in pair[0].antecedent, -pair[1].link))
     distinct: dict[tuple[str, str], Hint] = {}
     for hint in starmap(_hint, found):

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from ruleveil.html_report.figures import has_thresholds
+from ruleveil.html_report.links import forced_below_chance
 from ruleveil.html_report.sales import largest_loss, totals_are_exact
 from ruleveil.html_report.wording import listed, percent, plural
 from ruleveil.schemas.links import LinkResult
@@ -47,9 +48,13 @@ def verdict(report: Report) -> Headline:
     if not any(secrets):
         where = " at these thresholds" if has_thresholds(report) else ""
         return Headline("warn", "Nothing was hidden", f"Nothing matches what was marked{where}.")
-    tone, title, detail = (_unlinked if report.secrecy == "unlinked" else _under_thresholds)(report, secrets)
+    unlinks = report.secrecy == "unlinked"
+    hidden = secrets.are("hidden from an analyst" if unlinks else "hidden from your thresholds")
     if exposing := report.audit.exposing_columns:
-        tone, title = "warn", f"{secrets.are('hidden')}, except through {_columns(exposing)}"
+        hidden += f", except through {_columns(exposing)}"
+    tone, title, detail = _unlinked(report, hidden) if unlinks else _under_thresholds(report, hidden)
+    if exposing:
+        tone = "warn"
         detail = f"As you accepted, a recipient who regroups or filters the rows can still find one. {detail}"
     loss = largest_loss(report)
     if tone == "good" and loss and loss.share >= NOTABLE_LOSS:
@@ -58,20 +63,28 @@ def verdict(report: Report) -> Headline:
 
 
 def _count(report: Report, rules: list[Sides], links: list[LinkResult]) -> Secrets:
-    """A rule and its reverse share one link, and a pattern can give links that belong to no rule."""
-    ruled = set(map(_items, report.sensitive))
-    pairs = sum(link.kind == "rule" and _items(link) not in ruled for link in links)
-    return Secrets(len(rules) + pairs, sum(link.kind == "product" for link in links))
+    """The secrets that these rules and links are about. Once unlinked, a rule and its reverse are one."""
+    if report.secrecy == "thresholds":
+        return Secrets(len(rules), 0)
+    itemsets, chosen = set(map(_items, rules)), set(map(id, links))
+    measured = [link for link in report.audit.links if link.kind == "rule"]
+    counted = sum(id(link) in chosen or _items(link) in itemsets for link in measured)
+    unmeasured = itemsets - set(map(_items, measured))
+    return Secrets(counted + len(unmeasured), sum(link.kind == "product" for link in links))
 
 
 def _items(secret: Sides | LinkResult) -> frozenset[str]:
     return frozenset([*secret.antecedent, *secret.consequent])
 
 
-def _still_linked(report: Report) -> Secrets:
+def _still_found(report: Report) -> str | None:
+    """Under `thresholds`, what is still linked. A pattern about a product gives that a link of its own."""
     links = [link for link in report.audit.links if link.linked]
     itemsets = {_items(link) for link in links}
-    return _count(report, [rule for rule in report.sensitive if _items(rule) in itemsets], links)
+    rules, total = sum(_items(rule) in itemsets for rule in report.sensitive), len(report.sensitive)
+    if rules:
+        return "it" if total == 1 else "them all" if rules == total else f"{rules:,} of them"
+    return "what goes with the marked products" if links else None
 
 
 def _refusal(report: Report, secrets: Secrets) -> Headline:
@@ -81,9 +94,7 @@ def _refusal(report: Report, secrets: Secrets) -> Headline:
     linked = [
         link
         for link in report.audit.links
-        if report.secrecy == "unlinked"
-        and link.linked
-        and (not columns or any(view.startswith(_PLAIN_VIEW) for view in link.linked_in))
+        if link.linked and (not columns or any(view.startswith(_PLAIN_VIEW) for view in link.linked_in))
     ]
     failed = _count(report, [rule for rule in report.sensitive if not rule.hidden], linked)
     if columns and not any(failed):
@@ -100,39 +111,34 @@ def _refusal(report: Report, secrets: Secrets) -> Headline:
     )
 
 
-def _unlinked(report: Report, secrets: Secrets) -> Headline:
-    links, title = report.audit.links, secrets.are("hidden from an analyst")
-    detail = "The finished file was read back and counted again."
+def _unlinked(report: Report, title: str) -> Headline:
+    links, detail = report.audit.links, "The finished file was read back and counted again."
     if not report.audit.exposing_columns:
         detail = "Asked what goes with what, the copy ties no secret together more than chance would."
-    if any(link.stand_ins for link in links):
+    if any(link.stand_ins and not link.linked for link in links):
         detail += " Related products still give hints: see the stand-ins below."
-    if low := sum(link.below_chance for link in links):
+    if low := len(forced_below_chance(report)):
         detail += " Items that almost never meet can draw attention too."
         return Headline("warn", f"{title}, but {low:,} now stand{'s' * (low == 1)} out as too rare", detail)
     if any(link.linked_in and not link.linked for link in links):
-        return Headline("warn", f"{title} only in the new rows", f"{detail} What was sent before stays shown.")
+        return Headline("warn", f"{title}, but only in the new rows", f"{detail} What was sent stays shown.")
     return Headline("good", title, detail)
 
 
-def _under_thresholds(report: Report, secrets: Secrets) -> Headline:
-    title, mined = secrets.are("hidden from your thresholds"), "No secret rule can be mined at your thresholds."
-    if report.audit.exposing_columns:
-        mined = ""
+def _under_thresholds(report: Report, title: str) -> Headline:
+    mined = "As you mined it, the copy shows no secret rule at your thresholds."
     advice = "To hide from an analyst, choose the secrecy “unlinked”."
     if not report.headline:
         unmeasured = "This report does not measure what an analyst finds who asks what goes with a product."
-        return Headline("warn", f"{title} only", f"{mined} {unmeasured} {advice}")
-    if any(linked := _still_linked(report)):
-        found = "it" if sum(secrets) == 1 else "them all" if linked == secrets else f"{sum(linked):,} of them"
+        return Headline("warn", f"{title}, but an analyst may find more", f"{mined} {unmeasured} {advice}")
+    if found := _still_found(report):
+        sorting = "But whoever asks what goes with a product, and sorts the answer, needs no thresholds."
         return Headline(
-            "warn",
-            f"{title}, but an analyst can still find {found}",
-            f"{mined} Whoever asks what goes with a product, and sorts the answer, needs no thresholds. {advice}",
+            "warn", f"{title}, but an analyst can still find {found}", f"{mined} {sorting} {advice}"
         )
-    if any(link.below_chance for link in report.audit.links):
+    if forced_below_chance(report):
         return Headline("warn", f"{title}, but an analyst can see that some items meet too seldom", mined)
-    return Headline("good", title, f"{mined} In the file as you mined it, none stands out from chance either.")
+    return Headline("good", title, f"{mined} An analyst cannot tell any from chance there either.")
 
 
 def _cost(report: Report) -> str:

@@ -12,16 +12,10 @@ from ruleveil.html_report import CONTENT_SECURITY_POLICY, render
 from ruleveil.html_report.figures import PICTURED_RULES, fates, rule_rows
 from ruleveil.html_report.wording import percent
 from tests.library.helpers import read_baskets, rule, sides, write_baskets, write_rows
+from tests.library.html_report.pages import MARKUP, report_of, verdict
 from tests.support import EXAMPLE_A, EXAMPLE_A_SPEC, brute_rules, random_baskets
 
-MARKUP = "<script>alert(1)</script>"
-
-
-def report_of(data, output, **spec):
-    try:
-        return ruleveil.sanitize(data, output=output, options={"effort": "fast"}, **spec).report
-    except ruleveil.NotHidden as error:
-        return error.report
+BLIND_TO_VIEWS = {"hider": "fhsar", "options": {}}
 
 
 @pytest.fixture
@@ -46,14 +40,12 @@ def by_customer(tmp_path):
     return lambda **more: report_of(data, tmp_path / "out.csv", **spec | more)
 
 
-def verdict(report):
-    tone, title = re.search(r'class="verdict (\w+)">\s*<h1>(.*?)</h1>', render(report)).groups()
-    return tone, html.unescape(title)
-
-
 def test_a_release_is_confidential_and_has_its_digest(example, tmp_path):
     report = example()
-    assert verdict(report) == ("good", "All 3 secret rules are hidden")
+    assert verdict(report) == (
+        "warn",
+        "All 3 secret rules are hidden from your thresholds, at a cost in sales",
+    )
     assert "<b>Confidential</b>" in render(report)
     assert hashlib.sha256((tmp_path / "out.dat").read_bytes()).hexdigest() in render(report)
 
@@ -73,13 +65,15 @@ def test_hiding_nothing_is_no_success(example):
 
 def test_an_exposing_column_is_in_the_verdict_even_if_accepted(by_customer):
     column = "customer" + MARKUP
-    assert verdict(by_customer()) == (
+    assert verdict(by_customer(**BLIND_TO_VIEWS)) == (
         "bad",
-        f"Do not share: the column {column} would give a secret rule away",
+        f"Do not share: the column {column} would give a secret away",
     )
-    accepted = by_customer(accept_exposure=[column])
-    assert re.search(r"Secret rules hidden</dt>\s*<dd>0\s", render(accepted))
-    assert verdict(accepted) == ("warn", f"The secret rule is hidden, except through the column {column}")
+    accepted = by_customer(accept_exposure=[column], **BLIND_TO_VIEWS)
+    assert re.search(r"Rules under the thresholds</dt>\s*<dd>0\s", render(accepted))
+    tone, title = verdict(accepted)
+    assert tone == "warn"
+    assert f"hidden from your thresholds, except through the column {column}" in title
 
 
 def test_names_stay_text_and_the_page_stands_alone(by_customer):
@@ -98,7 +92,7 @@ def test_the_pictures_agree_with_brute_force(tmp_path, seed, support):
     baskets, thresholds = random_baskets(seed), {**support, "min_confidence": 0.5}
     marks = [{"match": {"antecedent": "a", "consequent": "b"}}, {"itemset": ["c", "d", "e"]}]
     data = write_baskets(tmp_path / "in.dat", baskets)
-    report = report_of(data, tmp_path / "out.dat", sensitive=marks, **thresholds)
+    report = report_of(data, tmp_path / "out.dat", sensitive=marks, secrecy="thresholds", **thresholds)
     before, after = (
         brute_rules(rows, **thresholds) for rows in (baskets, read_baskets(tmp_path / "out.dat"))
     )
@@ -126,7 +120,7 @@ def test_a_visible_rule_is_pictured_however_many_are_hidden(example):
 
 @pytest.mark.parametrize(
     ("spec", "said"),
-    [({"max_rules": 1}, "Not counted"), ({"min_confidence": 0}, "All 3 secret rules are hidden")],
+    [({"max_rules": 1}, "too many rules"), ({"min_confidence": 0}, "All 3 secret rules are hidden")],
 )
 def test_figures_that_do_not_exist_are_left_out(example, spec, said):
     page = render(example(**spec))

@@ -62,7 +62,7 @@ def test_defaults_and_limits_changed_in_the_service_reach_the_forms(console, api
     assert (margin.input_value(), *limits(margin)) == ("17", "2", "30")
     assert console.field("Hiding method").input_value() == "fhsar"
 
-    console.press("Hide the rules")
+    console.press("Hide the secrets")
     expect(console.button("Download the file")).to_be_visible()
     spec = api.read(f"/v1/jobs/{console.current_id()}")["spec"]
     assert (spec["margin"], spec["hider"]) == (0.17, "fhsar")

@@ -51,12 +51,12 @@ def test_from_a_file_to_a_link(console, api):
 
     console.follow("Find the rules")
     console.press("Continue")
-    console.shows("Tick at least one rule")
+    console.shows("Mark at least one rule")
     console.field("Pattern").fill("nappis")
     console.press("Add pattern")
     expect(page.get_by_role("alert")).to_contain_text("nappis")
     console.press("Continue")
-    console.shows("The pattern that you typed is not marked yet")
+    console.shows("What you typed is not marked yet")
     console.field("Pattern").fill("SCRIPT")
     console.press("Add pattern")
     expect(page.get_by_label(f"nappies leads to {SCRIPT}", exact=True)).to_be_checked()
@@ -73,15 +73,17 @@ def test_from_a_file_to_a_link(console, api):
     console.field("Effort").select_option("fast")
     console.unfold("Safety margin")
     console.field("Margin, in %").fill("80")
-    console.press("Hide the rules")
+    console.press("Hide the secrets")
     expect(console.field("Margin, in %")).to_be_focused()
     console.field("Margin, in %").fill("20")
+    console.shows("means moving lines")
+    page.get_by_role("radio", name="The thresholds only").check()
     console.field("Also hide each rule in reverse").check()
     console.shows("means removing at least")
     assert console.fits(NARROW)
 
-    console.press("Hide the rules")
-    console.shows("secret rules are hidden")
+    console.press("Hide the secrets")
+    console.shows("hidden from your thresholds, but an analyst can still find")
     console.shows(SCRIPT)
     assert console.fits(NARROW)
     name, released = console.download("Download the file")
@@ -131,7 +133,7 @@ def test_a_policy_builds_on_last_months_release(console, api):
     console.field("Name").fill(SCRIPT)
     console.page.keyboard.press("Enter")
     console.shows(f"Under the policy {SCRIPT}")
-    console.press("Hide the rules")
+    console.press("Hide the secrets")
     _, january = console.download("Download the file")
     earlier = console.current_id()
 
@@ -143,7 +145,7 @@ def test_a_policy_builds_on_last_months_release(console, api):
     console.page.get_by_role("option", name="milk").click()
     console.press("Save to the policy")
     console.shows("now has these marks and settings")
-    console.press("Hide the rules")
+    console.press("Hide the secrets")
     _, february = console.download("Download the file")
     assert api.read(f"/v1/jobs/{console.current_id()}")["based_on"] == earlier
     assert february.startswith(january)
@@ -193,12 +195,12 @@ def test_each_way_out_of_an_exposing_column(console, api):
     dataset = api.upload(as_csv([["Order", "Item", "Customer"], *rows]), transaction="Order", item="Item")
     thresholds, secret = {"min_support": 0.2, "min_confidence": 0.5}, rule("tea => jam")
     failed = api.submit(
-        "sanitize", dataset["id"], **thresholds, sensitive=[secret], keep_columns="all", **FAST
+        "sanitize", dataset["id"], **thresholds, sensitive=[secret], keep_columns="all", hider="fhsar"
     )
 
     def released_after(*buttons):
         console.open(failed)
-        console.shows("Do not share: the column Customer would give a secret rule away")
+        console.shows("Do not share: the column Customer would give a secret away")
         expect(console.button("Download the file")).to_have_count(0)
         for button in buttons:
             console.press(button)
@@ -210,7 +212,7 @@ def test_each_way_out_of_an_exposing_column(console, api):
     assert not shows_by_customer(released_after("Hide them there too"))
     assert list(released_after("Leave out Customer")[0]) == ["Order", "Item"]
     assert shows_by_customer(released_after("Release anyway", "Accept the risk"))
-    console.shows("hidden, except through the column Customer")
+    console.shows("except through the column Customer")
 
 
 def test_many_rules_are_paged_sorted_and_sampled(console, api):
@@ -251,6 +253,7 @@ def test_from_a_failure_through_a_comparison(console, api, example):
         console.page.get_by_role("checkbox", name=hider).check()
     console.confirm("Compare")
     console.shows("2 methods tried")
+    console.shows("Thresholds only")
     assert console.fits(NARROW)
     console.press("Use fhsar")
     console.shows("All 3 secret rules are hidden")
