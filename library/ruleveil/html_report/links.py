@@ -18,14 +18,14 @@ _WORST_FIRST: list[Standing] = ["linked", "below_chance", "shown_before"]
 
 
 class LinkScale(NamedTuple):
-    """Even within the band of chance and logarithmic beyond it, so that a link of 1 shows beside one of 80."""
+    """Even near chance and logarithmic beyond it, so that a link of 1 shows beside one of 80."""
 
     lowest: float
     highest: float
 
     @classmethod
     def fitting(cls, links: list[LinkResult]) -> "LinkScale":
-        shown = (each for link in links for each in (link, *partners(link)))
+        shown: list[LinkResult | PartnerRank] = [*links, *(each for link in links for each in partners(link))]
         values = [value for each in shown for value in (each.link_before or 0, each.link_after)]
         return cls(1.2 * min([-CHANCE, *values]), 1.2 * max([10, *values]))
 
@@ -65,7 +65,7 @@ def forced_below_chance(report: Report) -> list[LinkResult]:
 
 
 def worst_first(report: Report) -> list[LinkResult]:
-    """Secrets that stand out come first, so that none is lost past the last one listed. Then the strongest."""
+    """Those that stand out, so that none is lost past the last one listed, and then the strongest."""
 
     def order(link: LinkResult) -> tuple[list[bool], bool, float]:
         return [standing(link) != bad for bad in _WORST_FIRST], not link.ranked, -(link.link_before or 0)

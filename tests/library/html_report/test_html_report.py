@@ -15,7 +15,7 @@ from tests.library.helpers import read_baskets, rule, sides, write_baskets, writ
 from tests.library.html_report.pages import MARKUP, report_of, verdict
 from tests.support import EXAMPLE_A, EXAMPLE_A_SPEC, brute_rules, random_baskets
 
-BLIND_TO_VIEWS = {"hider": "fhsar", "options": {}}
+ONLY_BY_CUSTOMER = {"secrecy": "thresholds", "min_confidence": 0.9, "max_edits": 0}
 
 
 @pytest.fixture
@@ -65,11 +65,11 @@ def test_hiding_nothing_is_no_success(example):
 
 def test_an_exposing_column_is_in_the_verdict_even_if_accepted(by_customer):
     column = "customer" + MARKUP
-    assert verdict(by_customer(**BLIND_TO_VIEWS)) == (
+    assert verdict(by_customer(**ONLY_BY_CUSTOMER)) == (
         "bad",
         f"Do not share: the column {column} would give a secret away",
     )
-    accepted = by_customer(accept_exposure=[column], **BLIND_TO_VIEWS)
+    accepted = by_customer(accept_exposure=[column], **ONLY_BY_CUSTOMER)
     assert re.search(r"Rules under the thresholds</dt>\s*<dd>0\s", render(accepted))
     tone, title = verdict(accepted)
     assert tone == "warn"

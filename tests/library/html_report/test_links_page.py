@@ -63,8 +63,10 @@ def test_an_unlinked_rule_leads_with_its_link_and_rank(unlinked):
 
 
 def test_a_stand_in_comes_with_the_mark_that_hides_it(unlinked):
-    assert "wipes stands in for nappies" in text(unlinked)
-    assert '{"products": "wipes"}' in text(unlinked)
+    first = unlinked.audit.links[0].stand_ins[0]
+    assert first.item in ("wipes", "food")
+    assert f"{first.item} stands in for {first.stands_for}" in text(unlinked)
+    assert f'{{"products": "{first.item}"}}' in text(unlinked)
 
 
 def test_thresholds_that_the_report_picked_are_no_promise(unlinked):

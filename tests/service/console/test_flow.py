@@ -193,9 +193,16 @@ def test_each_way_out_of_an_exposing_column(console, api):
     ]
     rows = [[f"o{order}", item, who] for order, (who, items) in enumerate(orders) for item in items]
     dataset = api.upload(as_csv([["Order", "Item", "Customer"], *rows]), transaction="Order", item="Item")
-    thresholds, secret = {"min_support": 0.2, "min_confidence": 0.5}, rule("tea => jam")
+    thresholds, secret = {"min_support": 0.2, "min_confidence": 0.9}, rule("tea => jam")
     failed = api.submit(
-        "sanitize", dataset["id"], **thresholds, sensitive=[secret], keep_columns="all", hider="fhsar"
+        "sanitize",
+        dataset["id"],
+        **thresholds,
+        sensitive=[secret],
+        keep_columns="all",
+        secrecy="thresholds",
+        max_edits=0,
+        **FAST,
     )
 
     def released_after(*buttons):
@@ -209,10 +216,16 @@ def test_each_way_out_of_an_exposing_column(console, api):
     def shows_by_customer(released):
         return is_visible(regroup(released, "Customer", "Item"), secret, **thresholds)
 
-    assert not shows_by_customer(released_after("Hide them there too"))
     assert list(released_after("Leave out Customer")[0]) == ["Order", "Item"]
     assert shows_by_customer(released_after("Release anyway", "Accept the risk"))
     console.shows("except through the column Customer")
+
+    console.open(failed)
+    console.press("Change the settings")
+    console.unfold("Limits on editing")
+    console.field("Most edits in all").fill("")
+    console.press("Hide the secrets")
+    assert not shows_by_customer(list(csv.DictReader(io.StringIO(console.download("Download the file")[1]))))
 
 
 def test_many_rules_are_paged_sorted_and_sampled(console, api):

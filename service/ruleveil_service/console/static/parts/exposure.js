@@ -4,7 +4,6 @@ import { button } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
 import { ask } from "../kit/feedback.js";
 import { listed } from "../kit/format.js";
-import { blankSpec } from "./draft.js";
 import { keeping } from "./views.js";
 
 /** @import { Child, Report, Spec } from "../types.js" */
@@ -14,8 +13,9 @@ import { keeping } from "./views.js";
  * `resume` gives the draft with the failed job's spec.
  * @param {Report} report
  * @param {() => Draft} resume
+ * @param {Child} change
  */
-export function waysOut({ audit, spec, secrecy }, resume) {
+export function waysOut({ audit, spec }, resume, change) {
   const columns = audit.exposing_columns.filter((name) => !spec.accept_exposure.includes(name));
   const names = listed(columns);
   /** @param {(draft: Draft) => Partial<Spec>} changes */
@@ -25,9 +25,6 @@ export function waysOut({ audit, spec, secrecy }, resume) {
     return draft.submit();
   };
 
-  // The default hider hides in such views unasked, so if it ran, it has tried already.
-  const { hider, options } = blankSpec();
-  const hideThere = () => retry(() => ({ hider, options, secrecy }));
   const leaveOut = () =>
     retry((draft) =>
       keeping(
@@ -49,12 +46,11 @@ export function waysOut({ audit, spec, secrecy }, resume) {
   /** @type {(title: string, detail: string, action: Child) => HTMLElement} */
   const way = (title, detail, action) => h("div.choice", h("b", title), h("p.muted", detail), action);
   const ways = [
-    spec.hider !== hider &&
-      way(
-        "Keep the data, with more edits",
-        `The recommended method also hides the rules from a recipient who uses ${names}.`,
-        button("Hide them there too", hideThere, ".primary"),
-      ),
+    way(
+      "Keep the data, with more edits",
+      "Hiding there was tried, and the edits were not enough. Looser limits or other edits may do it.",
+      change,
+    ),
     way(
       "Send less",
       isOptional

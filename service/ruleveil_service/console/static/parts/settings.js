@@ -112,7 +112,7 @@ function columnsAndViews(draft, update) {
     },
     {
       name: "Other views to hide in",
-      hint: "A secret hidden by order may show again by customer, or in one store alone. The recommended method hides in every view that one released column allows, and stops only if it cannot. A view that you add here is held to the safety margin too.",
+      hint: "A secret hidden by order may show again by customer, or in one store alone. Secrets are hidden in every view that one released column allows, and you are stopped only if that cannot be done. A view that you add here is held to the safety margin too.",
       controls: views,
       value: (spec) => spec.views.map(viewName).join("; ") || "None",
     },

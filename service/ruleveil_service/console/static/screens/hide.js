@@ -120,7 +120,11 @@ function describe(forecast, dataset, secrecy) {
   const entries = [...products.slice(0, LISTED).map(product), ...selected.slice(0, LISTED).map(entry)];
   const unlisted = products.length + selected.length - entries.length;
   const more = unlisted > 0 && h("li.muted", `and ${number(unlisted)} more`);
-  const doomed = !!unavoidable && ` ${plural(unavoidable, "other rule")} would reveal one, and must go too.`;
+  // The preview counts only what the thresholds cost, which is less than unlinking does.
+  const doomed =
+    secrecy === "unlinked"
+      ? " Other rules that hold a secret go too."
+      : !!unavoidable && ` ${plural(unavoidable, "other rule")} would reveal one, and must go too.`;
   return [
     h("p", "Hiding ", h("b", secrets), " means ", effort(forecast, dataset, secrecy), doomed),
     h("ul.marks.boxed", { tabindex: 0, "aria-label": "Secrets" }, entries, more),

@@ -31,7 +31,8 @@ export async function jobScreen({ view, signal, id }) {
   const caption = h("span.muted", `${KINDS[job.kind] ?? job.kind} · ${moment(job.created_at)}`);
   fill(view, h("div.steps", h("b", link(dataset.name, stepPath(dataset))), caption), body);
   job = await watch(body, job, TITLES[job.kind] ?? "Working", signal);
-  fill(body, await outcome(job, dataset));
+  // A job can be opened while its file is still being read.
+  fill(body, await outcome(job, dataset.summary ? dataset : await get(`/v1/datasets/${job.dataset}`)));
 }
 
 /**
@@ -115,7 +116,7 @@ async function release(job, resume, change) {
 async function nextStep(job, resume, change) {
   if (job.links.output) return shareCard(job, change);
   if (job.error?.code === "exposing_column")
-    return waysOut(/** @type {Report} */ (await get(job.links.report)), resume);
+    return waysOut(/** @type {Report} */ (await get(job.links.report)), resume, change);
   const advice =
     "See the notes below for the cause. Looser limits on editing, fewer columns, a narrower margin or the recommended method may help.";
   return h("section.card.actions", h("h2", "What you can do"), h("p", advice), h("div.row", change));
