@@ -34,7 +34,10 @@ class Dataset(ABC):
 
     @abstractmethod
     def rows(self, columns: Sequence[str]) -> FileRows:
-        """With an entry each time that a row mentions a mined item, in file order, and any of its columns."""
+        """With an entry each time that a row mentions a mined item, in file order, and any of its columns.
+
+        Details that stand on one line of an order are filled in on the others, as an analyst would.
+        """
 
     @abstractmethod
     def places(self) -> tuple[Floats, Floats]:

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from ruleveil._utils.atomic_files import sha256
 from ruleveil.core.progress import Stopwatch
 from ruleveil.core.sensitive_rule import SensitiveRule
@@ -89,7 +91,13 @@ def _unlinked_itemsets(job: PreparedJob) -> list[SensitiveRule]:
     """A rule that holds all the items of an unlinked secret is meant to go, so its loss is no damage."""
     if not job.spec.unlinks:
         return []
-    itemsets = [*(rule.items for rule in job.secrets.rules), *([name] for name in job.secrets.products)]
+    products, columns = list(job.secrets.products), job.dataset.item_columns()
+    if columns is not None:  # In a column of two values, each says what the other does.
+        secret = columns[[job.data.ids[name] for name in products if name in job.data.ids]]
+        products += job.data.names(
+            np.flatnonzero(np.isin(columns, secret) & (np.bincount(columns) == 2)[columns])
+        )
+    itemsets = [*(rule.items for rule in job.secrets.rules), *([name] for name in products)]
     return [SensitiveRule.of((), items) for items in itemsets]
 
 

@@ -80,7 +80,7 @@ class Side:
         return self.sides.frame.rows.lexicon.meanings(self.cells)
 
     @cached_property
-    def _detail_rows(self) -> Ints | None:
+    def detail_rows(self) -> Ints | None:
         codes, values = self.coded
         return (
             None if self.in_key else ownership.detail_rows(self.title, values.filled()[codes], self.contents)
@@ -89,7 +89,7 @@ class Side:
     @property
     def order_rows(self) -> Ints:
         """For each group, a row that has its value."""
-        return self.contents.firsts if self._detail_rows is None else self._detail_rows
+        return self.contents.firsts if self.detail_rows is None else self.detail_rows
 
     @cached_property
     def _is_per_group(self) -> bool:
@@ -98,11 +98,11 @@ class Side:
     @property
     def follows_transaction(self) -> bool:
         """Whether an invented row can take its value from the transaction's other rows."""
-        return self._detail_rows is not None or self._is_per_group
+        return self.detail_rows is not None or self._is_per_group
 
     @cached_property
     def _looks_per_line(self) -> bool:
-        if not self.sides.are_lines or self.in_key or self._detail_rows is not None:
+        if not self.sides.are_lines or self.in_key or self.detail_rows is not None:
             return False
         return ownership.is_per_line(self.title, *self.coded, self.contents)
 
@@ -205,7 +205,7 @@ class Side:
             total = search.order_total(stated, charges, lone_lines=titled and not per_line)
             if not total and not per_line:
                 total = search.running_total(stated, self.sides.accounts, per_order=True)
-        if not total and self.sides.are_lines and self._detail_rows is None:
+        if not total and self.sides.are_lines and self.detail_rows is None:
             total = search.running_total(self._amounts, self.sides.accounts, per_order=False)
         return None if total and not total.factors and self.recount else total
 
@@ -224,7 +224,7 @@ class Side:
         codes, new = self.cells[plan.origins], plan.groups >= len(self.contents.firsts)
         if not outcome.edited.any():
             return codes
-        if self._detail_rows is not None and not new.any():
+        if self.detail_rows is not None and not new.any():
             self._keep_details_on_one_row(codes, outcome, speller)
         if self.total:
             self._add_up(codes, self.total, outcome, speller)

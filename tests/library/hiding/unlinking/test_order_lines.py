@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 import ruleveil
@@ -147,3 +149,15 @@ def test_a_key_of_two_columns_is_hidden_in(tmp_path):
 def test_a_spec_that_cannot_be_kept_is_refused(hide, spec, message):
     with pytest.raises(InvalidSpec, match=message):
         hide(LINES[:300], **spec)
+
+
+def test_a_customer_that_stands_on_an_orders_first_line_only_is_hidden_by_too(hide):
+    def filled_in(rows):
+        customers = {row["order"]: row["customer"] for row in reversed(rows)}
+        return [row | {"customer": customers[row["order"]]} for row in rows]
+
+    rows = [
+        row | {"customer": ""} if row["order"] == before["order"] else row for before, row in pairwise(LINES)
+    ]
+    output, _ = hide(rows)
+    assert link(regroup(filled_in(output), "customer", "item")) < 2.3
