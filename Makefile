@@ -33,6 +33,8 @@ node_modules/.package-lock.json: package.json package-lock.json
 
 bench: $(BIN)/uv  ## Print the tables of docs/; needs the datasets in ../shared
 	$(SYNC) --all-groups
+	$(BIN)/python -m benchmarks.links
+	$(BIN)/python -m benchmarks.traces
 	$(BIN)/python -m benchmarks.hiding
 	$(BIN)/python -m benchmarks.published
 	$(BIN)/python -m benchmarks.mining

@@ -76,19 +76,25 @@ def released(marks: list[dict], original: pd.DataFrame) -> tuple[pd.DataFrame, p
     return lines[concerned], moved[concerned]
 
 
+def against_original(lines: pd.DataFrame, original: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
+    both = pd.concat([lines, original[original.StockCode.isin(lines.StockCode)]], keys=[True, False])
+    return both, both.index.get_level_values(0).to_series()
+
+
 def main() -> None:
     original = described(SOURCE)
     rules = released([{"antecedent": [a], "consequent": [b]} for a, b in PAIRS], original)
-    # Nearly all of a secret product's lines move, so they are compared with its lines in the original.
-    lines, moved = released([{"products": {"Description": "*REGENCY*"}}], original)
-    lines = lines[moved & lines.Description.str.contains("REGENCY")]
-    both = pd.concat([lines, original[original.StockCode.isin(lines.StockCode)]], keys=[True, False])
-    product = both, both.index.get_level_values(0).to_series()
-    print(
-        "| Secret | Position, price, quantity, size | With the order's other lines | With neighbours' codes |"
-    )
+    family, _ = released([{"products": {"Description": "*REGENCY*"}}], original)
+    family = family[family.StockCode.isin(original.StockCode[original.Description.str.contains("REGENCY")])]
+    samples = {
+        "Five pairs: moved lines from unmoved": rules,
+        "Five pairs: the release's lines from the original's": against_original(rules[0], original),
+        # Every line of a secret product is dealt, so it has no unmoved lines to compare with.
+        "REGENCY: the release's lines from the original's": against_original(family, original),
+    }
+    print("| Tells | Position, price, quantity, size | And the order's other lines | And neighbours' codes |")
     print("| --- | ---: | ---: | ---: |")
-    for name, sample in {"Five pairs": rules, "REGENCY products": product}.items():
+    for name, sample in samples.items():
         print(f"| {name} |", " | ".join(f"{auc:.2f}" for auc in aucs(*sample)), "|")
 
 

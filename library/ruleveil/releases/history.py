@@ -12,7 +12,7 @@ from ruleveil.core.row_classes import RowClasses
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.releases.ledger import Ledger
-from ruleveil.releases.matching import by_content, by_key, contents
+from ruleveil.releases.matching import by_content, by_key, contents, singles
 
 _MOSTLY = 0.9
 _TELLING_RUN = 3
@@ -127,9 +127,16 @@ class History:
     def _more_than_chance(self) -> Bools:
         """Small baskets recur in any month. A row is the same one if most rows recur, or a run around it."""
         matched = self._match >= 0
-        if matched.sum() >= _MOSTLY * min(len(self._original), len(self._data)):
+        if matched.sum() == len(self._original) or self._rare_baskets_recur(matched):
             return matched
         in_step = matched[:-1] & (np.diff(self._match) == 1)
         runs = np.cumsum(np.append(False, ~in_step))
         different = np.bincount(distinct_pairs(runs, contents(self._data) & 0xFFFFFFFF)[0])
         return matched & (different >= _TELLING_RUN)[runs]
+
+    def _rare_baskets_recur(self, matched: Bools) -> bool:
+        """With few items, most baskets recur by chance. Those that occur once in a file do not."""
+        rare = singles(contents(min(self._data, self._original, key=len)))
+        is_mostly_old = matched.sum() >= _MOSTLY * min(len(self._original), len(self._data))
+        recurring = np.isin(rare, contents(self._data)[matched]).sum()
+        return bool(is_mostly_old and len(rare) >= _TELLING_RUN and recurring >= _MOSTLY * len(rare))

@@ -29,7 +29,7 @@ def by_content(data: Transactions, old: Transactions) -> Ints:
     still edited as it was when rows before it have gone.
     """
     new, earlier = contents(data), contents(old)
-    landmarks = np.intersect1d(_singles(new), _singles(earlier), assume_unique=True)
+    landmarks = np.intersect1d(singles(new), singles(earlier), assume_unique=True)
     match = np.full(len(new), -1)
     free = np.ones(len(earlier), np.bool_)
     for way in (slice(None), slice(None, None, -1)):
@@ -45,7 +45,7 @@ def contents(data: Transactions) -> Ints:
     return np.diff(sums[data.indptr])
 
 
-def _singles(values: Ints) -> Ints:
+def singles(values: Ints) -> Ints:
     found, counts = np.unique(values, return_counts=True)
     return found[counts == 1]
 

@@ -7,7 +7,7 @@ import numpy as np
 from ruleveil.catalogue.search import BalancedOptions
 from ruleveil.core.conditions import BelowThresholds, UnlinkedProduct
 from ruleveil.edits import Edits
-from ruleveil.hiding.explain_failure import explain_links
+from ruleveil.hiding.explain_failure import explain_failure, explain_links
 from ruleveil.hiding.problem import Outcome, Problem
 from ruleveil.hiding.search import balanced
 from ruleveil.hiding.unlinking.aims import link_aims
@@ -35,6 +35,8 @@ def hide(problem: Problem, options: BalancedOptions) -> Outcome:
         removing = options.model_copy(update={"edits": other_edits})
         # A move uses twice as much of `max_edits` as a removal does.
         moved, notes = thin(dealt if problem.max_moves is not None else moved, aims, removing)
+    else:
+        notes += explain_failure(moved, Edits()) if moved.visible_rules() else []
     edits = Edits.between(problem.data, moved.data)
     return Outcome(edits, (*explain_links(moved), *notes))
 

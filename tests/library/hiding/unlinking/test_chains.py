@@ -3,6 +3,7 @@ import pytest
 from ruleveil.errors import InvalidSpec
 from tests.library.analyst import SECRET, link, shop_baskets, shop_lines, totals
 from tests.library.helpers import regroup
+from tests.support import random_baskets
 
 PRODUCT = [{"products": "roast*"}]
 each_secret = pytest.mark.parametrize("marks", [[SECRET], PRODUCT], ids=["rule", "product"])
@@ -95,3 +96,11 @@ def test_a_chain_under_thresholds_can_go_on_unlinked_but_not_the_other_way(send)
     assert any("what they showed stays shown" in note for note in send.report.notes)
     with pytest.raises(InvalidSpec, match="earlier release was unlinked"):
         send(month(3), secrecy="thresholds", **thresholds)
+
+
+def test_a_month_of_a_tiny_catalogue_is_not_taken_for_the_last_though_most_baskets_recur(send):
+    spec = {"sensitive": [{"products": "a"}]}
+    send(random_baskets(1, n=900, items="abcd", longest=3), **spec)
+    baskets = random_baskets(2, n=900, items="abcd", longest=3)
+    send(baskets, **spec)
+    assert (send.report.counts.removed, send.report.counts.added) == (0, 0)

@@ -8,9 +8,9 @@ counters are `pending`, until `end_move` keeps or undoes them.
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from ruleveil._utils.jit import kernel_part
+from ruleveil._utils.jit import as_bool, as_int, kernel_part
 from ruleveil.hiding.search.annealing.costs import pending_cost, update_pending_terms
-from ruleveil.hiding.search.annealing.state import APPLIED, TOGGLED, ChainState, as_bool, as_index, as_int
+from ruleveil.hiding.search.annealing.state import APPLIED, TOGGLED, ChainState, as_index
 from ruleveil.hiding.search.model.records import ROWS, Record, SearchModel
 
 

@@ -12,9 +12,6 @@ from ruleveil.hiding.search.model.records import Records, f4, f8, i4, i8, record
 APPLIED, TOGGLED = 1, 2
 """An edit's flags: whether it is applied, and whether the move on trial has toggled it."""
 
-as_int = cast(Callable[[int], int], np.int64)
-as_bool = cast(Callable[[bool], bool], np.bool_)
-"""These wrap constant arguments, since numba would compile a function again for each literal value."""
 as_index = cast(Callable[[int], int], np.uint64)
 """Numba checks a signed index for being negative, which is much of the work of a tight loop."""
 

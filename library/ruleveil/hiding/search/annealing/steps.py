@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from ruleveil._utils.arrays import Floats, Ints
-from ruleveil._utils.jit import kernel, kernel_part
+from ruleveil._utils.jit import as_bool, as_int, kernel, kernel_part
 from ruleveil.hiding.search.annealing.costs import choose_terms, current_distance, current_excess, update_term
 from ruleveil.hiding.search.annealing.moves import (
     can_change_counter,
@@ -20,7 +20,7 @@ from ruleveil.hiding.search.annealing.moves import (
     rewind,
     toggle,
 )
-from ruleveil.hiding.search.annealing.state import ChainState, as_bool, as_int
+from ruleveil.hiding.search.annealing.state import ChainState
 from ruleveil.hiding.search.model.records import Record, SearchModel
 
 MIN_MULTIPLIER, MAX_MULTIPLIER = 1e-3, 1e4
