@@ -61,7 +61,7 @@ class PatternSearch:
         job = self._job
         if not self._patterns or job.spec.unlinks:
             return
-        thresholds = replace(self._lowered, floor=min(BEYOND_CHANCE, self._lowered.min_count(data.n)))
+        beyond_chance = replace(self._lowered, floor=min(BEYOND_CHANCE, self._lowered.min_count(data.n)))
         for requirement in requirements.each:
             view = requirement.view
             if not view.spec or view.names or requirement.accepted or requirement.name in self._too_large:
@@ -71,6 +71,6 @@ class PatternSearch:
                     continue
                 try:
                     mined = MinedData(part.transactions(), job.mined.spec)
-                    yield from pattern_matches(self._patterns, mined, thresholds, _VIEW_BUDGET)
+                    yield from pattern_matches(self._patterns, mined, self._lowered if view.declared else beyond_chance, _VIEW_BUDGET)
                 except (BudgetExceeded, LimitExceeded):
                     self._too_large[requirement.name] = None

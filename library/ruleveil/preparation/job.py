@@ -63,6 +63,19 @@ class PreparedJob:
     def has_one_length(self) -> bool:
         return self.dataset.summary.layout == "table" or not np.ptp(self.data.lengths)
 
+    def unlinked_itemsets(self) -> list[SensitiveRule]:
+        """A rule that holds all the items of an unlinked secret is meant to go, so its loss is no damage."""
+        if not self.spec.unlinks:
+            return []
+        products, columns = list(self.secrets.products), self.dataset.item_columns()
+        if columns is not None:  # In a column of two values, each says what the other does.
+            secret = columns[[self.data.ids[name] for name in products if name in self.data.ids]]
+            products += self.data.names(
+                np.flatnonzero(np.isin(columns, secret) & (np.bincount(columns) == 2)[columns])
+            )
+        itemsets = [*(rule.items for rule in self.secrets.rules), *([name] for name in products)]
+        return [SensitiveRule.of((), items) for items in itemsets]
+
     def was_visible(self, rule: SensitiveRule) -> bool:
         """In the original, with no margin."""
         return BelowThresholds(rule, self.thresholds).least_removals(self.data) > 0

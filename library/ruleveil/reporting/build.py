@@ -31,7 +31,7 @@ def build_report(
             prefetch_nearby(edited.mined, edited.rules, like=job.mined)
         before = job.mined.visible
         after = certain_rules(edited.mined, edited.edits.unknown) if before else None
-        doomed = [*edited.rules, *_unlinked_itemsets(job)]
+        doomed = [*edited.rules, *job.unlinked_itemsets()]
         effects = SideEffects.between(before, after.rules, doomed) if before and after else None
         cost = Cost(job.data, edited.data, edited.edits, effects)
         lost, ghosts, sales = cost.lost_rules(), cost.ghost_rules(), sales_cost(job, edited.edits)
@@ -85,20 +85,6 @@ def build_report(
         hider_details=edited.details,
         timings=stopwatch.seconds,
     )
-
-
-def _unlinked_itemsets(job: PreparedJob) -> list[SensitiveRule]:
-    """A rule that holds all the items of an unlinked secret is meant to go, so its loss is no damage."""
-    if not job.spec.unlinks:
-        return []
-    products, columns = list(job.secrets.products), job.dataset.item_columns()
-    if columns is not None:  # In a column of two values, each says what the other does.
-        secret = columns[[job.data.ids[name] for name in products if name in job.data.ids]]
-        products += job.data.names(
-            np.flatnonzero(np.isin(columns, secret) & (np.bincount(columns) == 2)[columns])
-        )
-    itemsets = [*(rule.items for rule in job.secrets.rules), *([name] for name in products)]
-    return [SensitiveRule.of((), items) for items in itemsets]
 
 
 def _named_in(link: LinkResult) -> list[str]:

@@ -31,6 +31,7 @@ def describe_exposure(
         passed=verdict.passed,
         headline=analyst_finds(links),
         links=links,
+        views=verdict.checked_views,
         rules=[_audit_rule(judged, thresholds, visible, nearby) for judged in verdict.rules],
         exposing_columns=verdict.exposing_columns,
         not_checked=list(_not_checked(job, verdict, counted=visible is not None)),

@@ -13,7 +13,7 @@ def analyst_finds(links: Sequence[LinkResult]) -> str:
     if linked:
         sentence = f"An analyst can still tell {_share(linked, links)} from chance."
     else:
-        sentence = f"An analyst cannot tell {_share(links, links, 'any of ')} from chance."
+        sentence = f"An analyst cannot tell {_share(links, links, 'any of the ')} from chance."
     if (found := partners_found(links)) is not None:
         sentence += (
             f" Asked what goes with a secret product, the copy names {found:.0%} of its best partners."
@@ -39,6 +39,6 @@ def _share(some: Sequence[LinkResult], of: Sequence[LinkResult], whole: str = "a
             parts.append(f"{prefix}the secret {kind}")
         elif count:
             parts.append(
-                f"{prefix}{whole if count == total else f'{count:,} of '}the {total:,} secret {kind}s"
+                f"{prefix}{whole if count == total else f'{count:,} of the '}{total:,} secret {kind}s"
             )
     return (" and " if whole == "all " else " or ").join(parts)

@@ -22,7 +22,6 @@ from ruleveil.views.requirements import Scope
 
 _RANKED = 200
 _STAND_INS = 3
-_NO_LINK = Link(0, 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,21 +109,23 @@ class LinkReporter:
     def _rule(self, rule: SensitiveRule, *, ranked: bool) -> LinkResult:
         links = self._after.links.rule_links(rule)
         weakest = min(links, key=lambda link: link.z)
+        original = self._before.links.weakest_link(rule) if self._before else None
         shown = links[0] if len(links) == 2 else weakest
         rankings = self._rankings(shown.others, shown.given) if ranked else None
+        standing = self._standing(rule.undirected, original, weakest)
+        own_links = {name: standing[name] for name in ("link_before", "link_after")}
         return LinkResult(
             kind="rule",
             antecedent=list(rule.antecedent),
             consequent=list(rule.consequent),
-            link_before=(self._before.links.weakest_link(rule) or _NO_LINK).z if self._before else None,
-            **self._standing(rule.undirected, weakest),
+            **standing,
             partners_of=[self._labels[item] for item in shown.others],
             among=[self._labels[item] for item in shown.given],
             ranked=rankings[1].size if rankings else 0,
-            secret_partner=self._rank(shown.item, *rankings) if rankings else None,
+            secret_partner=self._rank(shown.item, *rankings).model_copy(update=own_links) if rankings else None,
             best_partners=self._best(*rankings) if rankings else [],
             partners_found=None,
-            stand_ins=list(self._rule_stand_ins(rule))[:_STAND_INS] if ranked else [],
+            stand_ins=self._rule_stand_ins(rule)[:_STAND_INS] if ranked else [],
         )
 
     def _product(self, name: str, *, ranked: bool) -> LinkResult:
@@ -142,8 +143,7 @@ class LinkReporter:
             kind="product",
             antecedent=[],
             consequent=[name],
-            link_before=self._before.product_link(item, partners).z if self._before else None,
-            **self._standing(name, link),
+            **self._standing(name, self._before.product_link(item, partners) if self._before else None, link),
             partners_of=[name],
             among=[],
             ranked=after.size if ranked else 0,
@@ -155,7 +155,7 @@ class LinkReporter:
             stand_ins=list(self._product_stand_ins(name, partners)) if ranked and before else [],
         )
 
-    def _standing(self, secret: object, link: Link) -> dict[str, Any]:
+    def _standing(self, secret: object, original: Link | None, link: Link) -> dict[str, Any]:
         """Under `unlinked` the verifier has judged the link, and in every view."""
         breaches = self._breaches[secret]
         linked = (
@@ -164,10 +164,11 @@ class LinkReporter:
             else link.exceeds(LINK_BOUND)
         )
         return {
+            "link_before": original.z if original else None,
             "link_after": link.z,
             "linked": linked,
             "linked_in": list(dict.fromkeys(breach.requirement.name for breach in breaches)),
-            "below_chance": link.falls_short(LINK_BOUND),
+            "below_chance": link.falls_short(LINK_BOUND) and not (original and original.falls_short(LINK_BOUND)),
         }
 
     def _rankings(self, product: tuple[int, ...], among: tuple[int, ...]) -> tuple[Ranking | None, Ranking]:
@@ -187,7 +188,7 @@ class LinkReporter:
             rank_after=after.rank(item),
         )
 
-    def _rule_stand_ins(self, rule: SensitiveRule) -> Iterator[StandIn]:
+    def _rule_stand_ins(self, rule: SensitiveRule) -> list[StandIn]:
         """Close partners of one of the rule's items, with which the rule is still linked."""
         found = []
         for name in rule.items:
@@ -196,7 +197,8 @@ class LinkReporter:
                 twin = None if other in rule.items else rule.renamed({name: other})
                 if twin and (link := self._after.links.weakest_link(twin)) and link.exceeds(LINK_BOUND):
                     found.append(StandIn(item=other, stands_for=name, link=link.z))
-        return iter(sorted(found, key=lambda stand_in: -stand_in.link))
+        # One that keeps the consequent says most about the secret.
+        return sorted(found, key=lambda stand_in: (stand_in.stands_for in rule.consequent, -stand_in.link))
 
     def _product_stand_ins(self, name: str, partners: Sequence[int]) -> Iterator[StandIn]:
         """Its close partners whose own best partners, in the release, include most of its others."""

@@ -18,11 +18,14 @@ class PartnerRank(Model):
 
 
 class StandIn(Model):
-    """An item that is not secret, and whose own links still tell much of the secret."""
+    """An item that is not secret, and whose own links still tell much of the secret.
+
+    Marking it as `products` closes the gap, and so does marking the other side of the rule.
+    """
 
     item: str
     stands_for: str
-    """The secret's item that it takes the place of. A `products` mark on either closes the gap."""
+    """The secret's item that it takes the place of."""
     link: float
     """Of the rule with this item in that one's place. For a product, with the product's other partners."""
 

@@ -33,6 +33,6 @@ class Preview(Model):
     least_edits: int = 0
     """A lower bound on the items to move or remove for the thresholds. Unlinking and views may need more."""
     unavoidable: int | None = None
-    """Other rules that imply a selected one, so that every hider must lose them."""
+    """Other rules that imply a selected one or, under `unlinked`, that hold a secret."""
     unavoidable_rules: list[Sides] = []
     """The 100 most confident of them."""

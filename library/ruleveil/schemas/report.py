@@ -175,6 +175,8 @@ class Audit(Model):
     """What an analyst can still find, in a sentence."""
     links: list[LinkResult] = []
     """For each secret rule or product. They decide the verdict only under `unlinked`."""
+    views: list[str] = []
+    """Every view that was checked."""
     rules: list[RuleAudit]
     exposing_columns: list[str]
     """Released columns, in no declared view, through which a sensitive rule can plainly be mined."""

@@ -61,6 +61,7 @@ class RuleVerdict:
 class Verdict:
     breaches: list[Breach]
     rules: list[RuleVerdict]
+    checked_views: list[str]
     checked_columns: list[str]
 
     @property
@@ -119,8 +120,9 @@ def judge(
             breaches += found
             if isinstance(subject, SensitiveRule) and subject in verdicts:
                 verdicts[subject].views.append(_view_verdict(subject, requirement, found, view))
+    names = [requirement.name for requirement in requirements.each if requirement.conditions]
     viewed = [name for requirement in requirements.each for name in requirement.view.columns]
-    return Verdict(breaches, list(verdicts.values()), underlying(viewed, list(rows.columns)))
+    return Verdict(breaches, list(verdicts.values()), names, underlying(viewed, list(rows.columns)))
 
 
 def _in_scope(rows: FileRows, scope: Scope, requirements: Requirements) -> FileRows:

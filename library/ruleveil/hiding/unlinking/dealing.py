@@ -14,11 +14,11 @@ from ruleveil.mining.product_links import public_sizes
 _SWAP_TRIES = 8
 
 
-def deal(problem: Problem, products: Sequence[int], rng: np.random.Generator) -> Transactions:
+def deal(problem: Problem, products: Sequence[int], rng: np.random.Generator, *, lone_lines_too: bool) -> Transactions:
     """The data with these products dealt. Where a line lands does not depend on where it was."""
     data = problem.data
     if problem.swap_columns is None:
-        return _Dealer(problem, products, rng).deal()
+        return _Dealer(problem, products, rng).deal(lone_lines_too)
     bands, settled = size_bands(problem, data.lengths), problem.protected.copy()
     for product in products:
         settled[product] = True
@@ -34,7 +34,7 @@ class _Dealer:
         self._bands = size_bands(problem, self._public)
         self._lifted = np.isin(data.items, products) & (self._bands >= 0)[data.cell_rows]
 
-    def deal(self) -> Transactions:
+    def deal(self, lone_lines_too: bool) -> Transactions:
         data, lifted = self._data, self._lifted
         rows, items = data.cell_rows.copy(), data.items
         left = np.bincount(rows[~lifted], minlength=len(data))
@@ -43,7 +43,7 @@ class _Dealer:
         keepers = cells[np.unique(rows[cells], return_index=True)[1]]
         lifted[keepers] = False
         has_room = self._public > 0
-        if any(view.is_grouped for view in self._problem.views):
+        if lone_lines_too:
             self._shuffle_lone_lines(keepers, rows, left, has_room)
         order, starts = members(self._bands + 1, int(self._bands.max()) + 2)
         for product in self._products:

@@ -41,7 +41,7 @@ def thin(problem: Problem, aims: Sequence[LinkAim], options: BalancedOptions) ->
         if not any(aim.shortfall(problem) for aim in aims) and not problem.visible_rules():
             break
         outcome = balanced.hide(_as_counts(problem, aims), options)
-        notes = list(outcome.notes)
+        notes = [note for note in outcome.notes if note == balanced.PARTLY_TRACKED]
         if not len(outcome.edits):
             break
         problem = problem.after(outcome.edits.apply(problem.data))

@@ -16,6 +16,8 @@ from ruleveil.hiding.unlinking.relocation.search import relocate
 from ruleveil.hiding.unlinking.thinning import thin, without_products
 
 _MAX_DEALS = 12
+_PLAIN_DEALS = 3
+"""These leave all other items where they are. A link that outlasts them is no accident."""
 
 
 def hide(problem: Problem, options: BalancedOptions) -> Outcome:
@@ -35,19 +37,17 @@ def hide(problem: Problem, options: BalancedOptions) -> Outcome:
         removing = options.model_copy(update={"edits": other_edits})
         # A move uses twice as much of `max_edits` as a removal does.
         moved, notes = thin(dealt if problem.max_moves is not None else moved, aims, removing)
-    else:
-        notes += explain_failure(moved, Edits()) if moved.visible_rules() else []
-    edits = Edits.between(problem.data, moved.data)
-    return Outcome(edits, (*explain_links(moved), *notes))
+    failures = [*explain_links(moved), *(explain_failure(moved, Edits()) if moved.visible_rules() else [])]
+    return Outcome(Edits.between(problem.data, moved.data), (*dict.fromkeys(failures), *notes))
 
 
 def _hide_products(problem: Problem, rng: np.random.Generator, *, may_move: bool) -> Problem:
     """The first attempt deals every product. Those that chance leaves linked in some view are dealt again."""
     products = _movable(problem, problem.products if not problem.attempt else _linked_products(problem))
-    for _ in range(_MAX_DEALS):
+    for number in range(_MAX_DEALS):
         if not products:
             break
-        data = deal(problem, products, rng) if may_move else without_products(problem, products)
+        data = deal(problem, products, rng, lone_lines_too=number >= _PLAIN_DEALS) if may_move else without_products(problem, products)
         edits = Edits.between(problem.data, data)
         if not all(limit.allows(edits) for limit in problem.limits):
             break
