@@ -1,6 +1,8 @@
 """Looks for the rules that a job's patterns match, wherever a recipient could mine them."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from ruleveil.core.file_rows import FileRows
@@ -12,7 +14,7 @@ from ruleveil.mining import MinedData
 from ruleveil.mining.nearby_rules import prefetch_nearby
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.selection import pattern_matches
-from ruleveil.views.projection import project
+from ruleveil.views.projection import ProjectedView, project
 from ruleveil.views.requirements import BEYOND_CHANCE, LARGE_GROUP, Requirements
 
 _VIEW_BUDGET = 300_000
@@ -23,54 +25,57 @@ class PatternSearch:
         self._job = job
         self._patterns = job.selection.patterns if job.spec.has_thresholds else ()
         self._lowered = job.thresholds.lowered(exact(job.spec.margin))
-        self._searched: Transactions | None = None
         self._too_large: dict[str, None] = {}
+        self.rules = dict.fromkeys(job.rules)
+        """The job's sensitive rules, with those that a pattern has matched since."""
+        self.view_rules: dict[str, dict[SensitiveRule, None]] = defaultdict(dict)
+        """By the name of a requirement: further rules, which match only in its view."""
 
     @property
-    def notes(self) -> list[str]:
-        if not self._too_large:
-            return []
-        return [
-            f"There are too many rules to apply the patterns in these views: {'; '.join(self._too_large)}. "
-            "The rules listed here are hidden in them, but others that match may show. "
-            "Secrecy `unlinked` has no such limit."
-        ]
-
-    def everywhere(
-        self, mined: MinedData, merged: FileRows, known: Sequence[SensitiveRule], requirements: Requirements
-    ) -> Iterator[SensitiveRule]:
-        """In edited data, since editing can create a rule. `merged` adds the rows of earlier releases."""
-        job, data = self._job, mined.data
-        if not self._patterns or data is self._searched:
-            return
-        self._searched = data
-        if data is not job.data:
-            prefetch_nearby(mined, known, like=job.mined)
-        yield from pattern_matches(self._patterns, mined, self._lowered)
-        if requirements.earlier:
-            yield from pattern_matches(
-                self._patterns, MinedData(merged.transactions, mined.spec), self._lowered
+    def notes(self) -> Iterator[str]:
+        if found := {rule for rules in self.view_rules.values() for rule in rules}:
+            yield f"{len(found):,} more rules matched a pattern only in a view, and were hidden there."
+        if self._too_large:
+            yield (
+                f"There are too many rules to apply the patterns in: {'; '.join(self._too_large)}. "
+                "The listed rules are hidden there, but others that match may show. "
+                "Secrecy `unlinked` has no such limit."
             )
-        if data is not job.data:
-            yield from self.in_views(merged, data, requirements)
 
-    def in_views(
-        self, merged: FileRows, data: Transactions, requirements: Requirements
-    ) -> Iterator[SensitiveRule]:
+    def search_file(self, mined: MinedData, merged: FileRows) -> bool:
+        """Whether editing, or adding the rows of earlier releases in `merged`, has made a new rule match."""
+        job, known = self._job, len(self.rules)
+        if not self._patterns:
+            return False
+        if mined is not job.mined:
+            prefetch_nearby(mined, self.rules, like=job.mined)
+        has_more = len(merged.transactions) > len(mined.data)
+        for place in (mined, *([MinedData(merged.transactions, mined.spec)] if has_more else [])):
+            self.rules |= dict.fromkeys(pattern_matches(self._patterns, place, self._lowered))
+        return len(self.rules) > known
+
+    def search_views(self, merged: FileRows, data: Transactions, requirements: Requirements) -> bool:
         """Not under `unlinked`, which holds in every view and leaves only rules of chance."""
-        job = self._job
-        if not self._patterns or job.spec.unlinks:
-            return
-        beyond_chance = replace(self._lowered, floor=min(BEYOND_CHANCE, self._lowered.min_count(data.n)))
+        if not self._patterns or self._job.spec.unlinks:
+            return False
+        known = sum(map(len, self.view_rules.values()))
         for requirement in requirements.each:
-            view = requirement.view
-            if not view.spec or view.names or requirement.accepted or requirement.name in self._too_large:
-                continue
-            for part in project(merged, data, requirement):
-                if not view.declared and part.n_groups * LARGE_GROUP <= len(part.row_groups[0]):
-                    continue
-                try:
-                    mined = MinedData(part.transactions(), job.mined.spec)
-                    yield from pattern_matches(self._patterns, mined, self._lowered if view.declared else beyond_chance, _VIEW_BUDGET)
-                except (BudgetExceeded, LimitExceeded):
-                    self._too_large[requirement.name] = None
+            if requirement.view.spec and not (requirement.view.names or requirement.accepted):
+                found = (
+                    rule for part in project(merged, data, requirement) for rule in self._matches(part, data)
+                )
+                self.view_rules[requirement.name] |= {rule: None for rule in found if rule not in self.rules}
+        return sum(map(len, self.view_rules.values())) > known
+
+    def _matches(self, view: ProjectedView, data: Transactions) -> Sequence[SensitiveRule]:
+        thresholds = self._lowered
+        if not view.declared:
+            if view.n_groups * LARGE_GROUP <= len(view.row_groups[0]):
+                return ()
+            thresholds = replace(thresholds, floor=min(BEYOND_CHANCE, self._job.thresholds.min_count(data.n)))
+        if view.name not in self._too_large:
+            with suppress(BudgetExceeded, LimitExceeded):
+                mined = MinedData(view.transactions(), self._job.mined.spec)
+                return pattern_matches(self._patterns, mined, thresholds, _VIEW_BUDGET)
+        self._too_large[view.name] = None
+        return ()

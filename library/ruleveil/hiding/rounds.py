@@ -1,6 +1,5 @@
 """Runs a hider until the conditions hold in the file, in its views, and together with earlier releases."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -70,7 +69,7 @@ def hide(job: PreparedJob, driver: Driver, progress: Progress) -> EditedData:
     return EditedData(
         data=rounds.data,
         edits=replace(Edits.between(job.data, rounds.data), unknown=unknown, moves=rounds.moves),
-        rules=rounds.rules,
+        rules=tuple(rounds.patterns.rules),
         requirements=rounds.requirements,
         rows=rounds.rows,
         new_moves=rounds.new_moves,
@@ -90,10 +89,11 @@ class _Rounds:
         self._start = job.history.replayed() if job.history else job.data
         self.patterns = PatternSearch(job)
         self.outcomes: list[Outcome] = []
-        self.rules = job.rules
-        self.requirements = self._builder.build(self.rules)
+        self.requirements = self._builder.build(job.rules)
         self._accept(self._start)
-        self._add_rules(self.patterns.in_views(self._merged_rows, self.data, self.requirements))
+        self._searched: Transactions | None = None
+        if self.patterns.search_views(self._merged_rows, self.data, self.requirements):
+            self._require_matches()
 
     def run_hider(self) -> None:
         """Until all conditions hold, or further runs stop helping.
@@ -121,17 +121,19 @@ class _Rounds:
                 return
 
     def add_pattern_matches(self) -> bool:
-        """Whether the patterns select any new rule in the edited data, alone or with earlier releases."""
-        return self._add_rules(
-            self.patterns.everywhere(self.mined, self._merged_rows, self.rules, self.requirements)
-        )
-
-    def _add_rules(self, found: Iterator[SensitiveRule]) -> bool:
-        rules = tuple(dict.fromkeys([*self.rules, *found]))
-        if len(rules) == len(self.rules):
+        """Whether the patterns select any new rule in the edited data, which then must be hidden too."""
+        if self.data is self._searched:
             return False
-        self.rules, self.requirements = rules, self._builder.build(rules)
-        return True
+        self._searched, rows = self.data, self._merged_rows
+        found = self.patterns.search_file(self.mined, rows)
+        if self.data is not self._start:
+            found |= self.patterns.search_views(rows, self.data, self.requirements)
+        if found:
+            self._require_matches()
+        return found
+
+    def _require_matches(self) -> None:
+        self.requirements = self._builder.build(list(self.patterns.rules), self.patterns.view_rules)
 
     def _accept(self, data: Transactions) -> None:
         job = self._job

@@ -44,7 +44,9 @@ def preview(
     job = prepare(dataset, spec, mined=mined)
     selected = [_selected(job, rule) for rule in job.rules]
     visible = mined.visible if spec.has_thresholds else None
-    unavoidable = visible.rules.take(visible.classify([*job.rules, *job.unlinked_itemsets()])[1]) if visible else None
+    unavoidable = (
+        visible.rules.take(visible.classify([*job.rules, *job.unlinked_itemsets()])[1]) if visible else None
+    )
     examples = () if unavoidable is None else unavoidable.take(slice(_LISTED))
     products = list(job.secrets.products) if spec.unlinks else []
     named = [*products, *(item for rule in job.rules for item in rule.items)]

@@ -1,8 +1,9 @@
 """Decides what "hidden" means for one job: which condition must hold in which view, over which rows."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from statistics import NormalDist
 
 import numpy as np
@@ -18,6 +19,7 @@ from ruleveil.core.conditions import (
 )
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.sensitive_rule import SensitiveRule
+from ruleveil.core.thresholds import exact
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.secrets import strongest_partners
 from ruleveil.schemas.views import ViewSpec
@@ -43,7 +45,10 @@ class RequirementsBuilder:
         if job.spec.unlinks and job.secrets.products:
             self._products = self._audited_products() if auditing else self._hidden_products()
 
-    def build(self, rules: Sequence[SensitiveRule]) -> Requirements:
+    def build(
+        self, rules: Sequence[SensitiveRule], view_rules: Mapping[str, Iterable[SensitiveRule]] | None = None
+    ) -> Requirements:
+        """`view_rules` has, by the name of a requirement, rules that a pattern matches only there."""
         job = self._job
         views = [*declared_views(job.rows, job.spec.views, [*rules, *job.secrets.rules]), *self._candidates]
         found: dict[tuple[Scope, View], list[HidingCondition]] = defaultdict(list)
@@ -52,6 +57,8 @@ class RequirementsBuilder:
             for scope in dict.fromkeys([Scope(), self._since(0)]):
                 for view in views:
                     found[scope, view] += self._below_thresholds(rules, view)
+                    matches = (view_rules or {}).get(scope.describe(view, job.release), ())
+                    found[scope, view] += self._below_thresholds(matches, view, exact(job.spec.margin))
         for scope, conditions in self._unlinked(rules).items():
             for view in (*views, *self._total_slices):
                 found[scope, view] += conditions
@@ -76,7 +83,9 @@ class RequirementsBuilder:
         accepted = not view.declared and not set(columns).isdisjoint(job.spec.accept_exposure)
         return Requirement(scope.describe(view, job.release), view, scope, tuple(conditions), accepted)
 
-    def _below_thresholds(self, rules: Sequence[SensitiveRule], view: View) -> Iterator[BelowThresholds]:
+    def _below_thresholds(
+        self, rules: Iterable[SensitiveRule], view: View, margin: Fraction | None = None
+    ) -> Iterator[BelowThresholds]:
         job, named = self._job, set(self._job.selection.named)
         thresholds = job.thresholds
         if not view.declared:
@@ -85,7 +94,9 @@ class RequirementsBuilder:
             # A pattern holds in every view by being unlinked there. What is left of its rules is chance.
             if view.declared or rule in named or not job.spec.unlinks:
                 waivable = not view.is_plain and not (view.declared and rule in named)
-                yield BelowThresholds(rule, thresholds, job.margin(rule), waivable)
+                yield BelowThresholds(
+                    rule, thresholds, job.margin(rule) if margin is None else margin, waivable
+                )
 
     def _unlinked(self, rules: Sequence[SensitiveRule]) -> dict[Scope, list[HidingCondition]]:
         job = self._job

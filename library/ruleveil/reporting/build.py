@@ -2,11 +2,8 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from ruleveil._utils.atomic_files import sha256
 from ruleveil.core.progress import Stopwatch
-from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.hiding.driver import Driver
 from ruleveil.hiding.rounds import EditedData
 from ruleveil.mining.nearby_rules import prefetch_nearby

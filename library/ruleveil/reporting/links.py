@@ -122,7 +122,9 @@ class LinkReporter:
             partners_of=[self._labels[item] for item in shown.others],
             among=[self._labels[item] for item in shown.given],
             ranked=rankings[1].size if rankings else 0,
-            secret_partner=self._rank(shown.item, *rankings).model_copy(update=own_links) if rankings else None,
+            secret_partner=self._rank(shown.item, *rankings).model_copy(update=own_links)
+            if rankings
+            else None,
             best_partners=self._best(*rankings) if rankings else [],
             partners_found=None,
             stand_ins=self._rule_stand_ins(rule)[:_STAND_INS] if ranked else [],
@@ -168,7 +170,8 @@ class LinkReporter:
             "link_after": link.z,
             "linked": linked,
             "linked_in": list(dict.fromkeys(breach.requirement.name for breach in breaches)),
-            "below_chance": link.falls_short(LINK_BOUND) and not (original and original.falls_short(LINK_BOUND)),
+            "below_chance": link.falls_short(LINK_BOUND)
+            and not (original and original.falls_short(LINK_BOUND)),
         }
 
     def _rankings(self, product: tuple[int, ...], among: tuple[int, ...]) -> tuple[Ranking | None, Ranking]:

@@ -14,7 +14,9 @@ from ruleveil.mining.product_links import public_sizes
 _SWAP_TRIES = 8
 
 
-def deal(problem: Problem, products: Sequence[int], rng: np.random.Generator, *, lone_lines_too: bool) -> Transactions:
+def deal(
+    problem: Problem, products: Sequence[int], rng: np.random.Generator, *, lone_lines_too: bool
+) -> Transactions:
     """The data with these products dealt. Where a line lands does not depend on where it was."""
     data = problem.data
     if problem.swap_columns is None:

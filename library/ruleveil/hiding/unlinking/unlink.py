@@ -47,7 +47,11 @@ def _hide_products(problem: Problem, rng: np.random.Generator, *, may_move: bool
     for number in range(_MAX_DEALS):
         if not products:
             break
-        data = deal(problem, products, rng, lone_lines_too=number >= _PLAIN_DEALS) if may_move else without_products(problem, products)
+        data = (
+            deal(problem, products, rng, lone_lines_too=number >= _PLAIN_DEALS)
+            if may_move
+            else without_products(problem, products)
+        )
         edits = Edits.between(problem.data, data)
         if not all(limit.allows(edits) for limit in problem.limits):
             break
