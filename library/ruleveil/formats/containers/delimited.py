@@ -1,30 +1,28 @@
 """Text with a delimiter between cells: CSV and its kin, and FIMI files."""
 
-import re
 from collections.abc import Iterator, Sequence
 from io import BufferedIOBase
 
 import numpy as np
 
 from ruleveil._utils.arrays import offsets, spans
-from ruleveil.errors import AmbiguousFile
 from ruleveil.formats import limits
 from ruleveil.formats.containers.base import Container
 from ruleveil.formats.containers.source import Source, Text
 from ruleveil.formats.containers.splitting import LINE_ENDS, split, unquote
+from ruleveil.formats.delimiters import choose_delimiter
 from ruleveil.formats.grid import NO_CELL, Grid, Lexicon
 from ruleveil.formats.texts import Texts
 from ruleveil.schemas.read_options import ReadOptions
 
 _KINDS = {" ": ("text/plain", ".dat"), "\t": ("text/tab-separated-values", ".tsv")}
-_DELIMITERS = "\t;,|"
 
 
 class Delimited(Container):
     def __init__(self, source: Source, options: ReadOptions) -> None:
         super().__init__(source, options)
         self.text = Text(source, options.encoding)
-        self.delimiter = options.delimiter or _delimiter(self.text.start)
+        self.delimiter = options.delimiter or choose_delimiter(self.text.start)
         self.media_type, self.extension = _KINDS.get(self.delimiter, ("text/csv", ".csv"))
         self._choose(encoding=self.text.encoding, delimiter=self.delimiter)
 
@@ -81,31 +79,3 @@ def _with_blanks_quoted(rows: Grid, cells: Texts) -> Texts:
     inner = spans(rows.indptr[:-1], rows.without_trailing(empty).lengths)
     inner = inner[empty[inner]]
     return cells.put(inner, cells.take(inner).wrapped("", '""'))
-
-
-def _delimiter(start: str) -> str:
-    if declared := re.match(r'"?sep=([\t;,|])', start):
-        return declared[1]
-    start = re.sub(r"\A(\s*+[#%].*\n)++", "", start)
-    unquoted = re.sub(r'(?<![^\s;,|])"[^"]*+(""[^"]*+)*+"', "x", start)
-    lines = [line.strip(" ") for line in unquoted.splitlines() if line.strip()]
-    found = [mark for mark in _DELIMITERS if mark in unquoted]
-    if not found:
-        return "," if '"' in start and not any(" " in line for line in lines) else " "
-    holding = {mark: sum(mark in line.rstrip() for line in lines) for mark in found}
-    most = max(holding.values())
-    if 10 * most < sum(line.count(" ") > 1 for line in lines) > len(lines) / 2:
-        raise AmbiguousFile(
-            f"spaces part most lines, but some hold {found[0]!r}; set `delimiter` to one of them"
-        )
-    likely = [mark for mark in found if 2 * holding[mark] >= most]
-    return likely[0] if len(likely) == 1 else _steadiest(likely, lines[:1000])
-
-
-def _steadiest(marks: list[str], lines: list[str]) -> str:
-    """The mark that most lines hold equally often. In a tie, the one that is rarest within names."""
-
-    def steadiness(mark: str) -> int:
-        return int(np.bincount([line.count(mark) for line in lines])[1:].max(initial=0))
-
-    return max(marks, key=steadiness)
