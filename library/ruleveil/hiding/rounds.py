@@ -87,6 +87,8 @@ class _Rounds:
         self._swap_columns = _swap_columns(job) if job.has_one_length else None
         self._builder = RequirementsBuilder(job)
         self._start = job.history.replayed() if job.history else job.data
+        if len(job.late_lines) and job.withholds_late_lines:
+            self._start = Edits(job.late_lines).apply(self._start)
         self.patterns = PatternSearch(job)
         self.outcomes: list[Outcome] = []
         self.requirements = self._builder.build(job.rules)

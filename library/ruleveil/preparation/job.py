@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from ruleveil.core.names import check_items
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import Thresholds, exact
 from ruleveil.core.transactions import Transactions
+from ruleveil.edits import Edits
 from ruleveil.errors import InvalidSpec
 from ruleveil.formats import Dataset
 from ruleveil.mining import MinedData
@@ -62,6 +63,28 @@ class PreparedJob:
     @property
     def has_one_length(self) -> bool:
         return self.dataset.summary.layout == "table" or not np.ptp(self.data.lengths)
+
+    @cached_property
+    def late_lines(self) -> Ints:
+        """The (row, item) of each secret's item that a transaction has gained since it was sent.
+
+        It cannot move, as all its neighbours are fixed, and it would show its true partners if it stayed.
+        """
+        names = {*self.secrets.products, *(item for rule in self.secrets.rules for item in rule.items)}
+        if not (self.history and self.spec.unlinks):
+            return Edits().removed
+        return self.history.gained([self.data.ids[name] for name in names if name in self.data.ids])
+
+    @property
+    def withholds_late_lines(self) -> bool:
+        """Unless the owner has ruled out such losses. The links must then pass with those lines in place."""
+        is_protected = not self.protected.isdisjoint(self.data.names(self.late_lines[:, 1]))
+        return not (
+            is_protected
+            or self.spec.totals_by
+            or self.spec.max_item_loss is not None
+            or self.spec.max_edits is not None
+        )
 
     def unlinked_itemsets(self) -> list[SensitiveRule]:
         """A rule that holds all the items of an unlinked secret is meant to go, so its loss is no damage."""

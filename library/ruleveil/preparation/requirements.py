@@ -73,6 +73,7 @@ class RequirementsBuilder:
             earlier=self._earlier,
             products=frozenset(job.secrets.products),
             by_size=not job.has_one_length,
+            earlier_rows_are_as_sent=not len(job.late_lines) or job.withholds_late_lines,
             original=job.rows,
             totalled=[*self._released_totals, *measures],
         )

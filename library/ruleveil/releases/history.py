@@ -1,5 +1,6 @@
 """An earlier release, lined up with the file that is to be released now."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -40,6 +41,16 @@ class History:
         """The data with the earlier edits made again."""
         removed, added = self._carried(self.ledger.edits.removed), self._carried(self.ledger.edits.added)
         return Edits(removed[self._data.find(*removed.T) >= 0], added).apply(self._data)
+
+    def gained(self, items: Sequence[int]) -> Ints:
+        """The (row, item) of these items in rows that were sent before, and that did not hold them then."""
+        data = self._data
+        held = data.pairs(np.flatnonzero(np.isin(data.items, items) & self.frozen[data.cell_rows]))
+        old_items = np.array(
+            [self._original.ids.get(label, len(self._original.labels)) for label in data.labels]
+        )
+        then = self._match[held[:, 0]], old_items[held[:, 1]]
+        return held[(self._original.find(*then) < 0) & (self.ledger.sent.transactions.find(*then) < 0)]
 
     @cached_property
     def moves(self) -> Moves:

@@ -27,6 +27,12 @@ def cautions(job: PreparedJob, verdict: Verdict, *, counted: bool, edited: bool)
             f"{job.history.frozen.sum():,} of {job.data.n:,} transactions were released before "
             "and are sent the same again. The rules hidden then stay hidden."
         )
+        if len(job.late_lines) and job.withholds_late_lines:
+            yield (
+                f"Transactions that were sent before have since gained {len(job.late_lines):,} lines of "
+                "secret items. Those cannot move, so they are withheld. To keep such lines, give each new "
+                "sale a key of its own."
+            )
         if spec.unlinks and (late := _marked_late(job)):
             yield f"Earlier releases did not unlink {_some(late)}, and what they showed stays shown."
     if not counted:

@@ -37,7 +37,9 @@ class CheckedView:
         self.spec, self._requirements = spec, requirements
         self.recount = Recount(rows, view, Recount(possible, view) if possible else None)
         self.links = LinkRecount(self.recount, requirements.products, by_size=requirements.by_size)
-        self.sent_before: Bools = rows.classes.release < requirements.release
+        self.sent_before: Bools = (
+            rows.classes.release < requirements.release
+        ) & requirements.earlier_rows_are_as_sent
         """By row."""
 
     @cached_property

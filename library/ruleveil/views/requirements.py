@@ -61,6 +61,8 @@ class Requirements:
     products: frozenset[str]
     by_size: bool
     """Whether the transactions differ in size, so that links must compare like with like."""
+    earlier_rows_are_as_sent: bool
+    """False if they have gained lines of a secret. Nothing is then blamed on an earlier release."""
     original: FileRows
     totalled: list[str]
     """Released columns by which moves must not change any item's lines: `totals_by`, quantity and price."""

@@ -1,6 +1,6 @@
 import pytest
 
-from ruleveil.errors import InvalidSpec
+from ruleveil.errors import InvalidSpec, NotHidden
 from tests.library.analyst import SECRET, link, shop_baskets, shop_lines, totals
 from tests.library.helpers import regroup
 from tests.support import random_baskets
@@ -104,3 +104,19 @@ def test_a_month_of_a_tiny_catalogue_is_not_taken_for_the_last_though_most_baske
     baskets = random_baskets(2, n=900, items="abcd", longest=3)
     send(baskets, **spec)
     assert (send.report.counts.removed, send.report.counts.added) == (0, 0)
+
+
+@each_secret
+def test_lines_that_earlier_transactions_gain_give_nothing_away(send, marks):
+    """With the customer as the key, next month's purchases land in transactions that were sent already."""
+    first = [row for row in month(1) if row["item"].startswith("item")] + month(2, orders_a_month=60)
+    rows = [{"order": row["order"], "item": row["item"]} for row in first]
+    later = [
+        {"order": row["order"], "item": row["item"]} for row in month(1) if not row["item"].startswith("item")
+    ]
+    send(rows, sensitive=marks)
+    assert link(regroup(rows + later, "order", "item")) > 3
+    with pytest.raises(NotHidden):
+        send(rows + later, sensitive=marks, max_item_loss=0)
+    assert link(regroup(send(rows + later, sensitive=marks), "order", "item")) < 3
+    assert any("they are withheld" in note for note in send.report.notes)
