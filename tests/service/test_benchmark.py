@@ -19,4 +19,4 @@ def test_the_referee_agrees_with_the_report(api, name, tmp_path):
     (tmp_path / "output").write_bytes(api.get(job["links"]["output"]).content)
     counts = judge["score"](case, judge["read"](tmp_path / "output"))
     assert counts["surviving"] == 0
-    assert api.read(job["links"]["report"])["counts"] == counts
+    assert api.read(job["links"]["report"])["counts"] == counts | {"moved": 0}

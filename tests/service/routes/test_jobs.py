@@ -22,7 +22,11 @@ def test_example_a_from_upload_to_download(api):
     output, report = api.get(job["links"]["output"]), api.read(job["links"]["report"])
     assert output.content == PUBLISHED_OUTPUT
     assert output.headers["ETag"].strip('"') == hashlib.sha256(PUBLISHED_OUTPUT).hexdigest()
-    assert job["result"] == {name: report[name] for name in ("verified", "output_sha256", "counts")}
+    assert job["result"] == {
+        "headline": "Hidden from the thresholds only. Secrets that an analyst can tell from chance: 0 of 3.",
+        "still_linked": 0,
+        **{name: report[name] for name in ("secrecy", "verified", "output_sha256", "counts")},
+    }
     assert (report["counts"]["rules"], report["counts"]["lost"]) == (33, 8)
     edits = api.entries(job["links"]["edits"], limit=1)
     assert [(e["transaction"], e["action"], e["item"]) for e in edits] == [
@@ -180,7 +184,7 @@ def test_a_preview_tells_what_would_be_hidden(api, example):
 @one_mode
 def test_an_audit_succeeds_with_either_verdict(api):
     jobs = [api.run("audit", api.upload(text)["id"], **HIDE) for text in (EXAMPLE_A_TEXT, PUBLISHED_OUTPUT)]
-    assert [job["result"] for job in jobs] == [{"passed": False}, {"passed": True}]
+    assert [job["result"]["passed"] for job in jobs] == [False, True]
     assert [rule["visible"] for rule in api.read(jobs[0]["links"]["report"])["rules"]] == [True] * 3
 
 
