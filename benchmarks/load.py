@@ -33,6 +33,7 @@ MOST_GROWTH_MB = 100
 BUSY_SPEC = {
     "min_support": 0.005,
     "min_confidence": 0.2,
+    "secrecy": "thresholds",  # Unlinking products needs no search, so it would not keep the workers busy.
     "sensitive": [{"match": {"consequent": "Larkfield*"}}],
     "options": {"effort": "thorough"},
 }

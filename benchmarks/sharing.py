@@ -77,7 +77,8 @@ def untrusted(data, folder: Path) -> Iterator[str]:
             "private": private.sanitize_privately(data, spec, client, output),
         }
         for name, result in results.items():
-            yield f"sanitize {name}: damage {result.report.counts.damage}, {len(result.edits)} edits"
+            counts = result.report.counts
+            yield f"sanitize {name}: damage {counts.damage}, {counts.moved} moved, {counts.removed} removed"
         for k in (2, 5, 10):
             yield f"frugal k={k}: {private.mine_with_fakes(data, SPEC, client, k)[1]}"
         for bits in (64, 256, 1024):

@@ -1,5 +1,7 @@
 """Policies, and releases that build on one another."""
 
+from itertools import accumulate
+
 import httpx2
 
 from ruleveil_store.housekeeping import expire
@@ -152,13 +154,14 @@ def test_a_named_base_is_a_finished_release_of_the_same_owner(stack, api, exampl
 
 def test_retention_spares_the_release_that_a_policy_builds_on(stack, api):
     policy = save(api, SPEC)
-    _, last = (release(api, api.upload(month(number))["id"], policy=policy)[0] for number in (1, 2))
+    *first_two, third = accumulate(map(month, (1, 2, 3)))
+    _, last = (release(api, api.upload(text)["id"], policy=policy)[0] for text in first_two)
     expire(stack.store, 3600)
     assert len(api.entries("/v1/jobs")) == 2
     expire(stack.store, 0)
     assert api.entries("/v1/jobs") == [last]
     assert [dataset["id"] for dataset in api.entries("/v1/datasets")] == [last["dataset"]]
-    assert release(api, api.upload(month(3))["id"], policy=policy)[0]["based_on"] == last["id"]
+    assert release(api, api.upload(third)["id"], policy=policy)[0]["based_on"] == last["id"]
     api.delete(f"/v1/policies/{policy}")
     expire(stack.store, 0)
     assert api.entries("/v1/datasets") == []
