@@ -21,6 +21,8 @@ def describe_file(summary: Summary) -> None:
     roles = [f"keyed by {' and '.join(reading.transaction)}"] if reading.transaction else []
     roles += [f"items from {reading.item}"] if reading.item else []
     say(f"Read {counts} ({', '.join([f'{summary.layout} layout', *roles])}).")
+    for note in summary.notes:
+        say(note, "yellow")
 
 
 def save_rules(rules: MinedRules, output: Path | None, top: int = LISTED) -> list[Rule]:

@@ -8,7 +8,7 @@ import typer
 from ruleveil.errors import InvalidSpec, NotHidden
 from ruleveil.operations.registry import SANITIZE
 from ruleveil.schemas.merge import Fields, merge_specs
-from ruleveil.schemas.read_options import ReadOptions
+from ruleveil.schemas.read_options import ReadOptions, Summary
 from ruleveil.schemas.report import Report, ledger_path
 from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil_cli.backends.base import Backend, Finished
@@ -60,6 +60,7 @@ def sanitize(
         )
     try:
         with backend.opened(file, reading, keep=not erase) as data:
+            _check_name(output, data.summary)
             finished = data.run(SANITIZE, spec, output)
             advice = _save_for_next_release(finished, report)
     except NotHidden as error:
@@ -71,6 +72,12 @@ def sanitize(
     describe_file(data.summary)
     describe_report(finished.result)
     say(f"Share {output}. {advice}".rstrip(), "bold")
+
+
+def _check_name(output: Path, summary: Summary) -> None:
+    """Excel warns of a workbook whose name and contents disagree."""
+    if summary.extension == ".xlsx" and output.suffix.lower() == ".xls":
+        raise InvalidSpec(f"the copy is an .xlsx workbook; name it {output.with_suffix('.xlsx')}")
 
 
 def _save_for_next_release(finished: Finished[Report], report: Path | None) -> str:

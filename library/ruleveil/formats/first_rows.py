@@ -24,7 +24,7 @@ def quick_first_rows(path: Path, options: ReadOptions) -> list[list[str]] | None
     """Parses only the start of a large file, which gives None unless it is plain text."""
     if path.stat().st_size <= _SMALL_FILE:
         return first_rows(path, options)
-    if options.container in ("xlsx", "parquet"):
+    if options.container in ("xlsx", "parquet", "json"):
         return None
     start = path.with_name("start")
     with path.open("rb") as file:

@@ -36,6 +36,7 @@ def append(parent: Dataset, addition: Path, out: Path) -> Revision:
     if not new.transactions.n:
         raise UnreadableFile("the file to append holds no transaction")
     removed, added = _growth(old, new)
+    old.container.accept(new.container, new.frame.rows)
     speller = old.speller()
     codes = speller.lexicon.add(new.body.lexicon.spellings, new.body.lexicon.values)
     codes[NO_CELL] = NO_CELL

@@ -35,6 +35,7 @@ def cautions(job: PreparedJob, verdict: Verdict, *, counted: bool, edited: bool)
             )
         if spec.unlinks and (late := _marked_late(job)):
             yield f"Earlier releases did not unlink {_some(late)}, and what they showed stays shown."
+    yield from job.dataset.summary.notes
     if not counted:
         yield "There are too many rules at these thresholds to count the lost and ghost ones."
     if spec.has_thresholds:

@@ -7,7 +7,7 @@ from pydantic import Field, field_validator
 from ruleveil.core.model import Model
 
 Layout = Literal["basket", "long", "onehot", "table"]
-ContainerName = Literal["text", "spmf", "xlsx", "parquet", "jsonl", "arff"]
+ContainerName = Literal["text", "spmf", "xlsx", "parquet", "json", "jsonl", "arff"]
 
 
 class ReadOptions(Model):
@@ -37,15 +37,21 @@ class ReadOptions(Model):
     blank_keys: Literal["refuse", "skip", "previous"] = "refuse"
     """What becomes of a row with no key: an error, left out, or given the key of the row above."""
     container: ContainerName | None = None
-    """The kind of file. Any of them may be gzipped."""
+    """The kind of file. `xlsx` also reads .xls. Any of them may be gzipped, or alone in a zip archive."""
     delimiter: str | None = Field(None, min_length=1, max_length=1)
     """The character between cells. A space stands for any run of spaces; a tab may be given as `tab`."""
     item_separator: str | None = Field(None, min_length=1, max_length=1)
-    """The character between items, where one cell holds a whole basket; `[` for a JSON or Python list."""
+    """The character between items, where one cell holds a whole basket; `[` for a JSON or Python list,
+    and `{` for an object of items and their quantities.
+    """
+    item_field: str | None = None
+    """The field that names the item, where the `item` column holds lists of records, such as line items."""
     encoding: str | None = None
     """The text encoding, such as `utf-8` or `cp1250`."""
     sheet: str | None = None
     """The name of the worksheet to read."""
+    as_shown: bool | None = None
+    """If false, a workbook's hidden rows and columns are read, its errors are blank and `00007` is 7."""
     bins: int = Field(4, ge=1, le=1000)
     """In a `table`, the number of ranges that a numeric column is cut into."""
     binning: Literal["frequency", "width", "none"] = "frequency"
@@ -97,3 +103,5 @@ class Summary(Model):
     preview: list[list[str]]
     """The items of the first transactions."""
     top_items: list[ItemCount]
+    notes: list[str] = []
+    """What to know about this reading, such as that hidden rows are left out."""

@@ -158,7 +158,7 @@ BROKEN = {
     "only zeros": (b"tea,jam\n0,0\n", "no transaction"),
     "binary": (random.Random(0).randbytes(2000), "binary"),
     "a picture": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(50), "binary"),
-    "an old workbook": (b"\xd0\xcf\x11\xe0" + bytes(50), "save it as plain .xlsx"),
+    "an old workbook": (b"\xd0\xcf\x11\xe0" + bytes(50), "damaged or has a password"),
     "a cut workbook": (write_xlsx(["a"], [])[:-40], "damaged"),
     "cut gzip": (gzip.compress(b"tea,jam\n" * 99)[:-9], "cut short"),
     "cut Parquet": (b"PAR1\x15" + bytes(50), "damaged"),

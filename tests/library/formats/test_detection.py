@@ -118,7 +118,6 @@ UNCLEAR = {
     "a possible header": ("hue,fit\nred,big\nblue,slim\nred,slim\nred,big\n", "`header`", {"header": True}),
     "a title": ("Exported on 1/2/2020\ntea,jam\ntea\n", "`skip_rows`", {"skip_rows": 1}),
     "a blank key": ("order,item\n1,tea\n,jam\n", "line 3 has nothing in 'order'", {"blank_keys": "previous"}),
-    "sequences": ("1 -1 2 3 -1 -2\n", "sequences", {"layout": "basket"}),
     "a stray comma": (lines("a b c") + "a b,c\n", "`delimiter`", {"delimiter": " "}),
 }
 

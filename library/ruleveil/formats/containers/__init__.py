@@ -6,7 +6,8 @@ from pathlib import Path
 
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats.containers.base import Container
-from ruleveil.formats.containers.source import Source, Text
+from ruleveil.formats.containers.source import OLE_START, ZIP_START, open_source
+from ruleveil.formats.containers.text import Text
 from ruleveil.schemas.read_options import ContainerName, ReadOptions
 
 # Each is imported when first needed, and its library with it.
@@ -15,32 +16,54 @@ _HOMES: dict[ContainerName, tuple[str, str]] = {
     "spmf": ("spmf", "Spmf"),
     "xlsx": ("xlsx", "Workbook"),
     "parquet": ("parquet", "Parquet"),
+    "json": ("json_document", "JsonDocument"),
     "jsonl": ("jsonl", "JsonLines"),
     "arff": ("arff", "Arff"),
 }
 _OPENINGS: dict[ContainerName, str] = {
     "arff": r"(?i)\s*+(%.*\s++)*+@relation\s",
     "spmf": r"\s*+([#%].*\s++)*+@(CONVERTED_FROM_|ITEM=)",
+    # An array of arrays or objects, an object that outlasts its line, or one line of nested objects.
+    "json": r'\s*+(\[\s*(\{\s*["}]|\[\s*["\d\]{\[-])|\{\s*\n\s*"|\{\s*".*[\[{,][ \t\r]*\n'
+    r'|\{\s*"(?=.*+\s*\Z).*?(:\s*\{|\[\s*[\[{]))',
     "jsonl": r'\s*+((//|```).*\s++)*+(\{\s*["}]|\[\s*(["\[\]{]|-?\d+\s*(,|\]\s*\n)))',
+}
+_SPMF_HEAD = r"\s*+([#%@].*\s++)*+"
+_NOT_READ = {
+    r"(?i)\s*+(<[?!][^>]*+>\s*+)*+(<(html|head|meta|body|style|table|div)\b|MIME-Version:)": (
+        "the file is HTML; save it as xlsx or CSV"
+    ),
+    r"\s*+<\?xml\s": "the file is XML; save it as xlsx or CSV",
+    rf"{_SPMF_HEAD}(\d+ ?\([01]?\.?\d+\)[ \t]*)++(\r?\n|\Z)": (
+        "SPMF's uncertain format is not read: its items have probabilities, as in 101(0.5)"
+    ),
+    rf"{_SPMF_HEAD}(?!.*,).* -1 +-2\b": (
+        "SPMF's sequence format is not read: its lines are sequences of itemsets that end in -1"
+    ),
 }
 
 
 def open_container(path: Path, options: ReadOptions) -> Container:
     """The container is told from the bytes, never from the name."""
-    source = Source(path)
+    source = open_source(path)
     name = options.container or _binary_container(source.start)
     if name is None:
         text = Text(source, options.encoding)
-        name = next((kind for kind, opening in _OPENINGS.items() if re.match(opening, text.start)), "text")
+        name = _text_container(text.start)
         options = options.model_copy(update={"encoding": text.encoding})
     module, kind = _HOMES[name]
     container: type[Container] = getattr(import_module(f"{__name__}.{module}"), kind)
-    return container(source, options.model_copy(update={"container": name}))
+    return container(source, options)
 
 
 def _binary_container(start: bytes) -> ContainerName | None:
-    if start.startswith(b"\xd0\xcf\x11\xe0"):
-        raise UnreadableFile("this is an old (.xls) or password-protected workbook; save it as plain .xlsx")
-    if start.startswith(b"PK\x03\x04"):
+    if start.startswith((OLE_START, ZIP_START)):
         return "xlsx"
     return "parquet" if start.startswith(b"PAR1\x15") else None
+
+
+def _text_container(start: str) -> ContainerName:
+    for opening, refusal in _NOT_READ.items():
+        if re.match(opening, start):
+            raise UnreadableFile(refusal)
+    return next((kind for kind, opening in _OPENINGS.items() if re.match(opening, start)), "text")

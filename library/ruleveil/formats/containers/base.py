@@ -3,24 +3,33 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from io import BufferedIOBase
+from typing import Self
 
+from ruleveil.errors import UnreadableFile
 from ruleveil.formats.containers.source import Source
 from ruleveil.formats.grid import Grid
 from ruleveil.formats.texts import Texts
-from ruleveil.schemas.read_options import ReadOptions
+from ruleveil.schemas.read_options import ContainerName, ReadOptions
 
 
 class Container(ABC):
+    name: ContainerName
     media_type: str
     extension: str
     named = False
     """Whether the format itself names the columns. The names are then the grid's first row."""
     holds_any_text = True
     """Whether a column of numbers can take a `?`."""
+    row_word = "line"
+    """What the numbers in a grid's `lines` count."""
 
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self.source = source
         self.options = options  # `read` adds what it recognised
+        self.notes: list[str] = []  # what the owner should know of the reading
+        # A reading that was stored before `as_shown` existed must still give the same transactions.
+        self._is_old_reading = options.as_shown is None and not options.recognise and bool(options.container)
+        self._choose(container=self.name)
 
     @abstractmethod
     def read(self) -> Grid: ...
@@ -33,5 +42,29 @@ class Container(ABC):
     def write(self, grid: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
         """`columns` says which column of the input each column of `grid` takes after."""
 
-    def _choose(self, **choices: str) -> None:
+    def accept(self, other: Self, rows: Grid) -> None:
+        """Prepare to write the rows of another file too."""
+        other._refuse_nul(rows)
+
+    def _settle_as_shown(self) -> bool:
+        as_shown = not self._is_old_reading and self.options.as_shown is not False
+        if not self._is_old_reading:
+            self._choose(as_shown=as_shown)
+        return as_shown
+
+    def _checked(self, grid: Grid) -> Grid:
+        if not self._is_old_reading:
+            self._refuse_nul(grid)
+        return grid
+
+    def _refuse_nul(self, grid: Grid) -> None:
+        """PostgreSQL cannot store one. In a list it is still escaped."""
+        has_nul = grid.lexicon.values.matches(r".*\x00.*|[\[{].*[^\\](\\\\)*\\(u0000|x00).*")
+        if has_nul.any() and (cells := has_nul[grid.codes]).any():
+            row = grid.rows_of(cells.nonzero()[0][:1])[0]
+            place = f"{self.row_word} {grid.lines[row]}" if grid.lines[row] else "the header"
+            column = cells.argmax() - grid.indptr[row] + 1
+            raise UnreadableFile(f"{place} has a NUL character in column {column}; remove it")
+
+    def _choose(self, **choices: object) -> None:
         self.options = self.options.model_copy(update=choices)

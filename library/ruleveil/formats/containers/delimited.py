@@ -8,17 +8,20 @@ import numpy as np
 from ruleveil._utils.arrays import offsets, spans
 from ruleveil.formats import limits
 from ruleveil.formats.containers.base import Container
-from ruleveil.formats.containers.source import Source, Text
+from ruleveil.formats.containers.source import Source
 from ruleveil.formats.containers.splitting import LINE_ENDS, split, unquote
+from ruleveil.formats.containers.text import Text
 from ruleveil.formats.delimiters import choose_delimiter
 from ruleveil.formats.grid import NO_CELL, Grid, Lexicon
 from ruleveil.formats.texts import Texts
-from ruleveil.schemas.read_options import ReadOptions
+from ruleveil.schemas.read_options import ContainerName, ReadOptions
 
 _KINDS = {" ": ("text/plain", ".dat"), "\t": ("text/tab-separated-values", ".tsv")}
 
 
 class Delimited(Container):
+    name: ContainerName = "text"
+
     def __init__(self, source: Source, options: ReadOptions) -> None:
         super().__init__(source, options)
         self.text = Text(source, options.encoding)
@@ -42,7 +45,7 @@ class Delimited(Container):
         kinds = np.concatenate(ends)
         self._line_ends = np.full(grid.lines[-1] + 1, kinds[0])
         self._line_ends[grid.lines[:-1]] = kinds[:-1]
-        return grid
+        return self._checked(grid)
 
     def _blocks(self) -> Iterator[str]:
         for block in self.text.blocks():

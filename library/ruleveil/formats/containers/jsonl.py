@@ -1,7 +1,6 @@
 """JSON Lines: an object or an array on each line. A cell is spelled as its JSON text."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 from io import BufferedIOBase
 from itertools import chain
@@ -10,74 +9,77 @@ import numpy as np
 
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats import limits
+from ruleveil.formats.containers import json_text, line_items
 from ruleveil.formats.containers.base import Container
-from ruleveil.formats.containers.source import Source, Text
+from ruleveil.formats.containers.source import Source
+from ruleveil.formats.containers.text import Text
 from ruleveil.formats.grid import Grid
 from ruleveil.formats.texts import Texts
-from ruleveil.schemas.read_options import ReadOptions
-
-_DECODER = json.JSONDecoder()
-_GAP = re.compile(r"[\s,:]*")
+from ruleveil.schemas.read_options import ContainerName, ReadOptions
 
 
 class JsonLines(Container):
+    name: ContainerName = "jsonl"
     media_type = "application/jsonl"
     extension = ".jsonl"
 
     def __init__(self, source: Source, options: ReadOptions) -> None:
         super().__init__(source, options)
         self.text = Text(source, options.encoding)
-        self.named = self.text.start.lstrip().startswith("{")
         self._choose(encoding=self.text.encoding)
         self._columns: dict[str, int] = {}  # by the key's spelling
         self._orders: dict[int, list[str]] = {}  # the keys of lines that have them in an order of their own
-        bare = re.sub(r'"(\\.|[^"\\\n])*+"', "", self.text.start[:10_000])
-        self._comma, self._colon = (mark + " " * (f"{mark} " in bare) for mark in ",:")
+        self._spacing = json_text.Spacing.of(self.text.start)
 
     def read(self) -> Grid:
+        records = self._records()
+        first = next(records, None)
+        if first is None:
+            raise UnreadableFile("the file is empty: it has no record")
+        self.named = first[1].startswith("{")
+        rows = ((number, self._row(number, record)) for number, record in chain([first], records))
         # The header is known last, so it is read last and then moved up.
         header = [(0, self._columns)] if self.named else []
-        grid = Grid.of(chain(self._rows(), header), lambda spellings: Texts.of(map(_value, spellings)))
-        return grid.take(np.roll(np.arange(len(grid)), len(header)))
+        grid = Grid.of(chain(rows, header), lambda spellings: Texts.of(map(json_text.value, spellings)))
+        grid = self._checked(grid.take(np.roll(np.arange(len(grid)), len(header))))
+        if self.named:
+            self._choose(**line_items.recognise(grid, self.options))
+        return grid
 
-    def _rows(self) -> Iterator[tuple[int, list[str]]]:
-        for number, line in self.text.lines():
-            parts = self._parts(number, line.strip())
-            yield number, self._cells(number, parts[::2], parts[1::2]) if self.named else parts
+    def _records(self) -> Iterator[tuple[int, str]]:
+        return ((number, line.strip()) for number, line in self.text.lines())
 
-    def _parts(self, number: int, line: str) -> list[str]:
-        """The text of each element, or of each key and value."""
+    def _row(self, number: int, record: str) -> list[str]:
         try:
-            parsed = json.loads(line)
+            parsed = json.loads(record)
         except (ValueError, RecursionError):
             parsed = None
-        flat = isinstance(parsed, list) and not any(isinstance(part, list | dict) for part in parsed)
-        if not (isinstance(parsed, dict) if self.named else flat):
-            kind = "object" if self.named else "array of items"
-            raise UnreadableFile(
-                f"line {number} is not one JSON {kind}, as JSON Lines has on each line; "
-                "if the file is delimited text, set `container` to text"
-            )
-        parts, end = [], 1
-        while (gap := _GAP.match(line, end)) and gap.end() < len(line) - 1:
-            end = _DECODER.raw_decode(line, gap.end())[1]
-            parts.append(line[gap.end() : end])
-        return parts
+        if self.named and isinstance(parsed, dict):
+            return self._cells(number, json_text.members(record))
+        if self.named or not isinstance(parsed, list) or any(isinstance(at, list | dict) for at in parsed):
+            raise self._not_a_record(number, "object" if self.named else "array of items")
+        return list(json_text.parts(record))
 
-    def _cells(self, number: int, keys: list[str], values: list[str]) -> list[str]:
-        columns = [self._columns.setdefault(key, len(self._columns)) for key in keys]
+    def _not_a_record(self, number: int, kind: str) -> UnreadableFile:
+        return UnreadableFile(
+            f"line {number} is not one JSON {kind}, as JSON Lines has on each line; "
+            "if the file is delimited text, set `container` to text"
+        )
+
+    def _cells(self, number: int, members: list[tuple[str, str]]) -> list[str]:
+        columns = [self._columns.setdefault(key, len(self._columns)) for key, _ in members]
         limits.COLUMNS.check(len(self._columns))
         if columns != sorted(columns):
-            self._orders[number] = keys
+            self._orders[number] = [key for key, _ in members]
         cells = [""] * (max(columns, default=0) + 1)
-        for column, value in zip(columns, values, strict=True):
+        for column, (_, value) in zip(columns, members, strict=True):
             cells[column] = value
         return cells
 
     def spell(self, values: Texts, peers: Texts) -> Texts:
         bare = (
             not peers.starts_with('"').any()
-            and values.matches(r"-?(0|[1-9]\d*)(\.\d+)?|true|false|\[.*\]|").all()
+            and values.matches(r"-?(0|[1-9]\d*)(\.\d+)?|true|false|\[.*\]|\{.*\}|").all()
         )
         escapes = "\\u" in peers.whole()
         return Texts.of(
@@ -89,17 +91,14 @@ class JsonLines(Container):
         keys = grid.part(0, 1).spellings()[0] if self.named else []
         blocks = grid.part(self.named, len(grid)).blocks()
         rows = (row for block in blocks for row in zip(block.lines.tolist(), block.spellings(), strict=True))
+        self.text.write(file, self._laid_out(self._record(number, keys, cells) for number, cells in rows))
+
+    def _laid_out(self, records: Iterator[str]) -> Iterator[str]:
         newline = self.text.newline
-        self.text.write(file, (self._line(number, keys, cells) + newline for number, cells in rows))
+        return (record + newline for record in records)
 
-    def _line(self, number: int, keys: list[str], cells: list[str]) -> str:
+    def _record(self, number: int, keys: list[str], cells: list[str]) -> str:
         if not self.named:
-            return f"[{self._comma.join(filter(None, cells))}]"
+            return f"[{self._spacing.comma.join(filter(None, cells))}]"
         members = dict.fromkeys(self._orders.get(number, ()), "") | dict(zip(keys, cells, strict=False))
-        return "{" + self._comma.join(key + self._colon + cell for key, cell in members.items() if cell) + "}"
-
-
-def _value(spelling: str) -> str:
-    if spelling.startswith('"'):
-        return str(json.loads(spelling)).encode(errors="backslashreplace").decode()
-    return "" if spelling in ("null", "NaN") else spelling
+        return self._spacing.object([(key, cell) for key, cell in members.items() if cell])

@@ -1,9 +1,8 @@
-"""Parquet files. A cell is spelled as its text, and cast back to its column's type when written."""
+"""Parquet files. The output is made of the input's own Arrow values, so it has the same types."""
 
-import json
 from collections.abc import Sequence
 from io import BufferedIOBase
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -11,60 +10,91 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ruleveil._utils.arrays import Ints
-from ruleveil.errors import UnreadableFile
+from ruleveil.errors import InvalidSpec, UnreadableFile
 from ruleveil.formats import limits
+from ruleveil.formats.containers import line_items
+from ruleveil.formats.containers.arrow_cells import VALUE, ArrowCells
 from ruleveil.formats.containers.base import Container
 from ruleveil.formats.grid import Grid, Lexicon
-from ruleveil.formats.texts import Texts, to_arrow
+from ruleveil.formats.texts import Texts
 
 _BATCH_CELLS = 1 << 19
 
 
 class Parquet(Container):
+    name = "parquet"
     media_type = "application/vnd.apache.parquet"
     extension = ".parquet"
     named = True
     holds_any_text = False
+    row_word = "row"
 
     def read(self) -> Grid:
+        self._cells = ArrowCells(as_shown=self._settle_as_shown())
         try:
             with self.source.open() as stream:
                 file = pq.ParquetFile(stream)
                 _check_size(file, stream, self.source.size)
-                return self._grid(file)
+                grid = self._checked(self._grid(file))
         except (pa.ArrowException, OSError):
             raise UnreadableFile("the Parquet file is damaged or cut short") from None
+        self._choose(**line_items.recognise(grid, self.options))
+        return grid
 
     def _grid(self, file: Any) -> Grid:
         rows, schema = file.metadata.num_rows, file.schema_arrow
-        self._types = schema.types
+        self._fields = list(schema)
+        self._categories: dict[int, Any] = {}  # of the columns whose categories have an order
         cells, row = np.zeros((rows + 1, len(schema)), np.int32), 1
         cells[0] = np.arange(1, len(schema) + 1)
-        parts = [Texts.of(["", *schema.names])]
-        known = len(parts[0])
+        parts = [Texts.of([""]), Texts.of(schema.names).wrapped(VALUE)]
+        known = 1 + len(schema)
         for batch in file.iter_batches(max(1, _BATCH_CELLS // max(1, len(schema)))):
             for number, column in enumerate(batch.columns):
-                codes, distinct = _texts(column).encoded()
+                codes, distinct = self._cells.read(column)
                 cells[row : row + len(batch), number] = codes + known
                 parts.append(distinct)
                 known += len(distinct)
+                if pa.types.is_dictionary(column.type) and column.type.ordered:
+                    self._categories[number] = column.dictionary
             row += len(batch)
         spellings = Texts.chain(parts)
-        return Grid.rectangle(
-            cells, np.arange(rows + 1, dtype=np.int32), Lexicon(spellings, spellings.trimmed())
-        )
+        lexicon = Lexicon(spellings, spellings.sliced(1).trimmed())
+        return Grid.rectangle(cells, np.arange(rows + 1, dtype=np.int32), lexicon)
+
+    def accept(self, other: Self, rows: Grid) -> None:
+        super().accept(other, rows)
+        self._cells.learn(other._cells)
 
     def spell(self, values: Texts, peers: Texts) -> Texts:
-        return values
+        return values.wrapped(VALUE).without(f"^{VALUE}$")
 
     def write(self, grid: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
         """The input's metadata stays behind: it may record the number of rows."""
-        rows = grid.part(1, len(grid))
-        arrays = [
-            _typed(rows.column(place), grid.lexicon, self._types[column])
-            for place, column in enumerate(columns)
+        rows, names = grid.part(1, len(grid)), grid.part(0, 1).spellings()[0]
+        arrays = [self._array(rows.column(at), grid.lexicon, column) for at, column in enumerate(columns)]
+        fields = [
+            pa.field(name[1:], array.type, self._fields[column].nullable or array.null_count > 0)
+            for name, array, column in zip(names, arrays, columns, strict=True)
         ]
-        pq.write_table(pa.Table.from_arrays(arrays, grid.part(0, 1).spellings()[0]), file)
+        pq.write_table(pa.Table.from_arrays(arrays, schema=pa.schema(fields)), file)
+
+    def _array(self, codes: Ints, lexicon: Lexicon, column: int) -> Any:
+        field = self._fields[column]
+        try:
+            array = self._cells.column(lexicon.spellings.take(codes), field.type)
+        except (pa.ArrowException, ValueError):
+            raise InvalidSpec(
+                f"the column {field.name!r} has the type {field.type}, which cannot hold the new values"
+            ) from None
+        return _in_order(array, self._categories[column]) if column in self._categories else array
+
+
+def _in_order(array: Any, categories: Any) -> Any:
+    """With the categories that it still uses in the order that the input gave them."""
+    ordered = array.dictionary.take(pc.sort_indices(pc.index_in(array.dictionary, categories)))
+    indices = pc.index_in(array.dictionary_decode(), ordered).cast(array.type.index_type)
+    return pa.DictionaryArray.from_arrays(indices, ordered, ordered=True)
 
 
 def _check_size(file: Any, stream: Any, packed: int) -> None:
@@ -89,31 +119,3 @@ def _spelled_size(column: Any) -> int:
     if pa.types.is_struct(column.type):
         return sum(map(_spelled_size, column.flatten()))
     return _spelled_size(column.values) if pa.types.is_nested(column.type) else 0
-
-
-def _texts(column: Any) -> Texts:
-    if pa.types.is_floating(column.type):
-        column = pc.if_else(pc.is_nan(column), None, column)
-    try:
-        return Texts(column.cast(pa.large_string()).fill_null(""))
-    except pa.ArrowException:  # lists, records and raw bytes
-        values = column.to_pylist()
-        return Texts.of(
-            "" if value is None else json.dumps(value, ensure_ascii=False, default=str) for value in values
-        )
-
-
-def _typed(codes: Ints, lexicon: Lexicon, kind: Any) -> Any:
-    """A column that its type cannot take back from text stays text."""
-    numbers, distinct = lexicon.spellings.take(codes).encoded()
-    texts = pc.if_else(pc.equal(distinct.array, ""), None, distinct.array)
-    categorical = pa.types.is_dictionary(kind)
-    try:
-        if pa.types.is_nested(kind):
-            values = pa.array([json.loads(text or "null") for text in distinct], kind)
-        else:
-            values = texts.cast(kind.value_type if categorical else kind)
-    except (pa.ArrowException, ValueError):
-        values = texts
-    column = values.take(to_arrow(numbers))
-    return column.dictionary_encode() if categorical else column

@@ -1,144 +1,132 @@
-"""A file's bytes, gzipped or not, and the text in them."""
+"""A file's bytes, whether it is plain, gzipped or the one file in a zip archive."""
 
-import codecs
 import gzip
 import hashlib
+import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from io import BufferedIOBase
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import cast
 
-import chardet
-
-from ruleveil.errors import AmbiguousFile, InvalidSpec, UnreadableFile
+from ruleveil.errors import UnreadableFile
 from ruleveil.formats import limits
+from ruleveil.formats.frame import listed
 
 BLOCK_BYTES = 2 << 20
-_LEAST_CONFIDENCE = 0.03
-_BOM = "\ufeff"
+ZIP_START, OLE_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_WORKBOOK_PARTS = {"[Content_Types].xml", "xl/workbook.xml", "META-INF/manifest.xml"}
+
+
+def open_source(path: Path) -> "Source":
+    try:
+        limits.BYTES.check(path.stat().st_size)
+        with path.open("rb") as file:
+            start = file.read(4)
+        if start.startswith(b"\x1f\x8b"):
+            return Gzipped(path)
+        member = _only_member(path) if start == ZIP_START else None
+        return Zipped(path, member) if member else Source(path)
+    except (zipfile.BadZipFile, gzip.BadGzipFile, EOFError, zlib.error, NotImplementedError, UnicodeError):
+        raise UnreadableFile("the archive or workbook is damaged or cut short") from None
+    except OSError as error:
+        raise UnreadableFile(f"cannot read {path.name}: {error.strerror}") from None
 
 
 class Source:
     def __init__(self, path: Path) -> None:
-        self.path = path
-        try:
-            self.size = path.stat().st_size
-            limits.BYTES.check(self.size)
-            with path.open("rb") as file:
-                self.gzipped = file.read(2) == b"\x1f\x8b"
-                file.seek(0)
-                self.sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-        except OSError as error:
-            raise UnreadableFile(f"cannot read {path.name}: {error.strerror}") from None
-        if self.gzipped:
-            self._check_gzip()
+        self.path, self.size = path, path.stat().st_size
+        with path.open("rb") as file:
+            self.sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+        unpacked, limit = 0, limits.unpacked(self.size)
+        for block in self.blocks():
+            unpacked += len(block)
+            limit.check(unpacked)
         self.start = next(self.blocks(), b"")
         if not self.start:
             raise UnreadableFile("the file is empty")
 
-    def _check_gzip(self) -> None:
-        size, limit = 0, limits.unpacked(self.size)
-        try:
-            for block in self.blocks():
-                size += len(block)
-                limit.check(size)
-        except (OSError, EOFError, zlib.error):
-            raise UnreadableFile("the gzip file is damaged or cut short") from None
-
     def open(self) -> BufferedIOBase:
-        return gzip.open(self.path) if self.gzipped else self.path.open("rb")
+        return self.path.open("rb")
 
     def blocks(self) -> Iterator[bytes]:
         with self.open() as file:
             yield from iter(partial(file.read, BLOCK_BYTES), b"")
 
+    def whole(self) -> bytes:
+        with self.open() as file:
+            return file.read()
+
+    def packed_as(self, media_type: str, extension: str) -> tuple[str, str]:
+        """The media type and extension of a new file whose contents have these."""
+        return media_type, extension
+
     @contextmanager
-    def create(self, path: Path) -> Iterator[BufferedIOBase]:
-        """A new file, compressed if this one is, with no name or time in it."""
+    def create(self, path: Path, extension: str) -> Iterator[BufferedIOBase]:
+        """A new file, packed as this one is, with no time in it. `extension` is that of its contents."""
         with path.open("wb") as file:
-            if self.gzipped:
-                with gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
-                    yield packed
-            else:
-                yield file
+            yield file
 
 
-class Text:
-    """A source in an encoding."""
+class Gzipped(Source):
+    def open(self) -> BufferedIOBase:
+        return gzip.open(self.path)
 
-    def __init__(self, source: Source, encoding: str | None) -> None:
-        self.source = source
-        self.encoding = encoding or _detect(source)
-        self._codec = _codec(self.encoding, source.start)
-        start = source.start.decode(self._codec, "replace")
-        self._bom = _BOM if start.startswith(_BOM) else ""
-        self.start = start.removeprefix(_BOM)
+    def packed_as(self, media_type: str, extension: str) -> tuple[str, str]:
+        return "application/gzip", f"{extension}.gz"
 
-    def blocks(self) -> Iterator[str]:
-        decoder, line = codecs.getincrementaldecoder(self._codec)(), 1
-        try:
-            for number, data in enumerate(self.source.blocks()):
-                block = decoder.decode(data)
-                if "\0" in block:
-                    raise UnreadableFile(
-                        "the file is binary, or text in another `encoding`: it has NUL bytes"
-                    )
-                yield block if number else block.removeprefix(_BOM)
-                line += block.count("\n")
-            decoder.decode(b"", final=True)
-        except UnicodeDecodeError as error:
-            line += error.object[: error.start].count(b"\n")
-            raise UnreadableFile(
-                f"line {line} is not {self.encoding} text; set `encoding`, for example to cp1252 or cp1250"
-            ) from None
-
-    def lines(self) -> Iterator[tuple[int, str]]:
-        """The lines that are not blank, numbered and without their ends."""
-        number, rest = 0, ""
-        for block in self.blocks():
-            *whole, rest = (rest + block).split("\n")
-            for line in whole:
-                number += 1
-                limits.LINE.check(len(line), f"line {number}")
-                if line.strip():
-                    yield number, line.rstrip("\r")
-            limits.LINE.check(len(rest), f"line {number + 1}")
-        if rest.strip():
-            yield number + 1, rest
-
-    @property
-    def newline(self) -> str:
-        return "\r\n" if self.start.partition("\n")[0].endswith("\r") else "\n"
-
-    def write(self, file: BufferedIOBase, blocks: Iterable[str]) -> None:
-        encoder = codecs.getincrementalencoder(self._codec)()
-        file.write(encoder.encode(self._bom))
-        file.writelines(map(encoder.encode, blocks))
-        file.write(encoder.encode("", final=True))
+    @contextmanager
+    def create(self, path: Path, extension: str) -> Iterator[BufferedIOBase]:
+        with path.open("wb") as file, gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
+            yield packed
 
 
-def _detect(source: Source) -> str:
-    """Only text that goes beyond plain ASCII has anything to tell."""
-    telling = next((block for block in source.blocks() if not block.isascii() or b"\0" in block), None)
-    if telling is None:
-        return "utf-8"
-    guess = chardet.detect(telling, max_bytes=len(telling), prefer_superset=True, compat_names=False)
-    if guess["encoding"] is None:
-        raise UnreadableFile("the file is binary: it is not text, gzip, xlsx or Parquet")
-    if guess["confidence"] < _LEAST_CONFIDENCE:
-        raise AmbiguousFile("the text is not UTF-8; set `encoding`, for example to cp1252 or cp1250")
-    return codecs.lookup(guess["encoding"]).name
+class Zipped(Source):
+    def __init__(self, path: Path, member: str) -> None:
+        self._member = member
+        super().__init__(path)
+
+    def open(self) -> BufferedIOBase:
+        with zipfile.ZipFile(self.path) as archive:  # the file stays open until the member is closed
+            return cast(BufferedIOBase, archive.open(self._member))
+
+    def packed_as(self, media_type: str, extension: str) -> tuple[str, str]:
+        return "application/zip", ".zip"
+
+    @contextmanager
+    def create(self, path: Path, extension: str) -> Iterator[BufferedIOBase]:
+        name = _path_of(self._member)
+        member = zipfile.ZipInfo(name.stem + (extension if extension == ".xlsx" else name.suffix))
+        member.compress_type, member.external_attr = zipfile.ZIP_DEFLATED, 0o644 << 16
+        with zipfile.ZipFile(path, "w") as archive, archive.open(member, "w", force_zip64=True) as packed:
+            yield cast(BufferedIOBase, packed)
 
 
-def _codec(encoding: str, start: bytes) -> str:
-    """The form of an encoding that leaves the byte order mark to us, so that the output has the input's."""
-    try:
-        "a".encode(encoding)
-    except (LookupError, ValueError):
-        raise InvalidSpec(f"encoding: {encoding!r} is not a known text encoding") from None
-    name = codecs.lookup(encoding).name
-    if name in ("utf-16", "utf-32"):
-        return f"{name}-be" if start.startswith(_BOM.encode(f"{name}-be")) else f"{name}-le"
-    return name.removesuffix("-sig")
+def _only_member(path: Path) -> str | None:
+    """None for a workbook, which is a zip archive too."""
+    with zipfile.ZipFile(path) as archive:
+        if _WORKBOOK_PARTS.intersection(archive.namelist()):
+            return None
+        members = list(filter(_is_data, archive.infolist()))
+    if len(members) != 1:
+        held = listed([member.filename for member in members]) or "no file"
+        raise UnreadableFile(f"the zip archive holds {held}, but it must hold one file; unpack it first")
+    if members[0].flag_bits & 1:
+        raise UnreadableFile("the zip archive has a password; unpack it first")
+    # The other methods are unpacked with no bound on a block's size.
+    if members[0].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise UnreadableFile("the zip archive is compressed by another method than deflate; unpack it first")
+    return members[0].filename
+
+
+def _is_data(member: zipfile.ZipInfo) -> bool:
+    """Not a folder, nor what macOS and Windows put beside a file."""
+    path = _path_of(member.filename)
+    beside = "__MACOSX" in path.parts or path.name.startswith("._") or path.name in (".DS_Store", "Thumbs.db")
+    return not (beside or member.filename.endswith(("/", "\\")))
+
+
+def _path_of(member: str) -> PurePosixPath:
+    return PurePosixPath(member.replace("\\", "/"))

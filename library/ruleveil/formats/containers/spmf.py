@@ -16,6 +16,8 @@ from ruleveil.schemas.read_options import ReadOptions
 
 
 class Spmf(Delimited):
+    name = "spmf"
+
     def __init__(self, source: Source, options: ReadOptions) -> None:
         super().__init__(source, options.model_copy(update={"delimiter": " "}))
         self.extension = ".txt"

@@ -114,13 +114,14 @@ class GridDataset(Dataset):
 
     @property
     def summary(self) -> Summary:
-        data, gzipped = self.transactions, self.container.source.gzipped
+        data, container = self.transactions, self.container
+        media_type, extension = container.source.packed_as(container.media_type, container.extension)
         top = np.argsort(-data.item_counts, kind="stable")[:_TOP_ITEMS]
         return Summary(
             layout=self.layout,
-            container=self.options.container or "text",
-            media_type="application/gzip" if gzipped else self.container.media_type,
-            extension=self.container.extension + ".gz" * gzipped,
+            container=container.name,
+            media_type=media_type,
+            extension=extension,
             reading=self.reading,
             transactions=data.n,
             items=len(data.labels),
@@ -129,6 +130,7 @@ class GridDataset(Dataset):
             other_columns=self._names(self.others),
             preview=[list(data.names(data.row(t))) for t in range(min(_PREVIEW, len(data)))],
             top_items=[ItemCount(item=data.labels[item], count=int(data.item_counts[item])) for item in top],
+            notes=container.notes,
         )
 
     def rows(self, columns: Sequence[str]) -> FileRows:
@@ -235,7 +237,7 @@ class GridDataset(Dataset):
         header = replace(header.with_columns(titles), lexicon=speller.lexicon).without_blank_rows()
         rows = body.with_columns({places[column]: codes for column, codes in sides.items()})
         grid = Grid.stack([header, rows], speller.lexicon).without_blank_rows()
-        with self.container.source.create(path) as file:
+        with self.container.source.create(path, self.container.extension) as file:
             self.container.write(grid, columns, file)
         return self.reading.model_copy(
             update={

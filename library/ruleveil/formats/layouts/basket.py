@@ -7,6 +7,7 @@ import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints, distinct, offsets, spans
 from ruleveil.formats import words
+from ruleveil.formats.containers.line_items import LineItems, are_nested
 from ruleveil.formats.grid import Grid, Lexicon, commonest
 from ruleveil.formats.layouts import keys, packing
 from ruleveil.formats.layouts.base import GridDataset, filled_cells
@@ -18,6 +19,7 @@ _SAMPLE_ROWS = 1000
 
 class Baskets(GridDataset):
     layout = "basket"
+    _nested: LineItems | None = None
 
     @property
     def columns(self) -> list[int]:
@@ -29,16 +31,23 @@ class Baskets(GridDataset):
         if not self.options.item_separator:
             return filled_cells(self.body)
         cells = self.body.lexicon.values.take(self.body.column(0))
+        if are_nested(self.options):
+            self._nested = LineItems(cells, self.body.lines, self.options.item_field)
+            self.container.notes += self._nested.notes
+            return filled_cells(self._nested.grid)
         return filled_cells(packing.unpack(cells, self.body.lines, self.options.item_separator))
 
     def _edited(self, plan: RowPlan, speller: Speller) -> Grid:
         items, separator = self.contents.grid, self.options.item_separator
         losing = plan.moved[items.rows_of(self.contents.mentions.cells[plan.removed])]
         edited = distinct(np.concatenate([losing[losing >= 0], plan.hosts]))
+        if self._nested and self._nested.withheld:
+            edited = np.arange(len(plan.origins))
         rows = self._rebuilt(plan, edited, replace(items.lexicon) if separator else speller.lexicon)
         if separator:
             like = self.body.lexicon.values[self.body.column(0)[self.contents.mention_rows()[0]]]
-            codes = speller.cells(packing.pack(rows, separator, like), self.body.codes)
+            packed = self._nested.pack(rows) if self._nested else packing.pack(rows, separator, like)
+            codes = speller.cells(packed, self.body.codes)
             rows = Grid.rectangle(codes[:, None], rows.lines, speller.lexicon)
         chosen = plan.origins.copy()
         chosen[edited] = len(self.body) + np.arange(len(edited))

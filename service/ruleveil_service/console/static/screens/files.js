@@ -65,7 +65,7 @@ function dropZone(signal) {
   const chooser = h("input", { type: "file", hidden: true, onchange: () => upload(chooser.files) });
   const invitation = [
     h("h2", "Drop a file here"),
-    h("p.muted", "Order lines, baskets or a table, as CSV, Excel, Parquet or text."),
+    h("p.muted", "Order lines, baskets or a table, as CSV, Excel, JSON, Parquet or text."),
     button("Choose a file", () => chooser.click(), ".primary"),
     chooser,
   ];

@@ -1,0 +1,138 @@
+"""Arrow columns as cells, and back. A cell is spelled as a letter, then its text; a null as nothing.
+
+A cell that is written is looked up among the input's own values, so no type has to be parsed from text.
+"""
+
+import json
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ruleveil.formats.texts import Texts, to_arrow
+
+VALUE, _NAN = "v", "n"
+
+
+class ArrowCells:
+    def __init__(self, *, as_shown: bool) -> None:
+        self._as_shown = as_shown
+        # By type and not by column, because the items of a basket change columns.
+        self._known: dict[Any, list[tuple[Texts, Any]]] = defaultdict(list)
+
+    def read(self, column: Any) -> tuple[np.ndarray, Texts]:
+        """Which of the distinct spellings each cell has, and those spellings."""
+        column = column.cast(_plain(column.type))
+        codes, distinct = self._spellings(column).encoded()
+        firsts = np.unique(codes, return_index=True)[1]
+        self._known[column.type].append((distinct, column.take(to_arrow(firsts))))
+        return codes, distinct
+
+    def learn(self, other: "ArrowCells") -> None:
+        for kind, known in other._known.items():
+            self._known[kind] += known
+
+    def column(self, spellings: Texts, kind: Any) -> Any:
+        """Raises `ArrowException` if the type has no value for one of the spellings."""
+        plain = _plain(kind)
+        numbers, distinct = spellings.encoded()
+        known = pa.concat_arrays([values for _, values in self._known[plain]])
+        found = distinct.index_in(Texts.chain(texts for texts, _ in self._known[plain]))
+        if len(new := np.flatnonzero(found < 0)):
+            found[new] = len(known) + np.arange(len(new))
+            known = pa.concat_arrays([known, self._new(distinct.take(new).sliced(1), known)])
+        return _as_type(known.take(to_arrow(found[numbers])), kind)
+
+    def _spellings(self, column: Any) -> Texts:
+        texts = self._texts(column)
+        spellings = Texts(texts.fill_null("")).wrapped(VALUE).array
+        if pa.types.is_floating(column.type):
+            spellings = pc.if_else(pc.is_nan(column.cast(pa.float64())), _NAN, spellings)
+        return Texts(pc.if_else(column.is_valid(), spellings, ""))
+
+    def _texts(self, column: Any) -> Any:
+        is_bytes = pa.types.is_large_binary(column.type) or pa.types.is_fixed_size_binary(column.type)
+        if not (self._as_shown and (is_bytes or isinstance(column.type, pa.BaseExtensionType))):
+            try:
+                return column.cast(pa.large_string())
+            except pa.ArrowException:  # lists, records and raw bytes
+                pass
+        values = self._python(column)
+        if self._as_shown:
+            return Texts.of(
+                self._json(at) if isinstance(at, list | dict) else _shown(at) for at in values
+            ).array
+        return Texts.of(map(self._json, values)).array
+
+    def _python(self, column: Any) -> list[Any]:
+        values = column.to_pylist()
+        if self._as_shown and _is_text_map(column.type):
+            return [pairs and dict(pairs) for pairs in values]
+        return values
+
+    def _json(self, value: object) -> str:
+        return json.dumps(value, ensure_ascii=False, default=_shown if self._as_shown else str)
+
+    def _new(self, texts: Texts, known: Any) -> Any:
+        """Values that the input does not hold: a new number, or a basket with other items."""
+        if pa.types.is_nested(known.type):
+            return self._rebuilt([json.loads(text or "null") for text in texts], known)
+        return pc.if_else(pc.equal(texts.array, ""), None, texts.array).cast(known.type)
+
+    def _rebuilt(self, values: list[Any], known: Any) -> Any:
+        """Values that were parsed from JSON, put together from the parts of `known`."""
+        kind, nulls = known.type, pa.array([value is None for value in values], pa.bool_())
+        if pa.types.is_struct(kind):
+            fields = [
+                self._rebuilt([(value or {}).get(field.name) for value in values], part)
+                for field, part in zip(kind, known.flatten(), strict=True)
+            ]
+            return pa.StructArray.from_arrays(fields, fields=list(kind), mask=nulls)
+        if pa.types.is_nested(kind):
+            lists = [list(value.items()) if isinstance(value, dict) else value or [] for value in values]
+            bounds, parts = np.cumsum([0, *map(len, lists)]), [part for each in lists for part in each]
+            if pa.types.is_map(kind):
+                keys = self._rebuilt([key for key, _ in parts], known.keys)
+                items = self._rebuilt([item for _, item in parts], known.items)
+                return pa.MapArray.from_arrays(bounds, keys, items, kind, mask=nulls)
+            return pa.LargeListArray.from_arrays(
+                bounds, self._rebuilt(parts, known.flatten()), kind, mask=nulls
+            )
+        places = {self._json(value): at for at, value in enumerate(known.to_pylist())} | {"null": None}
+        found = [places.get(self._json(value), -1) for value in values]
+        return pa.array(values).cast(kind) if -1 in found else known.take(pa.array(found, pa.int64()))
+
+
+def _shown(value: object) -> str:
+    """Bytes that are not text are shown in hexadecimal."""
+    if isinstance(value, bytes):
+        text = value.decode(errors="replace")
+        return text if text.isprintable() and "\ufffd" not in text else value.hex()
+    return str(value)
+
+
+def _is_text_map(kind: Any) -> bool:
+    return bool(pa.types.is_map(kind) and pa.types.is_large_string(kind.key_type))
+
+
+def _plain(kind: Any) -> Any:
+    """The type without views, which few functions take, or dictionaries, which would keep removed values."""
+    if pa.types.is_dictionary(kind):
+        return _plain(kind.value_type)
+    if kind in (pa.string(), pa.string_view()):
+        return pa.large_string()
+    if kind in (pa.binary(), pa.binary_view()):
+        return pa.large_binary()
+    if pa.types.is_struct(kind):
+        return pa.struct([field.with_type(_plain(field.type)) for field in kind])
+    if pa.types.is_map(kind):
+        return pa.map_(_plain(kind.key_type), _plain(kind.item_type))
+    return pa.large_list(_plain(kind.value_type)) if pa.types.is_nested(kind) else kind
+
+
+def _as_type(column: Any, kind: Any) -> Any:
+    if pa.types.is_dictionary(kind):
+        return column.cast(kind.value_type).dictionary_encode().cast(kind)
+    return column.cast(kind)

@@ -1,0 +1,91 @@
+"""The text in a file's bytes."""
+
+import codecs
+from collections.abc import Iterable, Iterator
+from io import BufferedIOBase
+
+import chardet
+
+from ruleveil.errors import InvalidSpec, UnreadableFile
+from ruleveil.formats import limits
+from ruleveil.formats.containers.source import Source
+
+_BOM = "\ufeff"
+
+
+class Text:
+    """A source in an encoding."""
+
+    def __init__(self, source: Source, encoding: str | None) -> None:
+        self.source = source
+        self.encoding = encoding or _detect(source)
+        self._codec = _codec(self.encoding, source.start)
+        start = source.start.decode(self._codec, "replace")
+        self._bom = _BOM if start.startswith(_BOM) else ""
+        self.start = start.removeprefix(_BOM)
+
+    def blocks(self) -> Iterator[str]:
+        decoder, line = codecs.getincrementaldecoder(self._codec)(), 1
+        try:
+            for number, data in enumerate(self.source.blocks()):
+                block = decoder.decode(data)
+                if "\0" in block:
+                    line += block.partition("\0")[0].count("\n")
+                    raise UnreadableFile(
+                        f"line {line} has a NUL byte; remove it, unless the file is binary "
+                        "or text in another `encoding`"
+                    )
+                yield block if number else block.removeprefix(_BOM)
+                line += block.count("\n")
+            decoder.decode(b"", final=True)
+        except UnicodeDecodeError as error:
+            line += error.object[: error.start].count(b"\n")
+            raise UnreadableFile(
+                f"line {line} is not {self.encoding} text; set `encoding`, for example to cp1252 or cp1250, "
+                "unless the file is binary"
+            ) from None
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """The lines that are not blank, numbered and without their ends."""
+        number, rest = 0, ""
+        for block in self.blocks():
+            *whole, rest = (rest + block).split("\n")
+            for line in whole:
+                number += 1
+                limits.LINE.check(len(line), f"line {number}")
+                if line.strip():
+                    yield number, line.rstrip("\r")
+            limits.LINE.check(len(rest), f"line {number + 1}")
+        if rest.strip():
+            yield number + 1, rest
+
+    @property
+    def newline(self) -> str:
+        return "\r\n" if self.start.partition("\n")[0].endswith("\r") else "\n"
+
+    def write(self, file: BufferedIOBase, blocks: Iterable[str]) -> None:
+        encoder = codecs.getincrementalencoder(self._codec)()
+        file.write(encoder.encode(self._bom))
+        file.writelines(map(encoder.encode, blocks))
+        file.write(encoder.encode("", final=True))
+
+
+def _detect(source: Source) -> str:
+    """Text that shows no encoding is called UTF-8, so that rows with accents can be appended to it."""
+    data = source.whole()
+    guess = chardet.detect(
+        data, max_bytes=len(data), encoding_era=chardet.EncodingEra.MODERN_WEB, compat_names=False
+    )["encoding"]
+    return "utf-8" if guess in (None, "ascii") else codecs.lookup(str(guess)).name
+
+
+def _codec(encoding: str, start: bytes) -> str:
+    """The form of an encoding that leaves the byte order mark to us, so that the output has the input's."""
+    try:
+        "a".encode(encoding)
+    except (LookupError, ValueError):
+        raise InvalidSpec(f"encoding: {encoding!r} is not a known text encoding") from None
+    name = codecs.lookup(encoding).name
+    if name in ("utf-16", "utf-32"):
+        return f"{name}-be" if start.startswith(_BOM.encode(f"{name}-be")) else f"{name}-le"
+    return name.removesuffix("-sig")
