@@ -1,24 +1,21 @@
 """Starts an embedded service in a temporary folder, and takes the example shop through it over HTTP."""
 
+import csv
 import os
 import re
 import subprocess
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ruleveil import Client
-from ruleveil.core.sensitive_rule import spell
 from ruleveil_cli.summaries import describe_report
 
 SHOP = Path(__file__).with_name("shop.csv")
-THRESHOLDS = {"min_support": 0.01, "min_confidence": 0.4}
-SECRETS = [
-    {"antecedent": ["nappies"], "consequent": ["Larkfield coffee"]},
-    {"antecedent": ["oat drink"], "consequent": ["Larkfield green tea"]},
-]
+SECRET = "Larkfield coffee"
 
 
 @contextmanager
@@ -39,24 +36,38 @@ def service(folder: Path) -> Iterator[Client]:
             process.terminate()
 
 
+def read_baskets(path: Path) -> list[list[str]]:
+    with path.open(newline="") as file:
+        return list(csv.reader(file))
+
+
+def best_partners(baskets: list[list[str]], product: str) -> list[str]:
+    """The three with the highest lift: how many times as often they are bought with the product."""
+    everywhere = Counter(item for basket in baskets for item in basket)
+    beside = Counter(item for basket in baskets if product in basket for item in basket if item != product)
+    lifts = {
+        item: count / everywhere[product] / (everywhere[item] / len(baskets))
+        for item, count in beside.items()
+    }
+    return [f"{item} ({lifts[item]:.1f}x)" for item in sorted(lifts, key=lifts.__getitem__, reverse=True)[:3]]
+
+
 def demonstrate(client: Client, folder: Path) -> None:
     print("1. Upload. The first run on a machine also compiles the miner and the hider: about a minute.")
     dataset = client.upload(SHOP)
     summary = dataset.summary
     print(f"   {SHOP.name} holds {summary.transactions:,} baskets of {summary.items} products.\n")
 
-    print("2. Mine at 1% support and 40% confidence.")
-    rules = list(client.rules(client.run("mine", dataset, THRESHOLDS)))
-    print(f"   {len(rules):,} rules. The shop would rather Tolliver, a supplier, did not learn:")
-    for secret in SECRETS:
-        print(f"     {spell(secret['antecedent'], secret['consequent'])}")
-
-    print("\n3. Hide them.")
-    job = client.run("sanitize", dataset, THRESHOLDS, sensitive=SECRETS)
+    print(f"2. Keep secret what goes with {SECRET}.\n")
+    job = client.run("sanitize", dataset, sensitive=[{"products": SECRET}])
     describe_report(client.report(job))
 
     output = client.download(job, folder / "release.csv")
-    print(f"\n4. Download: {output.stat().st_size:,} bytes, checked against the verified file's SHA-256.")
+    print(f"\n3. Download, and ask as the recipient would: what goes with {SECRET}?")
+    for name, path in {"Original": SHOP, "Release": output}.items():
+        baskets = read_baskets(path)
+        sold = sum(SECRET in basket for basket in baskets)
+        print(f"   {name + ':':<10}{', '.join(best_partners(baskets, SECRET))}. It is in {sold} baskets.")
     print("\nNext: `make serve`, and the curl walk-through in README.md.")
 
 

@@ -82,11 +82,28 @@ def write_order_lines(path: Path, months: int) -> None:
     """The year so far, as a till system exports it."""
     with path.open("w", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(["Order", "Line", "Sku", "Description", "Customer", "Store"])
-        for number, (customer, store, basket) in enumerate(orders(months), start=50001):
+        writer.writerow(
+            ["Order", "Line", "Sku", "Description", "Customer", "Store", "Date", "Quantity", "Price"]
+        )
+        rng = random.Random(2025)
+        prices = {product: f"{rng.randrange(60, 700, 5) / 100:.2f}" for product in PRODUCTS}
+        for number, (customer, store, basket) in enumerate(orders(months)):
+            month, place = divmod(number, ORDERS_A_MONTH)
+            date = f"2025-{month + 1:02}-{1 + place * 28 // ORDERS_A_MONTH:02}"
             for line, product in enumerate(basket, start=1):
+                sku, quantity = f"P{PRODUCTS.index(product):03}", rng.choice([1, 1, 1, 2, 2, 3])
                 writer.writerow(
-                    [f"A{number}", line, f"P{PRODUCTS.index(product):03}", product, customer, store]
+                    [
+                        f"A{50001 + number}",
+                        line,
+                        sku,
+                        product,
+                        customer,
+                        store,
+                        date,
+                        quantity,
+                        prices[product],
+                    ]
                 )
 
 

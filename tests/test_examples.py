@@ -12,11 +12,17 @@ def test_the_bundled_shop_is_what_its_script_makes(tmp_path):
     assert (tmp_path / "shop.csv").read_bytes() == (ROOT / "examples/shop.csv").read_bytes()
 
 
-def test_the_demo_hides_its_rules():
+def test_the_demo_hides_what_goes_with_its_product():
     demo = subprocess.run([sys.executable, ROOT / "examples/demo.py"], capture_output=True, text=True)
     assert demo.returncode == 0, demo.stderr
-    assert "Hidden: 2 sensitive rules" in demo.stdout
-    assert "Not visible in the original" not in demo.stdout
+    before, after = (
+        re.search(f"{name}: +(.*) It is in (\\d+)", demo.stdout) for name in ("Original", "Release")
+    )
+    assert before[2] == after[2]
+    assert "nappies" in before[1]
+    assert "nappies" not in after[1]
+    # The README shows this very answer.
+    assert all(answer[1].rstrip(".") in (ROOT / "README.md").read_text() for answer in (before, after))
 
 
 def test_the_tutorial_runs_as_written(tmp_path):
@@ -31,6 +37,5 @@ def test_the_tutorial_runs_as_written(tmp_path):
         ["sh", "-ec", script], cwd=ROOT, env=os.environ | {"PATH": path}, capture_output=True, text=True
     )
     assert ran.returncode == 0, ran.stderr
-    assert "'Customer'" in ran.stderr
-    assert "[exposing_column]" in ran.stderr
+    assert "Revenue by product is the same: True" in ran.stdout
     assert "January is unchanged" in ran.stdout

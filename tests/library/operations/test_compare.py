@@ -101,6 +101,9 @@ def test_the_command(file):
     shown = run("--hider isl --hider rrlr --hider mdsrrc --hider hf").stdout
     assert "isl: Could not hide" in shown
     assert "These invent data: rrlr." in shown
-    assert ["hf", "yes", "28", "28", "0", "17"] in [line.split()[:6] for line in shown.splitlines()]
+    assert json.loads(run("--hider hf --json").stdout)["ranking"][0]["counts"]["damage"] == 28
+    assert any(
+        line.split()[:3] == ["hf", "yes", "thresholds"] and "28" in line for line in shown.splitlines()
+    )
     assert json.loads(run("--hider dsr --json").stdout)["ranking"][0]["counts"]["lost"] == 10
     assert run("--hider isl").exit_code == 3
