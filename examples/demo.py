@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ruleveil import Client
-from ruleveil_cli.summaries import describe_report
+from ruleveil_cli.verdicts import describe_report
 
 SHOP = Path(__file__).with_name("shop.csv")
 SECRET = "Larkfield coffee"

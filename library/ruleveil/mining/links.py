@@ -148,7 +148,8 @@ class Ranking:
         return int(np.isfinite(self.scores).sum())
 
     def rank(self, item: int) -> int:
-        return 1 + int(np.count_nonzero(self.scores > self.scores[item]))
+        """Items that tie share the last of their places."""
+        return int(np.count_nonzero(self.scores >= self.scores[item]))
 
     def best(self, above: float = 0) -> list[int]:
         top = np.argsort(-self.scores, kind="stable")[:TOP_PARTNERS]
@@ -160,23 +161,38 @@ class Partners:
 
     def __init__(self, data: Transactions, strata: Ints, *, by_size: bool = True) -> None:
         self.data = data
-        self._classes = numbered(strata, size_classes(data.lengths) if by_size else np.sign(data.lengths))
-        self._sizes = np.bincount(self._classes).astype(np.float64)
-        pairs, counts = np.unique(pack(self._classes[data.cell_rows], data.items), return_counts=True)
-        self._pair_classes, self._pair_items = unpack(pairs)
-        self._counts = counts
-        self._spreads = counts * (self._sizes[self._pair_classes] - counts)
+        # A row that holds the product is compared with those that are one item smaller.
+        sizes = np.append(data.lengths, np.maximum(data.lengths - 1, 0))
+        classes = numbered(
+            np.tile(strata, 2), size_classes(sizes) if by_size else np.tile(np.sign(data.lengths), 2)
+        )
+        self._classes, self._classes_if_holding = classes.reshape(2, -1)
+        self._sizes = np.bincount(self._classes, minlength=int(classes.max(initial=0)) + 1)
+        self._pairs, self._counts = np.unique(
+            pack(self._classes[data.cell_rows], data.items), return_counts=True
+        )
 
     def of(self, product: tuple[int, ...], left_out: tuple[int, ...] = ()) -> Ranking:
-        data, n = self.data, self._sizes
+        data, n_items = self.data, len(self.data.labels)
         rows = data.supporters(product)
-        own = np.bincount(self._classes[rows], minlength=len(n))
-        spread = own * (n - own) / (n * n * np.maximum(n - 1, 1))
-        met = np.bincount(data.items[data.cells_of(rows)], minlength=len(data.labels))
-        expected, variance = (
-            np.bincount(self._pair_items, by_class[self._pair_classes] * by_pair, len(data.labels))
-            for by_class, by_pair in ((own / n, self._counts), (spread, self._spreads))
+        was, now = self._classes[rows], self._classes_if_holding[rows]
+        own = np.bincount(now, minlength=len(self._sizes))
+        n = np.maximum(self._sizes + own - np.bincount(was, minlength=len(own)), 1).astype(np.float64)
+        # The cells of those rows change class with them.
+        beside = data.items[data.cells_of(rows)]
+        keys = np.concatenate(
+            [self._pairs, *(pack(np.repeat(each, data.lengths[rows]), beside) for each in (was, now))]
         )
+        weights = np.concatenate([self._counts, np.full(len(beside), -1), np.ones(len(beside))])
+        telling = own[unpack(keys)[0]] > 0
+        pairs, places = np.unique(keys[telling], return_inverse=True)
+        (classes, items), counts = unpack(pairs), np.bincount(places, weights[telling])
+        a, n = own[classes], n[classes]
+        expected = np.bincount(items, a * counts / n, n_items)
+        variance = np.bincount(
+            items, a * (n - a) * counts * (n - counts) / (n * n * np.maximum(n - 1, 1)), n_items
+        )
+        met = np.bincount(beside, minlength=n_items)
         links = np.where(variance > 1e-9, (met - expected) / np.sqrt(np.maximum(variance, 1e-9)), 0)
         least = _LEAST_MEETINGS_IF_RARE if len(rows) < _RARE else _LEAST_MEETINGS
         scores = np.where(met >= least, links, np.minimum(links, 0))

@@ -6,36 +6,32 @@ from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Ints, distinct_pairs
+from ruleveil._utils.arrays import Bools, Ints
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.moves import Moves
 from ruleveil.core.row_classes import RowClasses
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.releases.ledger import Ledger
-from ruleveil.releases.matching import by_content, by_key, contents, singles
-
-_MOSTLY = 0.9
-_TELLING_RUN = 3
-"""So many different baskets do not recur in the same order by chance."""
+from ruleveil.releases.matching import by_content, by_key, surely_same
 
 
 class History:
+    """`frozen` says of each row whether it was sent before."""
+
     def __init__(self, ledger: Ledger, data: Transactions, keys: Ints | None, *, unlinks: bool) -> None:
         self.ledger = ledger
         self._data = data
         self._original = ledger.original
         if keys is not None and ledger.keys is not None:
             self._match = by_key(keys, ledger.keys)
-            self._same = self._keep_most_items()
-            self.frozen = self._same
+            self.frozen = self._keep_most_items()
         else:
             self._match = by_content(data, self._original)
-            self._same = self._more_than_chance()
-            self.frozen = self._match >= 0
-        if unlinks or len(ledger.edits.moves):
+            self.frozen = surely_same(data, self._original, self._match)
+        if unlinks or len(ledger.edits.moves) or keys is None:
             # A row that only looks like an earlier one is a new sale. Half a move would spoil the totals.
-            self._match, self.frozen = np.where(self._same, self._match, -1), self._same
+            self._match = np.where(self.frozen, self._match, -1)
 
     def replayed(self) -> Transactions:
         """The data with the earlier edits made again."""
@@ -93,7 +89,7 @@ class History:
     @cached_property
     def absent_rows(self) -> Ints:
         """The ledger's rows that the recipient has and that this file lacks."""
-        return np.setdiff1d(np.arange(len(self._original)), self._match[self._same])
+        return np.setdiff1d(np.arange(len(self._original)), self._match[self.frozen])
 
     @cached_property
     def absent(self) -> FileRows:
@@ -134,20 +130,3 @@ class History:
         pairs = self._carried(old.pairs(np.arange(len(old.items))))
         still_held = np.bincount(pairs[self._data.find(*pairs.T) >= 0, 0], minlength=len(self._data))
         return (self._match >= 0) & (2 * still_held >= old.lengths[self._match])
-
-    def _more_than_chance(self) -> Bools:
-        """Small baskets recur in any month. A row is the same one if most rows recur, or a run around it."""
-        matched = self._match >= 0
-        if matched.sum() == len(self._original) or self._rare_baskets_recur(matched):
-            return matched
-        in_step = matched[:-1] & (np.diff(self._match) == 1)
-        runs = np.cumsum(np.append(False, ~in_step))
-        different = np.bincount(distinct_pairs(runs, contents(self._data) & 0xFFFFFFFF)[0])
-        return matched & (different >= _TELLING_RUN)[runs]
-
-    def _rare_baskets_recur(self, matched: Bools) -> bool:
-        """With few items, most baskets recur by chance. Those that occur once in a file do not."""
-        rare = singles(contents(min(self._data, self._original, key=len)))
-        is_mostly_old = matched.sum() >= _MOSTLY * min(len(self._original), len(self._data))
-        recurring = np.isin(rare, contents(self._data)[matched]).sum()
-        return bool(is_mostly_old and len(rare) >= _TELLING_RUN and recurring >= _MOSTLY * len(rare))

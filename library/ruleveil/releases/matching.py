@@ -5,10 +5,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Ints, positions
+from ruleveil._utils.arrays import Bools, Ints, distinct_pairs, positions, unpack
 from ruleveil.core.transactions import Transactions
 
 _ODD = 0x5851F42D4C957F2D
+_LONG_ODDS = 100
+_SOME, _MOSTLY = 0.2, 0.9
+"""The shares of unusual baskets that recur if two files overlap at all, and if they mostly do."""
+_TELLING_RUN = 3
+"""So many different baskets do not recur in the same order by chance."""
 
 
 def hashes(texts: Iterable[str]) -> Ints:
@@ -28,8 +33,8 @@ def by_content(data: Transactions, old: Transactions) -> Ints:
     Equal baskets are told apart by the nearest basket that occurs once in each file, so that each is
     still edited as it was when rows before it have gone.
     """
-    new, earlier = contents(data), contents(old)
-    landmarks = np.intersect1d(singles(new), singles(earlier), assume_unique=True)
+    new, earlier = _contents(data), _contents(old)
+    landmarks = np.intersect1d(_singles(new), _singles(earlier), assume_unique=True)
     match = np.full(len(new), -1)
     free = np.ones(len(earlier), np.bool_)
     for way in (slice(None), slice(None, None, -1)):
@@ -39,13 +44,31 @@ def by_content(data: Transactions, old: Transactions) -> Ints:
     return match
 
 
-def contents(data: Transactions) -> Ints:
+def surely_same(data: Transactions, old: Transactions, match: Ints) -> Bools:
+    """Which of the rows that `by_content` matched are the earlier ones. Small baskets recur in any month."""
+    matched, unusual = match >= 0, _unusual(data, len(old))
+    possible = min(np.count_nonzero(unusual), np.count_nonzero(_unusual(old, len(old))))
+    overlap = np.count_nonzero(matched & unusual) / possible if possible >= _TELLING_RUN else 0
+    if matched.sum() == len(old) or overlap >= _MOSTLY:
+        return matched
+    runs = np.cumsum(np.append(False, ~(matched[:-1] & (np.diff(match) == 1))))
+    different = np.bincount(distinct_pairs(runs, unpack(_contents(data))[1])[0])
+    return matched & ((different >= _TELLING_RUN)[runs] | (unusual & (overlap >= _SOME)))
+
+
+def _unusual(data: Transactions, among: int) -> Bools:
+    """The rows whose items are too rare to come together again by chance, among so many transactions."""
+    surprise = np.bincount(data.cell_rows, np.log(data.n / data.item_counts[data.items]), len(data))
+    return surprise > np.log(_LONG_ODDS * among)
+
+
+def _contents(data: Transactions) -> Ints:
     """A hash of each row's items."""
     sums = np.concatenate([[0], np.cumsum(hashes(data.labels)[data.items])])
     return np.diff(sums[data.indptr])
 
 
-def singles(values: Ints) -> Ints:
+def _singles(values: Ints) -> Ints:
     found, counts = np.unique(values, return_counts=True)
     return found[counts == 1]
 

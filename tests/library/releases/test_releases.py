@@ -155,3 +155,20 @@ def test_a_slice_that_grows_past_the_floor_can_still_be_released(release):
     release(month(0), **spec)
     small = [row for row in release(month(0) + month(1000), **spec) if row["town"] == "small"]
     assert not is_visible(regroup(small, "order", "item"), SECRET, 0.1, 0.1, margin=0.1)
+
+
+def test_months_of_a_tiny_catalogue_are_not_closed_to_edits_by_baskets_that_recur(release):
+    sent = [
+        row for month in (1, 2, 3) for row in release(random_baskets(month, n=60, items="abcdef", longest=5))
+    ]
+    assert not is_visible(sent, SECRET, **THRESHOLDS, margin=0.1)
+
+
+def test_unusual_baskets_of_a_shuffled_sample_are_sent_as_they_were(release):
+    rng, rare = random.Random(0), [f"x{number}" for number in range(200)]
+    baskets = [sorted([*basket, *rng.sample(rare, 3)]) for basket in random_baskets(9, n=400)]
+    first = release(baskets[:200])
+    rows = rng.sample(range(100, 400), 300)
+    second = release([baskets[row] for row in rows])
+    assert first[100:] != baskets[100:200]
+    assert all({*sent} == {*first[row]} for row, sent in zip(rows, second, strict=True) if row < 200)

@@ -1,7 +1,7 @@
 import pytest
 
 import ruleveil
-from tests.library.analyst import PARTNERS, SECRET, baking_baskets, best_partners, link
+from tests.library.analyst import PARTNERS, SECRET, baking_baskets, best_partners, link, z_score
 from tests.library.helpers import read_baskets, rule, write_baskets
 
 BASKETS = baking_baskets(1)
@@ -66,3 +66,10 @@ def test_a_comparison_shows_what_each_hider_leaves_to_an_analyst(tmp_path):
         ("balanced", "unlinked", 0, False),
         ("mdsrrc", "thresholds", 1, True),
     ]
+
+
+def test_each_partners_link_is_the_one_that_an_analyst_gets(run):
+    output, report = run({"products": "roast"})
+    for partner in report.audit.links[0].best_partners:
+        expected = [z_score(baskets, "roast", [partner.item]) for baskets in (BASKETS, output)]
+        assert [partner.link_before, partner.link_after] == pytest.approx(expected)

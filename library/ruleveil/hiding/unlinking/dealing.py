@@ -12,6 +12,7 @@ from ruleveil.hiding.unlinking.bands import size_bands
 from ruleveil.mining.product_links import public_sizes
 
 _SWAP_TRIES = 8
+_RARE = 0.1
 
 
 def deal(
@@ -19,6 +20,8 @@ def deal(
 ) -> Transactions:
     """The data with these products dealt. Where a line lands does not depend on where it was."""
     data = problem.data
+    if problem.frozen.all():
+        return data
     if problem.swap_columns is None:
         return _Dealer(problem, products, rng).deal(lone_lines_too)
     bands, settled = size_bands(problem, data.lengths), problem.protected.copy()
@@ -50,15 +53,38 @@ class _Dealer:
         order, starts = members(self._bands + 1, int(self._bands.max()) + 2)
         for product in self._products:
             kept_in = rows[keepers[items[keepers] == product]]
-            for band, lines in _by_band(np.flatnonzero(lifted & (items == product)), self._bands, data):
-                in_band = order[starts[band + 1] : starts[band + 2]]
-                room = in_band[has_room[in_band]]
-                if len(room) < len(
-                    lines
-                ):  # Where little else is sold, a line may join other secret products.
-                    room = np.setdiff1d(in_band, kept_in)
+            cells = np.flatnonzero(lifted & (items == product))
+            by_band, firsts = members(self._bands[data.cell_rows[cells]], len(starts) - 2)
+            for first, end in self._roomy_spans(firsts, starts[1:], order):
+                lines, in_span = (
+                    cells[by_band[firsts[first] : firsts[end]]],
+                    order[starts[first + 1] : starts[end + 1]],
+                )
+                room = in_span[has_room[in_span]]
+                if len(room) < len(lines):  # Where little else is sold, it may join other secret products.
+                    room = np.setdiff1d(in_span, kept_in)
                 rows[lines] = self._rng.choice(room, len(lines), replace=False)
         return Transactions.from_pairs(rows, items, data.labels, len(data))
+
+    def _roomy_spans(self, lines: Ints, rows: Ints, order: Ints) -> Iterator[tuple[int, int]]:
+        """Ranges of bands to deal one product within. `lines` and `rows` are running totals over the bands.
+
+        Where most of the largest baskets hold the product, its lines would land where they were. So such a
+        band takes in smaller ones until the product is rare in it, or little commoner than elsewhere.
+        """
+        classes = numbered(self._problem.row_classes.move_classes[order[rows[:-1]]])
+        rates = np.bincount(classes, np.diff(lines)) / np.bincount(classes, np.diff(rows))
+        first = len(classes)
+        for band in np.flatnonzero(np.diff(lines))[::-1].tolist():
+            if band < first:
+                first, end, most = band, band + 1, max(_RARE, 2 * rates[classes[band]])
+                while (
+                    first
+                    and classes[first - 1] == classes[band]
+                    and lines[end] - lines[first] > most * (rows[end] - rows[first])
+                ):
+                    first -= 1
+                yield first, end
 
     def _shuffle_lone_lines(self, keepers: Ints, rows: Ints, left: Ints, has_room: Bools) -> None:
         """A line that stays alone would still show its customer. So it changes places with another lone item.
@@ -78,12 +104,6 @@ class _Dealer:
             new_rows, vacated_rows = rows[cells[chosen]], rows[cells[vacated]]
             rows[cells[own]], rows[cells[displaced]] = new_rows, vacated_rows
             has_room[vacated_rows], has_room[new_rows] = True, False
-
-
-def _by_band(cells: Ints, bands: Ints, data: Transactions) -> Iterator[tuple[int, Ints]]:
-    cells = cells[np.argsort(bands[data.cell_rows[cells]], kind="stable")]
-    found, firsts = np.unique(bands[data.cell_rows[cells]], return_index=True)
-    return zip(found.tolist(), np.split(cells, firsts[1:]), strict=False)
 
 
 def _swap_product(

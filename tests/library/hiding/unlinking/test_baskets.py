@@ -213,3 +213,9 @@ def test_an_audit_fails_the_original_and_a_thresholds_copy_and_passes_an_unlinke
         (False, True),
         (True, False),
     ]
+
+
+def test_a_product_leaves_the_huge_baskets_that_all_hold_it(hide):
+    rare = [f"rare{number}" for number in range(80)]
+    output, _ = hide([*shop_baskets(16), *[[*rare, "roast"]] * 40], sensitive=PRODUCT)
+    assert sum("roast" in basket for basket in output[-40:]) < 20
