@@ -12,6 +12,7 @@ from ruleveil._utils.arrays import Ints
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats import limits
 from ruleveil.formats.grid import Grid
+from ruleveil.formats.subtotals import subtotal_rows
 from ruleveil.formats.texts import Texts
 from ruleveil.schemas.read_options import ReadOptions
 
@@ -22,6 +23,7 @@ class Frame:
     rows: Grid
     titles: list[str]  # what the header or `column_names` calls each column, perhaps nothing
     names: list[str]  # distinct, and never blank
+    had_totals: bool = False  # whether `skip_totals` left out any row
 
     @staticmethod
     def of(grid: Grid, options: ReadOptions) -> "Frame":
@@ -35,7 +37,12 @@ class Frame:
         limits.COLUMNS.check(max(rows.width, header.width))
         titles = [given or own for given, own in zip_longest(options.column_names, written, fillvalue="")]
         titles += [""] * (rows.width - len(titles))
-        return Frame(header, rows, titles, names_for(titles))
+        names = names_for(titles)
+        if not options.skip_totals:
+            return Frame(header, rows, titles, names)
+        item = names.index(options.item) if options.layout == "long" and options.item in names else None
+        totals = subtotal_rows(rows, item)
+        return Frame(header, rows.where(~totals), titles, names, bool(totals.any()))
 
     def find(self, names: Iterable[str], option: str) -> list[int]:
         """The column of each name."""

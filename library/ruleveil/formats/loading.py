@@ -5,10 +5,13 @@ from pathlib import Path
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats.containers import open_container
 from ruleveil.formats.detection import recognise
+from ruleveil.formats.detection.doubts import check_plausible
 from ruleveil.formats.detection.header import find_header
 from ruleveil.formats.layouts import LAYOUTS
 from ruleveil.formats.layouts.base import GridDataset
 from ruleveil.schemas.read_options import ReadOptions
+
+_MARGINS = {"skip_rows": None, "skip_footer": None, "skip_totals": True}
 
 
 def load(path: Path, options: ReadOptions, *, find_margins: bool = False) -> GridDataset:
@@ -19,6 +22,10 @@ def load(path: Path, options: ReadOptions, *, find_margins: bool = False) -> Gri
         raise UnreadableFile("the file is empty: all its rows are blank")
     options = container.options
     if find_margins and not container.named:
-        options = find_header(grid, options.model_copy(update={"skip_rows": None, "skip_footer": None}))
+        options = find_header(grid, options.model_copy(update=_MARGINS))
+    is_guessed = not (options.layout or (options.transaction and options.item))
     frame, options = recognise(grid, options, named=container.named)
-    return LAYOUTS[options.layout or "basket"](container, frame, options)
+    dataset = LAYOUTS[options.layout or "basket"](container, frame, options)
+    if is_guessed:
+        check_plausible(dataset.transactions, dataset.layout)
+    return dataset

@@ -25,7 +25,14 @@ ITEM = (
     f"{_ID}?(item|product|sku|stock(?=code)|good|article|artikel|produkt|produit|producto|upc|ean|barcode)s?"
     f"({_ID}|names?|description|desc|list|ids|bought|purchased)?"
 )
+PLAIN_KEY = "(order|transaction)id"
+ITEM_NAME = "(line|menu|order)?(item|product|article|artikel|produkt|produit|producto)(name|title)?"
+ITEM_COLUMN = f"{ITEM_NAME}|(line|menu|order)?({ITEM})"
 ITEM_TEXT = "description"
+SLOT = rf"({ITEM})\d{{1,5}}"
+SUM = "(?:(?:grand|sub|order|sous)?[- ]?total[es]?|(?:zwischen|gesamt)?summe|gesamt(?:ergebnis)?)"
+SUM_COLUMN = "(grand|sub|row)totals?|all|summe|gesamt(ergebnis)?|totalgénéral|totalgeneral|totalecomplessivo"
+MEASURE = "age|year|month|week|day|hour|.*(price|cost|amount|total|quantity|qty|count)"
 PLACE = f"(store|shop|branch|till|register){_ID}?"
 CUSTOMER = f"(customer|client|member|user|shopper)({_ID}|name)?"
 DETAIL = (

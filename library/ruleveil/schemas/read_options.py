@@ -8,6 +8,8 @@ from ruleveil.core.model import Model
 
 Layout = Literal["basket", "long", "onehot", "table"]
 ContainerName = Literal["text", "spmf", "xlsx", "parquet", "json", "jsonl", "arff"]
+Quantities = Literal["none", "2 x tea", "2 tea", "tea x2", "tea=2", "tea (2)"]
+_NAMED_CHARACTERS = {"tab": "\t", "\\t": "\t", "newline": "\n", "\\n": "\n"}
 
 
 class ReadOptions(Model):
@@ -32,6 +34,8 @@ class ReadOptions(Model):
     """How many rows, such as a title, come before the header or the data. Blank rows do not count."""
     skip_footer: int | None = Field(None, ge=0)
     """How many rows, such as totals, come after the data."""
+    skip_totals: bool | None = None
+    """Whether to leave out subtotal rows that stand among the data, such as `7001 Total`."""
     column_names: list[str] = []
     """Names for the columns from the left, in place of the header's names or the numbers."""
     blank_keys: Literal["refuse", "skip", "previous"] = "refuse"
@@ -40,12 +44,20 @@ class ReadOptions(Model):
     """The kind of file. `xlsx` also reads .xls. Any of them may be gzipped, or alone in a zip archive."""
     delimiter: str | None = Field(None, min_length=1, max_length=1)
     """The character between cells. A space stands for any run of spaces; a tab may be given as `tab`."""
-    item_separator: str | None = Field(None, min_length=1, max_length=1)
-    """The character between items, where one cell holds a whole basket; `[` for a JSON or Python list,
-    and `{` for an object of items and their quantities.
+    item_separator: str | None = Field(None, pattern=r"^([\s\S]|numpy|r-vector)$")
+    """The character between items, where one cell holds a whole basket.
+
+    Give `newline` for a line break, `[` for a JSON or Python list, `{` for an object of items and their
+    quantities, and `numpy` or `r-vector` for those.
     """
     item_field: str | None = None
     """The field that names the item, where the `item` column holds lists of records, such as line items."""
+    quantities: Quantities | None = None
+    """How a quantity is written with an item's name. It is no part of the name, and moves with the item."""
+    cells_per_item: int | None = Field(None, ge=1, le=100)
+    """In a `basket` row, the cells that each item takes: 2 if its quantity follows it."""
+    whole_numbers: bool | None = None
+    """Whether `101.0` is the item `101`."""
     encoding: str | None = None
     """The text encoding, such as `utf-8` or `cp1250`."""
     sheet: str | None = None
@@ -63,8 +75,8 @@ class ReadOptions(Model):
 
     @field_validator("delimiter", "item_separator", mode="before")
     @classmethod
-    def _tab_by_name(cls, value: object) -> object:
-        return "\t" if value in ("tab", "\\t") else value
+    def _character_by_name(cls, value: object) -> object:
+        return _NAMED_CHARACTERS.get(value, value) if isinstance(value, str) else value
 
     @field_validator("delimiter")
     @classmethod

@@ -1,26 +1,22 @@
 """What a file's columns look like."""
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
 from itertools import pairwise, zip_longest
-from typing import Any
 
-from ruleveil.errors import AmbiguousFile
 from ruleveil.formats import words
 from ruleveil.formats.frame import Frame
 from ruleveil.formats.grid import Grid
-from ruleveil.formats.layouts.packing import LIST
-from ruleveil.schemas.read_options import Layout, ReadOptions
+from ruleveil.formats.layouts import keys
+from ruleveil.schemas.read_options import ReadOptions
 
-Choices = dict[str, Any]
-"""Fields of `ReadOptions`."""
+Rows = Sequence[Sequence[str]]
+Columns = set[int]
 
 ENOUGH_ROWS = 20  # fewer may look like anything by chance
-AS_BASKET = "each row is a list of items (`layout` basket)"
-AS_LONG = "each row is one item of a transaction (`layout` long, with `transaction` and `item`)"
-AS_ONEHOT = "each column is an item, present where above zero (`layout` onehot)"
-AS_TABLE = "each column is an attribute (`layout` table)"
+FEW = 5
+SOME, MOST, NEARLY_ALL = 0.2, 0.5, 0.9
 _ROWS, _CELLS = 1000, 100_000
 
 
@@ -31,7 +27,7 @@ def first_rows(grid: Grid) -> list[list[str]]:
     return rows.without_trailing(~rows.filled()).values()
 
 
-def columns_of(rows: Sequence[Sequence[str]]) -> list[tuple[str, ...]]:
+def columns_of(rows: Rows) -> list[tuple[str, ...]]:
     return list(zip_longest(*rows, fillvalue=""))
 
 
@@ -42,7 +38,7 @@ def all_match(pattern: str, cells: Iterable[str]) -> bool:
 
 
 def are_flags(cells: Iterable[str]) -> bool:
-    return all(cell.lower() in words.FLAGS for cell in set(cells))
+    return {cell.lower() for cell in set(cells)} <= words.FLAGS
 
 
 def code_stem(cell: str) -> str | None:
@@ -56,87 +52,121 @@ def share(facts: Iterable[object]) -> float:
     return sum(truths) / max(1, len(truths))
 
 
-def are_apart(columns: Sequence[Sequence[str]]) -> bool:
+def are_apart(columns: Rows) -> bool:
     """Whether nearly every value keeps to one column, as attributes do and items do not."""
     kinds = [set(column) - {""} for column in columns]
-    return sum(map(len, kinds)) <= 1.1 * len(set().union(*kinds))
+    return NEARLY_ALL * sum(map(len, kinds)) <= len(set().union(*kinds))
 
 
-def repeat_within(rows: Iterable[Sequence[str]]) -> bool:
-    """Whether most rows have some value twice, as baskets seldom do."""
-    filled = ([cell for cell in row if cell] for row in rows)
-    return share(len(set(row)) < len(row) for row in filled) > 0.5
+def repeat_within(rows: Iterable[Sequence[str]], least: float = MOST) -> bool:
+    """Whether more than this share of the rows have some value twice, as baskets seldom do."""
+    filled = ([cell for cell in row if cell.lower() not in words.MISSING] for row in rows)
+    return share(len(set(row)) < len(row) for row in filled) > least
+
+
+def come_in_runs(cells: Sequence[str]) -> bool:
+    """Whether equal values stand together, as the lines of orders do."""
+    runs = 1 + sum(cell != above for above, cell in pairwise(cells))
+    return 1 < runs < NEARLY_ALL * len(cells) and len(set(cells)) > NEARLY_ALL * runs
 
 
 class Sample:
     """The first rows of a frame, and the options so far."""
 
     def __init__(self, frame: Frame, options: ReadOptions) -> None:
-        self.frame, self.options = frame, options
+        self.frame, self.options, self.is_titled = frame, options, any(frame.titles)
         self.rows = first_rows(frame.rows)
         self.cells = columns_of(self.rows)
         self.cells += [("",) * len(self.rows)] * (len(frame.names) - len(self.cells))
         self.key = frame.find(options.transaction, "transaction")
         self.others = frame.find(options.other_columns, "other_columns")
-        self.item = frame.find([options.item] if options.item else [], "item")
+        self.item = set(frame.find(filter(None, [options.item]), "item"))
+        self._kinds: dict[tuple[int, ...], int] = {}
+        unspoken = set(range(len(self.cells))) - {*self.key, *self.others, *self.item}
+        self.titled = set(filter(frame.titles.__getitem__, unspoken))
+        self.free = self.titled | {column for column in unspoken if any(self.cells[column])}
+        """The columns that have a title or a value, and that no option speaks for."""
+        self.first = set(sorted(self.free)[:1])
+
+    def where(self, test: Callable[[Sequence[str]], object]) -> Columns:
+        return {column for column in self.free if test(self.cells[column])}
+
+    def holding(self, pattern: str) -> Columns:
+        return self.where(partial(all_match, pattern))
+
+    def called(self, *patterns: str) -> Columns:
+        return {column for column in self.titled if words.is_called(self.frame.titles[column], *patterns)}
 
     @cached_property
-    def free(self) -> list[int]:
-        """The columns that hold something, and that no option speaks for."""
-        taken = {*self.key, *self.others, *self.item}
-        columns = range(len(self.cells))
-        return [c for c in columns if c not in taken and (self.frame.titles[c] or any(self.cells[c]))]
+    def numbers(self) -> Columns:
+        return self.holding(words.NUMBER)
 
-    def allows(self, layout: Layout) -> bool:
-        return self.options.layout in (None, layout)
+    @cached_property
+    def fractional(self) -> Columns:
+        """The columns of measurements or prices."""
+        return self.holding(r"\W{0,4}\d*[.,]?\d+\W{0,4}") - self.holding(r"#?\d+(\.0)?")
 
-    def called(self, *patterns: str) -> list[int]:
-        return [column for column in self.free if words.is_called(self.frame.titles[column], *patterns)]
+    @cached_property
+    def moments(self) -> Columns:
+        return self.holding(words.MOMENT)
 
-    def kinds(self, column: int) -> int:
-        """The number of distinct values in the whole column."""
-        return len(self.frame.column(column)[1])
+    @cached_property
+    def ids(self) -> Columns:
+        return {
+            column for column in self.titled if words.is_an_id(self.frame.titles[column])
+        } | self.leading_ids
+
+    @cached_property
+    def described(self) -> Columns:
+        """The columns that tell of a transaction, and hold no items."""
+        return self.ids | self.moments | self.called(words.DETAIL, words.SUM_COLUMN)
+
+    @cached_property
+    def leading_ids(self) -> Columns:
+        """The first column, if it numbers the rows or holds codes of a kind that the others do not."""
+        test = self._numbers_rows if self.is_titled else self._holds_own_codes
+        return set() if self.key else set(filter(test, self.first))
+
+    def _numbers_rows(self, column: int) -> bool:
+        return self.is_running(column) if column in self.titled else self.is_unique(column)
+
+    def _holds_own_codes(self, column: int) -> bool:
+        cells, later = self.cells[column], {cell for row in self.rows for cell in row[column + 1 :]} - {""}
+        stems = set(map(code_stem, cells)) - {None}
+        like_uuids = len(cells) >= ENOUGH_ROWS and self.is_unique(column)
+        signs = [
+            len(cells) > 1,
+            share(code_stem(cell) is not None for cell in cells) > NEARLY_ALL,
+            len(set(map(len, cells))) == 1 or not any(re.match(r"0\d", cell) for cell in cells),
+            share(row[column + 1 :] for row in self.rows) > MOST,
+            later.isdisjoint(cells),
+            like_uuids if len(stems) > 2 else share(code_stem(cell) in stems for cell in later) < MOST,
+        ]
+        return all(signs) or self.options.delimiter == ":"
+
+    @cached_property
+    def is_even(self) -> bool:
+        """Whether the rows are of one length, but for the odd blank at the end."""
+        widest = max(map(len, self.rows))
+        return share(len(row) >= (1 - SOME) * widest for row in self.rows) > NEARLY_ALL
+
+    def kinds(self, *columns: int) -> int:
+        """The number of distinct values, or combinations of them, in the whole file."""
+        if columns not in self._kinds:
+            self._kinds[columns] = len(keys.group(self.frame, columns)[1])
+        return self._kinds[columns]
 
     def is_unique(self, column: int) -> bool:
         cells = self.cells[column]
-        return all(cells) and len(set(cells)) == len(cells) and self.kinds(column) == len(self.frame.rows)
+        return len(set(cells) - {""}) == len(cells) and self.kinds(column) == len(self.frame.rows)
+
+    def repeats(self, *columns: int) -> bool:
+        return self.kinds(*columns) < NEARLY_ALL * len(self.frame.rows)
 
     def is_running(self, column: int) -> bool:
-        """Whether the column numbers the rows from 0 or 1."""
-        cells = self.cells[column]
-        return any(cells == tuple(map(str, range(first, first + len(cells)))) for first in (0, 1))
-
-    def comes_in_runs(self, column: int) -> bool:
-        """Whether equal values stand together in many short runs, as the lines of orders do."""
-        cells = self.cells[column]
-        runs = 1 + sum(cell != above for above, cell in pairwise(cells))
-        return max(1, len(cells) / 100) < runs == len(set(cells)) < 0.9 * len(cells)
-
-    def separator(self, column: int) -> str | None:
-        """What parts the items, if the cells of this column plainly hold several."""
-        cells = [cell for cell in self.cells[column] if cell]
-        if self.options.item_separator:
-            return self.options.item_separator
-        if all_match(r"(?s)\[.*\]|\{.*\}", cells):
-            return LIST
-        mark = max("|;,", key=lambda mark: share(mark in cell for cell in cells))
-        if any(mark in cell for cell in cells):
-            return mark
-        plural = words.is_called(self.frame.titles[column], ".*(s|list)")
-        return " " if any(" " in cell for cell in cells) and (plural or all_match(r"[\d ]+", cells)) else None
+        """Whether the column numbers three or more rows from 0 or 1."""
+        count = max(3, len(self.rows))
+        return self.cells[column] in [tuple(map(str, range(first, first + count))) for first in (0, 1)]
 
     def names(self, columns: Iterable[int]) -> list[str]:
         return [self.frame.names[column] for column in columns]
-
-    def choose(
-        self, layout: Layout, key: Sequence[int] = (), others: Sequence[int] = (), item: int | None = None
-    ) -> Choices:
-        return {
-            "layout": layout,
-            "transaction": self.names(self.key or key),
-            "other_columns": self.names([*self.others, *others]),
-            "item": self.options.item if item is None else self.frame.names[item],
-        }
-
-    def doubt(self, cause: str, *readings: str) -> AmbiguousFile:
-        return AmbiguousFile(f"{cause}; {self.frame.listing()}. Say whether {', or '.join(readings)}")

@@ -18,6 +18,7 @@ from ruleveil.formats.containers.base import Container
 from ruleveil.formats.dataset import Dataset, Written
 from ruleveil.formats.frame import Frame, listed, names_for
 from ruleveil.formats.grid import Grid, commonest
+from ruleveil.formats.item_names import item_names
 from ruleveil.formats.layouts import keys, sorting
 from ruleveil.formats.layouts.additions import additions, invented_cells
 from ruleveil.formats.layouts.draft import Additions, Mentions, RowPlan, Speller
@@ -244,6 +245,7 @@ class GridDataset(Dataset):
                 "header": bool(len(header)),
                 "skip_rows": 0,
                 "skip_footer": 0,
+                "skip_totals": None,
                 "other_columns": self._names([column for column in self.others if column in sides]),
                 "column_names": self._names_to_keep(header, columns),
             }
@@ -259,8 +261,8 @@ class GridDataset(Dataset):
         )
 
 
-def filled_cells(grid: Grid) -> tuple[Grid, Mentions, Texts]:
+def filled_cells(grid: Grid, options: ReadOptions) -> tuple[Grid, Mentions, Texts]:
     """For layouts in which a cell that is not blank is an item's name."""
     cells = np.flatnonzero(grid.filled()).astype(np.int32)
     items, labels = grid.lexicon.meanings(grid.codes[cells])
-    return grid, Mentions(cells, items), labels
+    return grid, Mentions(cells, items), item_names(labels, options)

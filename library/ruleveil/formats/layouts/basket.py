@@ -8,7 +8,8 @@ import numpy as np
 from ruleveil._utils.arrays import Bools, Ints, distinct, offsets, spans
 from ruleveil.formats import words
 from ruleveil.formats.containers.line_items import LineItems, are_nested
-from ruleveil.formats.grid import Grid, Lexicon, commonest
+from ruleveil.formats.grid import Grid, commonest
+from ruleveil.formats.item_names import WHOLE_NUMBER, without_point_zero
 from ruleveil.formats.layouts import keys, packing
 from ruleveil.formats.layouts.base import GridDataset, filled_cells
 from ruleveil.formats.layouts.draft import Mentions, RowPlan, Speller
@@ -27,58 +28,112 @@ class Baskets(GridDataset):
             return super().columns
         return sorted({*self.sides, *(column for column in self.slots if self.frame.titles[column])})
 
+    @property
+    def _step(self) -> int:
+        return self.options.cells_per_item or 1
+
+    def _whole(self, width: int) -> int:
+        """The width, rounded up to whole items."""
+        return width + -width % self._step
+
+    @cached_property
+    def _item_cells(self) -> Ints:
+        """For each place in each row, the item's cell and those that go with it."""
+        return self.body.matrix(self._whole(self.body.width)).reshape(-1, self._step)
+
     def _find_items(self) -> tuple[Grid, Mentions, Texts]:
-        if not self.options.item_separator:
-            return filled_cells(self.body)
-        cells = self.body.lexicon.values.take(self.body.column(0))
-        if are_nested(self.options):
-            self._nested = LineItems(cells, self.body.lines, self.options.item_field)
-            self.container.notes += self._nested.notes
-            return filled_cells(self._nested.grid)
-        return filled_cells(packing.unpack(cells, self.body.lines, self.options.item_separator))
+        grid = self.body
+        if self.options.item_separator:
+            cells = grid.lexicon.values.take(grid.column(0))
+            if are_nested(self.options):
+                self._nested = LineItems(cells, grid.lines, self.options.item_field)
+                self.container.notes += self._nested.notes
+            grid = (
+                self._nested.grid
+                if self._nested
+                else packing.unpack(cells, grid.lines, self.options.item_separator)
+            )
+        elif self._step > 1:
+            grid = Grid.rectangle(self._item_cells[:, 0].reshape(len(grid), -1), grid.lines, grid.lexicon)
+        return filled_cells(grid, self.options)
 
     def _edited(self, plan: RowPlan, speller: Speller) -> Grid:
-        items, separator = self.contents.grid, self.options.item_separator
+        items = self.contents.grid
         losing = plan.moved[items.rows_of(self.contents.mentions.cells[plan.removed])]
         edited = distinct(np.concatenate([losing[losing >= 0], plan.hosts]))
         if self._nested and self._nested.withheld:
             edited = np.arange(len(plan.origins))
-        rows = self._rebuilt(plan, edited, replace(items.lexicon) if separator else speller.lexicon)
-        if separator:
-            like = self.body.lexicon.values[self.body.column(0)[self.contents.mention_rows()[0]]]
-            packed = self._nested.pack(rows) if self._nested else packing.pack(rows, separator, like)
-            codes = speller.cells(packed, self.body.codes)
-            rows = Grid.rectangle(codes[:, None], rows.lines, speller.lexicon)
+        sources, was_at = self._closed_up(plan, edited)
+        if self.options.item_separator:
+            rows = self._packed(sources, plan.origins[edited], speller)
+        else:
+            rows = self._spread(sources, was_at, plan.origins[edited], speller)
         chosen = plan.origins.copy()
         chosen[edited] = len(self.body) + np.arange(len(edited))
         return Grid.stack([self.body, rows], speller.lexicon).take(chosen)
 
-    def _rebuilt(self, plan: RowPlan, edited: Ints, lexicon: Lexicon) -> Grid:
-        """These rows of the output, closed up, each ending as it did."""
+    def _closed_up(self, plan: RowPlan, edited: Ints) -> tuple[Grid, Ints]:
+        """These rows of the output, with each item's cell in the input for a code; and `was_at`."""
         grid, mentions, added = self.contents.grid, self.contents.mentions.cells, plan.added
         origins = plan.origins[edited]
-        before = grid.take(origins)
-        starts, lengths = grid.indptr[origins], self._unpadded(before).lengths
+        starts, lengths = grid.indptr[origins], self._unpadded(grid.take(origins)).lengths
         cells, rows = spans(starts, lengths), np.repeat(np.arange(len(edited)), lengths)
         stay = (
             ~np.isin(cells, mentions[plan.removed]) & (plan.groups[edited] < len(self.contents.firsts))[rows]
         )
         cells, rows = cells[stay], rows[stay]
         places = np.concatenate([cells, mentions[added.anchors] + added.shifts])
-        codes = grid.codes[np.concatenate([cells, mentions[added.donors]])]
+        sources = np.concatenate([cells, mentions[added.donors]])
         was_at = np.concatenate([np.minimum(cells - starts[rows], 1), np.full(len(added.items), -1)])
         rows = np.concatenate([rows, np.searchsorted(edited, plan.hosts)])
         order = np.lexsort([places, rows])
         indptr = offsets(np.bincount(rows, minlength=len(edited)))
-        after = _respaced(Grid(indptr, codes[order], before.lines, lexicon), was_at[order], grid)
+        return Grid(indptr, sources[order], grid.lines[origins], grid.lexicon), was_at[order]
+
+    def _packed(self, sources: Grid, origins: Ints, speller: Speller) -> Grid:
+        items = self.contents.grid
+        rows = self._ending_as_before(replace(sources, codes=items.codes[sources.codes]), items.take(origins))
+        if self._nested:
+            cells = self._nested.pack(rows)
+        else:
+            peers = self.body.lexicon.values.take(self.body.column(0)[distinct(self.contents.mention_rows())])
+            cells = packing.pack(rows, self.options.item_separator or "", peers)
+        return Grid.rectangle(speller.cells(cells, self.body.codes)[:, None], rows.lines, speller.lexicon)
+
+    def _spread(self, sources: Grid, was_at: Ints, origins: Ints, speller: Speller) -> Grid:
+        cells = self._item_cells if self._step > 1 else self.body.codes
+        rows = Grid(
+            sources.indptr * self._step, cells[sources.codes].reshape(-1), sources.lines, speller.lexicon
+        )
+        was_at = np.column_stack([was_at, np.ones((len(was_at), self._step - 1), np.int64)]).reshape(-1)
+        if self.options.whole_numbers:
+            rows, was_at = self._numbers_by_column(rows, speller), np.full_like(was_at, -1)
+        return self._ending_as_before(_respaced(rows, was_at, self.body), self.body.take(origins))
+
+    def _ending_as_before(self, rows: Grid, before: Grid) -> Grid:
+        """With the padding or trailing separator that each row had."""
+        lengths = self._unpadded(before).lengths
         ends = before.lengths - lengths
-        endings = grid.codes[spans(starts + lengths, ends)]
-        codes = np.insert(after.codes, np.repeat(indptr[1:], ends), endings)
-        return replace(after, indptr=indptr + offsets(ends), codes=codes)
+        endings = before.codes[spans(before.indptr[:-1] + lengths, ends)]
+        codes = np.insert(rows.codes, np.repeat(rows.indptr[1:], ends), endings)
+        return replace(rows, indptr=rows.indptr + offsets(ends), codes=codes)
+
+    def _numbers_by_column(self, rows: Grid, speller: Speller) -> Grid:
+        """pandas writes `101` in a full column and `101.0` in one with blanks, so the `.0` stays put."""
+        codes = rows.codes.copy()
+        for place in range(0, rows.width, self._step):
+            peers = self.body.column(min(place, self.body.width - 1))
+            has_point = self.body.lexicon.meanings(peers)[1].matches(WHOLE_NUMBER).any()
+            cells = rows.indptr[:-1][rows.lengths > place] + place
+            names = without_point_zero(speller.lexicon.values.take(codes[cells]))
+            numeric = np.flatnonzero(names.matches(r"\d+"))
+            spelled = names.take(numeric).wrapped("", ".0" if has_point else "")
+            codes[cells[numeric]] = speller.known_cells(spelled, peers)
+        return replace(rows, codes=codes)
 
     def _padding(self, grid: Grid) -> Bools:
         """Blank cells, and a placeholder such as `NA` that the owner has asked to ignore."""
-        ignored = [item for item in self.options.ignore_items if item.lower() in words.MISSING]
+        ignored = [item for item in self.options.ignore_items if item.lower() in {*words.MISSING, "0"}]
         return (grid.lexicon.values.index_in(Texts.of(["", *ignored])) >= 0)[grid.codes]
 
     def _unpadded(self, grid: Grid) -> Grid:
@@ -90,38 +145,40 @@ class Baskets(GridDataset):
         lengths = self.body.lengths
         if self.container.named or self.sides[-1:] > self.slots[:1]:
             return True
-        if self.options.delimiter == " " or np.mean(lengths == self.body.width) < 0.9:
+        padding = lengths - self._unpadded(self.body).lengths
+        if (self.options.delimiter == " " and padding.max() < 2) or np.mean(lengths == self.body.width) < 0.9:
             return False
-        return bool(len(self.frame.header) or np.ptp(lengths - self._unpadded(self.body).lengths))
+        return bool(len(self.frame.header) or np.ptp(padding))
 
     def _framed(self, body: Grid, speller: Speller) -> tuple[Grid, Grid, list[int]]:
         header, body, slots = super()._framed(replace(body, lexicon=speller.lexicon), speller)
         if self.options.item or not (self._is_padded or len(header)):
-            return header, body, _resized(slots, body.width)
+            return header, body, self._resized(slots, body.width)
         old_width = self.body.width if self._is_padded else header.width
         items = self._unpadded(body)
         # If the longest basket set the width, a column that no row reaches now would point to it.
-        tight = self._unpadded(self.body).width == old_width
-        width = max(items.width, 1 if tight else old_width)
+        tight = self._whole(self._unpadded(self.body).width) == old_width
+        width = max(self._whole(items.width), self._step if tight else old_width)
         if self._is_padded:
             pads = self.body.codes[self._padding(self.body)]
             pad = commonest(pads) if len(pads) else speller.blank(self.body.codes)
             body = Grid.rectangle(items.matrix(width, pad), body.lines, speller.lexicon)
         if len(header) and (self._is_padded or (tight and header.width > 1)):
             header = self._header(header, width, speller)
-        return header, body, _resized(slots, width)
+        return header, body, self._resized(slots, width)
 
     def _header(self, header: Grid, width: int, speller: Speller) -> Grid:
         """The titles of the item columns, cut or numbered on to the width."""
-        codes, last = header.codes[:width], header.values()[0][-1:]
-        if last and last[0] and width > len(codes):
-            titles = keys.following(last[0], Texts.of(self.frame.names), width - len(codes))
+        codes, last = header.codes[:width], header.values()[0][-self._step :]
+        if last and all(last) and width > len(codes):
+            count, taken = (width - len(codes)) // self._step, Texts.of(self.frame.names)
+            series = [keys.following(title, taken, count) for title in last]
+            titles = Texts.of(title for titles in zip(*series, strict=True) for title in titles)
             codes = np.concatenate([codes, speller.cells(titles, header.codes[-1:])])
         return Grid.rectangle(np.pad(codes, (0, width - len(codes)))[None], header.lines, speller.lexicon)
 
-
-def _resized(slots: list[int], width: int) -> list[int]:
-    return slots[:width] + slots[-1:] * (width - len(slots))
+    def _resized(self, slots: list[int], width: int) -> list[int]:
+        return (slots + slots[-self._step :] * (width - len(slots)))[:width]
 
 
 def _respaced(rows: Grid, was_at: Ints, original: Grid) -> Grid:

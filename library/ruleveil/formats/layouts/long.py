@@ -18,7 +18,7 @@ class OrderLines(GridDataset):
     layout = "long"
 
     def _find_items(self) -> tuple[Grid, Mentions, Texts]:
-        return filled_cells(self.body)
+        return filled_cells(self.body, self.options)
 
     def _orders(self, kept: Sequence[int]) -> list[Ints]:
         """Lines may also be listed by a column of their own, such as the description."""

@@ -50,10 +50,23 @@ const BLANK_KEYS = [
 const DETAILS = {
   skip_rows: { label: "Title rows to skip", isNumber: true },
   skip_footer: { label: "Total rows to skip", isNumber: true },
-  delimiter: { label: "Column separator", choices: SEPARATORS },
+  delimiter: { label: "Column separator", choices: [...SEPARATORS, [":", "Colon"]] },
   item_separator: {
     label: "Separator within a cell",
-    choices: [...SEPARATORS, ["[", "A list in brackets"], ["{", "Items with their quantities"]],
+    choices: [
+      ...SEPARATORS,
+      ["+", "Plus"],
+      ["/", "Slash"],
+      ["\n", "Line break"],
+      ["[", "A list in brackets"],
+      ["{", "Items with their quantities"],
+      ["numpy", "A NumPy array"],
+      ["r-vector", "An R vector"],
+    ],
+  },
+  quantities: {
+    label: "Quantities in names",
+    choices: ["none", "2 x tea", "2 tea", "tea x2", "tea=2", "tea (2)"].map((style) => [style, style]),
   },
   item_field: { label: "Field that names a line item" },
   blank_keys: { label: "Rows with no id", choices: BLANK_KEYS },
@@ -87,6 +100,7 @@ const undecided = () =>
     "item",
     "item_separator",
     "item_field",
+    "cells_per_item",
     "other_columns",
     "bin_edges",
     "recognise",
@@ -191,7 +205,8 @@ function layoutChooser(chosen, change) {
   /** @param {Layout} layout */
   const card = (layout) => {
     const { name, hint, example } = LAYOUTS[layout];
-    const onchange = () => change({ layout, item: null, item_separator: null, bin_edges: [] });
+    const onchange = () =>
+      change({ layout, item: null, item_separator: null, cells_per_item: null, bin_edges: [] });
     const radio = h("input", { type: "radio", name: "layout", checked: layout === chosen, onchange });
     return h(
       "label.choice",

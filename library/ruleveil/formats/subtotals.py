@@ -1,0 +1,33 @@
+"""Rows that add up other rows. They hold no items, and would give the edits away."""
+
+import numpy as np
+
+from ruleveil._utils.arrays import Bools
+from ruleveil.formats import words
+from ruleveil.formats.grid import Grid
+
+_LABEL = rf"(?i){words.SUM}:?"
+_BESIDE_KEY = rf"(?i)^{words.SUM}( for)?:? +| +{words.SUM}:?$"  # `7001 Total`, `Total for 7001`
+_AMOUNT = r"\W{0,4}\d[\d., ]*\W{0,4}"
+
+
+def subtotal_rows(rows: Grid, item: int | None) -> Bools:
+    """`item` is the column of order lines that holds the items, if that is known."""
+    values = rows.lexicon.values
+    is_label, keys = values.matches(_LABEL), values.without(_BESIDE_KEY)
+    has_key = keys.lengths() < values.lengths()
+    found = np.zeros(len(rows), np.bool_)
+    cells = np.flatnonzero((is_label | has_key)[rows.codes])
+    if not len(cells):
+        return found
+    for column in np.unique(cells - rows.indptr[rows.rows_of(cells)]).tolist():
+        codes = rows.column(column)
+        which, held = rows.lexicon.meanings(codes)
+        # A product such as `Brightsmile Total` is sold more than once, and follows no key of that name.
+        once = np.bincount(which)[which] == 1
+        found |= is_label[codes] | (once & (has_key & (keys.index_in(held) >= 0))[codes])
+    filled = rows.count(rows.filled())
+    above = np.maximum.accumulate(np.where(found, 0, np.arange(len(rows))))
+    amounts = rows.count(values.matches(_AMOUNT)[rows.codes])
+    found &= (amounts > 0) & ((filled < filled[above]) | (filled - amounts == 1) & (filled < rows.width))
+    return found if item is None else found | is_label[rows.column(item)]
