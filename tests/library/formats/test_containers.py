@@ -17,7 +17,8 @@ from openpyxl.comments import Comment
 
 from ruleveil.edits import Edits
 from ruleveil.errors import AmbiguousFile, InvalidSpec, LimitExceeded, UnreadableFile
-from ruleveil.formats import limits, read
+from ruleveil.formats import append, limits, read
+from ruleveil.formats.containers.source import BLOCK_BYTES
 from ruleveil.formats.containers.splitting import split, unquote
 from tests.library.formats.files import (
     CONTAINERS,
@@ -72,6 +73,37 @@ def test_the_output_keeps_the_encoding(tmp_path, encoding, mark, options):
 def test_the_first_accent_may_come_late(tmp_path, encoding):
     text = ("a long and plain name,jam\n" * 100_000) + "crème brûlée,café au lait\n"
     assert baskets(read(saved(tmp_path, text.encode(encoding))))[-1] == {"crème brûlée", "café au lait"}
+
+
+@pytest.mark.parametrize("size", [10_000, 1_000_000])
+@pytest.mark.parametrize(("encoding", "plain", "name"), [("cp1252", "whole milk,rye bread", "Crème"), ("cp1250", "mleko,chleb razowy", "masło")])
+def test_a_code_page_is_told_from_few_accents(tmp_path, encoding, plain, name, size):
+    text = (f"{plain}\n" * 50 + f"{name},sok\n") * (size // 1000)
+    assert baskets(read(saved(tmp_path, text.encode(encoding))))[-1] == {name, "sok"}
+
+
+def test_the_first_accent_may_straddle_two_blocks(tmp_path):
+    text = ("plain tea,jam\n" * 200_000)[: BLOCK_BYTES - 1] + "ème\n"
+    assert text.split()[-1].rpartition(",")[2] in "".join(baskets(read(saved(tmp_path, text)))[-1])
+
+
+@pytest.mark.parametrize(
+    ("container", "place"),
+    [
+        ("csv", "line 3"),
+        ("jsonl", "line 2 .* column 2"),
+        ("parquet", "row 2 .* column 2"),
+        ("arff", "line 6"),
+    ],
+)
+def test_a_nul_is_refused_with_its_place(tmp_path, container, place):
+    write = CONTAINERS[container][0]
+    bad = saved(tmp_path, write(["order", "item"], [[4, "tea"], [4, "j\0am"]]), "bad")
+    with pytest.raises(UnreadableFile, match=f"(?=.*NUL){place}"):
+        read(bad)
+    parent = read(saved(tmp_path, write(["order", "item"], [[3, "tea"], [3, "jam"]])))
+    with pytest.raises(UnreadableFile, match="NUL"):
+        append(parent, bad, tmp_path / "new")
 
 
 def test_the_container_is_told_from_the_bytes(tmp_path):
@@ -144,6 +176,12 @@ def test_arff_keeps_its_declarations_and_drops_its_comments(tmp_path):
     )
 
 
+def test_arff_rows_keep_their_tabs_and_stay_dense_or_sparse(tmp_path):
+    head = "@relation\tr\n@attribute\t'rye bread'\t{f, t}\n@attribute tea {f, t}\n@data\n"
+    output = edited(tmp_path, head + "t\tt\n{0 t,1 t}\nf\t't'\n", [(0, "tea"), (1, "tea")])
+    assert output == head + "t\tf\n{0 t}\nf\t't'\n"
+
+
 def far_corner():
     book, data = openpyxl.Workbook(), io.BytesIO()
     book.active["A1"] = book.active["XFD1048576"] = "tea"
@@ -165,6 +203,12 @@ BROKEN = {
     "an open quote": (b'tea\n"jam,oil\nrye\n', "line 2 opens a quote"),
     "a quote closed by another": (b'tea\n"jam,oil\n"rye, dark",fig\n', "line 2 opens a quote"),
     "a comma in a name": (b"order,item,qty\n1,tea,1\n1,salt, coarse,2\n", "line 3 has more than the 3 cells"),
+    "HTML": (b"<!DOCTYPE html>\n<html><table><tr><td>tea</td></tr>", "is HTML; save it as xlsx or CSV"),
+    "XML": (b'<?xml version="1.0"?>\n<Workbook>', "is XML"),
+    "uncertain SPMF": (b"# items\n1(0.5) 2(0.4)\n2(1.0)\n", "SPMF's uncertain format"),
+    "SPMF sequences": (b"@ITEM=1=tea\n1 -1 2 3 -1 -2\n", "SPMF's sequence format"),
+    "a NUL in a list": (b'[{"items": ["tea"]}, {"items": ["j\\u0000am"]}]', "record 2 has a NUL"),
+    "a NUL in a workbook": (write_xlsx(["order", "item"], [[4, "j_x0000_am"]]), "row 2 has a NUL"),
     "bad JSON": (b'{"id": 1, "item": "tea"}\n{"id": 1,\n', "line 2 is not one JSON object"),
     "a short ARFF row": (
         b"@relation r\n@attribute a {t}\n@attribute b {t}\n@data\nt\n",
