@@ -1,5 +1,6 @@
 """The list of commands, and how their failures end."""
 
+import io
 import sys
 from importlib import import_module
 from importlib.metadata import version
@@ -54,6 +55,8 @@ def _exit_code(error: RuleveilError) -> int:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # An item's name may not fit the output's encoding.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="ruleveil")
     except RuleveilError as error:

@@ -69,7 +69,7 @@ def sanitize(
             save_report(error.report, report)
         describe_report(error.report)
         raise
-    describe_file(data.summary)
+    describe_file(data.summary.model_copy(update={"notes": []}))  # the report has them
     describe_report(finished.result)
     say(f"Share {output}. {advice}".rstrip(), "bold")
 

@@ -13,6 +13,8 @@ _START = 2**18
 
 def first_rows(path: Path, options: ReadOptions) -> list[list[str]] | None:
     """With any title and header. None if the file cannot be split into cells."""
+    # A question about the columns must not hide the rows that answer it.
+    options = options.model_copy(update={"recognise": False, "as_shown": options.as_shown is not False})
     try:
         grid = open_container(path, options).read().without_blank_rows()
     except RuleveilError:

@@ -76,7 +76,10 @@ def test_the_first_accent_may_come_late(tmp_path, encoding):
 
 
 @pytest.mark.parametrize("size", [10_000, 1_000_000])
-@pytest.mark.parametrize(("encoding", "plain", "name"), [("cp1252", "whole milk,rye bread", "Crème"), ("cp1250", "mleko,chleb razowy", "masło")])
+@pytest.mark.parametrize(
+    ("encoding", "plain", "name"),
+    [("cp1252", "whole milk,rye bread", "Crème"), ("cp1250", "mleko,chleb razowy", "masło")],
+)
 def test_a_code_page_is_told_from_few_accents(tmp_path, encoding, plain, name, size):
     text = (f"{plain}\n" * 50 + f"{name},sok\n") * (size // 1000)
     assert baskets(read(saved(tmp_path, text.encode(encoding))))[-1] == {name, "sok"}

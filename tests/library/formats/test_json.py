@@ -94,6 +94,19 @@ def test_a_quantity_of_zero_is_no_purchase(tmp_path):
     ]
 
 
+def test_quantities_may_be_text_and_a_line_may_have_no_name(tmp_path):
+    text = as_jsonl(orders([{"tea": "2", "jam": "N/A"}, {"oil": {"boxes": 1}}]))
+    assert baskets(read(saved(tmp_path, text))) == [{"tea", "jam"}, {"oil"}]
+    cells = [[{"quantity": 1}, line("jam"), line("tea")], *[[line("tea")]] * 10]
+    output = json.loads(edited(tmp_path, json.dumps(orders(cells)), [(0, "jam")]))
+    assert output[0]["items"] == [{"quantity": 1}, line("tea")]
+
+
+def test_json_lines_may_end_in_a_carriage_return(tmp_path):
+    before, after = (as_jsonl(orders(cells)).replace("\n", "\r") for cells in (BASKETS, BASKETS[:2]))
+    assert edited(tmp_path, before, [(2, "tea"), (2, "oil")]) == after
+
+
 @pytest.mark.parametrize("indent", [0, 2])
 @pytest.mark.parametrize("orient", ["columns", "index", "split"])
 def test_the_other_shapes_of_pandas_are_refused_by_name(tmp_path, orient, indent):
@@ -107,6 +120,7 @@ def test_the_other_shapes_of_pandas_are_refused_by_name(tmp_path, orient, indent
     [
         ('[\n{"item": "tea"},\n{"item": }\n]', "line 3 is not valid JSON"),
         ('[{"item": "tea"}, 4]', "record 2 of the JSON array is not an object"),
+        ('[{"product": {"sku": 4}}, {"product": {"sku": 5}}]', "the items are an object"),
         ('{"items": [{"title": "tea"}]}\n{"items": [{"name": "jam"}]}\n', "set `item_field`"),
     ],
 )

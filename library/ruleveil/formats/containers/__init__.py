@@ -63,6 +63,7 @@ def _binary_container(start: bytes) -> ContainerName | None:
 
 
 def _text_container(start: str) -> ContainerName:
+    start = start if "\n" in start else start.replace("\r", "\n")
     for opening, refusal in _NOT_READ.items():
         if re.match(opening, start):
             raise UnreadableFile(refusal)

@@ -64,7 +64,9 @@ class JsonDocument(JsonLines):
         return document[len(document[:-1].rstrip()) :] if self._key else ""
 
     def _not_a_record(self, number: int, kind: str) -> UnreadableFile:
-        return UnreadableFile(f"record {number} of the JSON array is not an {kind}; {_AS_RECORDS}")
+        return UnreadableFile(
+            f"record {number} of the JSON array is not an {kind} like the first; {_AS_RECORDS}"
+        )
 
     def _laid_out(self, records: Iterator[str]) -> Iterator[str]:
         yield self._before

@@ -57,7 +57,8 @@ class JsonLines(Container):
         if self.named and isinstance(parsed, dict):
             return self._cells(number, json_text.members(record))
         if self.named or not isinstance(parsed, list) or any(isinstance(at, list | dict) for at in parsed):
-            raise self._not_a_record(number, "object" if self.named else "array of items")
+            kind = "array of items" if record.startswith("[") and not self.named else "object"
+            raise self._not_a_record(number, kind)
         return list(json_text.parts(record))
 
     def _not_a_record(self, number: int, kind: str) -> UnreadableFile:

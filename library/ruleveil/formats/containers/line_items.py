@@ -4,7 +4,7 @@ An item is spelled as its whole record, or as its name and quantity, so these mo
 """
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -20,6 +20,7 @@ from ruleveil.schemas.read_options import ReadOptions
 
 QUANTITIES = "{"  # the `item_separator` of `{"tea": 2}`
 _SAMPLE_ROWS = 1000
+_MOSTLY = 0.9
 _LINES = "(order|line|cart|basket|sale|invoice|receipt)*(items|lines|products|positions)|cart|basket"
 _NAMES = ("(item|product|article)?(name|title)", words.ITEM, words.ITEM_TEXT)
 _LINE_ID = f"(order)?(line|lineitem|detail)?(id|uid|uuid|guid)|.*apiid|index|{words.LINE_NUMBER}"
@@ -51,20 +52,18 @@ class LineItems:
         if not cell:
             return []
         if not self._field:
-            if not _are_quantities(nested):
+            if not isinstance(nested, dict):
                 raise UnreadableFile(f"line {line} has no object of items and their quantities")
             return (key + self._spacing.colon + amount for key, amount in json_text.members(cell))
         if not _are_records(nested):
             raise UnreadableFile(f"line {line} has no list of records; check `item` and `item_field`")
-        if not all(self._field in _fields(record) for record in nested):
-            raise UnreadableFile(f"line {line} has a record without {self._field!r}; check `item_field`")
         return json_text.parts(cell)
 
     def _name(self, entry: str) -> str:
         if self._field:
-            return json_text.value(json.dumps(_fields(json.loads(entry))[self._field]))
+            return json_text.value(json.dumps(_fields(json.loads(entry)).get(self._field)))
         ((key, amount),) = json_text.members(f"{{{entry}}}")
-        return json_text.value(key) if json.loads(amount) else ""
+        return json_text.value(key) if json.loads(amount) not in (0, "0", "", None) else ""
 
     def _withhold_ties(self) -> Iterator[str]:
         """A line's own id, its position and its order's id would show where a moved line came from."""
@@ -110,48 +109,42 @@ def recognise(grid: Grid, options: ReadOptions) -> dict[str, str]:
     if _are_records(columns[item][0]):
         field = options.item_field or _item_field([_fields(each) for cell in columns[item] for each in cell])
         return {"layout": "basket", "item": item, "item_separator": "[", "item_field": field}
-    if len(rows) > 10 and not _keys_vary(columns[item]):
+    if len(rows) > 1 and not _keys_vary(columns[item]):
         raise UnreadableFile(
-            f"the items are an object, {item!r}, that lists the same names in every row; "
-            "export a column for each, or only the items that were bought"
+            f"the items are an object, {item!r}, that has the same fields in every row; "
+            "export a column for each field"
         )
     return {"layout": "basket", "item": item, "item_separator": QUANTITIES}
 
 
 def _item_column(columns: dict[str, list[Any]]) -> str | None:
     """A nested column may also hold a customer's details or taxes, beside a plain column of items."""
-    titled = [title for title in columns if words.is_called(title, _LINES, words.ITEM)]
-    plural = [title for title in titled if words.is_called(title, _LINES)]
-    nested = [
-        title
-        for title, cells in columns.items()
-        if cells
-        and (
-            all(map(_are_records, cells))
-            or (all(map(_are_quantities, cells)) and (title in plural or _keys_vary(cells)))
-        )
-    ]
-    found = [title for title in nested if title in titled]
-    if not titled:
-        has_list = any(
-            cells and isinstance(cells[0], list) for at, cells in columns.items() if at not in nested
-        )
-        found = [] if has_list else nested
+    filled = {title: cells for title, cells in columns.items() if cells}
+    objects = [title for title, cells in filled.items() if all(isinstance(cell, dict) for cell in cells)]
+    baskets = [title for title in objects if _keys_vary(filled[title])]
+    baskets += [title for title, cells in filled.items() if all(map(_are_records, cells))]
+    if titled := [title for title in columns if words.is_called(title, _LINES, words.ITEM)]:
+        found = [title for title in titled if title in baskets]
+        found = found or (titled if {*titled} <= {*objects} else [])
+    else:
+        has_plain_list = bool({*filled} - {*baskets, *objects})
+        found = [] if has_plain_list else baskets
     if len(found) > 1:
         raise AmbiguousFile(f"{listed(found)} are all nested; set `item` to the one that holds the items")
     return found[0] if found else None
 
 
 def _item_field(records: list[dict[str, Any]]) -> str:
-    filled = [field for field in records[0] if all(record.get(field) not in (None, "") for record in records)]
+    counts = Counter(field for record in records for field, held in record.items() if held not in (None, ""))
+    filled = [field for field, count in counts.items() if count >= _MOSTLY * len(records)]
     for pattern in _NAMES:
         if called := [field for field in filled if words.is_called(field, pattern)]:
             return called[0]
-    texts = [field for field in filled if isinstance(records[0][field], str)]
+    texts = [field for field in filled if any(isinstance(record.get(field), str) for record in records)]
     if len(texts) == 1 and not words.is_called(texts[0], _LINE_ID, words.DETAIL):
         return texts[0]
     raise AmbiguousFile(
-        f"the line items have the fields {listed(list(records[0]))}; "
+        f"the line items have the fields {listed(list(counts))}; "
         "set `item_field` to the one that names the item"
     )
 
@@ -176,10 +169,6 @@ def _parsed(cell: str) -> Any:
 
 def _are_records(nested: Any) -> bool:
     return isinstance(nested, list) and all(isinstance(each, dict) for each in nested)
-
-
-def _are_quantities(nested: Any) -> bool:
-    return isinstance(nested, dict) and all(isinstance(each, int | float | None) for each in nested.values())
 
 
 def _keys_vary(objects: list[dict[str, Any]]) -> bool:

@@ -1,7 +1,9 @@
 """The text in a file's bytes."""
 
 import codecs
+import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from io import BufferedIOBase
 
 import chardet
@@ -49,7 +51,7 @@ class Text:
         """The lines that are not blank, numbered and without their ends."""
         number, rest = 0, ""
         for block in self.blocks():
-            *whole, rest = (rest + block).split("\n")
+            *whole, rest = (rest + block).split(self.newline[-1])
             for line in whole:
                 number += 1
                 limits.LINE.check(len(line), f"line {number}")
@@ -59,9 +61,10 @@ class Text:
         if rest.strip():
             yield number + 1, rest
 
-    @property
+    @cached_property
     def newline(self) -> str:
-        return "\r\n" if self.start.partition("\n")[0].endswith("\r") else "\n"
+        first = re.search(r"\r?\n", self.start) or re.search(r"\r", self.start)
+        return first[0] if first else "\n"
 
     def write(self, file: BufferedIOBase, blocks: Iterable[str]) -> None:
         encoder = codecs.getincrementalencoder(self._codec)()
