@@ -22,6 +22,7 @@ TYPES = {
     "map": (pa.map_(pa.string(), pa.int8()), [[("a", 1)], [], [("b", None), ("a", 2)]]),
     "number map": (pa.map_(pa.int8(), pa.date32()), [[(1, date(2020, 5, 1))], [], [(2, None)]]),
     "list": (pa.list_(pa.decimal128(5, 2)), [[Decimal("1.50")], [], [None]]),
+    "list view": (pa.list_view(pa.string()), [["a", "b"], [], ["c"]]),
     "fixed list": (pa.list_(pa.int8(), 2), [[1, 2], [3, 4], [5, 6]]),
     "struct": (
         pa.struct({"at": pa.time64("us"), "n": pa.int8()}),

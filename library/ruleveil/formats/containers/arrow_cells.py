@@ -135,4 +135,6 @@ def _plain(kind: Any) -> Any:
 def _as_type(column: Any, kind: Any) -> Any:
     if pa.types.is_dictionary(kind):
         return column.cast(kind.value_type).dictionary_encode().cast(kind)
+    if pa.types.is_list_view(kind) or pa.types.is_large_list_view(kind):  # Arrow has no cast to these
+        return pa.array(column.to_pylist(), kind)
     return column.cast(kind)
