@@ -11,8 +11,6 @@ from ruleveil.formats.layouts import LAYOUTS
 from ruleveil.formats.layouts.base import GridDataset
 from ruleveil.schemas.read_options import ReadOptions
 
-_MARGINS = {"skip_rows": None, "skip_footer": None, "skip_totals": True}
-
 
 def load(path: Path, options: ReadOptions, *, find_margins: bool = False) -> GridDataset:
     """With `find_margins`, a title and totals are looked for even if `options` came from another file."""
@@ -22,7 +20,8 @@ def load(path: Path, options: ReadOptions, *, find_margins: bool = False) -> Gri
         raise UnreadableFile("the file is empty: all its rows are blank")
     options = container.options
     if find_margins and not container.named:
-        options = find_header(grid, options.model_copy(update=_MARGINS))
+        margins = {"skip_rows": None, "skip_footer": None, "skip_totals": options.skip_totals is not False}
+        options = find_header(grid, options.model_copy(update=margins))
     is_guessed = not (options.layout or (options.transaction and options.item))
     frame, options = recognise(grid, options, named=container.named)
     dataset = LAYOUTS[options.layout or "basket"](container, frame, options)

@@ -29,5 +29,7 @@ def subtotal_rows(rows: Grid, item: int | None) -> Bools:
     filled = rows.count(rows.filled())
     above = np.maximum.accumulate(np.where(found, 0, np.arange(len(rows))))
     amounts = rows.count(values.matches(_AMOUNT)[rows.codes])
-    found &= (amounts > 0) & ((filled < filled[above]) | (filled - amounts == 1) & (filled < rows.width))
+    # In a full row, a bare `total` may be the value of an attribute.
+    is_plain = (filled < rows.width) | (rows.count(values.matches("(?i)(grand|sub).?total")[rows.codes]) > 0)
+    found &= (amounts > 0) & ((filled < filled[above]) | (filled - amounts == 1) & is_plain)
     return found if item is None else found | is_label[rows.column(item)]

@@ -161,6 +161,25 @@ def test_a_code_with_and_without_a_point_is_one_item(tmp_path):
     assert edited(tmp_path, text, [(0, "107")]) == text.replace("107,101.0,", "101,,")
 
 
+def test_padding_is_known_by_its_repeats_even_out_of_place(tmp_path):
+    text = "V1,V2,V3,V4\ntea,NA,jam,NA\njam,NA,NA,NA\ntea,jam,oil,\n"
+    assert baskets(read(saved(tmp_path, text), layout="basket")) == [
+        {"tea", "jam"},
+        {"jam"},
+        {"tea", "jam", "oil"},
+    ]
+
+
+def test_a_grand_total_may_stand_first(tmp_path):
+    text = "id,tea,jam\nGrand\xa0Total,2,1\nA,1,1\nB,1,0\n"
+    assert baskets(read(saved(tmp_path, text))) == [{"tea", "jam"}, {"tea"}]
+
+
+def test_a_stray_word_among_numbers_leaves_a_table_a_table(tmp_path):
+    rows = [[1000 + 7 * k, "fm"[k % 2]] for k in range(40)] + [["about 9", "f"]]
+    assert read(saved(tmp_path, write_csv(["income", "sex"], rows))).summary.layout == "table"
+
+
 def test_sizes_in_a_catalogue_are_not_quantities(tmp_path):
     text = "Eggs (6),tea\nEggs (12),jam\ntea,jam,6 x Cola\n"
     assert {"Eggs (6)", "Eggs (12)", "6 x Cola"} < set(read(saved(tmp_path, text)).transactions.labels)

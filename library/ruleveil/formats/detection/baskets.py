@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from statistics import mode
 from typing import Any
 
 from ruleveil.errors import UnreadableFile
@@ -70,10 +71,10 @@ def _numbered_slots(sample: Sample, numbered: list[int]) -> Iterator[Evidence]:
 def _unpadded(sample: Sample, slots: Iterable[int]) -> tuple[Rows, dict[str, Any]]:
     """The cells with a word such as `NA` blanked if it only fills up rows, and the option that says so."""
     rows = list(zip(*(sample.cells[column] for column in sorted(slots)), strict=True))
-    word = min(
-        (row[-1] for row in rows if row[-1].lower() in words.MISSING or row[-2:] == ("0", "0")), default=""
-    )
-    if word and all(row[0] != word and set(row[row.index(word) :]) == {word} for row in rows if word in row):
+    ends = [row[-1] for row in rows if row[-1].lower() in words.MISSING or row[-2:] == ("0", "0")]
+    word = mode(ends or [""])
+    trails = share(set(row[row.index(word) :]) == {word} != {row[0]} for row in rows if word in row)
+    if word and (trails > NEARLY_ALL or share(row.count(word) > 1 for row in rows) > SOME):
         ignored = list(dict.fromkeys([*sample.options.ignore_items, word]))
         return [[cell * (cell != word) for cell in row] for row in rows], {"ignore_items": ignored}
     return rows, {}

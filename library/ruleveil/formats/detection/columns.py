@@ -1,6 +1,7 @@
 """Detectors of the layouts in which each item has its column."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
 from ruleveil.formats import words
 from ruleveil.formats.detection.evidence import Evidence, row_readings, sharing
@@ -83,8 +84,14 @@ def _doubt_of_titled(sample: Sample, rest: Columns) -> str:
     shared = sorted(filter(sample.repeats, sample.called(words.KEY, words.ROW_KEY, words.CUSTOMER)))
     if shared and not sample.key:
         return sharing(sample, shared[:1])
-    varied = rest & sample.where(lambda cells: len(set(cells)) > ENOUGH_ROWS) - sample.numbers
+    varied = rest & sample.where(lambda cells: len(set(cells)) > ENOUGH_ROWS) - sample.where(
+        _are_mostly_numbers
+    )
     return "" if len(rest) > FEW or not varied else "the names of the columns do not tell the layout"
+
+
+def _are_mostly_numbers(cells: Sequence[str]) -> bool:
+    return share(re.fullmatch(r"[-+\d.,\s]*", cell) for cell in cells) > NEARLY_ALL
 
 
 def _look_like_attributes(sample: Sample, rest: Columns) -> bool:

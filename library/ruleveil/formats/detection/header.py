@@ -28,7 +28,7 @@ _MOST_TITLES, _MOST_TOTALS = 20, 3
 _REMARK = r'(?i)[#%](\s|$|#)|"?sep='
 _TITLE = rf"(?i).*(\b(export(ed)?|report|generated|printed|created)\b|```|: |:$|\s({words.DATE}))"
 _TOTAL = (
-    r"(?i)((grand|sub) ?)?(totals?|sum|summe|gesamt)\b.{0,20}|\(?\d+ (rows|records)\b.*|end of .*|all|```"
+    r"(?i)((grand|sub)\s?)?(totals?|sum|summe|gesamt)\b.{0,20}|\(?\d+ (rows|records)\b.*|end of .*|all|```"
 )
 _NUMBERED = rf"{words.SLOT}|(v|x|col|column|field)\d{{1,5}}"
 _QUANTITY = rf"{words.NUMBER}|-?\d+,\d+|{words.MOMENT}"

@@ -245,7 +245,7 @@ class GridDataset(Dataset):
                 "header": bool(len(header)),
                 "skip_rows": 0,
                 "skip_footer": 0,
-                "skip_totals": None,
+                "skip_totals": False if self.options.skip_totals is False else None,
                 "other_columns": self._names([column for column in self.others if column in sides]),
                 "column_names": self._names_to_keep(header, columns),
             }
