@@ -32,15 +32,17 @@ class _AdditionEffort:
 
 EFFORTS: dict[Effort, SearchEffort] = {
     "fast": SearchEffort(attempts=4, work=2.5e7, edit_cost=0.01, agreement=2),
-    "normal": SearchEffort(attempts=30, work=3.5e7, edit_cost=0.01),
+    "normal": SearchEffort(attempts=48, work=3.5e7, edit_cost=0.01),
     "thorough": SearchEffort(attempts=64, work=7e7, edit_cost=0.0003, agreement=16, patience=32),
 }
 ADDITION_EFFORTS: dict[Effort, _AdditionEffort] = {
     "fast": _AdditionEffort(rounds=2, patience=2, work=1.2e8),
-    "normal": _AdditionEffort(rounds=8, patience=3, work=1.2e8),
+    "normal": _AdditionEffort(rounds=8, patience=4, work=1.2e8),
     "thorough": _AdditionEffort(rounds=24, patience=8, work=1.8e8),
 }
-BLOCKED_EFFORT = SearchEffort(attempts=1, work=2.5e7, edit_cost=0.01)
+ROUND_RESTARTS = (0.05, 0.7)
+"""Early in the schedule, or a round would not get far enough from the last to use its new candidates."""
+BLOCKED_EFFORT = SearchEffort(attempts=1, work=2.5e7, edit_cost=0.01, perturbed_share=0)
 """For a job that is bound to fail. It need only hide the other targets, so that they are not blamed."""
 PARTLY_TRACKED = (
     "There were too many rules to track them all, so the search protected those most exposed to its edits. "
@@ -82,7 +84,9 @@ class _Rounds:
         if self.blocked:
             self.effort = BLOCKED_EFFORT
         elif may_add:  # Saving one rule by additions can take hundreds of them.
-            self.effort = SearchEffort(1, adding.work, self.effort.edit_cost / 10)
+            self.effort = SearchEffort(
+                1, adding.work, self.effort.edit_cost / 10, restart_between=ROUND_RESTARTS, perturbed_share=0
+            )
 
     def run(self) -> Outcome:
         problem = self.problem

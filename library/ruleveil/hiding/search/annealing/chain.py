@@ -1,26 +1,28 @@
 """One annealing chain: the Python side, which sets the schedule and calls the kernels."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from ruleveil._utils.arrays import Floats, Ints, spans
+from ruleveil._utils.arrays import Bools, Floats, Ints
 from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.search.annealing import steps
 from ruleveil.hiding.search.annealing.schedule import FINISH, Schedule
-from ruleveil.hiding.search.annealing.state import CONTROL, COUNTER, TERM, ChainState
+from ruleveil.hiding.search.annealing.state import CONTROL, COUNTER, SAMPLE, TERM, ChainState
 from ruleveil.hiding.search.model.build import SearchSpace
 from ruleveil.hiding.search.model.records import ROWS, records
 
-STAGES = 32
+STAGES = 16
 FINISH_SHARE = 0.15
 """The share of an attempt's work that goes to the `FINISH` stages."""
 MAX_PASSES = 100
+PULL_UNTIL = 0.6
+"""The share of an attempt's stages after which rules lose their pull, so that a costly repair is undone."""
 ITEM_PENALTY = 1e5
-MIN_GAIN = 0.004
-"""As a share of the cost."""
+MIN_GAIN, MIN_GAIN_BY_EDITS = 0.004, 0.02
+"""As shares of the cost. The second applies where the damage is no less."""
 
 
 @dataclass(frozen=True, order=True)
@@ -45,7 +47,8 @@ class Solution:
         """Whether it is better by enough to be worth searching for. Cost matters only once all is hidden."""
         if self.excess or other.excess:
             return self.excess < other.excess
-        return (self.emptied, self.cost) < (other.emptied, other.cost * (1 - MIN_GAIN))
+        least = MIN_GAIN if self.damage < other.damage else MIN_GAIN_BY_EDITS
+        return (self.emptied, self.cost) < (other.emptied, other.cost * (1 - least))
 
 
 class Chain:
@@ -100,20 +103,39 @@ class Chain:
             steps.hide_greedily(self.model, self.state, np.empty(0, np.int64))
         return np.array(self.state.counters["cost_up"])
 
-    def anneal(
-        self, schedule: Schedule, start: float, work: float, redo: Ints, confidence_only: Ints
-    ) -> Solution:
-        """Make one attempt: anneal from the point `start` of the schedule to its end.
+    def distances(self) -> Floats:
+        """By rule: how many occurrences it is from being damaged, or negative once it is."""
+        distances = np.empty(len(self.model.rules))
+        steps.measure_rules(self.model, self.state, distances)
+        return distances
 
-        The targets in `redo` are first hidden afresh, by other items. Those in `confidence_only` are steered
-        towards low confidence.
+    def hide_sparing(self, targets: Ints, spared: Bools) -> None:
+        """Hide these targets greedily. Items that are `spared` are removed only as a last resort."""
+        self.state.item_penalties[:] = ITEM_PENALTY * spared
+        steps.hide_greedily(self.model, self.state, self.rng.permutation(targets))
+        self.state.item_penalties[:] = 0
+
+    def anneal(
+        self,
+        schedule: Schedule,
+        start: float,
+        work: float,
+        confidence_only: Ints,
+        perturb: Callable[["Chain"], None] | None = None,
+    ) -> Solution:
+        """Anneal from the point `start` of the schedule to its end, after `perturb` has changed the state.
+
+        The targets in `confidence_only` are steered towards low confidence.
         """
         self._set(schedule.at(start))
-        self._change_victims(redo)
+        if perturb:
+            perturb(self)
         self._hide_greedily()
-        stages = np.linspace(start, 1, 2 + int(STAGES * (1 - start)))
+        stages = np.linspace(start, 1, 3 + int(STAGES * (1 - start)))
         with self._hiding_by_confidence(confidence_only):
-            for progress in stages:
+            for number, progress in enumerate(stages):
+                if number >= PULL_UNTIL * len(stages):
+                    self.state.pulls[:] = 0
                 self._set(schedule.at(progress))
                 steps.anneal(self.model, self.state, int(work * (1 - FINISH_SHARE) / len(stages)))
             if len(confidence_only):
@@ -160,27 +182,6 @@ class Chain:
             steps.hide_greedily(self.model, self.state, self.rng.permutation(len(excesses)))
             before = excesses
 
-    def _change_victims(self, targets: Ints) -> None:
-        """Hide these targets afresh, each by removing one of its items (the victim), chosen at random."""
-        against = [self._edits_against(target) for target in targets]
-        if against:
-            self.move_to(np.setdiff1d(self.edits, np.concatenate(against)))
-        for target, edits in zip(targets, against, strict=True):
-            if len(edits):
-                self.state.item_penalties[:] = ITEM_PENALTY
-                self.state.item_penalties[self.model.edits["item"][self.rng.choice(edits)]] = 0
-                steps.hide_greedily(self.model, self.state, np.array([target]))
-        self.state.item_penalties[:] = 0
-
-    def _edits_against(self, target: int) -> Ints:
-        """The edits that take away one of the target's supporters, or help to."""
-        model = self.model
-        itemset = model.targets["itemset"][target]
-        first, end = model.counter_slot_starts[itemset : itemset + 2]
-        slots = model.slots[model.counter_slots["slot"][first:end]]
-        slot_edits = model.slot_edits[spans(slots["first_edit"], slots["end_edit"] - slots["first_edit"])]
-        return np.asarray(slot_edits["edit"][slot_edits["amount"] < 0])
-
 
 def _initial_state(problem: Problem, space: SearchSpace) -> ChainState:
     model, thresholds = space.model, problem.thresholds
@@ -206,12 +207,15 @@ def _initial_state(problem: Problem, space: SearchSpace) -> ChainState:
         places=np.zeros(edits, np.int32),
         counters=records(COUNTER, counters, count=space.initial_counts),
         counter_slots=model.counter_slots.copy(),
+        rests=np.zeros(len(model.counter_slots), np.uint8),
         targets=model.targets.copy(),
         item_penalties=np.zeros(len(problem.data.labels) + 1),
+        pulls=np.zeros(len(model.rules)),
         terms=records(TERM, terms),
         link_starts=np.zeros(counters + 1, np.int32),
         links=np.zeros(3 * terms, np.int32),
         toggled=np.zeros(edits, np.int32),
         touched=np.zeros(counters, np.int32),
+        samples=records(SAMPLE, steps.SLOT_TRIES),
         empty_masks=np.zeros(longest_group, np.int32),
     )

@@ -46,14 +46,15 @@ def target_excess(
 
 
 @kernel_part
-def _rule_cost(control: Record, weight: float, count: int, antecedent_count: int, total: int) -> float:
+def _rule_cost(control: Record, term: Record, count: int, antecedent_count: int, total: int) -> float:
     """A step from 0 to the rule's weight where it becomes damaged, smoothed by a slope on each side."""
+    weight = term.weight
     distance = rule_distance(control, weight, count, antecedent_count, total)
     if distance >= 0:
         near: float = control.width / (control.width + distance)
         return float(abs(weight) * control.risk_penalty * near * near)
     near = control.width / (control.width - distance)
-    return float(abs(weight) * (1 - control.repair_credit * near))
+    return float(abs(weight) * (1 - control.repair_credit * near) + term.pull * (1 - distance))
 
 
 @kernel_part
@@ -79,7 +80,7 @@ def _trial_cost(state: ChainState, index: int) -> float:
         return _target_cost(
             control, target.multiplier, target_excess(control, target, count, antecedent_count, total)[0]
         )
-    return _rule_cost(control, term.weight, count, antecedent_count, total)
+    return _rule_cost(control, term, count, antecedent_count, total)
 
 
 @kernel_part
@@ -119,9 +120,9 @@ def _update_rule_term(control: Record, term: Record, count: int, antecedent_coun
     term.by_itemset = 1.0
     term.by_antecedent = control.min_confidence if by_confidence else 0.0
     term.by_total = 0.0 if by_confidence else control.min_support
-    term.cost = _rule_cost(control, term.weight, count, antecedent_count, total)
-    term.cost_down = _rule_cost(control, term.weight, count - 1, antecedent_count, total) - term.cost
-    term.cost_up = _rule_cost(control, term.weight, count + 1, antecedent_count, total) - term.cost
+    term.cost = _rule_cost(control, term, count, antecedent_count, total)
+    term.cost_down = _rule_cost(control, term, count - 1, antecedent_count, total) - term.cost
+    term.cost_up = _rule_cost(control, term, count + 1, antecedent_count, total) - term.cost
     if by_confidence or control.min_support:
         _linearize(term, 1.0)
 
@@ -197,10 +198,11 @@ def update_pending_terms(state: ChainState) -> None:
 
 
 @kernel_part
-def _add_term(state: ChainState, source: Record, total: int, weight: float) -> None:
+def _add_term(state: ChainState, source: Record, total: int, weight: float, pull: float) -> None:
     term = state.terms[state.control[0].terms]
     state.control[0].terms += 1
     term.itemset, term.antecedent, term.total, term.weight = source.itemset, source.antecedent, total, weight
+    term.pull = pull
     term.cost_down = term.cost_up = term.by_antecedent = term.by_total = 0.0
 
 
@@ -208,14 +210,19 @@ def _add_term(state: ChainState, source: Record, total: int, weight: float) -> N
 def _add_rule_terms(model: SearchModel, state: ChainState) -> bool:
     """Add a term for each rule within `window` of its threshold, or four times that if it is damaged.
 
-    Returns False if there are too many for moves to stay quick.
+    Rules with a pull come first, however far they are. Returns False if there are too many for moves to
+    stay quick.
     """
     control = state.control[0]
-    control.terms = len(state.targets)
+    control.terms, total = len(state.targets), ROWS if control.min_support else ZERO
+    for index in range(len(model.rules)):
+        if state.pulls[index]:
+            _add_term(state, model.rules[index], total, float(model.rules[index].weight), state.pulls[index])
+    control.pulled = control.terms - len(state.targets)
     for index in range(len(model.rules)):
         rule = model.rules[index]
-        if -4 * control.window <= current_distance(state, rule) <= control.window:
-            _add_term(state, rule, ROWS if control.min_support else ZERO, float(rule.weight))
+        if -4 * control.window <= current_distance(state, rule) <= control.window and not state.pulls[index]:
+            _add_term(state, rule, total, float(rule.weight), 0.0)
             if control.terms - len(state.targets) > MAX_RULE_TERMS and control.window > 2:
                 return False
     return True
@@ -227,7 +234,7 @@ def choose_terms(model: SearchModel, state: ChainState) -> None:
     control, counters = state.control[0], state.counters
     control.terms = control.drift = 0
     for index in range(len(state.targets)):
-        _add_term(state, state.targets[index], state.targets[index].total, 0.0)
+        _add_term(state, state.targets[index], state.targets[index].total, 0.0, 0.0)
     while not _add_rule_terms(model, state):
         control.window /= 2
     for counter in range(len(counters)):

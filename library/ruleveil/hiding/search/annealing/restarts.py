@@ -9,6 +9,7 @@ from ruleveil._utils.arrays import Ints
 from ruleveil.core.progress import Progress
 from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.search.annealing.chain import Chain, Solution
+from ruleveil.hiding.search.annealing.perturbations import Perturbation, draw_perturbation
 from ruleveil.hiding.search.annealing.schedule import Schedule
 from ruleveil.hiding.search.annealing.stagnation import Stagnation
 from ruleveil.hiding.search.model.build import SearchSpace
@@ -16,12 +17,15 @@ from ruleveil.hiding.search.model.estimate import EditEstimate
 
 CHAINS = 2
 """Fixed, so that the result does not depend on the number of cores."""
-FRESH_UNTIL, APART_UNTIL = 0.14, 0.4
+FRESH_UNTIL, APART_UNTIL = 0.055, 0.27
 """Shares of the total work.
 
 Until the first, attempts start from no edits. Until the second, each chain restarts from its own best
 solution. After that, all restart from the best of any chain.
 """
+TRIALS, TRIAL_WORK = 2, 0.28
+"""The perturbations that one restart compares, and the share of its work that each gets."""
+POLISH_BETWEEN = (0.7, 1.0)
 WORK_PER_EDIT = 2e4
 NO_INDICES = np.empty(0, np.int64)
 
@@ -36,8 +40,12 @@ class SearchEffort:
     """The damage that saving one edit is worth."""
     agreement: int = 6
     """The search ends once every chain has matched the best solution this many times running."""
-    patience: int = 9
+    patience: int = 10
     """It also ends once every chain has restarted this many times without a gain."""
+    restart_between: tuple[float, float] = (0.45, 0.95)
+    """The points of the schedule at which a restart may begin."""
+    perturbed_share: float = 0.65
+    """The share of the restarts that begin with a perturbation."""
 
 
 def search(
@@ -62,7 +70,7 @@ def search(
     stagnation, done = Stagnation(), 0.0
 
     def attempt(chain: Chain, best: Solution | None) -> Solution:
-        return _attempt(chain, None if fresh else best, estimate, work, confidence_only)
+        return _attempt(chain, None if fresh else best, estimate, effort, work, confidence_only)
 
     with ThreadPoolExecutor(CHAINS) as threads:
         while True:
@@ -90,16 +98,32 @@ def _attempt_work(space: SearchSpace, estimate: EditEstimate, effort: SearchEffo
 
 
 def _attempt(
-    chain: Chain, best: Solution | None, estimate: EditEstimate, work: float, confidence_only: Ints
+    chain: Chain,
+    best: Solution | None,
+    estimate: EditEstimate,
+    effort: SearchEffort,
+    work: float,
+    confidence_only: Ints,
 ) -> Solution:
     rng = chain.rng
-    schedule = Schedule.draw(estimate.typical, rng)
+
+    def anneal(start: float, share: float, perturb: Perturbation | None = None) -> Solution:
+        return chain.anneal(
+            Schedule.draw(estimate.typical, rng), start, share * work, confidence_only, perturb
+        )
+
     if best is None:
         chain.move_to(NO_INDICES)
-        return chain.anneal(schedule, 0, work, NO_INDICES, confidence_only)
+        return anneal(0, 1)
     chain.resume(best)
     if len(confidence_only):
-        return chain.anneal(schedule, rng.uniform(0.05, 0.4), work, NO_INDICES, confidence_only)
-    weights = np.sqrt(estimate.by_target)
-    redo = rng.choice(len(weights), rng.choice([0, 0, 0, 1, 1, 2]), p=weights / weights.sum())
-    return chain.anneal(schedule, rng.uniform(0.4, 0.9), work, redo, confidence_only)
+        return anneal(rng.uniform(0.05, 0.4), 1)
+    if rng.random() >= effort.perturbed_share:
+        return anneal(rng.uniform(*effort.restart_between), 1)
+    # Most perturbations lead nowhere, and a short trial shows it. The work goes to the most promising.
+    trials = []
+    for _ in range(TRIALS):
+        chain.resume(best)
+        trials.append(anneal(rng.uniform(*effort.restart_between), TRIAL_WORK, draw_perturbation(rng)))
+    chain.resume(min(trials))
+    return min(*trials, anneal(rng.uniform(*POLISH_BETWEEN), 1 - TRIALS * TRIAL_WORK))

@@ -30,10 +30,11 @@ class Schedule:
             return _interpolate((low, high), rng.random())
 
         temperature, confidence_weight = between(0.025, 0.3), between(0.3, 1)
+        last_width = max(typical_edits * between(0.002, 0.04), MIN_WIDTH)
         return cls(
-            width=(max(typical_edits * between(0.3, 2), MIN_WIDTH), MIN_WIDTH),
+            width=(max(typical_edits * between(0.12, 1.5), last_width), last_width),
             temperature=(temperature, temperature / 15),
-            risk_penalty=(between(0.2, 0.5), between(0.05, 0.15)),
+            risk_penalty=(between(0.07, 0.4), between(0.035, 0.12)),
             repair_credit=(1, between(0.3, 0.9)),
             confidence_weight=(confidence_weight, confidence_weight * between(0.1, 0.6)),
         )
@@ -41,7 +42,7 @@ class Schedule:
     def at(self, progress: float) -> dict[str, float]:
         """The fields of `CONTROL`, at a `progress` from 0 to 1."""
         settings = {name: _interpolate(ends, progress) for name, ends in vars(self).items()}
-        return settings | {"window": 6 * settings["width"] + 4, "penalty_offset": 0.15 * settings["width"]}
+        return settings | {"window": 1.2 * settings["width"] + 4, "penalty_offset": 0.7 * settings["width"]}
 
 
 def _interpolate(ends: tuple[float, float], share: float) -> float:

@@ -29,6 +29,7 @@ TERM = record_type(
     antecedent=i4,
     total=i4,
     weight=f4,
+    pull=f4,  # see `ChainState.pulls`
     # Its cost now, and what one occurrence less or more would add.
     cost=f8,
     cost_down=f4,
@@ -37,6 +38,10 @@ TERM = record_type(
     by_itemset=f4,
     by_antecedent=f4,
     by_total=f4,
+)
+SAMPLE = record_type(
+    at=i4,  # in `ChainState.counter_slots`
+    cost=f4,  # the estimated cost of flipping that slot
 )
 CONTROL = record_type(
     # Fixed by the problem. The thresholds are those of the tracked rules; a target has its own.
@@ -64,6 +69,7 @@ CONTROL = record_type(
     toggled=i8,
     touched=i8,
     terms=i8,
+    pulled=i8,  # how many terms have a pull. They follow those of the targets.
 )
 
 
@@ -81,10 +87,14 @@ class ChainState(NamedTuple):
     counters: Records
     counter_slots: Records
     """A copy of the model's, in which the slots that this chain has found cheap move towards the front."""
+    rests: NDArray[np.uint8]
+    """By entry of `counter_slots`: how many more times to pass it over, because it proved costly."""
     targets: Records
     """A copy of the model's, since each chain has its own multipliers."""
     item_penalties: Floats
     """By item: an extra cost of removing it, which steers the search to other items."""
+    pulls: Floats
+    """By rule: an extra cost for each occurrence that it lacks, which steers the search to repair it."""
     terms: Records
     """Of the cost function: the targets, then the rules that are near enough their thresholds to matter."""
     link_starts: Ints
@@ -94,5 +104,7 @@ class ChainState(NamedTuple):
     """The edits that the move on trial has applied or reverted."""
     touched: Ints
     """The counters that the move on trial has changed."""
+    samples: Records
+    """Scratch space: the slots that the current flip has compared."""
     empty_masks: Ints
     """Scratch space: where the bit masks of a group's empty slots start."""

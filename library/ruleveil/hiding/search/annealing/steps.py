@@ -10,7 +10,13 @@ import numpy as np
 
 from ruleveil._utils.arrays import Floats, Ints
 from ruleveil._utils.jit import as_bool, as_int, kernel, kernel_part
-from ruleveil.hiding.search.annealing.costs import choose_terms, current_distance, current_excess, update_term
+from ruleveil.hiding.search.annealing.costs import (
+    EPSILON,
+    choose_terms,
+    current_distance,
+    current_excess,
+    update_term,
+)
 from ruleveil.hiding.search.annealing.moves import (
     can_change_counter,
     end_move,
@@ -20,7 +26,7 @@ from ruleveil.hiding.search.annealing.moves import (
     rewind,
     toggle,
 )
-from ruleveil.hiding.search.annealing.state import ChainState
+from ruleveil.hiding.search.annealing.state import ChainState, as_index
 from ruleveil.hiding.search.model.records import Record, SearchModel
 
 MIN_MULTIPLIER, MAX_MULTIPLIER = 1e-3, 1e4
@@ -29,8 +35,13 @@ EMPTY_ROW_COST = 1e10
 MAX_CONFIDENCE_ONLY_MULTIPLIER = 5.0
 """Low, because hiding a target by its confidence alone may be impossible."""
 MAX_FLIPS = 3
-GREEDY_TRIES, SLOT_TRIES, FIRST_REVERTS, LATER_REVERTS = 16, 32, 6, 16
+LAST_FLIP_SHARE = 0.2
+"""The share of moves that may use their last flip, which seldom saves one."""
+GREEDY_TRIES, SLOT_TRIES, FIRST_REVERTS, LATER_REVERTS = 16, 32, 4, 8
 """The most slots that one flip compares, in each of the situations in which one is chosen."""
+LOOKS_PER_TRY = 6
+REST = 80
+"""How many times a slot that proved costly is passed over."""
 ANY_EDIT = -1
 """Stands in place of a counter, and means: revert one of the applied edits."""
 
@@ -64,20 +75,24 @@ def _flip_best(
 ) -> float:
     """Sample slots that move the counter by `change`, flip the cheapest, and return its estimated cost.
 
-    Sampling stops after `tries` slots that cost less than `ceiling`, or after `looks` slots in all.
+    Sampling stops after `tries` slots that cost less than `ceiling`, or after `looks` slots in all. If
+    `looks` covers all the counter's slots, none is passed over.
     """
     control = state.control[0]
     first = 0 if counter == ANY_EDIT else model.counter_slot_starts[counter]
     count = control.applied if counter == ANY_EDIT else model.counter_slot_starts[counter + 1] - first
-    at = int(count * _uniform(control) ** 3)  # Favour the start, where unusual and cheap slots are.
+    selective = counter != ANY_EDIT and count > max(looks, LOOKS_PER_TRY * SLOT_TRIES)
+    at = int(count * _uniform(control) ** 6)  # Favour the start, where unusual and cheap slots are.
     turn, toggled = _below(control, 1 << 20), control.toggled
-    best, best_at, best_cost = -1, 0, np.inf
+    best, best_at, best_cost, sampled = -1, 0, np.inf, 0
     looks = min(looks, count)
     while True:
         last = looks == 0 or tries == 0
         looks -= 1
         at = at + 1 if at + 1 < count else 0
         control.work += 5
+        if selective and not last:
+            at = _pass_resting(state, first, count, at)
         if last:
             slot = best
         elif counter == ANY_EDIT:
@@ -86,28 +101,64 @@ def _flip_best(
             slot = state.counter_slots[first + at].slot
         else:
             continue
-        if not last and best_cost < ceiling and least_flip_cost(model, state, slot) >= best_cost:
-            tries -= 1
-            continue
-        cost = flip(model, state, slot, turn, last) if slot >= 0 else np.inf
-        if last:
-            if best_at and counter != ANY_EDIT:
-                _promote(state, first, best_at)
-            return cost
-        rewind(model, state, toggled)
-        if cost < ceiling:
+        cost = least_flip_cost(model, state, slot) if not last and best_cost < ceiling else -np.inf
+        if cost < best_cost:
+            cost = flip(model, state, slot, turn, last) if slot >= 0 else np.inf
+            if last:
+                break
+            rewind(model, state, toggled)
+            tries -= cost < ceiling
+        else:
             tries -= 1
         if cost < best_cost:
             best, best_at, best_cost = slot, at, cost
+        if selective and abs(cost) < EMPTY_ROW_COST / 2:
+            state.samples[sampled].at, state.samples[sampled].cost = first + at, cost
+            sampled += 1
+    if sampled > 3:
+        _rest_costly(state, sampled, best_cost)
+    if best_at and counter != ANY_EDIT:
+        _promote(state, first, best_at)
+    return cost
+
+
+@kernel_part
+def _pass_resting(state: ChainState, first: int, count: int, at: int) -> int:
+    """The next place in a counter's list, from `at` on, whose slot is not resting."""
+    passed = 0
+    while state.rests[as_index(first + at)]:
+        state.rests[as_index(first + at)] -= 1
+        at = at + 1 if at + 1 < count else 0
+        passed += 1
+    state.control[0].work += passed // 2
+    return at
+
+
+@kernel_part
+def _rest_costly(state: ChainState, sampled: int, least: float) -> None:
+    """Rest the sampled slots whose cost is nearer to their mean than to the least.
+
+    Most of a slot's cost comes from what else its row holds, which seldom changes. Estimating it again and
+    again would be most of the search's work.
+    """
+    mean = 0.0
+    for index in range(sampled):
+        mean += state.samples[index].cost
+    mean /= sampled
+    for index in range(sampled):
+        if state.samples[index].cost > (mean + least) / 2 + EPSILON:
+            state.rests[state.samples[index].at] = REST
+    state.control[0].work += 2 * sampled
 
 
 @kernel_part
 def _promote(state: ChainState, first: int, at: int) -> None:
     """Move a slot at least halfway to the front of its counter's list: once cheap, it is often so again."""
-    one = state.counter_slots[first + at]
-    other = state.counter_slots[first + _below(state.control[0], at // 2)]
+    here, there = first + at, first + _below(state.control[0], at // 2)
+    one, other = state.counter_slots[here], state.counter_slots[there]
     one.slot, other.slot = other.slot, one.slot
     one.place, other.place = other.place, one.place
+    state.rests[here], state.rests[there] = state.rests[there], state.rests[here]
 
 
 @kernel_part
@@ -115,11 +166,12 @@ def _first_counter(state: ChainState) -> tuple[int, int]:
     """Start a move: a counter and a change that help a visible target or damaged rule, or `ANY_EDIT`."""
     control, targets = state.control[0], len(state.targets)
     choice = _uniform(control)
-    if choice < 0.45:
+    if choice < 0.4:
         return ANY_EDIT, 1
-    for_target = choice < 0.6 or control.terms == targets
-    for _ in range(16):
-        index = _below(control, targets) if for_target else targets + _below(control, control.terms - targets)
+    for_target = choice < 0.55 or control.terms == targets
+    for look in range(16):
+        rules = control.pulled if control.pulled and look == 0 and choice < 0.8 else control.terms - targets
+        index = _below(control, targets) if for_target else targets + _below(control, rules)
         term = state.terms[index]
         control.work += 5
         if current_excess(state, index) > 0 if for_target else current_distance(state, term) < 0:
@@ -149,18 +201,19 @@ def _next_counter(state: ChainState) -> tuple[int, int]:
 
 @kernel_part
 def _step(model: SearchModel, state: ChainState) -> None:
-    """Try one move: flip slots until its cost is acceptable, and undo it if `MAX_FLIPS` do not suffice."""
+    """Try one move: flip slots until its cost is acceptable, and undo it if a few do not suffice."""
     control = state.control[0]
     acceptable = -control.temperature * math.log(1 - _uniform(control))
     counter, change = _first_counter(state)
     cost, keep = 0.0, False
+    allowed_flips = MAX_FLIPS if _uniform(control) < LAST_FLIP_SHARE else MAX_FLIPS - 1
     control.work += 50
-    for flips in range(MAX_FLIPS):
+    for flips in range(allowed_flips):
         if change > 0 and not (control.adds and _uniform(control) < 0.7):
             counter = ANY_EDIT
         most = SLOT_TRIES if counter != ANY_EDIT else LATER_REVERTS if flips else FIRST_REVERTS
         tries = 1 + _below(control, most)
-        cost += _flip_best(model, state, counter, change, tries, 6 * tries, np.inf)
+        cost += _flip_best(model, state, counter, change, tries, LOOKS_PER_TRY * tries, np.inf)
         if cost > EMPTY_ROW_COST / 2:
             break
         if cost < acceptable + control.temperature:  # The cheap estimate rejects most moves.
@@ -168,7 +221,8 @@ def _step(model: SearchModel, state: ChainState) -> None:
             keep = cost < acceptable
             if keep:
                 break
-        counter, change = _next_counter(state)
+        if flips + 1 < allowed_flips:
+            counter, change = _next_counter(state)
     end_move(model, state, keep)
 
 
@@ -199,7 +253,7 @@ def anneal(model: SearchModel, state: ChainState, work: int) -> None:
             choose_terms(model, state)
         _step(model, state)
         if control.work - adjusted > max(work // 32, 300 * len(state.targets)):
-            _adjust_multipliers(state, min(1.2 * (control.work - adjusted) / work, 0.5))
+            _adjust_multipliers(state, min(0.55 * (control.work - adjusted) / work, 0.5))
             adjusted = control.work
 
 
@@ -229,6 +283,13 @@ def toggle_all(model: SearchModel, state: ChainState, edits: Ints) -> None:
     for edit in edits:
         toggle(model, state, edit, as_bool(True))
     end_move(model, state, as_bool(True))
+
+
+@kernel
+def measure_rules(model: SearchModel, state: ChainState, distances: Floats) -> None:
+    """Write each rule's distance from being damaged into `distances`."""
+    for index in range(len(model.rules)):
+        distances[index] = current_distance(state, model.rules[index])
 
 
 @kernel

@@ -51,8 +51,9 @@ def attempts_made(monkeypatch, costs, excess=0):
     [
         pytest.param([50] * 20, 3, id="every attempt agrees"),
         pytest.param([50, 49.99, 49.98, *[10] * 17], 3, id="gains too small to count"),
+        pytest.param([50, 49.7, 49.4, *[10] * 17], 3, id="a few edits saved at equal damage"),
         pytest.param([50, 50, *[40] * 18], 5, id="a gain starts the count again"),
-        pytest.param([50, *[60] * 19], 6, id="restarts gain nothing"),
+        pytest.param([50, *[60] * 19], 5, id="restarts gain nothing"),
         pytest.param(list(range(90, 70, -1)), 12, id="every attempt gains"),
     ],
 )
@@ -61,5 +62,5 @@ def test_the_search_goes_on_only_while_it_gains(monkeypatch, costs, expected):
 
 
 def test_attempts_that_fail_alike_get_the_full_patience_whatever_they_cost(monkeypatch):
-    assert attempts_made(monkeypatch, [50] * 20, excess=1) == 6
-    assert attempts_made(monkeypatch, range(90, 70, -1), excess=1) == 6
+    assert attempts_made(monkeypatch, [50] * 20, excess=1) == 5
+    assert attempts_made(monkeypatch, range(90, 70, -1), excess=1) == 5
