@@ -24,12 +24,24 @@ class UnknownRule(InvalidSpec):
     code = "unknown_rule"
 
 
+class NothingToHide(InvalidSpec):
+    """A secret is not in the file as it was read. Often the file was misread."""
+
+    code = "nothing_to_hide"
+
+
 class UnreadableFile(RuleveilError):
     code = "unreadable_file"
 
 
 class AmbiguousFile(UnreadableFile):
     code = "ambiguous_file"
+
+
+class EditsWouldShow(UnreadableFile):
+    """Edited rows would be spelled unlike the others, so the file is not what it was read as."""
+
+    code = "edits_would_show"
 
 
 class LimitExceeded(RuleveilError):

@@ -36,10 +36,7 @@ def share_rules(
     spec = ShareRulesSpec.checked(fields | given(measures=measures or None))
     result = write_output_and_report(SHARE_RULES, spec, backend, file, reading, output, report)
     say(f"Released {result.released:,} of {plural(result.rules, 'rule')}.", "bold green")
-    if result.withheld:
-        table(["Withheld: every rule with"], ([spell((), names)] for names in result.withheld[:LISTED]))
-    else:
-        say("No rule matches the marks at these thresholds, so nothing was withheld.", "yellow")
+    table(["Withheld: every rule with"], ([spell((), names)] for names in result.withheld[:LISTED]))
     say(f"Side-effect factor: {percent(result.side_effect_factor)} of the other rules were withheld too.")
     say(f"Recovery factor: {result.recovery_factor:g}, by both inferences on the written file.")
     say_what_to_share(

@@ -32,6 +32,19 @@ class Dataset(ABC):
     @abstractmethod
     def summary(self) -> Summary: ...
 
+    def how_it_was_read(self) -> str:
+        """For the errors that a wrong reading can cause."""
+        summary = self.summary
+        reading = summary.reading
+        roles = [f"{summary.layout} layout"]
+        roles += [f"keyed by {' and '.join(reading.transaction)}"] if reading.transaction else []
+        roles += [f"items from {reading.item}"] if reading.item else []
+        first = "; ".join(str([item[:40] for item in items[:6]]) for items in summary.preview[:3])
+        return (
+            f"The file was read as {summary.transactions:,} transactions of {summary.items:,} items "
+            f"({', '.join(roles)}), starting {first}."
+        )
+
     @abstractmethod
     def rows(self, columns: Sequence[str]) -> FileRows:
         """With an entry each time that a row mentions a mined item, in file order, and any of its columns.
@@ -64,6 +77,10 @@ class Dataset(ABC):
     @abstractmethod
     def stale_totals(self, keep_columns: Sequence[str]) -> list[str]:
         """Those of the columns that are titled like an order's total, but that `write` cannot recompute."""
+
+    def habit_broken_by(self, release: "Dataset") -> str | None:
+        """How the edited rows of a release are spelled unlike this file's rows, if they are."""
+        return None
 
     @abstractmethod
     def write(self, edits: Edits, path: Path, keep_columns: Sequence[str] = ()) -> Written:

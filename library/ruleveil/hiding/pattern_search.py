@@ -32,6 +32,14 @@ class PatternSearch:
         """By the name of a requirement: further rules, which match only in its view."""
 
     @property
+    def all_rules(self) -> list[SensitiveRule]:
+        return [*self.rules, *(rule for rules in self.view_rules.values() for rule in rules)]
+
+    @property
+    def has_skipped_a_view(self) -> bool:
+        return bool(self._too_large)
+
+    @property
     def notes(self) -> Iterator[str]:
         if found := {rule for rules in self.view_rules.values() for rule in rules}:
             yield f"{len(found):,} more rules matched a pattern only in a view, and were hidden there."

@@ -19,6 +19,7 @@ from ruleveil.hiding.driver import Driver
 from ruleveil.hiding.limits import Budget, EditState, remaining_limits
 from ruleveil.hiding.pairing import MovePairer
 from ruleveil.hiding.pattern_search import PatternSearch
+from ruleveil.hiding.presence import check_secrets_are_present
 from ruleveil.hiding.problem import Outcome, Problem
 from ruleveil.mining import MinedData
 from ruleveil.preparation.job import PreparedJob
@@ -96,6 +97,7 @@ class _Rounds:
         self._searched: Transactions | None = None
         if self.patterns.search_views(self._merged_rows, self.data, self.requirements):
             self._require_matches()
+        check_secrets_are_present(job, self.requirements, self.patterns)
 
     def run_hider(self) -> None:
         """Until all conditions hold, or further runs stop helping.

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ruleveil.core.progress import Progress, silent
-from ruleveil.errors import NotHidden, RuleveilError
+from ruleveil.errors import NotHidden, NothingToHide, RuleveilError
 from ruleveil.formats import Dataset, as_dataset
 from ruleveil.operations.sanitize import make_release
 from ruleveil.preparation.job import PreparedJob, prepare
@@ -64,6 +64,8 @@ def _trial(
         report = make_release(job.dataset, spec, output, progress, job=jobs[spec.unlinks]).report
     except NotHidden as error:
         report, code, message = error.report, error.code, str(error)
+    except NothingToHide:
+        raise
     except RuleveilError as error:
         return Trial(hider=hider, verified=False, code=error.code, message=str(error))
     except Exception as error:  # a fault in one hider, perhaps another package's, must not cost the others

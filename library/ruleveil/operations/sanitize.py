@@ -65,7 +65,7 @@ def make_release(
         with stopwatch.stage("writing"):
             written = dataset.write(edited.edits, draft, job.columns.kept)
         with stopwatch.stage("verifying"):
-            file = WrittenFile(draft, written, edited.rows, edited.edits)
+            file = WrittenFile(draft, dataset, written, edited.rows, edited.edits)
             verdict = verify(file, edited.rules, edited.requirements, job.mined.spec)
         report = build_report(job, driver, edited, draft, verdict, stopwatch)
         if not verdict.passed:

@@ -41,4 +41,4 @@ def _no_match(glob: str, texts: Sequence[str], dataset: Dataset) -> UnknownItem:
         hint += f"; a glob covers the whole name, so try '*{glob}*'"
     elif not hint and (columns := dataset.summary.other_columns):
         hint = f"; a mark can name another column to match: {', '.join(columns)}"
-    return UnknownItem(f"the pattern {glob!r} matches no item{hint}")
+    return UnknownItem(f"the pattern {glob!r} matches no item{hint}. {dataset.how_it_was_read()}")

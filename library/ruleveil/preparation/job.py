@@ -110,7 +110,7 @@ def prepare(
     """`mined` is what the caller has mined of this dataset already."""
     data, release = dataset.transactions, earlier.next_release if earlier else 0
     columns = prepare_columns(dataset, spec, release)
-    protected = _protected(dataset, spec)
+    protected = _protected(dataset, spec, earlier)
     if earlier:
         _check_fits(earlier, dataset, spec)
     # An earlier release was edited to the margins that its seed drew, and cannot be edited further.
@@ -124,9 +124,8 @@ def prepare(
         }
         mined = mined.under(spec.model_copy(update=picked))
     lowered = spec.thresholds.lowered(exact(spec.margin)) if spec.has_thresholds else None
-    earlier_marks = earlier.marks if earlier else ()
     selection = select(
-        dataset, spec.sensitive, mined, lowered, unlinks=spec.unlinks, earlier_marks=earlier_marks
+        dataset, spec.sensitive, mined, lowered, unlinks=spec.unlinks, earlier=earlier, protected=protected
     )
     history = History(earlier, data, key_hashes(dataset), unlinks=spec.unlinks) if earlier else None
     rows = columns.rows
@@ -151,10 +150,17 @@ def key_hashes(dataset: Dataset) -> Ints | None:
     return None if keys is None else hashes(keys)
 
 
-def _protected(dataset: Dataset, spec: HidingSpec) -> frozenset[str]:
+def _protected(dataset: Dataset, spec: HidingSpec, earlier: Ledger | None) -> frozenset[str]:
     names = [entry for entry in spec.protect if isinstance(entry, str)]
-    check_items(names, dataset.transactions.labels)
-    matched = (matching_items(entry, dataset) for entry in spec.protect if not isinstance(entry, str))
+    check_items(
+        set(names).difference(earlier.sent.transactions.labels if earlier else ()),
+        dataset.transactions.labels,
+    )
+    matched = (
+        matching_items(entry, dataset, may_be_absent=earlier is not None)
+        for entry in spec.protect
+        if not isinstance(entry, str)
+    )
     return frozenset(names).union(*matched)
 
 

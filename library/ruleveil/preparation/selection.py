@@ -12,11 +12,13 @@ from ruleveil.core.names import check_items, spellings
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import Thresholds
 from ruleveil.core.transactions import Transactions
-from ruleveil.errors import BudgetExceeded, LimitExceeded, UnknownRule
+from ruleveil.errors import BudgetExceeded, LimitExceeded, UnknownItem, UnknownRule
 from ruleveil.formats import Dataset
 from ruleveil.mining import MinedData, RuleIndex, Rules
 from ruleveil.mining.cohesion import cohesive_rules
+from ruleveil.preparation.findable import check_stand_alone
 from ruleveil.preparation.globs import Selector, matching_items
+from ruleveil.releases import Ledger
 from ruleveil.schemas.marks import (
     Cohesion,
     Itemset,
@@ -54,6 +56,10 @@ class Matcher:
         for a, b in product(lefts, rights):
             if a != b and (either is None or a in either or b in either):
                 yield SensitiveRule((a,), (b,))
+
+    def matches(self, rule: SensitiveRule) -> bool:
+        parts = {"antecedent": rule.antecedent, "consequent": rule.consequent, "itemset": rule.items}
+        return all(not names.isdisjoint(parts[part]) for part, names in self.items.items())
 
     def select(self, index: RuleIndex) -> list[SensitiveRule]:
         rules = index.rules
@@ -94,20 +100,29 @@ def select(
     lowered: Thresholds | None,
     *,
     unlinks: bool = False,
-    earlier_marks: Collection[str] = (),
+    earlier: Ledger | None = None,
+    protected: Collection[str] = (),
 ) -> Selection:
-    """Patterns select rules at `lowered`, if given. A mark of an earlier release may match no item now."""
+    """Patterns select rules at `lowered`, if given. What an `earlier` release had may be absent now."""
     data = dataset.transactions
 
     def find(mark: Sensitive, selector: Selector) -> set[str]:
-        return matching_items(selector, dataset, may_be_absent=mark.model_dump_json() in earlier_marks)
+        return matching_items(
+            selector, dataset, may_be_absent=mark.model_dump_json() in (earlier.marks if earlier else ())
+        )
 
     patterns = tuple(_matcher(mark, find) for mark in marks if isinstance(mark, Pattern))
     products = [find(mark, mark.products) for mark in marks if isinstance(mark, Products)]
     if patterns and lowered:
         mined.prefetch(lowered)
     named = _limited(_named(marks, mined))
-    check_items((item for rule in named for item in rule.items), data.labels)
+    names = {item for rule in named for item in rule.items}
+    matched = [*products, *(items for pattern in patterns for items in pattern.items.values())]
+    check_stand_alone(names.union(*matched), dataset, protected)
+    try:
+        check_items(names.difference(earlier.sent.transactions.labels if earlier else ()), data.labels)
+    except UnknownItem as error:
+        raise UnknownItem(f"{error}. {dataset.how_it_was_read()}") from None
     matches: tuple[SensitiveRule, ...] = ()
     # Moving a product's lines ends nearly all its rules at once, so they need not be listed first.
     only_products = unlinks and all(len(pattern.items) == 1 for pattern in patterns)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ruleveil.mining.links import TOP_PARTNERS
 from ruleveil.reporting.links import partners_found
 from ruleveil.schemas.links import LinkResult
 
@@ -15,9 +16,9 @@ def analyst_finds(links: Sequence[LinkResult]) -> str:
     else:
         sentence = f"An analyst cannot tell {_share(links, links, 'any of the ')} from chance."
     if (found := partners_found(links)) is not None:
-        sentence += (
-            f" Asked what goes with a secret product, the copy names {found:.0%} of its best partners."
-        )
+        ranked = max(link.ranked for link in links)
+        sentence += f" Asked what goes with a secret product, the copy names {found:.0%} of its best partners"
+        sentence += f" (a guess would name {min(1, TOP_PARTNERS / ranked):.0%})." if ranked else "."
     if low := [link for link in links if link.below_chance]:
         names = "; ".join(link.subject for link in low[:3]) + " and others" * (len(low) > 3)
         sentence += f" These now stand out by meeting less often than chance: {names}."

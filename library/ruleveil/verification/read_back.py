@@ -10,6 +10,7 @@ from ruleveil._utils.arrays import distinct
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
+from ruleveil.errors import EditsWouldShow
 from ruleveil.formats import Dataset, read
 from ruleveil.formats.dataset import Written
 
@@ -19,6 +20,7 @@ class WrittenFile:
     """An output that nobody may have yet."""
 
     path: Path
+    original: Dataset
     written: Written
     intended: FileRows
     """What the file should read as."""
@@ -33,6 +35,11 @@ def read_back(file: WrittenFile) -> tuple[FileRows, FileRows | None]:
         dataset.transactions, intended.transactions.take(order)
     ):
         raise RuntimeError("the written file does not read back as the edited data")
+    if habit := file.original.habit_broken_by(dataset):
+        raise EditsWouldShow(
+            f"there is no release, because {habit}. That usually means that the file was misread. "
+            f"{file.original.how_it_was_read()} Correct the reading options."
+        )
     rows = replace(dataset.rows(list(intended.columns)), known_classes=intended.classes.take(order))
     if not len(unknown := file.edits.unknown):
         return rows, None

@@ -59,7 +59,10 @@ def test_a_failure_says_not_to_share(example):
 
 
 def test_hiding_nothing_is_no_success(example):
-    report = example(sensitive=[{"match": {"any": "h"}}])
+    """Version 0.1.0 stored such reports."""
+    report = example()
+    audit = report.audit.model_copy(update={"links": [], "rules": []})
+    report = report.model_copy(update={"sensitive": [], "audit": audit})
     assert verdict(report) == ("warn", "Nothing was hidden")
 
 

@@ -130,7 +130,7 @@ def test_a_named_rule_is_hidden_however_many_rules_there_are(run, width):
 
 
 def test_data_with_no_rules_is_a_valid_job(run):
-    report = run([["fig"], ["rye"], ["oil"]], "fig=>rye", min_support=0.3, min_confidence=0.5).report
+    report = run([["fig", "rye"], *"abcde"], "fig=>rye", min_support=0.3, min_confidence=0.5).report
     assert (report.verified, report.counts.rules, report.counts.removed) == (True, 0, 0)
     assert (report.metrics.misses_cost, report.metrics.completeness) == (0, 1)
     assert "Not visible in the original" in report.notes[0]

@@ -57,12 +57,14 @@ def test_a_pattern_can_match_a_label_column(tmp_path):
 
 
 def test_a_match_that_hiding_creates_is_hidden_too(tmp_path):
-    source = write_baskets(tmp_path / "in.dat", ["ab", "ab", "ac", "ac"])
-    marks = [rule("b=>a"), {"match": {"consequent": "c"}}]
+    baskets = [["own-ale", "own-pie"]] * 2 + [["own-ale", "rival-ale"]] * 2
+    source = write_baskets(tmp_path / "in.dat", baskets)
+    marks = [{"match": {"antecedent": "own*", "consequent": "*ale"}}]
     spec = {"min_support": 0.5, "min_confidence": 0.6, "margin": 0, "hider": "mdsrrc"}
     result = ruleveil.sanitize(source, output=tmp_path / "out.dat", sensitive=marks, **spec)
-    assert [*map(str, result.report.sensitive)] == ["b => a", "a => c"]
-    assert not is_visible(read_baskets(result.output), rule("a=>c"), 0.5, 0.6)
+    assert [*map(str, result.report.sensitive)] == ["own-pie => own-ale", "own-ale => rival-ale"]
+    created = {"antecedent": ["own-ale"], "consequent": ["rival-ale"]}
+    assert not is_visible(read_baskets(result.output), created, 0.5, 0.6)
 
 
 def test_a_sensitive_itemset_becomes_infrequent(source, tmp_path):

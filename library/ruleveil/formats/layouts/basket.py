@@ -8,9 +8,10 @@ import numpy as np
 from ruleveil._utils.arrays import Bools, Ints, distinct, offsets, spans
 from ruleveil.formats import words
 from ruleveil.formats.containers.line_items import LineItems, are_nested
+from ruleveil.formats.dataset import Dataset
 from ruleveil.formats.grid import Grid, commonest
 from ruleveil.formats.item_names import WHOLE_NUMBER, without_point_zero
-from ruleveil.formats.layouts import keys, packing
+from ruleveil.formats.layouts import habits, keys, packing
 from ruleveil.formats.layouts.base import GridDataset, filled_cells
 from ruleveil.formats.layouts.draft import Mentions, RowPlan, Speller
 from ruleveil.formats.texts import Texts
@@ -56,6 +57,13 @@ class Baskets(GridDataset):
         elif self._step > 1:
             grid = Grid.rectangle(self._item_cells[:, 0].reshape(len(grid), -1), grid.lines, grid.lexicon)
         return filled_cells(grid, self.options)
+
+    def habit_broken_by(self, release: Dataset) -> str | None:
+        if self._nested or not isinstance(release, Baskets):
+            return None
+        if self.options.item_separator:
+            return habits.broken_in_one_cell(self.body, release.body, self.transactions.labels)
+        return habits.broken_in_cells(self.body, release.body, self.options.ignore_items)
 
     def _edited(self, plan: RowPlan, speller: Speller) -> Grid:
         items = self.contents.grid

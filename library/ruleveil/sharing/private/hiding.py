@@ -89,10 +89,13 @@ class _RemoteHider:
         """None if the moves depend on columns. Products need no search, so they never go to the service."""
         job = self.job
         if not job.spec.unlinks:
-            return [condition.rule for condition in problem.conditions]
-        if problem.products or job.has_one_length or job.rows.classes.move_classes.any():
+            rules = [condition.rule for condition in problem.conditions]
+        elif problem.products or job.has_one_length or job.rows.classes.move_classes.any():
             return []
-        return list(dict.fromkeys([*job.selection.named, *job.secrets.rules]))
+        else:
+            rules = list(dict.fromkeys([*job.selection.named, *job.secrets.rules]))
+        # The service would refuse a rule that its baskets lack.
+        return [rule for rule in rules if problem.data.count_named(rule.items)]
 
     def _request(self, rules: list[SensitiveRule], problem: Problem, options: Options) -> dict[str, Any]:
         data, spec = problem.data, self.job.spec

@@ -16,6 +16,7 @@ from ruleveil.core.thresholds import exact
 from ruleveil.formats import Dataset
 from ruleveil.mining import Itemsets, MinedData, Rules
 from ruleveil.mining.rule_index import RuleIndex
+from ruleveil.preparation.findable import never_together, nothing_to_hide
 from ruleveil.preparation.selection import select
 from ruleveil.schemas.report import Sides
 from ruleveil.schemas.rule import csv_lines
@@ -40,6 +41,14 @@ def share_rules(
         selection = select(dataset, spec.sensitive, mined, spec.thresholds.lowered(exact(spec.margin)))
         products = (SensitiveRule((), (name,)) for name in sorted(selection.marked_products))
         sensitive_rules = [*selection.rules, *products]
+        for rule in selection.named:
+            if not dataset.transactions.count_named(rule.items):
+                raise never_together(rule, dataset)
+        if (
+            not all(any(map(pattern.matches, selection.rules)) for pattern in selection.patterns)
+            or not sensitive_rules
+        ):
+            raise nothing_to_hide("a mark selects no rule at these thresholds", dataset)
         rules = mined.rules(spec.thresholds)
         progress("pruning", 0)
         pruner = _Pruner(rules.itemsets, [rule.items for rule in sensitive_rules])

@@ -1,0 +1,74 @@
+"""Checks that each mark finds a secret in the file, before anything is hidden."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+
+from ruleveil.core.sensitive_rule import SensitiveRule
+from ruleveil.core.transactions import Transactions
+from ruleveil.hiding.pattern_search import PatternSearch
+from ruleveil.preparation.findable import never_together, nothing_to_hide
+from ruleveil.preparation.job import PreparedJob
+from ruleveil.views.projection import project
+from ruleveil.views.requirements import Requirements
+
+_FAMILIAR = 0.5
+"""In a chain, the least share of a file's lines whose items the earlier releases have too."""
+
+
+def check_secrets_are_present(job: PreparedJob, requirements: Requirements, patterns: PatternSearch) -> None:
+    """Raise `NothingToHide`. Later in a chain an absent product is normal, unless most items are new too."""
+    finder = _Finder(job, requirements)
+    if job.history:
+        data, known = job.data, job.history.ledger.sent.transactions.ids
+        familiar = sum(
+            count
+            for label, count in zip(data.labels, data.item_counts.tolist(), strict=True)
+            if label in known
+        )
+        is_any_present = finder.has_any(job.rules) or job.selection.products
+        if not is_any_present and familiar < _FAMILIAR * len(data.items):
+            raise nothing_to_hide(
+                "no secret occurs, and most items are new since the last release", job.dataset
+            )
+        return
+    for rule in job.selection.named:
+        if not finder.has_any([rule]):
+            raise never_together(rule, job.dataset)
+    for pattern in job.selection.patterns:
+        if job.spec.unlinks:
+            is_found = bool(pattern.products) or finder.has_any(pattern.pairs())
+        else:
+            is_found = patterns.has_skipped_a_view or any(map(pattern.matches, patterns.all_rules))
+        if not is_found:
+            globs = pattern.mark.match.model_dump_json(exclude_none=True)
+            what = "no items that occur together" if job.spec.unlinks else "no rule at these thresholds"
+            raise nothing_to_hide(f"the pattern {globs} selects {what}", job.dataset)
+    if not (job.rules or job.selection.patterns or job.selection.products):
+        raise nothing_to_hide("the marks select no rule at these thresholds", job.dataset)
+
+
+class _Finder:
+    def __init__(self, job: PreparedJob, requirements: Requirements) -> None:
+        self._job, self._requirements = job, requirements
+
+    def has_any(self, rules: Iterable[SensitiveRule]) -> bool:
+        """Whether the items of some rule occur together, if only in a view, such as by customer."""
+        rules = list(rules)
+        return any(self._job.data.count_named(rule.items) for rule in rules) or any(
+            (renamed := rule.renamed(names)) and seen.count_named(renamed.items)
+            for names, seen in self._joined_views
+            for rule in rules
+        )
+
+    @cached_property
+    def _joined_views(self) -> list[tuple[Mapping[str, str], Transactions]]:
+        return list(self._views())
+
+    def _views(self) -> Iterator[tuple[Mapping[str, str], Transactions]]:
+        job = self._job
+        for requirement in self._requirements.each:
+            view = requirement.view
+            if view.is_grouped or (view.names and view.declared):
+                yield from (
+                    (view.names, part.transactions()) for part in project(job.rows, job.data, requirement)
+                )

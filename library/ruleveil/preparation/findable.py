@@ -1,0 +1,84 @@
+"""Refuses a job whose secrets are not in the file as it was read. Hiding them would prove nothing."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+
+from ruleveil.core.sensitive_rule import SensitiveRule
+from ruleveil.errors import AmbiguousFile, NothingToHide
+from ruleveil.formats import Dataset
+
+_NUMBER = r"\d+(?:[.,]\d+)?"
+_WRAPPING = r"""(?:c\(|[\[{"'])"""
+# Product names do not look like these, so one is enough.
+_SURE = {
+    "a quantity": (
+        rf"{_NUMBER} ?[x\u00d7*] (.+)",
+        rf"(.+?) ?[=*] ?{_NUMBER}",
+        r"(\d+)\.0+",
+        r"(.+)\(\d\.\d+\)",
+    ),
+    "an id": (r"\w*\d ?[:;|\t] ?(.+)",),
+    "brackets or quotes": (rf"""{_WRAPPING}+(.+?)["']*[)\]}}]?""", r"""(.+?)["']*[\]}]""", r"(.+)[,;|]"),
+}
+# A real name may look like these, as `60 cake cases` does, so it takes a good share of the items.
+_LIKELY = {
+    "a quantity": (
+        rf"{_NUMBER} (.+)",
+        rf"(.+) [x\u00d7] ?{_NUMBER}",
+        rf"(.+?) ?\({_NUMBER}\)",
+        rf"(.+?): ?{_NUMBER}",
+    )
+}
+_ZERO_PADDED = re.compile(r"0+(\d+)")
+_LEAST_ITEMS, _LEAST_SHARE = 3, 0.05
+_SHOWN = 3
+
+
+def nothing_to_hide(cause: str, dataset: Dataset) -> NothingToHide:
+    return NothingToHide(
+        f"{cause}, so there is nothing to hide. {dataset.how_it_was_read()} "
+        "If that is wrong, correct the reading options. If it is right, correct or drop the mark."
+    )
+
+
+def never_together(rule: SensitiveRule, dataset: Dataset) -> NothingToHide:
+    return nothing_to_hide(f"the items of '{rule}' never occur together", dataset)
+
+
+def check_stand_alone(marked: Collection[str], dataset: Dataset, acknowledged: Iterable[str] = ()) -> None:
+    """`2 x oat milk` would keep the rules of `oat milk`, under a verdict that they are hidden."""
+    if dataset.summary.layout == "table":
+        return
+    labels = dataset.transactions.labels
+    known = {*marked, *acknowledged}
+    # A workbook that was once read as stored, and is now read as shown, has `00007` for `7`.
+    for name, padded in _names_inside(_ZERO_PADDED, labels, marked).items():
+        if name not in dataset.transactions.ids and known.isdisjoint(padded):
+            raise AmbiguousFile(
+                f"the file has {padded[0]!r} but not the marked {name!r}. {dataset.how_it_was_read()} "
+                "Mark the name as it is spelled now, or read a workbook with `as_shown` set to false."
+            )
+    for patterns, is_sure in ((_SURE, True), (_LIKELY, False)):
+        for attached, pattern in ((what, each) for what, several in patterns.items() for each in several):
+            inside = _names_inside(re.compile(pattern), labels, marked)
+            is_habit = len(inside) >= max(_LEAST_ITEMS, _LEAST_SHARE * len(labels))
+            for name in sorted(inside.keys() & marked) if is_sure or is_habit else ():
+                if others := [label for label in inside[name] if label not in known]:
+                    raise AmbiguousFile(
+                        f"{name!r} also stands inside other items with {attached} attached, such as "
+                        f"{', '.join(map(repr, others[:_SHOWN]))}, and those would not be hidden. "
+                        f"{dataset.how_it_was_read()} Correct the reading options or the file. If these "
+                        "really are other items, mark them too, or list them in `protect`."
+                    )
+
+
+def _names_inside(
+    pattern: re.Pattern[str], labels: Sequence[str], marked: Collection[str]
+) -> dict[str, list[str]]:
+    """For each item or marked name, the other items that are that name with something attached."""
+    names, found = {*labels, *marked}, defaultdict(list)
+    for match in filter(None, map(pattern.fullmatch, labels)):
+        if match[1] in names:
+            found[match[1]].append(match[0])
+    return found
