@@ -102,8 +102,7 @@ def test_the_command(file):
     assert "isl: Could not hide" in shown
     assert "These invent data: rrlr." in shown
     assert json.loads(run("--hider hf --json").stdout)["ranking"][0]["counts"]["damage"] == 28
-    assert any(
-        line.split()[:3] == ["hf", "yes", "thresholds"] and "28" in line for line in shown.splitlines()
-    )
+    leaks, costs = (line.split() for line in shown.splitlines() if line.split()[:1] == ["hf"])
+    assert (leaks[1:3], costs[3]) == (["yes", "thresholds"], "28")
     assert json.loads(run("--hider dsr --json").stdout)["ranking"][0]["counts"]["lost"] == 10
     assert run("--hider isl").exit_code == 3
