@@ -62,7 +62,7 @@ def peak_memory(pid: int) -> Iterator[list[int]]:
         watcher.join()
 
 
-def measure(transactions: int, folder: Path) -> list[str]:
+def measure(transactions: int, secrecy: str, folder: Path) -> list[str]:
     shop = folder / "shop.dat"
     write_shop(shop, transactions)
     with (
@@ -76,7 +76,7 @@ def measure(transactions: int, folder: Path) -> list[str]:
         rules = api.entries(api.run("mine", dataset["id"], **THRESHOLDS)["links"]["rules"], limit=1000)
         mined = time.perf_counter()
         marks = [{"id": rule["id"]} for rule in random.Random(1).sample(rules, SENSITIVE)]
-        job = api.submit("sanitize", dataset["id"], sensitive=marks, **THRESHOLDS)
+        job = api.submit("sanitize", dataset["id"], sensitive=marks, secrecy=secrecy, **THRESHOLDS)
         while job["status"] in ("queued", "running"):
             job = api.read(f"/v1/jobs/{job['id']}", wait=30)
         if job["error"]:
@@ -91,13 +91,15 @@ def measure(transactions: int, folder: Path) -> list[str]:
 
 
 def main() -> None:
-    headings = "Transactions|Items|Distinct|Rules|Upload and read, s|Mine, s|Sanitize and download, s"
+    headings = "Secrecy|Transactions|Items|Distinct|Rules|Upload and read, s|Mine, s|Sanitize and download, s"
     headings += "|of which hiding|of which audit|Total, s|Peak MB"
     print("| " + headings.replace("|", " | ") + " |")
     print("| ---: " * (headings.count("|") + 1) + "|")
     for transactions in map(int, sys.argv[1:] or ["100000", "1000000"]):
-        with TemporaryDirectory() as folder:
-            print("| " + " | ".join(measure(transactions, Path(folder))) + " |", flush=True)
+        for secrecy in ("unlinked", "thresholds"):
+            with TemporaryDirectory() as folder:
+                cells = [f"`{secrecy}`", *measure(transactions, secrecy, Path(folder))]
+                print("| " + " | ".join(cells) + " |", flush=True)
 
 
 if __name__ == "__main__":

@@ -38,6 +38,7 @@ def run_kernel(root):
     return int(result), int(hits) > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("statement", "constant"),
     [
@@ -53,6 +54,7 @@ def test_a_changed_constant_gives_a_fresh_cache(tmp_path, statement, constant):
     assert run_kernel(tmp_path) == (2, False)
 
 
+@pytest.mark.slow
 def test_a_change_to_a_file_that_no_kernel_imports_keeps_the_cache(tmp_path):
     package = write_package(tmp_path, "from sample.constants import LIMIT", "LIMIT")
     assert run_kernel(tmp_path) == (1, False)

@@ -69,6 +69,7 @@ def test_the_output_keeps_the_encoding(tmp_path, encoding, mark, options):
     assert (tmp_path / "out").read_bytes() == f"{mark}1;żurek\r\n".encode(encoding)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_the_first_accent_may_come_late(tmp_path, encoding):
     text = ("a long and plain name,jam\n" * 100_000) + "crème brûlée,café au lait\n"
@@ -85,6 +86,7 @@ def test_a_code_page_is_told_from_few_accents(tmp_path, encoding, plain, name, s
     assert baskets(read(saved(tmp_path, text.encode(encoding))))[-1] == {name, "sok"}
 
 
+@pytest.mark.slow
 def test_the_first_accent_may_straddle_two_blocks(tmp_path):
     text = ("plain tea,jam\n" * 200_000)[: BLOCK_BYTES - 1] + "ème\n"
     assert text.split()[-1].rpartition(",")[2] in "".join(baskets(read(saved(tmp_path, text)))[-1])
@@ -272,6 +274,7 @@ def test_a_small_file_cannot_claim_much_memory(tmp_path, make, cause):
         read(saved(tmp_path, make()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("container", ["xlsx", "parquet", "parquet of lists"])
 def test_a_small_file_that_repeats_a_long_text_is_refused_before_it_is_spelled_out(tmp_path, container):
     path, text, repeats = tmp_path / "repeats", "x" * 30_000, 80_000

@@ -47,6 +47,7 @@ def reading_flags(words):
     return options | ({"header": True} if "--header" in words else {})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
 def test_the_result_is_right_or_the_message_names_the_cause(case, tmp_path, monkeypatch, capsys):
     name, expected = case["file"], case["expected"]

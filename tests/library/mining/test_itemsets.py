@@ -40,6 +40,7 @@ def shaped_baskets(seed):
     return [basket + everywhere + ["x"] * ("a" in basket) for basket in baskets]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(60))
 def test_all_miners_match_brute_force_in_one_order(seed):
     baskets, min_count = shaped_baskets(seed), (1, 2, 3, 7, 40)[seed % 5]

@@ -120,6 +120,7 @@ def test_a_count_exactly_on_the_threshold_must_fall(run):
     assert (report.sensitive[0].visible_before, report.sensitive[0].after.count) == (True, 6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width", [12, 40])
 def test_a_named_rule_is_hidden_however_many_rules_there_are(run, width):
     basket = [f"i{number}" for number in range(width)]

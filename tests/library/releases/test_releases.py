@@ -49,6 +49,7 @@ def lines(baskets, first=0):
     ]
 
 
+@pytest.mark.slow
 def test_a_growing_basket_file_repeats_what_was_sent(release):
     baskets = random_baskets(1, n=600)
     sent = []
@@ -115,6 +116,7 @@ def test_what_was_secret_stays_secret(release):
     assert not is_visible(output, SECRET, **THRESHOLDS, margin=0.1)
 
 
+@pytest.mark.slow
 def test_a_rule_that_the_earlier_release_shows_cannot_be_taken_back(release):
     baskets = random_baskets(7, n=210)
     release(baskets[:200])
@@ -142,6 +144,7 @@ def test_a_table_must_be_binned_as_it_was(tmp_path):
     assert read_rows(tmp_path / "out.csv")[: len(sent)] == sent
 
 
+@pytest.mark.slow
 def test_a_slice_that_grows_past_the_floor_can_still_be_released(release):
     def month(first):
         towns = {"small": ["abx"] * 30 + ["xy"] * 30, "large": ["ay", "bx"] * 250}

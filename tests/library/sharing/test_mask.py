@@ -53,6 +53,7 @@ def test_estimators_undo_noise_that_falls_exactly_as_expected(estimator):
     assert estimates(np.array([[0], [1], [2]])) / 64 == pytest.approx([7, 7, 8], abs=0.02)
 
 
+@pytest.mark.slow
 def test_groceries_can_be_mined_through_the_noise(command, groceries, seeded_noise):
     ran = command("randomize", groceries.path, "--min-support", 0.02, "-o", "out.csv", "--report", "r.json")
     report, truth = (

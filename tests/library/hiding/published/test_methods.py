@@ -161,6 +161,7 @@ def test_hmau_drops_the_transactions_that_hold_least_else():
     assert case.run("hmau").edits.rows.tolist() == [1, 3]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hider", "options"),
     [

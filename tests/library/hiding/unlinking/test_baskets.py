@@ -44,6 +44,7 @@ def test_a_rule_goes_down_to_chance_and_every_total_stays(hide, secret, threshol
     assert result.report.cost_thresholds.given == bool(thresholds)
 
 
+@pytest.mark.slow
 def test_links_scatter_as_chance_would_and_do_not_line_up_under_the_bound(hide):
     links = [link(hide(shop_baskets(seed, n=800))[0]) for seed in range(16)]
     assert abs(statistics.mean(links)) < 0.75
@@ -131,6 +132,7 @@ def test_a_protected_item_never_moves(hide, protected):
     assert {item for _, item in changed_cells(baskets, output)} == {"crib", "roast"} - {protected}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("spec", "cause"),
     [

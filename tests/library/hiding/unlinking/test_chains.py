@@ -32,6 +32,7 @@ def links(rows):
     return [link(regroup(rows, by, "item")) for by in ("order", "customer")]
 
 
+@pytest.mark.slow
 @each_secret
 def test_each_month_and_the_union_are_unlinked(send, marks):
     sent = [send(month(number), sensitive=marks) for number in range(1, 6)]
@@ -41,6 +42,7 @@ def test_each_month_and_the_union_are_unlinked(send, marks):
     assert totals(union, "month") == totals(shop_lines(2, months=range(1, 6)), "month")
 
 
+@pytest.mark.slow
 @each_secret
 def test_a_growing_file_repeats_every_moved_line_in_its_place(send, marks):
     rows, sent = [], []

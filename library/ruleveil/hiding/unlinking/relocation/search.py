@@ -62,6 +62,7 @@ def relocate(
         if (standing := (_unmet(now, aims), cost if number else math.inf)) <= least:
             best, least = now, standing
         notes = [] if model.complete else [PARTLY_TRACKED]
+        del model  # It is several times the size of the data, and the next round builds another.
         if number and not least[0]:
             break
     return best, notes
