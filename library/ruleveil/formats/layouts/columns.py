@@ -75,7 +75,8 @@ class ItemsInColumns(GridDataset):
         cells, mentions = self._cells[plan.origins], self.contents.mentions.cells
         rows, slots = np.divmod(mentions[plan.removed], len(self.slots))
         rows, slots = plan.moved[rows][plan.moved[rows] >= 0], slots[plan.moved[rows] >= 0]
-        new = plan.groups >= len(self.contents.firsts)
+        new = np.ones(len(cells), np.bool_)
+        new[plan.moved[plan.moved >= 0]] = False
         absent = np.zeros(len(self.slots), np.int32)
         for slot in range(len(self.slots)) if new.any() else distinct(slots).tolist():
             absent[slot] = self._absent(slot, speller)

@@ -1,15 +1,17 @@
 """A column for each item."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools
+from ruleveil._utils.arrays import Bools, members, pack
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats import words
 from ruleveil.formats.grid import Grid, commonest
 from ruleveil.formats.layouts.columns import ItemsInColumns
-from ruleveil.formats.layouts.draft import Mentions, Speller
+from ruleveil.formats.layouts.draft import Additions, Mentions, Speller
+from ruleveil.formats.layouts.planning import NewRows
 from ruleveil.formats.texts import Texts
 
 
@@ -34,6 +36,36 @@ class OneHot(ItemsInColumns):
     def _find_items(self) -> tuple[Grid, Mentions, Texts]:
         cells = np.flatnonzero(self._present[self._cells]).astype(np.int32)
         return self._grid, Mentions(cells, cells % len(self.slots)), Texts.of(self._names(self.slots))
+
+    def _new_rows(self, added: Additions, kept: Sequence[int]) -> NewRows:
+        """An item that moves from several rows needs as many at its destination, or a cell would be lost."""
+        new, contents = super()._new_rows(added, kept), self.contents
+        _, cells, counts = np.unique(pack(added.groups, added.items), return_inverse=True, return_counts=True)
+        repeated = np.flatnonzero(counts[cells] > 1)
+        if not len(repeated):
+            return new
+        rows, starts = members(contents.groups, len(contents.firsts))
+        hosts, used, first_new = (
+            new.hosts.copy(),
+            np.zeros(len(counts), np.int64),
+            len(self.body) + len(new.groups),
+        )
+        extra: dict[tuple[int, int], int] = {}
+        for line in repeated.tolist():
+            group, turn = int(added.groups[line]), int(used[cells[line]])
+            used[cells[line]] += 1
+            if starts[group] + turn < starts[group + 1]:
+                hosts[line] = rows[starts[group] + turn]
+            else:
+                hosts[line] = extra.setdefault((group, turn), first_new + len(extra))
+        groups = np.array([group for group, _ in extra], np.int64)
+        lasts = contents.lasts[groups]
+        return NewRows(
+            np.append(new.origins, lasts),
+            np.append(new.groups, groups),
+            np.append(new.places, lasts + 0.5),
+            hosts,
+        )
 
     def _labels(self, slot: int, values: Texts) -> list[str]:
         present = words.among(values, words.OPPOSITES) | (words.numbers(values, decimal_comma=False) > 0)

@@ -194,6 +194,8 @@ class Side:
         others = [side for side in self.sides.with_amounts if side is not self]
         terms = [*self.sides.row_sums, *(side._term for side in others if side._looks_per_line)]
         search, total = Search(self.contents, terms, self._notation.decimals[1], titled), None
+        if not self.sides.are_lines and (total := search.row_total(self._amounts)):
+            return total
         if not per_line or self._is_per_group:
             stated = self._amounts[self.order_rows]
             charges = [

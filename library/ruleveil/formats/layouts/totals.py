@@ -34,6 +34,7 @@ class Total:
     decimals: int
     per_order: bool  # whether it grows by whole orders, or line by line
     scopes: Ints | None = None  # for each row, the rows among which it runs on; None for its order
+    per_row: bool = False  # whether it adds up its own row alone
 
     def recomputed(self, stated: Floats, contents: Contents, outcome: EditedRows) -> Floats:
         """For each row of the output. Whatever `stated` has beyond the sum, such as shipping, stays."""
@@ -47,7 +48,9 @@ class Total:
 
     def _sums(self, factors: Sequence[Floats], groups: Ints, scopes: Ints | None) -> Floats:
         amounts = np.prod(factors, axis=0)
-        if not self.per_order:
+        if self.per_row:
+            sums = amounts
+        elif not self.per_order:
             sums = _running(amounts, groups if scopes is None else scopes)
         elif scopes is None:
             sums = _sum_by(groups, amounts)[groups]
@@ -67,6 +70,21 @@ class Search:
     terms: Sequence[Term]
     decimals: int
     titled: bool  # as a total, so that a few matching orders are proof enough
+
+    def row_total(self, stated: Floats) -> Total | None:
+        """`stated` has an amount for each row. Only orders of several rows tell it from their total."""
+        groups = self.contents.groups
+        sample = np.flatnonzero(np.isfinite(stated) & (np.bincount(groups) > 1)[groups])[:_SAMPLE]
+        if not len(sample):
+            return None
+        sums = self._amounts(sample)
+        shares = self._shares(stated[sample], sums)
+        at = int(shares.argmax())
+        return (
+            replace(self._total(at, 1, sums[at], per_order=False), per_row=True)
+            if shares[at] > _MOST
+            else None
+        )
 
     def order_total(self, stated: Floats, charges: Sequence[Floats], *, lone_lines: bool) -> Total | None:
         """`stated` and `charges`, such as shipping, have an amount for each group.
