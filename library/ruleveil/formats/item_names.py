@@ -1,5 +1,10 @@
 """The item that a cell names, without the quantity or the `.0` that may be written with it."""
 
+import re
+
+import numpy as np
+
+from ruleveil._utils.arrays import Floats
 from ruleveil.formats.texts import Texts
 from ruleveil.schemas.read_options import Quantities, ReadOptions
 
@@ -24,6 +29,14 @@ def without_quantity(values: Texts, style: Quantities) -> Texts:
     names = values.without(QUANTITIES[style])
     (emptied,) = (~names.filled()).nonzero()
     return names.put(emptied, values.take(emptied))
+
+
+def quantities_in(values: Texts, style: Quantities) -> Floats:
+    """A bare name counts as 1, and a blank as 0."""
+    names = without_quantity(values, style)
+    rests = (text.removesuffix(name).removeprefix(name) for text, name in zip(values, names, strict=True))
+    found = (re.search(_AMOUNT, rest) for rest in rests)
+    return np.array([float(each[0].replace(",", ".")) if each else 1.0 for each in found]) * values.filled()
 
 
 def without_point_zero(values: Texts) -> Texts:

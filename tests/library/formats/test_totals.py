@@ -7,7 +7,16 @@ from itertools import groupby
 import pytest
 
 from ruleveil.formats import read
-from tests.library.formats.files import edited, moves_of, random_moves, read_csv, saved, write_csv, written
+from tests.library.formats.files import (
+    edited,
+    moved,
+    moves_of,
+    random_moves,
+    read_csv,
+    saved,
+    write_csv,
+    written,
+)
 
 LONG = {"layout": "long", "transaction": ["order"], "item": "item"}
 SPELLINGS = {
@@ -101,3 +110,24 @@ def test_a_total_that_adds_up_nothing_here_is_named(tmp_path):
     assert data.stale_totals(["age"]) == []
     data = read(saved(tmp_path, "id,amount,items\n4,9.10,tea|jam\n9,1.70,oil\n"))
     assert data.stale_totals(["amount"]) == ["amount"]
+
+
+@pytest.mark.parametrize("style", ["{n} x {item}", "{item} x{n}", "{item} ({n})", "cells"])
+def test_a_sum_of_the_quantities_in_a_basket_follows_a_move(tmp_path, style):
+    def text(baskets):
+        def cells(basket):
+            if style == "cells":
+                return [*(cell for pair in basket.items() for cell in pair), *[""] * (6 - 2 * len(basket))]
+            return ["|".join(style.format(n=n, item=item) if n > 1 else item for item, n in basket.items())]
+
+        titles = [f"{title} {k}" for k in (1, 2, 3) for title in ("Item", "Qty")]
+        rows = [[f"A{k}", sum(basket.values()), *cells(basket)] for k, basket in enumerate(baskets)]
+        return write_csv(["order", "pieces", *(titles if style == "cells" else ["items"])], rows).decode()
+
+    rng = random.Random(1)
+    rest = [
+        {item: rng.randint(1, 4) for item in rng.sample(["7up", "jam", "rye", "tea"], 3)} for _ in range(30)
+    ]
+    original = text([{"jam": 2, "tea": 3}, {"7up": 2, "rye": 1}, *rest])
+    expected = text([{"jam": 2}, {"7up": 2, "rye": 1, "tea": 3}, *rest])
+    assert moved(tmp_path, original, [(0, 1, "tea", 0.99)]) == expected

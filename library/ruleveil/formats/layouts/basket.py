@@ -5,15 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Ints, distinct, offsets, spans
+from ruleveil._utils.arrays import Bools, Floats, Ints, distinct, offsets, spans
 from ruleveil.formats import words
 from ruleveil.formats.containers.line_items import LineItems, are_nested
 from ruleveil.formats.dataset import Dataset
 from ruleveil.formats.grid import Grid, commonest
-from ruleveil.formats.item_names import WHOLE_NUMBER, without_point_zero
+from ruleveil.formats.item_names import QUANTITIES, WHOLE_NUMBER, quantities_in, without_point_zero
 from ruleveil.formats.layouts import habits, keys, packing
 from ruleveil.formats.layouts.base import GridDataset, filled_cells
 from ruleveil.formats.layouts.draft import Mentions, RowPlan, Speller
+from ruleveil.formats.layouts.totals import Term
 from ruleveil.formats.texts import Texts
 
 _SAMPLE_ROWS = 1000
@@ -57,6 +58,28 @@ class Baskets(GridDataset):
         elif self._step > 1:
             grid = Grid.rectangle(self._item_cells[:, 0].reshape(len(grid), -1), grid.lines, grid.lexicon)
         return filled_cells(grid, self.options)
+
+    def _row_sums(self) -> list[Term]:
+        def term(place: int) -> Term:
+            return Term(self._sums(self.body, place), lambda outcome: self._sums(outcome.body, place))
+
+        has_quantities = self.options.quantities in QUANTITIES and not self._nested
+        return [term(place) for place in range(0 if has_quantities else 1, self._step)]
+
+    def _sums(self, body: Grid, place: int) -> Floats:
+        """By row: the quantities written with its items, or the numbers `place` cells after them."""
+        style, grid = self.options.quantities, body
+        if separator := self.options.item_separator:
+            grid = packing.unpack(body.lexicon.values.take(body.column(0)), body.lines, separator)
+        rows = np.repeat(np.arange(len(grid)), grid.lengths)
+        cells = np.flatnonzero((np.arange(len(rows)) - grid.indptr[rows]) % self._step == place)
+        which, values = grid.lexicon.meanings(grid.codes[cells])
+        amounts = (
+            quantities_in(values, style)
+            if style in QUANTITIES and not place
+            else words.numbers(values, decimal_comma=self.options.delimiter == ";")
+        )
+        return np.asarray(np.bincount(rows[cells], np.nan_to_num(amounts)[which], len(grid)), np.float64)
 
     def habit_broken_by(self, release: Dataset) -> str | None:
         if self._nested or not isinstance(release, Baskets):
