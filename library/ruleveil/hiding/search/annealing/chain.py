@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Floats, Ints
+from ruleveil._utils.records import records
 from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.search.annealing import steps
 from ruleveil.hiding.search.annealing.schedule import FINISH, Schedule
 from ruleveil.hiding.search.annealing.state import CONTROL, COUNTER, SAMPLE, TERM, ChainState
 from ruleveil.hiding.search.model.build import SearchSpace
-from ruleveil.hiding.search.model.records import ROWS, records
+from ruleveil.hiding.search.model.records import ROWS
 
 STAGES = 16
 FINISH_SHARE = 0.15

@@ -8,8 +8,9 @@ edit's cost.
 import math
 
 from ruleveil._utils.jit import kernel_part
+from ruleveil._utils.records import Records
 from ruleveil.hiding.search.annealing.state import ChainState
-from ruleveil.hiding.search.model.records import ROWS, ZERO, Record, Records, SearchModel
+from ruleveil.hiding.search.model.records import ROWS, ZERO, Record, SearchModel
 
 MAX_RULE_TERMS = 40_000
 EPSILON = 1e-6

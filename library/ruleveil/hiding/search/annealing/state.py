@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ruleveil._utils.arrays import Floats, Ints
-from ruleveil.hiding.search.model.records import Records, f4, f8, i4, i8, record_type
+from ruleveil._utils.records import Records, record_type
+from ruleveil.hiding.search.model.records import f4, f8, i4, i8
 
 APPLIED, TOGGLED = 1, 2
 """An edit's flags: whether it is applied, and whether the move on trial has toggled it."""

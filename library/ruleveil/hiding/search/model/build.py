@@ -7,6 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints, offsets, pack, unpack
+from ruleveil._utils.records import Records, records
 from ruleveil.core.transactions import Transactions
 from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.search.model.candidate_edits import CandidateEdits
@@ -20,9 +21,7 @@ from ruleveil.hiding.search.model.records import (
     SLOT_EDIT,
     TARGET,
     ZERO,
-    Records,
     SearchModel,
-    records,
 )
 from ruleveil.hiding.search.model.tracked_rules import TrackedRules
 

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from ruleveil._utils.arrays import Bools, Ints, offsets, pack, unpack
 from ruleveil._utils.jit import kernel
+from ruleveil._utils.records import Records, records
 from ruleveil.core.transactions import Transactions
-from ruleveil.hiding.search.model.records import COUNTER_SLOT, GROUP, Records, records
+from ruleveil.hiding.search.model.records import COUNTER_SLOT, GROUP
 
 Words = NDArray[np.uint64]
 

@@ -11,12 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ruleveil._utils.arrays import Ints, distinct, offsets, pack, positions, spans, unpack
+from ruleveil._utils.records import Records, records
 from ruleveil.core.conditions import Target
 from ruleveil.core.transactions import Transactions
 from ruleveil.hiding.limits import FREE
 from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.search.model.candidate_edits import CandidateEdits
-from ruleveil.hiding.search.model.records import ROWS, TARGET, ZERO, Records, records
+from ruleveil.hiding.search.model.records import ROWS, TARGET, ZERO
 from ruleveil.hiding.search.model.tracked_rules import TrackedRules
 from ruleveil.views.projection import ProjectedView
 

@@ -19,26 +19,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ruleveil._utils.arrays import Ints
+from ruleveil._utils.records import Records, record_type
 
-Records = Any
-"""A structured array. Kernels read its fields as attributes, which numpy's types cannot express."""
 Record = Any
 
 ZERO, ROWS = 0, 1
 """The first two counters: one that is always 0, and the number of non-empty rows."""
 
 i4, i8, f4, f8 = np.int32, np.int64, np.float32, np.float64
-
-
-def record_type(**fields: type) -> np.dtype[np.void]:
-    return np.dtype(list(fields.items()), align=True)
-
-
-def records(dtype: np.dtype[np.void], length: int, **columns: Any) -> Records:
-    table = np.zeros(length, dtype)
-    for name, column in columns.items():
-        table[name] = column
-    return table
 
 
 # A pair `first_x`, `end_x` is a half-open range in another of the model's arrays.

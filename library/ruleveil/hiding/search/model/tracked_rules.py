@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Floats, Ints, distinct
+from ruleveil._utils.records import Records, records
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.errors import BudgetExceeded
@@ -13,7 +14,7 @@ from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.search.model.candidate_edits import CandidateEdits
 from ruleveil.hiding.search.model.estimate import EditEstimate
 from ruleveil.hiding.search.model.incidence import contained, keep_cells
-from ruleveil.hiding.search.model.records import RULE, Records, records
+from ruleveil.hiding.search.model.records import RULE
 from ruleveil.mining import Itemsets, frequent_itemsets
 
 MAX_SPLITS = 1_000_000

@@ -16,16 +16,9 @@ from ruleveil._utils.arrays import (
     spans,
     unpack,
 )
+from ruleveil._utils.records import records
 from ruleveil.core.transactions import Transactions
-from ruleveil.hiding.unlinking.relocation.records import (
-    CONTROL,
-    COUNTER,
-    ENTRY,
-    GROUP,
-    Layers,
-    Lists,
-    records,
-)
+from ruleveil.hiding.unlinking.relocation.records import CONTROL, COUNTER, ENTRY, GROUP, Layers, Lists
 from ruleveil.views.projection import EARLIER, ProjectedView
 
 _SPARE_ENTRIES = 10

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints, distinct_pairs, offsets, spans
+from ruleveil._utils.records import Records
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.unlinking.aims import LinkAim
 from ruleveil.hiding.unlinking.relocation.counting import toggle_all
 from ruleveil.hiding.unlinking.relocation.layers import Layer, build_layers, lists_of
-from ruleveil.hiding.unlinking.relocation.records import CONDITION, MAX_MOVES, TERM, Layers, Records, Search
+from ruleveil.hiding.unlinking.relocation.records import CONDITION, MAX_MOVES, TERM, Layers, Search
 from ruleveil.hiding.unlinking.relocation.terms import COUNTER_FIELDS, ConditionTerms, rule_terms
 from ruleveil.hiding.unlinking.relocation.tracking import track_rules
 

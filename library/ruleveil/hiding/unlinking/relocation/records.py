@@ -1,13 +1,11 @@
 """The flat arrays that the kernels work on."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints
-
-Records = Any
-"""A structured array. Kernels read its fields as attributes, which numpy's types cannot express."""
+from ruleveil._utils.records import Records, record_type
 
 ZERO = 0
 """A counter that is always 0."""
@@ -20,19 +18,15 @@ MAX_MOVES = 128
 i4, i8, f8 = np.int32, np.int64, np.float64
 
 
-def _record(**fields: type) -> np.dtype[np.void]:
-    return np.dtype(list(fields.items()), align=True)
-
-
-GROUP = _record(first=i8, end=i8, limit=i8, first_row=i8, end_row=i8, layer=i8)
-ENTRY = _record(
+GROUP = record_type(first=i8, end=i8, limit=i8, first_row=i8, end_row=i8, layer=i8)
+ENTRY = record_type(
     item=i4,
     lines=np.int16,  # the cells that put the item in the group
     is_home=np.bool_,  # in the data: whether the row held the item before any move
 )
-COUNTER = _record(count=i8, pending=i8, touched=np.bool_)
+COUNTER = record_type(count=i8, pending=i8, touched=np.bool_)
 # A term's surplus is the lesser of `count - least` and `count - (the weighted other counts) - offset`.
-TERM = _record(
+TERM = record_type(
     itemset=i8,
     left=i8,
     right=i8,
@@ -48,7 +42,7 @@ TERM = _record(
     cost=f8,
     seen=i8,  # the last step that looked at it
 )
-CONTROL = _record(
+CONTROL = record_type(
     temperature=f8,
     jump=f8,  # the share of a rule's cost that comes at once, when it crosses its threshold
     edit_cost=f8,
@@ -68,13 +62,6 @@ CONTROL = _record(
     failing=i8,
     costly=i8,
 )
-
-
-def records(dtype: np.dtype[np.void], length: int, **columns: Any) -> Records:
-    table = np.zeros(length, dtype)
-    for name, column in columns.items():
-        table[name] = column
-    return table
 
 
 class Lists(NamedTuple):

@@ -6,9 +6,10 @@ import numpy as np
 
 from ruleveil._utils.arrays import Ints
 from ruleveil._utils.jit import as_bool, as_int, kernel, kernel_part
+from ruleveil._utils.records import Records
 from ruleveil.hiding.unlinking.relocation.counting import entry_of, has_room, settle, toggle
 from ruleveil.hiding.unlinking.relocation.proposals import propose, uniform
-from ruleveil.hiding.unlinking.relocation.records import CONDITION, RULE, Layers, Records, Search
+from ruleveil.hiding.unlinking.relocation.records import CONDITION, RULE, Layers, Search
 
 _WIDTH = 3.0
 """A rule this many transactions past its threshold bears half the part of its cost that comes gradually."""

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints, offsets
+from ruleveil._utils.records import Records, records
 from ruleveil.core.conditions import Target, UnlinkedRule
 from ruleveil.core.thresholds import Thresholds
 from ruleveil.core.transactions import Transactions
 from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.unlinking.aims import LinkAim
-from ruleveil.hiding.unlinking.relocation.records import CONDITION, FLOOR, RULE, TERM, ZERO, Records, records
+from ruleveil.hiding.unlinking.relocation.records import CONDITION, FLOOR, RULE, TERM, ZERO
 from ruleveil.hiding.unlinking.relocation.tracking import TrackedRules
 from ruleveil.mining.links import ItemLink
 
