@@ -9,13 +9,14 @@ from ruleveil.formats.texts import Texts
 from ruleveil.schemas.read_options import Quantities, ReadOptions
 
 _AMOUNT = r"-?\d+([.,]\d+)?"
-QUANTITIES: dict[Quantities, str] = {
-    "2 x tea": rf"^{_AMOUNT} ?([xX*] |\x{{d7}}) *",
+STYLES: dict[Quantities, str] = {
+    "2 x tea": rf"^{_AMOUNT} ?([xX*] |\xd7) *",
     "2 tea": r"^\d{1,3} +",
-    "tea x2": rf"( +[xX*]| *\x{{d7}}) ?{_AMOUNT}$",
+    "tea x2": rf"( +[xX*]| *\xd7) ?{_AMOUNT}$",
     "tea=2": rf" *[=:] ?{_AMOUNT}$",
     "tea (2)": rf" *\([xX]?{_AMOUNT}\)$",
 }
+QUANTITIES: dict[Quantities, str] = {**STYLES, "mixed": "|".join(STYLES.values())}
 WHOLE_NUMBER = r"\d+\.0"
 
 

@@ -5,9 +5,7 @@ from pathlib import Path
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats.containers import open_container
 from ruleveil.formats.detection import recognise
-from ruleveil.formats.detection.doubts import check_plausible
 from ruleveil.formats.detection.header import find_header
-from ruleveil.formats.layouts import LAYOUTS
 from ruleveil.formats.layouts.base import GridDataset
 from ruleveil.schemas.read_options import ReadOptions
 
@@ -22,9 +20,4 @@ def load(path: Path, options: ReadOptions, *, find_margins: bool = False) -> Gri
     if find_margins and not container.named:
         margins = {"skip_rows": None, "skip_footer": None, "skip_totals": options.skip_totals is not False}
         options = find_header(grid, options.model_copy(update=margins))
-    is_guessed = not (options.layout or (options.transaction and options.item))
-    frame, options = recognise(grid, options, named=container.named)
-    dataset = LAYOUTS[options.layout or "basket"](container, frame, options)
-    if is_guessed:
-        check_plausible(dataset.transactions, dataset.layout)
-    return dataset
+    return recognise(container, grid, options)

@@ -8,7 +8,7 @@ from ruleveil.core.model import Model
 
 Layout = Literal["basket", "long", "onehot", "table"]
 ContainerName = Literal["text", "spmf", "xlsx", "parquet", "json", "jsonl", "arff"]
-Quantities = Literal["none", "2 x tea", "2 tea", "tea x2", "tea=2", "tea (2)"]
+Quantities = Literal["none", "2 x tea", "2 tea", "tea x2", "tea=2", "tea (2)", "mixed"]
 _NAMED_CHARACTERS = {"tab": "\t", "\\t": "\t", "newline": "\n", "\\n": "\n"}
 
 
@@ -58,6 +58,8 @@ class ReadOptions(Model):
     """In a `basket` row, the cells that each item takes: 2 if its quantity follows it."""
     whole_numbers: bool | None = None
     """Whether `101.0` is the item `101`."""
+    decimal: Literal[".", ","] | None = None
+    """In a `table`, the decimal mark. The other of the two then groups thousands."""
     encoding: str | None = None
     """The text encoding, such as `utf-8` or `cp1250`."""
     sheet: str | None = None

@@ -31,7 +31,7 @@ from tests.library.formats.files import (
     write_xlsx,
 )
 
-POLISH = "1;żurek\r\n1;chleb\r\n"
+POLISH = "żurek;chleb\r\n"
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -66,7 +66,7 @@ def test_the_output_keeps_the_encoding(tmp_path, encoding, mark, options):
     data = read(saved(tmp_path, (mark + POLISH).encode(encoding)), **options)
     assert baskets(data) == [{"żurek", "chleb"}]
     data.write(edits_of(data, [(0, "chleb")]), tmp_path / "out")
-    assert (tmp_path / "out").read_bytes() == f"{mark}1;żurek\r\n".encode(encoding)
+    assert (tmp_path / "out").read_bytes() == f"{mark}żurek\r\n".encode(encoding)
 
 
 @pytest.mark.slow

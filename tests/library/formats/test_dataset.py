@@ -36,7 +36,7 @@ def test_a_cell_has_the_place_of_its_first_mention(tmp_path):
         ("tea\njam\n", None),
         ("1,tea,oil\n2,jam\n", None),
         ("4,tea,oil\n9,jam\n", ["4", "9"]),
-        ("1,tea\n2,jam\n", ["1", "2"]),
+        ("order,item\n1,tea\n2,jam\n", ["1", "2"]),
     ],
 )
 def test_row_numbers_are_no_keys(tmp_path, text, keys):

@@ -1,5 +1,7 @@
 """Plain files need no option, and those that are not plain are never guessed at."""
 
+import re
+
 import pytest
 
 from ruleveil.errors import AmbiguousFile
@@ -18,7 +20,7 @@ PLAIN = {
     "one basket many times": ("fig,rye\n" * 30, "basket", [{"fig", "rye"}] * 30),
     "numbered items": ("item1,item2\nitem1\n", "basket", [{"item1", "item2"}, {"item1"}]),
     "coded items": ("item7,item3\nitem5\n", "basket", [{"item7", "item3"}, {"item5"}]),
-    "items with zeros": ("007,tea\n7,tea\n", "basket", [{"007", "tea"}, {"7", "tea"}]),
+    "items with zeros": ("tea,007\n7,tea\n", "basket", [{"007", "tea"}, {"7", "tea"}]),
     "FIMI pairs": ("1 2\n1 3\n2 3\n", "basket", [{"1", "2"}, {"1", "3"}, {"2", "3"}]),
     "a repeated item": ("tea,tea,jam\ntea\n", "basket", TWO),
     "either order": ("rye,fig\nfig,rye\n", "basket", [{"fig", "rye"}] * 2),
@@ -35,6 +37,9 @@ PLAIN = {
     "dates": ("1/1/2020,tea,jam\n1/1/2020,tea\n", "basket", TWO),
     "numbered columns": ("Item(s),Item 1,Item 2\n2,tea,jam\n1,tea,\n", "basket", TWO),
     "a short header": ("id,items\n1,tea,jam\n2,tea\n", "basket", TWO),
+    "numbered in another language": ("Kvitto,Vara 1,Vara 2\nK7,tea,jam\nK9,tea,\n", "basket", TWO),
+    "units that are no line": ("order,item,qty\n,,pcs\n1,tea,1\n1,jam,2\n2,tea,1\n", "long", TWO),
+    "codes from pandas": (",0,1\n0,7,9\n1,7,\n", "basket", [{"7", "9"}, {"7"}]),
     "from pandas": (",0,1\n0,tea,jam\n1,tea,\n", "basket", TWO),
     "packed": ('id,items\n1,"tea, jam"\n2,tea\n', "basket", TWO),
     "packed with bars": ("1,tea|jam\n2,tea\n", "basket", TWO),
@@ -87,10 +92,10 @@ def lines(template, count=30):
 
 
 UNCLEAR = {
-    "quantities": ("tea,jam\n3,1\n0,2\n-1,0\n", "line 2 has '3' in the column 'tea'", {"layout": "onehot"}),
+    "quantities": ("tea,jam\n3,1\n0,2\n-1,0\n", "`layout` onehot", {"layout": "onehot"}),
     "flags among text": (
         "town,tea,jam\nRye,0,1\nRye,1,0\n",
-        "'Rye' in the column 'town'",
+        "`other_columns` 'town'",
         {"other_columns": ["town"]},
     ),
     "two item columns": (
@@ -111,7 +116,7 @@ UNCLEAR = {
     ),
     "a key for each line": (
         "id,customer,item\n" + lines("{k},{half},tea"),
-        "no two items",
+        "one item.*`transaction` 'customer'",
         {"transaction": ["customer"]},
     ),
     "unknown names": (
@@ -126,6 +131,22 @@ UNCLEAR = {
     "a possible header": ("hue,fit\nred,big\nblue,slim\nred,slim\nred,big\n", "`header`", {"header": True}),
     "a title": ("Exported on 1/2/2020\ntea,jam\ntea\n", "`skip_rows`", {"skip_rows": 1}),
     "a blank key": ("order,item\n1,tea\n,jam\n", "line 3 has nothing in 'order'", {"blank_keys": "previous"}),
+    "the key on the first line": (
+        "Kauf,Ware\n" + lines("{k},w{few}\n,v{odd}"),
+        "`transaction` 'Kauf' and `item` 'Ware' and `blank_keys` previous",
+        {"transaction": ["Kauf"], "item": "Ware", "blank_keys": "previous"},
+    ),
+    "the key second": (lines("P{odd},T{half}"), "`transaction` '2' and `item` '1'", {"transaction": ["2"]}),
+    "one word over baskets": ("Einkauf\n" + lines("w{few},v{odd}\nw{few}", 4), "`header`", {"header": True}),
+    "one word over packed baskets": ("Einkauf\n" + lines('"w{few},v{odd}"'), "`header`", {"header": True}),
+    "units": ("id,height,age\n,cm,years\n" + lines("{k},1{odd},{half}"), "line 2 .* units", {"skip_rows": 0}),
+    "a second header": (
+        "order,item\nBestellung,Ware\n" + lines("{half},w{few}"),
+        "line 2 .* second header",
+        {"skip_rows": 1},
+    ),
+    "two styles of quantity": ("2 x tea,jam x3\ntea,jam\n", "`quantities` to mixed", {"quantities": "mixed"}),
+    "a point that may group thousands": ("id;pay\n" + lines("{k};4.5{odd}"), "`decimal`", {"decimal": ","}),
     "a stray comma": (lines("a b c") + "a b,c\n", "`delimiter`", {"delimiter": " "}),
 }
 
@@ -135,6 +156,48 @@ def test_an_unclear_file_is_refused_until_an_option_settles_it(tmp_path, text, h
     with pytest.raises(AmbiguousFile, match=hint):
         read(saved(tmp_path, text))
     assert read(tmp_path / "upload", **options).transactions.n
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, case in UNCLEAR.items() if re.search("`(lay|tr|item|ot)", case[1])]
+)
+def test_each_offer_reads_the_file_with_no_further_question(tmp_path, name):
+    with pytest.raises(AmbiguousFile) as question:
+        read(saved(tmp_path, UNCLEAR[name][0]))
+    offers = re.findall(r"(?:Give|; or) (`layout` .*?) \(", str(question.value))
+    assert offers or name == "no key"
+    for offer in offers:
+        options = {
+            option: re.findall("'(.*?)'", value)
+            if option in ("transaction", "other_columns")
+            else value.strip("'")
+            for option, value in re.findall(r"`(\w+)` ('.*?'(?!,)(?= and|$)|\w+)", offer)
+        }
+        assert read(tmp_path / "upload", **options).summary.layout == options["layout"]
+
+
+def test_a_reading_that_would_look_wrong_is_not_offered(tmp_path):
+    with pytest.raises(AmbiguousFile) as question:
+        read(saved(tmp_path, "id,customer,item\n" + lines("{k},{half},w{few}")))
+    assert "`transaction` 'customer'" in str(question.value)
+    assert "`transaction` 'id'" not in str(question.value)
+
+
+@pytest.mark.parametrize(
+    ("other", "options", "edge"),
+    [("2,5", {}, "4554"), ("2.5", {}, "4.554"), ("2,5", {"recognise": False}, "4.554")],
+    ids=["decimal commas", "decimal points", "a stored reading"],
+)
+def test_other_numbers_show_what_a_point_means_between_semicolons(tmp_path, other, options, edge):
+    text = "pay;rate\n" + "".join(f"4.55{k};{other}\n" for k in range(8))
+    data = read(saved(tmp_path, text), layout="table", header=True, bins=2, **options)
+    assert data.summary.reading.bin_edges == [f"pay={edge}"]
+    assert baskets(read(data.path, data.summary.reading)) == baskets(data)
+
+
+def test_mixed_quantities_are_no_part_of_the_names(tmp_path):
+    path = saved(tmp_path, "2 x tea,jam x3\ntea (4),jam\n")
+    assert baskets(read(path, quantities="mixed")) == [{"tea", "jam"}] * 2
 
 
 @pytest.mark.parametrize(

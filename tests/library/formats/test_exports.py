@@ -108,6 +108,12 @@ SPELLINGS = {
         "'tea' 'rye",
         "'rye",
     ),
+    "tuples": (
+        "id,items\n1,\"('tea', 'rye loaf', 'jam')\"\n2,\"('tea', 'jam')\"\n3,\"('rye loaf',)\"\n",
+        "'tea', 'rye",
+        "'rye",
+    ),
+    "lines of Python": ("['tea', 'rye loaf', 'jam']\n['tea', 'jam']\n['rye loaf']\n", "'tea', 'rye", "'rye"),
     "ids with colons": ("T1: tea, rye loaf, jam\nT2: tea, jam\nT3: rye loaf\n", "tea, rye", "rye"),
     "leading counts": ("3,tea,rye loaf,jam\n2,tea,jam\n1,rye loaf\n", "3,tea,", "2,"),
     "NA": (
@@ -133,6 +139,7 @@ def test_an_edited_row_is_spelled_like_the_others(tmp_path, text, old, new):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        ("('jam', 'tea')\n('oil',)\n", "('jam',)\n('oil', 'tea')\n"),
         ("jam,2 x tea\njam\ntea\n", "jam\njam,2 x tea\ntea\n"),
         (
             "id,Item 1,Qty 1,Item 2,Qty 2\n1,jam,1,tea,2\n2,jam,3,oil,4\n",
@@ -211,7 +218,7 @@ def test_a_stored_reading_without_the_newer_options_takes_names_as_written(tmp_p
         ("tea{a}/jam{b}", "every transaction has one item"),
         ("tea,a{k},b{k}", "most items occur only once"),
         ("(tea{a},jam{b})", "unmatched bracket"),
-        ("T{k} - tea,jam", "an id that is joined"),
+        ("T{k} tea,jam", "an id that is joined"),
     ],
 )
 def test_a_reading_that_looks_wrong_is_a_question_until_the_layout_is_given(tmp_path, line, sign):
@@ -227,6 +234,7 @@ def test_a_reading_that_looks_wrong_is_a_question_until_the_layout_is_given(tmp_
     [
         ('"order,item"\n"1,tea"\n"1,jam"\n', "in quotes as a whole"),
         ("tea\tjam\nd\td\n\t\n1\t0\n1\t1\n", "Orange"),
+        ("T1 - tea, jam\nT2 - tea\n", "an id and a dash"),
         ("Qty 1,Item 1,Qty 2,Item 2\n1,tea,2,jam\n", "own columns after it"),
     ],
 )

@@ -1,82 +1,141 @@
 """Fills in the options that a file makes plain, and asks for those that it does not."""
 
-from ruleveil.errors import AmbiguousFile, InvalidSpec
-from ruleveil.formats.detection.baskets import packed_baskets, titled_baskets, untitled_baskets
-from ruleveil.formats.detection.columns import attribute_table, flag_columns
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from ruleveil.errors import AmbiguousFile, InvalidSpec, RuleveilError
+from ruleveil.formats.containers.base import Container
+from ruleveil.formats.detection.attributes import attributes, titled_attributes, untitled_attributes
+from ruleveil.formats.detection.baskets import numbered_slots, plain_baskets, titled_baskets
+from ruleveil.formats.detection.doubts import sign_of_misreading
 from ruleveil.formats.detection.evidence import Detector, Evidence
-from ruleveil.formats.detection.header import find_header
-from ruleveil.formats.detection.names import name_choices
-from ruleveil.formats.detection.order_lines import order_lines
-from ruleveil.formats.detection.refusals import refuse_known_shapes
+from ruleveil.formats.detection.flags import flag_columns, flag_matrix, given_flags
+from ruleveil.formats.detection.header import check_first_row, find_header
+from ruleveil.formats.detection.order_lines import (
+    grouped_lines,
+    id_pairs,
+    opening_lines,
+    titled_lines,
+    two_columns,
+)
+from ruleveil.formats.detection.packed import packed_baskets
 from ruleveil.formats.detection.sample import Sample
+from ruleveil.formats.detection.spellings import spelling_choices
 from ruleveil.formats.frame import Frame
 from ruleveil.formats.grid import Grid
-from ruleveil.schemas.read_options import Layout, ReadOptions
+from ruleveil.formats.layouts import LAYOUTS
+from ruleveil.formats.layouts.base import GridDataset
+from ruleveil.schemas.read_options import ReadOptions
 
-_DETECTORS: list[tuple[Layout, Detector]] = [
-    ("onehot", flag_columns),
-    ("basket", titled_baskets),
-    ("basket", packed_baskets),
-    ("long", order_lines),
-    ("table", attribute_table),
-    ("basket", untitled_baskets),
-]
-_MOST_OFFERS = 6
+# The detectors for a file with titles, for one without, and for each layout that the options may give.
+_DETECTORS: dict[str, list[Detector]] = {
+    "titled": [
+        flag_columns,
+        numbered_slots,
+        titled_baskets,
+        packed_baskets,
+        titled_lines,
+        opening_lines,
+        grouped_lines,
+        titled_attributes,
+    ],
+    "untitled": [
+        flag_matrix,
+        packed_baskets,
+        titled_lines,
+        opening_lines,
+        id_pairs,
+        grouped_lines,
+        untitled_attributes,
+        plain_baskets,
+    ],
+    "basket": [numbered_slots, titled_baskets, packed_baskets, plain_baskets],
+    "long": [titled_lines, opening_lines, two_columns, grouped_lines],
+    "onehot": [given_flags],
+    "table": [attributes],
+}
+_GOES_WITH = {
+    "item": (["long", "packed"], "the {} layout has no single item column; see `other_columns`"),
+    "item_separator": (["packed"], "goes with the basket layout and an `item` column"),
+    "cells_per_item": (["basket"], "goes with the basket layout, and no `item` column"),
+    "bin_edges": (["table"], "goes with the table layout"),
+}
+_MOST_TRIALS, _MOST_OFFERS, _TRIAL_CELLS = 30, 6, 300_000
 
 
-def recognise(grid: Grid, options: ReadOptions, *, named: bool) -> tuple[Frame, ReadOptions]:
-    """`named` says that the container's first row is a header, whatever it looks like."""
-    if named:
-        options = options.model_copy(
-            update={"header": True, "skip_rows": 0, "skip_footer": options.skip_footer or 0}
-        )
-    elif options.recognise:
-        options = find_header(grid, options)
-    if options.recognise:
-        frame, options = _detect(grid, options)
+def recognise(container: Container, grid: Grid, given: ReadOptions) -> GridDataset:
+    if container.named:
+        options = _with(given, header=True, skip_rows=0, skip_footer=given.skip_footer or 0)
     else:
-        frame = Frame.of(grid, options)
-    if options.layout == "basket" and options.item and not options.item_separator:
-        options = options.model_copy(update={"item_separator": ","})
-    _check(options)
-    return frame, options
+        options = find_header(grid, given) if given.recognise else given
+    if not given.recognise:
+        return _dataset(container, Frame.of(grid, options), options)
+
+    skip_totals = options.header if given.skip_totals is None else given.skip_totals
+    sample = Sample(Frame.of(grid, _with(options, skip_totals=skip_totals)), options)
+    chosen = _clear_reading(sample)
+    if chosen is None:
+        raise _question(container, sample, "the file does not make plain how its rows form transactions")
+    frame = sample.frame
+    if chosen.layout == "long":  # some subtotals show only once the item column is known
+        frame = Frame.of(grid, _with(chosen, skip_totals=skip_totals))
+    chosen = _with(
+        chosen, skip_totals=frame.had_totals or given.skip_totals, **spelling_choices(frame, chosen)
+    )
+    dataset = _dataset(container, frame, chosen)
+    if given.skip_rows is None:
+        check_first_row(dataset.frame, given)
+    if not (given.layout or (given.transaction and given.item)) and (sign := sign_of_misreading(dataset)):
+        raise _question(container, sample, f"{sign} (give `layout` {chosen.layout} if that is meant)")
+    return dataset
 
 
-def _detect(grid: Grid, options: ReadOptions) -> tuple[Frame, ReadOptions]:
-    """Subtotals are looked for twice, since some show only once the item column is known."""
-    skip = {"skip_totals": options.header if options.skip_totals is None else options.skip_totals}
-    sample = Sample(Frame.of(grid, options.model_copy(update=skip)), options)
-    refuse_known_shapes(sample)
-    options = options.model_copy(update=_decide(sample).choices)
-    frame = Frame.of(grid, options.model_copy(update=skip)) if options.layout == "long" else sample.frame
-    found = {"skip_totals": True} if frame.had_totals else {}
-    return frame, options.model_copy(update=found | name_choices(frame, options))
+def _evidence(sample: Sample) -> Iterator[Evidence]:
+    for detector in _DETECTORS[sample.options.layout or ("titled" if sample.is_titled else "untitled")]:
+        yield from detector(sample)
 
 
-def _decide(sample: Sample) -> Evidence:
-    """The first detector to find anything decides if it is sure. Otherwise the owner is asked."""
-    found: list[Evidence] = []
-    for layout, detector in _DETECTORS:
-        if sample.options.layout in (None, layout):
-            found += detector(sample)
-        if found and found[0].is_clear:
-            return found[0]
-    cause = found[0].doubt if found else "it is not plain which columns hold the key and the items"
-    offers = list(dict.fromkeys(evidence.offer for evidence in found))[:_MOST_OFFERS]
-    offers = offers or ["`layout`, `transaction` and `item`"]
-    raise AmbiguousFile(f"{cause}; {sample.frame.listing()}. Give {'; or '.join(offers)}")
+def _clear_reading(sample: Sample) -> ReadOptions | None:
+    """The first detector to find anything decides, if it is sure."""
+    first = next(_evidence(sample), None)
+    return _with(sample.options, **first.choices) if first and first.is_clear else None
 
 
-def _check(options: ReadOptions) -> None:
-    if options.layout is None:
+def _question(container: Container, sample: Sample, cause: str) -> AmbiguousFile:
+    fitting = filter(partial(_reads_well, container, sample), islice(_evidence(sample), _MOST_TRIALS))
+    offers = list(dict.fromkeys(evidence.offer for evidence in fitting))
+    choice = "; or ".join(offers[:_MOST_OFFERS]) or "`layout`, `transaction` and `item` for any other reading"
+    return AmbiguousFile(f"{cause}; {sample.frame.listing()}. Give {choice}")
+
+
+def _reads_well(container: Container, sample: Sample, evidence: Evidence) -> bool:
+    """Whether the offered options read the start of the file, with no further question about its layout."""
+    rows = sample.frame.rows
+    start = replace(sample.frame, rows=rows.part(0, max(sample.n, _TRIAL_CELLS // rows.width)))
+    try:
+        chosen = _clear_reading(Sample(start, _with(sample.options, **evidence.answer)))
+        return chosen is not None and not sign_of_misreading(_dataset(container, start, chosen))
+    except RuleveilError:
+        return False
+
+
+def _with(options: ReadOptions, **choices: Any) -> ReadOptions:
+    return options.model_copy(update=choices)
+
+
+def _dataset(container: Container, frame: Frame, options: ReadOptions) -> GridDataset:
+    layout, item = options.layout, options.item
+    if layout is None:
         raise InvalidSpec("layout: must be given when `recognise` is off")
-    if options.layout == "long" and not (options.transaction and options.item):
+    if layout == "long" and not (options.transaction and item):
         raise InvalidSpec("the long layout needs `transaction` and `item`")
-    if options.item and options.layout in ("onehot", "table"):
-        raise InvalidSpec(f"item: the {options.layout} layout has no single item column; see `other_columns`")
-    if options.item_separator and not (options.layout == "basket" and options.item):
-        raise InvalidSpec("item_separator: goes with the basket layout and an `item` column")
-    if (options.cells_per_item or 1) > 1 and (options.layout != "basket" or options.item):
-        raise InvalidSpec("cells_per_item: goes with the basket layout, and no `item` column")
-    if options.bin_edges and options.layout != "table":
-        raise InvalidSpec("bin_edges: goes with the table layout")
+    shape = "packed" if layout == "basket" and item else layout
+    for option, (shapes, fault) in _GOES_WITH.items():
+        if getattr(options, option) not in (None, [], 1) and shape not in shapes:
+            raise InvalidSpec(f"{option}: {fault.format(layout)}")
+    if shape == "packed":
+        options = _with(options, item_separator=options.item_separator or ",")
+    return LAYOUTS[layout](container, frame, options)

@@ -1,145 +1,133 @@
-"""The detector of order lines, and the search for the columns of the key and of the items."""
+"""The detectors of order lines, and the search for the columns of the key and of the items."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import product
 
 from ruleveil.formats import words
+from ruleveil.formats.detection.cells import ENOUGH_ROWS, FEW, MOST, NEARLY_ALL, SOME
 from ruleveil.formats.detection.evidence import Evidence, reading, sharing
-from ruleveil.formats.detection.sample import (
-    ENOUGH_ROWS,
-    FEW,
-    MOST,
-    NEARLY_ALL,
-    SOME,
-    Columns,
-    Sample,
-    come_in_runs,
-    share,
-)
+from ruleveil.formats.detection.sample import Columns, Sample
 
 Key = list[int]
 
-_CODE = r".*\d.*"
-_MOST_CANDIDATES = 40
+
+def titled_lines(sample: Sample) -> Iterator[Evidence]:
+    """A title or an option names the key."""
+    keys = titled_keys(sample)
+    return _readings(sample, keys, sample.labels | sample.nominal - sample.codelike, plain=set().union(*keys))
+
+
+def opening_lines(sample: Sample) -> Iterator[Evidence]:
+    """A code is written once, on what may be the first line of its order."""
+    written = sample.filled.sum(axis=0)
+    once = (
+        sample.filled[0]
+        & (sample.distinct == written + 1)
+        & (written > 1)
+        & (written < NEARLY_ALL * sample.n)
+    )
+    keys = sample.where(once) & sample.codelike & (sample.titled | sample.first)
+    items = titled_items(sample) or _words_first(sample, sample.labels)
+    for key, item in product(sorted(keys), sample.names(sorted(items - keys))):
+        sign = "the key stands on the first line of each order"
+        yield reading(sample, "long", [key], set(), sign, is_clear=False, item=item, blank_keys="previous")
+
+
+def two_columns(sample: Sample) -> list[Evidence]:
+    """Nothing but a key and an item."""
+    key = sample.key or sorted(order_codes(sample) & sample.titled or sample.free - titled_items(sample))[:1]
+    items = sample.names((sample.free | sample.item) - {*key})
+    if len(items) != 1:
+        return []
+    return [reading(sample, "long", key, set(), sharing(sample, key), is_clear=True, item=items[0])]
+
+
+def id_pairs(sample: Sample) -> list[Evidence]:
+    """Two untitled columns, of which the first holds ids in runs."""
+    return two_columns(sample) if order_codes(sample) & sample.ids else []
+
+
+def grouped_lines(sample: Sample) -> Iterator[Evidence]:
+    """A column groups the rows, and another differs within the groups. Codes in runs go before all others."""
+    if not (sample.is_titled or sample.is_even):
+        return
+    many = sample.labels & sample.where(sample.distinct > FEW)
+    codes = order_codes(sample) & (many | sample.titled if sample.width == 2 else many)
+    groups = many & (sample.codelike | sample.where(sample.distinct > ENOUGH_ROWS))
+    groups |= (many | sample.moments) & sample.in_runs
+    if not (sample.is_titled or sample.are_apart(sample.free)):  # any column of baskets groups the rows
+        groups = set()
+    visits = product(sample.called(words.CUSTOMER), sorted(sample.moments)[:1])
+    keys = [[column] for column in sorted((codes or groups) - titled_items(sample))]
+    plain = codes & sample.titled - sample.called(words.CUSTOMER, words.PLACE)
+    yield from _readings(sample, [*keys, *map(list, visits)], sample.labels, plain=plain)
 
 
 def titled_keys(sample: Sample) -> list[Key]:
-    """The keys that the options or the titles name, but only one of those that group the rows alike."""
-    is_shopify = any(words.is_called(title, "lineitemname") for title in sample.frame.titles)
-    patterns = ["name"] * is_shopify + [words.PLAIN_KEY, words.KEY, words.ROW_KEY]
-    named = [sample.called(pattern) & sample.where(any) - sample.fractional for pattern in patterns]
-    full = [columns & sample.where(all) for columns in named]
-    found = sorted(next(filter(None, full[:-1] + named), set[int]()))
-    alike = {c for c in found[1:] if sample.kinds(c) == sample.kinds(found[0]) == sample.kinds(c, found[0])}
-    return [sample.key] if sample.key else [[column] for column in sorted({*found} - alike)]
+    """The keys that the options or the titles name, but only one of those that make as many groups."""
+    shopify = ["name"] * len(sample.called("lineitemname"))
+    named = list(map(sample.called, [*shopify, words.PLAIN_KEY, words.KEY, words.ROW_KEY]))
+    full, usable = sample.full - sample.fractional, sample.used - sample.fractional
+    found = next(
+        filter(None, [*map(full.intersection, named[:-1]), *map(usable.intersection, named)]), set[int]()
+    )
+    distinct = {sample.kinds(column): [column] for column in sorted(found, reverse=True)}
+    return [sample.key] if sample.key else sorted(distinct.values())
 
 
 def titled_items(sample: Sample) -> Columns:
     """The columns that the options or the titles say hold items. A product's name goes before its code."""
-    patterns = [words.ITEM_NAME, words.ITEM_COLUMN] + [words.ITEM_TEXT] * bool(
-        sample.key or sample.called(words.KEY)
-    )
-    named = [sample.called(pattern) & sample.where(any) for pattern in patterns]
-    counters = _line_numbers(sample)
-    return next(filter(None, [sample.item, *(columns - counters for columns in named)]), set())
+    has_key = bool(sample.key or sample.called(words.KEY))
+    named = map(sample.called, [words.ITEM_NAME, words.ITEM_COLUMN, *[words.ITEM_TEXT] * has_key])
+    usable = sample.used - _line_numbers(sample)
+    return next(filter(None, [sample.item, *map(usable.intersection, named)]), set())
+
+
+def order_codes(sample: Sample) -> Columns:
+    """The columns of codes that stand in runs, as an order's number does whatever its title."""
+    return sample.codelike & sample.labels & sample.in_runs
+
+
+def _readings(sample: Sample, keys: list[Key], candidates: Columns, *, plain: Columns) -> Iterator[Evidence]:
+    """A reading is clear if it is the only one, its key is `plain` and its item is no bare number."""
+    titled = titled_items(sample)
+    pairs = [
+        (key, item) for key in keys for item in sorted((titled or _varying(sample, key, candidates)) - {*key})
+    ]
+    for key, item in pairs:
+        name = sample.frame.names[item]
+        for column in _reused_among(sample, key):
+            sign = "the same {!r} comes with different values of {!r}".format(*sample.names([key[0], column]))
+            yield reading(sample, "long", [*key, column], set(), sign, is_clear=False, item=name)
+        is_name = item in titled or item not in sample.numeric or sample.width == 2
+        is_clear = len(pairs) == 1 and is_name and ({*key} <= plain or sample.is_told)
+        yield reading(sample, "long", key, set(), sharing(sample, key), is_clear=is_clear, item=name)
+
+
+def _varying(sample: Sample, key: Key, candidates: Columns) -> Columns:
+    """The columns that name something else on each line of an order."""
+    # Few orders list an item twice, but in a table many rows agree in any two attributes.
+    share, kinds = (MOST, 1) if {*key} <= {*sample.in_runs, *sample.key} else (1 - SOME, FEW)
+    least = max(share * len(sample.frame.rows), sample.kinds(*key) / NEARLY_ALL)
+    varied = candidates & sample.where(sample.distinct > kinds)
+    return _words_first(sample, {column for column in varied if sample.kinds(*key, column) > least})
+
+
+def _words_first(sample: Sample, columns: Columns) -> Columns:
+    items = columns - _line_numbers(sample) - sample.called(words.DETAIL, words.KEY)
+    return items - sample.numeric or items
+
+
+def _reused_among(sample: Sample, key: Key) -> list[int]:
+    """The stores or days in which a detected key is used again. Alone it would join strangers' orders."""
+    columns = (sample.called(words.PLACE) | set(sorted(sample.holding(words.DATE))[:1])) & sample.full
+    return [
+        c
+        for c in sorted(columns)
+        if not sample.key and NEARLY_ALL * sample.kinds(*key, c) > sample.kinds(*key)
+    ]
 
 
 def _line_numbers(sample: Sample) -> Columns:
-    return sample.where(_count_lines) if len(sample.cells) > 2 else set()
-
-
-def _count_lines(cells: Sequence[str]) -> bool:
-    """Whether the numbers go up by one step and start again, as 1, 2, 3 or 10, 20, 30 do."""
-    first = cells[0]
-    if first not in ("0", "1", "10") or len(set(cells)) == 1:
-        return False
-    following = {
-        str(line * max(1, int(first))): str((line + 1) * max(1, int(first))) for line in range(len(cells))
-    }
-    return share(cell in (first, following.get(above)) for above, cell in pairwise(cells)) > NEARLY_ALL
-
-
-def order_lines(sample: Sample) -> Iterator[Evidence]:
-    """A column that groups the rows, and one that differs within the groups."""
-    if not (sample.is_titled or sample.is_even or sample.options.layout):
-        return
-    named, items = titled_keys(sample), titled_items(sample)
-    pairs = _pairs(sample, named, items) or _pairs(sample, _grouping_columns(sample, items), items)
-    for key, item in pairs:
-        doubt = "it is not plain which column holds the items" * (len(items) > 1)
-        if len(pairs) > 1 or not (
-            key in named or sample.options.layout or _plainly_groups(sample, key, item)
-        ):
-            doubt = doubt or sharing(sample, key)
-        for other, cause in [] if sample.key else _better_keys(sample, key[0], item):
-            doubt = cause
-            yield reading(sample, "long", other, doubt=doubt, item=sample.frame.names[item])
-        yield reading(sample, "long", key, doubt=doubt, item=sample.frame.names[item])
-
-
-def _pairs(sample: Sample, keys: list[Key], items: Columns) -> list[tuple[Key, int]]:
-    return [(key, item) for key in keys for item in sorted((items or _varying_columns(sample, key)) - {*key})]
-
-
-def _better_keys(sample: Sample, key: int, item: int) -> Iterator[tuple[Key, str]]:
-    """A key that is too coarse or too fine gives plausible nonsense."""
-    name, days = sample.frame.names[key], sorted(sample.holding(words.DATE))[:1]
-    for column in sorted((sample.called(words.PLACE) | {*days}) & sample.where(all)):
-        if NEARLY_ALL * sample.kinds(key, column) > sample.kinds(key):
-            yield (
-                [key, column],
-                f"the same {name!r} comes with different values of {sample.frame.names[column]!r}",
-            )
-    if sample.is_unique(key) and len(sample.free) > 2 and len(sample.rows) >= ENOUGH_ROWS:
-        for other in _grouping_columns(sample, {item}):
-            yield other, f"{name!r} differs in every row, so no two items would meet"
-
-
-def _plainly_groups(sample: Sample, key: Key, item: int) -> bool:
-    """Whether numbers or codes stand in runs, beside the only column of names."""
-    is_pair = len(sample.free | sample.item) == 2
-    if not sample.is_titled:
-        return is_pair and sample.leading_ids == {*key}
-    codes = (
-        sample.holding(_CODE) & sample.where(come_in_runs) - sample.called(words.CUSTOMER) - sample.moments
-    )
-    return {*key} <= codes and (is_pair or (sample.kinds(*key) > FEW and item not in sample.numbers))
-
-
-def _labels(sample: Sample) -> Columns:
-    """The columns that are filled with names or codes that come again, and not with dates or measures."""
-    measures = sample.called(words.MEASURE) | sample.moments | sample.fractional | _line_numbers(sample)
-    filled = sample.where(lambda cells: share(cells) > NEARLY_ALL) - measures
-    return set(filter(sample.repeats, sorted(filled)[:_MOST_CANDIDATES]))
-
-
-def _grouping_columns(sample: Sample, items: Columns) -> list[Key]:
-    """Keys that no title names. Codes that stand in runs go before all others."""
-    rest, runs = sample.free - items, sample.where(come_in_runs)
-    if len(rest | items) == 2 and (sample.options.layout or sample.leading_ids):
-        return [[min(rest)]]
-    labels, codes = _labels(sample) - items, sample.holding(_CODE)
-    many = {column for column in labels & codes if sample.kinds(column) > FEW}
-    if sample.is_titled:
-        names = {column for column in labels - codes if sample.kinds(column) > ENOUGH_ROWS}
-        found = labels & codes & runs or many | names | (labels | sample.moments) & runs
-    elif codes < rest:
-        found = many & runs or many
-    else:  # sorted baskets of codes have runs too
-        found = many & runs if len(rest) < FEW else set()
-    visits = [[who, when] for who in sample.called(words.CUSTOMER) for when in sorted(sample.moments)[:1]]
-    return [[column] for column in sorted(found)] + visits
-
-
-def _varying_columns(sample: Sample, key: Key) -> Columns:
-    """Columns that name something else on each line of an order. Words go before numbers."""
-    rest = sample.where(any) - {*key}
-    if len(rest) == 1 and (sample.options.layout or sample.key or {*key} <= sample.ids):
-        return rest
-    # Few orders list an item twice, but in a table many rows agree in any two attributes.
-    in_runs = come_in_runs(sample.cells[key[0]])
-    least = (MOST if in_runs else 1 - SOME) * len(sample.frame.rows)
-    rest &= sample.where(lambda cells: in_runs or len(set(cells)) > FEW)
-    labels = _labels(sample) & rest - sample.called(words.DETAIL) if sample.repeats(*key) else set()
-    varying = {column for column in labels if sample.kinds(*key, column) > max(least, sample.kinds(*key))}
-    return varying - sample.numbers or varying
+    """Beside a key alone, such numbers can only be the items."""
+    return sample.counters if sample.width > 2 else set()

@@ -31,7 +31,7 @@ def unpack(cells: Texts, lines: Ints, separator: str) -> Grid:
         return Grid(indptr, lexicon.add(spellings, spellings.trimmed())[codes], lines, lexicon)
     if separator == R_VECTOR:
         cells = _r_as_lists(cells)
-    if (strange := ~cells.matches(r"\[.*\]|\{.*\}|")).any():
+    if (strange := ~cells.matches(r"\[.*\]|\{.*\}|\(.*\)|")).any():
         raise UnreadableFile(f"line {lines[strange.argmax()]} has no list of items; check `item_separator`")
     element = _NUMPY_ELEMENT if separator == NUMPY else _ELEMENT
     rows = zip(lines.tolist(), map(element.findall, cells.sliced(1, -1)), strict=True)
@@ -48,7 +48,9 @@ def pack(items: Grid, separator: str, peers: Texts) -> Texts:
         return Texts.of(_as_numpy(pieces[start:end], wraps) for start, end in pairwise(items.indptr.tolist()))
     if separator == LIST:
         joint = _usual_joint(r""", *|(?<=['"]) (?=['"])""", [re.sub(_STRING, "''", c) for c in sample], ", ")
-        return spellings.joined(items.indptr, joint).wrapped(sample[0][0], sample[0][-1])
+        lists = spellings.joined(items.indptr, joint)
+        alone = np.flatnonzero((items.lengths == 1) & sample[0].startswith("("))  # Python writes `('tea',)`
+        return lists.put(alone, lists.take(alone).wrapped("", ",")).wrapped(sample[0][0], sample[0][-1])
     if separator == R_VECTOR:
         joint = _usual_joint(", *", [re.sub(_STRING, "", cell) for cell in sample], ", ")
         vectors = spellings.joined(items.indptr, joint).wrapped("c(", ")")

@@ -46,7 +46,11 @@ class Table(ItemsInColumns):
 
     def _binned(self, column: int, codes: Ints, values: Texts) -> tuple[Ints, Texts]:
         """The column with each number replaced by its range, if it is to be binned."""
-        numbers = words.numbers(values, decimal_comma=self.options.delimiter == ";")
+        decimal = self.options.decimal
+        numbers = words.numbers(
+            words.ungrouped(values, decimal) if decimal else values,
+            decimal_comma=decimal == "," or self.options.delimiter == ";",
+        )
         numeric = np.flatnonzero(np.isfinite(numbers))
         if column not in self._edges and self._is_continuous(numbers[numeric], values):
             sample = numbers[codes]
