@@ -1,6 +1,7 @@
 """A workbook is read as Excel shows it."""
 
 import io
+import zipfile
 from datetime import datetime
 
 import openpyxl
@@ -42,10 +43,39 @@ def as_xls(rows, *, hide=False, code_format="General"):
     return data.getvalue()
 
 
+def as_ods(rows, *, hide=False):
+    def cell(value):
+        kind = '"string"' if isinstance(value, str) else f'"float" office:value="{value}"'
+        return f"<table:table-cell office:value-type={kind}><text:p>{value}</text:p></table:table-cell>"
+
+    def row(cells, hidden):
+        shown = "filter" if hidden else "visible"
+        held = "".join(map(cell, cells))
+        return f'<table:table-row table:visibility="{shown}"><table:table-cell/>{held}</table:table-row>'
+
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    content = (
+        f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="Lines">'
+        '<table:table-column table:number-columns-repeated="2"/>'
+        f'<table:table-column table:visibility="{"collapse" if hide else "visible"}"/><table:table-column/>'
+        + "".join(row(cells, hide and number == 5) for number, cells in enumerate([[], HEADER, *rows], 1))
+        + "</table:table></office:spreadsheet></office:body></office:document-content>"
+    )
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", content)
+    return data.getvalue()
+
+
 either_format = pytest.mark.parametrize("make", [as_xlsx, as_xls])
 
 
-@either_format
+@pytest.mark.parametrize("make", [as_xlsx, as_xls, as_ods])
 def test_hidden_rows_and_columns_are_left_out_and_named(tmp_path, make):
     data = read(saved(tmp_path, make(LINES, hide=True)), **LONG)
     assert data.summary.notes[-2:] == [
@@ -98,6 +128,23 @@ def test_a_computed_formula_is_its_value(tmp_path):
             sheet.write_formula(row, 0, "=5+6", None, 11)
             sheet.write_formula(row, 1, f'="{item}"', None, item)
     assert baskets(read(tmp_path / "in", **LONG)) == [{"tea", "jam"}]
+
+
+def test_the_zero_that_stands_for_an_uncomputed_formula_is_no_value(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "in") as book:
+        sheet = book.add_worksheet()
+        for row, cells in enumerate([["order", "item"], [11, "tea"], [11, '=LOWER("JAM")']]):
+            sheet.write_row(row, 0, cells)
+    with pytest.raises(UnreadableFile, match="cell B3 has a formula that was never computed"):
+        read(tmp_path / "in", **LONG)
+
+
+def test_xlsb_is_refused_by_name(tmp_path):
+    with zipfile.ZipFile(tmp_path / "in", "w") as archive:
+        archive.writestr("[Content_Types].xml", "<Types/>")
+        archive.writestr("xl/workbook.bin", b"\x83\x01\x00")
+    with pytest.raises(UnreadableFile, match="xlsb workbook is not read"):
+        read(tmp_path / "in")
 
 
 def test_xls_is_written_as_xlsx_and_takes_either_format_as_an_addition(tmp_path):

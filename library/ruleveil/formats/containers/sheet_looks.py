@@ -16,7 +16,8 @@ from ruleveil.formats import limits
 
 Place = tuple[int, int]  # row and column, from 0
 _CODE_FORMAT = re.compile(r'(?=.*0.*0)(0|[- ()]|\\\D|"[^"\d]*")+')
-_LAST_COLUMN = 1 << 14
+_LAST_ROW, _LAST_COLUMN = 1 << 20, 1 << 14
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
 @dataclass
@@ -68,11 +69,13 @@ def looks_of_xls(data: bytes) -> dict[str, Looks]:
     }
 
 
-def looks_of_xlsx(archive: zipfile.ZipFile, sheet: str) -> Looks | None:
-    """None for a zipped workbook of another kind, such as .ods."""
+def looks_of_zipped(archive: zipfile.ZipFile, sheet: str) -> Looks:
+    """Of an .xlsx or .ods workbook. That of an .xlsb one is not known."""
     parts = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
+    if "content.xml" in parts:
+        return _looks_of_ods(archive.read(parts["content.xml"]), sheet)
     if "xl/workbook.xml" not in parts:
-        return None
+        return Looks()
 
     def find(part: str, path: str) -> list[dict[str, str]]:
         found = ElementTree.fromstring(archive.read(parts[part])).iterfind(path) if part in parts else []
@@ -82,12 +85,37 @@ def looks_of_xlsx(archive: zipfile.ZipFile, sheet: str) -> Looks | None:
     target = next(each["Target"] for each in find("xl/_rels/workbook.xml.rels", "*") if each["Id"] == link)
     shown = {each["numFmtId"]: each["formatCode"] for each in find("xl/styles.xml", "{*}numFmts/*")}
     styles = [shown.get(each.get("numFmtId", ""), "") for each in find("xl/styles.xml", "{*}cellXfs/*")]
-    scan = _SheetScan(_code_formats(styles))
+    # A program that computes no formulas stores 0 for each, and asks Excel to compute them on opening.
+    is_stale = any(
+        each.get("fullCalcOnLoad") in ("1", "true") for each in find("xl/workbook.xml", "{*}calcPr")
+    )
+    scan = _SheetScan(_code_formats(styles), "0" if is_stale else "")
     xml = archive.read(parts[posixpath.normpath(posixpath.join("/xl", target)).lower()[1:]])
     # Most sheets have nothing to find, and the scan would treble the time to read them.
     if scan.formats or re.search(rb"""hidden=["'][1t]|(?:ht|width)=["']0["']|[<:]f[\s>/]""", xml):
         scan.parser.Parse(xml, True)
     return scan.looks
+
+
+def _looks_of_ods(content: bytes, sheet: str) -> Looks:
+    looks = Looks()
+    if re.search(rb"""visibility=["'](collapse|filter)""", content):
+        tables = ElementTree.fromstring(content).iterfind(f"*/*/{_ODS}table")
+        table = next(table for table in tables if table.get(f"{_ODS}name") == sheet)
+        looks.hidden_rows = _hidden_in_ods(table, "row", _LAST_ROW)
+        looks.hidden_columns = _hidden_in_ods(table, "column", _LAST_COLUMN)
+    return looks
+
+
+def _hidden_in_ods(table: ElementTree.Element, what: str, last: int) -> set[int]:
+    """One element stands for a run of rows or columns that are alike."""
+    hidden, start = set[int](), 0
+    for run in table.iter(f"{_ODS}table-{what}"):
+        end = min(start + int(run.get(f"{_ODS}number-{what}s-repeated", 1)), last)
+        if run.get(f"{_ODS}visibility", "visible") != "visible":
+            hidden.update(range(start, end))
+        start = end
+    return hidden
 
 
 def _code_formats(formats: list[str]) -> dict[int, str]:
@@ -96,8 +124,8 @@ def _code_formats(formats: list[str]) -> dict[int, str]:
 
 
 class _SheetScan:
-    def __init__(self, formats: dict[int, str]) -> None:
-        self.formats, self.looks = formats, Looks()
+    def __init__(self, formats: dict[int, str], no_value: str) -> None:
+        self.formats, self.looks, self._no_value = formats, Looks(), no_value
         self._row = self._column = -1
         self._awaits_value = self._is_text = False
         self.parser = expat.ParserCreate()
@@ -132,7 +160,7 @@ class _SheetScan:
             self.looks.code_formats[self._row, self._column] = code_format
 
     def _found_value(self, text: str) -> None:
-        if self._awaits_value and (text.strip() or self._is_text):
+        if self._awaits_value and (text.strip() not in ("", self._no_value) or self._is_text):
             self._awaits_value = False
             self.looks.uncomputed.pop()
 

@@ -27,7 +27,7 @@ from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name, xl_rowcol_to_c
 from ruleveil.errors import AmbiguousFile, UnreadableFile
 from ruleveil.formats import limits
 from ruleveil.formats.containers.base import Container
-from ruleveil.formats.containers.sheet_looks import Looks, Place, as_code, looks_of_xls, looks_of_xlsx
+from ruleveil.formats.containers.sheet_looks import Looks, Place, as_code, looks_of_xls, looks_of_zipped
 from ruleveil.formats.containers.source import BLOCK_BYTES, OLE_START
 from ruleveil.formats.grid import Grid
 from ruleveil.formats.texts import Texts
@@ -46,7 +46,7 @@ _SHEET_COLUMNS = limits.Limit(1 << 14, "columns")
 _SHEET_CELLS = limits.Limit(30_000_000, "cells between its corners")
 _DAMAGE = (
     *(CalamineError, zipfile.BadZipFile, zlib.error, ParseError, ExpatError),
-    *(RuntimeError, KeyError, StopIteration),
+    *(RuntimeError, KeyError, StopIteration, ValueError),
 )
 _NAMED, _SAMPLE_ROWS = 10, 1000
 
@@ -58,11 +58,12 @@ class Workbook(Container):
     extension = ".xlsx"
 
     def read(self) -> Grid:
+        as_shown = self._settle_as_shown()
         try:
-            sheet, looks = self._open(self.source.whole())
+            sheet, looks = self._open(self.source.whole(), as_shown=as_shown)
         except _DAMAGE:
             raise UnreadableFile("the file is a damaged workbook, or an archive to unpack first") from None
-        self._name, as_shown = sheet.name, self._settle_as_shown()
+        self._name = sheet.name
         if as_shown and (uncomputed := next(filter(looks.shows, looks.uncomputed), None)):
             raise UnreadableFile(
                 f"cell {xl_rowcol_to_cell(*uncomputed)} has a formula that was never computed; "
@@ -77,21 +78,21 @@ class Workbook(Container):
             _refuse_unsplit_lines(grid)
         return grid
 
-    def _open(self, data: bytes) -> tuple[CalamineSheet, Looks]:
+    def _open(self, data: bytes, *, as_shown: bool) -> tuple[CalamineSheet, Looks]:
         if data.startswith(OLE_START):
             self.notes.append("The workbook is in the old .xls format, and a copy of it is written as .xlsx.")
             looks_by_name = looks_of_xls(data)
             sheet = self._sheet(CalamineWorkbook.from_filelike(BytesIO(data)))
             return sheet, looks_by_name[sheet.name]
         with zipfile.ZipFile(BytesIO(data)) as archive:
+            if as_shown and "xl/workbook.bin" in archive.namelist():
+                raise UnreadableFile(
+                    "an .xlsb workbook is not read, because its hidden rows and columns cannot be told from "
+                    "the others; save it as .xlsx, or set `as_shown` to false to read and release them all"
+                )
             _check_size(archive, self.source.size)
             sheet = self._sheet(CalamineWorkbook.from_filelike(BytesIO(data)))
-            looks = looks_of_xlsx(archive, sheet.name)
-        if looks is None:
-            self.notes.append(
-                "The workbook is not .xlsx, so any hidden rows and columns are read and released."
-            )
-        return sheet, looks or Looks()
+            return sheet, looks_of_zipped(archive, sheet.name)
 
     def _note_hidden(self, sheet: CalamineSheet, looks: Looks, *, as_shown: bool) -> None:
         (top, left), (bottom, right) = sheet.start or (0, 0), sheet.end or (0, 0)
