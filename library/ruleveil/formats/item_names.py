@@ -12,7 +12,7 @@ _AMOUNT = r"-?\d+([.,]\d+)?"
 STYLES: dict[Quantities, str] = {
     "2 x tea": rf"^{_AMOUNT} ?([xX*] |\xd7) *",
     "2 tea": r"^\d{1,3} +",
-    "tea x2": rf"( +[xX*]| *\xd7) ?{_AMOUNT}$",
+    "tea x2": rf"( +[xX]| *[*\xd7]) ?{_AMOUNT}$",
     "tea=2": rf" *[=:] ?{_AMOUNT}$",
     "tea (2)": rf" *\([xX]?{_AMOUNT}\)$",
 }

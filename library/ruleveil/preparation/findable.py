@@ -7,30 +7,22 @@ from collections.abc import Collection, Iterable, Sequence
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.errors import AmbiguousFile, NothingToHide
 from ruleveil.formats import Dataset
+from ruleveil.formats.item_names import STYLES
 
-_NUMBER = r"\d+(?:[.,]\d+)?"
-_WRAPPING = r"""(?:c\(|[\[{"'])"""
-# Product names do not look like these, so one is enough.
+_OPENING = r"""^(c\(|[\[{"'])+"""
+# What may be attached to a name. Product names do not look like these, so one is enough.
 _SURE = {
-    "a quantity": (
-        rf"{_NUMBER} ?[x\u00d7*] (.+)",
-        rf"(.+?) ?[=*] ?{_NUMBER}",
-        r"(\d+)\.0+",
-        r"(.+)\(\d\.\d+\)",
+    "a quantity": (STYLES["2 x tea"], STYLES["tea=2"], r"(?<=\d)\.0+$", r"\(\d\.\d+\)$"),
+    "an id": (r"^\w*\d ?[:;|\t] ?",),
+    "brackets or quotes": (
+        rf"""{_OPENING}|["']*[\]}}]$""",
+        rf"""{_OPENING}|["']+\)?$""",
+        r"[,;|]$",
     ),
-    "an id": (r"\w*\d ?[:;|\t] ?(.+)",),
-    "brackets or quotes": (rf"""{_WRAPPING}+(.+?)["']*[)\]}}]?""", r"""(.+?)["']*[\]}]""", r"(.+)[,;|]"),
 }
 # A real name may look like these, as `60 cake cases` does, so it takes a good share of the items.
-_LIKELY = {
-    "a quantity": (
-        rf"{_NUMBER} (.+)",
-        rf"(.+) [x\u00d7] ?{_NUMBER}",
-        rf"(.+?) ?\({_NUMBER}\)",
-        rf"(.+?): ?{_NUMBER}",
-    )
-}
-_ZERO_PADDED = re.compile(r"0+(\d+)")
+_LIKELY = {"a quantity": (STYLES["2 tea"], STYLES["tea x2"], STYLES["tea (2)"])}
+_ZERO_PADDED = re.compile(r"^0+(?=\d+$)")
 _LEAST_ITEMS, _LEAST_SHARE = 3, 0.05
 _SHOWN = 3
 
@@ -74,11 +66,11 @@ def check_stand_alone(marked: Collection[str], dataset: Dataset, acknowledged: I
 
 
 def _names_inside(
-    pattern: re.Pattern[str], labels: Sequence[str], marked: Collection[str]
+    attachment: re.Pattern[str], labels: Sequence[str], marked: Collection[str]
 ) -> dict[str, list[str]]:
     """For each item or marked name, the other items that are that name with something attached."""
     names, found = {*labels, *marked}, defaultdict(list)
-    for match in filter(None, map(pattern.fullmatch, labels)):
-        if match[1] in names:
-            found[match[1]].append(match[0])
+    for label in filter(attachment.search, labels):
+        if (name := attachment.sub("", label)) in names:
+            found[name].append(label)
     return found

@@ -1,5 +1,6 @@
 """Totals are right again after moves and removals, as if the shop had added them up."""
 
+import json
 import random
 from collections import Counter
 from itertools import groupby
@@ -128,6 +129,29 @@ def test_a_sum_of_the_quantities_in_a_basket_follows_a_move(tmp_path, style):
     rest = [
         {item: rng.randint(1, 4) for item in rng.sample(["7up", "jam", "rye", "tea"], 3)} for _ in range(30)
     ]
+    original = text([{"jam": 2, "tea": 3}, {"7up": 2, "rye": 1}, *rest])
+    expected = text([{"jam": 2}, {"7up": 2, "rye": 1, "tea": 3}, *rest])
+    assert moved(tmp_path, original, [(0, 1, "tea", 0.99)]) == expected
+
+
+@pytest.mark.parametrize("as_records", [True, False])
+def test_the_sums_of_nested_line_items_are_recomputed(tmp_path, as_records):
+    prices = {"7up": 0.75, "jam": 2.5, "rye": 1.25, "tea": 4.0}
+
+    def text(baskets):
+        orders = []
+        for number, basket in enumerate(baskets):
+            order = {"order_id": f"A{number}", "pieces": sum(basket.values()), "items": basket}
+            if as_records:
+                order["items"] = [
+                    {"name": k, "qty": n, "price": f"{prices[k]:.2f}"} for k, n in basket.items()
+                ]
+                order["total"] = f"{sum(n * prices[item] for item, n in basket.items()):.2f}"
+            orders.append(json.dumps(order) + "\n")
+        return "".join(orders)
+
+    rng = random.Random(1)
+    rest = [{item: rng.randint(1, 4) for item in rng.sample(list(prices), 3)} for _ in range(30)]
     original = text([{"jam": 2, "tea": 3}, {"7up": 2, "rye": 1}, *rest])
     expected = text([{"jam": 2}, {"7up": 2, "rye": 1, "tea": 3}, *rest])
     assert moved(tmp_path, original, [(0, 1, "tea", 0.99)]) == expected

@@ -4,12 +4,17 @@ An item is spelled as its whole record, or as its name and quantity, so these mo
 """
 
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
+from itertools import combinations, islice
 from typing import Any
 
-from ruleveil._utils.arrays import Ints
+import numpy as np
+
+from ruleveil._utils.arrays import Floats, Ints
 from ruleveil.errors import AmbiguousFile, UnreadableFile
 from ruleveil.formats import words
 from ruleveil.formats.containers import json_text
@@ -21,6 +26,7 @@ from ruleveil.schemas.read_options import ReadOptions
 QUANTITIES = "{"  # the `item_separator` of `{"tea": 2}`
 _SAMPLE_ROWS = 1000
 _MOSTLY = 0.9
+_MOST_MEASURES = 4
 _LINES = "(order|line|cart|basket|sale|invoice|receipt)*(items|lines|products|positions)|cart|basket"
 _NAMES = ("(item|product|article)?(name|title)", words.ITEM, words.ITEM_TEXT)
 _LINE_ID = f"(order)?(line|lineitem|detail)?(id|uid|uuid|guid)|.*apiid|index|{words.LINE_NUMBER}"
@@ -36,10 +42,38 @@ class LineItems:
     def __init__(self, cells: Texts, lines: Ints, field: str | None) -> None:
         self._field = field
         self._spacing = json_text.Spacing.of("".join(cells[row] for row in range(min(len(cells), 100))))
-        rows = ((line, self._entries(line, cell)) for line, cell in zip(lines.tolist(), cells, strict=True))
-        self.grid = Grid.of(rows, lambda entries: Texts.of(entry and self._name(entry) for entry in entries))
+        self.grid = self.unpack(cells, lines)
         self.withheld: list[str] = []
         self.notes = list(self._withhold_ties()) if field else []
+
+    def unpack(self, cells: Texts, lines: Ints) -> Grid:
+        rows = ((line, self._entries(line, cell)) for line, cell in zip(lines.tolist(), cells, strict=True))
+        return Grid.of(rows, lambda entries: Texts.of(entry and self._name(entry) for entry in entries))
+
+    def amounts(self, entries: Texts) -> list[Floats]:
+        """What an order's total may add up: each entry's quantity or price, or the product of two such."""
+        records = list(map(self._record, entries))
+        written = (Texts.of(str(record.get(field)) for record in records) for field in self._measures)
+        columns = [np.nan_to_num(words.numbers(texts, decimal_comma=False)) for texts in written]
+        return [*columns, *(first * second for first, second in combinations(columns, 2))]
+
+    @cached_property
+    def _measures(self) -> list[str]:
+        entries = islice(self.grid.lexicon.spellings, _SAMPLE_ROWS)
+        numeric = dict.fromkeys(
+            field
+            for record in map(self._record, entries)
+            for field, held in record.items()
+            if re.fullmatch(words.NUMBER, str(held)) and field != self._field and not words.is_an_id(field)
+        )
+        return sorted(numeric, key=lambda field: not words.is_called(field, words.LINE_ONLY, words.TOTAL))[
+            :_MOST_MEASURES
+        ]
+
+    def _record(self, entry: str) -> dict[str, Any]:
+        if self._field:
+            return _fields(json.loads(entry or "{}"))
+        return {"quantity": next(iter(json.loads(f"{{{entry}}}").values()), None)}
 
     def pack(self, items: Grid) -> Texts:
         entries = (

@@ -1,7 +1,8 @@
 """A transaction a row: its items in cells of their own, or packed into one."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import starmap
 
 import numpy as np
 
@@ -45,41 +46,50 @@ class Baskets(GridDataset):
 
     def _find_items(self) -> tuple[Grid, Mentions, Texts]:
         grid = self.body
-        if self.options.item_separator:
+        if are_nested(self.options):
             cells = grid.lexicon.values.take(grid.column(0))
-            if are_nested(self.options):
-                self._nested = LineItems(cells, grid.lines, self.options.item_field)
-                self.container.notes += self._nested.notes
-            grid = (
-                self._nested.grid
-                if self._nested
-                else packing.unpack(cells, grid.lines, self.options.item_separator)
-            )
+            self._nested = LineItems(cells, grid.lines, self.options.item_field)
+            self.container.notes += self._nested.notes
+            grid = self._nested.grid
+        elif self.options.item_separator:
+            grid = self._unpacked(grid)
         elif self._step > 1:
             grid = Grid.rectangle(self._item_cells[:, 0].reshape(len(grid), -1), grid.lines, grid.lexicon)
         return filled_cells(grid, self.options)
 
+    def _unpacked(self, body: Grid) -> Grid:
+        """With a cell for each item."""
+        if not self.options.item_separator:
+            return body
+        cells = body.lexicon.values.take(body.column(0))
+        if self._nested:
+            return self._nested.unpack(cells, body.lines)
+        return packing.unpack(cells, body.lines, self.options.item_separator)
+
     def _row_sums(self) -> list[Term]:
-        def term(place: int) -> Term:
-            return Term(self._sums(self.body, place), lambda outcome: self._sums(outcome.body, place))
+        edited = lru_cache(1)(lambda body: self._sums(self._unpacked(body)))
 
-        has_quantities = self.options.quantities in QUANTITIES and not self._nested
-        return [term(place) for place in range(0 if has_quantities else 1, self._step)]
+        def term(at: int, before: Floats) -> Term:
+            return Term(before, lambda outcome: edited(outcome.body)[at])
 
-    def _sums(self, body: Grid, place: int) -> Floats:
-        """By row: the quantities written with its items, or the numbers `place` cells after them."""
-        style, grid = self.options.quantities, body
-        if separator := self.options.item_separator:
-            grid = packing.unpack(body.lexicon.values.take(body.column(0)), body.lines, separator)
-        rows = np.repeat(np.arange(len(grid)), grid.lengths)
-        cells = np.flatnonzero((np.arange(len(rows)) - grid.indptr[rows]) % self._step == place)
-        which, values = grid.lexicon.meanings(grid.codes[cells])
-        amounts = (
-            quantities_in(values, style)
-            if style in QUANTITIES and not place
-            else words.numbers(values, decimal_comma=self.options.delimiter == ";")
-        )
-        return np.asarray(np.bincount(rows[cells], np.nan_to_num(amounts)[which], len(grid)), np.float64)
+        items = self.contents.grid if self.options.item_separator else self.body
+        return list(starmap(term, enumerate(self._sums(items))))
+
+    def _sums(self, items: Grid) -> list[Floats]:
+        """By row, each amount that comes with the items: in their records, names or following cells."""
+        style, values = self.options.quantities, items.lexicon.values
+        if self._nested:
+            amounts = [(0, each) for each in self._nested.amounts(items.lexicon.spellings)]
+        else:
+            amounts = [(0, quantities_in(values, style))] if style in QUANTITIES else []
+        for place in range(1, self._step):
+            amounts.append((place, words.numbers(values, decimal_comma=self.options.delimiter == ";")))
+        if not amounts:
+            return []
+        rows = np.repeat(np.arange(len(items)), items.lengths)
+        places = (np.arange(len(rows)) - items.indptr[rows]) % self._step
+        weights = (np.nan_to_num(each)[items.codes] * (places == place) for place, each in amounts)
+        return [np.asarray(np.bincount(rows, each, len(items)), np.float64) for each in weights]
 
     def habit_broken_by(self, release: Dataset) -> str | None:
         if self._nested or not isinstance(release, Baskets):

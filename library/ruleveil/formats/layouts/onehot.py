@@ -20,10 +20,9 @@ class OneHot(ItemsInColumns):
 
     @cached_property
     def _present(self) -> Bools:
-        """For each code, whether it says that the item is there: a word for yes, or a number above zero."""
+        """For each code, whether it says that the item is there."""
         values = self.body.lexicon.values
-        amounts = words.numbers(values, decimal_comma=False)
-        understood = words.among(values, words.FLAGS) | ~np.isnan(amounts)
+        understood = words.among(values, words.FLAGS) | ~np.isnan(words.numbers(values, decimal_comma=False))
         if (strange := ~understood[self._cells]).any():
             row, slot = np.unravel_index(strange.argmax(), strange.shape)
             raise UnreadableFile(
@@ -31,7 +30,7 @@ class OneHot(ItemsInColumns):
                 f"{self.frame.names[self.slots[slot]]!r}, where a onehot file has a number, yes or no; "
                 "if the column is not an item, name it in `transaction` or `other_columns`"
             )
-        return words.among(values, words.OPPOSITES) | (amounts > 0)
+        return _say_present(values)
 
     def _find_items(self) -> tuple[Grid, Mentions, Texts]:
         cells = np.flatnonzero(self._present[self._cells]).astype(np.int32)
@@ -68,8 +67,7 @@ class OneHot(ItemsInColumns):
         )
 
     def _labels(self, slot: int, values: Texts) -> list[str]:
-        present = words.among(values, words.OPPOSITES) | (words.numbers(values, decimal_comma=False) > 0)
-        return [self.frame.names[self.slots[slot]] if there else "" for there in present]
+        return [self.frame.names[self.slots[slot]] if there else "" for there in _say_present(values)]
 
     def _absent(self, slot: int, speller: Speller) -> int:
         """The column's own spelling of absent or, if every row has the item, the file's."""
@@ -80,3 +78,8 @@ class OneHot(ItemsInColumns):
         yes = speller.lexicon.values[column[0]]
         no = words.OPPOSITES.get(yes.lower(), "0")
         return speller.cell(no.upper() if yes.isupper() else no.title() if yes.istitle() else no, column)
+
+
+def _say_present(values: Texts) -> Bools:
+    """A word for yes, or a number above zero."""
+    return words.among(values, words.OPPOSITES) | (words.numbers(values, decimal_comma=False) > 0)
