@@ -8,6 +8,7 @@ import httpx2
 import pytest
 from playwright.sync_api import expect
 
+from tests.library.formats.test_workbooks import LINES, as_xlsx
 from tests.library.helpers import is_visible, regroup, rule
 from tests.support import EXAMPLE_A, EXAMPLE_A_SPEC, EXAMPLE_A_TEXT, brute_rules, random_baskets
 
@@ -156,6 +157,18 @@ def test_a_policy_builds_on_last_months_release(console, api):
     console.confirm("Delete")
     console.shows("No policies yet")
     assert api.entries("/v1/policies") == []
+
+
+def test_hidden_columns_are_named_and_can_be_read_after_all(console, api):
+    dataset = api.dataset(as_xlsx(LINES, hide=True))
+    console.page.goto(f"/#/files/{dataset['id']}")
+    console.shows("Hidden columns are left out of the reading and the copy: C.")
+    console.press("No, correct it")
+    console.unfold("More options")
+    console.field("Hidden rows and columns").select_option("Read and release them")
+    console.press("Read it this way")
+    console.shows("Hidden columns are read, and not hidden in the copy: C.")
+    assert [found["items"] for found in api.entries("/v1/datasets")] == [4]
 
 
 def test_an_ambiguous_file_is_settled_from_its_first_rows(console, api):

@@ -66,12 +66,29 @@ const DETAILS = {
   },
   quantities: {
     label: "Quantities in names",
-    choices: ["none", "2 x tea", "2 tea", "tea x2", "tea=2", "tea (2)"].map((style) => [style, style]),
+    choices: ["none", "2 x tea", "2 tea", "tea x2", "tea=2", "tea (2)", "mixed"].map((style) => [
+      style,
+      style,
+    ]),
   },
   item_field: { label: "Field that names a line item" },
   blank_keys: { label: "Rows with no id", choices: BLANK_KEYS },
   ignore_items: { label: "Items to ignore", placeholder: "Such as POST, BAG", isList: true },
   sheet: { label: "Worksheet" },
+  as_shown: {
+    label: "Hidden rows and columns",
+    choices: [
+      ["true", "Leave them out"],
+      ["false", "Read and release them"],
+    ],
+  },
+  decimal: {
+    label: "Decimal mark",
+    choices: [
+      [".", "Point, as in 1,234.5"],
+      [",", "Comma, as in 1.234,5"],
+    ],
+  },
   encoding: { label: "Text encoding" },
   bins: { label: "Ranges for a number column", isNumber: true },
 };
@@ -91,7 +108,7 @@ const FIRST_ROW = [
 ];
 
 // These options give other cells, so whatever was chosen for the old ones is forgotten.
-const SPLITTERS = ["delimiter", "sheet", "encoding"];
+const SPLITTERS = ["delimiter", "sheet", "as_shown", "encoding"];
 const undecided = () =>
   defaults("ReadOptions", [
     "layout",

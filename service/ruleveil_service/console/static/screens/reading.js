@@ -3,6 +3,7 @@
 import { get } from "../kit/api.js";
 import { button, heading, item, link } from "../kit/controls.js";
 import { fill, find, h } from "../kit/dom.js";
+import { notice } from "../kit/feedback.js";
 import { decimal, listed, number, percent } from "../kit/format.js";
 import { LAYOUTS, readingForm } from "../parts/reading-form.js";
 import { stepFooter, stepPath } from "../parts/steps.js";
@@ -41,6 +42,7 @@ export async function readingScreen(context) {
   fill(
     view,
     heading("Does this look right?", inWords(summary)),
+    notesOn(summary),
     h("dl.tiles", tiles),
     h("div.columns", firstTransactions(summary), commonestItems(summary)),
     correction,
@@ -59,6 +61,12 @@ function inWords({ layout, reading }) {
     : "";
   const items = reading.item ? ` Items come from ${reading.item}.` : "";
   return `Read as ${LAYOUTS[layout].name.toLowerCase()}.${key}${items}`;
+}
+
+/** @param {Summary} summary */
+function notesOn({ notes = [] }) {
+  const lines = notes.map((note) => h("p", note));
+  return lines.length > 0 && notice("warn", "About this reading", lines);
 }
 
 /** @param {Summary} summary */
