@@ -12,8 +12,6 @@ MISSING = frozenset({"", "?", "-", "na", "n/a", "#n/a", "nan", "null", "none"})
 OPPOSITES = {"1": "0", "1.0": "0.0", "true": "false", "t": "f", "yes": "no", "y": "n", "x": ""}
 FLAGS = MISSING | set(OPPOSITES) | set(OPPOSITES.values())
 NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?"
-# Numbers whose thousands are grouped, by their decimal mark.
-GROUPED = {".": r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", ",": r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?"}
 DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?"
 MOMENT = rf"(?:{DATE})(?:[ T]\d\d?:.*)?|\d\d?:\d\d(?::\d\d)?"
 
@@ -76,15 +74,15 @@ def among(values: Texts, known: Iterable[str]) -> Bools:
     return values.lower().index_in(Texts.of(known)) >= 0
 
 
-def ungrouped(values: Texts, decimal: str) -> Texts:
-    """Without the marks between the thousands."""
-    grouped = np.flatnonzero(values.matches(GROUPED[decimal]))
-    return values.put(grouped, values.take(grouped).without(rf"[^-\d{decimal}]"))
+def ungrouped(values: Texts, marks: str) -> Texts:
+    """Numbers lose these marks, which are a class of RE2, from between their thousands."""
+    grouped = np.flatnonzero(values.matches(rf"[-+]?[1-9]\d{{0,2}}([{marks}]\d{{3}})+([^\d{marks}]\d+)?"))
+    return values.put(grouped, values.take(grouped).without(f"[{marks}]"))
 
 
 def numbers(values: Texts, *, decimal_comma: bool) -> Floats:
     """NaN for what is not a number, such as the code `007`. `decimal_comma` settles `1,234`."""
-    plain = (values if decimal_comma else ungrouped(values, ".")).replace(",", ".")
+    plain = (values if decimal_comma else ungrouped(values, ",")).replace(",", ".")
     numeric = np.flatnonzero(plain.matches(NUMBER) & ~plain.matches(r"0\d+"))
     parsed = np.full(len(values), np.nan)
     parsed[numeric] = plain.take(numeric).floats()

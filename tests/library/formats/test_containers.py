@@ -288,3 +288,9 @@ def test_a_small_file_that_repeats_a_long_text_is_refused_before_it_is_spelled_o
         pq.write_table(pa.table({"item": column}), path, store_schema=False)
     with pytest.raises(LimitExceeded, match="repeats are spelled out"):
         read(path)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_spmf_names_its_items_with_any_line_end(tmp_path, end):
+    text = end.join(["@ITEM=1=tea", "@ITEM=2=jam", "1 2", "1", ""])
+    assert baskets(read(saved(tmp_path, text))) == [{"tea", "jam"}, {"tea"}]

@@ -92,7 +92,11 @@ def lines(template, count=30):
 
 
 UNCLEAR = {
-    "quantities": ("tea,jam\n3,1\n0,2\n-1,0\n", "`layout` onehot", {"layout": "onehot"}),
+    "quantities": (
+        "tea,jam\n3,1\n0,2\n-1,0\n",
+        "`layout` onehot.*line 2 has '3' in the column 'tea'",
+        {"layout": "onehot"},
+    ),
     "flags among text": (
         "town,tea,jam\nRye,0,1\nRye,1,0\n",
         "`other_columns` 'town'",
@@ -140,6 +144,7 @@ UNCLEAR = {
     "one word over baskets": ("Einkauf\n" + lines("w{few},v{odd}\nw{few}", 4), "`header`", {"header": True}),
     "one word over packed baskets": ("Einkauf\n" + lines('"w{few},v{odd}"'), "`header`", {"header": True}),
     "units": ("id,height,age\n,cm,years\n" + lines("{k},1{odd},{half}"), "line 2 .* units", {"skip_rows": 0}),
+    "dashes for units": ("sex,age\n-,-\n" + lines("s{few},{odd}"), "line 2 .* units", {"skip_rows": 0}),
     "a second header": (
         "order,item\nBestellung,Ware\n" + lines("{half},w{few}"),
         "line 2 .* second header",
@@ -193,6 +198,12 @@ def test_other_numbers_show_what_a_point_means_between_semicolons(tmp_path, othe
     data = read(saved(tmp_path, text), layout="table", header=True, bins=2, **options)
     assert data.summary.reading.bin_edges == [f"pay={edge}"]
     assert baskets(read(data.path, data.summary.reading)) == baskets(data)
+
+
+@pytest.mark.parametrize("spelling", ["1.00{},5", "1 00{},5", "1\u00a000{}.5", "1'00{}.5", "1.00{}5E+03"])
+def test_a_table_s_numbers_are_cut_into_ranges_however_they_are_written(tmp_path, spelling):
+    text = "pay\tsex\n" + "".join(f"{spelling.format(k)}\t{'fm'[k % 2]}\n" for k in range(10))
+    assert read(saved(tmp_path, text), bins=2).summary.reading.bin_edges == ["pay=1005.5"]
 
 
 def test_mixed_quantities_are_no_part_of_the_names(tmp_path):

@@ -34,13 +34,13 @@ class Spmf(Delimited):
         """The text with its declarations and comments blanked, which keeps the line numbers."""
         rest = ""
         for block in super()._blocks():
-            whole, end, rest = (rest + block).rpartition("\n")
+            whole, end, rest = (rest + block).rpartition(self.text.newline[-1])
             yield self._data(whole + end)
         yield self._data(rest)
 
     def _data(self, lines: str) -> str:
-        self._declarations += re.findall(r"(?m)^@[^\r\n]*", lines)
-        return re.sub(r"(?m)^[@#%][^\r\n]*", "", lines)
+        self._declarations += re.findall(r"(?<![^\r\n])@[^\r\n]*", lines)
+        return re.sub(r"(?<![^\r\n])[@#%][^\r\n]*", "", lines)
 
     def write(self, grid: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
         spellings, new = self._renumbered(grid.lexicon)

@@ -14,7 +14,7 @@ def titled_attributes(sample: Sample) -> list[Evidence]:
     rest = sample.free - _sides(sample)
     groups = sample.called(words.KEY, words.ROW_KEY, words.CUSTOMER) & sample.labels
     varied = sample.where(sample.distinct > np.clip(MOST * sample.n, FEW, ENOUGH_ROWS))
-    names = rest & varied - sample.holding(r"[-+\d.,\s]+", NEARLY_ALL)
+    names = rest & varied - sample.holding(r"[-+\d.,'eE\pZ]+", NEARLY_ALL)
     is_clear = bool(sample.key or not groups) and (len(rest) > FEW or not names)
     return [] if titled_items(sample) else attributes(sample, is_clear=is_clear)
 

@@ -1,5 +1,7 @@
 """Detectors of the one-hot layout."""
 
+import numpy as np
+
 from ruleveil.formats import words
 from ruleveil.formats.detection.cells import ENOUGH_ROWS, MOST, NEARLY_ALL, SOME
 from ruleveil.formats.detection.evidence import Evidence, row_readings
@@ -20,7 +22,8 @@ def flag_columns(sample: Sample) -> list[Evidence]:
     only_flags = not amounts and len(texts) <= (1 - NEARLY_ALL) * len(flags)
     is_sparse = len(counted) > max(1, len(texts)) and sample.among(_ZEROS)[:, counted].mean() > SOME
     is_pivot = bool(sample.called(words.SUM_COLUMN)) and not texts
-    found = row_readings(sample, "onehot", sides | texts, _SIGN, is_clear=only_flags or is_pivot)
+    sign = _SIGN + _first_stranger(sample, sorted(texts | amounts))
+    found = row_readings(sample, "onehot", sides | texts, sign, is_clear=only_flags or is_pivot)
     return found if only_flags or is_sparse else []
 
 
@@ -34,6 +37,14 @@ def flag_matrix(sample: Sample) -> list[Evidence]:
 
 def given_flags(sample: Sample) -> list[Evidence]:
     return row_readings(sample, "onehot", _sides(sample), _SIGN, is_clear=True)
+
+
+def _first_stranger(sample: Sample, columns: list[int]) -> str:
+    """A single spoiled cell may be all that raises the question."""
+    for row, place in np.argwhere(~sample.among(words.FLAGS)[:, columns])[:1]:
+        cell, name = sample.values[sample.codes[row, columns[place]]], sample.frame.names[columns[place]]
+        return f"; but line {sample.lines[row]} has {cell[:60]!r} in the column {name!r}"
+    return ""
 
 
 def _flags(sample: Sample) -> Columns:

@@ -32,8 +32,10 @@ def find_header(grid: Grid, options: ReadOptions) -> ReadOptions:
 
 def check_first_row(frame: Frame, options: ReadOptions) -> None:
     """Units or more titles under the header would be read, and released, as a transaction."""
-    top = TopRow(Cells(frame.rows), 0, options)
-    if len(frame.header) and len(frame.rows) > FEW and top.is_new and (top.misfits or top.is_named()):
+    cells = Cells(frame.rows)
+    top = TopRow(cells, 0, options)
+    is_odd = top.misfits or top.is_named() or not cells.stated[0].any()
+    if len(frame.header) and len(frame.rows) > FEW and top.is_new and is_odd:
         raise AmbiguousFile(
             f"{top} looks like units or a second header; delete it, or set `skip_rows` to the number of "
             "rows above the header that is meant, even if that is 0"

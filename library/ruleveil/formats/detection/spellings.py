@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ruleveil.errors import AmbiguousFile
-from ruleveil.formats import words
+from ruleveil.formats.amounts import Notation
 from ruleveil.formats.containers.line_items import are_nested
 from ruleveil.formats.detection.cells import MOST, NEARLY_ALL
 from ruleveil.formats.frame import Frame
@@ -83,14 +83,14 @@ def _has_quantities(written: Texts, style: Quantities) -> bool:
 
 
 def _decimal_mark(cells: Texts, delimiter: str | None) -> str | None:
-    """Whether `4.555` is a fraction shows in the file's other numbers. Only semicolons raise the doubt."""
-    grouped = cells.matches(words.GROUPED[","])
-    has_commas = cells.matches(r"[-+]?([\d.]+,\d+|\d+(\.\d{3}){2,})").any()
-    has_points = (cells.matches(r"[-+]?\d*\.\d+") & ~grouped).any()
-    if delimiter != ";" or not grouped.any():
+    """Whether `4.555` is a fraction shows in the file's other numbers. Semicolons raise the doubt."""
+    grouped = cells.matches(r"[-+]?[1-9]\d{0,2}([.'\pZ]\d{3})+([.,]\d+)?")
+    if not grouped.any():
         return None
-    if has_commas == has_points:
+    point, comma = (Notation.of(cells, decimal_comma=leaning).point for leaning in (False, True))
+    if point != comma and delimiter == ";":
         raise AmbiguousFile(
-            f"{cells[int(grouped.argmax())]!r} may be in thousands or a fraction; set `decimal` to ',' or '.'"
+            f"it is not plain whether numbers such as {cells[int(grouped.argmax())]!r} have a decimal point "
+            "or grouped thousands; set `decimal` to '.' or ','"
         )
-    return "," if has_commas else "."
+    return point

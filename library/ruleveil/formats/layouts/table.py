@@ -12,6 +12,7 @@ from ruleveil.formats.layouts.draft import Mentions, RowPlan, Speller
 from ruleveil.formats.texts import Texts
 
 _MOSTLY_NUMBERS = 0.9
+_GROUPING = {".": r",'\pZ", ",": r".'\pZ"}  # by the decimal mark
 
 
 class Table(ItemsInColumns):
@@ -48,7 +49,7 @@ class Table(ItemsInColumns):
         """The column with each number replaced by its range, if it is to be binned."""
         decimal = self.options.decimal
         numbers = words.numbers(
-            words.ungrouped(values, decimal) if decimal else values,
+            words.ungrouped(values, _GROUPING[decimal]) if decimal else values,
             decimal_comma=decimal == "," or self.options.delimiter == ";",
         )
         numeric = np.flatnonzero(np.isfinite(numbers))
