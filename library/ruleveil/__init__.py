@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from ruleveil.errors import NotHidden as NotHidden
     from ruleveil.errors import RuleveilError as RuleveilError
     from ruleveil.formats import read as read
+    from ruleveil.formats import read_catalogue as read_catalogue
     from ruleveil.mining import frequent_itemsets as frequent_itemsets
     from ruleveil.mining import mine as mine
     from ruleveil.operations.audit import audit as audit
@@ -30,6 +31,7 @@ _HOMES = {
     "frequent_itemsets": "mining",
     "mine": "mining",
     "read": "formats",
+    "read_catalogue": "formats",
     "sanitize": "operations.sanitize",
     "audit": "operations.audit",
     "preview": "operations.preview",

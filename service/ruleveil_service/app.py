@@ -15,6 +15,7 @@ from ruleveil_service.http.quotas import RateLimit
 from ruleveil_service.metrics import ServiceMetrics
 from ruleveil_service.routes import (
     account,
+    catalogues,
     datasets,
     health,
     hiders,
@@ -23,6 +24,8 @@ from ruleveil_service.routes import (
     links,
     metrics,
     policies,
+    recipients,
+    releases,
     results,
     webhooks,
 )
@@ -38,6 +41,9 @@ product keeps its totals.
 2. `POST /v1/jobs` with `"kind": "sanitize"` and the products or rules to hide. It needs no thresholds.
 3. Read the job's `result.headline`, which says what an analyst can still find.
 4. Download the job's `/output` to share. Keep its `/report` and `/edits` to yourself.
+
+To send data every month, save the spec as a policy and make a recipient with it. A job then only names the
+recipient, and builds on all that it was sent.
 
 To choose rules, first run a job with `"kind": "mine"` and read its `/rules`. With `"secrecy": "thresholds"`,
 nothing moves, and the rules only go under your thresholds, where an analyst may still find them.
@@ -67,7 +73,8 @@ def describe_api() -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
         generate_unique_id_function=lambda route: route.name,
     )
-    for resource in (datasets, jobs, results, policies, links, hiders, account, keys, webhooks):
+    work = datasets, jobs, results, releases, links, recipients, policies, catalogues
+    for resource in (*work, hiders, account, keys, webhooks):
         app.include_router(
             resource.router, dependencies=[Depends(json_body)], responses=_ERRORS | _KEY_ERRORS
         )

@@ -17,12 +17,15 @@ class OnDataset(Model):
 
 
 class PolicyJob(OnDataset):
-    """A job with a policy's spec. Any other field overrides it, but `sensitive` and `protect` add to it."""
+    """A job for a recipient, or under a policy. Other fields may tighten the policy, and never loosen it."""
 
     model_config = ConfigDict(extra="allow")
 
     kind: str = SANITIZE.kind
-    policy: str
+    recipient: str | None = None
+    """Its id or name. By default, the policy's recipient or, if it has none, the one named `default`."""
+    policy: str | None = None
+    """By default, the recipient's."""
 
 
 def _request_model(operation: Operation[Any, Any]) -> type[OnDataset]:
@@ -75,6 +78,10 @@ _EXAMPLES: dict[str, Any] = {
                 {"id": "rule_8c1d4e7a90b3f265"},
             ],
         },
+    },
+    "recipient": {
+        "summary": "Make this month's release for a recipient",
+        "value": {"kind": "sanitize", **_DATASET, "recipient": "Tolliver"},
     },
     "policy": {
         "summary": "Apply a policy",

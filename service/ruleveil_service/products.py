@@ -1,10 +1,11 @@
 """A job's products: its rules, output, report and edits."""
 
-from ruleveil_service.http.errors import ApiError
+from ruleveil_service.http.auth import Caller
+from ruleveil_service.http.errors import ApiError, Problem
 from ruleveil_store.models import ACTIVE, Job
 
 
-def require_product(product: str, job: Job) -> Job:
+def require_product(product: str, job: Job, caller: Caller) -> Job:
     """The job, if it has this product. Otherwise the error says why not."""
     if product in job.products:
         return job
@@ -12,7 +13,14 @@ def require_product(product: str, job: Job) -> Job:
         raise ApiError("not_ready", f"the job is {job.status}: GET /v1/jobs/{job.id}?wait=30")
     if job.status == "cancelled":
         raise ApiError("job_cancelled", f"the job was cancelled, so it has no {product}")
-    if job.error:
-        cause = f"{job.error['code']}: {job.error['detail']}"
+    if error := shown_error(job, caller):
+        cause = f"{error.code}: {error.detail}"
         raise ApiError("job_failed", f"the job has no {product}, as it failed with {cause}")
     raise ApiError("not_found", f"a {job.kind} job has no {product}")
+
+
+def shown_error(job: Job, caller: Caller) -> Problem | None:
+    if job.error is None:
+        return None
+    withheld = "the detail may name a secret, so only a key with the scope `read` can see it"
+    return Problem.of(job.error["code"], job.error["detail"] if caller.may_see(job) else withheld)

@@ -13,6 +13,7 @@ from ruleveil_store.broker import NotifyWorker
 from ruleveil_store.erasure import erase_unreferenced
 from ruleveil_store.errors import SetupError
 from ruleveil_store.housekeeping import run_housekeeping
+from ruleveil_store.old_ledgers import convert_old_ledgers
 from ruleveil_store.periodic import repeating
 from ruleveil_store.store import Store
 from ruleveil_store.sweeper import recover_jobs
@@ -48,6 +49,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 def run_server(store: Store, notify_worker: NotifyWorker, listener: socket.socket) -> None:
     """Serve until SIGTERM or Ctrl-C."""
+    convert_old_ledgers(store)
     pause = store.settings.sweep_seconds
     with (
         repeating(partial(recover_jobs, store, notify_worker), pause),

@@ -1,7 +1,9 @@
 """From a job's body to all that its worker needs, checked before anything is queued."""
 
 from dataclasses import dataclass
+from typing import Any
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ruleveil.core.model import Model
@@ -9,12 +11,14 @@ from ruleveil.errors import InvalidSpec, UnknownRule
 from ruleveil.operations.registry import OPERATIONS, SANITIZE, check_thresholds_given
 from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.spec import SanitizeSpec
+from ruleveil.schemas.tightening import loosenings
+from ruleveil_service.addressing import Address, address_of
 from ruleveil_service.http.auth import Caller
+from ruleveil_service.http.errors import ApiError
 from ruleveil_service.job_models import REQUEST_MODELS, OnDataset, PolicyJob
-from ruleveil_service.products import require_product
-from ruleveil_store import releases
-from ruleveil_store.errors import DatasetFailed
-from ruleveil_store.models import Dataset, Job, Json, Policy
+from ruleveil_store.errors import DatasetFailed, PolicyLoosened
+from ruleveil_store.models import Catalogue, Dataset, Job, Json, Policy, Release
+from ruleveil_store.recipients import must_build_on, releases_to
 from ruleveil_store.rules import find_rules
 
 
@@ -23,26 +27,39 @@ class Submission:
     kind: str
     dataset_id: str
     spec: Json
-    policy_id: str | None
-    based_on: str | None
+    recipient_id: str | None
+    """None for the default recipient, if that has yet to be made, and for a job that is no release."""
+    columns: dict[str, Any]
+    """The job's other columns."""
 
 
 def check_submission(session: Session, caller: Caller, body: object) -> Submission:
     if not isinstance(body, dict):
         raise InvalidSpec("the body must be a JSON object with a `kind`")
-    fields, policy_id = dict(body), None
-    if fields.pop("policy", None) is not None:
+    fields = {name: value for name, value in body.items() if name not in ("policy", "recipient")}
+    asked = None
+    if body.get("policy") is not None or body.get("recipient") is not None:
         asked = PolicyJob.checked(body)
-        policy = caller.one(session, Policy, asked.policy)
-        fields, policy_id = _merged_with_policy(policy.spec, fields | {"kind": asked.kind}), policy.id
-    request = _request_model(fields).checked(fields)
+        fields["kind"] = asked.kind
+    model, is_release = _request_model(fields), fields["kind"] == SANITIZE.kind
+    address = address_of(session, caller, fields["kind"], asked, fields.get("based_on"))
+    policy = address.policy
+    request = model.checked(_merged_with_policy(policy.spec, fields) if policy else fields)
     dataset = caller.one(session, Dataset, request.dataset)
     if dataset.status == "failed":
         raise DatasetFailed(dataset.id, dataset.read_job.error)
     spec = self_contained_spec(session, caller, request, dataset.id)
-    is_release = fields["kind"] == SANITIZE.kind
-    based_on = _base_release(session, caller, dataset, policy_id, spec) if is_release else None
-    return Submission(fields["kind"], dataset.id, spec, policy_id, based_on)
+    if policy and is_release:
+        _check_binding(policy, spec, dataset)
+    columns = {
+        "policy_id": policy and policy.id,
+        "policy_version": policy and policy.version,
+        "catalogue_id": _newest_catalogue(session, caller) if "sensitive" in model.model_fields else None,
+        "names_recipient": bool(asked and asked.recipient),
+        "based_on": _newest_base(session, address, dataset, spec) if is_release else None,
+    }
+    recipient_id = address.recipient.id if address.recipient and is_release else None
+    return Submission(fields["kind"], dataset.id, spec, recipient_id, columns)
 
 
 def self_contained_spec(session: Session, caller: Caller, request: Model, dataset_id: str = "") -> Json:
@@ -76,31 +93,44 @@ def _merged_with_policy(policy: Json, given: Json) -> Json:
     return merged
 
 
-def _base_release(
-    session: Session, caller: Caller, dataset: Dataset, policy_id: str | None, spec: Json
-) -> str | None:
-    named = spec.get("based_on")
-    if named is False:
-        return None
-    if named is not None:
-        return _named_base_release(session, caller, named)
-    base = releases.default_base(session, dataset, policy_id, spec)
-    if base is None:
-        return None
-    releases.base_job(session, base)
-    try:
-        SanitizeSpec.checked(spec | {"based_on": base})
-    except InvalidSpec as error:
-        raise InvalidSpec(
-            f"this release builds on {base} by default, but {error}. Use the default hider, "
-            "or send `based_on: false` if the recipient does not hold that release"
-        ) from None
-    return base
+def _check_binding(policy: Policy, spec: Json, dataset: Dataset) -> None:
+    transactions = (dataset.read_job.result or {}).get("transactions")
+    if found := list(loosenings(SanitizeSpec.checked(policy.spec), SanitizeSpec.checked(spec), transactions)):
+        raise PolicyLoosened(policy.id, found)
 
 
-def _named_base_release(session: Session, caller: Caller, job_id: str) -> str:
-    sanitizing = caller.own(Job).where(Job.id == job_id, Job.kind == SANITIZE.kind)
-    job = session.scalar(sanitizing) if job_id.isprintable() else None
-    if job is None:
-        raise InvalidSpec(f"based_on: {job_id[:80]!r} is not the id of one of your sanitize jobs")
-    return require_product("output", job).id
+def _newest_catalogue(session: Session, caller: Caller) -> str | None:
+    catalogues = session.scalars(caller.own(Catalogue).order_by(Catalogue.created_at.desc()))
+    newest = next((each for each in catalogues.all() if each.status != "failed"), None)
+    if newest and newest.status == "reading":
+        raise ApiError(
+            "not_ready", f"the catalogue is still being read: GET /v1/catalogues/{newest.id}?wait=30"
+        )
+    return newest.id if newest else None
+
+
+def _newest_base(session: Session, address: Address, dataset: Dataset, spec: Json) -> str | None:
+    """As far as it is known now. The worker looks again, and at the transactions too."""
+    recipient, policy_id = address.recipient, address.policy.id if address.policy else None
+    if spec.get("based_on") is not None or recipient is None:
+        return spec.get("based_on") or None
+    chain = [
+        each
+        for each in releases_to(session, recipient.id)
+        if must_build_on(each, recipient, policy_id, dataset)
+    ]
+    if not chain or SanitizeSpec.checked(spec).can_build_on_a_release:
+        return chain[0].id if chain else None
+    released = select(Job.spec).join(Release, Release.id == Job.id)
+    if (
+        spec
+        in session.scalars(
+            released.where(Job.dataset_id == dataset.id, Job.recipient_id == recipient.id)
+        ).all()
+    ):
+        return None  # A rerun gives the same bytes.
+    raise InvalidSpec(
+        f"this release must build on {chain[0].id}, which went to the recipient {recipient.name!r}, and this "
+        "hider cannot do that with these edits. Use the default hider or, if the file is for somebody else, "
+        "name them in `recipient`"
+    )

@@ -85,9 +85,16 @@ class Blobs:
         obstore.put(self._store, key, path)
         return StoredFile(key=key, size=path.stat().st_size, sha256=sha256)
 
-    def copy(self, file: StoredFile, key: str) -> StoredFile:
-        obstore.copy(self._store, file.key, key)
-        return file.model_copy(update={"key": key})
+    def write(self, key: str, content: memoryview) -> None:
+        obstore.put(self._store, key, content)
+
+    def read(self, key: str) -> bytes:
+        return bytes(obstore.get(self._store, key).bytes())
+
+    def copy(self, source: str, key: str) -> int:
+        """Returns the size."""
+        obstore.copy(self._store, source, key)
+        return obstore.head(self._store, key)["size"]
 
     def fetch(self, key: str, path: Path) -> Path:
         with path.open("wb") as file:

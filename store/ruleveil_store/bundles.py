@@ -1,4 +1,4 @@
-"""Bundles. Each holds the files and result rows of one upload, or of one attempt at a job."""
+"""Bundles. Each holds the files and result rows of one upload, one attempt at a job, or one release."""
 
 import secrets
 from pathlib import Path

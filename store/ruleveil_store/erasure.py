@@ -1,15 +1,15 @@
 """Erasing bundles. Deletion first drops the reference, so a crash can delay erasure but not undo it."""
 
-from sqlalchemy import delete, exists, func, select
+from sqlalchemy import and_, delete, exists, func, select
 
 from ruleveil_store.blobs import erase_folder
 from ruleveil_store.bundles import scratch_folder
 from ruleveil_store.database import flush_deleted, now
-from ruleveil_store.models import Bundle, Dataset, Job, ResultRow
+from ruleveil_store.models import Bundle, Job, Release, ResultRow, Upload
 from ruleveil_store.result_rows import BATCH
 from ruleveil_store.store import Store
 
-_UNREFERENCED = ~exists().where(Job.bundle == Bundle.id) & ~exists().where(Dataset.bundle == Bundle.id)
+_UNREFERENCED = and_(*(~exists().where(table.bundle == Bundle.id) for table in (Job, Upload, Release)))
 
 
 def erase_scratch(store: Store, bundle: int) -> None:

@@ -1,8 +1,9 @@
 """Failures that only the service has."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Self
 
-from ruleveil.errors import RuleveilError
+from ruleveil.errors import InvalidSpec, RuleveilError
 
 
 class SetupError(RuleveilError):
@@ -16,20 +17,64 @@ class BaseDeleted(RuleveilError):
 
     def __init__(self, job_id: str) -> None:
         super().__init__(
-            f"this release must build on {job_id}, which has been deleted or has expired. Name another "
-            "release in `based_on`, or send `based_on: false` to start afresh; a recipient who holds both "
-            "files may then recover what was withheld"
+            f"this needs the ledger of {job_id}, which has been deleted. If that was a release, withdraw "
+            "it to go on without it; a recipient who holds both files may then recover what was withheld"
         )
 
 
 class ReleaseOutdated(RuleveilError):
     code = "release_outdated"
 
-    def __init__(self, job_id: str) -> None:
+    @classmethod
+    def undoes(cls, job_id: str, recipient: str, transactions: int) -> Self:
+        return cls(
+            f"this copy would undo {job_id}, which went to the recipient {recipient!r}: the two differ in "
+            f"{transactions:,} of the same transactions. {_way_on(job_id)}"
+        )
+
+    @classmethod
+    def not_checked_with(cls, job_id: str, recipient: str) -> Self:
+        return cls(
+            f"this copy does not build on {job_id}, which went to the recipient {recipient!r}, and merged "
+            f"they could show a secret. {_way_on(job_id)}"
+        )
+
+    @classmethod
+    def built_on_withdrawn(cls, job_id: str) -> Self:
+        return cls(f"this copy builds on {job_id}, which has been withdrawn. Submit the job again")
+
+
+def _way_on(job_id: str) -> str:
+    return (
+        "Submit the job again, with the default hider and no `based_on`, and it will build on that release. "
+        "If this copy is for somebody else, name them in `recipient`. "
+        f"If that release was never sent, withdraw it with POST /v1/jobs/{job_id}/withdraw"
+    )
+
+
+class ApprovalRequired(RuleveilError):
+    code = "approval_required"
+
+    def __init__(self, job_id: str, recipient: str) -> None:
         super().__init__(
-            f"{job_id} has been released since this job was accepted, and the two files together could undo "
-            "the hiding. Submit this job again, and it will build on that one; or, for another recipient, "
-            "submit it with `based_on: false`"
+            f"releases to {recipient!r} need approval. A key with the scope `approve`, other than the "
+            f"submitter's, can GET /v1/jobs/{job_id}/review and then POST /v1/jobs/{job_id}/approve"
+        )
+
+
+class AlreadySent(RuleveilError):
+    code = "already_sent"
+
+    def __init__(self, job_id: str) -> None:
+        super().__init__(f"{job_id} cannot be withdrawn, as it has been fetched through a link")
+
+
+class PolicyLoosened(InvalidSpec):
+    def __init__(self, policy_id: str, ways: Sequence[str]) -> None:
+        self.policy_id = policy_id
+        super().__init__(
+            f"a job may tighten its policy, and never loosen it: {'; '.join(ways)}. "
+            f"To change what was agreed, save a new version of {policy_id}"
         )
 
 

@@ -10,15 +10,28 @@ Action = Literal[
     "dataset.created",
     "dataset.deleted",
     "job.created",
+    "job.refused",
+    "job.verified",
+    "job.failed",
+    "job.approved",
     "job.cancelled",
     "job.deleted",
+    "output.reviewed",
     "output.downloaded",
+    "release.created",
+    "release.refused",
+    "release.withdrawn",
     "report.downloaded",
     "rules.downloaded",
     "edits.downloaded",
     "policy.created",
     "policy.updated",
     "policy.deleted",
+    "recipient.created",
+    "recipient.updated",
+    "recipient.deleted",
+    "catalogue.created",
+    "catalogue.deleted",
     "link.created",
     "link.revoked",
     "key.created",
@@ -29,8 +42,12 @@ Action = Literal[
 
 OPERATOR = "operator"
 RETENTION = "retention"
+WORKER = "worker"
 
 
-def record(session: Session, owner_id: str, actor: str, action: Action, target: str) -> None:
+def record(
+    session: Session, owner_id: str, actor: str, action: Action, target: str, detail: str | None = None
+) -> None:
     """Call in the transaction that does it, so that neither happens without the other."""
-    session.add(Event(id=new_id("evt"), owner_id=owner_id, actor=actor, action=action, target=target))
+    fields = {"owner_id": owner_id, "actor": actor, "action": action, "target": target, "detail": detail}
+    session.add(Event(id=new_id("evt"), **fields))

@@ -5,7 +5,7 @@ import time
 from sqlalchemy import ColumnElement, delete, exists, func, select
 from sqlalchemy.orm import aliased
 
-from ruleveil_store import erasure, events, releases
+from ruleveil_store import erasure, events
 from ruleveil_store.database import now
 from ruleveil_store.logs import log
 from ruleveil_store.models import (
@@ -14,10 +14,9 @@ from ruleveil_store.models import (
     Bundle,
     Dataset,
     Job,
+    Link,
     Owner,
-    Policy,
     Receipt,
-    Release,
     ResultRow,
 )
 from ruleveil_store.store import Store
@@ -34,15 +33,10 @@ def run_housekeeping(store: Store) -> None:
 
 
 def expire(store: Store, seconds: float) -> None:
-    """Delete old jobs that nothing will build on, and then old datasets that have no job left."""
+    """Delete old jobs that have no live link, and then old datasets that have no job left."""
     other, version = aliased(Job), aliased(Dataset)
-    with store.reading() as session:
-        policies = session.execute(select(Policy.owner_id, Policy.id)).all()
-        lasts = (
-            releases.latest(Release.owner_id == owner, Release.policy_id == id_) for owner, id_ in policies
-        )
-        kept = [job_id for last in lasts if (job_id := session.scalar(last))]
-    old_job = (Job.kind != READ) & (Job.finished_at < now() - seconds) & Job.id.not_in(kept)
+    is_linked = exists().where(Link.job_id == Job.id, Link.expires_at > now())
+    old_job = (Job.kind != READ) & (Job.finished_at < now() - seconds) & ~is_linked
     built_on = exists().where(other.based_on == Job.id, other.status.in_(ACTIVE))
     jobs = _delete(store, Job, old_job & ~built_on, "job.deleted")
     has_jobs = exists().where(Job.dataset_id == Dataset.id, (Job.kind != READ) | Job.status.in_(ACTIVE))

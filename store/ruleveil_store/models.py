@@ -10,11 +10,13 @@ from ruleveil_store.database import now
 
 JobStatus = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 DatasetStatus = Literal["reading", "ready", "failed"]
-Scope = Literal["read", "write", "download", "delete", "admin"]
+Scope = Literal["read", "write", "download", "delete", "admin", "approve"]
 SCOPES: tuple[Scope, ...] = get_args(Scope)
 ACTIVE = ("queued", "running")
 READ = "read"
 """The kind of the job that reads a dataset's file. The API shows it only as the dataset's status."""
+DEFAULT_RECIPIENT = "default"
+"""The name of the recipient that a job is for if nothing says otherwise."""
 
 Json = dict[str, Any]
 Id = Annotated[str, mapped_column(primary_key=True)]
@@ -88,7 +90,7 @@ class Receipt(Owned):
 
 
 class Event(Owned):
-    """Who did what. It holds only ids, so it can outlive what they named."""
+    """Who did what. It holds no name, so it can outlive what it is about."""
 
     __tablename__ = "events"
     __table_args__ = (_by_owner(),)
@@ -96,6 +98,8 @@ class Event(Owned):
     action: Mapped[str]
     target: Mapped[str]
     actor: Mapped[str]
+    detail: Mapped[str | None]
+    """An error's code, a version's number, a digest or another id."""
 
 
 class Policy(Owned):
@@ -104,21 +108,50 @@ class Policy(Owned):
 
     name: Mapped[str]
     spec: Mapped[Json]
+    version: Mapped[int] = mapped_column(default=1)
     updated_at: Mapped[Created]
 
 
-class Release(Owned):
-    """That the `sanitize` job with this id has been given out.
+class PolicyVersion(Base):
+    __tablename__ = "policy_versions"
 
-    It holds only ids, and outlives the job, so that the next release does not silently start afresh.
-    """
+    policy_id: Mapped[str] = mapped_column(ForeignKey("policies.id", ondelete="CASCADE"), primary_key=True)
+    version: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    spec: Mapped[Json]
+    created_at: Mapped[Created]
+    created_by: Mapped[str | None]
+
+
+class Recipient(Owned):
+    __tablename__ = "recipients"
+    __table_args__ = (Index(None, "owner_id", "name", unique=True),)
+
+    name: Mapped[str]
+    policy_id: Mapped[str | None]
+    """It stays when the policy is deleted, so that the recipient's jobs are refused and not unbound."""
+    requires_approval: Mapped[bool] = mapped_column(default=False)
+
+
+class Release(Owned):
+    """That the output of the `sanitize` job with this id has gone to a recipient. It outlives the job."""
 
     __tablename__ = "releases"
     __table_args__ = (_by_owner(),)
 
+    recipient_id: Mapped[str] = mapped_column(ForeignKey("recipients.id", ondelete="CASCADE"), index=True)
     dataset_id: Mapped[str]
     lineage: Mapped[str]
     policy_id: Mapped[str | None]
+    policy_version: Mapped[int | None]
+    sha256: Mapped[str | None]
+    builds_on: Mapped[list[str]] = mapped_column(JSON)
+    released_by: Mapped[str | None]
+    approved_by: Mapped[str | None]
+    fetched_at: Mapped[float | None]
+    """When a link first served it."""
+    bundle: Mapped[int | None] = mapped_column(BigInteger, ForeignKey("bundles.id"), unique=True)
+    """Holds what was sent. None if the job was deleted before recipients kept that."""
+    size: Mapped[Size]
 
 
 class Link(Owned):
@@ -152,9 +185,9 @@ class Delivery(Base):
 
 
 class Bundle(Base):
-    """The files and result rows of one upload, or of one attempt at a job.
+    """The files and result rows of one upload, one attempt at a job, or one release.
 
-    A bundle that no dataset or job refers to is erased, once `keep_until` has passed.
+    A bundle that none of those refers to is erased, once `keep_until` has passed.
     """
 
     __tablename__ = "bundles"
@@ -177,8 +210,20 @@ class Job(Owned):
     after_id: Mapped[str | None] = mapped_column(ForeignKey("jobs.id", ondelete="SET NULL"), index=True)
     """The job that must end before this one starts."""
     policy_id: Mapped[str | None]
+    policy_version: Mapped[int | None]
+    catalogue_id: Mapped[str | None]
+    recipient_id: Mapped[str | None]
+    """Of a `sanitize` job."""
+    names_recipient: Mapped[bool] = mapped_column(default=False)
+    """False if the request left the recipient to the service."""
     based_on: Mapped[str | None]
-    """The release that it builds on. Like `policy_id`, it stays when what it names is deleted."""
+    """The newest release that it builds on. Like `policy_id`, it stays when what it names is deleted."""
+    basis: Mapped[Json | None]
+    """A `Basis`, once a `sanitize` job has succeeded."""
+    submitted_by: Mapped[str | None]
+    approved_by: Mapped[str | None]
+    approved_at: Mapped[float | None]
+    released_at: Mapped[float | None]
     kind: Mapped[str]
     status: Mapped[JobStatus] = mapped_column(Text, default="queued")
     stage: Mapped[str | None]
@@ -202,12 +247,14 @@ class Job(Owned):
     """The bytes that its results count for against the owner's storage."""
 
 
-class Dataset(Owned):
-    """An upload and one way of reading it. It never changes, so neither does the meaning of its jobs."""
+class Upload(Owned):
+    """A file and one way of reading it. It never changes, so neither does the meaning of its jobs."""
 
     __tablename__ = "datasets"
     __table_args__ = (_by_owner(),)
+    __mapper_args__ = {"polymorphic_on": "kind"}
 
+    kind: Mapped[str]
     parent_id: Mapped[str | None] = mapped_column(ForeignKey("datasets.id", ondelete="SET NULL"), index=True)
     root_id: Mapped[str | None]
     """Of a version: the dataset that it descends from through all its parents, even if that is deleted."""
@@ -218,7 +265,7 @@ class Dataset(Owned):
     size: Mapped[Size]
 
     read_job: Mapped[Job] = relationship(
-        primaryjoin=f"and_(Job.dataset_id == Dataset.id, Job.kind == '{READ}')",
+        primaryjoin=f"and_(Job.dataset_id == Upload.id, Job.kind == '{READ}')",
         lazy="joined",
         innerjoin=True,
         viewonly=True,
@@ -241,6 +288,18 @@ class Dataset(Owned):
         return self.read_job.output if self.read_job.spec.get("action") else self.upload
 
 
+class Dataset(Upload):
+    """An upload of transactions."""
+
+    __mapper_args__ = {"polymorphic_identity": "dataset"}
+
+
+class Catalogue(Upload):
+    """An upload of products. Jobs use the owner's newest."""
+
+    __mapper_args__ = {"polymorphic_identity": "catalogue"}
+
+
 class ResultRow(Base):
     """A row of a long list in a bundle. It has no foreign key, whose check would slow bulk inserts."""
 
@@ -258,6 +317,15 @@ class ItemRow(ResultRow):
     folded: Mapped[str]
     """The name without case, for searches."""
     count: Mapped[int]
+
+
+class ProductRow(ResultRow):
+    __tablename__ = "products"
+
+    item: Mapped[str]
+    name: Mapped[str]
+    folded: Mapped[str]
+    """Both without case, for searches."""
 
 
 class RuleRow(ResultRow):

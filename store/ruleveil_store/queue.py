@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import ColumnElement, exists, func, select, update
+from sqlalchemy import ColumnElement, and_, exists, func, select, update
 from sqlalchemy.orm import Session, aliased
 
-from ruleveil_store import webhooks
+from ruleveil_store import events, webhooks
 from ruleveil_store.bundles import open_bundle
 from ruleveil_store.database import now
-from ruleveil_store.models import ACTIVE, READ, Dataset, Job, Json, Owner, new_id
+from ruleveil_store.models import ACTIVE, READ, Job, Json, Owner, Upload, new_id
 from ruleveil_store.owners import lock_owner
 
 MAX_ATTEMPTS = 3
@@ -17,8 +17,18 @@ FIRST_RENOTIFY_SECONDS = 3
 LONGEST_RENOTIFY_SECONDS = 60
 
 _earlier = aliased(Job)
-_CAN_START = (Job.status == "queued") & ~exists().where(
-    _earlier.id == Job.after_id, _earlier.status.in_(ACTIVE)
+# Copies of one file for two recipients are made in turn, so that the second can repeat the first's edits.
+_goes_first = (
+    (_earlier.dataset_id == Job.dataset_id)
+    & (_earlier.recipient_id != Job.recipient_id)
+    & (_earlier.created_at < Job.created_at)
+)
+_CAN_START = and_(
+    Job.status == "queued",
+    *(
+        ~exists().where(first, _earlier.status.in_(ACTIVE))
+        for first in (_earlier.id == Job.after_id, _goes_first)
+    ),
 )
 
 
@@ -44,13 +54,15 @@ class AttemptResult:
     output: Json | None = None
     products: list[str] = field(default_factory=list)
     size: int = 0
+    basis: Json | None = None
+    based_on: str | None = None
 
 
 def failure(code: str, detail: str) -> Json:
     return {"code": code, "detail": detail}
 
 
-def new_job(dataset: Dataset, kind: str, spec: Json, after_id: str | None) -> Job:
+def new_job(dataset: Upload, kind: str, spec: Json, after_id: str | None, **more: Any) -> Job:
     """Notify a worker once the transaction that adds it has committed."""
     return Job(
         id=new_id("job"),
@@ -60,6 +72,7 @@ def new_job(dataset: Dataset, kind: str, spec: Json, after_id: str | None) -> Jo
         spec=spec,
         after_id=after_id,
         due_at=now() + FIRST_RENOTIFY_SECONDS,
+        **more,
     )
 
 
@@ -150,11 +163,15 @@ def _requeue(session: Session, which: ColumnElement[bool], **values: Any) -> boo
 
 def _end(session: Session, which: ColumnElement[bool], **values: Any) -> bool:
     change = update(Job).where(which).values(finished_at=now(), **values)
-    columns = Job.id, Job.owner_id, Job.dataset_id, Job.kind, Job.status, Job.finished_at
+    columns = Job.id, Job.owner_id, Job.dataset_id, Job.kind, Job.status, Job.finished_at, Job.recipient_id
     ended = session.connection().execute(change.returning(*columns)).all()
     for job in ended:
         if job.kind != READ:
             webhooks.enqueue_job_ended(session, job)
+        if job.recipient_id and job.status == "succeeded":
+            events.record(session, job.owner_id, events.WORKER, "job.verified", job.id)
+        elif job.recipient_id and job.status == "failed":
+            events.record(session, job.owner_id, events.WORKER, "job.failed", job.id, values["error"]["code"])
     return bool(ended)
 
 

@@ -1,6 +1,6 @@
-"""A bundle's long lists (items, rules, edits): written in bulk, and read a page at a time."""
+"""A bundle's long lists (items, products, rules, edits): written in bulk, and read a page at a time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -8,10 +8,11 @@ from typing import Any
 from sqlalchemy import ColumnElement, Row, func, select
 from sqlalchemy.orm import Session, aliased
 
+from ruleveil.schemas.product_catalogue import Product
 from ruleveil.schemas.read_options import ItemCount
 from ruleveil.schemas.report import Edit
 from ruleveil_store.database import bulk_insert, find_text
-from ruleveil_store.models import EditRow, ItemRow, ResultRow
+from ruleveil_store.models import EditRow, ItemRow, ProductRow, ResultRow
 from ruleveil_store.store import Store
 
 BATCH = 20_000
@@ -86,6 +87,21 @@ def list_items(bundle: int | None, containing: str) -> Listing:
 
 def as_item(row: Row[Any]) -> ItemCount:
     return ItemCount(item=row.item, count=row._mapping["count"])
+
+
+def save_products(store: Store, bundle: int, names: Mapping[str, str]) -> int:
+    return save(
+        store, ProductRow, bundle, ((item, name, f"{item} {name}".casefold()) for item, name in names.items())
+    )
+
+
+def list_products(bundle: int | None, containing: str, items: Sequence[str]) -> Listing:
+    wanted = [ProductRow.item.in_(items)] if items else []
+    return Listing(ProductRow, bundle, [find_text(ProductRow.folded, containing.casefold()) > 0, *wanted])
+
+
+def as_product(row: Row[Any]) -> Product:
+    return Product(item=row.item, name=row.name)
 
 
 def save_edits(store: Store, bundle: int, edits: Iterable[Edit]) -> int:

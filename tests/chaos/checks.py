@@ -72,5 +72,5 @@ def _leftovers(store):
     with store.reading() as session:
         for table in ResultRow.__subclasses__():
             held.update(session.scalars(select(table.bundle).distinct()))
-        wanted = "SELECT bundle FROM jobs UNION SELECT bundle FROM datasets"
+        wanted = "SELECT bundle FROM jobs UNION SELECT bundle FROM datasets UNION SELECT bundle FROM releases"
         return held - {*session.scalars(text(f"{wanted} UNION SELECT id FROM bundles WHERE keep_until > 0"))}

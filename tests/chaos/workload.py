@@ -81,7 +81,8 @@ def cases(folder):
     for seed, spec in enumerate(SPECS):
         file = folder / f"{seed}.dat"
         file.write_text("".join(" ".join(basket) + "\n" for basket in random_baskets(seed, n=1500)))
-        yield file, spec
+        # The bytes must not depend on which files happened to be released first.
+        yield file, spec | ({"based_on": False} if spec["kind"] == "sanitize" else {})
 
 
 class Wave:

@@ -76,6 +76,7 @@ def test_files_go_through_the_bucket_and_no_item_name_reaches_logs_metrics_or_we
 
     for doomed in (dataset, again):
         api.delete(f"/v1/datasets/{doomed}")
+    api.delete("/v1/recipients/default")
     assert list(s3[1].objects.all()) == []
 
 

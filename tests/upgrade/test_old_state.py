@@ -18,6 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import httpx2
+import numpy as np
 import psycopg
 import pytest
 
@@ -201,7 +202,7 @@ def test_the_link_still_serves_its_file(upgraded):
 def test_a_job_that_was_left_in_the_queue_runs(upgraded):
     api, handles = upgraded.api, upgraded.handles
     job = api.wait(api.read(f"/v1/jobs/{handles['queued_job']}"))
-    assert (job["status"], job["based_on"]) == ("succeeded", handles["first_release"]), job["error"]
+    assert (job["status"], job["based_on"]) == ("succeeded", handles["second_release"]), job["error"]
     assert (job["result"]["secrecy"], job["result"]["counts"]["moved"]) == ("thresholds", 0)
     # Judged by its edits, since a download would make it a release.
     edits = api.entries(job["links"]["edits"])
@@ -211,12 +212,23 @@ def test_a_job_that_was_left_in_the_queue_runs(upgraded):
     assert len(edits) > len(january_edits)
 
 
-def test_a_rerun_under_the_old_policy_takes_the_base_that_its_release_had(upgraded):
+def test_the_old_chain_is_a_recipient_with_the_old_policy(upgraded):
     api, handles = upgraded.api, upgraded.handles
-    reruns = [
-        api.submit("sanitize", handles[month], policy=handles["policy"]) for month in ("january", "february")
-    ]
-    assert [job["based_on"] for job in reruns] == [None, handles["first_release"]]
+    recipient = api.read("/v1/recipients/Monthly file")
+    assert (recipient["policy"], recipient["requires_approval"]) == (handles["policy"], False)
+    releases = {each["id"]: each for each in api.entries(f"/v1/recipients/{recipient['id']}/releases")}
+    for name, is_fetched in (("first_release", False), ("second_release", True)):
+        job, sent = api.read(f"/v1/jobs/{handles[name]}"), releases[handles[name]]
+        assert (job["recipient"], job["policy_version"]) == (recipient["id"], 1)
+        assert job["submitted_by"] == api.read("/v1/me")["key_id"]
+        assert (sent["sha256"], bool(sent["fetched_at"])) == (job["result"]["output_sha256"], is_fetched)
+
+
+def test_a_rerun_under_the_old_policy_gives_the_old_bytes(upgraded):
+    api, handles = upgraded.api, upgraded.handles
+    for month, old in (("january", "first_release"), ("february", "second_release")):
+        job = api.run("sanitize", handles[month], policy=handles["policy"])
+        assert job["result"]["output_sha256"] == upgraded.answers[f"/v1/jobs/{handles[old]}/output"]
 
 
 def test_the_old_body_of_a_policy_now_unlinks_and_its_moves_are_listed(upgraded):
@@ -263,6 +275,22 @@ def test_a_report_that_the_command_saved_opens(upgraded):
     report = report_model.model_validate(saved)
     assert list(losses(saved, report.model_dump(mode="json"), "report")) == []
     assert saved["output_sha256"] in page_text(render(report))
+
+
+def test_the_chain_goes_on_from_what_was_sent_once_the_old_uploads_are_erased(upgraded):
+    """It changes the state, so it comes after the other tests of the service."""
+    api, handles = upgraded.api, upgraded.handles
+    second = api.get(f"/v1/jobs/{handles['second_release']}/output").content
+    for later in api.entries("/v1/recipients/Monthly file/releases")[:-2]:
+        api.post(f"/v1/jobs/{later['id']}/withdraw").raise_for_status()
+    for dataset in api.entries("/v1/datasets"):
+        api.delete(f"/v1/datasets/{dataset['id']}").raise_for_status()
+    for path in (upgraded.stack.data_dir / "blobs").glob("*/*"):
+        with np.load(path) as ledger:
+            assert (path.name, len(ledger["removed"])) == ("sent", 0)
+    march = api.dataset(year_to(upgraded.state, "march"), **READING)
+    job = api.run("sanitize", march["id"], recipient="Monthly file")
+    assert_continues(api.get(job["links"]["output"]).content, second, upgraded.state, [SENSITIVE_RULE])
 
 
 @pytest.mark.parametrize("state", STATES, ids=lambda state: state.name)

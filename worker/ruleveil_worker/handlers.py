@@ -4,10 +4,12 @@ from typing import Any
 
 from ruleveil.operations.registry import OPERATIONS, SANITIZE, Operation
 from ruleveil.operations.result import Result
+from ruleveil.releases import Background
 from ruleveil.schemas.report import Report
 from ruleveil.schemas.sharing_reports import EXTENSION, MEDIA_TYPE
-from ruleveil_store import releases
+from ruleveil.schemas.spec import HidingSpec
 from ruleveil_store.models import READ, Json
+from ruleveil_worker.background import BackgroundReader
 from ruleveil_worker.job_context import JobContext
 from ruleveil_worker.read_dataset import read_dataset
 
@@ -27,32 +29,37 @@ def handle(context: JobContext) -> Json:
 
 def _run(operation: Operation[Any, Any], context: JobContext) -> Any:
     spec, output = operation.spec.checked(context.spec), context.scratch / "output"
-    data = context.matrix(context.dataset) if operation.accepts_matrix else context.read(context.dataset)
-    result = operation.call(data, spec, output, context.progress)
+    data = context.matrix(context.dataset) if operation.accepts_matrix else context.read_with_catalogue()
+    known = {"background": Background(under_policy=bool(context.job.policy_id))}
+    result = operation.call(
+        data, spec, output, context.progress, **known if isinstance(spec, HidingSpec) else {}
+    )
     if "output" in operation.products:
         context.save_output(output, MEDIA_TYPE, EXTENSION, result.output_sha256)
     return result
 
 
 def _sanitize(context: JobContext) -> Report:
-    """A release may build on an earlier one's ledger, and saves its own for the next."""
-    based_on = {"based_on": context.job.based_on} if context.job.based_on else {}
-    spec, output = SANITIZE.spec.checked(context.spec | based_on), context.scratch / "output"
-    earlier, data = context.earlier_release(), context.read(context.dataset)
-    result: Result = SANITIZE.call(data, spec, output, context.progress, earlier=earlier)
+    """A release builds on the ledgers of earlier ones, and saves its own for the next."""
+    spec, output, data = (
+        SANITIZE.spec.checked(context.spec),
+        context.scratch / "output",
+        context.read_with_catalogue(),
+    )
+    gathered = BackgroundReader(context, data, spec).gather()
+    basis = gathered.basis
+    context.based_on = spec.based_on or next(iter(basis.releases), None)
+    spec = spec.model_copy(update={"based_on": context.based_on or spec.based_on})
+    result: Result = SANITIZE.call(data, spec, output, context.progress, background=gathered.background)
     context.save_output(output, data.summary.media_type, data.summary.extension, result.report.output_sha256)
     context.save_edits(result.edit_list())
-    context.save_ledger(result.ledger())
-    return _warned_of_other_copies(context, result.report)
-
-
-def _warned_of_other_copies(context: JobContext, report: Report) -> Report:
-    with context.store.reading() as session:
-        copies = releases.other_copies(session, context.dataset, report.output_sha256)
-    if not copies:
-        return report
-    warning = (
-        f"Another copy of this dataset has been downloaded ({copies[-1]}). "
-        "Never send both to one recipient: merged, they undo the hiding."
+    context.save_ledger(
+        result.own_ledger(),
+        basis.model_copy(update={"stands_alone": basis.stands_alone or result.stands_alone}),
     )
-    return report.model_copy(update={"notes": [warning, *report.notes]})
+    warnings = [
+        f"{job_id} has released some of these transactions, and this hider or secrecy cannot build on it. "
+        "Unless both have the same edits, this copy cannot go to the same recipient."
+        for job_id in gathered.passed_over[:1]
+    ]
+    return result.report.model_copy(update={"notes": [*warnings, *result.report.notes]})

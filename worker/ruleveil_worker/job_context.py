@@ -1,6 +1,6 @@
 """What a handler is given: its job's inputs, and places for its results."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,16 +9,17 @@ from ruleveil.core.model import Model
 from ruleveil.core.progress import Progress
 from ruleveil.mining import Matrix, Rules
 from ruleveil.releases import Ledger
+from ruleveil.schemas.product_catalogue import CatalogueOptions
 from ruleveil.schemas.read_options import ReadOptions
 from ruleveil.schemas.report import Edit
-from ruleveil_store import releases, result_rows, rules
+from ruleveil_store import result_rows, rules
 from ruleveil_store.blobs import StoredFile, blob_key
-from ruleveil_store.errors import BaseDeleted, DatasetFailed
-from ruleveil_store.models import Dataset, Job, Json
+from ruleveil_store.errors import DatasetFailed
+from ruleveil_store.ledgers import Basis, store_ledger
+from ruleveil_store.models import Catalogue, Job, Json, Upload
 from ruleveil_store.store import Store
 
 _MATRIX = "matrix"
-_LEDGER = "ledger"
 
 
 @dataclass
@@ -26,7 +27,7 @@ class JobContext:
     """Nothing saved through it can be seen until the job has succeeded."""
 
     store: Store
-    dataset: Dataset
+    dataset: Upload
     job: Job
     bundle: int
     scratch: Path
@@ -37,6 +38,8 @@ class JobContext:
     size: int = 0
     report: Json | None = None
     """It is kept even if the job then fails."""
+    based_on: str | None = None
+    basis: Json | None = None
 
     @property
     def spec(self) -> Json:
@@ -45,32 +48,34 @@ class JobContext:
     def fetch(self, file: Json, name: str) -> Path:
         return self.store.blobs.fetch(file["key"], self.scratch / name)
 
-    def read(self, dataset: Dataset) -> formats.Dataset:
+    def read(self, dataset: Upload) -> formats.Dataset:
         """The dataset's file, read exactly as it was when it became ready."""
         self.progress("reading", 0)
         options = ReadOptions.checked(_summary(dataset)["reading"])
         assert dataset.file
         return formats.read(self.fetch(dataset.file, dataset.id), options)
 
-    def matrix(self, dataset: Dataset) -> Matrix:
+    def read_with_catalogue(self) -> formats.Dataset:
+        data = self.read(self.dataset)
+        with self.store.reading() as session:
+            catalogue = session.get(Catalogue, self.job.catalogue_id or "")
+        if catalogue:
+            options = CatalogueOptions.checked(_summary(catalogue)["reading"])
+            data.catalogue = formats.read_catalogue(self.fetch(catalogue.upload, catalogue.id), options)
+        return data
+
+    def matrix(self, dataset: Upload) -> Matrix:
         self.progress("loading", 0)
         _summary(dataset)
         key = blob_key(dataset.read_job.bundle, _MATRIX)
         return Matrix.load(self.store.blobs.fetch(key, self.scratch / _MATRIX))
 
-    def earlier_release(self) -> Ledger | None:
-        if self.job.based_on is None:
-            return None
-        with self.store.reading() as session:
-            key = blob_key(releases.base_job(session, self.job.based_on).bundle, _LEDGER)
-        try:
-            return Ledger.load(self.store.blobs.fetch(key, self.scratch / _LEDGER))
-        except FileNotFoundError:
-            raise BaseDeleted(self.job.based_on) from None
+    def save_ledger(self, ledger: Ledger, basis: Basis) -> None:
+        self.size += store_ledger(self.store, self.bundle, ledger)
+        self.basis = basis.model_dump()
 
-    def save_ledger(self, ledger: Ledger) -> None:
-        ledger.save(self.scratch / _LEDGER)
-        self._save_file(_LEDGER, self.scratch / _LEDGER)
+    def save_products(self, names: Mapping[str, str]) -> None:
+        self.size += result_rows.save_products(self.store, self.bundle, names)
 
     def save_items(self, counts: Iterable[tuple[str, int]]) -> None:
         self.size += result_rows.save_items(self.store, self.bundle, counts)
@@ -122,7 +127,7 @@ class JobContext:
         return stored
 
 
-def _summary(dataset: Dataset) -> Json:
+def _summary(dataset: Upload) -> Json:
     if dataset.status != "ready" or dataset.read_job.result is None:
         raise DatasetFailed(dataset.id, dataset.read_job.error)
     return dataset.read_job.result

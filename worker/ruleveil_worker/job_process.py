@@ -12,7 +12,7 @@ from ruleveil.errors import NotHidden, RuleveilError
 from ruleveil_store.blobs import BlobsUnreachable
 from ruleveil_store.bundles import scratch_folder
 from ruleveil_store.logs import log
-from ruleveil_store.models import Dataset, Job
+from ruleveil_store.models import Job, Upload
 from ruleveil_store.queue import AttemptResult, Claim, failure
 from ruleveil_store.store import Store
 from ruleveil_worker.compile_lock import share_compile_lock
@@ -47,7 +47,7 @@ def work(store: Store, claim: Claim, send: Callable[[object], None]) -> None:
 def _run_handler(store: Store, claim: Claim, progress: Progress) -> AttemptResult:
     with store.reading() as session:
         job = session.get_one(Job, claim.job_id)
-        dataset = session.get_one(Dataset, job.dataset_id)
+        dataset = session.get_one(Upload, job.dataset_id)
     context = JobContext(store, dataset, job, claim.bundle, _enter_scratch(store, claim), progress)
     try:
         result = handle(context)
@@ -55,8 +55,10 @@ def _run_handler(store: Store, claim: Claim, progress: Progress) -> AttemptResul
         if isinstance(error, NotHidden):
             context.save_report(error.report)
         kept = ["report"] if context.report else []
-        return AttemptResult(failure(error.code, str(error)), report=context.report, products=kept)
-    return AttemptResult(None, result, context.report, context.output, context.products, context.size)
+        cause = failure(error.code, str(error))
+        return AttemptResult(cause, report=context.report, products=kept, based_on=context.based_on)
+    saved = context.report, context.output, context.products, context.size, context.basis, context.based_on
+    return AttemptResult(None, result, *saved)
 
 
 def _enter_scratch(store: Store, claim: Claim) -> Path:

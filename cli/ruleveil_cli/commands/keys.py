@@ -15,7 +15,7 @@ def create(
     name: Annotated[str, typer.Option(help="Who or what uses the key.")] = "",
     scope: Annotated[
         list[str] | None,
-        typer.Option(help="read, write, download, delete or admin. Repeatable; all by default."),
+        typer.Option(help="read, write, download, delete, admin or approve. Repeatable; all by default."),
     ] = None,
 ) -> None:
     """Print a new API key. Only its hash is kept, so it cannot be shown again."""

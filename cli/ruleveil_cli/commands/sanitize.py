@@ -87,7 +87,7 @@ def _save_for_next_release(finished: Finished[Report], report: Path | None) -> s
         save_report(finished.result, report)
         private = str(report)
         if finished.local_release:
-            finished.local_release.ledger().save(ledger_path(report))
+            finished.local_release.save_ledger(ledger_path(report))
             private += f" and {ledger_path(report)}"
         sentences.append(f"Keep {private} private.")
     if job := finished.kept_job:

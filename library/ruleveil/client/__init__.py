@@ -2,6 +2,6 @@
 
 from ruleveil.client.api import Client
 from ruleveil.client.errors import Outage, Refused
-from ruleveil.client.resources import Dataset, Job, Release
+from ruleveil.client.resources import Catalogue, Dataset, Job, Policy, Recipient, Release
 
-__all__ = ["Client", "Dataset", "Job", "Outage", "Refused", "Release"]
+__all__ = ["Catalogue", "Client", "Dataset", "Job", "Outage", "Policy", "Recipient", "Refused", "Release"]

@@ -1,13 +1,16 @@
 """What the service answers. Fields that the client has no use for are ignored."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel
 
+from ruleveil.schemas.product_catalogue import CatalogueSummary
 from ruleveil.schemas.read_options import Summary
 from ruleveil.schemas.report import Report
+from ruleveil.tables import read_table
 
 T = TypeVar("T")
 
@@ -41,10 +44,54 @@ class Dataset(BaseModel, frozen=True):
     summary: Summary
 
 
+class Catalogue(BaseModel, frozen=True):
+    """A table of products that the service has read."""
+
+    id: str
+    name: str
+    summary: CatalogueSummary
+
+
+class Policy(BaseModel, frozen=True):
+    id: str
+    name: str
+    version: int
+    spec: dict[str, Any]
+
+
+class Recipient(BaseModel, frozen=True):
+    id: str
+    name: str
+    policy: str | None
+    requires_approval: bool
+
+
+class SentRelease(BaseModel, frozen=True):
+    """An entry of a recipient's history. Its id is that of its job."""
+
+    id: str
+    dataset: str
+    policy_version: int | None
+    sha256: str | None
+    approved_by: str | None
+    created_at: datetime
+    fetched_at: datetime | None
+
+
+class Link(BaseModel, frozen=True):
+    id: str
+    url: str
+    expires_at: datetime
+
+
 class Job(BaseModel, frozen=True):
     id: str
     kind: str
     dataset: str
+    recipient: str | None = None
+    policy_version: int | None = None
+    based_on: str | None = None
+    approved_by: str | None = None
     status: Literal["queued", "running", "succeeded", "failed", "cancelled"]
     stage: str | None
     progress: float
@@ -56,9 +103,14 @@ class Job(BaseModel, frozen=True):
 
 @dataclass(frozen=True)
 class Release:
-    """What `Client.sanitize` made. Next month's release names `job.id` as `based_on`."""
+    """What `Client.sanitize` made."""
 
     output: Path
-    report: Report
+    report: Report | None
+    """None for a key without the scope `read`."""
     dataset: Dataset
     job: Job
+
+    def table(self) -> Any:
+        """The release as a `pyarrow.Table`, if the input was a table or Parquet."""
+        return read_table(self.output)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ruleveil._utils.arrays import Floats, Ints
+from ruleveil._utils.arrays import Bools, Floats, Ints
 
 
 def _no_numbers() -> Ints:
@@ -27,6 +27,10 @@ class Moves:
 
     def __len__(self) -> int:
         return len(self.items)
+
+    def take(self, chosen: Bools) -> "Moves":
+        """Without the earlier lines."""
+        return Moves(self.sources[chosen], self.destinations[chosen], self.items[chosen], self.places[chosen])
 
     def followed_by(self, other: "Moves") -> "Moves":
         """`other` has no earlier lines."""

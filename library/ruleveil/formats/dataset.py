@@ -9,6 +9,7 @@ from ruleveil._utils.arrays import Floats, Ints
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
+from ruleveil.formats.product_catalogue import ProductCatalogue
 from ruleveil.schemas.read_options import ReadOptions, Summary
 
 
@@ -27,6 +28,7 @@ class Dataset(ABC):
     sha256: str
     transactions: Transactions
     """The non-empty transactions, in order of first appearance."""
+    catalogue: ProductCatalogue | None = None
 
     @property
     @abstractmethod

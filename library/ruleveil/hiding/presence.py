@@ -7,6 +7,7 @@ from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.transactions import Transactions
 from ruleveil.hiding.pattern_search import PatternSearch
 from ruleveil.preparation.findable import never_together, nothing_to_hide
+from ruleveil.preparation.globs import fitting_catalogue
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.views.projection import project
 from ruleveil.views.requirements import Requirements
@@ -31,6 +32,12 @@ def check_secrets_are_present(job: PreparedJob, requirements: Requirements, patt
                 "no secret occurs, and most items are new since the last release", job.dataset
             )
         return
+    if job.background.under_policy or job.selection.is_catalogued:
+        # Some products may have no sales. One secret, or the catalogue, shows that the file was read rightly.
+        if job.selection.products or finder.has_any(job.secrets.rules) or finder.has_any(patterns.all_rules):
+            return
+        if job.selection.is_catalogued and fitting_catalogue(job.dataset):
+            return
     for rule in job.selection.named:
         if not finder.has_any([rule]):
             raise never_together(rule, job.dataset)

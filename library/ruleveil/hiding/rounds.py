@@ -21,6 +21,7 @@ from ruleveil.hiding.pairing import MovePairer
 from ruleveil.hiding.pattern_search import PatternSearch
 from ruleveil.hiding.presence import check_secrets_are_present
 from ruleveil.hiding.problem import Outcome, Problem
+from ruleveil.hiding.starting_point import borrowed_start, own_start
 from ruleveil.mining import MinedData
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.requirements import RequirementsBuilder
@@ -45,16 +46,16 @@ class EditedData:
     """For those rules."""
     rows: FileRows
     """What the written file should hold."""
-    new_moves: Moves
-    """Those that no earlier release made."""
+    borrowed_from: str | None
+    """The other recipient whose edits it repeats."""
     mined: MinedData
     notes: tuple[str, ...]
     details: dict[str, JsonValue]
 
 
-def hide(job: PreparedJob, driver: Driver, progress: Progress) -> EditedData:
+def hide(job: PreparedJob, driver: Driver, progress: Progress, *, may_borrow: bool = True) -> EditedData:
     """Hiding in one place can expose a rule in another, so this goes round until nothing more is needed."""
-    rounds = _Rounds(job, driver, progress)
+    rounds = _Rounds(job, driver, progress, may_borrow)
     for _ in range(_MAX_PASSES):
         rounds.run_hider()
         if not rounds.add_pattern_matches():
@@ -73,7 +74,7 @@ def hide(job: PreparedJob, driver: Driver, progress: Progress) -> EditedData:
         rules=tuple(rounds.patterns.rules),
         requirements=rounds.requirements,
         rows=rounds.rows,
-        new_moves=rounds.new_moves,
+        borrowed_from=rounds.start.borrowed_from,
         mined=rounds.mined,
         notes=tuple(dict.fromkeys(notes)),
         details=details,
@@ -81,19 +82,19 @@ def hide(job: PreparedJob, driver: Driver, progress: Progress) -> EditedData:
 
 
 class _Rounds:
-    def __init__(self, job: PreparedJob, driver: Driver, progress: Progress) -> None:
+    def __init__(self, job: PreparedJob, driver: Driver, progress: Progress, may_borrow: bool) -> None:
         self._job, self._driver, self._progress = job, driver, progress
         self._whole_rows = _check_edit_kinds(job, driver)
         self._pairer = MovePairer(job) if "move" in driver.edit_kinds else None
         self._swap_columns = _swap_columns(job) if job.has_one_length else None
         self._builder = RequirementsBuilder(job)
-        self._start = job.history.replayed() if job.history else job.data
-        if len(job.late_lines) and job.withholds_late_lines:
-            self._start = Edits(job.late_lines).apply(self._start)
+        own = own_start(job, self._pairer)
+        self.start = (may_borrow and borrowed_start(job, own, driver)) or own
+        self._own_start = own.data
         self.patterns = PatternSearch(job)
         self.outcomes: list[Outcome] = []
         self.requirements = self._builder.build(job.rules)
-        self._accept(self._start)
+        self._accept(self.start.data)
         self._searched: Transactions | None = None
         if self.patterns.search_views(self._merged_rows, self.data, self.requirements):
             self._require_matches()
@@ -130,7 +131,7 @@ class _Rounds:
             return False
         self._searched, rows = self.data, self._merged_rows
         found = self.patterns.search_file(self.mined, rows)
-        if self.data is not self._start:
+        if self.data is not self.start.data:
             found |= self.patterns.search_views(rows, self.data, self.requirements)
         if found:
             self._require_matches()
@@ -142,16 +143,17 @@ class _Rounds:
     def _accept(self, data: Transactions) -> None:
         job = self._job
         self.data, self.mined = data, job.mined if data is job.data else MinedData(data, job.mined.spec)
-        self.new_moves = self._pairer.between(self._start, data) if self._pairer else Moves()
-        self.moves = job.history.moves.followed_by(self.new_moves) if job.history else self.new_moves
+        new_moves = self._pairer.between(self.start.data, data) if self._pairer else Moves()
+        self.moves = self.start.moves.followed_by(new_moves)
         self.rows = job.rows.edited(data, self.moves)
         earlier = self.requirements.earlier
         self._merged_rows = self.rows.followed_by(earlier) if earlier else self.rows
 
     def _problem(self) -> Problem:
         job, data, requirements = self._job, self.data, self.requirements
-        released = job.history.frozen if job.history else None
-        limits = remaining_limits(job.spec, EditState(job.data, self._start, data, released, job.protected))
+        limits = remaining_limits(
+            job.spec, EditState(job.data, self._own_start, data, self.start.fixed, job.protected)
+        )
         # Edits made only for a slice's future must not use up a budget that the present needs.
         look_ahead = not any(isinstance(limit, Budget) for limit in limits)
         plain, *others = requirements.each

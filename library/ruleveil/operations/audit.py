@@ -1,38 +1,42 @@
 """Judges a file as it is, whoever made it."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from ruleveil.core.progress import Progress, silent
 from ruleveil.core.thresholds import exact
-from ruleveil.formats import Dataset, as_dataset
+from ruleveil.formats import Dataset
 from ruleveil.mining.nearby_rules import prefetch_nearby
 from ruleveil.preparation.job import prepare
+from ruleveil.preparation.job_input import Catalogue, job_input
 from ruleveil.preparation.requirements import RequirementsBuilder
+from ruleveil.releases import Background
 from ruleveil.reporting.exposure import describe_exposure
 from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.report import Audit
 from ruleveil.schemas.spec import SanitizeSpec
+from ruleveil.tables import Source
 from ruleveil.verification.verdict import judge
 
 
 def audit(
-    data: Dataset | str | Path,
+    data: Dataset | Source,
     spec: SanitizeSpec | None = None,
     /,
     *,
     progress: Progress = silent,
+    catalogue: Catalogue = None,
+    background: Background | None = None,
     **keywords: Any,
 ) -> Audit:
-    """What a recipient could find in a file, with all its columns. The keywords are fields of `SanitizeSpec`.
+    """What a recipient could find in a file, with all its rows and columns. Keywords are spec fields.
 
     Every rule is held to the spec's `margin` itself, since the draws of whoever hid it are unknown.
     """
     spec = SanitizeSpec.checked(merge_specs(spec, keywords | {"keep_columns": "all"}))
-    dataset, margin = as_dataset(data), exact(spec.margin)
+    dataset, margin = job_input(data, catalogue, {}), exact(spec.margin)
     progress("selecting", 0)
-    job = replace(prepare(dataset, spec), margin=lambda _: margin)
+    job = replace(prepare(dataset, spec, background), margin=lambda _: margin)
     progress("auditing", 0)
     requirements = RequirementsBuilder(job, auditing=True).build(job.rules)
     verdict = judge(job.rows, job.rules, requirements, job.mined.spec)

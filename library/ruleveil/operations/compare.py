@@ -8,23 +8,28 @@ from typing import Any
 
 from ruleveil.core.progress import Progress, silent
 from ruleveil.errors import NotHidden, NothingToHide, RuleveilError
-from ruleveil.formats import Dataset, as_dataset
+from ruleveil.formats import Dataset
 from ruleveil.operations.sanitize import make_release
 from ruleveil.preparation.job import PreparedJob, prepare
+from ruleveil.preparation.job_input import Catalogue, job_input
+from ruleveil.releases import Background
 from ruleveil.reporting.links import partners_found
 from ruleveil.schemas.compare import CompareSpec, Comparison, Trial
 from ruleveil.schemas.links import SalesChange
 from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.spec import HidingSpec, SanitizeSpec
+from ruleveil.tables import Source
 
 
 def compare(
-    data: Dataset | str | Path,
+    data: Dataset | Source,
     spec: CompareSpec | None = None,
     /,
     progress: Progress = silent,
     *,
     scratch: Path | None = None,
+    catalogue: Catalogue = None,
+    background: Background | None = None,
     **keywords: Any,
 ) -> Comparison:
     """Mine once, and run each hider as `sanitize` would. The keywords are those of `CompareSpec`.
@@ -32,9 +37,9 @@ def compare(
     Each output is written under `scratch`, verified and deleted: two copies, merged, would undo the hiding.
     """
     spec = CompareSpec.checked(merge_specs(spec, keywords))
-    dataset, chosen = as_dataset(data), spec.chosen
+    dataset, chosen = job_input(data, catalogue, spec.rows), spec.chosen
     progress("selecting", 0)
-    job = prepare(dataset, spec)
+    job = prepare(dataset, spec, background)
     jobs = {spec.unlinks: job}
     trials = []
     for place, hider in enumerate(chosen):
@@ -60,7 +65,7 @@ def _trial(
         shared = compared.model_dump(include=set(HidingSpec.model_fields), exclude_unset=True)
         spec = SanitizeSpec.checked(shared | {"hider": hider, "options": compared.options.get(hider, {})})
         if spec.unlinks not in jobs:
-            jobs[spec.unlinks] = prepare(job.dataset, spec, mined=job.mined)
+            jobs[spec.unlinks] = prepare(job.dataset, spec, job.background, job.mined)
         report = make_release(job.dataset, spec, output, progress, job=jobs[spec.unlinks]).report
     except NotHidden as error:
         report, code, message = error.report, error.code, str(error)

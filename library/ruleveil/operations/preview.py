@@ -1,7 +1,6 @@
 """What a spec would select and must cost, told before anything is hidden."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from ruleveil.core.conditions import BelowThresholds
@@ -9,13 +8,16 @@ from ruleveil.core.progress import Progress, silent
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import Thresholds, exact
 from ruleveil.errors import BudgetExceeded
-from ruleveil.formats import Dataset, as_dataset
+from ruleveil.formats import Dataset
 from ruleveil.mining import MinedData
 from ruleveil.preparation.job import PreparedJob, prepare
+from ruleveil.preparation.job_input import Catalogue, job_input
+from ruleveil.releases import Background
 from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.preview import GridCell, Preview, Selected
 from ruleveil.schemas.report import Measures, Sides
 from ruleveil.schemas.spec import PreviewSpec
+from ruleveil.tables import Source
 
 _SUPPORTS = (0.9, 0.8, 0.6, 0.4, 0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001, 0.0005, 0.0002, 0.0001)
 _CONFIDENCES = (0.1, 0.2, 0.5, 0.8, 0.95)
@@ -25,23 +27,25 @@ _LISTED = 100
 
 
 def preview(
-    data: Dataset | str | Path,
+    data: Dataset | Source,
     spec: PreviewSpec | None = None,
     /,
     *,
     progress: Progress = silent,
+    catalogue: Catalogue = None,
+    background: Background | None = None,
     **keywords: Any,
 ) -> Preview:
     """The keywords are fields of `PreviewSpec`, and are merged into `spec`."""
     spec = PreviewSpec.checked(merge_specs(spec, keywords))
-    dataset = as_dataset(data)
+    dataset = job_input(data, catalogue, spec.rows)
     mined = MinedData(dataset.transactions, spec)
     progress("counting", 0)
     grid = _grid(mined, spec) if (not spec.sensitive if spec.grid is None else spec.grid) else []
     if not (spec.has_thresholds or spec.sensitive):
         return Preview(grid=grid)
     progress("selecting", 0)
-    job = prepare(dataset, spec, mined=mined)
+    job = prepare(dataset, spec, background, mined)
     selected = [_selected(job, rule) for rule in job.rules]
     visible = mined.visible if spec.has_thresholds else None
     unavoidable = (

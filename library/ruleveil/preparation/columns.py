@@ -26,6 +26,8 @@ class JobColumns:
     released: list[str]
     """Those by which a recipient could regroup the rows: the kept ones, and the parts of a compound key."""
     totals_by: list[str]
+    catalogued: list[str]
+    """The columns of the product catalogue that views take their items from."""
     roles: Roles
     sales_test: dict[str, ValueTest]
     """How a recipient can leave out the returns. Empty if no released column shows any."""
@@ -35,12 +37,18 @@ class JobColumns:
 
 def prepare_columns(dataset: Dataset, spec: HidingSpec, release: int) -> JobColumns:
     summary, key = dataset.summary, dataset.summary.reading.transaction
-    kept = _kept_columns(dataset, spec)
+    only_there = set(dataset.catalogue.columns if dataset.catalogue else ()).difference(summary.columns)
+    catalogued = [view.item for view in spec.views if view.item and view.item in only_there]
+    own_views = (
+        view.model_copy(update={"item": None}) if view.item in catalogued else view for view in spec.views
+    )
+    view_columns = [name for view in own_views for name in view.columns]
+    kept = _kept_columns(dataset, spec, view_columns)
     # One part of a compound key, such as the member of (member, date), can regroup the rows too.
     released = [*kept, *(key if len(key) > 1 else [])]
     roles = find_roles(dataset)
     sales_test = dict([(name, test) for name, test in roles.sales_tests.items() if name in (*kept, *key)][:1])
-    rows = dataset.rows(underlying([*released, *spec.view_columns, *sales_test], summary.columns))
+    rows = dataset.rows(underlying([*released, *view_columns, *sales_test], summary.columns))
     totals_by = spec.totals_by
     if totals_by is None:
         date = date_column(rows, released) if spec.unlinks else None
@@ -50,6 +58,7 @@ def prepare_columns(dataset: Dataset, spec: HidingSpec, release: int) -> JobColu
         kept,
         released,
         totals_by,
+        catalogued,
         roles,
         sales_test,
         FileRows(rows.transactions, rows.cells, rows.columns, classes),
@@ -67,10 +76,10 @@ def name_groups(dataset: Dataset, totals_by: Sequence[str], chosen: Bools) -> li
     return [" / ".join(column.values[column.codes[entry]] for column in columns) for entry in commonest]
 
 
-def _kept_columns(dataset: Dataset, spec: HidingSpec) -> list[str]:
+def _kept_columns(dataset: Dataset, spec: HidingSpec, view_columns: Sequence[str]) -> list[str]:
     summary = dataset.summary
     named = summary.other_columns if spec.keep_columns == "all" else spec.keep_columns
-    viewed = underlying(spec.view_columns, summary.columns)
+    viewed = underlying(view_columns, summary.columns)
     totalled = underlying(spec.totals_by or [], summary.columns)
     check_columns([*named, *viewed, *totalled, *spec.accept_exposure], summary.columns)
     for name in viewed:
@@ -78,7 +87,7 @@ def _kept_columns(dataset: Dataset, spec: HidingSpec) -> list[str]:
             raise InvalidSpec(
                 f"a view uses the column {name!r}, which is not released: add it to keep_columns"
             )
-    for name in (*spec.view_columns, *(spec.totals_by or [])):
+    for name in (*view_columns, *(spec.totals_by or [])):
         column, period = split_period(name, summary.columns)
         if period and not date_column(dataset.rows([column]), [column]):
             raise InvalidSpec(f"{name!r} needs dates, and the values of {column!r} do not read as dates")

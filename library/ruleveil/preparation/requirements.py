@@ -20,6 +20,7 @@ from ruleveil.core.conditions import (
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import exact
+from ruleveil.preparation.globs import fitting_catalogue
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.secrets import strongest_partners
 from ruleveil.schemas.views import ViewSpec
@@ -37,9 +38,14 @@ class RequirementsBuilder:
     def __init__(self, job: PreparedJob, *, auditing: bool = False) -> None:
         self._job, columns = job, job.columns
         self._earlier = job.history.absent if job.history and job.history.absent.transactions.n else None
+        self._is_too_late = job.background.is_assumed and bool(job.late_secrets)
         self._candidates = candidate_views(
             job.rows, columns.released, job.spec.views, columns.sales_test, columns.roles.measures
         )
+        items = {*job.data.labels, *(self._earlier.transactions.labels if self._earlier else ())}
+        self._catalogued = {
+            name: fitting_catalogue(job.dataset).values(name, items) for name in columns.catalogued
+        }
         self._total_slices = self._slices_by_totals() if job.spec.unlinks else []
         self._products: dict[Scope, list[UnlinkedProduct]] = {}
         if job.spec.unlinks and job.secrets.products:
@@ -50,7 +56,7 @@ class RequirementsBuilder:
     ) -> Requirements:
         """`view_rules` has, by the name of a requirement, rules that a pattern matches only there."""
         job = self._job
-        views = [*declared_views(job.rows, job.spec.views, [*rules, *job.secrets.rules]), *self._candidates]
+        views = [*self._declared_views([*rules, *job.secrets.rules]), *self._candidates]
         found: dict[tuple[Scope, View], list[HidingCondition]] = defaultdict(list)
         found[Scope(), views[0]] = []
         if job.spec.has_thresholds:
@@ -73,10 +79,14 @@ class RequirementsBuilder:
             earlier=self._earlier,
             products=frozenset(job.secrets.products),
             by_size=not job.has_one_length,
-            earlier_rows_are_as_sent=not len(job.late_lines) or job.withholds_late_lines,
+            may_blame_earlier=(not len(job.late_lines) or job.settles_late_lines) and not self._is_too_late,
+            new_columns=job.history.new_columns(job.rows) if job.history else frozenset(),
             original=job.rows,
             totalled=[*self._released_totals, *measures],
         )
+
+    def _declared_views(self, rules: Sequence[SensitiveRule]) -> list[View]:
+        return declared_views(self._job.rows, self._job.spec.views, rules, self._catalogued)
 
     def _requirement(self, scope: Scope, view: View, conditions: Sequence[HidingCondition]) -> Requirement:
         job = self._job
@@ -103,16 +113,19 @@ class RequirementsBuilder:
         job = self._job
         found: dict[Scope, list[HidingCondition]] = defaultdict(list)
         for rule, since in job.secrets.rules.items() if job.spec.unlinks else ():
-            for scope in dict.fromkeys([self._new_rows, self._since(since)]):
+            for scope in self._scopes(since):
                 found[scope].append(UnlinkedRule(rule))
         forced = {item for rule in rules for item in rule.items}
         for scope, products in self._products.items():
             found[scope] += [replace(p, two_sided=False) if p.product in forced else p for p in products]
         return found
 
-    @property
-    def _new_rows(self) -> Scope:
-        return Scope(since=self._job.release)
+    def _scopes(self, since: int) -> list[Scope]:
+        """Where a secret must be unlinked: in the new rows, and in all that were sent since it was marked."""
+        job = self._job
+        if since == job.release and (self._is_too_late or job.repeats_only):
+            return [Scope()]
+        return list(dict.fromkeys([Scope(since=job.release), self._since(since)]))
 
     def _since(self, release: int) -> Scope:
         return Scope(self._earlier is not None and release < self._job.release, release)
@@ -134,7 +147,7 @@ class RequirementsBuilder:
         by_scope = defaultdict(list)
         for name, since in job.secrets.products.items():
             if name in job.data.ids:
-                for scope in dict.fromkeys([self._new_rows, self._since(since)]):
+                for scope in self._scopes(since):
                     by_scope[scope].append(name)
         found = {}
         for scope, names in by_scope.items():
@@ -157,7 +170,7 @@ class RequirementsBuilder:
         self, names: Sequence[str], original: FileRows, chosen: Bools
     ) -> list[UnlinkedProduct]:
         job = self._job
-        views = [*declared_views(job.rows, job.spec.views, ()), *self._candidates] if original.columns else []
+        views = [*self._declared_views(()), *self._candidates] if original.columns else []
         rows = original if chosen.all() else original.take(np.flatnonzero(chosen))
         partners = strongest_partners(rows, views, names, by_size=not job.has_one_length)
         return [UnlinkedProduct(name, partners[name]) for name in names]

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
 import numpy as np
 
 from ruleveil._utils.arrays import Bools
-from ruleveil.core.names import check_items, spellings
+from ruleveil.core.names import spellings
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import Thresholds
 from ruleveil.core.transactions import Transactions
@@ -17,8 +18,9 @@ from ruleveil.formats import Dataset
 from ruleveil.mining import MinedData, RuleIndex, Rules
 from ruleveil.mining.cohesion import cohesive_rules
 from ruleveil.preparation.findable import check_stand_alone
-from ruleveil.preparation.globs import Selector, matching_items
-from ruleveil.releases import Ledger
+from ruleveil.preparation.globs import ItemFinder, Selector
+from ruleveil.releases import Background
+from ruleveil.releases.ledger import veiled
 from ruleveil.schemas.marks import (
     Cohesion,
     Itemset,
@@ -80,17 +82,34 @@ class Selection:
     marked_products: frozenset[str]
     label_column: str | None
     """The first column, such as a description, that a mark matches in place of the items' names."""
+    unconfirmed: tuple[str, ...]
+    """The names and globs of a policy that match nothing, here or before."""
+    is_catalogued: bool
+    """Whether some marked product has no sales here, but is in the catalogue."""
 
-    @property
+    @cached_property
     def products(self) -> list[str]:
         return sorted(self.marked_products.union(*(pattern.products for pattern in self.patterns)))
 
     def descriptions(self, dataset: Dataset, items: Iterable[str]) -> dict[str, str]:
-        """The usual text of these items in the label column, if there is one."""
-        if not self.label_column:
-            return {}
-        texts = dataset.rows([self.label_column]).commonest_values(self.label_column)
-        return {item: texts[item] for item in sorted(set(items)) if texts.get(item)}
+        """The items' names in the catalogue or, failing that, their usual text in the label column."""
+        wanted, label = sorted(set(items)), self.label_column
+        texts = (
+            dataset.rows([label]).commonest_values(label)
+            if label and label in dataset.summary.columns
+            else {}
+        )
+        texts |= dataset.catalogue.names(wanted) if dataset.catalogue else {}
+        return {item: texts[item] for item in wanted if texts.get(item)}
+
+    def covers(self, secret: SensitiveRule | str) -> bool:
+        """Whether its marks are about this rule or product."""
+        if isinstance(secret, str):
+            return secret in self.products
+        return secret in self.rules or any(
+            pattern.matches(secret) or (pattern.mark.both_ways and pattern.matches(secret.reversed()))
+            for pattern in self.patterns
+        )
 
 
 def select(
@@ -100,16 +119,18 @@ def select(
     lowered: Thresholds | None,
     *,
     unlinks: bool = False,
-    earlier: Ledger | None = None,
+    background: Background | None = None,
     protected: Collection[str] = (),
 ) -> Selection:
-    """Patterns select rules at `lowered`, if given. What an `earlier` release had may be absent now."""
-    data = dataset.transactions
+    """Patterns select rules at `lowered`, if given."""
+    data, background = dataset.transactions, background or Background()
+    finder, old_marks = (
+        ItemFinder(dataset, background),
+        background.earlier.marks if background.earlier else (),
+    )
 
     def find(mark: Sensitive, selector: Selector) -> set[str]:
-        return matching_items(
-            selector, dataset, may_be_absent=mark.model_dump_json() in (earlier.marks if earlier else ())
-        )
+        return finder.matching(selector, matched_before=veiled_mark(mark) in old_marks)
 
     patterns = tuple(_matcher(mark, find) for mark in marks if isinstance(mark, Pattern))
     products = [find(mark, mark.products) for mark in marks if isinstance(mark, Products)]
@@ -120,7 +141,7 @@ def select(
     matched = [*products, *(items for pattern in patterns for items in pattern.items.values())]
     check_stand_alone(names.union(*matched), dataset, protected)
     try:
-        check_items(names.difference(earlier.sent.transactions.labels if earlier else ()), data.labels)
+        finder.check_names(names)
     except UnknownItem as error:
         raise UnknownItem(f"{error}. {dataset.how_it_was_read()}") from None
     matches: tuple[SensitiveRule, ...] = ()
@@ -135,7 +156,13 @@ def select(
         patterns=patterns,
         marked_products=frozenset().union(*products),
         label_column=next(filter(None, map(_label_column, marks)), None),
+        unconfirmed=tuple(finder.unconfirmed),
+        is_catalogued=finder.is_catalogued,
     )
+
+
+def veiled_mark(mark: Sensitive) -> str:
+    return veiled(mark.model_dump_json())
 
 
 def pattern_matches(

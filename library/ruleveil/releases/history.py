@@ -1,95 +1,98 @@
-"""An earlier release, lined up with the file that is to be released now."""
+"""Earlier releases, lined up with the file that is to be released now."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Ints
+from ruleveil._utils.arrays import Bools, Ints, numbered, pack
 from ruleveil.core.file_rows import FileRows
-from ruleveil.core.moves import Moves
 from ruleveil.core.row_classes import RowClasses
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.releases.ledger import Ledger
-from ruleveil.releases.matching import by_content, by_key, surely_same
+from ruleveil.releases.recognition import recognise
+
+_NEARLY_ALL = 0.9
 
 
 class History:
-    """`frozen` says of each row whether it was sent before."""
+    """`frozen` says of each row whether it was sent before, and `match` which row of the ledger it is."""
 
-    def __init__(self, ledger: Ledger, data: Transactions, keys: Ints | None, *, unlinks: bool) -> None:
-        self.ledger = ledger
-        self._data = data
-        self._original = ledger.original
-        if keys is not None and ledger.keys is not None:
-            self._match = by_key(keys, ledger.keys)
-            self.frozen = self._keep_most_items()
-        else:
-            self._match = by_content(data, self._original)
-            self.frozen = surely_same(data, self._original, self._match)
+    def __init__(
+        self, ledger: Ledger, data: Transactions, keys: Ints | None, *, unlinks: bool = True
+    ) -> None:
+        self.ledger, self.data = ledger.unveiled(data.labels), data
+        found = recognise(self.ledger, data, keys)
+        self.match, self.frozen = found.match, found.is_same
         if unlinks or len(ledger.edits.moves) or keys is None:
             # A row that only looks like an earlier one is a new sale. Half a move would spoil the totals.
-            self._match = np.where(self.frozen, self._match, -1)
+            self.match = np.where(self.frozen, self.match, -1)
 
-    def replayed(self) -> Transactions:
-        """The data with the earlier edits made again."""
-        removed, added = self._carried(self.ledger.edits.removed), self._carried(self.ledger.edits.added)
-        return Edits(removed[self._data.find(*removed.T) >= 0], added).apply(self._data)
+    @cached_property
+    def edits(self) -> Edits:
+        """The cells that earlier releases removed from this file's rows, and added to them."""
+        data, old = self.data, self.ledger.edits
+        removed, added = self.carried(old.removed), self.carried(old.added)
+        rows = np.flatnonzero(self.frozen & self.ledger.erased[self.match])
+        found = Edits.between(
+            data.take(rows), self.ledger.sent.transactions.take(self.match[rows]).relabelled(data.labels)
+        )
+        was_edited = np.array([label in self.ledger.erased_items for label in data.labels])
+        found_removed, found_added = (
+            np.column_stack([rows[cells[:, 0]], cells[:, 1]])[was_edited[cells[:, 1]]]
+            for cells in (found.removed, found.added)
+        )
+        return Edits(
+            np.concatenate([removed[data.find(*removed.T) >= 0], found_removed]),
+            np.concatenate([added[data.find(*added.T) < 0], found_added]),
+        )
 
     def gained(self, items: Sequence[int]) -> Ints:
         """The (row, item) of these items in rows that were sent before, and that did not hold them then."""
-        data = self._data
+        data = self.data
         held = data.pairs(np.flatnonzero(np.isin(data.items, items) & self.frozen[data.cell_rows]))
-        old_items = np.array(
-            [self._original.ids.get(label, len(self._original.labels)) for label in data.labels]
-        )
-        then = self._match[held[:, 0]], old_items[held[:, 1]]
-        return held[(self._original.find(*then) < 0) & (self.ledger.sent.transactions.find(*then) < 0)]
+        return held[(self.sent_cells(held) < 0) & ~np.isin(pack(*held.T), pack(*self.edits.removed.T))]
 
-    @cached_property
-    def moves(self) -> Moves:
-        """The earlier moves that end in this file, in its numbering."""
-        old, rows = self.ledger.edits.moves, self._rows_now
-        destinations, items = rows[old.destinations], self._items_now[old.items]
-        chosen = np.flatnonzero((destinations >= 0) & (items >= 0))
-        chosen = chosen[self._data.find(destinations[chosen], items[chosen]) < 0]
-        sources = rows[old.sources[chosen]]
-        sources[self._data.find(sources, items[chosen]) < 0] = -1
-        orphans = np.flatnonzero(sources < 0)
-        cells = self.ledger.sent.transactions.find(
-            old.destinations[chosen[orphans]], old.items[chosen[orphans]]
-        )
-        lines = dict(zip(orphans.tolist(), self._lines_sent(cells), strict=True))
-        return Moves(sources, destinations[chosen], items[chosen], old.places[chosen], lines)
-
-    def all_moves(self, new: Moves, sent: Transactions) -> Moves:
-        """The ledger's moves and the new ones, numbered as in `sent`: this file's rows, then the absent."""
-        rows, old = self._rows_now, self.ledger.edits.moves
-        rows[self.absent_rows] = len(self._data) + np.arange(len(self.absent_rows))
-        old_items, new_items = (
-            np.array([sent.ids.get(label, -1) for label in data.labels])
-            for data in (self._original, self._data)
-        )
-        kept = sent.find(rows[old.destinations], old_items[old.items]) >= 0
-        earlier = Moves(
-            rows[old.sources[kept]],
-            rows[old.destinations[kept]],
-            old_items[old.items[kept]],
-            old.places[kept],
-        )
-        return earlier.followed_by(replace(new, items=new_items[new.items]))
+    def sent_cells(self, pairs: Ints) -> Ints:
+        """For each (row, item) of this file, the ledger's cell, or -1 if it was not sent."""
+        sent = self.ledger.sent.transactions
+        items = np.array([sent.ids.get(label, len(sent.labels)) for label in self.data.labels])
+        return sent.find(self.match[pairs[:, 0]], items[pairs[:, 1]])
 
     def classes(self, own: RowClasses) -> RowClasses:
         """The file's classes, except that a row that was sent before keeps the class that it had then."""
         both = own.followed_by(self.ledger.sent.classes)
-        return both.take(np.where(self.frozen, len(self._data) + self._match, np.arange(len(self._data))))
+        return both.take(np.where(self.frozen, len(self.data) + self.match, np.arange(len(self.data))))
+
+    @cached_property
+    def restated(self) -> Bools:
+        """By row: whether the file has nearly all of its month, so that what is missing was cancelled."""
+        classes = self.ledger.sent.classes
+        groups = numbered(classes.release, classes.totals_group)
+        sizes = np.bincount(groups)
+        present = np.bincount(groups[self.match[self.frozen]], minlength=len(sizes))
+        return self.frozen & (present >= _NEARLY_ALL * sizes)[groups[self.match]]
+
+    def new_columns(self, rows: FileRows) -> frozenset[str]:
+        """Those that the file fills in for transactions that were sent without them."""
+
+        def filled(file: FileRows, name: str) -> Bools:
+            found = np.zeros(len(file.transactions), np.bool_)
+            if name in file.columns:
+                found[file.entry_rows[file.columns[name].filled]] = True
+            return found
+
+        def is_new(name: str) -> bool:
+            now = filled(rows, name) & self.frozen
+            return bool((now & filled(self.ledger.sent, name)[self.match]).sum() < _NEARLY_ALL * now.sum())
+
+        return frozenset(filter(is_new, rows.columns))
 
     @cached_property
     def absent_rows(self) -> Ints:
         """The ledger's rows that the recipient has and that this file lacks."""
-        return np.setdiff1d(np.arange(len(self._original)), self._match[self.frozen])
+        return np.setdiff1d(np.arange(len(self.ledger.ids)), self.match[self.frozen])
 
     @cached_property
     def absent(self) -> FileRows:
@@ -97,36 +100,23 @@ class History:
 
     @property
     def absent_originals(self) -> FileRows:
-        return FileRows(self._original.take(self.absent_rows), known_classes=self.absent.classes)
+        """Less those whose edits have been erased."""
+        rows = self.absent_rows[~self.ledger.erased[self.absent_rows]]
+        return FileRows(self.ledger.original.take(rows), known_classes=self.ledger.sent.classes.take(rows))
 
-    @property
-    def _rows_now(self) -> Ints:
-        """By row of the ledger: its row in this file, or -1."""
-        matched = np.flatnonzero(self._match >= 0)
-        rows = np.full(len(self._original), -1)
-        rows[self._match[matched]] = matched
+    @cached_property
+    def rows_now(self) -> Ints:
+        """By row of the ledger, and for -1: its row in this file, or -1."""
+        matched = np.flatnonzero(self.match >= 0)
+        rows = np.full(len(self.ledger.ids) + 1, -1)
+        rows[self.match[matched]] = matched
         return rows
 
-    @property
-    def _items_now(self) -> Ints:
-        return np.array([self._data.ids.get(label, -1) for label in self._original.labels])
+    @cached_property
+    def items_now(self) -> Ints:
+        return np.array([self.data.ids.get(label, -1) for label in self.ledger.sent.transactions.labels])
 
-    def _carried(self, pairs: Ints) -> Ints:
+    def carried(self, pairs: Ints) -> Ints:
         """The ledger's (row, item) pairs in this file's numbering, less those that it has no place for."""
-        carried = np.column_stack([self._rows_now[pairs[:, 0]], self._items_now[pairs[:, 1]]])
+        carried = np.column_stack([self.rows_now[pairs[:, 0]], self.items_now[pairs[:, 1]]])
         return carried[(carried >= 0).all(axis=1)]
-
-    def _lines_sent(self, cells: Ints) -> list[list[dict[str, str]]]:
-        sent = self.ledger.sent
-        lines: dict[int, list[dict[str, str]]] = {cell: [] for cell in cells.tolist()}
-        for entry in np.flatnonzero(np.isin(sent.cells, cells)).tolist():
-            texts = {name: column.values[column.codes[entry]] for name, column in sent.columns.items()}
-            lines[int(sent.cells[entry])].append(texts)
-        return [lines[cell] or [{}] for cell in cells.tolist()]
-
-    def _keep_most_items(self) -> Bools:
-        """An order number that has come round again is a new transaction; a corrected order is not."""
-        old = self._original
-        pairs = self._carried(old.pairs(np.arange(len(old.items))))
-        still_held = np.bincount(pairs[self._data.find(*pairs.T) >= 0, 0], minlength=len(self._data))
-        return (self._match >= 0) & (2 * still_held >= old.lengths[self._match])

@@ -1,116 +1,154 @@
-"""The record of everything that a recipient has been sent."""
+"""The record of what a recipient has been sent."""
 
-import json
-import zipfile
-from dataclasses import dataclass, field
-from pathlib import Path
+import hashlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints
+from ruleveil._utils.arrays import Bools, Floats, Ints, pack
 from ruleveil.core.file_rows import Column, FileRows
 from ruleveil.core.moves import Moves
-from ruleveil.core.row_classes import RowClasses
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
-from ruleveil.errors import InvalidSpec
 
-_FORMAT = 2
-"""Format 1 has no moves, classes, marks or unlinked secrets."""
 
-_MOVE_ARRAYS = ("sources", "destinations", "items", "places")
+def veiled(text: str) -> str:
+    """Stands for a name or a mark that must be recognised again, but not stored."""
+    return "sha256:" + hashlib.sha256(text.encode()).hexdigest()
 
 
 @dataclass(frozen=True, eq=False)
 class Ledger:
-    """Covers a release and all that it was based on. As secret as the original, which it can restore."""
+    """Of one release, or of several merged. While it has its edits, it is as secret as the original."""
 
     sent: FileRows
     """Each transaction as it was released, with the released columns."""
-    edits: Edits
-    """What made `sent` out of the original."""
+    places: Floats
+    """For each cell that was sent, how far along its transaction it stood."""
+    ids: Ints
+    """By row. A transaction has the same one in every release that holds it."""
     keys: Ints | None
     """A hash of each transaction's key, if the file had keys."""
+    edits: Edits
+    """What made `sent` out of the original. A move has -1 for an end that lies in another release."""
+    erased: Bools
+    """By row: whether its edits have been erased, and must be found by comparing it with a later file."""
     rules: tuple[SensitiveRule, ...]
-    """The sensitive rules, which every later release must hide too."""
+    """The sensitive rules, which later releases hide too."""
     seed: int
     bin_edges: list[str]
     """How a table's numbers became items."""
     marks: tuple[str, ...] = ()
-    """As JSON. They matched some item once, so it is no typo if they match none later."""
+    """Veiled. They matched some item once, so it is no typo if they match none later."""
     unlinked_rules: dict[SensitiveRule, int] = field(default_factory=dict)
     """Each with the number of the first release that unlinked it."""
     products: dict[str, int] = field(default_factory=dict)
+    erased_items: dict[str, bool] = field(default_factory=dict)
+    """As `edited_items`, for the edits that have been erased."""
 
     @property
     def next_release(self) -> int:
         return int(self.sent.classes.release.max(initial=0)) + 1
 
     @property
+    def unlinks(self) -> bool:
+        return bool(self.unlinked_rules or self.products)
+
+    @cached_property
     def original(self) -> Transactions:
+        """As far as it is known: a row whose edits are erased is as it was sent."""
         return Edits(self.edits.added, self.edits.removed).apply(self.sent.transactions)
 
-    def save(self, path: str | Path) -> None:
-        data, columns = self.sent.transactions, self.sent.columns
-        head = {
-            "format": _FORMAT,
-            "labels": data.labels,
-            "columns": {name: list(column.values) for name, column in columns.items()},
-            "secrets": self.rules,
-            "seed": self.seed,
-            "bin_edges": self.bin_edges,
-            "marks": self.marks,
-            "unlinked_rules": list(self.unlinked_rules.items()),
-            "products": self.products,
-        }
-        arrays = {
-            "head": np.frombuffer(json.dumps(head).encode(), np.uint8),
-            "indptr": data.indptr,
-            "items": data.items,
-            "cells": self.sent.cells,
-            "removed": self.edits.removed,
-            "added": self.edits.added,
-            **{f"move_{name}": getattr(self.edits.moves, name) for name in _MOVE_ARRAYS},
-            **{f"class_{name}": array for name, array in self.sent.classes.arrays.items()},
-            **({} if self.keys is None else {"keys": self.keys}),
-            **{f"column{number}": column.codes for number, column in enumerate(columns.values())},
-        }
-        Path(path).touch(0o600)
-        with Path(path).open("wb") as file:
-            np.savez(file, allow_pickle=False, **arrays)
+    @cached_property
+    def edited_items(self) -> dict[str, bool]:
+        """For each item that was edited, whether its lines were only moved."""
+        edits, moves, data = self.edits, self.edits.moves, self.sent.transactions
+        unmoved: set[str] = set()
+        for cells, ends in ((edits.removed, moves.sources), (edits.added, moves.destinations)):
+            unmoved.update(data.names(np.unique(cells[~np.isin(pack(*cells.T), pack(ends, moves.items)), 1])))
+        unmoved.update(name for name, only_moved in self.erased_items.items() if not only_moved)
+        names = {*data.names(np.unique(edits.cells[:, 1])), *self.erased_items}
+        return {name: name not in unmoved for name in sorted(names)}
 
-    @classmethod
-    def load(cls, path: str | Path) -> Self:
-        try:
-            with np.load(path) as file:
-                arrays = dict(file)
-            head = json.loads(arrays["head"].tobytes())
-        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-            raise InvalidSpec(
-                f"based_on needs the ledger that lies beside the earlier report, and {Path(path).name} "
-                "is missing or damaged"
-            ) from None
-        if head["format"] > _FORMAT:
-            raise InvalidSpec(f"{Path(path).name} was written by a later version of ruleveil")
-        data = Transactions(arrays["indptr"], arrays["items"], tuple(head["labels"]))
-        columns = {
-            name: Column(arrays[f"column{number}"], values)
-            for number, (name, values) in enumerate(head["columns"].items())
+    @cached_property
+    def sent_names(self) -> frozenset[str]:
+        data = self.sent.transactions
+        return frozenset(data.names(np.flatnonzero(data.item_counts).tolist()))
+
+    def knows(self, name: str) -> bool:
+        """Whether an earlier file had this item, even if it was withheld whole."""
+        return name in self.sent.transactions.ids or veiled(name) in self.erased_items
+
+    def as_sent(self) -> Self:
+        """With no row, cell or name that was not sent."""
+        sent = self.sent_names
+        veiling = self._renamed(lambda name: name if name in sent else veiled(name))
+        return veiling.without_edits(np.ones(len(self.ids), np.bool_))
+
+    def without_edits(self, rows: Bools) -> Self:
+        """Erases what these rows' edits took out, and every name and value that only they held."""
+        data, moves = self.sent.transactions, self.edits.moves
+        removed, added = (cells[~rows[cells[:, 0]]] for cells in (self.edits.removed, self.edits.added))
+        used = np.union1d(data.items, removed[:, 1])
+        labels = data.names(used.tolist())
+        sources, destinations = (
+            np.where(rows[ends], -1, ends) for ends in (moves.sources, moves.destinations)
+        )
+        kept = (sources >= 0) | (destinations >= 0)
+        for cells in (removed, added):
+            cells[:, 1] = np.searchsorted(used, cells[:, 1])
+        moves = Moves(sources, destinations, np.searchsorted(used, moves.items), moves.places).take(kept)
+        columns = {name: _without_unused_values(column) for name, column in self.sent.columns.items()}
+        gone = set(data.labels).difference(labels)
+        return replace(
+            self,
+            sent=replace(self.sent, transactions=data.relabelled(labels), columns=columns),
+            edits=Edits(removed, added, moves=moves),
+            erased=self.erased | rows,
+            erased_items={
+                veiled(name) if name in gone else name: only_moved
+                for name, only_moved in self.edited_items.items()
+            },
+        )
+
+    def unveiled(self, labels: Iterable[str]) -> Self:
+        """With the veiled names that a new file has again."""
+        secret = {
+            *self.products,
+            *(item for rule in (*self.rules, *self.unlinked_rules) for item in rule.items),
         }
-        classes, moves = (
-            {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
-            for prefix in ("class_", "move_")
+        if all(name in self.sent.transactions.ids for name in {*secret, *self.erased_items}):
+            return self
+        names = {veiled(label): label for label in labels}
+        erased_items = {names.get(name, name): only_moved for name, only_moved in self.erased_items.items()}
+        return replace(self._renamed(lambda name: names.get(name, name)), erased_items=erased_items)
+
+    def keeping(self, wanted: Callable[[SensitiveRule | str], bool]) -> Self:
+        """With only some of its sensitive rules and products."""
+        return replace(
+            self,
+            rules=tuple(filter(wanted, self.rules)),
+            unlinked_rules={rule: since for rule, since in self.unlinked_rules.items() if wanted(rule)},
+            products={name: since for name, since in self.products.items() if wanted(name)},
         )
-        return cls(
-            FileRows(data, arrays["cells"], columns, RowClasses(**classes) if classes else None),
-            Edits(arrays["removed"], arrays["added"], moves=Moves(**moves)),
-            arrays.get("keys"),
-            tuple(SensitiveRule.of(*sides) for sides in head["secrets"]),
-            head["seed"],
-            head["bin_edges"],
-            tuple(head.get("marks", ())),
-            {SensitiveRule.of(*sides): since for sides, since in head.get("unlinked_rules", ())},
-            head.get("products", {}),
+
+    def _renamed(self, rename: Callable[[str], str]) -> Self:
+        def renamed(rule: SensitiveRule) -> SensitiveRule:
+            return SensitiveRule.of(map(rename, rule.antecedent), map(rename, rule.consequent))
+
+        return replace(
+            self,
+            rules=tuple(dict.fromkeys(map(renamed, self.rules))),
+            unlinked_rules={renamed(rule): since for rule, since in self.unlinked_rules.items()},
+            products={rename(name): since for name, since in self.products.items()},
         )
+
+
+def _without_unused_values(column: Column) -> Column:
+    used = np.bincount(column.codes, minlength=len(column.values)) > 0
+    values = [column.values[code] for code in np.flatnonzero(used).tolist()]
+    return replace(column, codes=(np.cumsum(used, dtype=np.int32) - 1)[column.codes], values=values)

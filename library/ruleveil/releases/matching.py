@@ -1,4 +1,4 @@
-"""Recognises the transactions of an earlier file in a later one."""
+"""Ways to pair the transactions of a file with those of an earlier one."""
 
 import hashlib
 from collections.abc import Iterable
@@ -14,6 +14,14 @@ _SOME, _MOSTLY = 0.2, 0.9
 """The shares of unusual baskets that recur if two files overlap at all, and if they mostly do."""
 _TELLING_RUN = 3
 """So many different baskets do not recur in the same order by chance."""
+_RUN_LENGTHS = (3, 5, 8, 13)
+_REACH = 100
+"""Farther from any run that recurs, the files may have parted ways."""
+
+
+def mixed(first: Ints, second: Ints) -> Ints:
+    """One hash of two, which depends on their order."""
+    return first * _ODD + second
 
 
 def hashes(texts: Iterable[str]) -> Ints:
@@ -33,36 +41,67 @@ def by_content(data: Transactions, old: Transactions) -> Ints:
     Equal baskets are told apart by the nearest basket that occurs once in each file, so that each is
     still edited as it was when rows before it have gone.
     """
-    new, earlier = _contents(data), _contents(old)
+    new, earlier = contents(data), contents(old)
     landmarks = np.intersect1d(_singles(new), _singles(earlier), assume_unique=True)
     match = np.full(len(new), -1)
     free = np.ones(len(earlier), np.bool_)
     for way in (slice(None), slice(None, None, -1)):
         wanted, offered = _in_context(new[way], landmarks), _in_context(earlier[way], landmarks)
-        _pair_in_order(wanted, offered, match[way], free[way], np.arange(len(earlier))[way])
-    _pair_in_order(new, earlier, match, free, np.arange(len(earlier)))
+        pair_in_order(wanted, offered, match[way], free[way], np.arange(len(earlier))[way])
+    pair_in_order(new, earlier, match, free, np.arange(len(earlier)))
     return match
 
 
 def surely_same(data: Transactions, old: Transactions, match: Ints) -> Bools:
     """Which of the rows that `by_content` matched are the earlier ones. Small baskets recur in any month."""
-    matched, unusual = match >= 0, _unusual(data, len(old))
-    possible = min(np.count_nonzero(unusual), np.count_nonzero(_unusual(old, len(old))))
+    matched, unusual = match >= 0, unusual_rows(data, len(old))
+    possible = min(np.count_nonzero(unusual), np.count_nonzero(unusual_rows(old, len(old))))
     overlap = np.count_nonzero(matched & unusual) / possible if possible >= _TELLING_RUN else 0
     if matched.sum() == len(old) or overlap >= _MOSTLY:
         return matched
     runs = np.cumsum(np.append(False, ~(matched[:-1] & (np.diff(match) == 1))))
-    different = np.bincount(distinct_pairs(runs, unpack(_contents(data))[1])[0])
+    different = np.bincount(distinct_pairs(runs, unpack(contents(data))[1])[0])
     return matched & ((different >= _TELLING_RUN)[runs] | (unusual & (overlap >= _SOME)))
 
 
-def _unusual(data: Transactions, among: int) -> Bools:
+def by_neighbours(data: Transactions, old: Transactions) -> Ints:
+    """For each row, the earlier row that stood in its place, or -1. The two need not be equal.
+
+    Runs of baskets that recur unedited line the two files up, and the rows near such a run follow it.
+    """
+    new, earlier = contents(data), contents(old)
+    _, kinds, counts = np.unique(new, return_inverse=True, return_counts=True)
+    surprise = np.append(0, np.cumsum(np.log(len(new) / counts[kinds])))
+    anchors = np.full(len(new), -1)
+    for length in _RUN_LENGTHS:
+        runs, old_runs = _runs(new, length), _runs(earlier, length)
+        unique = np.isin(runs, np.intersect1d(_singles(runs), _singles(old_runs), assume_unique=True))
+        telling = surprise[length:] - surprise[:-length] > np.log(_LONG_ODDS * len(new) * len(earlier))
+        starts = np.flatnonzero(unique & telling)
+        anchors[starts] = by_key(runs[starts], old_runs)
+    rows, anchored = np.arange(len(new)), np.flatnonzero(anchors >= 0)
+    if not len(anchored):
+        return anchors
+    nearest = anchored[np.searchsorted((anchored[1:] + anchored[:-1]) / 2, rows)]
+    match = anchors[nearest] + rows - nearest
+    return np.where((np.abs(rows - nearest) <= _REACH) & (match >= 0) & (match < len(old)), match, -1)
+
+
+def _runs(rows: Ints, length: int) -> Ints:
+    """A hash of each run of this many rows."""
+    runs = np.zeros(max(len(rows) - length + 1, 0), np.int64)
+    for step in range(length):
+        runs = mixed(runs, rows[step : step + len(runs)])
+    return runs
+
+
+def unusual_rows(data: Transactions, among: int) -> Bools:
     """The rows whose items are too rare to come together again by chance, among so many transactions."""
     surprise = np.bincount(data.cell_rows, np.log(data.n / data.item_counts[data.items]), len(data))
     return surprise > np.log(_LONG_ODDS * among)
 
 
-def _contents(data: Transactions) -> Ints:
+def contents(data: Transactions) -> Ints:
     """A hash of each row's items."""
     sums = np.concatenate([[0], np.cumsum(hashes(data.labels)[data.items])])
     return np.diff(sums[data.indptr])
@@ -76,19 +115,20 @@ def _singles(values: Ints) -> Ints:
 def _in_context(rows: Ints, landmarks: Ints) -> Ints:
     """Each row's hash, mixed with that of the last landmark up to it."""
     last = np.maximum.accumulate(np.where(positions(landmarks, rows) >= 0, np.arange(len(rows)), -1))
-    return rows + np.append(rows, 0)[last] * _ODD
+    return mixed(np.append(rows, 0)[last], rows)
 
 
-def _pair_in_order(new: Ints, old: Ints, match: Ints, free: Bools, old_rows: Ints) -> None:
+def pair_in_order(new: Ints, old: Ints, match: Ints, free: Bools, old_rows: Ints) -> None:
     """Pair the k-th unmatched new row of each hash with the k-th free old one, in `match` and `free`."""
     wanting, offered = np.flatnonzero(match < 0), np.flatnonzero(free)
-    found = by_key(_with_rank(new[wanting]), _with_rank(old[offered]))
+    found = by_key(with_rank(new[wanting]), with_rank(old[offered]))
     taken = offered[found[found >= 0]]
     match[wanting[found >= 0]] = old_rows[taken]
     free[taken] = False
 
 
-def _with_rank(values: Ints) -> Ints:
+def with_rank(values: Ints) -> Ints:
+    """Tells equal hashes apart, by the order in which they come."""
     order = np.argsort(values, kind="stable")
     ranks = np.empty_like(order)
     ranks[order] = np.arange(len(values)) - np.searchsorted(values[order], values[order])

@@ -11,6 +11,7 @@ from ruleveil.preparation.job import PreparedJob
 from ruleveil.reporting.exposure import describe_exposure
 from ruleveil.reporting.headline import release_headline
 from ruleveil.reporting.notes import already_shown, cautions
+from ruleveil.reporting.pooling import describe_pooling, pooling_note
 from ruleveil.reporting.sales import sales_cost
 from ruleveil.reporting.side_effects import Cost, SideEffects, certain_rules
 from ruleveil.schemas.links import LinkResult
@@ -34,6 +35,7 @@ def build_report(
         lost, ghosts, sales = cost.lost_rules(), cost.ghost_rules(), sales_cost(job, edited.edits)
     with stopwatch.stage("auditing"):
         audit = describe_exposure(job, verdict, edited.mined, after, edited.rows)
+        pooling = list(describe_pooling(job, edited.data))
     surviving = sum(judged.visible for judged in verdict.rules if promised)
     newly_hidden = sum(job.was_visible(judged.rule) and not judged.visible for judged in verdict.rules)
     changed = cost.changed_items()
@@ -42,6 +44,7 @@ def build_report(
         *(item for link in audit.links for item in _named_in(link)),
         *(change.item for change in changed),
         *(product.item for product in sales.products),
+        *(item for rule in (*lost, *ghosts) for item in (*rule.antecedent, *rule.consequent)),
     ]
     secrecy: Secrecy = "unlinked" if spec.unlinks else "thresholds"
     as_run = {
@@ -73,10 +76,12 @@ def build_report(
         changed_items=changed,
         descriptions=job.selection.descriptions(job.dataset, named),
         audit=audit,
+        pooling=pooling,
         columns_left_out=[name for name in job.dataset.summary.other_columns if name not in job.columns.kept],
         notes=[
             *edited.notes,
             *already_shown(verdict),
+            *map(pooling_note, pooling),
             *cautions(job, verdict, counted=effects is not None, edited=bool(len(edited.edits))),
         ],
         hider_details=edited.details,

@@ -81,6 +81,7 @@ class LinkReporter:
             scope = Scope(since=job.release if job.spec.unlinks else 0)
             after = _Analyst(FileRows(released.transactions, known_classes=released.classes), job)
             self._before, self._after = (each.part(scope.includes(each.rows)) for each in (original, after))
+        self._late = {secret if isinstance(secret, str) else secret.undirected for secret in job.late_secrets}
         self._breaches: dict[object, list[Breach]] = defaultdict(list)
         for breach in verdict.breaches:
             if isinstance(breach.condition, UnlinkedRule):
@@ -161,7 +162,7 @@ class LinkReporter:
         """Under `unlinked` the verifier has judged the link, and in every view."""
         breaches = self._breaches[secret]
         linked = (
-            any(not breach.waived for breach in breaches)
+            any(not breach.waived or (self._job.repeats_only and secret in self._late) for breach in breaches)
             if self._job.spec.unlinks
             else link.exceeds(LINK_BOUND)
         )

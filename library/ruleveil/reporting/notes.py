@@ -27,14 +27,18 @@ def cautions(job: PreparedJob, verdict: Verdict, *, counted: bool, edited: bool)
             f"{job.history.frozen.sum():,} of {job.data.n:,} transactions were released before "
             "and are sent the same again. The rules hidden then stay hidden."
         )
-        if len(job.late_lines) and job.withholds_late_lines:
+        if len(job.late_lines) and job.settles_late_lines:
+            fate = "were moved among them at random" if job.corrects else "cannot move, so they are withheld"
             yield (
                 f"Transactions that were sent before have since gained {len(job.late_lines):,} lines of "
-                "secret items. Those cannot move, so they are withheld. To keep such lines, give each new "
-                "sale a key of its own."
+                f"secret items. Those {fate}."
             )
-        if spec.unlinks and (late := _marked_late(job)):
-            yield f"Earlier releases did not unlink {_some(late)}, and what they showed stays shown."
+        if late := _some(job.late_secrets):
+            yield f"Earlier releases did not unlink {late}, and what they showed stays shown."
+    if job.unconfirmed:
+        yield f"The policy names {_some(job.unconfirmed)}, which this file lacks. Check the spelling."
+    if (catalogue := job.dataset.catalogue) and job.selection.label_column in catalogue.columns:
+        yield from _about_unlisted([label for label in job.data.labels if not catalogue.has(label)])
     yield from job.dataset.summary.notes
     if not counted:
         yield "There are too many rules at these thresholds to count the lost and ghost ones."
@@ -49,9 +53,9 @@ def cautions(job: PreparedJob, verdict: Verdict, *, counted: bool, edited: bool)
         yield f"As the spec accepts, a secret can be found through {', '.join(accepted)}."
 
 
-def _marked_late(job: PreparedJob) -> list[object]:
-    secrets: dict[object, int] = {**job.secrets.rules, **job.secrets.products}  # type: ignore[dict-item]
-    return [secret for secret, since in secrets.items() if since == job.release]
+def _about_unlisted(items: Sequence[str]) -> Iterator[str]:
+    if items:
+        yield f"The catalogue lacks {_some(items)}, so no mark that uses its columns covers them."
 
 
 def _about_thresholds(job: PreparedJob, verdict: Verdict) -> Iterator[str]:
@@ -77,6 +81,12 @@ def refusal(job: PreparedJob, verdict: Verdict, report: Report, hider_notes: Seq
     """The error for a file that did not pass."""
     breaches = [breach for breach in verdict.breaches if breach.stops_release]
     reasons = [*_lack_of_room(job, breaches), *already_shown(verdict), *hider_notes][:_NAMED]
+    if job.history and job.background.is_assumed:
+        reasons.append(
+            f"{job.history.frozen.sum():,} of these transactions were released before, and no recipient was "
+            "named. If this file is for somebody else, name them in `recipient`. If it is for the same one, "
+            "give `default` there. If the earlier file was never sent, withdraw it."
+        )
     if declared := [breach for breach in breaches if breach.requirement.view.declared]:
         where = declared[0].requirement
         place = "" if where.view.is_plain and where.scope == Scope() else f" ({where.name})"

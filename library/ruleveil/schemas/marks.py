@@ -10,8 +10,8 @@ Item = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Items = Annotated[list[Item], Field(min_length=1)]
 
 
-ByColumn = Annotated[dict[str, Item], Field(min_length=1)]
-"""Globs by column, all of which must match one row of an item."""
+ByColumn = Annotated[dict[str, Annotated[Item, Field(coerce_numbers_to_str=True)]], Field(min_length=1)]
+"""Globs by column of the file or the product catalogue, all of which must match one row of an item."""
 
 
 class Reversible(Model):

@@ -192,6 +192,23 @@ class CostThresholds(Model):
     """False if the spec has no thresholds. These were then picked to count the cost, and promise nothing."""
 
 
+class Pooling(Model):
+    """What this release's recipient and another would learn by putting their copies side by side."""
+
+    recipient: str
+    """The other's name."""
+    shared_transactions: int
+    differing_transactions: int
+    """0 if both got the same edits, so that they would learn nothing."""
+    restored: float
+    """Of the transactions in which this release hides a secret, the share that would show it again."""
+    secrets_learned: list[str]
+    """Up to 100 rules and products for which that share is a quarter or more."""
+    restored_for_them: float
+    """The same, for what is hidden from the other."""
+    their_secrets_learned: list[str]
+
+
 class Report(Model):
     """The fields that have defaults are missing from the reports of version 0.1.0."""
 
@@ -219,8 +236,10 @@ class Report(Model):
     changed_items: list[ItemChange]
     """The 50 items whose counts changed by the largest share."""
     descriptions: dict[str, str]
-    """If a mark matches a label column, its text for the items that the report names."""
+    """Names for the items that the report mentions, from the catalogue or a column that a mark matches."""
     audit: Audit
+    pooling: list[Pooling] = []
+    """For each other recipient that holds some of these transactions."""
     columns_left_out: list[str]
     notes: list[str]
     """What the owner should know before releasing the file."""

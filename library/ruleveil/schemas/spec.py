@@ -5,11 +5,11 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import AfterValidator, Field, model_validator
 
 from ruleveil.catalogue import DEFAULT_HIDER, check_hider, hiders
-from ruleveil.catalogue.hider import INVENTING, Feature
+from ruleveil.catalogue.hider import INVENTING, EditKind, Feature
 from ruleveil.core.model import Model
 from ruleveil.core.thresholds import Thresholds, exact
 from ruleveil.schemas.marks import ByColumn, Cohesion, Item, Products, RuleById, Sensitive
-from ruleveil.schemas.views import ViewSpec
+from ruleveil.schemas.views import Conditions, ViewSpec
 
 Miner = Literal["matrix-apriori", "apriori", "fp-growth"]
 
@@ -82,6 +82,8 @@ class HidingSpec(MineSpec):
     totals_by: list[str] | None = Field(None, max_length=20, examples=[["Store", "Date:week"]])
     """Columns within whose values every item's totals stay exact. By default each calendar month, if a date
     is released. An empty list asks only for the whole file's totals."""
+    rows: Conditions = Field({}, examples=[{"Country": "France", "Date": {"since": "2025-01-01"}}])
+    """Send only the rows that pass a test in each of these columns. They are chosen before hiding."""
     keep_columns: list[str] | Literal["all"] = []
     """Columns to release besides the transaction key and the items."""
     views: list[ViewSpec] = Field([], max_length=20)
@@ -139,8 +141,9 @@ class HidingSpec(MineSpec):
         return next((reason for reason, applies in reasons.items() if applies), None)
 
     @property
-    def view_columns(self) -> list[str]:
-        return [column for view in self.views for column in view.columns]
+    def edit_kinds(self) -> frozenset[EditKind]:
+        """Those of the default hider."""
+        return frozenset({"move", "remove"} if self.unlinks else {"remove"})
 
     @property
     def needs(self) -> set[Feature]:
@@ -159,18 +162,26 @@ class SanitizeSpec(HidingSpec):
     """The hider's own parameters."""
     based_on: str | Literal[False] | None = None
     """An earlier release of the same data, whose rows are sent the same again: a job's id or, without
-    the service, the path of its report. `false` stops the service from choosing one."""
+    the service, the path of its report. The service needs none: it builds on all that the recipient has."""
 
     @model_validator(mode="after")
     def _hider_can_do_it(self) -> Self:
         check_hider(self.hider, self.options, self.needs)
-        hider = hiders()[self.hider]
-        edits = hider.edits_with(hider.options.checked(self.options).completed(unlinks=self.unlinks))
+        edits = self.edit_kinds
         if (self.views or self.based_on) and edits & INVENTING:
             raise ValueError("views and based_on cannot be combined with edits that add items")
         if self.totals_by and "move" not in edits:
             raise ValueError("only moves can keep the totals of totals_by; add `move` to options.edits")
         return self
+
+    @property
+    def edit_kinds(self) -> frozenset[EditKind]:
+        hider = hiders()[self.hider]
+        return hider.edits_with(hider.options.checked(self.options).completed(unlinks=self.unlinks))
+
+    @property
+    def can_build_on_a_release(self) -> bool:
+        return "based_on" in hiders()[self.hider].honours and not self.edit_kinds & INVENTING
 
     @property
     def unlinks(self) -> bool:

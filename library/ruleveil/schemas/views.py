@@ -1,20 +1,24 @@
 """How a spec describes a view."""
 
+import re
 from collections.abc import Sequence
+from datetime import date
 from typing import Annotated, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from ruleveil._utils.arrays import Bools
-from ruleveil.core.column_values import numbers
+from ruleveil.core.column_values import numbers, periods
 from ruleveil.core.model import Model
 from ruleveil.core.names import glob_matches
+from ruleveil.errors import InvalidSpec
 
 MIN_SLICE = 100
 """In fewer transactions, a couple of coincidences reach any usual support threshold."""
 
-AnyOf = Annotated[list[str], Field(min_length=1)]
+Glob = Annotated[str, Field(coerce_numbers_to_str=True)]
+AnyOf = Annotated[list[Glob], Field(min_length=1)]
 
 
 class ValueTest(Model):
@@ -26,11 +30,15 @@ class ValueTest(Model):
     """Globs, none of which may match."""
     above: float | None = None
     below: float | None = None
+    since: date | None = None
+    """The first day, for a column of dates."""
+    until: date | None = None
+    """The last day."""
 
     @model_validator(mode="after")
     def _tests_something(self) -> Self:
         if all(part is None for _, part in self):
-            raise ValueError("a test needs one_of, other_than, above or below")
+            raise ValueError("a test needs one_of, other_than, above, below, since or until")
         return self
 
     def passes(self, values: Sequence[str]) -> Bools:
@@ -43,6 +51,9 @@ class ValueTest(Model):
             passing &= numbers(values) > self.above
         if self.below is not None:
             passing &= numbers(values) < self.below
+        if self.since or self.until:
+            first, last = (self.since or date.min).isoformat(), (self.until or date.max).isoformat()
+            passing &= [first <= day <= last for day in _days(values)]
         return passing
 
     def __str__(self) -> str:
@@ -51,8 +62,32 @@ class ValueTest(Model):
             self.other_than and "not " + " or ".join(self.other_than),
             self.above is not None and f"above {self.above:g}",
             self.below is not None and f"below {self.below:g}",
+            self.since and f"{self.since} or later",
+            self.until and f"{self.until} or earlier",
         ]
         return " and ".join(part for part in parts if isinstance(part, str))
+
+
+Conditions = dict[str, Glob | AnyOf | ValueTest]
+"""A test for each column: a glob, a list of globs, or an object."""
+
+
+def as_tests(conditions: Conditions) -> dict[str, ValueTest]:
+    return {
+        name: test
+        if isinstance(test, ValueTest)
+        else ValueTest(one_of=[test] if isinstance(test, str) else test)
+        for name, test in conditions.items()
+    }
+
+
+def _days(values: Sequence[str]) -> list[str]:
+    days = periods(values, "day")
+    if unclear := [day for day in days if day and not re.fullmatch(r"\d{4}-\d\d-\d\d", day)]:
+        raise InvalidSpec(
+            f"since and until need clear dates, and in {unclear[0]!r} the day could be the month"
+        )
+    return days
 
 
 class ViewSpec(Model):
@@ -68,8 +103,8 @@ class ViewSpec(Model):
     min_transactions: int = Field(MIN_SLICE, ge=1)
     """Slices with fewer transactions are not checked."""
     item: str | None = None
-    """A column whose values stand in for the items."""
-    where: dict[str, str | AnyOf | ValueTest] = Field({}, examples=[{"Store": "Old*", "Price": {"above": 0}}])
+    """A column, of the file or the product catalogue, whose values stand in for the items."""
+    where: Conditions = Field({}, examples=[{"Store": "Old*", "Price": {"above": 0}}])
     """Only the rows that pass a test in each of these columns: a glob, a list of globs, or an object."""
 
     @model_validator(mode="after")
@@ -89,12 +124,7 @@ class ViewSpec(Model):
 
     @property
     def tests(self) -> dict[str, ValueTest]:
-        return {
-            name: test
-            if isinstance(test, ValueTest)
-            else ValueTest(one_of=[test] if isinstance(test, str) else test)
-            for name, test in self.where.items()
-        }
+        return as_tests(self.where)
 
     def __str__(self) -> str:
         ways = {

@@ -6,6 +6,7 @@ from functools import cached_property, singledispatch
 import numpy as np
 
 from ruleveil._utils.arrays import Bools
+from ruleveil.core.column_values import underlying
 from ruleveil.core.conditions import (
     LINK_BOUND,
     BelowThresholds,
@@ -37,9 +38,10 @@ class CheckedView:
         self.spec, self._requirements = spec, requirements
         self.recount = Recount(rows, view, Recount(possible, view) if possible else None)
         self.links = LinkRecount(self.recount, requirements.products, by_size=requirements.by_size)
-        self.sent_before: Bools = (
-            rows.classes.release < requirements.release
-        ) & requirements.earlier_rows_are_as_sent
+        may_blame = requirements.may_blame_earlier and requirements.new_columns.isdisjoint(
+            underlying(view.columns, list(rows.columns))
+        )
+        self.sent_before: Bools = (rows.classes.release < requirements.release) & may_blame
         """By row."""
 
     @cached_property

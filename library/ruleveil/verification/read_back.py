@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from ruleveil._utils.arrays import distinct
+from ruleveil._utils.arrays import Floats, distinct
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
@@ -26,10 +27,27 @@ class WrittenFile:
     """What the file should read as."""
     edits: Edits
 
+    @cached_property
+    def dataset(self) -> Dataset:
+        return read(self.path, self.written.reading)
+
+    @cached_property
+    def rows(self) -> FileRows:
+        """As its bytes have them."""
+        classes = self.intended.classes.take(self.written.order)
+        return replace(self.dataset.rows(list(self.intended.columns)), known_classes=classes)
+
+    def as_sent(self) -> tuple[FileRows, Floats]:
+        """Its rows, and each cell's place in its transaction, numbered as in `intended`."""
+        cells = self.intended.transactions.cells_of(self.written.order)
+        places = np.empty(len(cells))
+        places[cells] = self.dataset.places()[0]
+        return replace(self.intended, cells=cells[self.rows.cells], columns=self.rows.columns), places
+
 
 def read_back(file: WrittenFile) -> tuple[FileRows, FileRows | None]:
     """The file as its bytes have it and, if some cells are unknown, with those taken as present."""
-    dataset, order, intended = read(file.path, file.written.reading), file.written.order, file.intended
+    dataset, order, intended = file.dataset, file.written.order, file.intended
     # An item that came back under another name would count as 0, and pass for hidden.
     if len(order) != intended.transactions.n or not _equal(
         dataset.transactions, intended.transactions.take(order)
@@ -40,10 +58,9 @@ def read_back(file: WrittenFile) -> tuple[FileRows, FileRows | None]:
             f"there is no release, because {habit}. That usually means that the file was misread. "
             f"{file.original.how_it_was_read()} Correct the reading options."
         )
-    rows = replace(dataset.rows(list(intended.columns)), known_classes=intended.classes.take(order))
     if not len(unknown := file.edits.unknown):
-        return rows, None
-    return rows, _with_unknowns(dataset, intended.transactions.names(distinct(unknown[:, 1])))
+        return file.rows, None
+    return file.rows, _with_unknowns(dataset, intended.transactions.names(distinct(unknown[:, 1])))
 
 
 def _equal(found: Transactions, expected: Transactions) -> bool:

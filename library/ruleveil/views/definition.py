@@ -48,14 +48,28 @@ class View:
         return np.all([*filled, *passing], axis=0)
 
     def __str__(self) -> str:
-        merges = self.names and not (self.spec and self.spec.item)
+        merges = self.names and not (self.title or (self.spec and self.spec.item))
         parts = [self.title or str(self.spec or ""), "similar names merged" if merges else ""]
         return ", ".join(filter(None, parts)) or "as mined"
 
 
-def declared_views(rows: FileRows, specs: Sequence[ViewSpec], rules: Iterable[SensitiveRule]) -> list[View]:
-    """The plain and the declared views. If an item has several spellings, each again with them merged."""
-    views = [View(), *(View.of(spec, rows) for spec in specs)]
+def declared_views(
+    rows: FileRows,
+    specs: Sequence[ViewSpec],
+    rules: Iterable[SensitiveRule],
+    catalogued: Mapping[str, Mapping[str, str]],
+) -> list[View]:
+    """The plain and the declared views. If an item has several spellings, each again with them merged.
+
+    `catalogued` has what each item is in those columns of the product catalogue that a view names.
+    """
+    views = [View()]
+    for spec in specs:
+        if spec.item and spec.item in catalogued:
+            rest = spec.model_copy(update={"item": None})
+            views.append(View(rest if rest.columns else None, catalogued[spec.item], title=str(spec)))
+        else:
+            views.append(View.of(spec, rows))
     twins = spellings(rows.transactions.labels)
     if any(item in twins for rule in rules for item in rule.items):
         merged = {label: group[0] for label, group in twins.items()}

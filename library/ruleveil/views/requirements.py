@@ -61,8 +61,10 @@ class Requirements:
     products: frozenset[str]
     by_size: bool
     """Whether the transactions differ in size, so that links must compare like with like."""
-    earlier_rows_are_as_sent: bool
-    """False if they have gained lines of a secret. Nothing is then blamed on an earlier release."""
+    may_blame_earlier: bool
+    """False if the earlier rows have gained lines of a secret, or this recipient may not have them."""
+    new_columns: frozenset[str]
+    """Those that the earlier rows were sent without. What they show, this release shows."""
     original: FileRows
     totalled: list[str]
     """Released columns by which moves must not change any item's lines: `totals_by`, quantity and price."""

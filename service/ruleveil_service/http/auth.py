@@ -46,8 +46,17 @@ class Caller:
         with self.store.reading() as session:
             return self.one(session, table, wanted)
 
-    def record(self, session: Session, action: events.Action, target: str) -> None:
-        events.record(session, self.owner_id, self.key.id, action, target)
+    def record(self, session: Session, action: events.Action, target: str, detail: str | None = None) -> None:
+        events.record(session, self.owner_id, self.key.id, action, target, detail)
+
+    def require(self, *scopes: str) -> None:
+        if missing := [scope for scope in scopes if scope not in self.key.scopes]:
+            raise ApiError("forbidden", f"this needs a key with the scope `{missing[0]}`")
+
+    def may_see(self, job: Job) -> bool:
+        """Its spec and its error's detail, which name secrets. Without `read`, only what it wrote itself."""
+        is_own_words = job.submitted_by == self.key.id and not (job.policy_id or job.based_on)
+        return "read" in self.key.scopes or is_own_words
 
     def remove(self, table: type[Owned], wanted: str, action: events.Action) -> None:
         with self.store.writing() as session:
@@ -65,15 +74,17 @@ _bearer = HTTPBearer(scheme_name="ApiKey", description="A key from `ruleveil key
 
 
 async def _caller(request: Request, needed: SecurityScopes, _: Annotated[object, Depends(_bearer)]) -> Caller:
-    key: Key = request.state.key
-    if missing := [scope for scope in needed.scopes if scope not in key.scopes]:
-        raise ApiError("forbidden", f"this needs a key with the scope `{missing[0]}`")
-    return Caller(key, request.app.state.store, request.app.state.notify_worker)
+    caller = Caller(request.state.key, request.app.state.store, request.app.state.notify_worker)
+    caller.require(*needed.scopes)
+    return caller
 
 
 Anyone = Annotated[Caller, Security(_caller)]
 Reader = Annotated[Caller, Security(_caller, scopes=["read"])]
 Writer = Annotated[Caller, Security(_caller, scopes=["write"])]
+Editor = Annotated[Caller, Security(_caller, scopes=["read", "write"])]
+"""May change what binds a pipeline. A pipeline's own key lacks `read`."""
+Approver = Annotated[Caller, Security(_caller, scopes=["approve"])]
 Downloader = Annotated[Caller, Security(_caller, scopes=["download"])]
 Deleter = Annotated[Caller, Security(_caller, scopes=["delete"])]
 Admin = Annotated[Caller, Security(_caller, scopes=["admin"])]

@@ -62,7 +62,13 @@ class IdempotentCreation:
             raise ApiError("already_deleted", f"this Idempotency-Key made {receipt.made_id}, now deleted")
         return made
 
-    def create(self, table: type[OwnedRow], action: Action, build: Callable[[Session], OwnedRow]) -> OwnedRow:
+    def create(
+        self,
+        table: type[OwnedRow],
+        action: Action,
+        build: Callable[[Session], OwnedRow],
+        detail: str | None = None,
+    ) -> OwnedRow:
         """The owner's creations run one at a time, so `build` can check a limit and retries cannot race."""
         with self._caller.store.writing() as session:
             lock_owner(session, self._caller.owner_id)
@@ -71,7 +77,7 @@ class IdempotentCreation:
             made = build(session)
             made.owner_id = self._caller.owner_id
             session.add(made)
-            self._caller.record(session, action, made.id)
+            self._caller.record(session, action, made.id, detail)
             if self._receipt_id:
                 receipt = {"fingerprint": self._fingerprint, "made_id": made.id, "nonce": self._nonce}
                 session.add(Receipt(id=self._receipt_id, owner_id=made.owner_id, **receipt))

@@ -1,13 +1,14 @@
 """Files in and out, streamed, so that memory does not grow with their size."""
 
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Any
 from urllib.parse import quote
 
 from fastapi import Request, Response
 from fastapi.responses import StreamingResponse
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 
 from ruleveil_service.http.errors import ApiError, documented
@@ -60,7 +61,10 @@ def attachment(name: str) -> dict[str, str]:
     return {"Content-Disposition": f"attachment; filename=\"{plain}\"; filename*=UTF-8''{exact}"}
 
 
-async def download(request: Request, blobs: Blobs, file: StoredFile, name: str) -> Response:
+async def download(
+    request: Request, blobs: Blobs, file: StoredFile, name: str, before_sending: Callable[[], None]
+) -> Response:
+    """`before_sending` may refuse. It is not called if no byte of the file would leave."""
     etag = f'"{file.sha256}"'
     headers = {"ETag": etag, "Accept-Ranges": "bytes"}
     if etag in request.headers.get("If-None-Match", ""):
@@ -72,6 +76,9 @@ async def download(request: Request, blobs: Blobs, file: StoredFile, name: str) 
     headers |= {"Content-Type": file.media_type, "Content-Length": str(end - start), **attachment(name)}
     if span:
         headers["Content-Range"] = f"bytes {start}-{end - 1}/{file.size}"
+    if request.method == "HEAD":
+        return Response(status_code=206 if span else 200, headers=headers)
+    await run_in_threadpool(before_sending)
     try:
         return StreamingResponse(await blobs.stream(file.key, span), 206 if span else 200, headers)
     except FileNotFoundError:

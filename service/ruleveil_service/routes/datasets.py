@@ -11,7 +11,7 @@ from starlette.concurrency import run_in_threadpool
 from ruleveil.core.model import Model
 from ruleveil.schemas.read_options import ItemCount, ReadOptions, Summary
 from ruleveil_service import uploads
-from ruleveil_service.http.auth import NOT_FOUND, Deleter, Reader, Writer
+from ruleveil_service.http.auth import NOT_FOUND, Anyone, Deleter, Reader, Writer
 from ruleveil_service.http.errors import ApiError, Problem, documented
 from ruleveil_service.http.idempotency import CONFLICT, Idempotent
 from ruleveil_service.http.long_poll import Wait, wait_for
@@ -48,7 +48,7 @@ class Dataset(Model):
     created_at: datetime
 
     @classmethod
-    def of(cls, row: models.Dataset) -> Self:
+    def of(cls, row: models.Upload) -> Self:
         file, summary, error = row.file or {}, row.read_job.result, row.read_job.error
         return cls.model_validate(
             {
@@ -68,18 +68,13 @@ class DatasetDetail(Dataset):
     if it cannot be split into cells, and for a large file that is not plain text."""
 
 
-class Named(Model):
-    name: str | None = Field(None, max_length=uploads.MAX_NAME, examples=["orders.csv"])
-    """A name for lists and downloads."""
-
-
-class UploadQuery(ReadOptions, Named):
+class UploadQuery(ReadOptions, uploads.Named):
     @property
     def options(self) -> models.Json:
         return self.model_dump(mode="json", exclude={"name"}, exclude_defaults=True)
 
 
-class VersionQuery(Named):
+class VersionQuery(uploads.Named):
     action: Literal["append", "delete"] = "append"
     """Whether the file holds transactions to add, or transactions to take out."""
 
@@ -98,7 +93,7 @@ async def upload_dataset(
     query: Annotated[UploadQuery, Query()],
 ) -> Dataset:
     """Store a file and start reading it. Options left out are recognised, if the file makes them plain."""
-    new = uploads.NewDataset(query.name, query.options)
+    new = uploads.NewUpload(query.name, query.options)
     return _accepted(response, await uploads.from_request(caller, creation, request, new))
 
 
@@ -123,7 +118,7 @@ async def create_version(
     parent = await run_in_threadpool(caller.find, models.Dataset, dataset_id)
     if parent.status == "failed":
         raise DatasetFailed(parent.id, parent.read_job.error)
-    new = uploads.NewDataset(query.name or parent.name, {"action": query.action}, parent.id, parent.lineage)
+    new = uploads.NewUpload(query.name or parent.name, {"action": query.action}, parent.id, parent.lineage)
     return _accepted(response, await uploads.from_request(caller, creation, request, new))
 
 
@@ -142,7 +137,7 @@ def read_again(
     source = caller.find(models.Dataset, dataset_id)
     if source.file is None:
         raise _not_ready(source)
-    new = uploads.NewDataset(query.name or source.name, query.options, source.parent_id, source.root_id)
+    new = uploads.NewUpload(query.name or source.name, query.options, source.parent_id, source.root_id)
     return _accepted(response, uploads.from_copy(caller, creation, source.file, new))
 
 
@@ -153,12 +148,17 @@ def list_datasets(caller: Reader, query: Annotated[PageQuery, Query()]) -> Page[
 
 
 @router.get("/{dataset_id}", responses=NOT_FOUND)
-async def get_dataset(request: Request, caller: Reader, dataset_id: str, wait: Wait = 0) -> DatasetDetail:
-    """A dataset's status and, once it is ready, its layout, counts and a preview."""
+async def get_dataset(request: Request, caller: Anyone, dataset_id: str, wait: Wait = 0) -> DatasetDetail:
+    """A dataset's status and, once it is ready, its layout, counts and a preview.
+
+    It takes the scope `read`, unless this key uploaded the file.
+    """
 
     def read() -> DatasetDetail:
         with caller.store.reading() as session:
             row = caller.one(session, models.Dataset, dataset_id)
+            if not caller.may_see(row.read_job):
+                caller.require("read")
             found = select(models.Job.report).where(models.Job.id == row.read_job.id)
             return DatasetDetail.of(row).model_copy(update=session.scalar(found))
 
@@ -181,7 +181,10 @@ def list_items(caller: Reader, dataset_id: str, query: Annotated[ItemQuery, Quer
     responses=NOT_FOUND | documented({409: "A version is still being made from it."}),
 )
 def delete_dataset(caller: Deleter, dataset_id: str) -> None:
-    """Erase a dataset and all its jobs, stopping those that run. Its versions and other readings remain."""
+    """Erase a dataset and all its jobs, stopping those that run.
+
+    Its versions and other readings remain, and so does what recipients were sent.
+    """
     with caller.store.writing() as session:
         caller.one(session, models.Dataset, dataset_id, lock=True)
         for version in session.scalars(caller.own(models.Dataset).filter_by(parent_id=dataset_id)).all():
@@ -200,6 +203,6 @@ def _not_ready(dataset: models.Dataset) -> Exception:
     return ApiError("not_ready", f"the dataset is still being read: GET /v1/datasets/{dataset.id}?wait=30")
 
 
-def _accepted(response: Response, row: models.Dataset) -> Dataset:
+def _accepted(response: Response, row: models.Upload) -> Dataset:
     response.headers["Location"] = f"{router.prefix}/{row.id}"
     return Dataset.of(row)

@@ -8,7 +8,8 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field, JsonValue
 from sqlalchemy.orm import Session
 
-from ruleveil_service.http.auth import NOT_FOUND, Caller, Deleter, Reader, Writer
+from ruleveil.operations.registry import SANITIZE
+from ruleveil_service.http.auth import NOT_FOUND, Anyone, Caller, Deleter, Reader, Writer
 from ruleveil_service.http.errors import ApiError, Problem, documented
 from ruleveil_service.http.idempotency import CONFLICT, Idempotent
 from ruleveil_service.http.long_poll import Wait, wait_for
@@ -16,8 +17,11 @@ from ruleveil_service.http.pagination import Page, PageQuery, newest_first
 from ruleveil_service.http.quotas import check_quota
 from ruleveil_service.http.resource import Resource
 from ruleveil_service.job_models import JobBody
+from ruleveil_service.products import shown_error
 from ruleveil_service.submissions import Submission, check_submission
 from ruleveil_store import erasure, models, queue
+from ruleveil_store.errors import PolicyLoosened
+from ruleveil_store.recipients import default_recipient
 
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"])
 
@@ -37,8 +41,12 @@ class Job(Resource):
     dataset: str = Field(examples=["ds_5f0c1b7e9a2d4c6b8e1f3a70"])
     policy: str | None
     """The policy that its spec came from."""
+    policy_version: int | None
+    recipient: str | None
+    """Who the output of a `sanitize` job is for."""
+    catalogue: str | None
     based_on: str | None
-    """The earlier release that it builds on, whether named or chosen by default."""
+    """The newest of the releases that it builds on. It is final once the job has ended."""
     status: models.JobStatus
     stage: str | None = Field(examples=["hiding"])
     """What it is doing now."""
@@ -47,22 +55,33 @@ class Job(Resource):
     attempts: int
     """More than 1 if a process was lost and the job began again."""
     spec: dict[str, JsonValue]
-    """As submitted, with the policy filled in and rule ids replaced by their items."""
+    """As submitted, with the policy filled in and rule ids replaced by their items.
+
+    Empty for a key without the scope `read`, unless that key wrote all of it.
+    """
     result: dict[str, JsonValue] | None = Field(examples=[_RELEASE_RESULT, {"rules": 33}])
     """Headline figures, which depend on the kind and name no item."""
     error: Problem | None
     """Why it failed."""
     links: dict[str, str]
     """The paths of whichever of `rules`, `output`, `report` and `edits` it has left."""
+    submitted_by: str | None
+    """The id of a key, as is `approved_by`."""
+    approved_by: str | None
     created_at: datetime
     started_at: datetime | None
     finished_at: datetime | None
+    approved_at: datetime | None
+    released_at: datetime | None
+    """When its output was first downloaded or linked. Null again if the release was withdrawn."""
 
 
 class JobQuery(PageQuery):
     dataset: str | None = None
     """Only the jobs on this dataset."""
     policy: str | None = None
+    recipient: str | None = None
+    """Its id."""
     kind: str | None = None
     status: models.JobStatus | None = None
 
@@ -70,27 +89,42 @@ class JobQuery(PageQuery):
 @router.post("", status_code=202, responses=NOT_FOUND | CONFLICT)
 def create_job(response: Response, caller: Writer, creation: Idempotent, body: JobBody) -> Job:
     """Queue a job. Follow it at the path in `Location`."""
-    with caller.store.reading() as session:
-        job = creation.earlier(session, models.Job) or check_submission(session, caller, body)
+    try:
+        with caller.store.reading() as session:
+            job = creation.earlier(session, models.Job) or check_submission(session, caller, body)
+    except PolicyLoosened as refusal:
+        with caller.store.writing() as session:
+            caller.record(session, "job.refused", refusal.policy_id)
+        raise
     if isinstance(job, Submission):
         job = creation.create(models.Job, "job.created", partial(_build, caller, job))
         caller.notify_queued(job)
     response.headers["Location"] = f"{router.prefix}/{job.id}"
-    return _as_resource(job)
+    return as_resource(caller, job)
 
 
 @router.get("")
 def list_jobs(caller: Reader, query: Annotated[JobQuery, Query()]) -> Page[Job]:
     """The owner's jobs, newest first."""
     wanted = {"dataset_id": query.dataset, "policy_id": query.policy, "kind": query.kind}
-    return newest_first(caller, models.Job, query, _as_resource, status=query.status, **wanted)
+    return newest_first(
+        caller,
+        models.Job,
+        query,
+        partial(as_resource, caller),
+        status=query.status,
+        recipient_id=query.recipient,
+        **wanted,
+    )
 
 
 @router.get("/{job_id}", responses=NOT_FOUND)
-async def get_job(request: Request, caller: Reader, job_id: str, wait: Wait = 0) -> Job:
-    """A job's status and progress and, once it has ended, its result or error."""
+async def get_job(request: Request, caller: Anyone, job_id: str, wait: Wait = 0) -> Job:
+    """A job's status and progress and, once it has ended, its result or error. Any key may ask."""
     read = partial(caller.find, models.Job, job_id)
-    return _as_resource(await wait_for(request, wait, read, lambda row: row.status not in models.ACTIVE))
+    return as_resource(
+        caller, await wait_for(request, wait, read, lambda row: row.status not in models.ACTIVE)
+    )
 
 
 @router.post("/{job_id}/cancel", responses=NOT_FOUND | documented({409: "It has succeeded or failed."}))
@@ -103,12 +137,12 @@ def cancel_job(caller: Writer, job_id: str) -> Job:
         session.refresh(job)
     if job.status != "cancelled":
         raise ApiError("job_ended", f"the job has already {job.status}")
-    return _as_resource(job)
+    return as_resource(caller, job)
 
 
 @router.delete("/{job_id}", status_code=204, responses=NOT_FOUND)
 def delete_job(caller: Deleter, job_id: str) -> None:
-    """Erase a job with its results and links, stopping it if it runs. Nothing can build on it afterwards."""
+    """Erase a job with its results and links, stopping it if it runs. What was sent stays recorded."""
     caller.remove(models.Job, job_id, "job.deleted")
     erasure.complete_deletion(caller.store)
 
@@ -116,16 +150,23 @@ def delete_job(caller: Deleter, job_id: str) -> None:
 def _build(caller: Caller, submission: Submission, session: Session) -> models.Job:
     check_quota(session, caller)
     dataset = caller.one(session, models.Dataset, submission.dataset_id, lock=True)
-    job = queue.new_job(dataset, submission.kind, submission.spec, dataset.read_job.id)
-    job.policy_id, job.based_on = submission.policy_id, submission.based_on
-    return job
+    recipient_id = None
+    if submission.recipient_id:
+        recipient_id = caller.one(session, models.Recipient, submission.recipient_id).id
+    elif submission.kind == SANITIZE.kind:
+        recipient_id = default_recipient(session, caller.owner_id).id
+    columns = submission.columns | {"recipient_id": recipient_id, "submitted_by": caller.key.id}
+    return queue.new_job(dataset, submission.kind, submission.spec, dataset.read_job.id, **columns)
 
 
-def _as_resource(row: models.Job) -> Job:
+def as_resource(caller: Caller, row: models.Job) -> Job:
     return Job.of(
         row,
         dataset=row.dataset_id,
         policy=row.policy_id,
-        error=row.error and Problem.of(**row.error),
+        recipient=row.recipient_id,
+        catalogue=row.catalogue_id,
+        spec=row.spec if caller.may_see(row) else {},
+        error=shown_error(row, caller),
         links={name: f"{router.prefix}/{row.id}/{name}" for name in row.products},
     )

@@ -24,7 +24,7 @@ class KeyBody(Model):
     name: Name = Field("", examples=["nightly export"])
     """Who or what uses it."""
     scopes: list[models.Scope] | None = Field(None, min_length=1)
-    """By default, and at most, those of the key that makes it."""
+    """By default, and at most, those of the key that makes it. A key with all others can grant `approve`."""
 
 
 class Key(Resource):
@@ -53,7 +53,9 @@ class SignIn(Model):
 def create_key(caller: Admin, creation: Idempotent, body: KeyBody) -> NewKey:
     """Make another key to the same owner's data."""
     scopes = body.scopes or caller.key.scopes
-    if extra := sorted(set(scopes) - set(caller.key.scopes)):
+    held = {*caller.key.scopes}
+    grantable = held | {"approve"} if held | {"approve"} == {*models.SCOPES} else held
+    if extra := sorted(set(scopes) - grantable):
         raise ApiError("forbidden", f"this key lacks the scope `{extra[0]}`, so it cannot grant it")
     creation.depends_on(caller.key.id)
     key = creation.create(

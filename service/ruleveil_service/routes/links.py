@@ -1,6 +1,7 @@
 """Links that let a recipient download one output, and nothing else, without a key."""
 
 from datetime import datetime
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -17,7 +18,7 @@ from ruleveil_service.http.pagination import Page, PageQuery, newest_first
 from ruleveil_service.http.resource import Resource
 from ruleveil_service.http.streaming import FILE_RESPONSES, download
 from ruleveil_service.products import require_product
-from ruleveil_store import events, models, releases
+from ruleveil_store import events, gate, models
 from ruleveil_store.blobs import StoredFile
 from ruleveil_store.database import now
 from ruleveil_store.owners import digest
@@ -27,6 +28,7 @@ router = APIRouter(prefix="/v1", tags=["links"], responses=NOT_FOUND)
 public = APIRouter(prefix="/downloads", tags=["links"])
 
 _DAY = 24 * 3600
+_GONE = "this link has expired or been revoked; ask its sender for another"
 
 
 class LinkBody(Model):
@@ -51,18 +53,22 @@ class NewLink(Link):
 def create_link(
     request: Request, caller: Downloader, creation: Idempotent, job_id: str, body: LinkBody | None = None
 ) -> NewLink:
-    """Make a link to a job's output. From now on the output counts as released."""
+    """Make a link to a job's output. The output passes the gate now, and counts as released."""
 
-    def build(session: Session) -> models.Link:
-        job = require_product("output", caller.one(session, models.Job, job_id, lock=True))
-        releases.record_release(session, job)
-        ends = now() + (body or LinkBody()).expires_in
-        return models.Link(
-            id=models.new_id("link"), job_id=job.id, sha256=digest(creation.secret), expires_at=ends
-        )
-
+    job = require_product("output", caller.find(models.Job, job_id), caller)
     creation.depends_on(caller.key.id)
-    link = creation.create(models.Link, "link.created", build)
+    with gate.releasing(caller.store, job, caller.key.id) as record:
+
+        def build(session: Session) -> models.Link:
+            if caller.one(session, models.Job, job_id, lock=True).released_at is None and job.released_at:
+                raise ApiError("release_outdated", "the release has just been withdrawn")
+            record(session)
+            ends = now() + (body or LinkBody()).expires_in
+            return models.Link(
+                id=models.new_id("link"), job_id=job.id, sha256=digest(creation.secret), expires_at=ends
+            )
+
+        link = creation.create(models.Link, "link.created", build)
     base = caller.store.settings.public_url or str(request.base_url)
     return NewLink.of(link, url=f"{base.rstrip('/')}{public.prefix}/{creation.secret}")
 
@@ -90,9 +96,10 @@ async def download_by_link(request: Request, token: str) -> Response:
     store: Store = request.app.state.store
     link, job = await run_in_threadpool(_follow, store, token)
     request.app.state.rate_limit.spend(link.id)
-    await run_in_threadpool(_count_download, store, link)
     file = StoredFile.model_validate(job.output)
-    return await download(request, store.blobs, file, f"release{file.extension}")
+    return await download(
+        request, store.blobs, file, f"release{file.extension}", partial(_count_download, store, link)
+    )
 
 
 def _follow(store: Store, token: str) -> tuple[models.Link, models.Job]:
@@ -100,11 +107,15 @@ def _follow(store: Store, token: str) -> tuple[models.Link, models.Job]:
     with store.reading() as session:
         found = session.execute(select(models.Link, models.Job).join(models.Job).where(*alive)).first()
     if found is None:
-        raise ApiError("not_found", "this link has expired or been revoked; ask its sender for another")
+        raise ApiError("not_found", _GONE)
     return found[0], found[1]
 
 
 def _count_download(store: Store, link: models.Link) -> None:
+    counting = update(models.Link).filter_by(id=link.id).values(downloads=models.Link.downloads + 1)
     with store.writing() as session:
-        session.execute(update(models.Link).filter_by(id=link.id).values(downloads=models.Link.downloads + 1))
+        if not session.connection().execute(counting).rowcount:
+            raise ApiError("not_found", _GONE)
+        first_time = update(models.Release).filter_by(id=link.job_id, fetched_at=None)
+        session.execute(first_time.values(fetched_at=now()))
         events.record(session, link.owner_id, link.id, "output.downloaded", link.job_id)

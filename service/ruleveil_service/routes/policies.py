@@ -1,14 +1,17 @@
-"""Policies: saved specs, to apply again to each month's data."""
+"""Policies: saved specs that bind each month's job, and their versions."""
 
 from datetime import datetime
+from functools import partial
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 from pydantic import Field, JsonValue
+from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from ruleveil.core.model import Model
 from ruleveil.schemas.spec import SanitizeSpec
-from ruleveil_service.http.auth import NOT_FOUND, Caller, Deleter, Reader, Writer
+from ruleveil_service.http.auth import NOT_FOUND, Caller, Deleter, Editor, Reader, Writer
 from ruleveil_service.http.idempotency import CONFLICT, Idempotent
 from ruleveil_service.http.json_body import Name
 from ruleveil_service.http.pagination import Page, PageQuery, newest_first
@@ -24,7 +27,7 @@ class PolicySpec(SanitizeSpec):
     """What to hide, and how."""
 
     based_on: Literal[False] | None = None
-    """`false` makes every release start afresh. By default each builds on the one before."""
+    """`false` makes every release start afresh. The gate still refuses one that would undo another."""
 
 
 class PolicyBody(Model):
@@ -37,8 +40,18 @@ class Policy(Resource):
     name: str
     spec: dict[str, JsonValue]
     """As submitted, with rule ids replaced by their items."""
+    version: int
+    """From 1. It goes up each time that the spec changes."""
     created_at: datetime
     updated_at: datetime
+
+
+class PolicyVersion(Resource):
+    version: int
+    spec: dict[str, JsonValue]
+    created_at: datetime
+    created_by: str | None
+    """The id of a key."""
 
 
 @router.post("", status_code=201, responses=CONFLICT)
@@ -47,8 +60,8 @@ def create_policy(response: Response, caller: Writer, creation: Idempotent, body
     with caller.store.reading() as session:
         policy = creation.earlier(session, models.Policy)
     if policy is None:
-        new = models.Policy(id=models.new_id("pol"), name=body.name, spec=_spec(caller, body))
-        policy = creation.create(models.Policy, "policy.created", lambda _: new)
+        build = partial(_build, caller, body.name, _spec(caller, body))
+        policy = creation.create(models.Policy, "policy.created", build, "1")
     response.headers["Location"] = f"{router.prefix}/{policy.id}"
     return Policy.of(policy)
 
@@ -65,17 +78,31 @@ def get_policy(caller: Reader, policy_id: str) -> Policy:
     return Policy.of(caller.find(models.Policy, policy_id))
 
 
-@router.put("/{policy_id}", responses=NOT_FOUND)
-def replace_policy(caller: Writer, policy_id: str, body: PolicyBody) -> Policy:
-    """Replace the name and spec. Accepted jobs keep theirs, and the chain of releases goes on.
+@router.get("/{policy_id}/versions", responses=NOT_FOUND)
+def list_policy_versions(caller: Reader, policy_id: str) -> Page[PolicyVersion]:
+    """Every spec that a policy has had, newest first, on one page."""
+    with caller.store.reading() as session:
+        versions = select(models.PolicyVersion).filter_by(
+            policy_id=caller.one(session, models.Policy, policy_id).id
+        )
+        rows = session.scalars(versions.order_by(models.PolicyVersion.version.desc())).all()
+    return Page(data=[*map(PolicyVersion.of, rows)], next_cursor=None, total=len(rows))
 
-    Nothing of the old spec remains, so repeat `"secrecy": "thresholds"` to keep it.
+
+@router.put("/{policy_id}", responses=NOT_FOUND)
+def replace_policy(caller: Editor, policy_id: str, body: PolicyBody) -> Policy:
+    """Replace the name and spec. Another spec makes a new version, and accepted jobs keep theirs.
+
+    A mark that is left out is no longer hidden in new rows. Repeat `"secrecy": "thresholds"` to keep it.
     """
     spec = _spec(caller, body)
     with caller.store.writing() as session:
         policy = caller.one(session, models.Policy, policy_id, lock=True)
-        policy.name, policy.spec, policy.updated_at = body.name, spec, now()
-        caller.record(session, "policy.updated", policy.id)
+        if spec != policy.spec:
+            policy.spec, policy.version = spec, policy.version + 1
+            _add_version(session, caller, policy)
+        policy.name, policy.updated_at = body.name, now()
+        caller.record(session, "policy.updated", policy.id, str(policy.version))
         session.flush()
         session.refresh(policy)
     return Policy.of(policy)
@@ -83,9 +110,22 @@ def replace_policy(caller: Writer, policy_id: str, body: PolicyBody) -> Policy:
 
 @router.delete("/{policy_id}", status_code=204, responses=NOT_FOUND)
 def delete_policy(caller: Deleter, policy_id: str) -> None:
-    """Erase a policy. Its jobs remain, each with its own copy of the spec."""
+    """Erase a policy and its versions. Its jobs remain, and its recipients need another."""
     caller.remove(models.Policy, policy_id, "policy.deleted")
     flush_deleted(caller.store.engine)
+
+
+def _build(caller: Caller, name: str, spec: models.Json, session: Session) -> models.Policy:
+    policy = models.Policy(id=models.new_id("pol"), owner_id=caller.owner_id, name=name, spec=spec, version=1)
+    session.add(policy)
+    session.flush()
+    _add_version(session, caller, policy)
+    return policy
+
+
+def _add_version(session: Session, caller: Caller, policy: models.Policy) -> None:
+    fields = {"version": policy.version, "spec": policy.spec, "created_by": caller.key.id}
+    session.add(models.PolicyVersion(policy_id=policy.id, **fields))
 
 
 def _spec(caller: Caller, body: PolicyBody) -> models.Json:

@@ -1,34 +1,31 @@
-"""What a job leaves: rules, the output file, the report and the edit list."""
+"""What a job leaves for its owner: rules, the report and the edit list."""
 
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import PurePosixPath
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse, StreamingResponse
-from starlette.concurrency import run_in_threadpool
 
 from ruleveil import html_report
 from ruleveil.operations.registry import SANITIZE
 from ruleveil.schemas.report import Edit, Report
 from ruleveil.schemas.rule import Rule, csv_lines
 from ruleveil_service.edit_csv import edit_lines
-from ruleveil_service.http.auth import NOT_FOUND, Caller, Downloader, Reader
+from ruleveil_service.http.auth import NOT_FOUND, Caller, Reader
 from ruleveil_service.http.errors import ApiError, documented
 from ruleveil_service.http.pagination import Page, PageQuery, all_result_rows, result_rows_page
-from ruleveil_service.http.streaming import FILE_RESPONSES, attachment, download
+from ruleveil_service.http.streaming import attachment
 from ruleveil_service.job_models import ANY_REPORT
 from ruleveil_service.products import require_product
-from ruleveil_store import releases, result_rows, rules
-from ruleveil_store.blobs import StoredFile
+from ruleveil_store import result_rows, rules
 from ruleveil_store.events import Action
-from ruleveil_store.models import Dataset, EditRow, Job
+from ruleveil_store.models import EditRow, Job
 
 router = APIRouter(
     prefix="/v1/jobs/{job_id}",
     tags=["results"],
-    responses=NOT_FOUND | documented({409: "The job has not succeeded, or its output is outdated."}),
+    responses=NOT_FOUND | documented({409: "The job has not succeeded."}),
 )
 
 
@@ -47,27 +44,11 @@ def list_rules(
     request: Request, caller: Reader, job_id: str, query: Annotated[RuleQuery, Query()]
 ) -> Page[Rule] | Response:
     """The rules that a job found, filtered and sorted."""
-    listing = rules.list_rules(require_product("rules", caller.find(Job, job_id)).bundle, query)
+    listing = rules.list_rules(require_product("rules", caller.find(Job, job_id), caller).bundle, query)
     if _wants("csv", query.format, request):
-        _record(caller, "rules.downloaded", job_id)
+        _record(request, caller, "rules.downloaded", job_id)
         return _csv_file("rules.csv", csv_lines(map(rules.as_rule, all_result_rows(caller.store, listing))))
     return result_rows_page(caller.store, listing, query, rules.as_rule)
-
-
-@router.get("/output", response_class=Response, responses=FILE_RESPONSES)
-async def download_output(request: Request, caller: Downloader, job_id: str) -> Response:
-    """The verified file. It is the only result that is meant to be shared, and now counts as released."""
-
-    def release() -> tuple[StoredFile, str]:
-        with caller.store.writing() as session:
-            job = require_product("output", caller.one(session, Job, job_id))
-            name = caller.one(session, Dataset, job.dataset_id).name
-            releases.record_release(session, job)
-            caller.record(session, "output.downloaded", job.id)
-        file = StoredFile.model_validate(job.output)
-        return file, f"{PurePosixPath(name.removesuffix('.gz')).stem}-release{file.extension}"
-
-    return await download(request, caller.store.blobs, *await run_in_threadpool(release))
 
 
 @router.get(
@@ -86,12 +67,12 @@ def get_report(
     For a `sanitize` job, `format=html` or `Accept: text/html` gives one printable page.
     """
     with caller.store.reading() as session:
-        job = require_product("report", caller.one(session, Job, job_id))
+        job = require_product("report", caller.one(session, Job, job_id), caller)
         report = job.report
     has_page = job.kind == SANITIZE.kind
     if format == "html" and not has_page:
         raise ApiError("not_acceptable", f"the report of a {job.kind} job comes only as JSON")
-    _record(caller, "report.downloaded", job_id)
+    _record(request, caller, "report.downloaded", job_id)
     if has_page and _wants("html", format, request):
         page = html_report.render(Report.model_validate(report))
         return HTMLResponse(page, headers={"Content-Security-Policy": html_report.CONTENT_SECURITY_POLICY})
@@ -103,13 +84,13 @@ def list_edits(
     request: Request, caller: Reader, job_id: str, query: Annotated[EditQuery, Query()]
 ) -> Page[Edit] | Response:
     """Every edit made, moves included. Whoever has these and the output can restore the original."""
-    listing = result_rows.Listing(EditRow, require_product("edits", caller.find(Job, job_id)).bundle)
+    listing = result_rows.Listing(EditRow, require_product("edits", caller.find(Job, job_id), caller).bundle)
     if _wants("csv", query.format, request):
-        _record(caller, "edits.downloaded", job_id)
+        _record(request, caller, "edits.downloaded", job_id)
         edits = map(result_rows.as_edit, all_result_rows(caller.store, listing))
         return _csv_file("edits.csv", edit_lines(edits))
     page = result_rows_page(caller.store, listing, query, result_rows.as_edit)
-    _record(caller, "edits.downloaded", job_id)
+    _record(request, caller, "edits.downloaded", job_id)
     return page
 
 
@@ -122,6 +103,7 @@ def _wants(text_format: str, named: str | None, request: Request) -> bool:
     return named == text_format if named else f"text/{text_format}" in request.headers.get("Accept", "")
 
 
-def _record(caller: Caller, action: Action, job_id: str) -> None:
-    with caller.store.writing() as session:
-        caller.record(session, action, job_id)
+def _record(request: Request, caller: Caller, action: Action, job_id: str) -> None:
+    if request.method != "HEAD":
+        with caller.store.writing() as session:
+            caller.record(session, action, job_id)

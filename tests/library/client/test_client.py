@@ -39,11 +39,19 @@ def test_one_call_takes_a_file_to_a_sanitized_file(client, file):
     assert len(list(client.edits(release.job))) == release.report.counts.removed == removed
 
 
-def test_not_hidden_brings_its_report_and_leaves_nothing(client, file):
+def test_not_hidden_brings_its_report_and_leaves_the_job_on_record(client, file):
     with pytest.raises(NotHidden) as raised:
         client.sanitize(file, EXAMPLE_A_SPEC, output=file.with_name("out"), protect=["a", "b", "d"])
     assert raised.value.report.verified is False
     assert list(file.parent.iterdir()) == [file]
+    [job] = client.request("GET", "/v1/jobs")["data"]
+    assert client.report(job["id"]) == raised.value.report
+    assert job["id"] in raised.value.__notes__[0]
+
+
+def test_a_job_that_is_refused_leaves_no_upload(client, file):
+    with pytest.raises(InvalidSpec):
+        client.sanitize(file, EXAMPLE_A_SPEC, output=file.with_name("out"), margin=2)
     assert client.request("GET", "/v1/datasets")["data"] == []
 
 

@@ -44,7 +44,11 @@ def test_every_route_needs_the_scope_that_it_documents(stack, api):
         for scope in needed:
             assert scope in problem(lacking[scope].request(method, path), 403, "forbidden")
         open_to_any |= set() if needed else {path}
-    assert open_to_any == {"/v1/me", "/v1/hiders"}
+    # These check the key against the object, as test_recipients.py shows.
+    by_object = {"/v1/jobs/{job_id}", "/v1/jobs/{job_id}/review", "/v1/datasets/{dataset_id}"}
+    assert open_to_any == {"/v1/me", "/v1/hiders", *by_object}
+    assert "approve" in new_key(stack, lacking["approve"], scopes=["approve"])[1].read("/v1/me")["scopes"]
+    problem(lacking["read"].post("/v1/keys", json={"scopes": ["read"]}), 403, "forbidden")
     problem(lacking["delete"].post("/v1/keys", json={"scopes": ["delete"]}), 403, "forbidden")
     assert "delete" not in new_key(stack, lacking["delete"])[1].read("/v1/me")["scopes"]
 
@@ -62,19 +66,27 @@ def test_another_owners_ids_are_not_found(stack, api, example):
         "link_id": api.post(f"/v1/jobs/{hiding['id']}/links").json()["id"],
         "key_id": api.read("/v1/me")["key_id"],
         "webhook_id": hook.id,
+        "recipient": hiding["recipient"],
+        "catalogue_id": api.upload("Sku,Name\na,Tea\n", "/v1/catalogues")["id"],
     }
-    other = stack.new_owner()
+    api.read(f"/v1/catalogues/{ids['catalogue_id']}", wait=60)
+    other, bodies = stack.new_owner(), {"put": POLICY, "patch": {}}
     for method, path in ROUTES:
         if "{" in path:
             theirs = path.format(**ids, job_id=(mining if path.endswith("rules") else hiding)["id"])
-            problem(other.request(method, theirs, json=POLICY if method == "put" else None), 404, "not_found")
+            body = {"output_sha256": "0" * 64} if path.endswith("approve") else bodies.get(method)
+            problem(other.request(method, theirs, json=body), 404, "not_found")
             assert method != "get" or api.get(theirs).is_success
         elif method == "get":
             seen = other.get(path).text
             assert [name for name in (*ids.values(), hiding["id"]) if name in seen] == []
 
     own = {"kind": "sanitize", "dataset": other.upload(EXAMPLE_A_TEXT)["id"], **EXAMPLE_A_SPEC}
-    for borrowed in ({"dataset": example["id"]}, {"policy": ids["policy_id"]}):
+    for borrowed in (
+        {"dataset": example["id"]},
+        {"policy": ids["policy_id"]},
+        {"recipient": ids["recipient"]},
+    ):
         problem(other.post("/v1/jobs", json=own | borrowed), 404, "not_found")
     mark = {"id": api.entries(mining["links"]["rules"])[0]["id"]}
     problem(other.post("/v1/jobs", json=own | {"sensitive": [mark]}), 422, "unknown_rule")

@@ -10,7 +10,10 @@ ONCE = {"Idempotency-Key": "once"}
 def test_every_post_that_makes_something_takes_a_key():
     posts = {path: ways["post"] for path, ways in describe_api().openapi()["paths"].items() if "post" in ways}
     without = {path for path, post in posts.items() if "Idempotency-Key" not in str(post.get("parameters"))}
-    assert without == {"/v1/sign-in", "/v1/jobs/{job_id}/cancel"}
+    assert without == {
+        "/v1/sign-in",
+        *(f"/v1/jobs/{{job_id}}/{act}" for act in ("cancel", "approve", "withdraw")),
+    }
 
 
 def test_concurrent_retries_make_one_thing_and_all_get_it(api, example):
@@ -22,6 +25,8 @@ def test_concurrent_retries_make_one_thing_and_all_get_it(api, example):
         "/v1/policies": {"json": {"name": "monthly", "spec": EXAMPLE_A_SPEC}},
         f"/v1/jobs/{job}/links": {},
         "/v1/keys": {"json": {}},
+        "/v1/recipients": {"json": {"name": "Tolliver"}},
+        "/v1/catalogues": {"content": "Sku,Name\na,Tea\n"},
     }
 
     def made(path):
@@ -32,7 +37,7 @@ def test_concurrent_retries_make_one_thing_and_all_get_it(api, example):
     before = api.read("/v1/events")["total"]
     with ThreadPoolExecutor(4) as pool:
         assert [len(set(pool.map(made, [path] * 4))) for path in requests] == [1] * len(requests)
-    assert api.read("/v1/events")["total"] == before + len(requests)
+    assert api.read("/v1/events")["total"] == before + len([*requests, "the release that the link made"])
 
 
 def test_a_key_belongs_to_one_request_and_a_retry_leaves_no_second_file(idle):

@@ -68,6 +68,8 @@ def test_events_say_who_did_what_and_outlive_it(api, job, recipient):
         ("operator", "key.created", key),
         (key, "dataset.created", job["dataset"]),
         (key, "job.created", job["id"]),
+        ("worker", "job.verified", job["id"]),
+        (key, "release.created", job["id"]),
         (key, "link.created", link["id"]),
         (key, "report.downloaded", job["id"]),
         (link["id"], "output.downloaded", job["id"]),

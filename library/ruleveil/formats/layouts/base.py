@@ -139,17 +139,18 @@ class GridDataset(Dataset):
             return FileRows(self.transactions)
         rows, found = self.contents.mention_rows(), {}
         for name in columns:
-            (column,) = self.frame.find([name], "columns")
-            codes, values = self.frame.column(column)
+            codes, values = self.column(name)
             found[name] = Column(
-                self._filled_in(column, codes)[rows], list(values), self._is_per_line(column)
+                codes[rows], list(values), self._is_per_line(*self.frame.find([name], "columns"))
             )
         return FileRows(self.transactions, self.contents.mention_cells(), found)
 
-    def _filled_in(self, column: int, codes: Ints) -> Ints:
-        """A customer that stands on only one line of an order is the customer of all its lines."""
+    def column(self, name: str) -> tuple[Ints, Texts]:
+        """By row. A customer that stands on only one line of an order is the customer of all its lines."""
+        (column,) = self.frame.find([name], "columns")
+        codes, values = self.frame.column(column)
         stating = self._side(column).detail_rows if self.layout == "long" and column in self.others else None
-        return codes if stating is None else codes[stating[self.contents.groups]]
+        return codes if stating is None else codes[stating[self.contents.groups]], values
 
     def _is_per_line(self, column: int) -> bool:
         return self.layout == "long" and (column in self.slots or self._side(column).per_line)

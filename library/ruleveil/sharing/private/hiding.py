@@ -22,6 +22,7 @@ from ruleveil.hiding.problem import Outcome, Problem
 from ruleveil.operations.result import Result
 from ruleveil.operations.sanitize import make_release
 from ruleveil.preparation.job import PreparedJob, prepare
+from ruleveil.preparation.job_input import job_input
 from ruleveil.schemas.report import Edit
 from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil.sharing.private.disguise import Disguise, WrongAnswer, uploaded
@@ -39,6 +40,7 @@ def sanitize_privately(
     if refused := sorted({*spec.needs - allowed, *driver.edit_kinds & _NEEDS_COLUMNS}):
         raise InvalidSpec(f"a private job sends only bare baskets, so it cannot use {' or '.join(refused)}")
     progress("selecting", 0)
+    dataset = job_input(dataset, None, spec.rows)
     job, disguise = prepare(dataset, spec), Disguise(dataset)
     # The job's own seed is part of the file's digest, so the service gets another.
     remote = _RemoteHider(driver, job, disguise, disguise.number("seed", job.seed) % 2**53, client)

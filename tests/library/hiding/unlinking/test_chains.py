@@ -119,6 +119,7 @@ def test_lines_that_earlier_transactions_gain_give_nothing_away(send, marks):
     send(rows, sensitive=marks)
     assert link(regroup(rows + later, "order", "item")) > 3
     with pytest.raises(NotHidden):
-        send(rows + later, sensitive=marks, max_item_loss=0)
-    assert link(regroup(send(rows + later, sensitive=marks), "order", "item")) < 3
-    assert any("they are withheld" in note for note in send.report.notes)
+        send(rows + later, sensitive=marks, max_edits=10**6)
+    output = send(rows + later, sensitive=marks)
+    assert link(regroup(output, "order", "item")) < 3
+    assert sorted(row["item"] for row in output) == sorted(row["item"] for row in rows + later)

@@ -1,0 +1,38 @@
+"""Chooses the rows of a file that are to be sent at all."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from ruleveil.core.column_values import periods, split_period
+from ruleveil.core.names import check_columns
+from ruleveil.errors import InvalidSpec
+from ruleveil.formats.dataset import Dataset
+from ruleveil.formats.frame import listed
+from ruleveil.formats.layouts.base import GridDataset
+from ruleveil.schemas.views import ValueTest
+
+
+def only_rows(dataset: Dataset, tests: Mapping[str, ValueTest]) -> Dataset:
+    """As if the file had only the rows that pass every test."""
+    if not tests:
+        return dataset
+    assert isinstance(dataset, GridDataset)
+    columns, chosen = dataset.summary.columns, np.ones(len(dataset.frame.rows), np.bool_)
+    for name, test in tests.items():
+        title, period = split_period(name, columns)
+        check_columns([title], columns)
+        codes, texts = dataset.column(title)
+        values = periods(list(texts), period) if period else list(texts)
+        chosen &= test.passes(values)[codes]
+        if not chosen.any():
+            raise InvalidSpec(
+                f"rows: no row is left where {name} is {test}; it has {listed(sorted(set(values)), 10)}"
+            )
+    frame = replace(dataset.frame, rows=dataset.frame.rows.where(chosen))
+    part = type(dataset)(dataset.container, frame, dataset.options)
+    if not part.transactions.n:
+        raise InvalidSpec("rows: the chosen rows hold no item")
+    part.catalogue = dataset.catalogue
+    return part

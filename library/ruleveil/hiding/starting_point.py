@@ -1,0 +1,100 @@
+"""The edits that are settled before a hider runs, because somebody has already been sent them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ruleveil._utils.arrays import Bools, Ints, members, pack
+from ruleveil.core.moves import Moves
+from ruleveil.core.transactions import Transactions
+from ruleveil.edits import Edits
+from ruleveil.hiding.driver import Driver
+from ruleveil.hiding.limits import EditState, remaining_limits
+from ruleveil.hiding.pairing import MovePairer
+from ruleveil.preparation.job import PreparedJob
+from ruleveil.releases import History
+from ruleveil.releases.matching import by_key
+from ruleveil.releases.replay import replay
+
+_DRAWS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class StartingPoint:
+    data: Transactions
+    moves: Moves
+    fixed: Bools | None
+    """By row: whether the hider must leave it alone. None if it may edit all."""
+    borrowed_from: str | None = None
+    """The other recipient whose edits it repeats."""
+
+
+def own_start(job: PreparedJob, pairer: MovePairer | None) -> StartingPoint:
+    """What this recipient was sent, with the lines that corrections have left in need of a place."""
+    if not (job.history and job.replay):
+        return StartingPoint(job.data, Moves(), None)
+    replayed, moves = job.replay.edits.apply(job.data), job.replay.edits.moves
+    late = np.concatenate(
+        [job.replay.homeless, job.late_lines[: len(job.late_lines) * job.settles_late_lines]]
+    )
+    data = Edits(late, _new_homes(job, replayed, late) if job.corrects else Edits().added).apply(replayed)
+    if pairer and len(late):
+        moves = moves.followed_by(pairer.between(replayed, data))
+    return StartingPoint(data, moves, job.history.frozen)
+
+
+def borrowed_start(job: PreparedJob, own: StartingPoint, driver: Driver) -> StartingPoint | None:
+    """Also the edits of a recipient with the same secrets. Two equal copies show nothing when pooled."""
+    if "based_on" not in driver.hider.honours:
+        return None
+    sent = np.zeros(len(job.data), np.bool_) if own.fixed is None else own.fixed
+    for name, history in job.others.items():
+        rows = history.frozen & ~sent
+        if not (rows.any() and job.has_same_secrets(history.ledger)):
+            continue
+        edits = _edits_within(job, history, rows)
+        if edits is not None and _are_allowed(edits, job, own, driver):
+            return StartingPoint(edits.apply(own.data), own.moves.followed_by(edits.moves), rows | sent, name)
+    return None
+
+
+def _new_homes(job: PreparedJob, data: Transactions, lines: Ints) -> Ints:
+    """Like transactions, drawn in proportion to their size and whatever else they hold."""
+    rng, classes = np.random.default_rng([job.seed, job.release, len(lines)]), job.rows.classes.move_classes
+    order, starts = members(classes[data.cell_rows], int(classes.max()) + 1)
+    firsts, sizes = starts[classes[lines[:, 0]]], np.diff(starts)[classes[lines[:, 0]]]
+    homes, items = np.full(len(lines), -1), lines[:, 1]
+    for _ in range(_DRAWS):
+        if not len(open_ := np.flatnonzero(homes < 0)):
+            break
+        drawn = data.cell_rows[order[firsts[open_] + rng.integers(sizes[open_])]]
+        is_free = (data.find(drawn, items[open_]) < 0) & (job.data.find(drawn, items[open_]) < 0)
+        drawn_cells = pack(drawn, items[open_])
+        is_free &= ~np.isin(drawn_cells, pack(homes, items)) & (
+            by_key(drawn_cells, drawn_cells) == np.arange(len(drawn))
+        )
+        homes[open_[is_free]] = drawn[is_free]
+    return np.column_stack([homes, items])[homes >= 0]
+
+
+def _edits_within(job: PreparedJob, history: History, rows: Bools) -> Edits | None:
+    """None if a line would leave these rows or its class, which would spoil this recipient's totals."""
+    theirs = replay(history, job.rows, job.dataset.places(), corrects=False)
+    moves, classes = theirs.edits.moves, job.rows.classes.move_classes
+    arrives, leaves = rows[moves.destinations], rows[moves.sources] & (moves.sources >= 0)
+    crosses = (arrives != leaves) | (arrives & (classes[moves.sources] != classes[moves.destinations]))
+    if crosses.any() or rows[theirs.departed[:, 0]].any():
+        return None
+    removed, added = (cells[rows[cells[:, 0]]] for cells in (theirs.edits.removed, theirs.edits.added))
+    return Edits(removed, added, moves=moves.take(arrives))
+
+
+def _are_allowed(edits: Edits, job: PreparedJob, own: StartingPoint, driver: Driver) -> bool:
+    limits = remaining_limits(job.spec, EditState(job.data, own.data, own.data, own.fixed, job.protected))
+    moved = len(edits.moves)
+    return (
+        all(limit.allows(edits) for limit in limits)
+        and len(edits.added) == moved
+        and (not moved or "move" in driver.edit_kinds)
+        and (len(edits.removed) == moved or (driver.edit_kinds != {"move"} and not job.spec.totals_by))
+    )

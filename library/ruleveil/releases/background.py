@@ -1,0 +1,21 @@
+"""What a job must know besides its file and its spec."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ruleveil.releases.ledger import Ledger
+from ruleveil.schemas.marks import Sensitive
+
+
+@dataclass(frozen=True)
+class Background:
+    earlier: Ledger | None = None
+    """All that the job's recipient was sent."""
+    is_assumed: bool = False
+    """Nobody said who gets this file. It may be somebody who has seen none of what `earlier` shows."""
+    others: Mapping[str, Ledger] = field(default_factory=dict)
+    """The same for other recipients, by name."""
+    under_policy: bool = False
+    """A policy is written for every month, so some of its products may have no sales in this one."""
+    dropped_marks: Sequence[Sensitive] = ()
+    """The owner has taken these out of the policy, so earlier releases no longer pass their secrets on."""

@@ -1,0 +1,105 @@
+"""A ledger as a NumPy archive."""
+
+import json
+import zipfile
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from ruleveil.core.file_rows import Column, FileRows
+from ruleveil.core.moves import Moves
+from ruleveil.core.row_classes import RowClasses
+from ruleveil.core.sensitive_rule import SensitiveRule
+from ruleveil.core.transactions import Transactions
+from ruleveil.edits import Edits
+from ruleveil.errors import InvalidSpec
+from ruleveil.releases.ledger import Ledger
+from ruleveil.releases.matching import contents, with_rank
+
+_FORMAT = 2
+"""Format 1 has only what was sent, its removed and added cells, the keys and the sensitive rules."""
+
+_MOVE_ARRAYS = ("sources", "destinations", "items", "places")
+
+
+def save_ledger(ledger: Ledger, path: str | Path) -> None:
+    Path(path).touch(0o600)
+    with Path(path).open("wb") as file:
+        write_ledger(ledger, file)
+
+
+def load_ledger(path: str | Path) -> Ledger:
+    try:
+        with Path(path).open("rb") as file:
+            return read_ledger(file)
+    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        raise InvalidSpec(
+            f"based_on needs the ledger that lies beside the earlier report, and {Path(path).name} "
+            "is missing or damaged"
+        ) from None
+
+
+def write_ledger(ledger: Ledger, file: BinaryIO) -> None:
+    data, columns = ledger.sent.transactions, ledger.sent.columns
+    head = {
+        "format": _FORMAT,
+        "labels": data.labels,
+        "columns": {name: list(column.values) for name, column in columns.items()},
+        "secrets": ledger.rules,
+        "seed": ledger.seed,
+        "bin_edges": ledger.bin_edges,
+        "marks": ledger.marks,
+        "unlinked_rules": list(ledger.unlinked_rules.items()),
+        "products": ledger.products,
+        "erased_items": ledger.erased_items,
+    }
+    arrays = {
+        "head": np.frombuffer(json.dumps(head).encode(), np.uint8),
+        "indptr": data.indptr,
+        "items": data.items,
+        "cells": ledger.sent.cells,
+        "places": ledger.places.astype(np.float32),
+        "ids": ledger.ids,
+        "erased": ledger.erased,
+        "removed": ledger.edits.removed,
+        "added": ledger.edits.added,
+        **{f"move_{name}": getattr(ledger.edits.moves, name) for name in _MOVE_ARRAYS},
+        **{f"class_{name}": array for name, array in ledger.sent.classes.arrays.items()},
+        **({} if ledger.keys is None else {"keys": ledger.keys}),
+        **{f"column{number}": column.codes for number, column in enumerate(columns.values())},
+    }
+    np.savez(file, allow_pickle=False, **arrays)
+
+
+def read_ledger(file: BinaryIO) -> Ledger:
+    with np.load(file) as archive:
+        arrays = dict(archive)
+    head = json.loads(arrays["head"].tobytes())
+    if head["format"] > _FORMAT:
+        raise InvalidSpec("the ledger was written by a later version of ruleveil")
+    data = Transactions(arrays["indptr"], arrays["items"], tuple(head["labels"]))
+    columns = {
+        name: Column(arrays[f"column{number}"], values)
+        for number, (name, values) in enumerate(head["columns"].items())
+    }
+    classes, moves = (
+        {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
+        for prefix in ("class_", "move_")
+    )
+    return Ledger(
+        sent=FileRows(data, arrays["cells"], columns, RowClasses(**classes) if classes else None),
+        places=arrays.get("places", np.zeros(len(data.items))),
+        # Each ledger of format 1 covers its whole chain, so a row gets the same id in all that have it.
+        ids=arrays["ids"] if "ids" in arrays else with_rank(contents(data) + arrays.get("keys", 0)),
+        keys=arrays.get("keys"),
+        edits=Edits(arrays["removed"], arrays["added"], moves=Moves(**moves)),
+        erased=arrays.get("erased", np.zeros(len(data), np.bool_)),
+        rules=tuple(SensitiveRule.of(*sides) for sides in head["secrets"]),
+        seed=head["seed"],
+        bin_edges=head["bin_edges"],
+        marks=tuple(head.get("marks", ())),
+        unlinked_rules={SensitiveRule.of(*sides): since for sides, since in head.get("unlinked_rules", ())},
+        products=head.get("products", {}),
+        erased_items=head.get("erased_items", {}),
+    )

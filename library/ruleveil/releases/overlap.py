@@ -1,0 +1,17 @@
+"""Compares two releases by their transactions."""
+
+import numpy as np
+
+from ruleveil.releases.history import History
+from ruleveil.releases.ledger import Ledger
+from ruleveil.releases.matching import contents
+
+
+def sent_differently(earlier: Ledger, later: Ledger) -> int:
+    """How many transactions both hold with different edits. Comparing those would undo the hiding.
+
+    `later` must still have its edits. A transaction that was only corrected in between does not count.
+    """
+    history = History(earlier, later.original, later.keys)
+    differs = contents(history.edits.apply(later.original)) != contents(later.sent.transactions)
+    return int(np.count_nonzero(differs & history.frozen))

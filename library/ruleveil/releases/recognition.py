@@ -1,0 +1,96 @@
+"""Decides which transactions of a file were sent before."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ruleveil._utils.arrays import Bools, Ints
+from ruleveil.core.transactions import Transactions
+from ruleveil.releases.ledger import Ledger
+from ruleveil.releases.matching import (
+    by_content,
+    by_key,
+    by_neighbours,
+    contents,
+    mixed,
+    surely_same,
+    unusual_rows,
+)
+
+_SOME = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Recognition:
+    match: Ints
+    """For each row, the ledger's row that it may be, or -1."""
+    is_same: Bools
+    """Whether it is that one, and not a new sale that has its number or looks like it."""
+
+
+def recognise(ledger: Ledger, data: Transactions, keys: Ints | None) -> Recognition:
+    """Where the edits have been erased, only the items that were never edited can be compared."""
+    unedited, old = (_without(each, ledger.erased_items) for each in (data, ledger.original))
+    if keys is not None and ledger.keys is not None:
+        found = _by_keys(unedited, old, keys, ledger.keys)
+        return _confirmed(found, ledger, data, unedited) if ledger.erased_items else found
+    match = by_content(unedited, old)
+    found = Recognition(match, surely_same(unedited, old, match))
+    return _despite_erasure(found, ledger, data, unedited, old) if ledger.erased_items else found
+
+
+def _without(data: Transactions, names: dict[str, bool]) -> Transactions:
+    return data.relabelled([label for label in data.labels if label not in names]) if names else data
+
+
+def _by_keys(data: Transactions, old: Transactions, keys: Ints, old_keys: Ints) -> Recognition:
+    """A corrected order keeps most of its items. An order number that has come round again does not."""
+    exact = by_key(mixed(keys, contents(data)), mixed(old_keys, contents(old)))
+    match = np.where(exact >= 0, exact, by_key(keys, old_keys))
+    rows = np.flatnonzero(match >= 0)
+    earlier = old.take(match[rows])
+    known = earlier.relabelled(data.labels)
+    still_held = np.bincount(
+        known.cell_rows[data.find(rows[known.cell_rows], known.items) >= 0], minlength=len(rows)
+    )
+    agrees, telling = 2 * still_held >= earlier.lengths, earlier.lengths > 0
+    if 2 * np.count_nonzero(agrees & telling) < np.count_nonzero(telling):
+        # The numbering has begun again, so a small basket that agrees does so by chance.
+        agrees = ((exact >= 0) & unusual_rows(data, len(rows)))[rows]
+    is_same = np.zeros(len(data), np.bool_)
+    is_same[rows] = agrees
+    return Recognition(match, is_same)
+
+
+def _confirmed(alike: Recognition, ledger: Ledger, data: Transactions, unedited: Transactions) -> Recognition:
+    """If few items were never edited, any basket is alike in those. Some must then recur whole."""
+    recurring = alike.is_same & _are_equal(data, ledger.original, alike.match)
+    telling = alike.is_same & unusual_rows(unedited, 1)
+    if max(recurring.sum(), telling.sum()) >= _SOME * alike.is_same.sum():
+        return alike
+    return Recognition(alike.match, telling)
+
+
+def _are_equal(data: Transactions, old: Transactions, match: Ints) -> Bools:
+    return (match >= 0) & (contents(data) == contents(old)[match])
+
+
+def _despite_erasure(
+    alike: Recognition, ledger: Ledger, data: Transactions, unedited: Transactions, old: Transactions
+) -> Recognition:
+    """Baskets that are `alike` in their unedited items may be many, so their neighbours decide first."""
+
+    def could_be(match: Ints) -> Bools:
+        erased = ledger.erased[match] & _are_equal(unedited, old, match)
+        return erased | _are_equal(data, ledger.original, match)
+
+    match = by_neighbours(data, ledger.original)
+    match[~could_be(match)] = -1
+    rest = alike.is_same & could_be(alike.match) & (match < 0) & ~np.isin(alike.match, match)
+    if 2 * np.count_nonzero(_are_equal(data, ledger.original, alike.match)) < np.count_nonzero(
+        alike.match >= 0
+    ):
+        rest &= unusual_rows(unedited, len(old))
+    match[rest] = alike.match[rest]
+    match[by_key(match, match) != np.arange(len(match))] = -1
+    return Recognition(match, match >= 0)

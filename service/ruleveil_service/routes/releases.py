@@ -1,0 +1,120 @@
+"""An output's way out: review, approval, download, and withdrawal."""
+
+from pathlib import PurePosixPath
+
+from fastapi import APIRouter, Request, Response
+from pydantic import Field
+from sqlalchemy import update
+from starlette.concurrency import run_in_threadpool
+
+from ruleveil.core.model import Model
+from ruleveil_service.http.auth import NOT_FOUND, Anyone, Approver, Caller, Deleter, Downloader
+from ruleveil_service.http.errors import ApiError, documented
+from ruleveil_service.http.streaming import FILE_RESPONSES, download
+from ruleveil_service.products import require_product
+from ruleveil_service.routes import jobs
+from ruleveil_store import erasure, gate, recipients
+from ruleveil_store.blobs import StoredFile
+from ruleveil_store.database import now
+from ruleveil_store.models import Dataset, Job, Recipient, Release
+from ruleveil_store.owners import lock_owner
+
+router = APIRouter(
+    prefix="/v1/jobs/{job_id}",
+    tags=["releases"],
+    responses=NOT_FOUND | documented({409: "It cannot be done as things stand; `code` says why."}),
+)
+
+
+class Approval(Model):
+    output_sha256: str = Field(pattern="^[0-9a-f]{64}$")
+    """Of the file that was reviewed."""
+
+
+@router.get("/output", response_class=Response, responses=FILE_RESPONSES)
+async def download_output(request: Request, caller: Downloader, job_id: str) -> Response:
+    """The verified file. It is the only result that is meant to be shared, and now counts as released.
+
+    It is refused if it would undo an earlier release to the same recipient, or still needs approval.
+    """
+    job, file, stem = await run_in_threadpool(_output, caller, job_id)
+
+    def release() -> None:
+        with gate.releasing(caller.store, job, caller.key.id) as record, caller.store.writing() as session:
+            record(session)
+            caller.record(session, "output.downloaded", job.id)
+
+    if request.method == "HEAD":
+        await run_in_threadpool(gate.check, caller.store, job)
+    return await download(request, caller.store.blobs, file, f"{stem}-release{file.extension}", release)
+
+
+@router.get("/review", response_class=Response, responses=FILE_RESPONSES)
+async def review_output(request: Request, caller: Anyone, job_id: str) -> Response:
+    """The same bytes as `/output`, to look at and not to send. This releases nothing.
+
+    It takes the scope `approve` or, unless the output awaits approval, both `read` and `download`.
+    """
+    job, file, stem = await run_in_threadpool(_output, caller, job_id)
+    await run_in_threadpool(_check_reviewer, caller, job)
+
+    def record() -> None:
+        with caller.store.writing() as session:
+            caller.record(session, "output.reviewed", job.id)
+
+    return await download(request, caller.store.blobs, file, f"{stem}-DO-NOT-SEND{file.extension}", record)
+
+
+@router.post("/approve")
+def approve_output(caller: Approver, job_id: str, body: Approval) -> jobs.Job:
+    """Sign off the exact bytes of an output. The key that submitted the job cannot."""
+    with caller.store.writing() as session:
+        job = require_product("output", caller.one(session, Job, job_id, lock=True), caller)
+        _check_second_key(caller, job)
+        if body.output_sha256 != StoredFile.model_validate(job.output).sha256:
+            raise ApiError("digest_mismatch", "output_sha256 is not the digest of this job's output")
+        if job.approved_by is None:
+            session.execute(
+                update(Job).filter_by(id=job.id).values(approved_by=caller.key.id, approved_at=now())
+            )
+            caller.record(session, "job.approved", job.id, body.output_sha256)
+            session.refresh(job)
+    return jobs.as_resource(caller, job)
+
+
+@router.post("/withdraw", status_code=204)
+def withdraw_release(caller: Deleter, job_id: str) -> None:
+    """Say that a release was never sent. Its links stop working, and no later copy is checked against it.
+
+    This works after the job has been deleted too.
+    """
+    with caller.store.writing() as session:
+        lock_owner(session, caller.owner_id)
+        release = session.scalar(caller.own(Release).filter_by(id=job_id))
+        if release is None:
+            caller.one(session, Job, job_id)  # It is not released, so a retry has nothing left to do.
+            return
+        recipients.withdraw(session, release, caller.key.id)
+    erasure.complete_deletion(caller.store)
+
+
+def _output(caller: Caller, job_id: str) -> tuple[Job, StoredFile, str]:
+    with caller.store.reading() as session:
+        job = require_product("output", caller.one(session, Job, job_id), caller)
+        name = caller.one(session, Dataset, job.dataset_id).name
+    return job, StoredFile.model_validate(job.output), PurePosixPath(name.removesuffix(".gz")).stem
+
+
+def _check_reviewer(caller: Caller, job: Job) -> None:
+    with caller.store.reading() as session:
+        recipient = session.get(Recipient, job.recipient_id or "")
+    if recipient and recipient.requires_approval and job.approved_by is None:
+        caller.require("approve")
+        _check_second_key(caller, job)
+    elif "approve" not in caller.key.scopes:
+        caller.require("read", "download")
+
+
+def _check_second_key(caller: Caller, job: Job) -> None:
+    if job.submitted_by == caller.key.id:
+        raise ApiError("forbidden", "this key submitted the job, so another must review and approve it")
