@@ -116,8 +116,10 @@ class Search:
             sums = self._order_sums(sample) if per_order else self._amounts(sample)
             shares = self._shares(steps[sample[later[sample]]], sums[:, later[sample]])
             at = int(shares.argmax())
-            with_openings = float(self._close(steps[sample], sums[at]).mean())
-            if shares[at] > _MOST and with_openings > best:
+            fits = self._close(steps[sample], sums[at])
+            with_openings = float(fits.mean())
+            # A price that seldom changes may rise by 1 whenever it does, and is still no count of lines.
+            if min(shares[at], fits[later[sample]].mean()) > _MOST and with_openings > best:
                 total = self._total(at, 1, sums[at], per_order=per_order)
                 restarted = self._restarts(total, stated, steps) if scopes is whole_file else scopes
                 best, found = with_openings, replace(total, scopes=restarted)
