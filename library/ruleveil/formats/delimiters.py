@@ -8,7 +8,7 @@ from ruleveil.errors import AmbiguousFile
 _MARKS = "\t;,|"  # of two that fit equally, the earlier is the rarer within names and numbers
 _QUOTED = r'(?<![^\s;,|])"[^"]*+(""[^"]*+)*+"'
 _AFTER_ID = r"[^\t;,|:]*(\d: ?|: )(?!\d\d\b[\t;,|:])[^:]*"  # `T1: tea, jam`, but not a time of day
-_PYTHON_LIST = r"""[\[({]['"].*['"],?[\])}]|\((\d+, ?)+\d*\)"""
+_LIST = r"""[\[{][^\[\]{}]*[\]}]|[\[({]['"].*['"],?[\])}]|\((\d+, ?)+\d*\)"""
 _NEARLY_ALL = 0.9
 
 
@@ -21,7 +21,7 @@ def choose_delimiter(start: str) -> str:
     if len(labels) > max(1, _NEARLY_ALL * len(lines)):
         return ":"
     holding = {mark: sum(mark in line.rstrip() for line in lines) for mark in _MARKS}
-    if sum(bool(re.fullmatch(_PYTHON_LIST, line)) for line in lines) > len(lines) / 2:
+    if sum(bool(re.fullmatch(_LIST, line)) for line in lines) > len(lines) / 2:
         return min(";|\t", key=holding.__getitem__)  # a mark that leaves each line whole
     commonest = max(holding, key=holding.__getitem__)
     if not holding[commonest]:

@@ -10,11 +10,11 @@ from ruleveil.schemas.read_options import Quantities, ReadOptions
 
 _AMOUNT = r"-?\d+([.,]\d+)?"
 STYLES: dict[Quantities, str] = {
-    "2 x tea": rf"^{_AMOUNT} ?([xX*] |\xd7) *",
+    "2 x tea": rf"^{_AMOUNT} ?([xX] |[*\xd7]) *",
     "2 tea": r"^\d{1,3} +",
     "tea x2": rf"( +[xX]| *[*\xd7]) ?{_AMOUNT}$",
     "tea=2": rf" *[=:] ?{_AMOUNT}$",
-    "tea (2)": rf" *\([xX]?{_AMOUNT}\)$",
+    "tea (2)": rf" *[(\[]([xX\xd7] ?|(?i:qty|quantity)[:.]? ?)?{_AMOUNT}[xX]?[)\]]$",
 }
 QUANTITIES: dict[Quantities, str] = {**STYLES, "mixed": "|".join(STYLES.values())}
 WHOLE_NUMBER = r"\d+\.0"

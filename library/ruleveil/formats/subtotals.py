@@ -13,6 +13,29 @@ _AMOUNT = r"\W{0,4}\d[\d., ]*\W{0,4}"
 
 def subtotal_rows(rows: Grid, item: int | None) -> Bools:
     """`item` is the column of order lines that holds the items, if that is known."""
+    found = _labelled(rows, item)
+    return found if item is None else found | _without_item(rows, item)
+
+
+def _without_item(rows: Grid, item: int) -> Bools:
+    """In any language: a row with no item, and a word beside the key above, as in `7001 Ergebnis`."""
+    found = np.zeros(len(rows), np.bool_)
+    blanks = np.flatnonzero(~rows.lexicon.values.filled()[rows.column(item)][1:]) + 1
+    for at, row, above in zip(
+        blanks, rows.take(blanks).values(), rows.take(blanks - 1).values(), strict=True
+    ):
+        found[at] = any(map(_is_key_with_word, row, above)) and sum(map(bool, row)) < sum(map(bool, above))
+    if len(rows) > 1 and found[-2] and blanks[-1] == len(rows) - 1:  # the grand total follows the last
+        found[-1] = True
+    return found
+
+
+def _is_key_with_word(cell: str, key: str) -> bool:
+    rest = cell.removeprefix(f"{key} ").removesuffix(f" {key}")
+    return rest != cell and rest.rstrip(":").replace(" ", "").isalpha()
+
+
+def _labelled(rows: Grid, item: int | None) -> Bools:
     values = rows.lexicon.values
     is_label, keys = values.matches(_LABEL), values.without(_BESIDE_KEY)
     has_key = keys.lengths() < values.lengths()

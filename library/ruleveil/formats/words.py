@@ -30,7 +30,10 @@ ITEM_NAME = "(line|menu|order)?(item|product|article|artikel|produkt|produit|pro
 ITEM_COLUMN = f"{ITEM_NAME}|(line|menu|order)?({ITEM})"
 ITEM_TEXT = "description"
 SLOT = rf"({ITEM})\d{{1,5}}"
-SUM = "(?:(?:grand|sub|order|sous)?[- \xa0]?total[es]?|(?:zwischen|gesamt)?summe|gesamt(?:ergebnis)?)"
+SUM = (
+    "(?:(?:grand|sub|order|sous|eind)?[- \xa0]?(?:total[est]?|totaal)|(?:zwischen|gesamt)?summe"
+    "|gesamt(?:ergebnis)?|summ?a|razem|celkem|итого)"
+)
 SUM_COLUMN = "(grand|sub|row)totals?|all|summe|gesamt(ergebnis)?|totalgénéral|totalgeneral|totalecomplessivo"
 MEASURE = "age|year|month|week|day|hour|.*(price|cost|amount|total|quantity|qty|count)"
 PLACE = f"(store|shop|branch|till|register){_ID}?"

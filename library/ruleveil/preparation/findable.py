@@ -21,7 +21,11 @@ _SURE = {
     ),
 }
 # A real name may look like these, as `60 cake cases` does, so it takes a good share of the items.
-_LIKELY = {"a quantity": (STYLES["2 tea"], STYLES["tea x2"], STYLES["tea (2)"])}
+_LIKELY = {
+    "a quantity": (STYLES["2 tea"], STYLES["tea x2"], STYLES["tea (2)"]),
+    # Whatever else a till may write with a name, such as `tea - 2`, `tea 2 pcs`, `tea <2>` or `2 St. tea`.
+    "a number": (r"\W+\d.{0,12}$", r" ?[(\[{<].*\d.*", r"^\W*\d[\d.,]*\W+", r"^\W*\d[\d.,]* ?\w{1,6}\W+"),
+}
 _ZERO_PADDED = re.compile(r"^0+(?=\d+$)")
 _LEAST_ITEMS, _LEAST_SHARE = 3, 0.05
 _SHOWN = 3

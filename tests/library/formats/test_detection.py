@@ -49,6 +49,7 @@ PLAIN = {
     "Python lists": ("id,items\n1,\"['tea', 'jam']\"\n2,['tea']\n", "basket", TWO),
     "JSON lists": ('{"id": 1, "items": ["tea", "jam"]}\n{"id": 2, "items": ["tea"]}\n', "basket", TWO),
     "order lines": ("order,item\n1,tea\n1,jam\n2,tea\n", "long", TWO),
+    "an id for each line": ("Transaction ID,Order ID,item\n7,1,tea\n8,1,jam\n9,2,tea\n", "long", TWO),
     "scattered lines": ("Product Name;OrderID\ntea;1\ntea;2\njam;1\n", "long", TWO),
     "lines without a header": ("1;tea\n1;jam\n2;tea\n", "long", TWO),
     "other words": ("Kauf,Ware\n1,tea\n1,jam\n2,tea\n", "long", TWO),
@@ -108,7 +109,7 @@ UNCLEAR = {
         {"item": "product_id"},
     ),
     "two keys": (
-        "order,invoice,item\n1,5,tea\n1,6,jam\n",
+        "order,invoice,item\n1,5,tea\n1,5,jam\n1,6,oil\n",
         "`transaction` 'invoice'",
         {"transaction": ["order"]},
     ),

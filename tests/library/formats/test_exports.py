@@ -1,5 +1,6 @@
 """What shops and analysts' tools write is read with no option, and written back in the same way."""
 
+import json
 import re
 
 import numpy as np
@@ -95,6 +96,10 @@ SPELLINGS = {
     "plus signs": ("id,items\n1,rye loaf + jam + tea\n2,tea + jam\n3,rye loaf\n", " + tea", ""),
     "=2": ("tea=2, rye loaf, jam=3\ntea, jam\nrye loaf\n", "tea=2, ", ""),
     "(2)": ("tea (2);rye loaf (1);jam (3)\ntea (1);jam (1)\nrye loaf (1)\n", "tea (2);", ""),
+    "[2]": ("tea [2];rye loaf;jam [3]\ntea;jam\nrye loaf\n", "tea [2];", ""),
+    "(Qty: 2)": ("tea (Qty: 2);rye loaf;jam (Qty: 3)\ntea;jam\nrye loaf\n", "tea (Qty: 2);", ""),
+    "2*": ("2*tea,1*rye loaf,3*jam\n1*tea,1*jam\n1*rye loaf\n", "2*tea,", ""),
+    "braces": ("{tea,rye loaf,jam}\n{tea,jam}\n{rye loaf}\n", "tea,rye", "rye"),
     "lines of a cell": ('id,items\n1,"tea\nrye loaf\njam"\n2,"tea\njam"\n3,rye loaf\n', "tea\nrye", "rye"),
     "Windows lines": ('id,items\n1,"rye loaf\r\njam\r\ntea"\n2,"tea\r\njam"\n3,rye loaf\n', "\r\ntea", ""),
     "spaced bars": ("id,items\n1,rye loaf | jam | tea\n2,tea | jam\n3,rye loaf\n", " | tea", ""),
@@ -198,6 +203,19 @@ def test_subtotal_rows_are_neither_items_nor_released(tmp_path, total):
     assert edited(tmp_path, text, [(0, "tea")]) == "order,item,qty\nA1,jam,2\nA2,tea,5\n"
 
 
+def test_subtotals_in_an_unknown_language_are_not_released(tmp_path):
+    lines = "order,item,qty\nA1,tea,1\nA1,jam,2\nA1 Ergebnis,,3\nA2,tea,5\nA2 Ergebnis,,5\nAlles,,8\n"
+    assert edited(tmp_path, lines, [(0, "tea")]) == "order,item,qty\nA1,jam,2\nA2,tea,5\n"
+
+
+def test_line_items_in_a_cell_of_text_are_read_once_their_field_is_given(tmp_path):
+    rows = [[k, json.dumps([{"name": item, "qty": 2} for item in items])] for k, items in enumerate(ORDERS)]
+    path = saved(tmp_path, write_csv(["order_id", "line_items"], rows))
+    with pytest.raises(UnreadableFile, match="`item_field`"):
+        read(path)
+    assert baskets(read(path, item_field="name")) == list(map(set, ORDERS))
+
+
 @pytest.mark.parametrize(
     ("text", "options", "expected"),
     [
@@ -234,6 +252,7 @@ def test_a_reading_that_looks_wrong_is_a_question_until_the_layout_is_given(tmp_
     [
         ('"order,item"\n"1,tea"\n"1,jam"\n', "in quotes as a whole"),
         ("tea\tjam\nd\td\n\t\n1\t0\n1\t1\n", "Orange"),
+        ("{" + ", ".join(f'"R{k}": ["tea", "jam"]' for k in range(9)) + "}", "a list for each order"),
         ("T1 - tea, jam\nT2 - tea\n", "an id and a dash"),
         ("Qty 1,Item 1,Qty 2,Item 2\n1,tea,2,jam\n", "own columns after it"),
     ],

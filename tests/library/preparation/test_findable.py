@@ -51,6 +51,15 @@ def test_a_marked_name_inside_another_item_is_a_question(tmp_path, spelling):
     assert sanitize(tmp_path, baskets, [RULE], protect=[spelling]).output.exists()
 
 
+@pytest.mark.parametrize("style", ["{} - 2", "{} 2 pcs", "{} <2>", "{} (n=2)", "2 St. {}", "(2) {}"])
+def test_any_habit_of_writing_numbers_with_names_is_a_question(tmp_path, style):
+    baskets = [
+        [style.format(item) if row % 3 == 0 else item for item in items] for row, items in enumerate(shop())
+    ]
+    with pytest.raises(AmbiguousFile, match="also stands inside"):
+        sanitize(tmp_path, baskets, [RULE])
+
+
 @pytest.mark.parametrize("name", ["oat milk 2 litres", "barista oat milk", "6 oat milk"])
 def test_a_product_with_a_longer_name_is_another_product(tmp_path, name):
     assert sanitize(tmp_path, [*shop(), *[[name, "tea"]] * 5], [RULE]).output.exists()

@@ -33,6 +33,9 @@ _NOT_READ = {
     r"(?i)\s*+(<[?!][^>]*+>\s*+)*+(<(html|head|meta|body|style|table|div)\b|MIME-Version:)": (
         "the file is HTML; save it as xlsx or CSV"
     ),
+    r'\s*+\{(\s*+"[^"]*+"\s*+:\s*+\[[^\[\]{}]*+\]\s*+,){5}': (
+        "a JSON object with a list for each order or column is not read; save an array of records"
+    ),
     r"\s*+<\?xml\s": "the file is XML; save it as xlsx or CSV",
     rf"{_SPMF_HEAD}(\d+ ?\([01]?\.?\d+\)[ \t]*)++(\r?\n|\Z)": (
         "SPMF's uncertain format is not read: its items have probabilities, as in 101(0.5)"

@@ -71,7 +71,9 @@ def titled_keys(sample: Sample) -> list[Key]:
     found = next(
         filter(None, [*map(full.intersection, named[:-1]), *map(usable.intersection, named)]), set[int]()
     )
-    distinct = {sample.kinds(column): [column] for column in sorted(found, reverse=True)}
+    distinct = {
+        sample.kinds(column): [column] for column in sorted(found & sample.labels or found, reverse=True)
+    }
     return [sample.key] if sample.key else sorted(distinct.values())
 
 

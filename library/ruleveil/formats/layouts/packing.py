@@ -96,5 +96,8 @@ def _element(spelling: str) -> str:
     except (ValueError, SyntaxError):
         raise UnreadableFile(f"the list element {spelling[:60]!r} is not properly quoted") from None
     if spelling.startswith(("{", "[")):
-        raise UnreadableFile("a list of items holds records or lists; export a row for each item instead")
+        raise UnreadableFile(
+            "a list of items holds records or lists; for JSON records, set `item_field` to the field that "
+            "names the item, or else export a row for each item"
+        )
     return "" if spelling == "null" else spelling
