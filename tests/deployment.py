@@ -226,8 +226,11 @@ class Deployment:
     def holders(self, text):
         """The files, logs included, and the PostgreSQL tables in which this text can be found."""
         # Closing one of SQLite's files would drop this process's locks on it, so another process reads them.
-        grep = subprocess.run(["grep", "-rlsF", text, self.folder], capture_output=True, text=True)
-        found = grep.stdout.splitlines()
+        # A checkpoint can move a row from the log to a file that has been searched already, so search twice.
+        search = ["grep", "-rlsF", text, self.folder, self.folder]
+        found = list(
+            dict.fromkeys(subprocess.run(search, capture_output=True, text=True).stdout.splitlines())
+        )
         if "database_url" in self.settings:
             with psycopg.connect(self.settings["database_url"]) as database:
                 query = "SELECT 1 FROM {} AS t WHERE strpos(t::text, %s) > 0"
