@@ -12,9 +12,10 @@ Key = list[int]
 
 
 def titled_lines(sample: Sample) -> Iterator[Evidence]:
-    """A title or an option names the key."""
-    keys = titled_keys(sample)
-    return _readings(sample, keys, sample.labels | sample.nominal - sample.codelike, plain=set().union(*keys))
+    """A title or an option names the key. Of two, one that differs in every row is the line's own."""
+    named = titled_keys(sample)
+    keys = [key for key in named if not sample.is_unique(key[0])] or named
+    return _readings(sample, keys, plain=set().union(*keys))
 
 
 def opening_lines(sample: Sample) -> Iterator[Evidence]:
@@ -60,7 +61,7 @@ def grouped_lines(sample: Sample) -> Iterator[Evidence]:
     visits = product(sample.called(words.CUSTOMER), sorted(sample.moments)[:1])
     keys = [[column] for column in sorted((codes or groups) - titled_items(sample))]
     plain = codes & sample.titled - sample.called(words.CUSTOMER, words.PLACE)
-    yield from _readings(sample, [*keys, *map(list, visits)], sample.labels, plain=plain)
+    yield from _readings(sample, [*keys, *map(list, visits)], plain=plain)
 
 
 def titled_keys(sample: Sample) -> list[Key]:
@@ -68,12 +69,9 @@ def titled_keys(sample: Sample) -> list[Key]:
     shopify = ["name"] * len(sample.called("lineitemname"))
     named = list(map(sample.called, [*shopify, words.PLAIN_KEY, words.KEY, words.ROW_KEY]))
     full, usable = sample.full - sample.fractional, sample.used - sample.fractional
-    found = next(
-        filter(None, [*map(full.intersection, named[:-1]), *map(usable.intersection, named)]), set[int]()
-    )
-    distinct = {
-        sample.kinds(column): [column] for column in sorted(found & sample.labels or found, reverse=True)
-    }
+    choices = [*map(full.intersection, named[:-1]), *map(usable.intersection, named)]
+    found = next(filter(None, choices), set[int]())
+    distinct = {sample.kinds(column): [column] for column in sorted(found, reverse=True)}
     return [sample.key] if sample.key else sorted(distinct.values())
 
 
@@ -87,31 +85,29 @@ def titled_items(sample: Sample) -> Columns:
 
 def order_codes(sample: Sample) -> Columns:
     """The columns of codes that stand in runs, as an order's number does whatever its title."""
-    return sample.codelike & sample.labels & sample.in_runs
+    return sample.codelike & sample.nominal & sample.in_runs
 
 
-def _readings(sample: Sample, keys: list[Key], candidates: Columns, *, plain: Columns) -> Iterator[Evidence]:
-    """A reading is clear if it is the only one, its key is `plain` and its item is no bare number."""
+def _readings(sample: Sample, keys: list[Key], *, plain: Columns) -> Iterator[Evidence]:
+    """A reading is clear if it is the only one, its key is `plain` and its items are names that recur."""
     titled = titled_items(sample)
-    pairs = [
-        (key, item) for key in keys for item in sorted((titled or _varying(sample, key, candidates)) - {*key})
-    ]
+    pairs = [(key, item) for key in keys for item in sorted((titled or _varying(sample, key)) - {*key})]
     for key, item in pairs:
         name = sample.frame.names[item]
         for column in _reused_among(sample, key):
             sign = "the same {!r} comes with different values of {!r}".format(*sample.names([key[0], column]))
             yield reading(sample, "long", [*key, column], set(), sign, is_clear=False, item=name)
-        is_name = item in titled or item not in sample.numeric or sample.width == 2
+        is_name = item in titled or sample.width == 2 or item in sample.labels - sample.numeric
         is_clear = len(pairs) == 1 and is_name and ({*key} <= plain or sample.is_told)
         yield reading(sample, "long", key, set(), sharing(sample, key), is_clear=is_clear, item=name)
 
 
-def _varying(sample: Sample, key: Key, candidates: Columns) -> Columns:
+def _varying(sample: Sample, key: Key) -> Columns:
     """The columns that name something else on each line of an order."""
     # Few orders list an item twice, but in a table many rows agree in any two attributes.
     share, kinds = (MOST, 1) if {*key} <= {*sample.in_runs, *sample.key} else (1 - SOME, FEW)
     least = max(share * len(sample.frame.rows), sample.kinds(*key) / NEARLY_ALL)
-    varied = candidates & sample.where(sample.distinct > kinds)
+    varied = (sample.labels | sample.nominal - sample.codelike) & sample.where(sample.distinct > kinds)
     return _words_first(sample, {column for column in varied if sample.kinds(*key, column) > least})
 
 

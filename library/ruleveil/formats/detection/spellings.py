@@ -35,14 +35,13 @@ def _written_cells(frame: Frame, options: ReadOptions) -> Texts:
     rows = frame.rows
     if options.item:
         codes = rows.column(*frame.find([options.item], "item"))
+        if options.item_separator:
+            packed = rows.lexicon.values.take(codes[:_PACKED_ROWS])
+            rows = packing.unpack(packed, rows.lines[:_PACKED_ROWS], options.item_separator)
+            codes = rows.codes
     else:
-        codes = rows.without_columns(
-            frame.find([*options.transaction, *options.other_columns], "columns")
-        ).codes
-    if options.item_separator:
-        packed = rows.lexicon.values.take(codes[:_PACKED_ROWS])
-        rows = packing.unpack(packed, rows.lines[:_PACKED_ROWS], options.item_separator)
-        codes = rows.codes
+        sides = frame.find([*options.transaction, *options.other_columns], "columns")
+        codes = rows.without_columns(sides).codes
     cells = rows.lexicon.meanings(codes)[1]
     return cells.take(np.flatnonzero(cells.filled()))
 

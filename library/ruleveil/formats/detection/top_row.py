@@ -22,10 +22,9 @@ def names_key_and_item(row: list[str]) -> bool:
 
 def are_titles(row: list[str], options: ReadOptions) -> bool:
     """Whether the cells read like the names of a shop's columns, or are those that the options name."""
-    known = _count(row, words.KEY, words.ROW_KEY, words.ITEM_COLUMN, words.DETAIL) > MOST * sum(
-        map(bool, row)
-    )
-    is_known = known or names_key_and_item(row) or re.search(_NUMBERED, "\t".join(row))
+    known = _count(row, words.KEY, words.ROW_KEY, words.ITEM_COLUMN, words.DETAIL)
+    is_numbered = re.search(_NUMBERED, "\t".join(row))
+    is_known = known > MOST * sum(map(bool, row)) or names_key_and_item(row) or is_numbered
     return bool(_given(row, options) or (is_known and not any(map(re.compile(_FIGURE).fullmatch, row))))
 
 
@@ -56,15 +55,19 @@ class TopRow:
     def is_header(self) -> bool:
         cells, width, lengths = self._cells, len(self.row), self._cells.lengths[self._below]
         is_even = np.sum(lengths == width) > max(1, NEARLY_ALL * self._count)
-        spans = width > 1 and np.sum(lengths <= width) >= NEARLY_ALL * self._count and not self._is_usual
-        by_pandas = ",".join(self.row).lstrip(",") == ",".join(map(str, range(sum(map(bool, self.row)))))
+        spans = width > 1 and np.sum(lengths <= width) >= NEARLY_ALL * self._count
+        is_table = spans and not self._is_usual and (is_even or self._options.delimiter != " ")
+        heads_types = self.misfits > (0 if is_even or self.is_new else MOST * width)
         has_categories = self._count >= max(ENOUGH_ROWS, cells.distinct[:width].min() / MOST)
-        signs = [
-            by_pandas and not (self.row[0] and cells.matches(r"\d*")[self._below].all()),
-            self.misfits > (0 if is_even or self.is_new else MOST * width),
-            self.is_new and has_categories and not self._is_like_data,
-        ]
-        return self.is_named() or bool(spans and (is_even or self._options.delimiter != " ") and any(signs))
+        heads_categories = has_categories and self.is_new and not self._is_like_data
+        return self.is_named() or bool(
+            is_table and (heads_types or heads_categories or self._is_from_pandas())
+        )
+
+    def _is_from_pandas(self) -> bool:
+        """Titles 0, 1, 2 could be a basket among whole numbers, unless a blank title heads the index."""
+        counts = ",".join(self.row).lstrip(",") == ",".join(map(str, range(sum(map(bool, self.row)))))
+        return counts and not (self.row[0] and self._cells.matches(r"\d*")[self._below].all())
 
     def is_stranger(self) -> bool:
         """Whether none of the row's words comes again, although those of the rows below do."""
