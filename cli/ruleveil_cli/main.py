@@ -9,10 +9,20 @@ from typing import Annotated
 
 import typer
 
-from ruleveil.errors import NotHidden, RuleveilError
+from ruleveil.errors import RuleveilError
 from ruleveil.operations.registry import OPERATIONS
-from ruleveil_cli.commands import SERVICE_PANEL, keys, service
-from ruleveil_cli.terminal import BAD_INPUT, NOT_HIDDEN, OUTAGE, complain
+from ruleveil_cli.commands import (
+    RECIPIENT_PANEL,
+    SERVICE_PANEL,
+    jobs,
+    keys,
+    policies,
+    recipients,
+    service,
+    uploads,
+)
+from ruleveil_cli.failures import exit_code
+from ruleveil_cli.terminal import BAD_INPUT, complain
 
 # Plain tracebacks: rich ones can print local variables, which hold the owner's data.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -25,6 +35,8 @@ def _add_commands() -> None:
         if find_spec(module_name):  # A job kind need not have a command.
             module = import_module(module_name)
             app.command(name, rich_help_panel=module.PANEL)(getattr(module, function))
+    for group in (policies.app, recipients.app, uploads.catalogues, jobs.app, uploads.datasets):
+        app.add_typer(group, rich_help_panel=RECIPIENT_PANEL)
     for command in (service.serve, service.worker, service.migrate):
         app.command(rich_help_panel=SERVICE_PANEL)(command)
     app.add_typer(keys.app, name="keys", rich_help_panel=SERVICE_PANEL)
@@ -46,14 +58,6 @@ def _options(
     """Share a transaction database without showing what goes with your secret products or rules."""
 
 
-def _exit_code(error: RuleveilError) -> int:
-    from ruleveil.client import Outage
-
-    if isinstance(error, Outage) or error.code == "party_failed":
-        return OUTAGE
-    return NOT_HIDDEN if isinstance(error, NotHidden) else BAD_INPUT
-
-
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # An item's name may not fit the output's encoding.
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -61,7 +65,7 @@ def main() -> None:
         app(prog_name="ruleveil")
     except RuleveilError as error:
         complain("\n".join([f"{error} [{error.code}]", *getattr(error, "__notes__", ())]))
-        sys.exit(_exit_code(error))
+        sys.exit(exit_code(error))
     except OSError as error:
         complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
         sys.exit(BAD_INPUT)

@@ -15,8 +15,9 @@ from ruleveil.errors import InvalidSpec
 from ruleveil.schemas.merge import Fields, merge_specs
 from ruleveil.schemas.read_options import ReadOptions
 from ruleveil.schemas.spec import Secrecy
-from ruleveil_cli.backends.base import Backend
+from ruleveil_cli.backends.base import Backend, CatalogueFile
 from ruleveil_cli.backends.local import LocalBackend
+from ruleveil_cli.service_access import URL_VARIABLE, Service
 
 Command = Callable[..., None]
 
@@ -25,6 +26,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead.")]
 RulesPath = Annotated[Path | None, typer.Option("--output", "-o", help="Write all rules as CSV.")]
 
 _ARROW_OUTSIDE_QUOTES = re.compile(r'=>(?=(?:[^"]*"[^"]*")*[^"]*$)')
+_AND_ANOTHER_COLUMN = re.compile(r"\s*&&\s*(?=.*:=)")
 
 
 def given(**fields: Any) -> Fields:
@@ -36,7 +38,12 @@ def check_distinct(source: Path, *targets: Path | None) -> None:
     paths = [path.resolve() for path in (source, *targets) if path]
     if len(set(paths)) < len(paths):
         raise InvalidSpec("the input and each file to write must all be different files")
-    if missing := [path.parent for path in paths if not path.parent.is_dir()]:
+    check_writable(*targets)
+
+
+def check_writable(*targets: Path | None) -> None:
+    folders = [path.resolve().parent for path in targets if path]
+    if missing := [folder for folder in folders if not folder.is_dir()]:
         raise InvalidSpec(f"the folder {missing[0]} does not exist")
     if special := [path for path in targets if path and path.exists() and not path.is_file()]:
         raise InvalidSpec(f"{special[0]} is not a regular file")
@@ -95,12 +102,15 @@ def _sensitive_rules(
     hide: Annotated[list[str] | None, _spec_option(help="A rule, as 'a, b => c'. Repeatable.")] = None,
     hide_products: Annotated[
         list[str] | None,
-        _spec_option(help="Hide what goes with these items: 'GLOB', or 'COLUMN:=GLOB'. Repeatable."),
+        _spec_option(help="Hide what goes with these items: 'GLOB' or 'COLUMN:=GLOB [&& ...]'. Repeatable."),
     ] = None,
     margin: Annotated[float | None, _spec_option(help="How far under the thresholds to hide: 0.1.")] = None,
     **thresholds: Any,
 ) -> Fields:
-    sensitive = [*map(_parse_rule, hide or []), *map(_parse_products, hide_products or [])]
+    sensitive = [
+        *map(_parse_rule, hide or []),
+        *({"products": _parse_items(text)} for text in hide_products or []),
+    ]
     return merge_specs(_thresholds(**thresholds), given(sensitive=sensitive, margin=margin))
 
 
@@ -112,7 +122,12 @@ def _editing(
         list[str] | None,
         _spec_option(help="Keep totals within this column, such as Date:week; '' for none. Repeatable."),
     ] = None,
-    protect: Annotated[list[str] | None, _spec_option(help="An item never to edit. Repeatable.")] = None,
+    protect: Annotated[
+        list[str] | None, _spec_option(help="An item never to edit, or 'COLUMN:=GLOB'. Repeatable.")
+    ] = None,
+    rows: Annotated[
+        list[str] | None, _spec_option(help="Send only the rows that match 'COLUMN:=GLOB'. Repeatable.")
+    ] = None,
     keep_column: Annotated[list[str] | None, _spec_option(help="A column to release. Repeatable.")] = None,
     keep_all_columns: Annotated[
         bool, _spec_option("--keep-all-columns", help="Release every column.")
@@ -123,10 +138,22 @@ def _editing(
     if keep_all_columns and keep_column:
         raise InvalidSpec("choose one of --keep-column and --keep-all-columns")
     kept = "all" if keep_all_columns else keep_column
-    editing = given(secrecy=secrecy, protect=protect, keep_columns=kept, seed=seed)
+    editing = given(
+        secrecy=secrecy, protect=[*map(_parse_items, protect or [])], keep_columns=kept, seed=seed
+    )
     if totals_by:
         editing["totals_by"] = [column for column in totals_by if column]
-    return merge_specs(_sensitive_rules(**others), editing)
+    fields = _sensitive_rules(**others)
+    if rows:
+        editing["rows"] = laid_over(fields.get("rows"), _parse_rows(rows))
+    return merge_specs(fields, editing)
+
+
+def laid_over(earlier: Any, later: Any) -> Any:
+    """For `rows` and `options`, where one more entry must not drop the others. Validation comes later."""
+    if not earlier or not isinstance(later, dict):
+        return later
+    return earlier | later if isinstance(earlier, dict) else earlier
 
 
 def _service_option(*flags: str, help: str) -> Any:
@@ -142,21 +169,43 @@ Frugal = Annotated[
 Bloom = Annotated[int | None, _service_option(help="As --private, but send Bloom filters of this many bits.")]
 
 
+def _service(
+    url: Annotated[str, typer.Option(envvar=URL_VARIABLE, help="The service; set RULEVEIL_API_KEY too.")],
+    patience: Annotated[int, typer.Option(help="Seconds to keep trying if it does not answer.")] = 60,
+) -> Service:
+    return Service(url, patience)
+
+
 def _backend(
     url: Annotated[
         str | None, _service_option(help="A service to do the work; set RULEVEIL_API_KEY.")
     ] = None,
     patience: Annotated[int, _service_option(help="Seconds to keep trying if it does not answer.")] = 60,
-    policy: Annotated[str | None, _service_option(help="The id of a saved spec to start from.")] = None,
+    recipient: Annotated[
+        str | None, _service_option(help="Who it is for: the name or id. Its policy applies.")
+    ] = None,
+    policy: Annotated[str | None, _service_option(help="The id or name of a saved spec to apply.")] = None,
+    catalogue: Annotated[
+        Path | None,
+        typer.Option(exists=True, dir_okay=False, help="A table of products, whose columns a spec may use."),
+    ] = None,
+    catalogue_item: Annotated[str | None, typer.Option(help="The catalogue's column of item codes.")] = None,
 ) -> Backend:
+    if catalogue_item and not catalogue:
+        raise InvalidSpec("--catalogue-item needs --catalogue")
+    products = CatalogueFile(catalogue, catalogue_item) if catalogue else None
     if url is None:
+        if recipient is not None:
+            raise InvalidSpec(
+                "--recipient needs --url; without a service, give the report of their last release "
+                "to --based-on"
+            )
         if policy is not None:
             raise InvalidSpec("--policy needs --url; without a service, keep the spec in a --spec file")
-        return LocalBackend()
-    from ruleveil.client import Client  # Local commands need not wait for httpx.
-    from ruleveil_cli.backends.remote import RemoteBackend
+        return LocalBackend(products)
+    from ruleveil_cli.backends.remote import RemoteBackend  # Local commands need not wait for httpx.
 
-    return RemoteBackend(Client(url, patience=patience), policy)
+    return RemoteBackend(Service(url, patience), given(policy=policy, recipient=recipient), products)
 
 
 def _load(path: Path) -> Fields:
@@ -185,10 +234,30 @@ def _parse_rule(text: str) -> Fields:
     return {"antecedent": left, "consequent": right}
 
 
-def _parse_products(text: str) -> Fields:
+def _parse_items(text: str) -> str | dict[str, str]:
     """A plain `=` will not do, since the items of a table are named `column=value`."""
-    column, by_column, glob = text.partition(":=")
-    return {"products": {column: glob} if by_column else text}
+    if ":=" not in text:
+        return text
+    pairs = _parse_columns(text)
+    if len(globs := dict(pairs)) < len(pairs):
+        raise InvalidSpec(f"{text!r} names a column twice; for either value, repeat the option")
+    return globs
+
+
+def _parse_rows(texts: list[str]) -> dict[str, list[str]]:
+    """A row must match in every column, and one of the globs will do."""
+    globs: dict[str, list[str]] = {}
+    for text in texts:
+        for column, glob in _parse_columns(text):
+            globs.setdefault(column, []).append(glob)
+    return globs
+
+
+def _parse_columns(text: str) -> list[tuple[str, str]]:
+    parts = [part.partition(":=") for part in _AND_ANOTHER_COLUMN.split(text)]
+    if not all(map(all, parts)):
+        raise InvalidSpec(f"expected 'COLUMN:=GLOB', or several joined by &&, not {text!r}")
+    return [(column, glob) for column, _, glob in parts]
 
 
 def _options_of(*functions: Callable[..., Any]) -> list[inspect.Parameter]:
@@ -196,9 +265,15 @@ def _options_of(*functions: Callable[..., Any]) -> list[inspect.Parameter]:
     return [option for group in parameters for option in group if option.kind is not option.VAR_KEYWORD]
 
 
+def _with_backend(*names: str) -> Callable[[Command], Command]:
+    return _group("backend", _backend, [each for each in _options_of(_backend) if each.name in names])
+
+
 with_reading = _group("reading", _reading, [*map(_reading_option, ReadOptions.model_fields)])
 with_thresholds = _group("fields", _thresholds, _options_of(_thresholds))
 with_sensitive_rules = _group("fields", _sensitive_rules, _options_of(_thresholds, _sensitive_rules))
 with_spec = _group("fields", _editing, _options_of(_thresholds, _sensitive_rules, _editing))
-with_backend = _group("backend", _backend, [each for each in _options_of(_backend) if each.name != "policy"])
-with_backend_and_policy = _group("backend", _backend, _options_of(_backend))
+with_service = _group("service", _service, _options_of(_service))
+with_backend = _with_backend("url", "patience")
+with_backend_and_policy = _with_backend("url", "patience", "recipient", "policy")
+with_backend_for_hiding = _group("backend", _backend, _options_of(_backend))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime
 
 from rich import box
 from rich.console import Console
@@ -15,6 +16,7 @@ from ruleveil.core.progress import Progress
 BAD_INPUT = 2
 NOT_HIDDEN = 3
 OUTAGE = 4
+NEEDS_APPROVAL = 5
 
 _out = Console(highlight=False)
 _err = Console(highlight=False, stderr=True)
@@ -26,6 +28,15 @@ def _text(value: object, style: str = "") -> Text:
 
 def say(line: str = "", style: str = "") -> None:
     _out.print(_text(line, style), soft_wrap=True)
+
+
+def record(*cells: object) -> None:
+    """One line of a list, with tabs between its cells so that `cut` can take it apart."""
+    print(*(_text("-" if cell is None else cell).plain for cell in cells), sep="\t")
+
+
+def moment(time: datetime | None) -> str | None:
+    return f"{time.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" if time else None
 
 
 def complain(message: str) -> None:

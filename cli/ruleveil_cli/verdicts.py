@@ -1,11 +1,16 @@
 """The verdicts of `sanitize` and `audit`, in about one screen."""
 
+from typing import TYPE_CHECKING
+
 from ruleveil.schemas.report import Audit, Report, Return, RuleAudit
 from ruleveil_cli.costs import describe_cost
 from ruleveil_cli.links import SHOWN, describe_links
 from ruleveil_cli.naming import Names, some_of
 from ruleveil_cli.summaries import say_how_many_more
 from ruleveil_cli.terminal import percent, plural, say, table
+
+if TYPE_CHECKING:
+    from ruleveil.client import Job
 
 _NAMED_VIEWS = 3
 
@@ -23,6 +28,13 @@ def describe_report(report: Report) -> None:
         say(f"Columns left out: {left_out}. Release them with --keep-column or --keep-all-columns.")
     for note in report.notes if report.verified else ():
         say(f"Note: {note}", "yellow")
+
+
+def describe_job(job: "Job") -> None:
+    """For a key that may not read the report. The job's own headline names no item."""
+    result = job.result or {}
+    if "headline" in result:
+        say(result["headline"], "bold green" if result["secrecy"] == "unlinked" else "bold yellow")
 
 
 def describe_audit(audit: Audit, *, unlinks: bool, has_thresholds: bool) -> None:

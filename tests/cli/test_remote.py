@@ -54,8 +54,8 @@ def taken(name):
         (0, "sanitize a.dat --spec spec.json -o out --erase"),
         (0, "sanitize a.dat --hide-products c --hide a=>b -o out --erase"),
         (0, "preview a.dat --hide-products c"),
-        (3, "sanitize a.dat --spec spec.json -o out --protect a --protect b --protect d"),
-        (2, "sanitize a.dat --spec spec.json -o out --hide a=>z"),
+        (3, "sanitize a.dat --spec spec.json -o out --protect a --protect b --protect d --erase"),
+        (2, "sanitize a.dat --spec spec.json -o out --hide a=>z --erase"),
         (2, "inspect a.dat --layout long --item 99"),
     ],
 )
@@ -64,6 +64,7 @@ def test_the_output_is_the_same_and_nothing_stays(ruleveil, remote, api, code, c
     assert here[0].code == code
     assert (remote(*command.split()), taken("out")) == here
     assert api.entries("/v1/datasets") == []
+    assert not any(api.entries(f"/v1/recipients/{to['id']}/releases") for to in api.entries("/v1/recipients"))
 
 
 def test_compare_ranks_the_same_from_a_spec_for_sanitize(ruleveil, remote):
@@ -88,7 +89,7 @@ def test_a_rule_id_needs_no_earlier_job(ruleveil, remote):
 def test_a_release_stays_for_the_next_to_build_on(remote, api):
     ran = remote(*SANITIZE, "-o", "first", "--report", "r.json")
     [job] = api.entries("/v1/jobs")
-    assert ran.out.endswith(f"--based-on {job['id']}\n")
+    assert ran.out.endswith(f"upload {job['dataset']}, and builds later releases on {job['id']}.\n")
     assert json.loads(Path("r.json").read_text())["output_sha256"] == job["result"]["output_sha256"]
     assert Path("r.json").stat().st_mode & 0o777 == 0o600
 

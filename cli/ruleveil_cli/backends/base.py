@@ -6,8 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Protocol
 
 from ruleveil.catalogue.hider import HiderInfo
+from ruleveil.errors import RuleveilError
 from ruleveil.operations.registry import Operation, ResultT, SpecT
+from ruleveil.schemas.merge import Fields
 from ruleveil.schemas.read_options import ReadOptions, Summary
+from ruleveil.schemas.report import Report
 
 if TYPE_CHECKING:
     from ruleveil.client import Job
@@ -20,10 +23,27 @@ class Finished(Generic[ResultT]):
 
     result: ResultT
     """Its report, or its rules. Read the rules before the file is closed: a service then erases them."""
+
+
+@dataclass(frozen=True)
+class Sanitized:
+    """A copy that has passed."""
+
+    report: Report | None
+    """None if the service's key may not read secrets."""
     local_release: "Result | None" = None
-    """Of a copy that was sanitized in this process. It gives the ledger for a later release."""
-    kept_job: "Job | None" = None
-    """The job, if a service keeps it."""
+    """Of a copy that was made in this process. It gives the ledger for a later release."""
+    job: "Job | None" = None
+    whereabouts: str = ""
+    """Sentences that say what a service keeps."""
+    held_back: RuleveilError | None = None
+    """Why the copy has not been written, if it awaits approval."""
+
+
+@dataclass(frozen=True)
+class CatalogueFile:
+    path: Path
+    item: str | None
 
 
 class OpenedFile(Protocol):
@@ -37,15 +57,27 @@ class OpenedFile(Protocol):
     ) -> Finished[ResultT]:
         """An operation that leaves an output writes it to `output`."""
 
+    def sanitize(self, fields: Fields, output: Path) -> Sanitized:
+        """`fields` are only those that the user gave. A service lays them over the policy, and binds them."""
+
 
 class Backend(Protocol):
     keeps_ledgers: bool
     """Whether it stores the ledgers of releases itself, so that none is written beside a report."""
+    catalogue: "CatalogueFile | None"
+
+    @property
+    def shows_secrets(self) -> bool:
+        """Whether it gives out policies and reports. A pipeline's key gets neither."""
+
+    @property
+    def is_addressed(self) -> bool:
+        """Whether --policy or --recipient was given."""
 
     def hiders(self) -> list[HiderInfo]: ...
 
     def policy(self) -> dict[str, Any]:
-        """The saved spec that --policy names; without one, no fields."""
+        """The saved spec that --policy or --recipient leads to; without one, no fields."""
 
     def opened(
         self, file: Path, reading: ReadOptions, *, keep: bool = False

@@ -11,16 +11,22 @@ from ruleveil.catalogue import catalogue
 from ruleveil.catalogue.hider import HiderInfo
 from ruleveil.core.progress import Progress
 from ruleveil.operations.registry import SANITIZE, Operation, ResultT, SpecT
+from ruleveil.schemas.merge import Fields
 from ruleveil.schemas.read_options import ReadOptions, Summary
-from ruleveil_cli.backends.base import Finished, OpenedFile
+from ruleveil_cli.backends.base import CatalogueFile, Finished, OpenedFile, Sanitized
 from ruleveil_cli.terminal import progress_bar
 
 if TYPE_CHECKING:
     from ruleveil.formats import Dataset
 
 
+@dataclass
 class LocalBackend:
+    catalogue: CatalogueFile | None
+
     keeps_ledgers = False
+    shows_secrets = True
+    is_addressed = False
 
     def hiders(self) -> list[HiderInfo]:
         return catalogue()
@@ -31,7 +37,17 @@ class LocalBackend:
     @contextmanager
     def opened(self, file: Path, reading: ReadOptions, *, keep: bool = False) -> Iterator[OpenedFile]:
         with progress_bar() as progress:
-            yield LocalFile(ruleveil.read(file, reading), progress)
+            yield LocalFile(self._read(file, reading), progress)
+
+    def _read(self, file: Path, reading: ReadOptions) -> "Dataset":
+        dataset = ruleveil.read(file, reading)
+        if self.catalogue:
+            try:
+                dataset.catalogue = ruleveil.read_catalogue(self.catalogue.path, item=self.catalogue.item)
+            except ruleveil.RuleveilError as error:
+                error.add_note(f"This is about the catalogue, {self.catalogue.path}.")
+                raise
+        return dataset
 
 
 @dataclass
@@ -46,10 +62,11 @@ class LocalFile:
     def run(
         self, operation: Operation[SpecT, ResultT], spec: SpecT, output: Path | None = None
     ) -> Finished[ResultT]:
-        returned = self._call(operation, spec, output)
-        if operation.kind == SANITIZE.kind:
-            return Finished(returned.report, local_release=returned)
-        return Finished(returned)
+        return Finished(self._call(operation, spec, output))
+
+    def sanitize(self, fields: Fields, output: Path) -> Sanitized:
+        release = self._call(SANITIZE, SANITIZE.spec.checked(fields), output)
+        return Sanitized(release.report, local_release=release)
 
     def _call(self, operation: Operation[SpecT, Any], spec: SpecT, output: Path | None) -> Any:
         return operation.call(self.dataset, spec, output, self.progress)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import ruleveil
 from ruleveil.errors import InvalidSpec
 from ruleveil.operations.registry import MINE, SANITIZE, MinedRules, Operation
 from ruleveil.schemas.read_options import ReadOptions
@@ -31,9 +30,11 @@ def privately(
         raise InvalidSpec("--private needs --url; without a service, nothing leaves this machine anyway")
     if frugal is not None and bloom is not None:
         raise InvalidSpec("choose one of --frugal and --bloom")
-    if backend.policy_id:
-        raise InvalidSpec("a policy names its items to the service; with --private, use a --spec file")
-    return _PrivateBackend(backend.client, frugal, bloom)
+    if backend.is_addressed:
+        raise InvalidSpec(
+            "a policy or a recipient names its items to the service; with --private, use a --spec file"
+        )
+    return _PrivateBackend(backend.catalogue, backend.client, frugal, bloom)
 
 
 @dataclass
@@ -45,7 +46,7 @@ class _PrivateBackend(LocalBackend):
     @contextmanager
     def opened(self, file: Path, reading: ReadOptions, *, keep: bool = False) -> Iterator[OpenedFile]:
         with progress_bar() as progress:
-            yield _PrivateFile(ruleveil.read(file, reading), progress, self)
+            yield _PrivateFile(self._read(file, reading), progress, self)
 
 
 @dataclass

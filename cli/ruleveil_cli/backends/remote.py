@@ -4,43 +4,68 @@ import signal
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from ruleveil._utils.atomic_files import whole_or_absent
 from ruleveil.catalogue.hider import HiderInfo
 from ruleveil.client import Client, Dataset, Job
-from ruleveil.core.model import Model
+from ruleveil.client.base import as_fields
 from ruleveil.core.progress import Progress
-from ruleveil.errors import UnknownRule
+from ruleveil.errors import InvalidSpec, RuleveilError, UnknownRule
 from ruleveil.operations.registry import MINE, SANITIZE, Operation, ResultT, SpecT
+from ruleveil.schemas.merge import Fields
 from ruleveil.schemas.read_options import ReadOptions, Summary
 from ruleveil.schemas.rule import Rule, csv_lines
 from ruleveil.schemas.spec import MineSpec
-from ruleveil_cli.backends.base import Finished, OpenedFile
+from ruleveil_cli.backends.base import CatalogueFile, Finished, OpenedFile, Sanitized
+from ruleveil_cli.failures import APPROVAL_REQUIRED, NOT_HIDDEN_CODES
+from ruleveil_cli.service_access import Service
 from ruleveil_cli.terminal import progress_bar
+
+_DEFAULT_RECIPIENT = "default"
 
 
 @dataclass
 class RemoteBackend:
-    client: Client
-    policy_id: str | None
+    service: Service
+    address: dict[str, str]
+    """The job's `policy` and `recipient`, as far as the user named them."""
+    catalogue: CatalogueFile | None
     keeps_ledgers: bool = True
+
+    @property
+    def client(self) -> Client:
+        return self.service.client
+
+    @cached_property
+    def shows_secrets(self) -> bool:
+        return "read" in self.client.scopes()
+
+    @property
+    def is_addressed(self) -> bool:
+        return bool(self.address)
 
     def hiders(self) -> list[HiderInfo]:
         return list(self.client.entries("/v1/hiders", HiderInfo))
 
     def policy(self) -> dict[str, Any]:
-        if self.policy_id is None:
-            return {}
-        return self.client.request("GET", f"/v1/policies/{quote(self.policy_id, safe='')}")["spec"]
+        policy = self.address.get("policy")
+        if "recipient" in self.address:
+            policy = self.client.recipient(self.address["recipient"]).policy or policy
+        return {} if policy is None else self.client.policy(policy).spec
 
     @contextmanager
     def opened(self, file: Path, reading: ReadOptions, *, keep: bool = False) -> Iterator[OpenedFile]:
+        if self.catalogue:
+            upload = self.service.command("catalogues", "upload", self.catalogue.path)
+            raise InvalidSpec(
+                f"a service uses the catalogue that it holds, so drop --catalogue after: {upload}"
+            )
         with _term_as_interrupt(), progress_bar("uploading") as progress, ExitStack() as erasure:
             dataset = erasure.enter_context(self.client.uploaded(file, reading, keep=keep, progress=progress))
-            yield _RemoteFile(self.client, dataset, progress, self.policy_id, erasure.close if keep else None)
+            yield _RemoteFile(self, dataset, progress, erasure.close if keep else None)
 
 
 @contextmanager
@@ -55,12 +80,15 @@ def _term_as_interrupt() -> Iterator[None]:
 
 @dataclass
 class _RemoteFile:
-    client: Client
+    backend: RemoteBackend
     dataset: Dataset
     progress: Progress
-    policy_id: str | None
     keep: Callable[[], None] | None
     """If the dataset is to be kept, the call after which a failure no longer erases it."""
+
+    @property
+    def client(self) -> Client:
+        return self.backend.client
 
     @property
     def summary(self) -> Summary:
@@ -69,25 +97,82 @@ class _RemoteFile:
     def run(
         self, operation: Operation[SpecT, ResultT], spec: SpecT, output: Path | None = None
     ) -> Finished[ResultT]:
-        job = self.client.wait(self._submit(operation.kind, spec), progress=self.progress)
-        if self.keep:
-            self.keep()  # Once a download has begun, later releases must build on this one, even if it fails.
+        submitted = self._submit(operation.kind, as_fields(spec))
+        job = self.client.wait(submitted, progress=self.progress)
         model: type[Any] | None = operation.report
         result: Any = self.client.report(job, model) if model else _RemoteRules(self.client, job)
         if output:
             self.client.download(job, output, progress=self.progress)
-        return Finished(result, kept_job=job if self.keep else None)
+        return Finished(result)
 
-    def _submit(self, kind: str, spec: Model) -> Job:
-        # The spec already holds the policy's fields. Naming the policy links a release to its last one.
-        policy = {"policy": self.policy_id} if self.policy_id and kind == SANITIZE.kind else {}
+    def sanitize(self, fields: Fields, output: Path) -> Sanitized:
+        job = self._submit(SANITIZE.kind, fields)
+        if self.keep is None:
+            return self._sanitize_and_erase(job, output)
         try:
-            return self.client.submit(kind, self.dataset, spec, **policy)
+            job = self.client.wait(job, progress=self.progress)
+        except RuleveilError as error:
+            self.keep()
+            self._say_where_it_failed(error, job)
+            raise
+        self.keep()
+        report = self.client.readable_report(job)
+        try:
+            self.backend.service.download(job, output, self.progress)
+        except RuleveilError as error:
+            if error.code == APPROVAL_REQUIRED:
+                return Sanitized(report, job=job, held_back=error)
+            error.add_note(f"The service keeps the job {job.id} and its upload {job.dataset}.")
+            raise
+        kept = f"The service keeps the upload {job.dataset}, and builds later releases on {job.id}."
+        return Sanitized(report, job=job, whereabouts=kept)
+
+    def _say_where_it_failed(self, error: RuleveilError, job: Job) -> None:
+        command = self.backend.service.command
+        error.add_note(f"The service keeps the job {job.id} and its upload {job.dataset}.")
+        if error.code in NOT_HIDDEN_CODES:
+            error.add_note(f"To read its report: {command('jobs', 'report', job.id)}")
+        elif not self.backend.shows_secrets:
+            error.add_note(f"To read the detail: {command('jobs', 'report', job.id)}")
+        error.add_note(f"To erase them: {command('datasets', 'delete', job.dataset)}")
+
+    def _sanitize_and_erase(self, job: Job, output: Path) -> Sanitized:
+        job = self.client.wait(job, progress=self.progress)
+        report, is_recorded = self.client.readable_report(job), self._is_for_somebody(job)
+        try:
+            self.backend.service.download(job, output, self.progress)
+        except RuleveilError as error:
+            if error.code == APPROVAL_REQUIRED:
+                message = "this release needs approval, so its job must stay: run it again without --erase"
+                raise InvalidSpec(message) from None
+            raise
+        finally:
+            if not is_recorded:
+                self.client.withdraw(job)
+        kept = f"The service keeps only what was sent, as {job.id}, for later releases to build on."
+        return Sanitized(report, job=job, whereabouts=kept if is_recorded else "")
+
+    def _is_for_somebody(self, job: Job) -> bool:
+        """Then forgetting the release would let the next one undo it. `based_on` can imply a recipient."""
+        if self.backend.is_addressed or job.policy_version is not None:
+            return True
+        if job.based_on is None or job.recipient is None:
+            return False
+        return not self.backend.shows_secrets or (
+            self.client.recipient(job.recipient).name != _DEFAULT_RECIPIENT
+        )
+
+    def _submit(self, kind: str, fields: Fields) -> Job:
+        submit = partial(self.client.submit, kind, self.dataset, fields, **self.backend.address)
+        try:
+            return submit()
         except UnknownRule:
             # The service knows a rule's id only while it holds a job that mined the rule.
-            thresholds = MineSpec.checked(spec.model_dump(include=set(MineSpec.model_fields)))
-            self.client.run(MINE.kind, self.dataset, thresholds, progress=self.progress)
-            return self.client.submit(kind, self.dataset, spec, **policy)
+            thresholds = {name: fields[name] for name in MineSpec.model_fields if name in fields}
+            self.client.run(
+                MINE.kind, self.dataset, thresholds | self.backend.address, progress=self.progress
+            )
+            return submit()
 
 
 @dataclass

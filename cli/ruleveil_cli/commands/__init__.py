@@ -5,5 +5,6 @@ heading under which `--help` lists it.
 """
 
 FILE_PANEL = "Work with a file"
+RECIPIENT_PANEL = "Send to recipients through a service"
 SHARING_PANEL = "Other ways to share"
 SERVICE_PANEL = "Run the service"

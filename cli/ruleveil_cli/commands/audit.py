@@ -8,14 +8,14 @@ from ruleveil.schemas.merge import Fields, merge_specs
 from ruleveil.schemas.read_options import ReadOptions
 from ruleveil_cli.backends.base import Backend
 from ruleveil_cli.commands import FILE_PANEL
-from ruleveil_cli.options import AsJson, File, with_backend_and_policy, with_reading, with_spec
+from ruleveil_cli.options import AsJson, File, with_backend_for_hiding, with_reading, with_spec
 from ruleveil_cli.terminal import NOT_HIDDEN
 from ruleveil_cli.verdicts import describe_audit
 
 PANEL = FILE_PANEL
 
 
-@with_backend_and_policy
+@with_backend_for_hiding
 @with_reading
 @with_spec
 def audit(

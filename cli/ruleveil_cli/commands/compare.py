@@ -14,7 +14,7 @@ from ruleveil.schemas.read_options import ReadOptions
 from ruleveil_cli.backends.base import Backend
 from ruleveil_cli.commands import FILE_PANEL
 from ruleveil_cli.naming import some_of
-from ruleveil_cli.options import AsJson, File, given, with_backend_and_policy, with_reading, with_spec
+from ruleveil_cli.options import AsJson, File, given, with_backend_for_hiding, with_reading, with_spec
 from ruleveil_cli.summaries import describe_file
 from ruleveil_cli.terminal import NOT_HIDDEN, percent, plural, say, table
 
@@ -22,7 +22,7 @@ PANEL = FILE_PANEL
 _NAMED = 3
 
 
-@with_backend_and_policy
+@with_backend_for_hiding
 @with_reading
 @with_spec
 def compare(

@@ -14,14 +14,14 @@ from ruleveil.schemas.spec import PreviewSpec
 from ruleveil_cli.backends.base import Backend
 from ruleveil_cli.commands import FILE_PANEL
 from ruleveil_cli.naming import Names
-from ruleveil_cli.options import AsJson, File, given, with_backend_and_policy, with_reading, with_spec
+from ruleveil_cli.options import AsJson, File, given, with_backend_for_hiding, with_reading, with_spec
 from ruleveil_cli.summaries import LISTED, describe_file, say_how_many_more
 from ruleveil_cli.terminal import percent, plural, say, table
 
 PANEL = FILE_PANEL
 
 
-@with_backend_and_policy
+@with_backend_for_hiding
 @with_reading
 @with_spec
 def preview(

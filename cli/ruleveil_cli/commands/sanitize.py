@@ -6,12 +6,11 @@ from typing import Annotated
 import typer
 
 from ruleveil.errors import InvalidSpec, NotHidden
-from ruleveil.operations.registry import SANITIZE
 from ruleveil.schemas.merge import Fields, merge_specs
 from ruleveil.schemas.read_options import ReadOptions, Summary
-from ruleveil.schemas.report import Report, ledger_path
+from ruleveil.schemas.report import ledger_path
 from ruleveil.schemas.spec import SanitizeSpec
-from ruleveil_cli.backends.base import Backend, Finished
+from ruleveil_cli.backends.base import Backend, Sanitized
 from ruleveil_cli.backends.private import privately
 from ruleveil_cli.commands import FILE_PANEL
 from ruleveil_cli.options import (
@@ -19,18 +18,19 @@ from ruleveil_cli.options import (
     Private,
     check_distinct,
     given,
-    with_backend_and_policy,
+    laid_over,
+    with_backend_for_hiding,
     with_reading,
     with_spec,
 )
 from ruleveil_cli.summaries import describe_file, save_report
 from ruleveil_cli.terminal import say
-from ruleveil_cli.verdicts import describe_report
+from ruleveil_cli.verdicts import describe_job, describe_report
 
 PANEL = FILE_PANEL
 
 
-@with_backend_and_policy
+@with_backend_for_hiding
 @with_reading
 @with_spec
 def sanitize(
@@ -40,7 +40,14 @@ def sanitize(
     hider: Annotated[str | None, typer.Option(help="An id from `ruleveil hiders`.")] = None,
     effort: Annotated[str | None, typer.Option(help="For `balanced`: fast, normal or thorough.")] = None,
     based_on: Annotated[str | None, typer.Option(help="An earlier release: its report, or job id.")] = None,
-    erase: Annotated[bool, typer.Option("--erase", help="With --url, leave nothing on the service.")] = False,
+    erase: Annotated[
+        bool,
+        typer.Option(
+            "--erase",
+            help="With --url, leave nothing on the service. "
+            "With --recipient or --policy, what was sent stays with the recipient.",
+        ),
+    ] = False,
     private: Private = False,
     *,
     fields: Fields,
@@ -49,10 +56,12 @@ def sanitize(
 ) -> None:
     """Write a copy of a file in which an analyst cannot find the secret rules or products' partners."""
     backend = privately(backend, private)
-    chosen = given(hider=hider, based_on=False if based_on == "false" else based_on)
-    spec = SanitizeSpec.checked(merge_specs(merge_specs(backend.policy(), fields), chosen))
-    spec = SanitizeSpec.checked(merge_specs(spec, {"options": spec.options | given(effort=effort)}))
-    check_distinct(file, output, report, report and ledger_path(report))
+    fields = merge_specs(fields, given(hider=hider, based_on=False if based_on == "false" else based_on))
+    fields = _checked_early(fields, effort, backend)
+    for source in (file, *([backend.catalogue.path] if backend.catalogue else [])):
+        check_distinct(source, output, report, report and ledger_path(report))
+    if report and not backend.shows_secrets:
+        raise InvalidSpec("--report needs a key with the scope `read`, as a report names the secrets")
     sent_before = report is not None and ledger_path(report).exists()
     if sent_before and backend.keeps_ledgers:
         raise InvalidSpec(
@@ -61,8 +70,8 @@ def sanitize(
     try:
         with backend.opened(file, reading, keep=not erase) as data:
             _check_name(output, data.summary)
-            finished = data.run(SANITIZE, spec, output)
-            advice = _save_for_next_release(finished, report)
+            copy = data.sanitize(fields, output)
+            kept_here = _save_for_next_release(copy, report)
     except NotHidden as error:
         # The report of a release that went out is needed for the next one, and a failure must not replace it.
         if report and not sent_before:
@@ -70,8 +79,28 @@ def sanitize(
         describe_report(error.report)
         raise
     describe_file(data.summary.model_copy(update={"notes": []}))  # the report has them
-    describe_report(finished.result)
-    say(f"Share {output}. {advice}".rstrip(), "bold")
+    if copy.report:
+        describe_report(copy.report)
+    elif copy.job:
+        describe_job(copy.job)
+    if copy.held_back:
+        raise copy.held_back
+    say(" ".join(filter(None, [f"Share {output}.", kept_here, copy.whereabouts])), "bold")
+
+
+def _checked_early(fields: Fields, effort: str | None, backend: Backend) -> Fields:
+    """The fields to send. If the policy can be read, a fault in them is found before the upload."""
+    can_check = not backend.is_addressed or backend.shows_secrets
+    policy = backend.policy() if can_check else {}
+    if effort:
+        fields = fields | {
+            "options": laid_over(merge_specs(policy, fields).get("options"), {"effort": effort})
+        }
+    if "rows" in fields:
+        fields = fields | {"rows": laid_over(policy.get("rows"), fields["rows"])}
+    if can_check:
+        SanitizeSpec.checked(merge_specs(policy, fields))
+    return fields
 
 
 def _check_name(output: Path, summary: Summary) -> None:
@@ -80,16 +109,12 @@ def _check_name(output: Path, summary: Summary) -> None:
         raise InvalidSpec(f"the copy is an .xlsx workbook; name it {output.with_suffix('.xlsx')}")
 
 
-def _save_for_next_release(finished: Finished[Report], report: Path | None) -> str:
-    """Save the report, if one is wanted, with its ledger. Returns sentences that say what is kept where."""
-    sentences = []
-    if report:
-        save_report(finished.result, report)
-        private = str(report)
-        if finished.local_release:
-            finished.local_release.save_ledger(ledger_path(report))
-            private += f" and {ledger_path(report)}"
-        sentences.append(f"Keep {private} private.")
-    if job := finished.kept_job:
-        sentences.append(f"The service keeps {job.dataset}; build on it with --based-on {job.id}")
-    return " ".join(sentences)
+def _save_for_next_release(copy: Sanitized, report: Path | None) -> str:
+    """Save the report, if one is wanted, with its ledger. Returns a sentence that names those files."""
+    if not (report and copy.report):
+        return ""
+    save_report(copy.report, report)
+    if not copy.local_release:
+        return f"Keep {report} private."
+    copy.local_release.save_ledger(ledger_path(report))
+    return f"Keep {report} and {ledger_path(report)} private."

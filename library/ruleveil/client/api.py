@@ -13,7 +13,7 @@ from ruleveil._utils.atomic_files import check_target
 from ruleveil.client.base import Spec, as_fields, id_of, path_of
 from ruleveil.client.connection import M
 from ruleveil.client.errors import Outage, Refused, as_error
-from ruleveil.client.recipients import RecipientClient, with_ids
+from ruleveil.client.recipients import RecipientClient
 from ruleveil.client.resources import Catalogue, Dataset, Job, Release, Upload
 from ruleveil.client.transfer import fetch_file, send_file
 from ruleveil.core.progress import Progress, silent
@@ -95,6 +95,13 @@ class Client(RecipientClient):
             "/v1/catalogues", Catalogue, file, CatalogueOptions.checked(options), name, silent
         )
 
+    def datasets(self) -> Iterator[Upload]:
+        """Newest first, whether or not they could be read."""
+        return self.entries("/v1/datasets", Upload)
+
+    def catalogues(self) -> Iterator[Upload]:
+        return self.entries("/v1/catalogues", Upload)
+
     @contextmanager
     def uploaded(
         self, file: Source, reading: Reading = None, /, *, keep: bool = False, progress: Progress = silent
@@ -111,7 +118,7 @@ class Client(RecipientClient):
 
         They override `spec`, except that `sensitive` and `protect` add to it.
         """
-        body = merge_specs(as_fields(spec), as_fields(with_ids(fields))) | {
+        body = merge_specs(as_fields(spec), as_fields(self._with_ids(fields))) | {
             "kind": kind,
             "dataset": id_of(dataset),
         }
@@ -120,6 +127,13 @@ class Client(RecipientClient):
     def job(self, job: Job | str) -> Job:
         """Its present state."""
         return self._get(_job_path(job), Job)
+
+    def jobs(self, **filters: Any) -> Iterator[Job]:
+        """Newest first. The keywords are `dataset`, `policy`, `recipient`, `kind` and `status`."""
+        if "recipient" in filters:
+            filters["recipient"] = self.recipient(filters["recipient"])
+        ids = {name: id_of(value) for name, value in self._with_ids(filters).items()}
+        return self.entries("/v1/jobs", Job, **ids)
 
     def wait(self, job: Job | str, *, progress: Progress = silent) -> Job:
         """The job once it has succeeded. If it fails, its error is raised."""

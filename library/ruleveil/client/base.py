@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from ruleveil.client.connection import Connection, M, parse
-from ruleveil.client.resources import Page
+from ruleveil.client.resources import Caller, Page
 
 Spec = BaseModel | Mapping[str, Any] | None
 
@@ -48,6 +48,10 @@ class BaseClient:
 
     def close(self) -> None:
         self._connection.http.close()
+
+    def scopes(self) -> list[str]:
+        """What this key may do."""
+        return self._get("/v1/me", Caller).scopes
 
     def delete(self, resource: Identified | str) -> None:
         """Erase a job, policy or catalogue; or a dataset or recipient with all its jobs. Or revoke a link."""

@@ -6,9 +6,11 @@ from typing import Any
 
 from ruleveil._utils.atomic_files import sha256
 from ruleveil.client.base import BaseClient, Spec, as_fields, id_of, path_of
+from ruleveil.client.errors import Refused
 from ruleveil.client.resources import Job, Link, Policy, Recipient, SentRelease
 from ruleveil.client.transfer import fetch_file
 from ruleveil.core.progress import Progress, silent
+from ruleveil.errors import InvalidSpec
 
 
 class RecipientClient(BaseClient):
@@ -16,8 +18,22 @@ class RecipientClient(BaseClient):
         return self._send("POST", "/v1/policies", Policy, name=name, spec=as_fields(spec))
 
     def policy(self, policy: Policy | str) -> Policy:
-        """Its newest version."""
-        return self._get(path_of(policy, "policies"), Policy)
+        """Its newest version. In all these methods, a name will do if only one policy has it."""
+        return self._get(path_of(self.policy_id(policy), "policies"), Policy)
+
+    def policy_id(self, policy: Policy | str) -> str:
+        """Looking up a name takes the scope `read`."""
+        if (name := id_of(policy)).startswith("pol_"):
+            return name
+        found = [each.id for each in self.policies() if each.name == name]
+        if not found:
+            raise Refused(f"there is no policy {name!r}", "not_found")
+        if len(found) > 1:
+            raise InvalidSpec(f"several policies are named {name!r}, so give an id: {', '.join(found)}")
+        return found[0]
+
+    def policies(self) -> Iterator[Policy]:
+        return self.entries("/v1/policies", Policy)
 
     def update_policy(self, policy: Policy | str, spec: Spec) -> Policy:
         """Make a new version. `spec` replaces the old one whole, so a mark that it lacks is dropped."""
@@ -27,8 +43,8 @@ class RecipientClient(BaseClient):
     def create_recipient(
         self, name: str, policy: Policy | str | None = None, *, requires_approval: bool = False
     ) -> Recipient:
-        fields = {"name": name, "policy": policy and id_of(policy), "requires_approval": requires_approval}
-        return self._send("POST", "/v1/recipients", Recipient, **fields)
+        fields = {"name": name, "policy": policy, "requires_approval": requires_approval}
+        return self._send("POST", "/v1/recipients", Recipient, **self._with_ids(fields))
 
     def recipient(self, recipient: Recipient | str) -> Recipient:
         """By its id or its name, as in the other methods."""
@@ -39,7 +55,7 @@ class RecipientClient(BaseClient):
 
     def update_recipient(self, recipient: Recipient | str, **changes: Any) -> Recipient:
         """The keywords are `name`, `policy` and `requires_approval`."""
-        return self._send("PATCH", path_of(recipient, "recipients"), Recipient, **with_ids(changes))
+        return self._send("PATCH", path_of(recipient, "recipients"), Recipient, **self._with_ids(changes))
 
     def releases(self, recipient: Recipient | str) -> Iterator[SentRelease]:
         """What it has been sent, newest first."""
@@ -64,10 +80,9 @@ class RecipientClient(BaseClient):
         """Say that a release was never sent, so that no later copy is checked against it."""
         self._connection.send("POST", f"{path_of(job, 'jobs')}/withdraw")
 
-
-def with_ids(fields: dict[str, Any]) -> dict[str, Any]:
-    """The service's objects may be given in place of their ids."""
-    return {
-        name: value.id if isinstance(value, Policy | Recipient | Job) else value
-        for name, value in fields.items()
-    }
+    def _with_ids(self, fields: dict[str, Any]) -> dict[str, Any]:
+        """The service's objects, and a policy's name, may be given in place of their ids."""
+        ids = {name: value.id for name, value in fields.items() if isinstance(value, Recipient | Job)}
+        if fields.get("policy") is not None:
+            ids["policy"] = self.policy_id(fields["policy"])
+        return fields | ids

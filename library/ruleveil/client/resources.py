@@ -30,9 +30,11 @@ class Upload(BaseModel, frozen=True):
     """An upload that has been accepted, and perhaps not yet read."""
 
     id: str
+    name: str = ""
     status: Literal["reading", "ready", "failed"]
     sha256: str | None
     error: Problem | None
+    created_at: datetime | None = None
 
 
 class Dataset(BaseModel, frozen=True):
@@ -78,6 +80,10 @@ class SentRelease(BaseModel, frozen=True):
     fetched_at: datetime | None
 
 
+class Caller(BaseModel, frozen=True):
+    scopes: list[str]
+
+
 class Link(BaseModel, frozen=True):
     id: str
     url: str
@@ -99,6 +105,8 @@ class Job(BaseModel, frozen=True):
     result: dict[str, Any] | None
     error: Problem | None
     links: dict[str, str]
+    created_at: datetime | None = None
+    released_at: datetime | None = None
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,90 @@
+"""`ruleveil catalogues` and `ruleveil datasets`."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ruleveil.errors import InvalidSpec
+from ruleveil_cli.options import given, with_service
+from ruleveil_cli.service_access import Service
+from ruleveil_cli.terminal import moment, plural, record, say
+
+if TYPE_CHECKING:
+    from ruleveil.client.resources import Upload
+
+catalogues = typer.Typer(name="catalogues", help="Say what each item code stands for.", no_args_is_help=True)
+datasets = typer.Typer(name="datasets", help="See and erase the uploaded files.", no_args_is_help=True)
+
+Names = Annotated[list[str], typer.Argument(help="Ids, or file names. A name stands for all its uploads.")]
+
+
+@catalogues.command()
+@with_service
+def upload(
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A table with a header.")],
+    item: Annotated[str | None, typer.Option(help="The column of item codes.")] = None,
+    label: Annotated[
+        list[str] | None, typer.Option(help="A column that names a product in reports. Repeatable.")
+    ] = None,
+    delimiter: Annotated[str | None, typer.Option(help="The character between cells.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="Such as cp1252.")] = None,
+    sheet: Annotated[str | None, typer.Option(help="Of a workbook.")] = None,
+    skip_rows: Annotated[int | None, typer.Option(help="How many rows come before the header.")] = None,
+    *,
+    service: Service,
+) -> None:
+    """Upload a table of products. Every later job uses it, in place of any earlier one."""
+    reading = given(delimiter=delimiter, encoding=encoding, sheet=sheet, skip_rows=skip_rows)
+    catalogue = service.client.upload_catalogue(file, **given(item=item, label=label), **reading)
+    summary = catalogue.summary
+    names = f" and names from {', '.join(summary.reading.label)}" if summary.reading.label else ""
+    say(f"Read {plural(summary.products, 'product')}, with codes from {summary.reading.item}{names}.")
+    say(f"Jobs now use {catalogue.id}, and a spec may name its columns: {', '.join(summary.columns)}.")
+
+
+@catalogues.command("list")
+@with_service
+def list_catalogues(*, service: Service) -> None:
+    """Print a line for each catalogue, newest first, with tabs between its id, time, status and name."""
+    _list(service.client.catalogues())
+
+
+@catalogues.command("delete")
+@with_service
+def delete_catalogues(names: Names, *, service: Service) -> None:
+    """Erase catalogues. Jobs then use the newest one that is left."""
+    _delete(names, "cat_", service.client.catalogues(), service)
+
+
+@datasets.command("list")
+@with_service
+def list_datasets(*, service: Service) -> None:
+    """Print a line for each upload, newest first, with tabs between its id, time, status and name."""
+    _list(service.client.datasets())
+
+
+@datasets.command("delete")
+@with_service
+def delete_datasets(names: Names, *, service: Service) -> None:
+    """Erase uploads with their jobs, reports and links. What was sent stays with each recipient."""
+    _delete(names, "ds_", service.client.datasets(), service)
+
+
+def _list(uploads: Iterable["Upload"]) -> None:
+    for each in uploads:
+        record(each.id, moment(each.created_at), each.status, each.name)
+
+
+def _delete(names: list[str], prefix: str, uploads: Iterable["Upload"], service: Service) -> None:
+    """Ids alone need no listing, and so no scope `read`."""
+    ids = [name for name in names if re.fullmatch(f"{prefix}[0-9a-f]+", name)]
+    files = set(names).difference(ids)
+    named = {each.id: each.name for each in uploads if each.name in files} if files else {}
+    if unknown := sorted(files.difference(named.values())):
+        raise InvalidSpec(f"no upload is named {unknown[0]!r}, so nothing was deleted")
+    for upload_id in dict.fromkeys([*named, *ids]):
+        service.client.delete(upload_id)
+        say(f"Deleted {named[upload_id]} ({upload_id})." if upload_id in named else f"Deleted {upload_id}.")
