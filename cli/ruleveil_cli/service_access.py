@@ -56,6 +56,8 @@ class Service:
                 notes = [
                     "If that release was never sent, withdraw it:",
                     f"  {self.command('jobs', 'withdraw', earlier[1])}",
+                    "This copy can then be released:",
+                    f"  {self.command('jobs', *again)}",
                 ]
             if notes:
                 message = _LAST_SENTENCE_WITH_ROUTE.sub("", str(error))

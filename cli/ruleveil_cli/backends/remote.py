@@ -59,10 +59,12 @@ class RemoteBackend:
     @contextmanager
     def opened(self, file: Path, reading: ReadOptions, *, keep: bool = False) -> Iterator[OpenedFile]:
         if self.catalogue:
-            upload = self.service.command("catalogues", "upload", self.catalogue.path)
-            raise InvalidSpec(
-                f"a service uses the catalogue that it holds, so drop --catalogue after: {upload}"
+            error = InvalidSpec("--catalogue is for local work; a service uses the catalogue that it holds")
+            item = ["--item", self.catalogue.item] if self.catalogue.item else []
+            error.add_note(
+                f"To upload it: {self.service.command('catalogues', 'upload', self.catalogue.path, *item)}"
             )
+            raise error
         with _term_as_interrupt(), progress_bar("uploading") as progress, ExitStack() as erasure:
             dataset = erasure.enter_context(self.client.uploaded(file, reading, keep=keep, progress=progress))
             yield _RemoteFile(self, dataset, progress, erasure.close if keep else None)
