@@ -1,13 +1,21 @@
 """Invents the sales of a small grocery chain. Brands and customers are made up.
 
-python examples/shop.py FOLDER    writes shop.csv (baskets), january.csv and february.csv (order lines)
+python examples/shop.py FOLDER    writes these files:
+
+shop.csv                     baskets
+january.csv, february.csv    order lines with descriptions; each holds the year so far
+products.csv                 the catalogue, with the shop's own brand
+2025-01.csv to 2025-03.csv   each month's order lines, with item codes alone
+2025-02-corrected.csv        February with the orders that one store reported late
 """
 
 import csv
 import random
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+
+Errands = dict[str, dict[str, float]]
 
 # What a shopper came for, and the chance that each product is then bought.
 ERRANDS = {
@@ -53,29 +61,53 @@ ERRANDS = {
 }
 IMPULSES = ["bread", "milk", "bananas", "apples", "chewing gum", "newspaper", "flowers", "water", "batteries"]
 PRODUCTS = sorted({product for errand in ERRANDS.values() for product in errand} | set(IMPULSES))
+# The monthly files also have the shop's own brand, which these shoppers buy.
+OWN_BRAND = {
+    "baking": {"own-brand coffee": 0.45},
+    "cleaning": {"own-brand decaf": 0.4},
+    "film night": {"own-brand cheddar": 0.45},
+    "fry-up": {"own-brand cheese slices": 0.35},
+}
+OWN_PRODUCTS = sorted(product for errand in OWN_BRAND.values() for product in errand)
+SKUS = {product: f"P{number:03}" for number, product in enumerate([*PRODUCTS, *OWN_PRODUCTS])}
+CATEGORIES = {
+    "coffee": ("coffee", "decaf"),
+    "tea": (" tea",),
+    "cheese": ("cheddar", "cheese", "feta", "parmesan"),
+}
+BRANDS = {"Larkfield": ("Larkfield",), "Tolliver": ("Tolliver",), "Dunmore": ("feta", "parmesan", "butter")}
 STORES = ["Harbour", "Old Town", "Station"]
 CUSTOMERS = 1500
 ORDERS_A_MONTH = 2000
 
 
-def orders(months: int) -> Iterator[tuple[str, str, list[str]]]:
+def orders(months: int, errands: Errands = ERRANDS) -> Iterator[tuple[str, str, list[str]]]:
     """Each order's customer, store and products. A customer has a home store and a few usual errands."""
     rng = random.Random(2024)
-    habits = [(rng.choice(STORES), rng.sample(list(ERRANDS), 3)) for _ in range(CUSTOMERS)]
+    habits = [(rng.choice(STORES), rng.sample(list(errands), 3)) for _ in range(CUSTOMERS)]
     for _ in range(months * ORDERS_A_MONTH):
         customer = rng.randrange(CUSTOMERS)
         store, usual = habits[customer]
         wanted = (
-            pair for errand in rng.sample(usual, rng.choice([1, 1, 2])) for pair in ERRANDS[errand].items()
+            pair for errand in rng.sample(usual, rng.choice([1, 1, 2])) for pair in errands[errand].items()
         )
         basket = {product for product, chance in wanted if rng.random() < chance}
         basket.update(rng.sample(IMPULSES, rng.choice([0, 1, 1, 2]) if basket else 1))
         yield f"C{customer:04}", store, rng.sample(sorted(basket), len(basket))
 
 
-def write_baskets(path: Path) -> None:
+def date_of(order: int) -> str:
+    month, place = divmod(order, ORDERS_A_MONTH)
+    return f"2025-{month + 1:02}-{1 + place * 28 // ORDERS_A_MONTH:02}"
+
+
+def write_rows(path: Path, rows: Iterable[Sequence[object]]) -> None:
     with path.open("w", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows(basket for _, _, basket in orders(months=2))
+        csv.writer(file, lineterminator="\n").writerows(rows)
+
+
+def write_baskets(path: Path) -> None:
+    write_rows(path, (basket for _, _, basket in orders(months=2)))
 
 
 def write_order_lines(path: Path, months: int) -> None:
@@ -88,10 +120,9 @@ def write_order_lines(path: Path, months: int) -> None:
         rng = random.Random(2025)
         prices = {product: f"{rng.randrange(60, 700, 5) / 100:.2f}" for product in PRODUCTS}
         for number, (customer, store, basket) in enumerate(orders(months)):
-            month, place = divmod(number, ORDERS_A_MONTH)
-            date = f"2025-{month + 1:02}-{1 + place * 28 // ORDERS_A_MONTH:02}"
+            date = date_of(number)
             for line, product in enumerate(basket, start=1):
-                sku, quantity = f"P{PRODUCTS.index(product):03}", rng.choice([1, 1, 1, 2, 2, 3])
+                sku, quantity = SKUS[product], rng.choice([1, 1, 1, 2, 2, 3])
                 writer.writerow(
                     [
                         f"A{50001 + number}",
@@ -107,9 +138,53 @@ def write_order_lines(path: Path, months: int) -> None:
                 )
 
 
+def write_catalogue(path: Path) -> None:
+    def kind(product: str, kinds: dict[str, tuple[str, ...]], otherwise: str) -> str:
+        return next((name for name, words in kinds.items() if any(w in product for w in words)), otherwise)
+
+    rows = [["Sku", "Description", "brand", "supplier", "category"]]
+    for product, sku in SKUS.items():
+        brand = "Private" if product in OWN_PRODUCTS else kind(product, BRANDS, "Other")
+        supplier = brand if brand in BRANDS else "Wholesale"
+        rows.append([sku, product, brand, supplier, kind(product, CATEGORIES, "grocery")])
+    write_rows(path, rows)
+
+
+def write_months(folder: Path, months: int) -> None:
+    rng = random.Random(2026)
+    prices = {product: f"{rng.randrange(60, 700, 5) / 100:.2f}" for product in SKUS}
+    errands = {name: products | OWN_BRAND.get(name, {}) for name, products in ERRANDS.items()}
+    files: dict[str, list[Sequence[object]]] = {}
+    for number, (customer, store, basket) in enumerate(orders(months, errands)):
+        date = date_of(number)
+        lines = [
+            [
+                f"B{10001 + number}",
+                SKUS[product],
+                customer,
+                store,
+                date,
+                rng.choice([1, 1, 2, 3]),
+                prices[product],
+            ]
+            for product in basket
+        ]
+        if not (store == "Station" and "2025-02-15" <= date < "2025-03"):
+            files.setdefault(date[:7], []).extend(lines)
+        if date.startswith("2025-02"):
+            files.setdefault("2025-02-corrected", []).extend(lines)
+    for name, rows in files.items():
+        write_rows(
+            folder / f"{name}.csv",
+            [["Order", "Sku", "Customer", "Store", "Date", "Quantity", "Price"], *rows],
+        )
+
+
 if __name__ == "__main__":
     folder = Path(sys.argv[1] if len(sys.argv) > 1 else ".")
     folder.mkdir(parents=True, exist_ok=True)
     write_baskets(folder / "shop.csv")
     write_order_lines(folder / "january.csv", months=1)
     write_order_lines(folder / "february.csv", months=2)
+    write_catalogue(folder / "products.csv")
+    write_months(folder, months=3)

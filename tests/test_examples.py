@@ -2,8 +2,10 @@ import os
 import re
 import subprocess
 import sys
+from ast import literal_eval
 from pathlib import Path
 
+from tests.deployment import deployment
 from tests.support import ROOT
 
 
@@ -27,15 +29,30 @@ def test_the_demo_hides_what_goes_with_its_product():
 
 def test_the_tutorial_runs_as_written(tmp_path):
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL)
-    script = (
-        "".join(blocks)
-        .replace("make setup && . .venv/bin/activate", "")
-        .replace("/tmp/tutorial", str(tmp_path))
-    )
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    ran = subprocess.run(
-        ["sh", "-ec", script], cwd=ROOT, env=os.environ | {"PATH": path}, capture_output=True, text=True
-    )
+    _, write_files, serve = blocks[0].splitlines()
+    assert serve == "ruleveil serve"
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("RULEVEIL_")}
+    environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    with deployment("embedded", tmp_path, start=False) as stack:
+        script = (
+            "\n".join([write_files, *blocks[1:]])
+            .replace("/tmp/tutorial", str(tmp_path))
+            .replace("http://127.0.0.1:8000", stack.start_service().url)
+        )
+        ran = subprocess.run(["sh", "-ec", script], cwd=ROOT, env=environment, capture_output=True, text=True)
     assert ran.returncode == 0, ran.stderr
-    assert "Revenue by product is the same: True" in ran.stdout
-    assert "January is unchanged" in ran.stdout
+    assert "exit code 5" in ran.stdout
+    assert "Monthly units by product are exact: True" in ran.stdout
+    assert "Tolliver's own lines are untouched: True" in ran.stdout
+    before, after = (
+        literal_eval(re.search(f"^{name} ({{.*}})$", ran.stdout, re.MULTILINE)[1])
+        for name in ("Original", "Tolliver")
+    )
+    assert before["flour"] > 5
+    assert max(after.values()) < 3
+    for supplier in ("Tolliver", "Dunmore"):
+        first, corrected = (
+            set((tmp_path / f"{supplier}-2025-02{name}.csv").read_text().splitlines())
+            for name in ("", "-corrected")
+        )
+        assert first < corrected
