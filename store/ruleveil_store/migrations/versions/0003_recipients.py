@@ -165,6 +165,7 @@ class _Chains:
 
     def _root(self, row: Any) -> Any:
         """The nearest release in its chain that has a policy, or else the first."""
+        row = self._rows[row.id]
         while row.policy_id is None and row.id in self._jobs and self._jobs[row.id].based_on in self._rows:
             row = self._rows[self._jobs[row.id].based_on]
         return row
