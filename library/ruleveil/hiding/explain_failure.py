@@ -1,7 +1,6 @@
 """Tells the owner which rules could not be hidden, and what stood in the way."""
 
-from collections.abc import Iterator
-from types import UnionType
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from ruleveil.core.conditions import (
     BelowThresholds,
     HidingCondition,
     RuleCondition,
-    UnlinkedProduct,
     UnlinkedRule,
 )
 from ruleveil.edits import Edits
@@ -20,20 +18,24 @@ from ruleveil.views.projection import EARLIER
 
 MAX_NOTES = 10
 
+Failure = tuple[HidingCondition, str, Ints]
+"""A condition that fails, where it does, and the cells that still support it."""
+
 
 def explain_failure(problem: Problem, edits: Edits) -> list[str]:
     """A sentence for each rule that is still visible after the edits."""
-    return _explain(problem.after(edits.apply(problem.data)), BelowThresholds)
+    problem = problem.after(edits.apply(problem.data))
+    return _explain(problem, _failing(problem, BelowThresholds))
 
 
 def explain_links(problem: Problem) -> list[str]:
     """A sentence for each secret that is still linked."""
-    return _explain(problem, UnlinkedRule | UnlinkedProduct)
+    return _explain(problem, [*_failing(problem, UnlinkedRule), *_failing_products(problem)])
 
 
-def _explain(problem: Problem, kind: type | UnionType) -> list[str]:
+def _explain(problem: Problem, failures: Iterable[Failure]) -> list[str]:
     notes = []
-    for condition, place, cells in _failing(problem, kind):
+    for condition, place, cells in failures:
         causes = " and ".join(_causes(problem, cells)) or "none of the edits allowed would do it"
         subject = (
             condition.rule if isinstance(condition, RuleCondition) else f"What goes with {condition.items[0]}"
@@ -45,8 +47,7 @@ def _explain(problem: Problem, kind: type | UnionType) -> list[str]:
     return notes
 
 
-def _failing(problem: Problem, kind: type | UnionType) -> Iterator[tuple[HidingCondition, str, Ints]]:
-    """Each condition of this kind that fails, where it does, and the cells that still support it."""
+def _failing(problem: Problem, kind: type) -> Iterator[Failure]:
     data = problem.data
     for own in problem.conditions if kind is BelowThresholds else ():
         if own.least_removals(data):
@@ -61,6 +62,18 @@ def _failing(problem: Problem, kind: type | UnionType) -> Iterator[tuple[HidingC
                 supporting = np.isin(view.groups, seen.data.supporters(items)) & np.isin(view.items, items)
                 is_whole = view.is_plain and not problem.release
                 yield condition, "" if is_whole else f" in the view {view.name}", view.cells[supporting]
+
+
+def _failing_products(problem: Problem) -> Iterator[Failure]:
+    for seen in problem.seen_products:
+        view = seen.view
+        for condition in view.conditions:
+            for failing in seen.failing_slices(condition).tolist():
+                entries = view.entries_of(condition.product)
+                slices = view.parts.slices[view.parts.groups[view.entry_parts[entries]]]
+                is_whole = view.is_plain and not problem.release
+                place = "" if is_whole else f" in the view {view.slice_names[failing]}"
+                yield condition, place, view.cells[entries[slices == failing]]
 
 
 def _causes(problem: Problem, cells: Ints) -> Iterator[str]:

@@ -13,7 +13,6 @@ from ruleveil.core.conditions import (
     BelowThresholds,
     HidingCondition,
     Target,
-    UnlinkedProduct,
     UnlinkedRule,
     targets_of,
 )
@@ -23,9 +22,11 @@ from ruleveil.core.thresholds import Thresholds
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.hiding.limits import Budget, EditLimit, ItemLock, Lock, RowLock
+from ruleveil.hiding.product_links import SeenProducts
 from ruleveil.hiding.seen_view import SeenView
 from ruleveil.mining import Itemsets, MinedData, frequent_itemsets
 from ruleveil.mining.product_links import Likeness
+from ruleveil.views.product_view import ProductView
 from ruleveil.views.projection import ProjectedView
 
 
@@ -42,7 +43,7 @@ class Problem:
     limits: tuple[EditLimit, ...] = ()
     seed: int = 0
     views: tuple[ProjectedView, ...] = ()
-    """Their conditions must hold too, links among them. Given only to a hider that honours `views`."""
+    """Their conditions on rules must hold too. Given only to a hider that honours `views`."""
     item_columns: Ints | None = None
     """In a `table`, the column of each item id. A row holds at most one item of a column."""
     whole_rows: bool = False
@@ -55,6 +56,8 @@ class Problem:
     # The rest matters only to a hider that moves lines.
     products: frozenset[str] = frozenset()
     """The secret products."""
+    product_views: tuple[ProductView, ...] = ()
+    """Where they must be unlinked."""
     earlier: Transactions | None = None
     """Rows that only earlier releases hold."""
     classes: RowClasses | None = None
@@ -112,9 +115,14 @@ class Problem:
 
     @cached_property
     def seen_views(self) -> list[SeenView]:
+        classes = self.row_classes
+        return [SeenView(view, classes, self.release, self.by_size) for view in self.views]
+
+    @cached_property
+    def seen_products(self) -> list[SeenProducts]:
         classes, parts = self.row_classes, [self.data, *filter(None, [self.earlier])]
         likeness = cache(partial(Likeness.of, parts, classes, self.products, by_size=self.by_size))
-        return [SeenView(view, classes, self.release, self.by_size, likeness) for view in self.views]
+        return [SeenProducts(view, likeness, classes.release < self.release) for view in self.product_views]
 
     def is_hidden_in_data(self) -> bool:
         return not any(condition.least_removals(self.data) for condition in self.conditions)
@@ -128,7 +136,8 @@ class Problem:
         return self._failing_in_views(UnlinkedRule)
 
     def failures(self) -> int:
-        return self.visible_rules() + self.linked_rules() + self._failing_in_views(UnlinkedProduct)
+        linked = (seen.failing_slices(each) for seen in self.seen_products for each in seen.view.conditions)
+        return self.visible_rules() + self.linked_rules() + sum(map(len, linked))
 
     def _failing_in_views(self, kind: type[HidingCondition]) -> int:
         conditions = ((seen, each) for seen in self.seen_views for each in seen.view.conditions)
@@ -141,7 +150,8 @@ class Problem:
         edits = Edits(self.data.pairs(np.flatnonzero(new_cells < 0)), data.pairs(arrivals))
         views = tuple(view.edited(new_cells, data, arrivals) for view in self.views)
         limits = tuple(limit.after(edits) for limit in self.limits)
-        return replace(self, data=data, views=views, limits=limits, mined=None)
+        product_views = tuple(view.edited(new_cells, data, arrivals) for view in self.product_views)
+        return replace(self, data=data, views=views, product_views=product_views, limits=limits, mined=None)
 
 
 def _missing(places: Ints, count: int) -> Ints:

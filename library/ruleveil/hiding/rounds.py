@@ -7,7 +7,7 @@ from pydantic import JsonValue
 
 from ruleveil._utils.arrays import Ints, numbered
 from ruleveil.catalogue.hider import INVENTING
-from ruleveil.core.conditions import BelowThresholds
+from ruleveil.core.conditions import BelowThresholds, UnlinkedProduct
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.moves import Moves
 from ruleveil.core.progress import Progress
@@ -25,8 +25,9 @@ from ruleveil.hiding.starting_point import borrowed_start, own_start
 from ruleveil.mining import MinedData
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.requirements import RequirementsBuilder
+from ruleveil.views.product_view import project_products
 from ruleveil.views.projection import project
-from ruleveil.views.requirements import Requirements
+from ruleveil.views.requirements import Requirement, Requirements
 
 _MAX_PASSES = 30
 _MAX_RUNS = 100
@@ -122,7 +123,7 @@ class _Rounds:
             self._accept(edits.apply(self.data))
             if self.data.n < problem.data.n:
                 fewest = np.inf
-            elif not problem.views or len(edits.unknown):
+            elif not (problem.views or problem.product_views) or len(edits.unknown):
                 return
 
     def add_pattern_matches(self) -> bool:
@@ -161,14 +162,16 @@ class _Rounds:
         links = tuple(
             condition for condition in plain.conditions if not isinstance(condition, BelowThresholds)
         )
+        needed = [each for each in (replace(plain, conditions=links), *others) if not each.accepted]
         views = (
             view
-            for requirement in (replace(plain, conditions=links), *others)
-            if requirement.conditions and not requirement.accepted
+            for each in map(_about_rules, needed)
+            if each.conditions
             for view in project(
-                self._merged_rows, data, requirement, look_ahead=look_ahead and requirement.view.declared
+                self._rows_for(each), data, each, look_ahead=look_ahead and each.view.declared
             )
         )
+        product_views = (project_products(self._rows_for(each), data, each) for each in needed)
         problem = Problem(
             data=data,
             thresholds=job.thresholds,
@@ -182,6 +185,7 @@ class _Rounds:
             mined=self.mined,
             progress=self._progress,
             products=requirements.products if job.spec.unlinks else frozenset(),
+            product_views=tuple(filter(None, product_views)),
             earlier=requirements.earlier.transactions if requirements.earlier else None,
             classes=self._merged_rows.classes,
             release=job.release,
@@ -189,8 +193,16 @@ class _Rounds:
             must_keep_totals=bool(job.spec.totals_by),
             attempt=len(self.outcomes),
         )
-        needed = (seen.without_needless() for seen in problem.seen_views)
-        return replace(problem, views=tuple(view for view in needed if view.conditions))
+        trimmed = (seen.without_needless() for seen in problem.seen_views)
+        return replace(problem, views=tuple(view for view in trimmed if view.conditions))
+
+    def _rows_for(self, requirement: Requirement) -> FileRows:
+        return self._merged_rows if requirement.scope.with_earlier else self.rows
+
+
+def _about_rules(requirement: Requirement) -> Requirement:
+    conditions = (each for each in requirement.conditions if not isinstance(each, UnlinkedProduct))
+    return replace(requirement, conditions=tuple(conditions))
 
 
 def _swap_columns(job: PreparedJob) -> Ints:

@@ -1,28 +1,24 @@
-"""How hiders measure the hiding conditions in a view. The verifier does not use this."""
+"""How hiders measure the conditions on rules in a view. The verifier does not use this."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Ints, members
+from ruleveil._utils.arrays import Bools
 from ruleveil.core.conditions import (
     LINK_BOUND,
     BelowThresholds,
     HidingCondition,
-    RuleCondition,
-    UnlinkedProduct,
     UnlinkedRule,
 )
 from ruleveil.core.row_classes import RowClasses
 from ruleveil.core.transactions import Transactions
-from ruleveil.mining.links import Link, LinkCounter
-from ruleveil.mining.product_links import Likeness, ProductLinks
+from ruleveil.mining.links import LinkCounter
 from ruleveil.views.projection import ProjectedView
 from ruleveil.views.requirements import LARGE_GROUP, LEAST_LIFT
 
-_SHORT_OF_BOUND = 0.1
+SHORT_OF_BOUND = 0.1
 """So that rounding never makes the verifier refuse what passed here."""
 
 
@@ -32,7 +28,6 @@ class SeenView:
     classes: RowClasses
     release: int
     by_size: bool
-    likeness: Callable[[], Likeness]
 
     @cached_property
     def data(self) -> Transactions:
@@ -53,9 +48,7 @@ class SeenView:
                 return not condition.least_removals(self.data)
             case UnlinkedRule():
                 weakest = self.data.count_named(condition.items) and self.links.weakest_link(condition.rule)
-                return not (weakest and weakest.exceeds(LINK_BOUND - _SHORT_OF_BOUND))
-            case UnlinkedProduct():
-                return _within_chance(self.product_link(condition), condition)
+                return not (weakest and weakest.exceeds(LINK_BOUND - SHORT_OF_BOUND))
         raise NotImplementedError(f"no hider can measure {type(condition).__name__}")
 
     def without_needless(self) -> ProjectedView:
@@ -72,7 +65,7 @@ class SeenView:
             has_large_groups = view.is_grouped and counts.n * LARGE_GROUP <= len(view.row_groups[0])
             if has_large_groups and counts.count and counts.lift < LEAST_LIFT:
                 return True
-        if not self.has_earlier_rows or (isinstance(condition, RuleCondition) and self.holds(condition)):
+        if not self.has_earlier_rows or self.holds(condition):
             return False
         if isinstance(condition, BelowThresholds):
             fixed = self._as_sent_before.data.count_named(condition.items)
@@ -80,8 +73,6 @@ class SeenView:
                 condition.waivable
                 and condition.lowered.surplus(replace(condition.rule.counts(self.data), count=fixed)) > 0
             )
-        if isinstance(condition, UnlinkedProduct):
-            return not _within_chance(self.product_link(condition, only_sent=True), condition)
         return not self._as_sent_before.holds(condition)
 
     @cached_property
@@ -92,14 +83,6 @@ class SeenView:
         found[groups] = strata
         found[groups[found[groups] != strata]] = 0
         return LinkCounter(self.data, found, self.by_size or self.view.is_grouped)
-
-    def product_link(self, condition: UnlinkedProduct, *, only_sent: bool = False) -> Link:
-        if (item := self.data.ids.get(condition.product)) is None:
-            return Link(0, 0)
-        order, starts = self._entries_by_item
-        entries = order[starts[item] : starts[item + 1]]
-        entries = entries[self._sent_before[entries]] if only_sent else entries
-        return self._product_links.link(self.view.rows[entries], condition.partners)
 
     @cached_property
     def has_earlier_rows(self) -> bool:
@@ -113,16 +96,3 @@ class SeenView:
     @cached_property
     def _as_sent_before(self) -> "SeenView":
         return replace(self, view=self.view.with_entries(self._sent_before))
-
-    @cached_property
-    def _entries_by_item(self) -> tuple[Ints, Ints]:
-        return members(self.view.items, len(self.view.labels))
-
-    @cached_property
-    def _product_links(self) -> ProductLinks:
-        return ProductLinks(self.data, *self.view.row_groups, self.likeness())
-
-
-def _within_chance(link: Link, condition: UnlinkedProduct) -> bool:
-    bound = condition.bound - _SHORT_OF_BOUND
-    return not (link.exceeds(bound) or (condition.two_sided and link.falls_short(bound)))

@@ -19,6 +19,8 @@ from ruleveil.views.requirements import Requirement, Scope
 TELLING_LINK = 2
 """A weaker partner may be chance, and would only dilute the test."""
 _FEWER_GROUPS = 0.8
+_FEWEST_SALES = 3
+"""No ranking counts fewer meetings than this."""
 
 
 @dataclass(frozen=True)
@@ -66,5 +68,7 @@ def strongest_partners(
         name: data.names(
             sorted({item for ranker in rankers for item in ranker.of((data.ids[name],)).best(TELLING_LINK)})
         )
+        if data.count_named([name]) >= _FEWEST_SALES
+        else ()
         for name in products
     }

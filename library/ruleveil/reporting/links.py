@@ -8,16 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, numbered
+from ruleveil._utils.arrays import Bools, Ints, numbered
 from ruleveil.core.conditions import LINK_BOUND, UnlinkedProduct, UnlinkedRule
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.sensitive_rule import SensitiveRule
+from ruleveil.hiding.product_links import SlicedLinks
 from ruleveil.mining.links import Link, LinkCounter, Partners, Ranking
-from ruleveil.mining.product_links import Likeness, ProductLinks
+from ruleveil.mining.product_links import Likeness
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.secrets import TELLING_LINK
 from ruleveil.schemas.links import LinkResult, PartnerRank, StandIn
 from ruleveil.verification.verdict import Breach, Verdict
+from ruleveil.views.product_view import Parts
 from ruleveil.views.requirements import Scope
 
 _RANKED = 200
@@ -53,14 +55,27 @@ class _Analyst:
 
     def product_link(self, product: int, partners: Sequence[int]) -> Link:
         data = self.rows.transactions
-        return self._product_links.link(data.supporters([product]), data.names(partners))
+        holding, *others = (
+            np.searchsorted(self._filled, data.supporters([each])) for each in (product, *partners)
+        )
+        excess, variance = self._product_links.link(holding, others)
+        return Link(float(excess[0]), float(variance[0]))
 
     @cached_property
-    def _product_links(self) -> ProductLinks:
+    def _filled(self) -> Ints:
+        return np.flatnonzero(self.rows.transactions.lengths)
+
+    @cached_property
+    def _product_links(self) -> SlicedLinks:
         data, products = self.rows.transactions, self.job.secrets.products
         likeness = Likeness.of([data], self.rows.classes, products, by_size=self.links.by_size)
-        rows = np.flatnonzero(data.lengths)
-        return ProductLinks(data, rows, rows, likeness)
+        return SlicedLinks(Parts.plain(self._filled), likeness)
+
+    @cached_property
+    def halves(self) -> tuple["_Analyst", "_Analyst"]:
+        """As in an audit: the rows that partners are picked in, and those that they are tested in."""
+        odd = Scope(odd_rows=True).includes(self.rows)
+        return self.part(~odd), self.part(odd)
 
     def part(self, chosen: Bools) -> "_Analyst":
         return (
@@ -138,10 +153,8 @@ class LinkReporter:
         if self._before:
             link = self._after.product_link(item, partners)
         else:  # Partners that were picked for their links in these very rows would always seem linked.
-            odd = Scope(odd_rows=True).includes(self._after.rows)
-            link = self._after.part(odd).product_link(
-                item, self._after.part(~odd).ranking((item,)).best(TELLING_LINK)
-            )
+            picking, testing = self._after.halves
+            link = testing.product_link(item, picking.ranking((item,)).best(TELLING_LINK))
         return LinkResult(
             kind="product",
             antecedent=[],

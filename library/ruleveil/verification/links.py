@@ -29,6 +29,19 @@ class SliceLinks(NamedTuple):
         return SliceLinks(-self.excess, self.variance).above(bound)
 
 
+class _Parts(NamedTuple):
+    """Each (basket, row) that counts for a product's link, and the table of like rows that it is in."""
+
+    keys: Ints
+    """Ascending."""
+    baskets: Ints
+    tables: Ints
+    table_sizes: Ints
+    table_slices: Ints
+    table_of_basket: Ints
+    """Where no basket has several rows. -1 for one that does not count."""
+
+
 class LinkRecount:
     def __init__(self, recount: Recount, products: Collection[str], *, by_size: bool) -> None:
         self._recount, self._products, self._by_size = recount, products, by_size
@@ -59,34 +72,55 @@ class LinkRecount:
 
     def product_link(self, product: str, partners: Collection[str], rows: Bools | None = None) -> SliceLinks:
         """Against dealing the product's lines at random among like rows. Only its lines on `rows` count."""
-        recount = self._recount
-        part_rows, part_baskets, tables, slices = self._parts
+        recount, parts = self._recount, self._parts
         mentions = recount.mentions_of(product)
         if rows is not None:
             mentions = mentions[rows[recount.mention_rows[mentions]]]
-        holds = np.isin(
-            part_baskets * 2**32 + part_rows,
-            recount.mention_baskets[mentions] * 2**32 + recount.mention_rows[mentions],
+        keys = np.unique(recount.mention_baskets[mentions] * 2**32 + recount.mention_rows[mentions])
+        places = np.searchsorted(parts.keys, keys)
+        holding = (
+            places[parts.keys[np.minimum(places, len(parts.keys) - 1)] == keys]
+            if len(parts.keys)
+            else places[:0]
         )
-        scores = np.sum([np.zeros(self._n_baskets), *map(self._holding, partners)], axis=0)
-        chances = (np.bincount(tables, holds) / np.bincount(tables))[tables]
+        if not (len(holding) and partners):
+            return SliceLinks(*np.zeros((2, self._n_slices)))
+        met = np.concatenate([recount.baskets_with([name]) for name in partners])
+        scores = np.bincount(met, minlength=self._n_baskets)
+        rates = np.bincount(parts.tables[holding], minlength=len(parts.table_sizes)) / parts.table_sizes
         if self._joins_rows:
-            log_misses = np.bincount(part_baskets, np.log1p(-np.minimum(chances, 1 - 1e-9)), self._n_baskets)
-            baskets = np.flatnonzero(log_misses < 0)
-            holds = np.bincount(part_baskets, holds, self._n_baskets)[baskets] > 0
-            chances = -np.expm1(log_misses[baskets])
-            odds = np.floor(2 * (np.log(chances) - log_misses[baskets])).astype(np.int64)
-            tables, slices = _tables(recount.slice_of[baskets], odds - odds.min(initial=0))
-        else:
-            baskets = part_baskets
-        n = np.bincount(tables)
+            return self._link_in_groups(holding, rates, scores)
+        # Each basket is one row, so the sums over a table need only its baskets that hold a partner.
+        met = met[parts.table_of_basket[met] >= 0]
+        n, tables = parts.table_sizes, parts.tables[holding]
+        means, squares = (
+            np.bincount(parts.table_of_basket[met], weights, len(n)) / n for weights in (None, scores[met])
+        )
+        centred = scores[parts.baskets[holding]] - means[tables]
+        expected_spread = rates * (1 - rates) * (squares - means**2) * n * n / np.maximum(n - 1, 1)
+        spreads = (
+            self._by_slice(parts.table_slices, expected_spread),
+            self._by_slice(parts.table_slices[tables], ((1 - rates[tables]) * centred) ** 2),
+        )
+        return SliceLinks(self._by_slice(parts.table_slices[tables], centred), np.max(spreads, axis=0))
+
+    def _link_in_groups(self, holding: Ints, rates: Floats, scores: Ints) -> SliceLinks:
+        """A basket of several rows is compared with those that had about the same odds of the product."""
+        parts = self._parts
+        log_misses = np.bincount(parts.baskets, np.log1p(-np.minimum(rates, 1 - 1e-9))[parts.tables])
+        baskets = np.flatnonzero(log_misses < 0)
+        holds = np.zeros(len(baskets))
+        holds[np.searchsorted(baskets, parts.baskets[holding])] = 1
+        chances, slices = -np.expm1(log_misses[baskets]), self._recount.slice_of[baskets]
+        odds = np.floor(2 * (np.log(chances) - log_misses[baskets])).astype(np.int64)
+        tables = slices * (np.ptp(odds) + 1) + odds - odds.min()
+        n = np.maximum(np.bincount(tables), 1)
         centred = scores[baskets] - (np.bincount(tables, scores[baskets]) / n)[tables]
         excess = (holds - chances) * centred
         expected_spread = chances * (1 - chances) * centred**2 * (n / np.maximum(n - 1, 1))[tables]
-        sums = (
-            self._by_slice(slices[tables], terms) for terms in (excess, expected_spread, holds * excess**2)
+        total, *spreads = (
+            self._by_slice(slices, terms) for terms in (excess, expected_spread, holds * excess**2)
         )
-        total, *spreads = sums
         return SliceLinks(total, np.max(spreads, axis=0))
 
     def _by_slice(self, slices: Ints, terms: Floats) -> Floats:
@@ -112,8 +146,7 @@ class LinkRecount:
         return self.row_count > self._n_baskets
 
     @cached_property
-    def _parts(self) -> tuple[Ints, Ints, Ints, Ints]:
-        """The rows that count and their baskets; the table of like rows of each; and each table's slice."""
+    def _parts(self) -> _Parts:
         rows = self._recount.rows
         data, classes = rows.transactions, rows.classes
         is_public = np.array([label not in self._products for label in data.labels])
@@ -124,7 +157,12 @@ class LinkRecount:
             baskets, owners = baskets[telling], owners[telling]
         sizes = _size_class(np.maximum(public[owners], 1)) * self._by_size
         slices = self._recount.slice_of[baskets]
-        return owners, baskets, *_tables(slices, classes.strata[owners], classes.kind[owners], sizes)
+        tables, table_slices = _tables(slices, classes.strata[owners], classes.kind[owners], sizes)
+        table_of_basket = np.full(self._n_baskets, -1)
+        table_of_basket[baskets] = tables
+        return _Parts(
+            baskets * 2**32 + owners, baskets, tables, np.bincount(tables), table_slices, table_of_basket
+        )
 
     @cached_property
     def _basket_sizes(self) -> Ints:

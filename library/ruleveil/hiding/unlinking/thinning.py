@@ -61,7 +61,7 @@ def _as_counts(problem: Problem, aims: Sequence[LinkAim]) -> Problem:
         (own if view.is_plain and not problem.release else conditions).extend(by_view[place])
         if conditions:
             views.append(replace(view, conditions=tuple(conditions)))
-    return replace(problem, conditions=tuple(own), views=tuple(views))
+    return replace(problem, conditions=tuple(own), views=tuple(views), product_views=())
 
 
 def _count_ceiling(aim: LinkAim, problem: Problem) -> BelowThresholds:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ruleveil.catalogue.search import BalancedOptions
-from ruleveil.core.conditions import BelowThresholds, UnlinkedProduct
+from ruleveil.core.conditions import BelowThresholds
 from ruleveil.edits import Edits
 from ruleveil.hiding.explain_failure import explain_failure, explain_links
 from ruleveil.hiding.problem import Outcome, Problem
@@ -23,7 +23,8 @@ _PLAIN_DEALS = 3
 def hide(problem: Problem, options: BalancedOptions) -> Outcome:
     kinds = options.chosen_edits()
     conditions = [condition for view in problem.views for condition in view.conditions]
-    if "move" not in kinds and all(isinstance(condition, BelowThresholds) for condition in conditions):
+    has_links = problem.product_views or not all(isinstance(each, BelowThresholds) for each in conditions)
+    if "move" not in kinds and not has_links:
         return balanced.hide(problem, options)
     rng = np.random.default_rng([problem.seed, problem.release, problem.attempt])
     may_move = bool(kinds & {"move", "replace"})  # A swap of two rows' values is two replacements.
@@ -60,15 +61,13 @@ def _hide_products(problem: Problem, rng: np.random.Generator, *, may_move: bool
     return problem
 
 
-def _linked_products(problem: Problem, among: Sequence[int] | None = None) -> Iterator[str]:
-    names = problem.products if among is None else set(problem.data.names(among))
-    for seen in problem.seen_views:
+def _linked_products(problem: Problem, moved: Sequence[int] | None = None) -> Iterator[str]:
+    """With `moved`, only those products are measured, and the ones that have them as partners."""
+    names = problem.products if moved is None else set(problem.data.names(moved))
+    for seen in problem.seen_products:
         for condition in seen.view.conditions:
-            if (
-                isinstance(condition, UnlinkedProduct)
-                and condition.product in names
-                and not seen.holds(condition)
-            ):
+            has_changed = condition.product in names or not names.isdisjoint(condition.partners)
+            if has_changed and len(seen.failing_slices(condition)):
                 yield condition.product
 
 
