@@ -25,6 +25,7 @@ _templates = Environment(
 _templates.filters.update(
     number="{:,}".format,
     amount=wording.amount,
+    chosen_rows=wording.chosen_rows,
     group=wording.group,
     in_words=wording.in_words,
     listed=wording.listed,

@@ -4,6 +4,10 @@ import json
 from collections.abc import Iterable, Mapping
 from decimal import ROUND_HALF_UP, Context
 
+from pydantic import TypeAdapter
+
+from ruleveil.schemas.views import Conditions, as_tests
+
 _FIELDS_IN_WORDS = {
     "`max_edits`": "the limit on edits",
     "`protect`": "the list of items never to edit",
@@ -66,6 +70,12 @@ def selector(items: str | Mapping[str, str]) -> str:
     if isinstance(items, str):
         return items
     return "those whose " + listed(f"{column} matches {glob}" for column, glob in items.items())
+
+
+def chosen_rows(conditions: object) -> str:
+    """A spec's `rows`, such as "those whose Store is North or South"."""
+    tests = as_tests(TypeAdapter(Conditions).validate_python(conditions))
+    return "those whose " + listed(f"{column} is {test}" for column, test in tests.items())
 
 
 def products_mark(item: str) -> str:
