@@ -1,5 +1,6 @@
 """Data that is not in a file: any table that Arrow can take. It travels as Parquet, which keeps its types."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
@@ -10,6 +11,8 @@ from typing import Any, Protocol
 from ruleveil.errors import InvalidSpec, UnreadableFile
 
 _PARQUET_START = b"PAR1"
+_UNNAMED_INDEX = re.compile(r"__index_level_\d+__")
+_DECIMAL_DIGITS = 38
 
 
 class ArrowStream(Protocol):
@@ -21,7 +24,7 @@ class ArrowStream(Protocol):
 class Cursor(Protocol):
     """As an ADBC cursor or a DuckDB connection, once it has run a query."""
 
-    def fetch_record_batch(self) -> Any: ...
+    def fetch_arrow_table(self) -> Any: ...
 
 
 Source = str | PathLike[str] | ArrowStream | Cursor
@@ -58,32 +61,92 @@ def read_table(path: Path) -> Any:
         return pq.read_table(file)
 
 
-def _write(table: ArrowStream | Cursor, path: Path) -> None:
+def _write(source: ArrowStream | Cursor, path: Path) -> None:
     import pyarrow as pa  # The client stays quick to import.
     import pyarrow.parquet as pq
 
     try:
-        batches = _batches(table)
-        with pq.ParquetWriter(path, batches.schema) as writer:
-            for batch in batches:
-                writer.write_batch(batch)
+        table = _as_arrow(source)
+        # Row numbers that pandas left behind would show where each moved line came from.
+        kept = [
+            (field, _storable(field, column))
+            for field, column in zip(table.schema, table.columns, strict=True)
+            if not (_UNNAMED_INDEX.fullmatch(field.name) and pa.types.is_integer(field.type))
+        ]
+        schema = pa.schema([pa.field(field.name, column.type, field.nullable) for field, column in kept])
+        pq.write_table(pa.table([column for _, column in kept], schema=schema), path)
     except (pa.ArrowException, ValueError) as error:
-        raise UnreadableFile(f"the table cannot be taken as Arrow data: {error}") from None
+        cause = "; ".join(map(str, error.args))
+        raise UnreadableFile(f"the table cannot be taken as Arrow data: {cause}") from None
 
 
-def _batches(table: Any) -> Any:
+def _as_arrow(source: Any) -> Any:
     import pyarrow as pa
 
-    if hasattr(table, "reset_index"):  # An index without a name only numbers the rows of a pandas frame.
-        table = table.to_frame() if table.ndim == 1 else table
-        return pa.Table.from_pandas(
-            table.reset_index(drop=not any(table.index.names)), preserve_index=False
-        ).to_reader()
-    if hasattr(table, "__arrow_c_stream__"):
-        return pa.RecordBatchReader.from_stream(table)
-    for method in ("to_arrow_reader", "fetch_record_batch"):
-        if hasattr(table, method):
-            return getattr(table, method)()
+    if hasattr(source, "reset_index"):
+        return pa.Table.from_pandas(_plain_frame(source), preserve_index=False)
+    if hasattr(source, "__arrow_c_stream__"):
+        return pa.RecordBatchReader.from_stream(source).read_all()
+    for method in ("to_arrow_table", "fetch_arrow_table"):
+        if hasattr(source, method):
+            return getattr(source, method)()
     raise InvalidSpec(
-        f"expected a path, or a table that Arrow can take, such as a data frame; not a {type(table).__name__}"
+        "expected a path, or a table that Arrow can take, such as a data frame or a cursor that has run "
+        f"a query; not a {type(source).__name__}"
     )
+
+
+def _plain_frame(data: Any) -> Any:
+    """A pandas frame with no sparse column, and with its index as columns unless that only numbers rows."""
+    frame = data.to_frame() if data.ndim == 1 else data
+    sparse = {name: kind.subtype for name, kind in frame.dtypes.items() if hasattr(kind, "fill_value")}
+    frame = frame.astype(sparse) if sparse else frame
+
+    def adds_something(level: int) -> bool:
+        values = frame.index.get_level_values(level)
+        if values.name is None:
+            return bool(values.dtype.kind not in "iu" and len(values))
+        return values.name not in frame.columns or values.tolist() != frame[values.name].tolist()
+
+    levels = [*filter(adds_something, range(frame.index.nlevels))]
+    return frame.reset_index(levels) if levels else frame
+
+
+def _storable(field: Any, column: Any) -> Any:
+    import pyarrow as pa
+
+    kind = field.type
+    if isinstance(kind, pa.OpaqueType) and (kind.vendor_name, kind.type_name) == ("PostgreSQL", "numeric"):
+        return _as_decimals(field, column)
+    plain = _without_coded_views(kind)
+    return column if plain == kind else column.cast(plain)
+
+
+def _without_coded_views(kind: Any) -> Any:
+    """Polars gives its categories as string views, which Parquet cannot take."""
+    import pyarrow as pa
+
+    if pa.types.is_dictionary(kind) and pa.types.is_string_view(kind.value_type):
+        return pa.dictionary(kind.index_type, pa.string(), kind.ordered)
+    if pa.types.is_large_list(kind):
+        return pa.large_list(kind.value_field.with_type(_without_coded_views(kind.value_type)))
+    if pa.types.is_struct(kind):
+        return pa.struct([field.with_type(_without_coded_views(field.type)) for field in kind])
+    return kind
+
+
+def _as_decimals(field: Any, column: Any) -> Any:
+    """ADBC gives PostgreSQL's `numeric` as text, and would write it back as text."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    texts = pa.chunked_array([chunk.storage for chunk in column.chunks], column.type.storage_type)
+    # A declared precision and scale are packed in one number, from 4 up.
+    digits, scale = divmod(int((field.metadata or {}).get(b"POSTGRESQL:typmod", -1)) - 4, 2**16)
+    if not 0 <= scale <= digits <= _DECIMAL_DIGITS:
+        fractions = pc.replace_substring_regex(texts, r"^[^.]*\.?", "")
+        digits, scale = _DECIMAL_DIGITS, pc.max(pc.utf8_length(fractions)).as_py() or 0
+    try:
+        return texts.cast(pa.decimal128(digits, scale)) if scale <= digits else column
+    except pa.ArrowInvalid:  # No decimal holds NaN, an infinity or so many digits.
+        return column
