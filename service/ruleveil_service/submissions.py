@@ -50,7 +50,7 @@ def check_submission(session: Session, caller: Caller, body: object) -> Submissi
         raise DatasetFailed(dataset.id, dataset.read_job.error)
     spec = self_contained_spec(session, caller, request, dataset.id)
     if policy and is_release:
-        _check_binding(policy, spec, dataset)
+        _check_binding(policy, spec)
     columns = {
         "policy_id": policy and policy.id,
         "policy_version": policy and policy.version,
@@ -93,9 +93,8 @@ def _merged_with_policy(policy: Json, given: Json) -> Json:
     return merged
 
 
-def _check_binding(policy: Policy, spec: Json, dataset: Dataset) -> None:
-    transactions = (dataset.read_job.result or {}).get("transactions")
-    if found := list(loosenings(SanitizeSpec.checked(policy.spec), SanitizeSpec.checked(spec), transactions)):
+def _check_binding(policy: Policy, spec: Json) -> None:
+    if found := list(loosenings(SanitizeSpec.checked(policy.spec), SanitizeSpec.checked(spec))):
         raise PolicyLoosened(policy.id, found)
 
 

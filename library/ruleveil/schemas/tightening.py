@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 
-from ruleveil.core.thresholds import exact
 from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil.schemas.views import as_tests
 
 
-def loosenings(policy: SanitizeSpec, job: SanitizeSpec, transactions: int | None) -> Iterator[str]:
-    """`job` has been merged over `policy`. With `transactions`, a share can be compared with a count."""
+def loosenings(policy: SanitizeSpec, job: SanitizeSpec) -> Iterator[str]:
+    """`job` has been merged over `policy`."""
     if policy.unlinks and not job.unlinks:
         yield "the secrecy must stay `unlinked`, which needs a margin above 0 and a hider that can unlink"
-    if policy.has_thresholds and not _has_no_higher_support(policy, job, transactions):
+    if policy.has_thresholds and not _has_no_higher_support(policy, job):
         name = "min_count" if policy.min_count else "min_support"
         yield f"{name} may only go down from {getattr(policy, name):g}"
     for name in ("min_confidence", "max_edits", "max_item_loss"):
@@ -41,13 +40,7 @@ def loosenings(policy: SanitizeSpec, job: SanitizeSpec, transactions: int | None
         yield f"the edits must be of the policy's kinds: {', '.join(sorted(policy.edit_kinds))}"
 
 
-def _has_no_higher_support(policy: SanitizeSpec, job: SanitizeSpec, transactions: int | None) -> bool:
-    if not job.has_thresholds:
-        return False
-    if job.thresholds.absolute == policy.thresholds.absolute:
-        return exact(job.min_support or job.min_count or 0) <= exact(
-            policy.min_support or policy.min_count or 0
-        )
-    if transactions is None or job.rows:
-        return False
-    return job.thresholds.least(transactions) <= policy.thresholds.least(transactions)
+def _has_no_higher_support(policy: SanitizeSpec, job: SanitizeSpec) -> bool:
+    """A share cannot stand for a count: in a slice, or merged with other months, one of them is higher."""
+    bound, asked = policy.thresholds, job.thresholds
+    return job.has_thresholds and asked.absolute == bound.absolute and asked.support <= bound.support

@@ -48,11 +48,17 @@ def test_a_job_tightens_its_policy_and_cannot_drop_its_secrets(api, example):
     policy = save(api, SPEC | {"protect": ["c"], "options": {}})
     more = {"itemset": ["c", "d"]}
     job = api.submit(
-        "sanitize", example["id"], policy=policy, min_count=1, hider="mdsrrc", sensitive=[more], protect=[]
+        "sanitize",
+        example["id"],
+        policy=policy,
+        min_support=0.05,
+        hider="mdsrrc",
+        sensitive=[more],
+        protect=[],
     )
     assert job["policy"] == policy
     assert job["spec"] == {
-        "min_count": 1,
+        "min_support": 0.05,
         "min_confidence": 0.3,
         "secrecy": "thresholds",
         "hider": "mdsrrc",
