@@ -342,6 +342,8 @@ class RuleRow(ResultRow):
     leverage: Mapped[float]
     conviction: Mapped[float]
     """Infinite for a rule that always holds."""
+    link: Mapped[float | None]
+    """Null for all of a job's rules, or for none."""
 
 
 class EditRow(ResultRow):

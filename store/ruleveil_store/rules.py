@@ -12,13 +12,12 @@ from sqlalchemy import ColumnElement, Row, bindparam, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from ruleveil.core.model import Model
-from ruleveil.schemas.rule import Rule
+from ruleveil.errors import InvalidSpec
+from ruleveil.schemas.rule import Measure, Rule
 from ruleveil_store import result_rows
 from ruleveil_store.database import find_text
 from ruleveil_store.models import Job, RuleRow
 from ruleveil_store.store import Store
-
-Measure = Literal["support", "confidence", "lift", "leverage", "conviction"]
 
 _FIELDS = tuple(Rule.model_fields)
 _quoted = json.JSONEncoder(ensure_ascii=False).encode
@@ -38,20 +37,31 @@ class RuleFilter(Model):
     min_lift: float | None = None
     min_leverage: float | None = None
     min_conviction: float | None = None
+    min_link: float | None = None
+    """3 leaves out the rules that say no more than a simpler one, or than chance."""
     sort: Measure | Literal["id"] | None = None
-    """By default, the most confident come first, and of those the commonest. `id` gives an even sample."""
+    """By default, the job's own order: the most confident first, unless it has a `sort`. `id` gives an even
+    sample."""
     order: Literal["desc", "asc"] = "desc"
     """The direction of `sort`."""
 
 
 def save_rules(store: Store, bundle: int, rules: Iterable[Sequence[Any]]) -> int:
-    """Each is the values of a `Rule`'s fields, but with an infinite conviction in place of null."""
+    """Each is the values of a `Rule`'s fields, but a null conviction is infinite and a null link NaN."""
     side = lru_cache(2**18)(_side)
-    rows = ((rule_id, side(left), side(right), *measures) for rule_id, left, right, *measures in rules)
+    rows = (
+        (rule_id, side(left), side(right), *measures, None if math.isnan(link) else link)
+        for rule_id, left, right, *measures, link in rules
+    )
     return result_rows.save(store, RuleRow, bundle, rows)
 
 
-def list_rules(bundle: int | None, wanted: RuleFilter) -> result_rows.Listing:
+def list_rules(store: Store, bundle: int | None, wanted: RuleFilter) -> result_rows.Listing:
+    sort = wanted.sort
+    if (sort == "link" or wanted.min_link is not None) and _lacks_links(store, bundle):
+        if wanted.min_link is not None:
+            raise InvalidSpec("min_link: this job measured no links; mine again with `links: true`")
+        sort = None  # They all tie, and a cursor cannot compare nulls.
     left, right = RuleRow.antecedent, RuleRow.consequent
     floors = (
         (RuleRow.support, wanted.min_support),
@@ -59,6 +69,7 @@ def list_rules(bundle: int | None, wanted: RuleFilter) -> result_rows.Listing:
         (RuleRow.lift, wanted.min_lift),
         (RuleRow.leverage, wanted.min_leverage),
         (RuleRow.conviction, wanted.min_conviction),
+        (RuleRow.link, wanted.min_link),
     )
     conditions = [
         *(measure >= floor for measure, floor in floors if floor is not None),
@@ -66,7 +77,12 @@ def list_rules(bundle: int | None, wanted: RuleFilter) -> result_rows.Listing:
         *(_holds(right, item) for item in wanted.consequent),
         *(_holds(left, item) | _holds(right, item) for item in wanted.item),
     ]
-    return result_rows.Listing(RuleRow, bundle, conditions, wanted.sort, wanted.order == "desc")
+    return result_rows.Listing(RuleRow, bundle, conditions, sort, wanted.order == "desc")
+
+
+def _lacks_links(store: Store, bundle: int | None) -> bool:
+    with store.reading() as session:
+        return any(row.link is None for row in result_rows.Listing(RuleRow, bundle).page(session, None, 1))
 
 
 def find_rules(
@@ -92,13 +108,14 @@ def find_rules(
 
 
 def as_rule(row: Row[Any]) -> Rule:
-    _bundle, _position, rule_id, left, right, *measures, conviction = list(row)
+    _bundle, _position, rule_id, left, right, *measures, conviction, link = list(row)
     values = (
         rule_id,
         json.loads(left),
         json.loads(right),
         *measures,
         None if conviction == math.inf else conviction,
+        link,
     )
     return Rule.model_validate(dict(zip(_FIELDS, values, strict=True)))
 

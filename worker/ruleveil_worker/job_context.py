@@ -94,6 +94,8 @@ class JobContext:
         self.products.append("output")
 
     def save_rules(self, found: Rules) -> None:
+        links = found.link  # Far cheaper for all the rules at once.
+
         def rows() -> Iterator[Sequence[object]]:
             # Straight from the arrays: a `Rule` for each would take longer than inserting it.
             for start in range(0, len(found), result_rows.BATCH):
@@ -107,6 +109,7 @@ class JobContext:
                     part.lift,
                     part.leverage,
                     part.conviction,
+                    links[start : start + result_rows.BATCH],
                 )
                 yield from zip(part.ids(), *sides, *(values.tolist() for values in measures), strict=True)
 

@@ -1,6 +1,6 @@
 """Frequent itemsets and association rules."""
 
-from ruleveil.mining.api import frequent_itemsets, mine
+from ruleveil.mining.api import frequent_itemsets, mine, rules_as_asked
 from ruleveil.mining.derive import derive_rules
 from ruleveil.mining.itemsets import Itemsets
 from ruleveil.mining.matrix import Matrix
@@ -17,4 +17,5 @@ __all__ = [
     "derive_rules",
     "frequent_itemsets",
     "mine",
+    "rules_as_asked",
 ]

@@ -10,7 +10,19 @@ from ruleveil._utils.jit import kernel
 from ruleveil.core.progress import Progress
 from ruleveil.mining.conditional import Conditional
 from ruleveil.mining.patterns import Patterns
-from ruleveil.mining.tree import COLUMN, COUNT, PARENT, Children, Tree, child, children_of, overflowed
+from ruleveil.mining.tree import (
+    COLUMN,
+    COUNT,
+    PARENT,
+    ROOM,
+    Children,
+    Tree,
+    child,
+    children_of,
+    fits,
+    overflowed,
+    spare_length,
+)
 
 _BATCH = 1 << 20
 """About this many candidates are held at a time."""
@@ -23,6 +35,7 @@ class _Level(NamedTuple):
     columns: Ints
     counts: Ints
     subsets: Ints  # a row for each itemset: those with one item fewer
+    rooms: Ints
 
     def where(self, kept: Bools) -> "_Level":
         return _Level(*(array[kept] for array in self))
@@ -30,12 +43,17 @@ class _Level(NamedTuple):
 
 def apriori(data: Conditional, min_count: int, tree: Tree, progress: Progress) -> None:
     width = len(data.names)
-    levels = [_Level(np.zeros(width, np.int64), data.names, data.counts, np.zeros((width, 1), np.int32))]
+    longest, rooms = spare_length(tree), tree.nodes[0, ROOM] - tree.costs
+    levels = [
+        _Level(np.zeros(width, np.int64), data.names, data.counts, np.zeros((width, 1), np.int32), rooms)
+    ]
     tree.size[0] += width
-    while len(levels[-1].counts):
+    if overflowed(tree):
+        return
+    while len(levels[-1].counts) and len(levels) < longest:
         progress("itemsets", 1 - 0.8 ** len(levels))  # the number of levels is not known in advance
         frequent = []
-        for candidates in _candidates(levels[-1]):
+        for candidates in _candidates(levels[-1], tree.costs):
             candidates.counts[:] = _count(data.patterns, width, [*levels, candidates])
             frequent.append(candidates.where(candidates.counts >= min_count))
             tree.size[0] += len(frequent[-1].counts)
@@ -45,16 +63,19 @@ def apriori(data: Conditional, min_count: int, tree: Tree, progress: Progress) -
     _store_depth_first(levels, tree)
 
 
-def _candidates(level: _Level) -> Iterator[_Level]:
-    """Each itemset joined with each sibling on its left, unless a subset of the union is infrequent."""
+def _candidates(level: _Level, costs: Ints) -> Iterator[_Level]:
+    """Each itemset joined with each sibling on its left, if the union fits and has no infrequent subset."""
     keys = pack(level.parents, level.columns)
     eldest = np.searchsorted(level.parents, level.parents)
     joins = np.arange(len(keys)) - eldest
     batch_starts = np.flatnonzero(np.diff(np.cumsum(joins) // _BATCH)) + 1
     for batch in np.split(np.arange(len(keys)), batch_starts):
         parents, columns = np.repeat(batch, joins[batch]), level.columns[spans(eldest[batch], joins[batch])]
+        allowed = fits(level.rooms[parents], costs[columns])
+        parents, columns = parents[allowed], columns[allowed]
         subsets = [positions(keys, pack(less[parents], columns)) for less in level.subsets.T]
-        joined = _Level(parents, columns, np.zeros_like(parents), np.array([parents, *subsets], np.int32).T)
+        smaller, rooms = np.array([parents, *subsets], np.int32).T, level.rooms[parents] - costs[columns]
+        joined = _Level(parents, columns, np.zeros_like(parents), smaller, rooms)
         yield joined.where(joined.subsets.min(axis=1) >= 0)
 
 

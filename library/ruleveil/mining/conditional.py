@@ -33,8 +33,11 @@ def new_scratch(width: int) -> Scratch:
 
 
 @kernel
-def reduced(patterns: Patterns, names: Ints, min_count: int, scratch: Scratch) -> Conditional:
-    """Keep the frequent columns, and merge the rows that are then equal."""
+def reduced(patterns: Patterns, names: Ints, min_count: int, scratch: Scratch, spare: int) -> Conditional:
+    """Keep the frequent columns, and merge the rows that are then equal.
+
+    The itemset may take `spare` more items. For just one, the counts suffice and no rows are kept.
+    """
     indptr, columns, weights = patterns
     tally, renamed, seen = scratch
     n_seen = width = 0
@@ -54,7 +57,7 @@ def reduced(patterns: Patterns, names: Ints, min_count: int, scratch: Scratch) -
     for place in range(width):
         column = seen[place]
         renamed[column], new_names[place], counts[place] = place, names[column], tally[column]
-    if width < 2:
+    if width < 2 or spare < 2:
         patterns = Patterns(indptr[:1], columns[:0], weights[:0])
     patterns = project(patterns, renamed, np.int64(2))  # type: ignore[arg-type]
     for place in range(width):

@@ -9,7 +9,7 @@ from ruleveil._utils.jit import kernel
 from ruleveil.core.progress import Progress, silent
 from ruleveil.mining.conditional import Conditional, Scratch, new_scratch, reduced
 from ruleveil.mining.patterns import HASH_FACTOR, Patterns, hash_table, link
-from ruleveil.mining.tree import Tree, add_node, overflowed
+from ruleveil.mining.tree import Tree, add_node, overflowed, spare_length
 
 _PARENT, _COLUMN, _COUNT, _DEPTH, _NEXT = range(5)
 
@@ -35,7 +35,8 @@ def _grow(data: Conditional, min_count: int, tree: Tree, scratch: Scratch, progr
             return
         progress("itemsets", column / width)
         if add_node(tree, parent, data.names[column], data.counts[column]) and column:
-            smaller = reduced(_prefix_paths(fp_tree, column), data.names, min_count, scratch)
+            paths = _prefix_paths(fp_tree, column)
+            smaller = reduced(paths, data.names, min_count, scratch, spare_length(tree))
             if len(smaller.names):
                 _grow(smaller, min_count, tree, scratch, silent)
 

@@ -2,7 +2,7 @@
 
 import json
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Self
@@ -27,10 +27,12 @@ class Matrix:
 
     rows: Transactions
     weights: Ints
+    is_table: bool = False
+    """Whether the transactions are rows of a table, whose sizes say nothing about links."""
 
     @classmethod
-    def of(cls, transactions: Transactions) -> Self:
-        return cls._merged(patterns_of(transactions), transactions.labels)
+    def of(cls, transactions: Transactions, *, is_table: bool = False) -> Self:
+        return replace(cls._merged(patterns_of(transactions), transactions.labels), is_table=is_table)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -58,7 +60,9 @@ class Matrix:
         used = np.flatnonzero(rows.item_counts)
         new_ids = np.cumsum(rows.item_counts > 0, dtype=np.int32) - 1
         return type(self)(
-            Transactions(rows.indptr, new_ids[rows.items], rows.names(used)), changed.weights[kept]
+            Transactions(rows.indptr, new_ids[rows.items], rows.names(used)),
+            changed.weights[kept],
+            self.is_table,
         )
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -72,6 +76,7 @@ class Matrix:
                 items=rows.items,
                 weights=self.weights,
                 labels=labels,
+                is_table=self.is_table,
             )
 
     @classmethod
@@ -83,7 +88,8 @@ class Matrix:
                         f"the matrix is in format {saved['format']}; this version reads {_FORMAT}"
                     )
                 labels = tuple(json.loads(saved["labels"].tobytes()))
-                return cls(Transactions(saved["indptr"], saved["items"], labels), saved["weights"])
+                rows = Transactions(saved["indptr"], saved["items"], labels)
+                return cls(rows, saved["weights"], bool(saved.get("is_table", False)))
         except (zipfile.BadZipFile, KeyError, ValueError) as error:
             raise UnreadableFile("the file is not a saved matrix, or is damaged") from error
 
@@ -99,4 +105,5 @@ class Matrix:
         items = [np.array([ids[label] for label in part.labels], np.int32)[part.items] for part in parts]
         indptr = offsets(np.concatenate([part.lengths for part in parts]))
         weights = np.concatenate([self.weights, np.full(len(batch), sign)])
-        return self._merged(Patterns(indptr, np.concatenate(items), weights), labels)
+        merged = self._merged(Patterns(indptr, np.concatenate(items), weights), labels)
+        return replace(merged, is_table=self.is_table)

@@ -11,14 +11,35 @@ from ruleveil.core.progress import Progress, silent
 from ruleveil.mining.bitsets import mine_bitsets, suits_bitsets
 from ruleveil.mining.conditional import Conditional, Scratch, new_scratch, reduced
 from ruleveil.mining.patterns import Links, Patterns, cell_rows, link
-from ruleveil.mining.tree import Tree, add_node, overflowed
+from ruleveil.mining.tree import Tree, add_node, overflowed, spare_length
 
 _PROGRESS_STEPS = 20
+_STEPS_PER_CELL = 10
+"""Following a link to one cell takes about as long as intersecting this many words."""
+_STEPS_PER_MATRIX = 50_000
+_LONG_ROWS_STEPS = 200_000_000
+_MAX_ROOT_WORDS = 1 << 20
 
 
 def matrix_apriori(matrix: Conditional, min_count: int, tree: Tree, progress: Progress = silent) -> None:
+    """Fill the tree. The work of counting all pairs is known in advance, so too much is refused at once."""
+    width, lengths = len(matrix.names), np.diff(matrix.patterns.indptr).astype(np.float64)
+    words = len(lengths) // 64 + 8
+    by_links, by_bits = _STEPS_PER_CELL * (lengths * (lengths - 1)).sum() / 2, words * width**2 / 2
+    has_long_rows = by_links > max(_LONG_ROWS_STEPS, 8 * by_bits) and width * words <= _MAX_ROOT_WORDS
+    if spare_length(tree) > 1 and (by_bits if has_long_rows else by_links) > tree.steps[0]:
+        tree.steps[0] = -1
+    elif has_long_rows:
+        progress("itemsets", 0)
+        mine_bitsets(matrix, min_count, tree)
+    else:
+        _mine_linked(matrix, min_count, tree, progress)
+
+
+def _mine_linked(matrix: Conditional, min_count: int, tree: Tree, progress: Progress = silent) -> None:
     """Add the descendants of the tree's last node."""
     width, parent = len(matrix.names), int(tree.size[0]) - 1
+    tree.steps[0] -= _STEPS_PER_MATRIX + _STEPS_PER_CELL * len(matrix.patterns.columns)
     links, scratch = link(matrix.patterns, width), new_scratch(width)
     column = 0
     while column < width and not overflowed(tree):
@@ -26,7 +47,7 @@ def matrix_apriori(matrix: Conditional, min_count: int, tree: Tree, progress: Pr
         stop = width if progress is silent else min(width, column + 1 + width // _PROGRESS_STEPS)
         column, sparse = _mine_columns(matrix, links, scratch, min_count, tree, parent, column, stop)
         if sparse is not None:
-            matrix_apriori(sparse, min_count, tree)
+            _mine_linked(sparse, min_count, tree)
 
 
 @kernel
@@ -45,8 +66,10 @@ def _mine_columns(
     Stops early at a column whose matrix does not suit bitsets, and returns that matrix too.
     """
     for column in range(start, stop):
-        if add_node(tree, parent, matrix.names[column], matrix.counts[column]):
-            smaller = reduced(_prefixes(matrix.patterns, links, column), matrix.names, min_count, scratch)
+        if not overflowed(tree) and add_node(tree, parent, matrix.names[column], matrix.counts[column]):
+            prefixes = _prefixes(matrix.patterns, links, column)
+            tree.steps[0] -= _STEPS_PER_CELL * (len(prefixes.columns) + len(prefixes.weights))
+            smaller = reduced(prefixes, matrix.names, min_count, scratch, spare_length(tree))
             if not suits_bitsets(smaller):
                 return column + 1, smaller
             mine_bitsets(smaller, min_count, tree)

@@ -1,6 +1,7 @@
 """Association rules, as arrays."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
@@ -12,7 +13,7 @@ import numpy as np
 from ruleveil._utils.arrays import Bools, Floats, Ints
 from ruleveil.core.measures import RuleCounts
 from ruleveil.mining.itemsets import Itemsets
-from ruleveil.schemas.rule import Rule, csv_lines
+from ruleveil.schemas.rule import Measure, Rule, csv_lines
 
 _BATCH = 1 << 14
 
@@ -25,6 +26,8 @@ class Rules:
     itemset: Ints
     antecedent: Ints
     consequent: Ints
+    linker: "Callable[[Rules], Floats] | None" = None
+    """Measures links, which needs the transactions."""
 
     def __len__(self) -> int:
         return len(self.itemset)
@@ -34,12 +37,20 @@ class Rules:
 
     def __iter__(self) -> Iterator[Rule]:
         for start in range(0, len(self), _BATCH):
+            if start:  # Links are cheaper all at once, but many readers want only the first few rules.
+                _ = self.link
             yield from self.take(slice(start, start + _BATCH))._records()
 
     def take(self, indices: Ints | Bools | slice) -> Self:
-        return type(self)(
-            self.itemsets, self.itemset[indices], self.antecedent[indices], self.consequent[indices]
-        )
+        parts = self.itemset[indices], self.antecedent[indices], self.consequent[indices]
+        taken = type(self)(self.itemsets, *parts, self.linker)
+        if "link" in vars(self):
+            vars(taken)["link"] = self.link[indices]
+        return taken
+
+    def sorted_by(self, measure: Measure) -> Self:
+        """The highest first. Rules that tie keep their order."""
+        return self.take(np.argsort(-getattr(self, measure), kind="stable"))
 
     @cached_property
     def counts(self) -> Ints:
@@ -70,6 +81,11 @@ class Rules:
     def conviction(self) -> Floats:
         return self.measures.conviction
 
+    @cached_property
+    def link(self) -> Floats:
+        """NaN if links were not measured."""
+        return self.linker(self) if self.linker else np.full(len(self), np.nan)
+
     def ids(self) -> list[str]:
         """A name for each rule that depends only on the labels of its two sides."""
         left, right = self.itemsets.side_keys
@@ -84,8 +100,9 @@ class Rules:
         sides = self.itemsets.names(self.antecedent), self.itemsets.names(self.consequent)
         measures = self.counts, self.support, self.confidence, self.lift, self.leverage
         convictions = [None if value == np.inf else value for value in self.conviction.tolist()]
+        links = [None if math.isnan(value) else value for value in self.link.tolist()]
         fields = tuple(Rule.model_fields)
         for values in zip(
-            self.ids(), *sides, *(array.tolist() for array in measures), convictions, strict=True
+            self.ids(), *sides, *(array.tolist() for array in measures), convictions, links, strict=True
         ):
             yield Rule(**dict(zip(fields, values, strict=True)))

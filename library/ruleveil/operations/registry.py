@@ -27,7 +27,7 @@ from ruleveil.schemas.sharing_specs import (
     RandomizeSpec,
     ShareRulesSpec,
 )
-from ruleveil.schemas.spec import HidingSpec, ItemsetSpec, MineSpec, PreviewSpec, SanitizeSpec
+from ruleveil.schemas.spec import HidingSpec, ItemsetSpec, MineRequest, MineSpec, PreviewSpec, SanitizeSpec
 
 SpecT = TypeVar("SpecT", bound=Model)
 ResultT = TypeVar("ResultT")
@@ -147,11 +147,11 @@ def _comparison_headline(comparison: Comparison) -> Headline:
     return {"best": comparison.best and comparison.best.hider, "hiders": len(comparison.ranking)}
 
 
-MINE: Operation[MineSpec, MinedRules] = register(
+MINE: Operation[MineRequest, MinedRules] = register(
     Operation(
         kind="mine",
         description="Find a dataset's rules.",
-        spec=MineSpec,
+        spec=MineRequest,
         report=None,
         function="ruleveil:mine",
         products=("rules",),

@@ -4,8 +4,11 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator
+from typing import Literal
 
 from ruleveil.core.model import Model
+
+Measure = Literal["support", "confidence", "lift", "leverage", "conviction", "link"]
 
 
 class Rule(Model):
@@ -29,6 +32,9 @@ class Rule(Model):
     """Support less the support that independent sides would have."""
     conviction: float | None
     """How many times as often the rule would fail if the sides were independent. Null if it never fails."""
+    link: float | None = None
+    """How far the least needed item meets the other side beyond chance, as a z score. At 3 or less, the rule
+    says no more than a simpler one. Null if it was not measured."""
 
 
 _FIELDS = tuple(Rule.model_fields)

@@ -9,12 +9,14 @@ from ruleveil.catalogue.hider import INVENTING, EditKind, Feature
 from ruleveil.core.model import Model
 from ruleveil.core.thresholds import Thresholds, exact
 from ruleveil.schemas.marks import ByColumn, Cohesion, Item, Products, RuleById, Sensitive
+from ruleveil.schemas.rule import Measure
 from ruleveil.schemas.views import Conditions, ViewSpec
 
 Miner = Literal["matrix-apriori", "apriori", "fp-growth"]
 
 Secrecy = Literal["unlinked", "thresholds"]
 
+_MAX_GLOBS = 1000
 _ONE_SUPPORT = "give exactly one of min_support (a share) and min_count (a number)"
 
 
@@ -62,6 +64,52 @@ class MineSpec(ItemsetSpec):
     def thresholds(self) -> Thresholds:
         support = super().thresholds
         return Thresholds(support.support, exact(self.min_confidence), support.absolute)
+
+
+class ItemsetRequest(ItemsetSpec):
+    """Which frequent itemsets to list."""
+
+    max_length: int | None = Field(None, ge=1, lt=2**31)
+    """The most items in an itemset."""
+    items: list[Item] = Field([], max_length=_MAX_GLOBS)
+    """Only these items, each an exact name or a glob. By default, all."""
+
+
+class RuleLimits(Model):
+    """Which rules to look for. No spec for hiding has these: a pattern's other rules would stay visible."""
+
+    max_length: int | None = Field(None, ge=2, lt=2**31, examples=[3])
+    """The most items in a rule, on both sides together."""
+    max_antecedent: int | None = Field(None, ge=1, lt=2**31)
+    """The most items on the left."""
+    max_consequent: int | None = Field(None, ge=1, lt=2**31)
+    """The most items on the right."""
+    antecedent_items: list[Item] = Field([], max_length=_MAX_GLOBS)
+    """Only these items may stand on the left, each an exact name or a glob. By default, all may."""
+    consequent_items: list[Item] = Field([], max_length=_MAX_GLOBS)
+    """Only these items may stand on the right, each an exact name or a glob. By default, all may."""
+
+
+class MineRequest(RuleLimits, MineSpec):
+    """Which rules to list, and in what order."""
+
+    min_link: float | None = Field(None, examples=[3])
+    """The least link. 3 leaves out the rules that say no more than a simpler one, or than chance."""
+    sort: Measure = "confidence"
+    """The measure whose highest values come first."""
+    links: bool | None = None
+    """Whether to measure links. By default they are, unless that would take much longer than saving the
+    rules and neither `min_link` nor `sort` needs them."""
+
+    @model_validator(mode="after")
+    def _has_links_if_needed(self) -> Self:
+        if self.links is False and self.needs_links:
+            raise ValueError("min_link and sorting by link need links, so leave out `links: false`")
+        return self
+
+    @property
+    def needs_links(self) -> bool:
+        return bool(self.links) or self.min_link is not None or self.sort == "link"
 
 
 class HidingSpec(MineSpec):

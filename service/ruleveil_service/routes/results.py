@@ -44,7 +44,8 @@ def list_rules(
     request: Request, caller: Reader, job_id: str, query: Annotated[RuleQuery, Query()]
 ) -> Page[Rule] | Response:
     """The rules that a job found, filtered and sorted."""
-    listing = rules.list_rules(require_product("rules", caller.find(Job, job_id), caller).bundle, query)
+    job = require_product("rules", caller.find(Job, job_id), caller)
+    listing = rules.list_rules(caller.store, job.bundle, query)
     if _wants("csv", query.format, request):
         _record(request, caller, "rules.downloaded", job_id)
         return _csv_file("rules.csv", csv_lines(map(rules.as_rule, all_result_rows(caller.store, listing))))

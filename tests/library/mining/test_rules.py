@@ -136,7 +136,7 @@ def test_take():
 def test_rules_from_itemsets_mined_at_a_lower_support():
     itemsets = frequent_itemsets(Transactions.from_baskets(EXAMPLE_A), min_count=2)
     rules = derive_rules(itemsets, Thresholds(Fraction(1, 3), Fraction(2, 5)), 100)
-    assert list(rules) == list(mined(EXAMPLE_A, min_count=3, min_confidence=0.4))
+    assert list(rules) == list(mined(EXAMPLE_A, min_count=3, min_confidence=0.4, links=False))
     with pytest.raises(InvalidSpec, match="mined at a count of 2"):
         derive_rules(itemsets, Thresholds(Fraction(1), absolute=True), 100)
 

@@ -32,7 +32,7 @@ def test_mining_by_levels_is_plain_mining(seed):
     spec = MineSpec(min_count=seed + 1, min_confidence=0.4)
     itemsets = mine_by_levels(Counter(data).counts, data.labels, data.n, spec, batch=7)
     assert dict(itemsets) == brute_itemsets(baskets, seed + 1)
-    assert by_id(rules_of(itemsets, spec)) == by_id(ruleveil.mine(data, spec))
+    assert by_id(rules_of(itemsets, spec)) == by_id(ruleveil.mine(data, spec, links=False))
     with pytest.raises(BudgetExceeded):
         mine_by_levels(
             Counter(data).counts, data.labels, data.n, spec.model_copy(update={"max_itemsets": 20}), 7

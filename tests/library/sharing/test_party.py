@@ -77,7 +77,7 @@ def errors_of(*processes):
 
 
 def assert_all_have_the_rules_of(pooled, **thresholds):
-    ruleveil.mine(pooled, **thresholds).write_csv("pooled.csv")
+    ruleveil.mine(pooled, links=False, **thresholds).write_csv("pooled.csv")
     expected = sorted(rows_of("pooled.csv"))
     assert len(expected) > 10
     assert all(sorted(rows_of(f"{name}-rules.csv")) == expected for name in NAMES)

@@ -189,7 +189,7 @@ def test_private_mining_is_plain_mining(stack, api, command, groceries):
 
 def test_fakes_level_the_counts_and_leave_the_rules_exact(client, groceries):
     rules, figures = private.mine_with_fakes(groceries, SPEC, client, 5)
-    assert by_id(rules) == by_id(ruleveil.mine(groceries, SPEC))
+    assert by_id(rules) == by_id(ruleveil.mine(groceries, SPEC, links=False))
     [baskets] = client.uploads
     counts = Counter(token for basket in baskets for token in basket)
     assert (len(counts), len(baskets)) == (169, 9835 + figures.fake_transactions)
@@ -208,7 +208,7 @@ def test_no_real_transaction_holds_a_whole_group(groceries):
 
 def test_bloom_filters_miss_nothing_and_their_false_positives_are_counted(client, groceries):
     spec = MineSpec(min_support=0.04, min_confidence=0.2)
-    plain = ruleveil.mine(groceries, spec)
+    plain = ruleveil.mine(groceries, spec, links=False)
     rates = []
     for bits in (32, 65536):
         rules, figures = private.mine_with_bloom(groceries, spec, client, bits)

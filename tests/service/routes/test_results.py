@@ -4,6 +4,9 @@ import math
 
 import pytest
 
+from ruleveil.core.transactions import Transactions
+from ruleveil.mining import mine
+from tests.deployment import problem
 from tests.support import brute_rules, random_baskets
 
 # Names that are parts of one another, or that mean something to SQL, JSON or a spreadsheet.
@@ -40,7 +43,7 @@ def test_a_filter_matches_whole_items_exactly(mined, item):
     assert api.entries(path, item=[item, "thé"]) == both
 
 
-@pytest.mark.parametrize("measure", ["support", "confidence", "lift", "leverage", "conviction"])
+@pytest.mark.parametrize("measure", ["support", "confidence", "lift", "leverage", "conviction", "link"])
 @pytest.mark.parametrize("order", ["asc", "desc"])
 def test_sorted_pages_miss_and_repeat_nothing_among_ties(mined, measure, order):
     api, path, rules = mined
@@ -52,6 +55,22 @@ def test_sorted_pages_miss_and_repeat_nothing_among_ties(mined, measure, order):
     expected = sorted((rule for rule in rules if value(rule) >= floor), key=value, reverse=order == "desc")
     assert len(expected) > 34
     assert api.entries(path, sort=measure, order=order, limit=17, **{f"min_{measure}": floor}) == expected
+
+
+def test_a_job_takes_the_limits_and_keeps_its_order(mined):
+    api, path, _ = mined
+    spec = SPEC | {"max_length": 3, "consequent_items": ["milk*"], "sort": "link", "min_link": -0.5}
+    job = api.run("mine", api.read(path.removesuffix("/rules"))["dataset"], **spec)
+    expected = [rule.model_dump(mode="json") for rule in mine(Transactions.from_baskets(BASKETS), **spec)]
+    assert api.entries(job["links"]["rules"]) == expected != []
+
+
+def test_rules_without_links_list_but_cannot_be_filtered_by_them(mined):
+    api, path, rules = mined
+    job = api.run("mine", api.read(path.removesuffix("/rules"))["dataset"], links=False, **SPEC)
+    path = job["links"]["rules"]
+    assert api.entries(path, sort="link", limit=40) == [rule | {"link": None} for rule in rules]
+    problem(api.get(path, params={"min_link": 3}), 422, "invalid_spec")
 
 
 def test_rules_can_be_paged_by_id(mined):
