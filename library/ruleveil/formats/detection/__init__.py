@@ -101,7 +101,7 @@ def _evidence(sample: Sample) -> Iterator[Evidence]:
 def _clear_reading(sample: Sample) -> ReadOptions | None:
     """The first detector to find anything decides, if it is sure."""
     first = next(_evidence(sample), None)
-    return _with(sample.options, **first.choices) if first and first.is_clear else None
+    return first.applied(sample.options) if first and first.is_clear else None
 
 
 def _question(container: Container, sample: Sample, cause: str) -> AmbiguousFile:

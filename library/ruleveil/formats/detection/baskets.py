@@ -78,7 +78,7 @@ def _spacing(sample: Sample, slots: list[int], step: int = 1) -> dict[str, Any]:
     ignored = list(dict.fromkeys([*sample.options.ignore_items, *_padding(sample, slots)]))
     return {
         "ignore_items": ignored,
-        "cells_per_item": sample.options.cells_per_item or (step if step > 1 else None),
+        "cells_per_item": step if step > 1 else None,
     }
 
 

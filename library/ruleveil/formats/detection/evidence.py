@@ -8,7 +8,7 @@ from typing import Any
 from ruleveil.formats import words
 from ruleveil.formats.detection.sample import Columns, Sample
 from ruleveil.formats.frame import listed
-from ruleveil.schemas.read_options import Layout
+from ruleveil.schemas.read_options import Layout, ReadOptions
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,11 @@ class Evidence:
     """What speaks for it."""
     is_clear: bool
     """Whether it may be used without asking."""
+
+    def applied(self, options: ReadOptions) -> ReadOptions:
+        """Lists of columns or items grow, and any other option that was given stands."""
+        given = options.model_dump(exclude_defaults=True, exclude={"other_columns", "ignore_items"})
+        return options.model_copy(update=self.choices | given)
 
     @property
     def answer(self) -> dict[str, Any]:
@@ -49,7 +54,7 @@ def reading(
 ) -> Evidence:
     choices = {
         "layout": layout,
-        "transaction": sample.names(sample.key or key),
+        "transaction": sample.names(key),
         "other_columns": sample.names([*sample.others, *sorted(sides - {*key})]),
         "item": sample.options.item,
     }

@@ -46,7 +46,7 @@ def _is_header(top: TopRow, options: ReadOptions) -> bool:
     if top.is_header():
         return True
     is_title = options.skip_rows is None and re.match(_TITLE, " ".join(top.row))
-    if top.is_new and not (options.item or options.transaction) and (is_title or top.is_stranger()):
+    if top.is_new and (is_title or top.is_stranger()):
         raise AmbiguousFile(
             f"{top} may be a title, a header or data; set `header` to true or false, "
             "or `skip_rows` to the number of rows above the data"

@@ -1,6 +1,8 @@
 """Detectors of how cells are written: a quantity or `.0` with an item's name, and a table's decimal mark."""
 
 from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,21 +15,23 @@ from ruleveil.formats.frame import Frame
 from ruleveil.formats.item_names import STYLES, without_point_zero, without_quantity
 from ruleveil.formats.layouts import packing
 from ruleveil.formats.texts import Texts
-from ruleveil.schemas.read_options import Quantities, ReadOptions
+from ruleveil.schemas.read_options import Layout, Quantities, ReadOptions
 
 _PACKED_ROWS = 20_000
 
 
 def spelling_choices(frame: Frame, options: ReadOptions) -> dict[str, Any]:
-    if options.layout == "onehot" or are_nested(options):
+    for_names = {"quantities": _quantity_style, "whole_numbers": _has_point_zero}
+    for_numbers = {"decimal": partial(_decimal_mark, delimiter=options.delimiter)}
+    by_layout: dict[Layout | None, Mapping[str, Callable[[Texts], object]]] = {
+        "basket": for_names,
+        "long": for_names,
+        "table": for_numbers,
+    }
+    if options.layout not in by_layout or are_nested(options):
         return {}
-    cells = _written_cells(frame, options)
-    if options.layout == "table":
-        return {"decimal": options.decimal or _decimal_mark(cells, options.delimiter)}
-    choices: dict[str, Any] = {"quantities": options.quantities or _quantity_style(cells)}
-    if options.whole_numbers is None and len(without_point_zero(cells).encoded()[1]) < len(cells):
-        choices["whole_numbers"] = True
-    return choices
+    cells, detectors = _written_cells(frame, options), by_layout[options.layout]
+    return {name: detect(cells) for name, detect in detectors.items() if getattr(options, name) is None}
 
 
 def _written_cells(frame: Frame, options: ReadOptions) -> Texts:
@@ -79,6 +83,11 @@ def _has_quantities(written: Texts, style: Quantities) -> bool:
             "if they do, or to none if the number is part of the name"
         )
     return False
+
+
+def _has_point_zero(written: Texts) -> bool | None:
+    """Whether some code is written both as `101` and as `101.0`."""
+    return len(without_point_zero(written).encoded()[1]) < len(written) or None
 
 
 def _decimal_mark(cells: Texts, delimiter: str | None) -> str | None:
