@@ -42,5 +42,6 @@ def loosenings(policy: SanitizeSpec, job: SanitizeSpec) -> Iterator[str]:
 
 def _has_no_higher_support(policy: SanitizeSpec, job: SanitizeSpec) -> bool:
     """A share cannot stand for a count: in a slice, or merged with other months, one of them is higher."""
-    bound, asked = policy.thresholds, job.thresholds
-    return job.has_thresholds and asked.absolute == bound.absolute and asked.support <= bound.support
+    if not job.has_thresholds or job.thresholds.absolute != policy.thresholds.absolute:
+        return False
+    return job.thresholds.support <= policy.thresholds.support
