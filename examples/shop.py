@@ -5,7 +5,7 @@ python examples/shop.py FOLDER    writes these files:
 shop.csv                     baskets
 january.csv, february.csv    order lines with descriptions; each holds the year so far
 products.csv                 the catalogue, with the shop's own brand
-2025-01.csv to 2025-03.csv   each month's order lines, with item codes alone
+2025-01.csv, 2025-02.csv     each month's order lines, with item codes alone
 2025-02-corrected.csv        February with the orders that one store reported late
 """
 
@@ -187,4 +187,4 @@ if __name__ == "__main__":
     write_order_lines(folder / "january.csv", months=1)
     write_order_lines(folder / "february.csv", months=2)
     write_catalogue(folder / "products.csv")
-    write_months(folder, months=3)
+    write_months(folder, months=2)

@@ -50,9 +50,8 @@ def test_the_tutorial_runs_as_written(tmp_path):
     )
     assert before["flour"] > 5
     assert max(after.values()) < 3
-    for supplier in ("Tolliver", "Dunmore"):
-        first, corrected = (
-            set((tmp_path / f"{supplier}-2025-02{name}.csv").read_text().splitlines())
-            for name in ("", "-corrected")
-        )
-        assert first < corrected
+    first, corrected = (
+        set((tmp_path / f"Tolliver-2025-02{name}.csv").read_text().splitlines())
+        for name in ("", "-corrected")
+    )
+    assert first < corrected

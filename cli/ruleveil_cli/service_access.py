@@ -56,7 +56,7 @@ class Service:
                 notes = [
                     "If that release was never sent, withdraw it:",
                     f"  {self.command('jobs', 'withdraw', earlier[1])}",
-                    "This copy can then be released:",
+                    "Then try this copy again:",
                     f"  {self.command('jobs', *again)}",
                 ]
             if notes:

@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import shlex
+import signal
 from collections import Counter
 from pathlib import Path
 
@@ -71,9 +72,21 @@ def test_a_pipeline_releases_without_seeing_a_secret(run, api):
     [[release, _, version, _, digest]] = cells(run("recipients releases Acme"))
     assert (release, version, digest) == (job["id"], "1", job["result"]["output_sha256"])
 
-    refused = run(f"{FOR_ACME} --report r.json", "write download")
-    assert (refused.code, len(api.entries("/v1/datasets"))) == (2, 1)
-    assert "`read`" in refused.err
+
+@pytest.mark.parametrize(
+    ("option", "scope"), [("--report r.json", "`read`"), ("--policy feed", "`read`"), ("--erase", "`delete`")]
+)
+def test_what_a_pipeline_may_not_do_is_refused_before_the_upload(run, api, option, scope):
+    refused = run(f"{FOR_ACME} {option}", "write download")
+    assert (refused.code, api.entries("/v1/datasets")) == (2, [])
+    assert scope in refused.err
+
+
+def test_an_interrupted_pipeline_names_the_upload_that_it_cannot_erase(run, api, monkeypatch):
+    monkeypatch.setattr(Client, "wait", lambda *_, **__: signal.raise_signal(signal.SIGTERM))
+    ran = run(FOR_ACME, "write download")
+    assert ran.code == 130
+    assert api.entries("/v1/datasets")[0]["id"] in ran.err
 
 
 @pytest.mark.parametrize("scopes", ["write download", None])

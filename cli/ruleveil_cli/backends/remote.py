@@ -10,7 +10,7 @@ from typing import Any
 
 from ruleveil._utils.atomic_files import whole_or_absent
 from ruleveil.catalogue.hider import HiderInfo
-from ruleveil.client import Client, Dataset, Job
+from ruleveil.client import Client, Dataset, Job, Outage, Refused
 from ruleveil.client.base import as_fields
 from ruleveil.core.progress import Progress
 from ruleveil.errors import InvalidSpec, RuleveilError, UnknownRule
@@ -22,7 +22,7 @@ from ruleveil.schemas.spec import MineSpec
 from ruleveil_cli.backends.base import CatalogueFile, Finished, OpenedFile, Sanitized
 from ruleveil_cli.failures import APPROVAL_REQUIRED, NOT_HIDDEN_CODES
 from ruleveil_cli.service_access import Service
-from ruleveil_cli.terminal import progress_bar
+from ruleveil_cli.terminal import complain, progress_bar
 
 _DEFAULT_RECIPIENT = "default"
 
@@ -40,8 +40,12 @@ class RemoteBackend:
         return self.service.client
 
     @cached_property
+    def scopes(self) -> list[str]:
+        return self.client.scopes()
+
+    @property
     def shows_secrets(self) -> bool:
-        return "read" in self.client.scopes()
+        return "read" in self.scopes
 
     @property
     def is_addressed(self) -> bool:
@@ -58,6 +62,12 @@ class RemoteBackend:
 
     @contextmanager
     def opened(self, file: Path, reading: ReadOptions, *, keep: bool = False) -> Iterator[OpenedFile]:
+        self._check_before_upload(erases=not keep)
+        with _term_as_interrupt(), progress_bar("uploading") as progress, ExitStack() as erasure:
+            dataset = erasure.enter_context(self.client.uploaded(file, reading, keep=keep, progress=progress))
+            yield _RemoteFile(self, dataset, progress, erasure.close if keep else None)
+
+    def _check_before_upload(self, *, erases: bool) -> None:
         if self.catalogue:
             error = InvalidSpec("--catalogue is for local work; a service uses the catalogue that it holds")
             item = ["--item", self.catalogue.item] if self.catalogue.item else []
@@ -65,9 +75,10 @@ class RemoteBackend:
                 f"To upload it: {self.service.command('catalogues', 'upload', self.catalogue.path, *item)}"
             )
             raise error
-        with _term_as_interrupt(), progress_bar("uploading") as progress, ExitStack() as erasure:
-            dataset = erasure.enter_context(self.client.uploaded(file, reading, keep=keep, progress=progress))
-            yield _RemoteFile(self, dataset, progress, erasure.close if keep else None)
+        if erases and "delete" not in self.scopes:
+            raise Refused("this erases its upload, so it needs a key with the scope `delete`", "forbidden")
+        if not self.address.get("policy", "pol_").startswith("pol_") and not self.shows_secrets:
+            raise Refused("a key without the scope `read` must give --policy an id", "forbidden")
 
 
 @contextmanager
@@ -76,6 +87,10 @@ def _term_as_interrupt() -> Iterator[None]:
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
+    except KeyboardInterrupt as interrupt:
+        for note in getattr(interrupt, "__notes__", ()):
+            complain(note)
+        raise
     finally:
         signal.signal(signal.SIGTERM, usual)
 
@@ -132,10 +147,14 @@ class _RemoteFile:
     def _say_where_it_failed(self, error: RuleveilError, job: Job) -> None:
         command = self.backend.service.command
         error.add_note(f"The service keeps the job {job.id} and its upload {job.dataset}.")
-        if error.code in NOT_HIDDEN_CODES:
+        if not self.backend.shows_secrets and not isinstance(error, Outage) and error.code != "job_cancelled":
+            is_exposed = error.code in NOT_HIDDEN_CODES
+            error.args = (
+                "a secret could not be hidden, so there is no copy" if is_exposed else "the job failed",
+            )
+            error.add_note(f"A key with the scope `read` can see why: {command('jobs', 'report', job.id)}")
+        elif error.code in NOT_HIDDEN_CODES:
             error.add_note(f"To read its report: {command('jobs', 'report', job.id)}")
-        elif not self.backend.shows_secrets:
-            error.add_note(f"To read the detail: {command('jobs', 'report', job.id)}")
         error.add_note(f"To erase them: {command('datasets', 'delete', job.dataset)}")
 
     def _sanitize_and_erase(self, job: Job, output: Path) -> Sanitized:

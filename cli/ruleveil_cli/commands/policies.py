@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ruleveil.errors import RuleveilError
+from ruleveil.errors import InvalidSpec, RuleveilError
 from ruleveil.schemas.merge import Fields
 from ruleveil_cli.options import with_service, with_spec
 from ruleveil_cli.service_access import Service
@@ -21,6 +21,8 @@ Name = Annotated[str, typer.Argument(help="The policy's name or id.")]
 @with_spec
 def save(name: Name, *, fields: Fields, service: Service) -> None:
     """Save a spec as a policy, or as the next version of the one with this name. It replaces all of it."""
+    if not fields.get("sensitive"):
+        raise InvalidSpec("a policy needs a secret: give --hide-products, --hide, or a --spec that has one")
     client = service.client
     try:
         old = client.policy(name)

@@ -156,7 +156,8 @@ def test_postgresql_gets_back_the_types_that_it_gave(sanitize, database):
 
 def test_a_numeric_loses_no_digit_and_one_that_no_decimal_holds_stays_text(database):
     query = f"""SELECT * FROM (VALUES (1.5::numeric(6, 3), 1.5, 1.5, 1.5, 1200::numeric(2, -2)),
-        (NULL::numeric(6, 3), -0.00125, 'NaN', 1{"0" * 40}, NULL)) AS t (declared, free, nan, long, rounded)"""
+        (NULL::numeric(6, 3), -0.00125, 'NaN', 1{"0" * 40}, NULL))
+        AS t (declared, free, nan, long, rounded)"""
     with adbc.connect(database) as connection, connection.cursor() as cursor:
         cursor.execute(query)
         table = as_sent(cursor)
