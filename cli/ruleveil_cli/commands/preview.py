@@ -30,6 +30,9 @@ def preview(
         bool | None,
         typer.Option(help="Count rules at several thresholds. By default, only if no rule is to be hidden."),
     ] = None,
+    max_length: Annotated[
+        int | None, typer.Option(help="In the grid, count only rules of at most this many items.")
+    ] = None,
     as_json: AsJson = False,
     *,
     fields: Fields,
@@ -37,7 +40,9 @@ def preview(
     backend: Backend,
 ) -> None:
     """Count rules at several thresholds, and show what a spec would select and must cost."""
-    spec = PreviewSpec.checked(merge_specs(backend.policy(), fields | given(grid=grid)))
+    spec = PreviewSpec.checked(
+        merge_specs(backend.policy(), fields | given(grid=grid, max_length=max_length))
+    )
     with backend.opened(file, reading) as data:
         found = data.run(PREVIEW, spec).result
     if as_json:
@@ -45,16 +50,17 @@ def preview(
         return
     describe_file(data.summary)
     if found.grid:
-        _describe_grid(found)
+        _describe_grid(found, spec)
     if found.products:
         _describe_products(found)
     if found.selected or (spec.sensitive and not found.products):
         _describe_rules(found, spec)
 
 
-def _describe_grid(found: Preview) -> None:
+def _describe_grid(found: Preview, spec: PreviewSpec) -> None:
     rows = [list(cells) for _, cells in groupby(found.grid, attrgetter("min_support"))]
-    say("Rules by minimum support (rows) and confidence (columns):")
+    short = f" of up to {spec.max_length} items" if spec.max_length else ""
+    say(f"Rules{short} by minimum support (rows) and confidence (columns):")
     table(
         ["Support", *(percent(cell.min_confidence) for cell in rows[0])],
         (
@@ -62,6 +68,8 @@ def _describe_grid(found: Preview) -> None:
             for row in rows
         ),
     )
+    if not spec.max_length and any(cell.rules is None for cell in found.grid):
+        say("Where there are too many, `--max-length 3` counts or mines only the short rules.")
 
 
 def _describe_products(found: Preview) -> None:

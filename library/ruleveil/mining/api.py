@@ -136,7 +136,7 @@ def run_miner(
     itemsets = Itemsets(*found, column_items, labels, n, min_count)
     if others is None:
         return itemsets
-    return replace(itemsets, counts=itemsets.counts + count_in(project(others, column_of, 1), itemsets))
+    return replace(itemsets, counts=itemsets.counts + count_in(others, itemsets))
 
 
 def _rows_of(data: Minable) -> Transactions:

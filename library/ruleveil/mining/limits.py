@@ -13,8 +13,8 @@ from ruleveil.errors import UnknownItem
 from ruleveil.mining.tree import ANY_NUMBER, room_of
 from ruleveil.schemas.spec import RuleLimits
 
-_LEAST_STEPS = 2_000_000_000
-_STEPS_PER_CELL = 500
+_LEAST_STEPS = 4_000_000_000
+_STEPS_PER_CELL = 1000
 
 
 @dataclass(frozen=True, eq=False)

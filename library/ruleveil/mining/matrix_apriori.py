@@ -24,9 +24,9 @@ _MAX_ROOT_WORDS = 1 << 20
 def matrix_apriori(matrix: Conditional, min_count: int, tree: Tree, progress: Progress = silent) -> None:
     """Fill the tree. The work of counting all pairs is known in advance, so too much is refused at once."""
     width, lengths = len(matrix.names), np.diff(matrix.patterns.indptr).astype(np.float64)
-    words = len(lengths) // 64 + 8
-    by_links, by_bits = _STEPS_PER_CELL * (lengths * (lengths - 1)).sum() / 2, words * width**2 / 2
-    has_long_rows = by_links > max(_LONG_ROWS_STEPS, 8 * by_bits) and width * words <= _MAX_ROOT_WORDS
+    words = len(lengths) // 64 + 1
+    by_links, by_bits = _STEPS_PER_CELL * (lengths * (lengths - 1)).sum() / 2, (words + 6) * width**2 / 2
+    has_long_rows = by_links > max(_LONG_ROWS_STEPS, 3 * by_bits) and width * words <= _MAX_ROOT_WORDS
     if spare_length(tree) > 1 and (by_bits if has_long_rows else by_links) > tree.steps[0]:
         tree.steps[0] = -1
     elif has_long_rows:

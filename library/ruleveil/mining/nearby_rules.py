@@ -8,6 +8,7 @@ import numpy as np
 
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.errors import BudgetExceeded
+from ruleveil.mining.limits import Effort
 from ruleveil.mining.mined_data import MinedData
 from ruleveil.mining.rules import Rules
 
@@ -56,7 +57,8 @@ def _mine_lower(mined: MinedData, visible: Rules, depth: Fraction) -> tuple[Frac
     budgets = _budget(len(visible.itemsets), spec.max_itemsets), _budget(len(visible), spec.max_rules)
     for _ in range(_TRIES if depth else 0):
         with suppress(BudgetExceeded):
-            return depth, mined.rules(spec.thresholds.lowered(depth), *budgets)
+            effort = Effort.for_data(mined.data, 1 / _TRIES)
+            return depth, mined.rules(spec.thresholds.lowered(depth), *budgets, effort)
         depth /= 2
     return Fraction(0), visible
 

@@ -1,28 +1,22 @@
 """What a spec would select and must cost, told before anything is hidden."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from ruleveil.core.conditions import BelowThresholds
 from ruleveil.core.progress import Progress, silent
 from ruleveil.core.sensitive_rule import SensitiveRule
-from ruleveil.core.thresholds import Thresholds, exact
-from ruleveil.errors import BudgetExceeded
 from ruleveil.formats import Dataset
 from ruleveil.mining import MinedData
+from ruleveil.operations.rule_grid import rule_grid
 from ruleveil.preparation.job import PreparedJob, prepare
 from ruleveil.preparation.job_input import Catalogue, job_input
 from ruleveil.releases import Background
 from ruleveil.schemas.merge import merge_specs
-from ruleveil.schemas.preview import GridCell, Preview, Selected
+from ruleveil.schemas.preview import Preview, Selected
 from ruleveil.schemas.report import Measures, Sides
 from ruleveil.schemas.spec import PreviewSpec
 from ruleveil.tables import Source
 
-_SUPPORTS = (0.9, 0.8, 0.6, 0.4, 0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001, 0.0005, 0.0002, 0.0001)
-_CONFIDENCES = (0.1, 0.2, 0.5, 0.8, 0.95)
-_GRID_ROWS = 7
-_GRID_BUDGET = 1_000_000
 _LISTED = 100
 
 
@@ -41,7 +35,7 @@ def preview(
     dataset = job_input(data, catalogue, spec.rows)
     mined = MinedData(dataset.transactions, spec)
     progress("counting", 0)
-    grid = _grid(mined, spec) if (not spec.sensitive if spec.grid is None else spec.grid) else []
+    grid = rule_grid(mined, spec) if (not spec.sensitive if spec.grid is None else spec.grid) else []
     if not (spec.has_thresholds or spec.sensitive):
         return Preview(grid=grid)
     progress("selecting", 0)
@@ -85,36 +79,3 @@ def _least_edits(selected: list[Selected]) -> int:
             total += rule.least_edits
             used |= items
     return total
-
-
-def _grid(mined: MinedData, spec: PreviewSpec) -> list[GridCell]:
-    """The lowest supports that can be counted quickly or, if the spec has one, those around it."""
-    data = mined.data
-    own = spec.min_support or (spec.min_count and min(1.0, spec.min_count / data.n))
-    supports = [support for support in _SUPPORTS if support * data.n > 1] or [1.0]
-    if own:
-        lower = [support for support in supports if support < own][: _GRID_ROWS // 2]
-        supports = [*(support for support in supports if support > own), own, *lower]
-    confidences = sorted({*_CONFIDENCES, spec.min_confidence})
-    # If the lowest support is over the budget, the rows find out from the top how far they can go.
-    mined.prefetch(Thresholds(exact(supports[-1])), _GRID_BUDGET)
-    rows = []
-    for support in supports:
-        count = spec.min_count if support == own else None
-        rows.append(list(_grid_row(mined, support, count, confidences)))
-        if all(cell.rules is None for cell in rows[-1]):
-            break
-    return [cell for row in rows[-_GRID_ROWS:] for cell in row]
-
-
-def _grid_row(
-    mined: MinedData, support: float, count: int | None, confidences: list[float]
-) -> Iterator[GridCell]:
-    count = count or Thresholds(exact(support)).min_count(mined.data.n)
-    for confidence in confidences:
-        thresholds = Thresholds(exact(count), exact(confidence), absolute=True)
-        try:
-            rules = len(mined.rules(thresholds, _GRID_BUDGET, _GRID_BUDGET))
-        except BudgetExceeded:
-            rules = None
-        yield GridCell(min_support=support, min_count=count, min_confidence=confidence, rules=rules)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from ruleveil.core.thresholds import Thresholds, exact
 from ruleveil.errors import BudgetExceeded
 from ruleveil.mining import MinedData
+from ruleveil.mining.limits import Effort
 
 CONFIDENCE = 0.2
 _SUPPORTS = (1.0, 0.9, 0.8, 0.6, 0.4, 0.3, 0.2, 0.1, 0.05, 0.03, 0.02, 0.01, 0.005, 0.002, 0.001, 0.0005)
@@ -14,8 +15,8 @@ _LEAST_COUNT = 5
 
 
 def pick_support(mined: MinedData) -> float:
-    """The highest round support that gives enough rules for the cost to mean something."""
-    data, chosen = mined.data, _SUPPORTS[0]
+    """The highest round support that gives enough rules for the cost to mean something, if that is cheap."""
+    data, chosen, effort = mined.data, _SUPPORTS[0], Effort.for_data(mined.data)
     with suppress(BudgetExceeded):
         for support in _SUPPORTS[1:]:
             thresholds = Thresholds(exact(support), exact(CONFIDENCE))
@@ -24,7 +25,7 @@ def pick_support(mined: MinedData) -> float:
                 break
             frequent = int((data.item_counts >= min_count).sum())
             could_be_enough = 3 ** min(frequent, 20) >= _ENOUGH_RULES
-            found = len(mined.rules(thresholds, _BUDGET, _BUDGET)) if could_be_enough else 0
+            found = len(mined.rules(thresholds, _BUDGET, _BUDGET, effort)) if could_be_enough else 0
             chosen = support
             if found >= _ENOUGH_RULES:
                 break

@@ -13,11 +13,16 @@ from ruleveil.reporting.headline import release_headline
 from ruleveil.reporting.notes import already_shown, cautions
 from ruleveil.reporting.pooling import describe_pooling, pooling_note
 from ruleveil.reporting.sales import sales_cost
-from ruleveil.reporting.side_effects import Cost, SideEffects, certain_rules
+from ruleveil.reporting.side_effects import Cost, SideEffects, countable_rules
 from ruleveil.schemas.links import LinkResult
 from ruleveil.schemas.report import CostThresholds, Measures, Report, SensitiveResult
 from ruleveil.schemas.spec import Secrecy
 from ruleveil.verification.verdict import RuleVerdict, Verdict
+
+_ONLY_SHORT_RULES = (
+    "There are too many rules at these thresholds to count them all, so the counts of lost and ghost rules "
+    "cover only rules of up to {} items. This does not affect what is hidden."
+)
 
 
 def build_report(
@@ -27,14 +32,14 @@ def build_report(
     with stopwatch.stage("measuring"):
         if promised:
             prefetch_nearby(edited.mined, edited.rules, like=job.mined)
-        before = job.mined.visible
-        after = certain_rules(edited.mined, edited.edits.unknown) if before else None
+        counted = countable_rules(job.mined, edited.mined, edited.edits.unknown)
+        before, after, max_length = counted or (None, None, None)
         doomed = [*edited.rules, *job.unlinked_itemsets()]
         effects = SideEffects.between(before, after.rules, doomed) if before and after else None
         cost = Cost(job.data, edited.data, edited.edits, effects)
         lost, ghosts, sales = cost.lost_rules(), cost.ghost_rules(), sales_cost(job, edited.edits)
     with stopwatch.stage("auditing"):
-        audit = describe_exposure(job, verdict, edited.mined, after, edited.rows)
+        audit = describe_exposure(job, verdict, edited.mined, None if max_length else after, edited.rows)
         pooling = list(describe_pooling(job, edited.data))
     surviving = sum(judged.visible for judged in verdict.rules if promised)
     newly_hidden = sum(job.was_visible(judged.rule) and not judged.visible for judged in verdict.rules)
@@ -68,6 +73,7 @@ def build_report(
             min_support=float(job.thresholds.least(job.data.n) / job.data.n),
             min_confidence=float(job.thresholds.confidence),
             given=promised,
+            max_length=max_length,
         ),
         counts=cost.counts(surviving),
         metrics=cost.metrics(edited.rules, surviving, newly_hidden, job.thresholds),
@@ -82,6 +88,7 @@ def build_report(
             *edited.notes,
             *already_shown(verdict),
             *map(pooling_note, pooling),
+            *([_ONLY_SHORT_RULES.format(max_length)] if max_length else []),
             *cautions(job, verdict, counted=effects is not None, edited=bool(len(edited.edits))),
         ],
         hider_details=edited.details,

@@ -1,7 +1,6 @@
 """What the edits cost: rules lost and invented, and how far the data moved."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
@@ -14,8 +13,9 @@ from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import Thresholds
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
-from ruleveil.errors import BudgetExceeded
 from ruleveil.mining import MinedData, RuleIndex, Rules
+from ruleveil.mining.mined_data import SHORT_LENGTHS
+from ruleveil.mining.recount import count_in
 from ruleveil.schemas.report import Counts, ItemChange, Measures, Metrics, RuleChange
 
 _LISTED_RULES = 1000
@@ -27,11 +27,18 @@ def certain_rules(mined: MinedData, unknown: Ints) -> RuleIndex | None:
     if not (mined.visible and len(unknown)):
         return mined.visible
     rules, thresholds = mined.visible.rules, mined.spec.thresholds
-    fullest = Edits(added=unknown).apply(mined.data)
-    with suppress(BudgetExceeded):
-        possible = MinedData(fullest, mined.spec).itemsets(thresholds.min_count(fullest.n))
-        most = possible.counts[possible.find(rules.itemsets.indptr, rules.itemsets.items)]
-        return RuleIndex(rules.take(thresholds.confident(rules.counts, most[rules.antecedent])))
+    most = count_in(Edits(added=unknown).apply(mined.data), rules.itemsets)
+    return RuleIndex(rules.take(thresholds.confident(rules.counts, most[rules.antecedent])))
+
+
+def countable_rules(
+    original: MinedData, copy: MinedData, unknown: Ints
+) -> tuple[RuleIndex, RuleIndex, int | None] | None:
+    """The rules of both files, and the length to which they had to be limited, if any."""
+    for max_length in (None, *SHORT_LENGTHS):
+        before = original.up_to(max_length).visible
+        if before and (after := certain_rules(copy.up_to(max_length), unknown)):
+            return before, after, max_length
     return None
 
 

@@ -9,7 +9,7 @@ class GridCell(Model):
     min_count: int
     min_confidence: float
     rules: int | None
-    """Null past a million rules or itemsets."""
+    """Null past a million rules or itemsets, or if they would be slow to mine."""
 
 
 class Selected(Sides):
@@ -22,7 +22,8 @@ class Selected(Sides):
 
 class Preview(Model):
     grid: list[GridCell]
-    """Rule counts by falling support, then rising confidence. Empty unless the spec asks for them."""
+    """Rule counts by falling support, then rising confidence, at supports that have rules. Empty unless the
+    spec asks for them."""
     rules: int | None = None
     """At the spec's thresholds. Null if it has none, or if there are too many to mine."""
     selected: list[Selected] = []

@@ -62,7 +62,7 @@ class SensitiveResult(RuleChange):
 
 
 class Counts(Model):
-    """The counts of rules are null if there were too many to mine."""
+    """The counts of rules keep to `cost_thresholds`, and are null if even the shortest were too many."""
 
     rules: int | None
     """Rules in the original."""
@@ -190,6 +190,8 @@ class CostThresholds(Model):
     min_confidence: float
     given: bool
     """False if the spec has no thresholds. These were then picked to count the cost, and promise nothing."""
+    max_length: int | None = None
+    """If all the rules were out of reach, the cost was counted on those of at most this many items."""
 
 
 class Pooling(Model):

@@ -237,8 +237,11 @@ class SanitizeSpec(HidingSpec):
         return super().unlinks and bool(self.secrecy or not hider or "unlinked" in hider.honours)
 
 
-class PreviewSpec(SanitizeSpec):
-    """A sanitize spec that may be unfinished. With no thresholds at all, it asks only for rule counts."""
+class PreviewSpec(RuleLimits, SanitizeSpec):
+    """A sanitize spec that may be unfinished. With no thresholds at all, it asks only for rule counts.
+
+    `max_length` and the limits on the sides apply only to the grid.
+    """
 
     sensitive: list[Sensitive] = []
     """The rules and products to keep secret."""

@@ -11,7 +11,7 @@ from tests.support import EXAMPLE_A, EXAMPLE_A_SPEC, brute_rules, random_baskets
 def test_the_grid_counts_rules_as_brute_force_does(tmp_path, spec):
     source = write_baskets(tmp_path / "in.dat", random_baskets(4))
     found = ruleveil.preview(source, **spec)
-    assert len(found.grid) >= 25
+    assert len({cell.min_support for cell in found.grid if cell.rules}) >= 5
     for cell in found.grid:
         expected = brute_rules(
             read_baskets(source), min_count=cell.min_count, min_confidence=cell.min_confidence
@@ -23,7 +23,39 @@ def test_the_grid_counts_rules_as_brute_force_does(tmp_path, spec):
 def test_a_grid_too_large_to_count_says_so(tmp_path):
     source = write_baskets(tmp_path / "in.dat", [[f"i{number}" for number in range(40)]] * 2 + [["x"]] * 2)
     counts = {cell.min_support: cell.rules for cell in ruleveil.preview(source).grid}
-    assert (counts[0.6], counts[0.4]) == (0, None)
+    assert counts == {0.6: 0, 0.5: None}
+    short = ruleveil.preview(source, max_length=2).grid
+    assert {(cell.min_support, cell.rules) for cell in short} == {
+        (share, 40 * 39) for share in (0.5, 0.4, 0.3)
+    }
+
+
+def test_the_grid_finds_the_supports_between_no_rules_and_too_many(tmp_path):
+    wholesale = [[f"i{number}" for number in range(40)]] * 4
+    pairs = [[f"a{count}", f"b{count}"] for count in (5, 6, 8) for _ in range(count)]
+    source = write_baskets(tmp_path / "in.dat", [*wholesale, *pairs, *[["x"]] * 177])
+    counts = {cell.min_support: cell.rules for cell in ruleveil.preview(source).grid}
+    assert counts == {0.04: 2, 0.03: 4, 0.025: 6, 0.02: None}
+
+
+def test_the_grid_lowers_its_confidences_if_no_rule_reaches_them(tmp_path):
+    baskets = [["a", "b"]] * 2 + [["a"], ["b"]] * 38
+    grid = ruleveil.preview(write_baskets(tmp_path / "in.dat", baskets)).grid
+    assert {cell.rules for cell in grid if cell.min_confidence <= 0.05} == {2}
+
+
+def test_limits_apply_to_the_grid_and_not_to_what_is_selected(tmp_path):
+    source = write_baskets(tmp_path / "in.dat", EXAMPLE_A)
+    spec = EXAMPLE_A_SPEC | {"sensitive": [{"match": {"consequent": "d"}}], "grid": True}
+    whole, limited = (
+        ruleveil.preview(source, **spec),
+        ruleveil.preview(source, consequent_items=["a"], **spec),
+    )
+    assert (limited.selected, limited.rules) == (whole.selected, whole.rules)
+    for cell in limited.grid:
+        rules = brute_rules(EXAMPLE_A, min_count=cell.min_count, min_confidence=cell.min_confidence)
+        assert cell.rules == sum(right == {"a"} for _, right in rules)
+    assert any(cell.rules for cell in limited.grid)
 
 
 def test_unavoidable_losses_are_told_in_advance(tmp_path):

@@ -126,7 +126,7 @@ def test_a_named_rule_is_hidden_however_many_rules_there_are(run, width):
     basket = [f"i{number}" for number in range(width)]
     result = run([basket, basket], " ".join(basket[1:]) + "=>i0", min_support=1, min_confidence=1)
     assert sum(len(basket) == width for basket in read_baskets(result.output)) == 1
-    assert result.report.counts.rules == (3**12 - 2**13 + 1 if width == 12 else None)
+    assert result.report.counts.rules == (3**12 - 2**13 + 1 if width == 12 else 780 * 2 + 9880 * 6)
     assert any("too many rules" in note for note in result.report.notes) == (width == 40)
 
 

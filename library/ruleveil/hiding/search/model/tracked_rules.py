@@ -15,13 +15,16 @@ from ruleveil.hiding.search.model.candidate_edits import CandidateEdits
 from ruleveil.hiding.search.model.estimate import EditEstimate
 from ruleveil.hiding.search.model.incidence import contained, keep_cells
 from ruleveil.hiding.search.model.records import RULE
-from ruleveil.mining import Itemsets, frequent_itemsets
+from ruleveil.mining import Itemsets
+from ruleveil.mining.limits import Effort
+from ruleveil.mining.mined_data import affordable_itemsets
 
 MAX_SPLITS = 1_000_000
 """The most ways of splitting the tracked itemsets into an antecedent and a consequent."""
 MAX_ENTRIES = 25_000_000
 """The most occurrences of tracked itemsets in the rows that may be edited."""
 FALLBACK_ITEMSETS = 200_000
+_FALLBACK_EFFORT = 1 / 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,21 +71,21 @@ def _count(data: Transactions, rows: Ints, itemsets: Transactions) -> Ints:
 def _mine(problem: Problem, estimate: EditEstimate, data: Transactions) -> tuple[Itemsets, bool]:
     """The itemsets that are or may become frequent, and whether that is all of them.
 
-    If there are too many, only the items that occur most with the targets are mined.
+    If they are too many or too slow to find, only the items that occur most with the targets are mined.
     """
     min_count = problem.thresholds.min_count(data.n)
     lowest = problem.thresholds.min_count(data.n - estimate.drops)
     with suppress(BudgetExceeded):
-        if data is problem.data:
-            return problem.mine(lowest), True
-        return frequent_itemsets(data, min_count=lowest, max_itemsets=problem.max_itemsets), True
+        if data is problem.data and problem.mined:
+            return problem.mined.itemsets(lowest, effort=Effort.for_data(data)), True
+        return affordable_itemsets(data, lowest, problem.max_itemsets), True
     nearness = data.take(estimate.rows).item_counts + len(data) * (estimate.by_item > 0)
     ranked = np.argsort(-nearness, kind="stable")
     ranked = ranked[data.item_counts[ranked] >= min_count]
     while True:
         part = keep_cells(data, np.isin(data.items, ranked))
         with suppress(BudgetExceeded):
-            return frequent_itemsets(part, min_count=min_count, max_itemsets=FALLBACK_ITEMSETS), False
+            return affordable_itemsets(part, min_count, FALLBACK_ITEMSETS, _FALLBACK_EFFORT), False
         ranked = ranked[: len(ranked) * 2 // 3]
 
 

@@ -2,7 +2,8 @@
 
 import math
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
@@ -10,12 +11,15 @@ from ruleveil._utils.arrays import Bools, Ints, distinct
 from ruleveil.core.transactions import Transactions
 from ruleveil.errors import BudgetExceeded
 from ruleveil.hiding.problem import Problem
-from ruleveil.mining import Itemsets, frequent_itemsets
+from ruleveil.mining import Itemsets
+from ruleveil.mining.mined_data import SHORT_LENGTHS, affordable_itemsets
+from ruleveil.mining.recount import count_in
 
 _REACHES = (0.7, 0.85, 1)
 """An itemset is tracked from the first of these shares of the support threshold that is affordable."""
 _MAX_ITEMSETS = 150_000
 _MAX_SPLITS = 1_500_000
+_EFFORT = 1 / 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,23 +42,26 @@ def track_rules(problem: Problem, fullest: Transactions, changing: Bools) -> Tra
     """`fullest` has every moved line both at home and where it is now, and the counts are those in it.
 
     Only the rows that hold a changing item are mined, since no other row can hold an itemset that changes.
+    If they have too many itemsets, only the short rules are tracked.
     """
     rows = fullest.take(distinct(fullest.cell_rows[changing[fullest.items]]))
     min_count = problem.thresholds.min_count(problem.data.n)
-    for reach in _REACHES:
+    for max_length, reach in product((None, *SHORT_LENGTHS), _REACHES):
         with suppress(BudgetExceeded):
-            mined = frequent_itemsets(
-                rows, min_count=math.ceil(reach * min_count), max_itemsets=_MAX_ITEMSETS
+            mined = affordable_itemsets(
+                rows, math.ceil(reach * min_count), _MAX_ITEMSETS, _EFFORT, max_length
             )
-            return _split(mined, problem.itemsets, changing)
+            in_all_rows = count_in(problem.data, mined)
+            tracked = _split(mined, np.where(in_all_rows >= min_count, in_all_rows, -1), changing)
+            return replace(tracked, complete=False) if max_length else tracked
     return TrackedRules.none(fullest, complete=False)
 
 
-def _split(mined: Itemsets, frequent: Itemsets, changing: Bools) -> TrackedRules:
+def _split(mined: Itemsets, elsewhere: Ints, changing: Bools) -> TrackedRules:
+    """`elsewhere` has each itemset's count in the whole data, or -1 if it is not frequent there."""
     itemsets = mined.as_rows
     changes = np.bincount(itemsets.cell_rows, changing[itemsets.items], len(itemsets)) > 0
-    elsewhere = frequent.find(mined.indptr, mined.items)
-    counts = np.where(changes, mined.counts, np.append(frequent.counts, -1)[elsewhere])
+    counts = np.where(changes, mined.counts, elsewhere)
     wholes = np.flatnonzero(changes & (mined.lengths > 1))
     wholes = wholes[np.argsort(mined.lengths[wholes], kind="stable")]
     affordable = wholes[np.cumsum(np.exp2(mined.lengths[wholes])) <= _MAX_SPLITS]
