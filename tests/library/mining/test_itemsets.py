@@ -98,7 +98,7 @@ def test_count_of_a_pair(baskets, min_support, count, miner):
         ({"min_count": 0}, "min_count"),
         ({}, "exactly one"),
         ({"min_count": 1, "miner": "eclat"}, "fp-growth"),
-        ({"min_count": 1, "max_length": 3}, "max_length: unknown field"),
+        ({"min_count": 1, "longest": 3}, "longest: unknown field"),
     ],
 )
 def test_bad_keywords_are_named(keywords, cause):
