@@ -17,7 +17,8 @@ from ruleveil.releases.matching import (
     unusual_rows,
 )
 
-_SOME = 0.2
+_SOME, _NEARLY_ALL = 0.2, 0.9
+_TELLING_BASKETS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,8 @@ def recognise(ledger: Ledger, data: Transactions, keys: Ints | None) -> Recognit
     unedited, old = (_without(each, ledger.erased_items) for each in (data, ledger.original))
     if keys is not None and ledger.keys is not None:
         found = _by_keys(unedited, old, keys, ledger.keys)
-        return _confirmed(found, ledger, data, unedited) if ledger.erased_items else found
+        found = _confirmed(found, ledger, data, unedited) if ledger.erased_items else found
+        return _despite_renumbering(found, ledger, data, unedited, old)
     match = by_content(unedited, old)
     found = Recognition(match, surely_same(unedited, old, match))
     return _despite_erasure(found, ledger, data, unedited, old) if ledger.erased_items else found
@@ -60,6 +62,37 @@ def _by_keys(data: Transactions, old: Transactions, keys: Ints, old_keys: Ints) 
     is_same = np.zeros(len(data), np.bool_)
     is_same[rows] = agrees
     return Recognition(match, is_same)
+
+
+def _despite_renumbering(
+    keyed: Recognition, ledger: Ledger, data: Transactions, unedited: Transactions, old: Transactions
+) -> Recognition:
+    """An export may give the same orders other keys each time. They are then known by their items."""
+    unclaimed = ~np.isin(np.arange(len(old)), keyed.match[keyed.is_same])
+    offered = _renumbered(unedited, ~keyed.is_same, old, unclaimed, ledger.sent.classes.release)
+    if not offered.any():
+        return keyed
+    rows, old_rows, match = np.flatnonzero(~keyed.is_same), np.flatnonzero(offered), np.full(len(data), -1)
+    match[rows] = np.append(old_rows, -1)[by_content(unedited.take(rows), old.take(old_rows))]
+    alike = Recognition(match, match >= 0)
+    alike = _despite_erasure(alike, ledger, data, unedited, old) if ledger.erased_items else alike
+    renumbered = alike.is_same & ~keyed.is_same & offered[alike.match]
+    match = np.where(keyed.is_same, keyed.match, np.where(renumbered, alike.match, -1))
+    return Recognition(match, match >= 0)
+
+
+def _renumbered(data: Transactions, rows: Bools, old: Transactions, old_rows: Bools, releases: Ints) -> Bools:
+    """The `old_rows` of each release that has nearly all the unusual baskets of `rows`, or the reverse.
+
+    Less will not do, as some customers order the same things every month.
+    """
+    if not (rows.any() and old_rows.any()):
+        return np.zeros_like(old_rows)
+    telling = old_rows & unusual_rows(old, len(old))
+    baskets, count = contents(data)[rows & unusual_rows(data, len(old))], int(releases.max()) + 1
+    recurring = np.bincount(releases[telling], np.isin(contents(old)[telling], baskets), count)
+    possible = np.minimum(np.bincount(releases[telling], minlength=count), len(baskets))
+    return old_rows & (recurring >= np.maximum(_NEARLY_ALL * possible, _TELLING_BASKETS))[releases]
 
 
 def _confirmed(alike: Recognition, ledger: Ledger, data: Transactions, unedited: Transactions) -> Recognition:
