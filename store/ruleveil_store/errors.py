@@ -43,6 +43,13 @@ class ReleaseOutdated(RuleveilError):
     def built_on_withdrawn(cls, job_id: str) -> Self:
         return cls(f"this copy builds on {job_id}, which has been withdrawn. Submit the job again")
 
+    @classmethod
+    def behind_policy(cls, policy_id: str, version: int, unmet: Sequence[str]) -> Self:
+        return cls(
+            f"this copy was not made under version {version} of the policy {policy_id}, which now applies "
+            f"and asks for more: {'; '.join(unmet)}. Submit the job again"
+        )
+
 
 def _way_on(job_id: str) -> str:
     return (

@@ -10,11 +10,13 @@ from sqlalchemy.orm import Session
 from ruleveil.operations.registry import SANITIZE
 from ruleveil.releases import Ledger
 from ruleveil.releases.overlap import sent_differently
+from ruleveil.schemas.spec import SanitizeSpec
+from ruleveil.schemas.tightening import loosenings
 from ruleveil_store import bundles, events
 from ruleveil_store.database import now
 from ruleveil_store.errors import ApprovalRequired, BaseDeleted, ReleaseOutdated
 from ruleveil_store.ledgers import Basis, copy_what_was_sent, fetch_ledger
-from ruleveil_store.models import Dataset, Job, Recipient, Release
+from ruleveil_store.models import Dataset, Job, Policy, Recipient, Release
 from ruleveil_store.owners import lock_owner
 from ruleveil_store.recipients import must_build_on, releases_to
 from ruleveil_store.store import Store
@@ -65,6 +67,7 @@ class _Gate:
         recipient, dataset = session.get(Recipient, job.recipient_id), session.get(Dataset, job.dataset_id)
         if recipient is None or dataset is None:
             raise BaseDeleted(job.id)
+        self._check_policy(session, recipient)
         releases = releases_to(session, recipient.id)
         if all(release.sha256 != self._sha256 for release in releases):
             standing = {release.id for release in releases}
@@ -102,6 +105,22 @@ class _Gate:
         )
         session.execute(update(Job).where(Job.id == job.id).values(released_at=now()))
         events.record(session, job.owner_id, actor, "release.created", job.id, job.recipient_id)
+
+    def _check_policy(self, session: Session, recipient: Recipient) -> None:
+        """The policy may have been tightened since the job was accepted, or the recipient given another."""
+        job = self._job
+        policy = session.get(Policy, recipient.policy_id or job.policy_id or "")
+        if policy is None or (policy.id, policy.version) == (job.policy_id, job.policy_version):
+            return
+        wanted, done = SanitizeSpec.checked(policy.spec), SanitizeSpec.checked(job.spec)
+        # The entries go unnamed, since the key that downloads may not read secrets.
+        unmet = [
+            f"`{name}` has an entry that the job lacks"
+            for name in ("sensitive", "protect")
+            if any(entry not in getattr(done, name) for entry in getattr(wanted, name))
+        ]
+        if unmet := [*unmet, *loosenings(wanted, done)]:
+            raise ReleaseOutdated.behind_policy(policy.id, policy.version, unmet)
 
     def _compare(self, release: Release, recipient: Recipient, is_in_chain: bool) -> None:
         if release.bundle and (

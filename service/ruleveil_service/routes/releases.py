@@ -35,7 +35,8 @@ class Approval(Model):
 async def download_output(request: Request, caller: Downloader, job_id: str) -> Response:
     """The verified file. It is the only result that is meant to be shared, and now counts as released.
 
-    It is refused if it would undo an earlier release to the same recipient, or still needs approval.
+    It is refused if it would undo an earlier release to the same recipient, falls short of a policy that
+    has been tightened since, or still needs approval.
     """
     job, file, stem = await run_in_threadpool(_output, caller, job_id)
 

@@ -110,6 +110,38 @@ def test_a_policy_saved_after_the_first_download_goes_on_from_it(api):
     assert (second["based_on"], text.startswith(sent)) == (first["id"], True)
 
 
+@pytest.mark.parametrize(
+    ("tighter", "named"),
+    [
+        ({"sensitive": [*COFFEE["sensitive"], {"products": "scones"}]}, "`sensitive`"),
+        ({"protect": ["scones"]}, "`protect`"),
+        ({"keep_columns": ["Date"]}, "keep_columns"),
+    ],
+    ids=["mark", "protect", "columns"],
+)
+def test_a_copy_from_before_the_policy_was_tightened_cannot_leave(api, tighter, named):
+    policy = new_recipient(api, "Tolliver", COFFEE)["policy"]
+    january, sent = release(api, orders(api, 1), recipient="Tolliver")
+    job = succeeded(api, orders(api, 2), recipient="Tolliver")
+    api.put(f"/v1/policies/{policy}", json={"name": "new", "spec": COFFEE | tighter}).raise_for_status()
+    for refused in (api.get(job["links"]["output"]), api.post(f"/v1/jobs/{job['id']}/links")):
+        detail = problem(refused, 409, "release_outdated")
+        assert all(words in detail for words in ("version 2", named, "Submit the job again"))
+        assert "scones" not in detail
+    assert output(api, january) == sent
+    assert release(api, job["dataset"], recipient="Tolliver")[0]["policy_version"] == 2
+
+
+def test_a_policy_given_since_binds_a_copy_too_and_one_that_it_meets_lets_it_leave(api):
+    new_recipient(api, "Tolliver")
+    job = succeeded(api, orders(api, 1), recipient="Tolliver", **COFFEE)
+    policy = save(api, COFFEE | {"margin": 0.4})
+    api.patch("/v1/recipients/Tolliver", json={"policy": policy}).raise_for_status()
+    assert "margin" in problem(api.get(job["links"]["output"]), 409, "release_outdated")
+    api.put(f"/v1/policies/{policy}", json={"name": "new", "spec": COFFEE}).raise_for_status()
+    assert output(api, job)
+
+
 def test_looking_releases_nothing_so_the_margin_can_still_be_raised(api):
     dataset = api.upload(month(1))["id"]
     job = succeeded(api, dataset, **SPEC)
