@@ -224,7 +224,11 @@ def test_each_way_out_of_an_exposing_column(console, api):
         expect(console.button("Download the file")).to_have_count(0)
         for button in buttons:
             console.press(button)
-        return list(csv.DictReader(io.StringIO(console.download("Download the file")[1])))
+        _, text = console.download("Download the file")
+        console.press("Withdraw")  # Or the next copy would have to repeat this one.
+        console.confirm("It was never sent")
+        expect(console.button("Withdraw")).to_be_hidden()
+        return list(csv.DictReader(io.StringIO(text)))
 
     def shows_by_customer(released):
         return is_visible(regroup(released, "Customer", "Item"), secret, **thresholds)

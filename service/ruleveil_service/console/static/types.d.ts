@@ -21,7 +21,7 @@ export type Selector = Schemas["Products"]["products"];
 export type Thresholds = Pick<Schemas["SanitizeJob"], "min_support" | "min_count" | "min_confidence">;
 export type Spec = Narrowed<
   Omit<Schemas["SanitizeJob"], "kind" | "dataset" | "miner" | "max_itemsets" | "max_rules">,
-  { sensitive: Mark[]; views: View[]; policy?: string | null }
+  { sensitive: Mark[]; views: View[]; policy?: string | null; recipient?: string | null }
 >;
 export type UpdateSpec = (changes: Partial<Spec>) => void;
 
@@ -38,6 +38,7 @@ export type Rule = Schemas["Rule"];
 export type GridCell = Schemas["GridCell"];
 export type Forecast = Omit<Schemas["Preview"], "grid">;
 export type Policy = Narrowed<Schemas["Policy"], { spec: Spec }>;
+export type Recipient = Schemas["Recipient"];
 export type Report = Narrowed<Schemas["Report"], { spec: Spec }>;
 export type Comparison = Narrowed<Schemas["Comparison"], { spec: Pick<Schemas["CompareJob"], "options"> }>;
 export type Hider = Narrowed<Schemas["HiderInfo"], { options: JsonSchema }>;
@@ -45,13 +46,26 @@ export type Job = Narrowed<
   Schemas["Job"],
   {
     spec: Spec & { hiders?: string[] };
-    result: { rules?: number; passed?: boolean; secrecy?: Secrecy; still_linked?: number } | null;
+    result: {
+      rules?: number;
+      passed?: boolean;
+      output_sha256?: string;
+      secrecy?: Secrecy;
+      still_linked?: number;
+    } | null;
     links: { rules: `/v1/jobs/${string}/rules`; report: `/v1/jobs/${string}/report`; output: string };
   }
 >;
 
 export type Page<Entry> = Narrowed<Schemas["Page_Rule_"], { data: Entry[] }>;
-export type Lists = { "/v1/datasets": Dataset; "/v1/jobs": Job; "/v1/policies": Policy; "/v1/hiders": Hider };
+export type Lists = {
+  "/v1/datasets": Dataset;
+  "/v1/jobs": Job;
+  "/v1/policies": Policy;
+  "/v1/hiders": Hider;
+  "/v1/recipients": Recipient;
+  "/v1/catalogues": Schemas["Catalogue"];
+};
 
 /** What a GET of the path answers. */
 // prettier-ignore
@@ -65,6 +79,8 @@ export type Got<Path> =
   : Path extends `/v1/jobs/${string}/links` ? Page<Schemas["Link"]>
   : Path extends `/v1/jobs/${string}/report` ? unknown
   : Path extends `/v1/jobs/${string}` ? Job
+  : Path extends `/v1/catalogues/${string}/products` ? Page<Schemas["Product"]>
+  : Path extends `/v1/recipients/${string}` ? Recipient
   : Path extends `/v1/policies/${string}` ? Policy
   : unknown;
 
@@ -75,6 +91,7 @@ export type Posted<Path> =
   : Path extends "/v1/sign-in" ? Schemas["NewKey"]
   : Path extends `/v1/datasets/${string}/readings` ? Dataset
   : Path extends `/v1/jobs/${string}/links` ? Schemas["NewLink"]
+  : Path extends `/v1/jobs/${string}/approve` ? Job
   : unknown;
 
 export type Query = Record<string, unknown>;
@@ -151,5 +168,4 @@ export interface Setting {
   controls: Child;
   /** The setting in words. */
   value: (spec: Spec) => string | undefined;
-  open?: boolean;
 }

@@ -88,6 +88,12 @@ export const post = (path, body, options) => send("POST", path, { body, ...optio
  */
 export const put = (path, body) => send("PUT", path, { body });
 
+/**
+ * A POST that has no body, and gets none back.
+ * @param {string} path
+ */
+export const act = (path) => send("POST", path);
+
 /** @param {string} path */
 export const remove = (path) => send("DELETE", path);
 

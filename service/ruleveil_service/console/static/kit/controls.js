@@ -104,9 +104,10 @@ export const requiredNumberInput = (value, attributes, onChange) =>
 /**
  * @param {string} label
  * @param {() => unknown} onRemove
+ * @param {Child} [shown]
  */
-export const chip = (label, onRemove) =>
-  h("span.item", h("bdi", label), button("×", onRemove, ".remove", { "aria-label": `Remove ${label}` }));
+export const chip = (label, onRemove, shown = h("bdi", label)) =>
+  h("span.item", shown, button("×", onRemove, ".remove", { "aria-label": `Remove ${label}` }));
 
 /**
  * @param {string} title
@@ -116,17 +117,21 @@ export const chip = (label, onRemove) =>
 export const heading = (title, detail, ...actions) =>
   h("header.heading", h("div", h("h1", title), detail && h("p.muted", detail)), h("div.row", actions));
 
+/** @type {(code: string, name: string) => Child} */
+export const described = (code, name) => [h("bdi", name), " ", h("small", h("bdi", code))];
+
+/**
+ * An item's code, which `showNames` can find.
+ * @param {string} code
+ */
+export const itemCode = (code, text = code) => h("span", { "data-item": code }, h("bdi", text));
+
 /**
  * @param {string} name
  * @param {Record<string, string>} [descriptions]
  */
 export const item = (name, descriptions = {}) =>
-  h(
-    "span.item",
-    Object.hasOwn(descriptions, name)
-      ? [h("bdi", descriptions[name]), " ", h("small", name)]
-      : h("bdi", name),
-  );
+  h("span.item", Object.hasOwn(descriptions, name) ? described(name, descriptions[name]) : itemCode(name));
 
 /**
  * @param {Sides} sides

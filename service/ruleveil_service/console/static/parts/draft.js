@@ -14,6 +14,7 @@ const SETTINGS = /** @type {const} */ ([
   "min_confidence",
   "secrecy",
   "totals_by",
+  "rows",
   "margin",
   "protect",
   "keep_columns",
@@ -65,7 +66,7 @@ export class Draft {
 
   /** The spec without what ties it to one release, as a policy or a comparison takes it. */
   get reusable() {
-    const { policy, based_on, ...spec } = this.spec;
+    const { policy, recipient, based_on, ...spec } = this.spec;
     return spec;
   }
 

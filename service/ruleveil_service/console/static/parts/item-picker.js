@@ -1,8 +1,9 @@
 import { get } from "../kit/api.js";
-import { chip, input } from "../kit/controls.js";
+import { chip, input, itemCode } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
 import { latestOnly } from "../kit/feedback.js";
 import { number } from "../kit/format.js";
+import { showNames } from "./product-names.js";
 
 /** @import { Schemas, StepContext } from "../types.js" */
 
@@ -53,21 +54,24 @@ export function itemPicker({ dataset, signal }, label, chosen, onChange) {
       return h(
         "li",
         { ...attributes, onclick: () => change([...chosen, item]) },
-        h("bdi", item),
+        itemCode(item),
         h("small", number(count)),
       );
     };
     fill(list, found.length ? found.map(option) : h("li.muted", "No item has that in its name")).hidden =
       !open;
+    if (open) showNames(list, signal);
     box.ariaExpanded = String(open);
     box.setAttribute("aria-activedescendant", open && found.length ? `${id}-${active}` : "");
   }
 
-  const drawChips = () =>
-    fill(
-      chips,
-      chosen.map((item) => chip(item, () => change(chosen.filter((other) => other !== item)))),
-    );
+  function drawChips() {
+    /** @param {string} item */
+    const picked = (item) =>
+      chip(item, () => change(chosen.filter((other) => other !== item)), itemCode(item));
+    showNames(fill(chips, chosen.map(picked)), signal);
+    return chips;
+  }
 
   /** @param {string[]} items */
   function change(items) {

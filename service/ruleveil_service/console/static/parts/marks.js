@@ -1,10 +1,11 @@
 // The draft's `sensitive` list: rules ticked one by one, patterns that take many, and products.
 
 import { previewMarks } from "../kit/api.js";
-import { asChoices, button, input, rule, select } from "../kit/controls.js";
+import { asChoices, button, input, itemCode, rule, select } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
 import { handling, latestOnly, toast } from "../kit/feedback.js";
 import { listed, number, secretsInWords, selectorInWords } from "../kit/format.js";
+import { showNames } from "./product-names.js";
 
 /** @import { Globs, Mark, ReadyDataset, Secrecy, Sides, StepContext } from "../types.js" */
 
@@ -134,6 +135,8 @@ export class Marks {
 export function describeMark(mark) {
   if (isRule(mark)) return rule(mark);
   if (mark.itemset) return rule({ antecedent: [], consequent: mark.itemset });
+  if (typeof mark.products === "string")
+    return h("span", "Whatever goes with ", itemCode(mark.products, selectorInWords(mark.products)));
   if (mark.products) return h("span", `Whatever goes with ${selectorInWords(mark.products)}`);
   const { match } = mark;
   if (!match) return h("span", "Rules made of common items");
@@ -147,7 +150,7 @@ export function describeMark(mark) {
  * @param {StepContext} context
  * @param {Marks} marks
  */
-export function marksCard({ dataset, draft }, marks) {
+export function marksCard({ dataset, draft, signal }, marks) {
   const list = h("ul.marks", { tabindex: -1 });
   /** @param {Mark} mark */
   const entry = (mark) => {
@@ -162,6 +165,7 @@ export function marksCard({ dataset, draft }, marks) {
     const hint =
       draft.hasThresholds && h("li.muted", "Tick rules in the table, or add a product or a pattern.");
     fill(list, marks.all.length ? [marks.all.slice(-LISTED).reverse().map(entry), more] : hint);
+    showNames(list, signal);
   });
   return h(
     "section.card",

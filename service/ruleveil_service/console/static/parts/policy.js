@@ -6,11 +6,11 @@ import { h } from "../kit/dom.js";
 import { ask, toast } from "../kit/feedback.js";
 import { fieldSchema } from "../kit/schema.js";
 
-/** @import { Mark, Policy } from "../types.js" */
+/** @import { Mark, Policy, Recipient } from "../types.js" */
 /** @import { Draft } from "./draft.js" */
 
 const PURPOSE =
-  "A policy keeps these thresholds, marks and settings for next month's file. Each release under it builds on the last one sent.";
+  "A policy keeps these thresholds, marks and settings for next month's file. A release under it can be stricter, but never looser.";
 
 /**
  * The policy that the draft is under, if any.
@@ -45,27 +45,29 @@ export async function policyInForce(draft) {
  * @param {Mark} own
  * @param {Mark} mark
  */
-function covers({ both_ways: isReversed, ...own }, { both_ways: wantsReverse, ...mark }) {
+export function covers({ both_ways: isReversed, ...own }, { both_ways: wantsReverse, ...mark }) {
   return JSON.stringify(own) === JSON.stringify(mark) && (isReversed || !wantsReverse);
 }
 
 /**
  * @param {Policy} policy
  * @param {Draft} draft
+ * @param {Recipient[]} recipients
  * @param {() => unknown} reload
  */
-export function policyBanner(policy, draft, reload) {
+export function policyBanner(policy, draft, recipients, reload) {
   const leave = () => {
     draft.update({ policy: null });
     reload();
   };
+  const isBound = recipients.some(({ id, policy }) => id === draft.spec.recipient && policy);
   const text = h(
     "p",
     "Under the policy ",
     h("b", policy.name),
-    ". Its marks always apply, and this release builds on the last one sent under it.",
+    ". Its marks always apply. You can make this release stricter; to loosen a setting, save it to the policy first.",
   );
-  return h("div.banner.row.apart", text, button("Stop using it", leave, ".quiet"));
+  return h("div.banner.row.apart", text, !isBound && button("Stop using it", leave, ".quiet"));
 }
 
 /**
@@ -94,6 +96,6 @@ export function savePolicyButton(draft, reload) {
 export function updatePolicyButton({ id, name, spec }, draft) {
   return button("Save to the policy", async () => {
     await put(`/v1/policies/${id}`, { name, spec: { ...draft.reusable, based_on: spec.based_on } });
-    toast("good", `The policy ${name} now has these marks and settings.`);
+    toast("good", `The policy ${name} now has these marks and settings, as a new version.`);
   });
 }

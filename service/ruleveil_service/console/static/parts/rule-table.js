@@ -6,6 +6,7 @@ import { fill, h } from "../kit/dom.js";
 import { empty, latestOnly } from "../kit/feedback.js";
 import { decimal, number, percent } from "../kit/format.js";
 import { itemPicker } from "./item-picker.js";
+import { showNames } from "./product-names.js";
 
 /** @import { Job, Page, Rule, StepContext } from "../types.js" */
 /** @import { Marks } from "./marks.js" */
@@ -105,7 +106,7 @@ export function ruleTable(context, job, marks, onFilter) {
     boxes = page.data.map((found) =>
       tickBox(`${found.antecedent.join(", ")} leads to ${found.consequent.join(", ")}`, () => [found]),
     );
-    fill(body, page.data.map(row));
+    showNames(fill(body, page.data.map(row)), context.signal);
     fill(
       range,
       page.total > 0 && `${number(first + 1)}–${number(first + page.data.length)} of ${number(page.total)}`,

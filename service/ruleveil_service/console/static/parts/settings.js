@@ -44,13 +44,8 @@ export async function settingsCard(context, hiders, save) {
   ].flat();
   const values = settings.map(({ value }) => h("span.muted", value(draft.spec)));
   /** @type {(setting: Setting, index: number) => HTMLElement} */
-  const entry = ({ name, hint, controls, open }, index) =>
-    h(
-      "details.setting",
-      { open },
-      h("summary", name, values[index]),
-      h("div.stack", h("small", hint), controls),
-    );
+  const entry = ({ name, hint, controls }, index) =>
+    h("details.setting", h("summary", name, values[index]), h("div.stack", h("small", hint), controls));
   return h("section.card", h("h2", "Settings"), h("div", settings.map(entry)));
 }
 
@@ -59,29 +54,29 @@ export async function settingsCard(context, hiders, save) {
  * @param {UpdateSpec} update
  * @returns {Promise<Setting | []>}
  */
-async function earlierRelease({ spec, dataset }, update) {
-  const releases = (await get("/v1/jobs", { kind: "sanitize", status: "succeeded", limit: 50 })).data;
+async function earlierRelease({ spec }, update) {
+  const { data } = await get("/v1/jobs", { kind: "sanitize", status: "succeeded", limit: 50 });
+  const releases = data.filter((job) => !spec.recipient || job.recipient === spec.recipient);
   if (!releases.length && !spec.based_on && !spec.policy) return [];
   const files = (await get("/v1/datasets", { limit: largestPage("/v1/datasets") })).data;
   /** @param {Job} job */
   const name = (job) =>
     `${files.find((file) => file.id === job.dataset)?.name ?? job.id}, ${moment(job.finished_at ?? job.created_at)}`;
-  const isChained = Boolean(spec.policy || dataset.parent);
   /** @type {Map<string | false | null, string>} */
   const choices = new Map();
-  if (isChained) choices.set(null, "The last one sent").set(false, "None: start afresh");
-  else choices.set(spec.based_on === false ? false : null, "None");
+  choices.set(null, spec.recipient ? "All that they were sent" : "Found automatically");
+  choices.set(false, "None: start afresh");
   if (spec.based_on) choices.set(spec.based_on, spec.based_on);
   for (const job of releases) choices.set(job.id, name(job));
   /** @param {{ target: HTMLSelectElement }} event */
   const onchange = ({ target }) => update({ based_on: [...choices.keys()][target.selectedIndex] });
   return {
     name: "Earlier release",
-    hint: "Has the recipient had some of these rows before? Then build on that release, or comparing the two files will undo the hiding.",
+    hint: spec.recipient
+      ? "The file repeats the edits that this recipient has seen. A file that would undo one of their releases cannot be sent."
+      : "The file builds on each release with the same policy, the same marks or some of the same transactions. Choose another if the recipient has that too. A file that would undo a release cannot be sent.",
     controls: field("Build on", select([...choices], spec.based_on ?? null, { onchange })),
     value: ({ based_on }) => choices.get(based_on ?? null),
-    // The service cannot tell that a new upload continues an older one, so the user is asked.
-    open: !isChained && releases.some((job) => job.dataset !== dataset.id),
   };
 }
 

@@ -21,7 +21,8 @@ export async function filesScreen({ view, signal }) {
     },
     deletion: ({ name }) => ({
       name,
-      warning: "The file is erased with its rules, releases, reports and links. This cannot be undone.",
+      warning:
+        "The file is erased with its rules, results, reports and links. A copy of what was released from it stays with its recipient. This cannot be undone.",
     }),
     onDeleted: (dataset) => forget(dataset.id),
     whenEmpty: empty(

@@ -6,6 +6,7 @@ import { fill, find, h } from "../kit/dom.js";
 import { ask, latestOnly, notice, waiting } from "../kit/feedback.js";
 import { number, plural, secretsInWords, thresholdsInWords } from "../kit/format.js";
 import { policyBanner, policyInForce, savePolicyButton, updatePolicyButton } from "../parts/policy.js";
+import { namedRecipients, recipientCard } from "../parts/recipient.js";
 import { canUnlink, reasonToUnlink, secrecyFields, secrecyOf } from "../parts/secrecy.js";
 import { settingsCard } from "../parts/settings.js";
 import { stepFooter, stepPath } from "../parts/steps.js";
@@ -18,6 +19,7 @@ const LISTED = 100;
 /** @param {StepContext} context */
 export async function hideScreen(context) {
   const { view, signal, reload, dataset, draft } = context;
+  const recipients = await namedRecipients(draft);
   const policy = await policyInForce(draft);
   const hiders = (await get("/v1/hiders")).data.filter(
     (hider) => !hider.same_as || hider.id === draft.spec.hider,
@@ -71,7 +73,8 @@ export async function hideScreen(context) {
       draft.hasThresholds &&
         `No secret rule will be found by mining the copy at ${thresholdsInWords(draft.thresholds)}.`,
     ),
-    policy && policyBanner(policy, draft, reload),
+    recipients.length > 0 && recipientCard(recipients, policy, draft, reload),
+    policy && policyBanner(policy, draft, recipients, reload),
     secrecyCard,
     h("div.columns.even", h("section.card", h("h2", "What will be hidden"), reversal, forecast), settings),
     stepFooter(

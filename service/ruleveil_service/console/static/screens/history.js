@@ -22,7 +22,7 @@ const STATUSES = { queued: "Waiting", running: "Running", cancelled: "Cancelled"
 /** @type {Record<string, string>} */
 const FAILURES = { not_hidden: "Not hidden", exposing_column: "A column exposes a secret" };
 const RELEASE_WARNING =
-  "Its file, report and links are erased, and no later release can build on it. This cannot be undone.";
+  "Its file, report and links are erased. If it was released, a copy of what was sent stays with its recipient, so that later files cannot undo it. This cannot be undone.";
 
 /**
  * The owner's jobs or, with an `id`, those on one dataset.

@@ -9,6 +9,7 @@ import { comparison } from "../parts/comparison.js";
 import { Draft } from "../parts/draft.js";
 import { waysOut } from "../parts/exposure.js";
 import { watch } from "../parts/progress.js";
+import { namedRecipients } from "../parts/recipient.js";
 import { shareCard } from "../parts/share.js";
 import { stepPath } from "../parts/steps.js";
 import { KINDS } from "./history.js";
@@ -43,7 +44,7 @@ async function outcome(job, dataset) {
   const draft = new Draft(/** @type {ReadyDataset} */ (dataset));
   const resume = () => {
     const { hiders, options, ...shared } = job.spec;
-    if (job.kind === "sanitize") draft.replace({ ...job.spec, policy: job.policy });
+    if (job.kind === "sanitize") draft.replace({ ...job.spec, policy: job.policy, recipient: job.recipient });
     else if (job.kind === "compare")
       draft.update({ secrecy: null, totals_by: null, ...NO_THRESHOLDS, ...shared });
     else draft.update({ ...NO_THRESHOLDS, ...shared });
@@ -109,12 +110,22 @@ async function release(job, resume, change) {
 }
 
 /**
+ * Left to itself, the service builds on whatever the recipient has by now.
+ * @param {Draft} draft
+ */
+async function resubmit(draft) {
+  await namedRecipients(draft);
+  draft.update({ based_on: null });
+  await draft.submit();
+}
+
+/**
  * @param {Job} job
  * @param {() => Draft} resume
  * @param {Child} change
  */
 async function nextStep(job, resume, change) {
-  if (job.links.output) return shareCard(job, change);
+  if (job.links.output) return shareCard(job, change, () => resubmit(resume()));
   if (job.error?.code === "exposing_column")
     return waysOut(/** @type {Report} */ (await get(job.links.report)), resume, change);
   const advice =

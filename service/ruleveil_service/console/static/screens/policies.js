@@ -4,13 +4,14 @@ import { empty } from "../kit/feedback.js";
 import { moment, number, thresholdsInWords } from "../kit/format.js";
 import { listing } from "../kit/listing.js";
 import { describeMark } from "../parts/marks.js";
+import { showNames } from "../parts/product-names.js";
 
 /** @import { Context } from "../types.js" */
 
 const LISTED = 3;
 
 /** @param {Context} context */
-export async function policiesScreen({ view }) {
+export async function policiesScreen({ view, signal }) {
   const policies = await listing({
     path: "/v1/policies",
     columns: {
@@ -27,7 +28,8 @@ export async function policiesScreen({ view }) {
     },
     deletion: ({ name }) => ({
       name,
-      warning: "The releases made under it remain, but the next one will not build on them by itself.",
+      warning:
+        "The releases made under it remain. A recipient that has this policy gets no more files until you give it another.",
     }),
     whenEmpty: empty(
       "No policies yet",
@@ -35,6 +37,7 @@ export async function policiesScreen({ view }) {
       link("Go to your files", "/", ".button"),
     ),
   });
+  showNames(policies, signal);
   fill(
     view,
     heading(
