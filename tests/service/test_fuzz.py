@@ -34,7 +34,10 @@ def target(stack):
     mining = api.run("mine", dataset, min_count=3, min_confidence=0.4)["id"]
     hiding = api.run("sanitize", dataset, **EXAMPLE_A_SPEC)["id"]
     policy = api.post("/v1/policies", json={"name": "fuzz", "spec": EXAMPLE_A_SPEC}).json()["id"]
-    return api, {"dataset": dataset, "job": hiding, "policy": policy, "mining": mining}
+    recipient = api.post("/v1/recipients", json={"name": "fuzz"}).json()["id"]
+    catalogue = api.upload("Item,Name\na,Apples\n", "/v1/catalogues")["id"]
+    ids = {"dataset": dataset, "job": hiding, "policy": policy, "mining": mining}
+    return api, ids | {"recipient": recipient, "catalogue": catalogue}
 
 
 def use_real_ids(case, ids):
