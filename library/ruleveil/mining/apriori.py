@@ -1,6 +1,7 @@
 """Apriori: level by level, join frequent itemsets into candidates, prune them, and count the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -24,8 +25,7 @@ from ruleveil.mining.tree import (
     spare_length,
 )
 
-_BATCH = 1 << 20
-"""About this many candidates are held at a time."""
+CANDIDATES_AT_ONCE = 1 << 20
 
 
 class _Level(NamedTuple):
@@ -42,19 +42,34 @@ class _Level(NamedTuple):
 
 
 def apriori(data: Conditional, min_count: int, tree: Tree, progress: Progress) -> None:
-    width = len(data.names)
+    level_by_level(
+        data.counts, partial(count_tree, data.patterns, len(data.names)), min_count, tree, progress
+    )
+
+
+def level_by_level(
+    column_counts: Ints,
+    count: Callable[[Children], Ints],
+    min_count: int,
+    tree: Tree,
+    progress: Progress,
+    pairs: tuple[Ints, Ints] | None = None,
+) -> None:
+    """`count` does what `count_tree` does. `pairs` of columns, in order, are the only ones worth counting."""
+    width = len(column_counts)
     longest, rooms = spare_length(tree), tree.nodes[0, ROOM] - tree.costs
-    levels = [
-        _Level(np.zeros(width, np.int64), data.names, data.counts, np.zeros((width, 1), np.int32), rooms)
-    ]
+    no_subsets = np.zeros((width, 1), np.int32)
+    levels = [_Level(np.zeros(width, np.int64), np.arange(width), column_counts, no_subsets, rooms)]
     tree.size[0] += width
     if overflowed(tree):
         return
     while len(levels[-1].counts) and len(levels) < longest:
         progress("itemsets", 1 - 0.8 ** len(levels))  # the number of levels is not known in advance
         frequent = []
-        for candidates in _candidates(levels[-1], tree.costs):
-            candidates.counts[:] = _count(data.patterns, width, [*levels, candidates])
+        joins = iter([pairs]) if pairs and len(levels) == 1 else _joins(levels[-1])
+        for candidates in _candidates(levels[-1], joins, tree.costs):
+            if len(candidates.counts):
+                candidates.counts[:] = count(_tree_of([*levels, candidates]))[-len(candidates.counts) :]
             frequent.append(candidates.where(candidates.counts >= min_count))
             tree.size[0] += len(frequent[-1].counts)
             if overflowed(tree):
@@ -63,24 +78,33 @@ def apriori(data: Conditional, min_count: int, tree: Tree, progress: Progress) -
     _store_depth_first(levels, tree)
 
 
-def _candidates(level: _Level, costs: Ints) -> Iterator[_Level]:
-    """Each itemset joined with each sibling on its left, if the union fits and has no infrequent subset."""
-    keys = pack(level.parents, level.columns)
+def _joins(level: _Level) -> Iterator[tuple[Ints, Ints]]:
+    """Each itemset with the column of each sibling on its left."""
     eldest = np.searchsorted(level.parents, level.parents)
-    joins = np.arange(len(keys)) - eldest
-    batch_starts = np.flatnonzero(np.diff(np.cumsum(joins) // _BATCH)) + 1
-    for batch in np.split(np.arange(len(keys)), batch_starts):
-        parents, columns = np.repeat(batch, joins[batch]), level.columns[spans(eldest[batch], joins[batch])]
+    joins = np.arange(len(eldest)) - eldest
+    batch_starts = np.flatnonzero(np.diff(np.cumsum(joins) // CANDIDATES_AT_ONCE)) + 1
+    for batch in np.split(np.arange(len(eldest)), batch_starts):
+        yield np.repeat(batch, joins[batch]), level.columns[spans(eldest[batch], joins[batch])]
+
+
+def _candidates(level: _Level, joins: Iterator[tuple[Ints, Ints]], costs: Ints) -> Iterator[_Level]:
+    """The joins that fit and have no infrequent subset, gathered until they are worth a pass."""
+    keys, held = pack(level.parents, level.columns), list[_Level]()
+    for parents, columns in joins:
+        if sum(len(each.counts) for each in held) > CANDIDATES_AT_ONCE // 2:
+            yield _Level(*map(np.concatenate, zip(*held, strict=True)))
+            held.clear()
         allowed = fits(level.rooms[parents], costs[columns])
         parents, columns = parents[allowed], columns[allowed]
         subsets = [positions(keys, pack(less[parents], columns)) for less in level.subsets.T]
         smaller, rooms = np.array([parents, *subsets], np.int32).T, level.rooms[parents] - costs[columns]
         joined = _Level(parents, columns, np.zeros_like(parents), smaller, rooms)
-        yield joined.where(joined.subsets.min(axis=1) >= 0)
+        held.append(joined.where(joined.subsets.min(axis=1) >= 0))
+    yield _Level(*map(np.concatenate, zip(*held, strict=True)))
 
 
-def _count(patterns: Patterns, width: int, levels: list[_Level]) -> Ints:
-    """The counts of the last level, taken in a prefix tree of just those itemsets and their ancestors."""
+def _tree_of(levels: list[_Level]) -> Children:
+    """A prefix tree of just the last level and its ancestors, level after level."""
     parents, columns = [], []
     wanted = np.arange(len(levels[-1].parents))
     for level in reversed(levels):
@@ -89,9 +113,14 @@ def _count(patterns: Patterns, width: int, levels: list[_Level]) -> Ints:
         parents.append(renumbered)
     starts = offsets(np.array([1, *map(len, reversed(parents))]))
     nodes = np.concatenate([start + level for start, level in zip(starts, reversed(parents), strict=False)])
-    counts = np.zeros(starts[-1], np.int64)
-    _count_subsets(patterns, children_of(nodes, np.concatenate(columns[::-1])), np.full(width, -1), counts)
-    return counts[starts[-2] :]
+    return children_of(nodes, np.concatenate(columns[::-1]))
+
+
+def count_tree(patterns: Patterns, width: int, children: Children) -> Ints:
+    """The count of each node, from the root."""
+    counts = np.zeros(len(children.nodes) + 1, np.int64)
+    _count_subsets(patterns, children, np.full(width, -1), counts)
+    return counts
 
 
 @kernel

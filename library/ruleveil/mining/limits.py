@@ -8,6 +8,7 @@ import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints
 from ruleveil.core.names import glob_matches, nearest
+from ruleveil.core.parts import Parts
 from ruleveil.core.transactions import Transactions
 from ruleveil.errors import UnknownItem
 from ruleveil.mining.tree import ANY_NUMBER, room_of
@@ -33,6 +34,10 @@ class Limits:
         length, left, right = (size or ANY_NUMBER for size in sizes)
         sides = (matching(globs, labels) for globs in (asked.antecedent_items, asked.consequent_items))
         return cls(length, left, right, *sides)
+
+    @property
+    def has_sides(self) -> bool:
+        return self.antecedent is not None or self.consequent is not None
 
     def sides(self, items: Ints) -> tuple[Bools, Bools]:
         """Which of these items may stand on the left, and which on the right."""
@@ -77,6 +82,7 @@ class Effort:
     steps: int
 
     @classmethod
-    def for_data(cls, data: Transactions, share: float = 1) -> Self:
-        """A second or two, and more for large data, which may always be read many times over."""
-        return cls(int(share * (_LEAST_STEPS + _STEPS_PER_CELL * len(data.items))))
+    def for_data(cls, data: Transactions | Parts, share: float = 1) -> Self:
+        """A second or two for each part, and more for large data, which may always be read many times over."""
+        parts = data.part_count if isinstance(data, Parts) else 1
+        return cls(int(share * (_LEAST_STEPS * parts + _STEPS_PER_CELL * int(data.item_counts.sum()))))

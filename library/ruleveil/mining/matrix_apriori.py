@@ -14,7 +14,7 @@ from ruleveil.mining.patterns import Links, Patterns, cell_rows, link
 from ruleveil.mining.tree import Tree, add_node, overflowed, spare_length
 
 _PROGRESS_STEPS = 20
-_STEPS_PER_CELL = 10
+STEPS_PER_CELL = 10
 """Following a link to one cell takes about as long as intersecting this many words."""
 _STEPS_PER_MATRIX = 50_000
 _LONG_ROWS_STEPS = 200_000_000
@@ -25,7 +25,7 @@ def matrix_apriori(matrix: Conditional, min_count: int, tree: Tree, progress: Pr
     """Fill the tree. The work of counting all pairs is known in advance, so too much is refused at once."""
     width, lengths = len(matrix.names), np.diff(matrix.patterns.indptr).astype(np.float64)
     words = len(lengths) // 64 + 1
-    by_links, by_bits = _STEPS_PER_CELL * (lengths * (lengths - 1)).sum() / 2, (words + 6) * width**2 / 2
+    by_links, by_bits = STEPS_PER_CELL * (lengths * (lengths - 1)).sum() / 2, (words + 6) * width**2 / 2
     has_long_rows = by_links > max(_LONG_ROWS_STEPS, 3 * by_bits) and width * words <= _MAX_ROOT_WORDS
     if spare_length(tree) > 1 and (by_bits if has_long_rows else by_links) > tree.steps[0]:
         tree.steps[0] = -1
@@ -39,7 +39,7 @@ def matrix_apriori(matrix: Conditional, min_count: int, tree: Tree, progress: Pr
 def _mine_linked(matrix: Conditional, min_count: int, tree: Tree, progress: Progress = silent) -> None:
     """Add the descendants of the tree's last node."""
     width, parent = len(matrix.names), int(tree.size[0]) - 1
-    tree.steps[0] -= _STEPS_PER_MATRIX + _STEPS_PER_CELL * len(matrix.patterns.columns)
+    tree.steps[0] -= _STEPS_PER_MATRIX + STEPS_PER_CELL * len(matrix.patterns.columns)
     links, scratch = link(matrix.patterns, width), new_scratch(width)
     column = 0
     while column < width and not overflowed(tree):
@@ -67,9 +67,9 @@ def _mine_columns(
     """
     for column in range(start, stop):
         if not overflowed(tree) and add_node(tree, parent, matrix.names[column], matrix.counts[column]):
-            prefixes = _prefixes(matrix.patterns, links, column)
-            tree.steps[0] -= _STEPS_PER_CELL * (len(prefixes.columns) + len(prefixes.weights))
-            smaller = reduced(prefixes, matrix.names, min_count, scratch, spare_length(tree))
+            cut = prefixes(matrix.patterns, links, column)
+            tree.steps[0] -= STEPS_PER_CELL * (len(cut.columns) + len(cut.weights))
+            smaller = reduced(cut, matrix.names, min_count, scratch, spare_length(tree))
             if not suits_bitsets(smaller):
                 return column + 1, smaller
             mine_bitsets(smaller, min_count, tree)
@@ -77,7 +77,7 @@ def _mine_columns(
 
 
 @kernel
-def _prefixes(patterns: Patterns, links: Links, column: int) -> Patterns:
+def prefixes(patterns: Patterns, links: Links, column: int) -> Patterns:
     """The rows that hold `column`, cut short at it."""
     indptr, columns, weights = patterns
     starts, rows, places = links

@@ -4,6 +4,7 @@ import sys
 from contextlib import suppress
 from functools import cached_property
 
+from ruleveil.core.parts import Parts
 from ruleveil.core.progress import Progress, silent
 from ruleveil.core.thresholds import Thresholds
 from ruleveil.core.transactions import Transactions
@@ -29,7 +30,11 @@ class MinedData:
     """
 
     def __init__(
-        self, data: Transactions, spec: MineSpec, progress: Progress = silent, limits: Limits = NO_LIMITS
+        self,
+        data: Transactions | Parts,
+        spec: MineSpec,
+        progress: Progress = silent,
+        limits: Limits = NO_LIMITS,
     ) -> None:
         self.data = data
         self.spec = spec
@@ -108,7 +113,11 @@ class MinedData:
 
 
 def affordable_itemsets(
-    data: Transactions, min_count: int, max_itemsets: int, share: float = 1, max_length: int | None = None
+    data: Transactions | Parts,
+    min_count: int,
+    max_itemsets: int,
+    share: float = 1,
+    max_length: int | None = None,
 ) -> Itemsets:
     """One mining that a job can do without, with this `share` of the usual effort."""
     spec = ItemsetSpec(min_count=min_count, max_itemsets=max_itemsets)

@@ -6,6 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
+from ruleveil.core.measures import RuleCounts
+from ruleveil.core.parts import Parts, settled
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.errors import BudgetExceeded
 from ruleveil.mining.limits import Effort
@@ -47,7 +49,12 @@ def prefetch_nearby(mined: MinedData, sensitive: Iterable[SensitiveRule], like: 
 
 def _depth_of(sensitive: Iterable[SensitiveRule], mined: MinedData) -> Fraction:
     thresholds = mined.spec.thresholds
-    counted = ((rule, rule.counts(mined.data)) for rule in sensitive)
+    rules, data = list(sensitive), mined.data
+
+    def count() -> list[RuleCounts[int]]:
+        return [rule.counts(data) for rule in rules]
+
+    counted = zip(rules, settled(count, data) if isinstance(data, Parts) else count(), strict=True)
     depths = (thresholds.for_rule(rule).shortfall(counts) for rule, counts in counted if counts.count)
     return min(max(depths, default=Fraction(0)), _DEEPEST)
 

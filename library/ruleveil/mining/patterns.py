@@ -37,9 +37,15 @@ def patterns_of(data: Transactions, weights: Ints | None = None) -> Patterns:
     )
 
 
+def column_counts(patterns: Patterns, width: int) -> Ints:
+    """The number of transactions that hold each column."""
+    counts = np.zeros(width, np.int64)
+    _add_counts(patterns, counts)
+    return counts
+
+
 @kernel
-def add_counts(patterns: Patterns, counts: Ints) -> None:
-    """Add to each column's entry the number of transactions that hold it."""
+def _add_counts(patterns: Patterns, counts: Ints) -> None:
     indptr, columns, weights = patterns
     for row in range(len(weights)):
         weight = weights[row]

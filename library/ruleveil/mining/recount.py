@@ -1,43 +1,91 @@
 """Counts known itemsets in further transactions."""
 
+from functools import partial
+
 import numpy as np
 
 from ruleveil._utils.arrays import Ints
-from ruleveil._utils.jit import kernel
-from ruleveil.core.transactions import Transactions
+from ruleveil._utils.jit import as_int, kernel
 from ruleveil.mining.bitsets import as_bits, popcount
+from ruleveil.mining.database import Database, Minable
 from ruleveil.mining.itemsets import Itemsets
-from ruleveil.mining.patterns import Patterns, patterns_of, project
+from ruleveil.mining.matrix_apriori import STEPS_PER_CELL, prefixes
+from ruleveil.mining.patterns import Links, Patterns, link, project
 from ruleveil.mining.tree import MAX_DEPTH
 
 _ROWS = 1 << 13
-"""Rows to a pass, so that the bitsets stay small."""
+"""Rows at a time, so that bitsets of all the columns stay small."""
 
 
-def count_in(data: Transactions | Patterns, itemsets: Itemsets) -> Ints:
-    """The count of each itemset in these rows, which use the same item ids."""
-    counts, width = np.zeros(len(itemsets), np.int64), len(itemsets.column_items)
-    column_of = np.full(len(itemsets.labels), -1, np.int32)
-    column_of[itemsets.column_items] = np.arange(width)
-    patterns = project(patterns_of(data) if isinstance(data, Transactions) else data, column_of, 1)
-    for start in range(0, len(patterns.weights), _ROWS):
-        rows = Patterns(
+def count_in(data: Minable, itemsets: Itemsets) -> Ints:
+    """The count of each itemset in these rows, which use the same item ids. It takes one pass."""
+    tree = itemsets.column_items, len(itemsets.labels), itemsets.parents, itemsets.columns
+    return Database.of(data).total(partial(count_nodes, *tree))
+
+
+def count_nodes(column_items: Ints, n_items: int, parents: Ints, columns: Ints, rows: Patterns) -> Ints:
+    """For itemsets as `Itemsets` stores them, in rows of item ids."""
+    counts, width = np.zeros(len(parents), np.int64), len(column_items)
+    column_of = np.full(n_items, -1, np.int32)
+    column_of[column_items] = np.arange(width)
+    patterns = project(rows, column_of, 1)
+    lengths = np.diff(patterns.indptr).astype(np.float64)
+    if STEPS_PER_CELL * (lengths * (lengths + 1)).sum() / 2 < (len(counts) + width) * len(lengths) / 64:
+        _count_linked(patterns, link(patterns, width), parents, columns, np.full(width, -1, np.int32), counts)
+        return counts
+    for start in range(0, len(lengths), _ROWS):
+        some = Patterns(
             patterns.indptr[start : start + _ROWS + 1], patterns.columns, patterns.weights[start:][:_ROWS]
         )
-        bits, scales = as_bits(rows, width, width + MAX_DEPTH + 1)
-        _add_counts(bits, scales, width, itemsets.columns, itemsets.lengths, counts)
+        _add_counts(some, np.arange(width, dtype=np.int32), width, parents, columns, 0, len(counts), counts)
     return counts
 
 
 @kernel
-def _add_counts(bits: Ints, scales: Ints, width: int, columns: Ints, lengths: Ints, counts: Ints) -> None:
-    """Slot `width + k` has the rows of the latest itemset of `k` items, which is the next one's parent."""
+def _count_linked(
+    patterns: Patterns, links: Links, parents: Ints, columns: Ints, renamed: Ints, counts: Ints
+) -> None:
+    """The descendants of each single item are counted in just its rows, and in just their own columns."""
+    root = 0
+    while root < len(parents):
+        for entry in range(links.starts[columns[root]], links.starts[columns[root] + 1]):
+            counts[root] += patterns.weights[links.rows[entry]]
+        end, width = root + 1, 0
+        while end < len(parents) and parents[end] >= 0:
+            if renamed[columns[end]] < 0:
+                renamed[columns[end]], width = width, width + 1
+            end += 1
+        if width:
+            rows = project(prefixes(patterns, links, as_int(columns[root])), renamed, as_int(1))
+            _add_counts(rows, renamed, width, parents, columns, root + 1, end, counts)
+        for node in range(root + 1, end):
+            renamed[columns[node]] = -1
+        root = end
+
+
+@kernel
+def _add_counts(
+    rows: Patterns,
+    renamed: Ints,
+    width: int,
+    parents: Ints,
+    columns: Ints,
+    start: int,
+    end: int,
+    counts: Ints,
+) -> None:
+    """For the nodes from `start` to `end`. Slot `width + k` has the rows of `path[k]`, an ancestor."""
+    bits, scales = as_bits(rows, width, width + MAX_DEPTH + 1)
+    path, depth = np.empty(MAX_DEPTH + 1, np.int64), 0
     for word in range(len(scales)):
         bits[width, word] = -1
-    for itemset in range(len(columns)):
-        slot, column, count = width + lengths[itemset], columns[itemset], 0
+    for node in range(start, end):
+        while depth and path[depth] != parents[node]:
+            depth -= 1
+        depth += 1
+        path[depth], slot, column, count = node, width + depth, renamed[columns[node]], 0
         for word in range(len(scales)):
             both = bits[slot - 1, word] & bits[column, word]
             bits[slot, word] = both
             count += popcount(both) << (scales[word] & 63)
-        counts[itemset] += count
+        counts[node] += count

@@ -4,15 +4,24 @@ A rule has a test for each item: against the `other` side, among the rows of the
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ruleveil._utils.arrays import Floats, Ints, offsets, pack
 from ruleveil._utils.jit import kernel
+from ruleveil.mining.database import Database
 from ruleveil.mining.itemsets import Itemsets
-from ruleveil.mining.link_tables import Layout, Tests, lower_links, set_bits, z_score, z_terms
+from ruleveil.mining.link_tables import (
+    Layout,
+    Tests,
+    lower_links,
+    lower_links_by_tables,
+    set_bits,
+    z_score,
+    z_terms,
+)
 from ruleveil.mining.links import size_classes
 from ruleveil.mining.patterns import Patterns
 from ruleveil.mining.rules import Rules
@@ -23,6 +32,8 @@ _LEAST_STEPS = 4_000_000_000
 _STEPS_PER_RULE = 10_000
 """About as long as it takes to write a rule to a file or a database."""
 _MAX_BITS = 1 << 32
+_TABLE_CELLS = 1 << 24
+"""To a pass over several parts."""
 
 
 class _Subsets(NamedTuple):
@@ -39,9 +50,7 @@ class RuleLinks:
     """Measures any selection of `rules`, and does no work until it is first asked."""
 
     rules: Rules
-    patterns: Patterns
-    """The transactions that were mined, whole and in item ids."""
-    is_table: bool
+    database: Database
     at_any_cost: bool
 
     def __call__(self, rules: Rules) -> Floats:
@@ -58,7 +67,23 @@ class RuleLinks:
         tests = self._tests(rules)
         order = np.sort(pack(tests.given, np.arange(len(tests.given)))).astype(np.int32)
         by_given = Tests(*(field[order] for field in tests))
-        lower_links(self._layout, itemsets.parents, itemsets.columns, by_given, links)
+        if self.database.is_here:
+            lower_links(
+                self._layout,
+                itemsets.parents,
+                itemsets.columns,
+                by_given,
+                links,
+                np.empty((0, 4, 0), np.int32),
+            )
+            return links
+        step = _TABLE_CELLS // (4 * (int(self._plan.classes[-1]) + 1))
+        for start in range(0, len(order), step):
+            some = Tests(*(field[start : start + step] for field in by_given))
+            tables = self.database.total(
+                partial(_tables, self._plan, itemsets.parents, itemsets.columns, some)
+            )
+            lower_links_by_tables(some.rule, tables, links)
         return links
 
     def _tests(self, rules: Rules) -> Tests:
@@ -72,8 +97,11 @@ class RuleLinks:
 
     @cached_property
     def _by_size(self) -> bool:
-        lengths = np.diff(self.patterns.indptr)
-        return not self.is_table and bool(np.ptp(lengths[lengths > 0]))
+        return not self.database.is_table and len(self._lengths) > 1
+
+    @cached_property
+    def _lengths(self) -> set[int]:
+        return set().union(*self.database.each(_lengths_in))
 
     @cached_property
     def _subsets(self) -> _Subsets:
@@ -95,27 +123,52 @@ class RuleLinks:
     def _is_affordable(self) -> bool:
         if not self._by_size:
             return True
-        itemsets = self._itemsets
-        if len(self._used_columns) * itemsets.n > _MAX_BITS:
+        itemsets, parts = self._itemsets, self.database.part_count
+        if len(self._used_columns) * itemsets.n > _MAX_BITS * parts:
             return False
         steps = _count_steps(self._subsets, itemsets.counts, itemsets.n, *_parts(self.rules)[1:])
-        return steps <= _LEAST_STEPS + _STEPS_PER_RULE * len(self.rules)
+        return steps <= _LEAST_STEPS * parts + _STEPS_PER_RULE * len(self.rules)
+
+    @cached_property
+    def _plan(self) -> "_Plan":
+        itemsets, classes = self._itemsets, size_classes(np.arange(max(self._lengths) + 1))
+        return _Plan(itemsets.column_items, self._used_columns, len(itemsets.labels), classes)
 
     @cached_property
     def _layout(self) -> Layout:
-        itemsets, used, weights = self._itemsets, self._used_columns, self.patterns.weights
-        lengths = np.diff(self.patterns.indptr)
-        weights, order = weights * (lengths > 0), np.argsort(lengths, kind="stable")
-        firsts, words = np.empty(len(order), np.int64), -(-itemsets.n // 64)
+        return next(self.database.each(self._plan.layout))
+
+
+class _Plan(NamedTuple):
+    """What the layouts of all the parts share."""
+
+    column_items: Ints
+    used_columns: Ints
+    n_items: int
+    classes: Ints
+
+    def layout(self, patterns: Patterns) -> Layout:
+        lengths, used = np.diff(patterns.indptr), self.used_columns
+        weights, order = patterns.weights * (lengths > 0), np.argsort(lengths, kind="stable")
+        firsts, words = np.empty(len(order), np.int64), -(-int(weights.sum()) // 64)
         firsts[order] = offsets(weights[order])[:-1]
-        starts = np.full(len(itemsets.labels), -1)
-        starts[itemsets.column_items[used]] = np.arange(len(used)) * words
+        starts = np.full(self.n_items, -1)
+        starts[self.column_items[used]] = np.arange(len(used)) * words
         bits = np.zeros(2 * len(used) * words, np.int64)  # room that is never written takes no memory
-        set_bits(self.patterns, firsts, starts, bits)
-        classes = size_classes(np.arange(lengths.max() + 1))
-        least_sizes = np.searchsorted(classes, np.arange(classes[-1] + 2))
+        set_bits(patterns, firsts, starts, bits)
+        least_sizes = np.searchsorted(self.classes, np.arange(self.classes[-1] + 2))
         by_row = np.repeat(lengths[order], weights[order])
-        return Layout(bits, starts[itemsets.column_items], by_row, classes, least_sizes)
+        return Layout(bits, starts[self.column_items], by_row, self.classes, least_sizes)
+
+
+def _lengths_in(patterns: Patterns) -> set[int]:
+    return set(np.flatnonzero(np.bincount(np.diff(patterns.indptr))).tolist()) - {0}
+
+
+def _tables(plan: _Plan, parents: Ints, columns: Ints, tests: Tests, patterns: Patterns) -> Ints:
+    tables = np.zeros((len(tests.rule), 4, plan.classes[-1] + 1), np.int32)
+    lower_links(plan.layout(patterns), parents, columns, tests, np.zeros(tests.rule.max() + 1), tables)
+    return tables
 
 
 def _batches(rules: Rules) -> list[Rules]:

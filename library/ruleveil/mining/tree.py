@@ -53,7 +53,7 @@ class Tree(NamedTuple):
 
 def new_tree(n: int, max_itemsets: int, room: int, costs: Ints, steps: int) -> Tree:
     # Room that is never written takes no memory.
-    nodes = np.empty((max_itemsets + 1, 4), np.int32)
+    nodes = np.zeros((max_itemsets + 1, 4), np.int32)
     nodes[0] = -1, -1, n, room
     return Tree(nodes, np.ones(1, np.int64), costs, np.array([steps], np.int64))
 

@@ -1,10 +1,13 @@
 """Counts of given itemsets."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
 from ruleveil._utils.arrays import Ints
+from ruleveil.core.file_rows import FileRows
+from ruleveil.core.parts import OnePart, Part, Parts
 from ruleveil.core.progress import Progress, silent
 from ruleveil.core.transactions import Transactions
 from ruleveil.formats import Dataset
@@ -39,12 +42,15 @@ class Counter:
         return self._columns[item]
 
 
-def count_itemsets(dataset: Dataset, spec: CountSpec, progress: Progress = silent) -> ItemsetCounts:
+def count_itemsets(data: Dataset | Parts, spec: CountSpec, progress: Progress = silent) -> ItemsetCounts:
     progress("counting", 0)
-    counter, ids = Counter(dataset.transactions), dataset.transactions.ids
-    return ItemsetCounts(
-        counts=[
-            counter.count([ids[name] for name in names]) if all(name in ids for name in names) else 0
-            for names in spec.itemsets
-        ]
-    )
+    parts = data if isinstance(data, Parts) else OnePart(FileRows(data.transactions))
+    is_known = [all(name in parts.ids for name in names) for names in spec.itemsets]
+    known = tuple(tuple(parts.ids[name] for name in names) for names in compress(spec.itemsets, is_known))
+    counts = np.zeros(len(is_known), np.int64)
+    counts[is_known] = parts.total(_count_in_part, known)
+    return ItemsetCounts(counts=counts.tolist())
+
+
+def _count_in_part(part: Part, itemsets: Sequence[Sequence[int]]) -> Ints:
+    return np.array([*map(Counter(part.data).count, itemsets)], np.int64)
