@@ -57,7 +57,7 @@ class PatternSearch:
             return False
         if mined is not job.mined:
             prefetch_nearby(mined, self.rules, like=job.mined)
-        has_more = len(merged.transactions) > len(mined.data)
+        has_more = merged.transactions.n > mined.data.n
         for place in (mined, *([MinedData(merged.transactions, mined.spec)] if has_more else [])):
             self.rules |= dict.fromkeys(pattern_matches(self._patterns, place, self._lowered))
         return len(self.rules) > known

@@ -86,8 +86,10 @@ def run_miner(
     """
     database = Database.of(data)
     min_count = min_count or spec.thresholds.min_count(database.n)
-    steps, miner = (effort.steps, "matrix-apriori") if effort else (ANY_EFFORT, spec.miner)
-    search = Search.of(database, limits, min_count, spec.max_itemsets, steps, miner)
+    steps = effort.steps if effort else ANY_EFFORT
+    search = Search.of(
+        database, limits, min_count, spec.max_itemsets, steps, "matrix-apriori" if effort else spec.miner
+    )
     if database.part_count > 1:
         found = search_parts(search, database)
     else:  # A stored part may be mined in another process, which cannot report progress.

@@ -83,6 +83,6 @@ class Effort:
 
     @classmethod
     def for_data(cls, data: Transactions | Parts, share: float = 1) -> Self:
-        """A second or two for each part, and more for large data, which may always be read many times over."""
+        """A second or two for each part, and more for large data, which may be read many times over."""
         parts = data.part_count if isinstance(data, Parts) else 1
         return cls(int(share * (_LEAST_STEPS * parts + _STEPS_PER_CELL * int(data.item_counts.sum()))))

@@ -52,7 +52,11 @@ def _depth_of(sensitive: Iterable[SensitiveRule], mined: MinedData) -> Fraction:
     rules, data = list(sensitive), mined.data
 
     def count() -> list[RuleCounts[int]]:
-        return [rule.counts(data) for rule in rules]
+        sides = ((rule.items, rule.antecedent, rule.consequent) for rule in rules)
+        return [
+            RuleCounts(both, left, right, data.n)
+            for both, left, right in (map(data.count_named, each) for each in sides)
+        ]
 
     counted = zip(rules, settled(count, data) if isinstance(data, Parts) else count(), strict=True)
     depths = (thresholds.for_rule(rule).shortfall(counts) for rule, counts in counted if counts.count)

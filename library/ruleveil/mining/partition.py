@@ -27,7 +27,7 @@ _STEPS_PER_VISIT, _STEPS_PER_CANDIDATE = 10, 200
 
 def search_parts(search: Search, database: Database) -> Found:
     if not len(search.column_items):
-        return Found(*np.empty((2, 0), np.int32), np.empty(0, np.int64), False, search.steps)
+        return Found.in_tree(search.new_tree(database.n))
     if search.min_count > _CHANCE_COUNT * database.part_count:
         candidates = _candidates(search, database)
         if candidates.steps_left < 0:
@@ -121,9 +121,9 @@ def _union(parents: Ints, columns: Ints, other_parents: Ints, other_columns: Int
     while node < size or other < other_size:
         key = other_key = -1 << 62
         if node < size:
-            key = (np.int64(places[parents[node] + 1]) << 32) - columns[node]  # type: ignore[assignment]
+            key = (np.int64(places[parents[node] + 1]) << 32) - columns[node]
         if other < other_size:
-            other_key = (np.int64(other_places[other_parents[other] + 1]) << 32) - other_columns[other]  # type: ignore[assignment]
+            other_key = (np.int64(other_places[other_parents[other] + 1]) << 32) - other_columns[other]
         if key >= other_key:
             new_parents[merged], new_columns[merged] = places[parents[node] + 1], columns[node]
             node += 1

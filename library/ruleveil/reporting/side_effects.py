@@ -9,6 +9,7 @@ import numpy as np
 
 from ruleveil._utils.arrays import Ints
 from ruleveil.core.measures import RuleCounts
+from ruleveil.core.parts import OnePart
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import Thresholds
 from ruleveil.core.transactions import Transactions
@@ -27,7 +28,9 @@ def certain_rules(mined: MinedData, unknown: Ints) -> RuleIndex | None:
     if not (mined.visible and len(unknown)):
         return mined.visible
     rules, thresholds = mined.visible.rules, mined.spec.thresholds
-    most = count_in(Edits(added=unknown).apply(mined.data), rules.itemsets)
+    data = mined.data.part.data if isinstance(mined.data, OnePart) else mined.data
+    assert isinstance(data, Transactions), "only hiders of a whole file write unknown cells"
+    most = count_in(Edits(added=unknown).apply(data), rules.itemsets)
     return RuleIndex(rules.take(thresholds.confident(rules.counts, most[rules.antecedent])))
 
 

@@ -62,7 +62,7 @@ def test_wide_sparse_data_matches_brute_force(miner):
 
 
 def test_apriori_gives_the_same_in_small_batches(monkeypatch):
-    monkeypatch.setattr(apriori, "_BATCH", 3)
+    monkeypatch.setattr(apriori, "CANDIDATES_AT_ONCE", 3)
     baskets = random_baskets(0)
     assert list(mined(baskets, min_count=2, miner="apriori")) == list(mined(baskets, min_count=2))
 

@@ -62,7 +62,8 @@ def test_any_split_gives_the_rules_of_the_whole(seed, tmp_path, monkeypatch):
     asked = {name: value for name, value in offered.items() if rng.random() < 0.4}
     asked |= {"min_count": (3, 20, 30)[seed % 3], "min_confidence": 0.4, "miner": get_args(Miner)[seed // 8]}
     whole, summed = mine(data, **asked), mine(parts, **asked)
-    assert len(whole) and list(summed.itemsets) == list(whole.itemsets)
+    assert len(whole)
+    assert list(summed.itemsets) == list(whole.itemsets)
     assert summed.ids() == whole.ids()
     assert summed.link.tolist() == whole.link.tolist()
     least = asked["min_count"]
@@ -76,7 +77,8 @@ def test_min_link_and_tables(tmp_path):
             list(mine(Database(source, is_table), SPEC, min_link=0.5))
             for source in (data, cut(data, [90, 300], tmp_path), OnePart(FileRows(data)))
         )
-        assert whole and others == [whole] * 2
+        assert whole
+        assert others == [whole] * 2
 
 
 def test_a_mining_takes_two_passes_even_beside_a_tiny_part_of_long_baskets(tmp_path):
