@@ -50,7 +50,7 @@ def test_with_no_effort_to_spare_a_pattern_still_selects_and_hides_all_its_rules
     tmp_path, monkeypatch, secrecy
 ):
     monkeypatch.setattr(limits, "_LEAST_STEPS", 60_000)
-    monkeypatch.setattr(limits, "STEPS_PER_CELL", 0)
+    monkeypatch.setattr(limits, "_STEPS_PER_CELL", 0)
     monkeypatch.setattr(matrix_apriori, "STEPS_PER_CELL", 60_000)
     source = write_baskets(tmp_path / "in.dat", BASKETS)
     marks = [{"match": {"antecedent": "a", "consequent": "b"}}]
