@@ -100,6 +100,15 @@ class Itemsets:
         _find(self.children, np.array(indptr, np.int64), column_of[np.asarray(items, np.intp)], found)
         return found
 
+    def with_ancestors(self, indices: Ints) -> Ints:
+        """These itemsets, their parents, and so on up the tree, ascending."""
+        used = np.zeros(len(self), np.bool_)
+        while len(indices):
+            used[indices] = True
+            indices = self.parents[indices]
+            indices = indices[(indices >= 0) & ~used[indices]]
+        return np.flatnonzero(used)
+
     def splits(self, chosen: Ints) -> tuple[Bools, Ints]:
         """For itemsets of one length: the places of each antecedent, and its index for each itemset."""
         length = int(self.lengths[chosen[0]])

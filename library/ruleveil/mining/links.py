@@ -4,15 +4,18 @@ A link is a Cochran-Mantel-Haenszel z score. Lift will not do, since large baske
 """
 
 import math
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from ruleveil._utils.arrays import Floats, Ints, distinct, numbered, pack, positions, unpack
+from ruleveil._utils.arrays import Floats, Ints, distinct, positions
 from ruleveil.core.conditions import LEAST_EXCESS
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.transactions import Transactions
+from ruleveil.mining.class_counts import ClassCounts, Holders, Meetings, SparseCounts
 
 TOP_PARTNERS = 10
 _LEAST_MEETINGS = 5
@@ -22,6 +25,38 @@ _LEAST_MEETINGS_IF_RARE, _RARE = 3, 50
 def size_classes(sizes: Ints) -> Ints:
     """Each class is about 1.4 times as large as the last. Only a size of 0 is in class 0."""
     return (2 * np.log2(np.arange(sizes.max(initial=0) + 1) + 1)).astype(np.int64)[sizes]
+
+
+class Shape(NamedTuple):
+    """How classes are numbered: each stratum has `width` of them, by size. The parts of a file share one."""
+
+    strata: int
+    width: int
+
+    @staticmethod
+    def of(data: Transactions, strata: Ints) -> "Shape":
+        return Shape(int(strata.max(initial=0)) + 1, int(size_classes(data.lengths).max(initial=0)) + 1)
+
+    @property
+    def classes(self) -> int:
+        return self.strata * self.width
+
+    def sums(self, tables: Ints) -> Floats:
+        """From `LinkCounter.tables`: the count of both, its expectation and variance, and the two margins."""
+        telling = (tables[0] > 1) & (np.arange(self.classes) % self.width > 0)
+        n, a, b, both = (counts[telling].astype(np.float64) for counts in tables)
+        variance = (a * b * (n - a) * (n - b) / (n * n * (n - 1))).sum()
+        return np.array([both.sum(), (a * b / n).sum(), variance, a.sum(), b.sum()])
+
+
+class LinkTest(NamedTuple):
+    item: int
+    others: tuple[int, ...]
+    given: tuple[int, ...]
+
+    @staticmethod
+    def of(ids: Mapping[str, int], item: str, others: Iterable[str], given: Iterable[str]) -> "LinkTest":
+        return LinkTest(ids[item], tuple(ids[name] for name in others), tuple(ids[name] for name in given))
 
 
 @dataclass(frozen=True)
@@ -56,6 +91,11 @@ class ItemLink(Link):
     """The share of the transactions with `others` that would hold `item` by chance."""
     others_rate: float
 
+    @classmethod
+    def of(cls, test: LinkTest, sums: Floats) -> Self:
+        both, expected, variance, a, b = sums.tolist()
+        return cls(both - expected, variance, *test, expected / max(b, 1), expected / max(a, 1))
+
 
 @dataclass(frozen=True, eq=False)
 class LinkCounter:
@@ -64,6 +104,8 @@ class LinkCounter:
     """By row. Transactions are compared only within their stratum."""
     by_size: bool = True
     """False where all have one length, so that holding an item would only mean holding fewer others."""
+    shape: Shape | None = None
+    """Given for a part of a file."""
 
     def rule_links(self, rule: SensitiveRule) -> list[ItemLink]:
         """One for each of the rule's items. There are none if the data lacks one of them."""
@@ -72,67 +114,48 @@ class LinkCounter:
         return [self.rule_link(rule, test) for test in range(len(rule.link_tests()))]
 
     def rule_link(self, rule: SensitiveRule, test: int) -> ItemLink:
-        ids, (item, others, given) = self.data.ids, rule.link_tests()[test]
-        key = ids[item], tuple(ids[name] for name in others), tuple(ids[name] for name in given)
+        key = LinkTest.of(self.data.ids, *rule.link_tests()[test])
         if key not in self._known:
-            self._known[key] = self._item_link(*key)
+            self._known[key] = ItemLink.of(key, self._shape.sums(self.tables(key)))
         return self._known[key]
 
     def weakest_link(self, rule: SensitiveRule) -> ItemLink | None:
         return min(self.rule_links(rule), key=lambda link: link.z, default=None)
 
-    def _item_link(self, item: int, others: tuple[int, ...], given: tuple[int, ...]) -> ItemLink:
-        data = self.data
+    def tables(self, test: LinkTest) -> Ints:
+        """A two-by-two table for each class: its size, its two margins, and the count of both."""
+        data, (item, others, given) = self.data, test
         holders = [data.supporters([each]) for each in (item, *others)]
         rows = data.supporters(given) if given else distinct(np.concatenate(holders))
         has_item, *has_other = (positions(each, rows) >= 0 for each in holders)
         has_others = np.all(has_other, axis=0)
         # The size leaves out the item under test, or holding it would put a transaction in a larger class.
         sizes = data.lengths[rows] - len(given) - has_item - np.sum(has_other, axis=0) + has_others
-        keys, count = self._keys(rows, sizes), len(self._sizes)
-        n, a, b, both = (
+        keys, count = self._keys(rows, sizes), self._shape.classes
+        n, *held = (
             np.bincount(keys, weights, count)
             for weights in (None, has_item, has_others, has_item & has_others)
         )
         if not given:  # The rows that hold none of the items stay in their usual classes.
             n = n + self._sizes - np.bincount(self._keys(rows, data.lengths[rows]), minlength=count)
-        telling = (n > 1) & (np.arange(count) % self._width > 0)
-        return _tested(
-            item, others, given, *(counts[telling].astype(np.float64) for counts in (n, a, b, both))
-        )
+        return np.array([n, *held], np.int32)
 
     def _keys(self, rows: Ints, sizes: Ints) -> Ints:
         classes = size_classes(sizes) if self.by_size else self.data.lengths[rows] > 0
-        return self.strata[rows] * self._width + classes
+        return self.strata[rows] * self._shape.width + classes
 
     @cached_property
-    def _known(self) -> dict[object, ItemLink]:
+    def _known(self) -> dict[LinkTest, ItemLink]:
         return {}
 
     @cached_property
-    def _width(self) -> int:
-        return int(size_classes(self.data.lengths).max(initial=0)) + 1
+    def _shape(self) -> Shape:
+        return self.shape or Shape.of(self.data, self.strata)
 
     @cached_property
     def _sizes(self) -> Ints:
         keys = self._keys(np.arange(len(self.data)), self.data.lengths)
-        return np.bincount(keys, minlength=(int(self.strata.max(initial=0)) + 1) * self._width)
-
-
-def _tested(
-    item: int, others: tuple[int, ...], given: tuple[int, ...], n: Floats, a: Floats, b: Floats, both: Floats
-) -> ItemLink:
-    """From a two-by-two table for each class: its size, its two margins, and the count of both."""
-    expected = float((a * b / n).sum())
-    return ItemLink(
-        excess=float(both.sum()) - expected,
-        variance=float((a * b * (n - a) * (n - b) / (n * n * (n - 1))).sum()),
-        item=item,
-        others=others,
-        given=given,
-        item_rate=expected / max(float(b.sum()), 1),
-        others_rate=expected / max(float(a.sum()), 1),
-    )
+        return np.bincount(keys, minlength=self._shape.classes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,6 +166,15 @@ class Ranking:
     scores: Floats
     """The links, except that a few meetings give no place near the top, and the product itself has none."""
 
+    @classmethod
+    def of(cls, meetings: Meetings, left_out: tuple[int, ...]) -> Self:
+        met, variance = meetings.met, meetings.variance
+        links = np.where(variance > 1e-9, (met - meetings.expected) / np.sqrt(np.maximum(variance, 1e-9)), 0)
+        least = _LEAST_MEETINGS_IF_RARE if meetings.holders < _RARE else _LEAST_MEETINGS
+        scores = np.where(met >= least, links, np.minimum(links, 0))
+        scores[list(left_out)] = -np.inf
+        return cls(links, scores)
+
     @property
     def size(self) -> int:
         return int(np.isfinite(self.scores).sum())
@@ -152,49 +184,35 @@ class Ranking:
         return int(np.count_nonzero(self.scores >= self.scores[item]))
 
     def best(self, above: float = 0) -> list[int]:
-        top = np.argsort(-self.scores, kind="stable")[:TOP_PARTNERS]
-        return top[self.scores[top] > above].tolist()
+        high = np.flatnonzero(self.scores > above)
+        return high[np.argsort(-self.scores[high], kind="stable")[:TOP_PARTNERS]].tolist()
 
 
 class Partners:
     """Ranks all items at once by their link with a product."""
 
-    def __init__(self, data: Transactions, strata: Ints, *, by_size: bool = True) -> None:
-        self.data = data
-        # A row that holds the product is compared with those that are one item smaller.
-        sizes = np.append(data.lengths, np.maximum(data.lengths - 1, 0))
-        classes = numbered(
-            np.tile(strata, 2), size_classes(sizes) if by_size else np.tile(np.sign(data.lengths), 2)
+    def __init__(
+        self, data: Transactions, strata: Ints, *, by_size: bool = True, shape: Shape | None = None
+    ) -> None:
+        self.data, shape = data, shape or Shape.of(data, strata)
+        self._classes, self._classes_if_holding = (
+            strata * shape.width + (size_classes(sizes) if by_size else np.sign(data.lengths))
+            for sizes in (data.lengths, np.maximum(data.lengths - 1, 0))
         )
-        self._classes, self._classes_if_holding = classes.reshape(2, -1)
-        self._sizes = np.bincount(self._classes, minlength=int(classes.max(initial=0)) + 1)
-        self._pairs, self._counts = np.unique(
-            pack(self._classes[data.cell_rows], data.items), return_counts=True
-        )
+        self.everyone = ClassCounts.of(self._classes, shape.classes, data.lengths, data.items)
 
     def of(self, product: tuple[int, ...], left_out: tuple[int, ...] = ()) -> Ranking:
-        data, n_items = self.data, len(self.data.labels)
+        return Ranking.of(self.meetings(product), (*product, *left_out))
+
+    def meetings(self, product: tuple[int, ...]) -> Meetings:
+        return Meetings.of(self.everyone, self.holders(product), len(self.data.labels))
+
+    def holders(self, product: tuple[int, ...]) -> Holders:
+        data, n_classes = self.data, len(self.everyone.sizes)
         rows = data.supporters(product)
-        was, now = self._classes[rows], self._classes_if_holding[rows]
-        own = np.bincount(now, minlength=len(self._sizes))
-        n = np.maximum(self._sizes + own - np.bincount(was, minlength=len(own)), 1).astype(np.float64)
-        # The cells of those rows change class with them.
-        beside = data.items[data.cells_of(rows)]
-        keys = np.concatenate(
-            [self._pairs, *(pack(np.repeat(each, data.lengths[rows]), beside) for each in (was, now))]
-        )
-        weights = np.concatenate([self._counts, np.full(len(beside), -1), np.ones(len(beside))])
-        telling = own[unpack(keys)[0]] > 0
-        pairs, places = np.unique(keys[telling], return_inverse=True)
-        (classes, items), counts = unpack(pairs), np.bincount(places, weights[telling])
-        a, n = own[classes], n[classes]
-        expected = np.bincount(items, a * counts / n, n_items)
-        variance = np.bincount(
-            items, a * (n - a) * counts * (n - counts) / (n * n * np.maximum(n - 1, 1)), n_items
-        )
-        met = np.bincount(beside, minlength=n_items)
-        links = np.where(variance > 1e-9, (met - expected) / np.sqrt(np.maximum(variance, 1e-9)), 0)
-        least = _LEAST_MEETINGS_IF_RARE if len(rows) < _RARE else _LEAST_MEETINGS
-        scores = np.where(met >= least, links, np.minimum(links, 0))
-        scores[[*product, *left_out]] = -np.inf
-        return Ranking(links, scores)
+        shifted = rows[self._classes[rows] != self._classes_if_holding[rows]]
+        cells = data.lengths[shifted], data.items[data.cells_of(shifted)]
+        left = ClassCounts.of(self._classes[shifted], n_classes, *cells, each=-1)
+        joined = ClassCounts.of(self._classes_if_holding[shifted], n_classes, *cells)
+        sizes = np.bincount(self._classes_if_holding[rows], minlength=n_classes)
+        return Holders(sizes, left + joined, SparseCounts.of(data.items[data.cells_of(rows)]))

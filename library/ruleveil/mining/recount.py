@@ -1,16 +1,19 @@
 """Counts known itemsets in further transactions."""
 
+from dataclasses import dataclass
 from functools import partial
+from typing import Self
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints
+from ruleveil._utils.arrays import Ints, positions
 from ruleveil._utils.jit import as_int, kernel
+from ruleveil.core.parts import Part, Parts
 from ruleveil.mining.bitsets import as_bits, popcount
 from ruleveil.mining.database import Database, Minable
 from ruleveil.mining.itemsets import Itemsets
 from ruleveil.mining.matrix_apriori import STEPS_PER_CELL, prefixes
-from ruleveil.mining.patterns import Links, Patterns, link, project
+from ruleveil.mining.patterns import Links, Patterns, link, patterns_of, project
 from ruleveil.mining.tree import MAX_DEPTH
 
 _ROWS = 1 << 13
@@ -21,6 +24,30 @@ def count_in(data: Minable, itemsets: Itemsets) -> Ints:
     """The count of each itemset in these rows, which use the same item ids. It takes one pass."""
     tree = itemsets.column_items, len(itemsets.labels), itemsets.parents, itemsets.columns
     return Database.of(data).total(partial(count_nodes, *tree))
+
+
+@dataclass(frozen=True, eq=False)
+class Recount:
+    """Some itemsets with their ancestors, as a question that can share its pass with others."""
+
+    tree: tuple[Ints, int, Ints, Ints]
+    places: Ints
+
+    @classmethod
+    def of(cls, itemsets: Itemsets, wanted: Ints) -> Self:
+        nodes = itemsets.with_ancestors(wanted)
+        used, columns = np.unique(itemsets.columns[nodes], return_inverse=True)
+        parents = positions(nodes, itemsets.parents[nodes]).astype(np.int32)
+        tree = itemsets.column_items[used], len(itemsets.labels), parents, columns.astype(np.int32)
+        return cls(tree, positions(nodes, wanted))
+
+    def counts(self, parts: Parts) -> Ints:
+        """Of the wanted itemsets."""
+        return parts.total(_recount, self) if len(self.places) else self.places
+
+
+def _recount(part: Part, recount: Recount) -> Ints:
+    return count_nodes(*recount.tree, patterns_of(part.data))[recount.places]
 
 
 def count_nodes(column_items: Ints, n_items: int, parents: Ints, columns: Ints, rows: Patterns) -> Ints:

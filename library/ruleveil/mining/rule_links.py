@@ -113,11 +113,7 @@ class RuleLinks:
     @cached_property
     def _used_columns(self) -> Ints:
         itemsets = self._itemsets
-        used = np.zeros(len(itemsets) + 1, np.bool_)
-        used[self.rules.itemset] = True
-        for _ in range(itemsets.lengths.max()):
-            used[itemsets.parents[used[:-1]]] = True
-        return np.flatnonzero(np.bincount(itemsets.columns[used[:-1]]))
+        return np.flatnonzero(np.bincount(itemsets.columns[itemsets.with_ancestors(self.rules.itemset)]))
 
     @cached_property
     def _is_affordable(self) -> bool:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ruleveil._utils.atomic_files import sha256
+from ruleveil.core.parts import OnePart
 from ruleveil.core.progress import Stopwatch
 from ruleveil.hiding.driver import Driver
 from ruleveil.hiding.rounds import EditedData
@@ -13,7 +14,7 @@ from ruleveil.reporting.headline import release_headline
 from ruleveil.reporting.notes import already_shown, cautions
 from ruleveil.reporting.pooling import describe_pooling, pooling_note
 from ruleveil.reporting.sales import sales_cost
-from ruleveil.reporting.side_effects import Cost, SideEffects, countable_rules
+from ruleveil.reporting.side_effects import Cost, EditCounts, SideEffects, countable_rules
 from ruleveil.schemas.links import LinkResult
 from ruleveil.schemas.report import CostThresholds, Measures, Report, SensitiveResult
 from ruleveil.schemas.spec import Secrecy
@@ -36,10 +37,11 @@ def build_report(
         before, after, max_length = counted or (None, None, None)
         doomed = [*edited.rules, *job.unlinked_itemsets()]
         effects = SideEffects.between(before, after.rules, doomed) if before and after else None
-        cost = Cost(job.data, edited.data, edited.edits, effects)
+        released = OnePart(edited.rows)
+        cost = Cost(OnePart(job.rows), released, EditCounts.of(edited.edits, job.data), effects)
         lost, ghosts, sales = cost.lost_rules(), cost.ghost_rules(), sales_cost(job, edited.edits)
     with stopwatch.stage("auditing"):
-        audit = describe_exposure(job, verdict, edited.mined, None if max_length else after, edited.rows)
+        audit = describe_exposure(job, verdict, edited.mined, None if max_length else after, released)
         pooling = list(describe_pooling(job, edited.data))
     surviving = sum(judged.visible for judged in verdict.rules if promised)
     newly_hidden = sum(job.was_visible(judged.rule) and not judged.visible for judged in verdict.rules)

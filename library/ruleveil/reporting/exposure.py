@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ruleveil.core.file_rows import FileRows
+from ruleveil.core.parts import OnePart, Parts
 from ruleveil.core.thresholds import Thresholds
 from ruleveil.mining import MinedData, RuleIndex
 from ruleveil.mining.nearby_rules import NearbyRules
@@ -17,7 +17,7 @@ _EXAMPLES = 5
 
 
 def describe_exposure(
-    job: PreparedJob, verdict: Verdict, mined: MinedData, visible: RuleIndex | None, released: FileRows | None
+    job: PreparedJob, verdict: Verdict, mined: MinedData, visible: RuleIndex | None, released: Parts | None
 ) -> Audit:
     """`mined` is the judged file, and `visible` are its rules, unless they were too many to mine.
 
@@ -26,7 +26,8 @@ def describe_exposure(
     thresholds = job.thresholds if job.spec.has_thresholds else None
     depths = [_depth(judged, thresholds) for judged in verdict.rules if thresholds and judged.counts.count]
     nearby = NearbyRules(mined, visible.rules, max(depths)) if visible and depths else None
-    links = LinkReporter(job, released, verdict).results()
+    own = OnePart(job.rows)
+    links = LinkReporter(job, own if released else None, released or own, verdict).results()
     return Audit(
         passed=verdict.passed,
         headline=analyst_finds(links),

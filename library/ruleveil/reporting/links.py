@@ -2,100 +2,43 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
 from typing import Any
 
-import numpy as np
-
-from ruleveil._utils.arrays import Bools, Ints, numbered
 from ruleveil.core.conditions import LINK_BOUND, UnlinkedProduct, UnlinkedRule
-from ruleveil.core.file_rows import FileRows
+from ruleveil.core.parts import Parts, StoredParts, settled
 from ruleveil.core.sensitive_rule import SensitiveRule
-from ruleveil.hiding.product_links import SlicedLinks
-from ruleveil.mining.links import Link, LinkCounter, Partners, Ranking
-from ruleveil.mining.product_links import Likeness
+from ruleveil.mining.links import Link, Ranking
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.secrets import TELLING_LINK
+from ruleveil.reporting.analyst import Analyst, Frame, survey_classes
 from ruleveil.schemas.links import LinkResult, PartnerRank, StandIn
 from ruleveil.verification.verdict import Breach, Verdict
-from ruleveil.views.product_view import Parts
-from ruleveil.views.requirements import Scope
 
 _RANKED = 200
-_STAND_INS = 3
+_STAND_INS, _TRIED_STAND_INS = 3, 5
+_BYTES_AT_ONCE = 1 << 29
+"""Secrets share their passes over the parts, as long as the sums for them fit in about this much."""
 
-
-@dataclass(frozen=True, eq=False)
-class _Analyst:
-    """The queries on one file."""
-
-    rows: FileRows
-    job: PreparedJob
-
-    @cached_property
-    def links(self) -> LinkCounter:
-        return LinkCounter(self.rows.transactions, self.rows.classes.strata, not self.job.has_one_length)
-
-    @cached_property
-    def _partners(self) -> Partners:
-        classes = self.rows.classes
-        return Partners(
-            self.rows.transactions, numbered(classes.strata, classes.kind), by_size=self.links.by_size
-        )
-
-    def ranking(self, product: tuple[int, ...], among: tuple[int, ...] = ()) -> Ranking:
-        if not among:
-            return self._partners.of(product)
-        data = self.rows.transactions
-        rows = data.supporters(among)
-        return Partners(data.take(rows), self.links.strata[rows], by_size=self.links.by_size).of(
-            product, among
-        )
-
-    def product_link(self, product: int, partners: Sequence[int]) -> Link:
-        data = self.rows.transactions
-        holding, *others = (
-            np.searchsorted(self._filled, data.supporters([each])) for each in (product, *partners)
-        )
-        excess, variance = self._product_links.link(holding, others)
-        return Link(float(excess[0]), float(variance[0]))
-
-    @cached_property
-    def _filled(self) -> Ints:
-        return np.flatnonzero(self.rows.transactions.lengths)
-
-    @cached_property
-    def _product_links(self) -> SlicedLinks:
-        data, products = self.rows.transactions, self.job.secrets.products
-        likeness = Likeness.of([data], self.rows.classes, products, by_size=self.links.by_size)
-        return SlicedLinks(Parts.plain(self._filled), likeness)
-
-    @cached_property
-    def halves(self) -> tuple["_Analyst", "_Analyst"]:
-        """As in an audit: the rows that partners are picked in, and those that they are tested in."""
-        odd = Scope(odd_rows=True).includes(self.rows)
-        return self.part(~odd), self.part(odd)
-
-    def part(self, chosen: Bools) -> "_Analyst":
-        return (
-            self
-            if chosen.all() or not chosen.any()
-            else _Analyst(self.rows.take(np.flatnonzero(chosen)), self.job)
-        )
+_Entry = tuple[SensitiveRule | str, bool]
+"""A rule or a product, and whether its partners are ranked."""
 
 
 class LinkReporter:
-    """`released` is None in an audit, which has one file and no original."""
+    """The files share their labels. `before` is None in an audit, which has one file and no original.
 
-    def __init__(self, job: PreparedJob, released: FileRows | None, verdict: Verdict) -> None:
-        self._job, self._labels = job, job.data.labels
-        original = _Analyst(FileRows(job.data, known_classes=job.rows.classes), job)
-        self._before, self._after = None, original
-        if released:
-            scope = Scope(since=job.release if job.spec.unlinks else 0)
-            after = _Analyst(FileRows(released.transactions, known_classes=released.classes), job)
-            self._before, self._after = (each.part(scope.includes(each.rows)) for each in (original, after))
+    It settles its own questions, so it is not to be used within `settled`.
+    """
+
+    def __init__(self, job: PreparedJob, before: Parts | None, after: Parts, verdict: Verdict) -> None:
+        self._job, self._labels, self._ids = job, after.labels, after.ids
+        since = job.release if before and job.spec.unlinks else 0
+        products, by_size = frozenset(job.secrets.products), not job.has_one_length
+
+        def analyst(parts: Parts) -> Analyst:
+            return Analyst(parts, Frame.of(parts.total(survey_classes), since, products, by_size=by_size))
+
+        self._before, self._after = analyst(before) if before else None, analyst(after)
         self._late = {secret if isinstance(secret, str) else secret.undirected for secret in job.late_secrets}
         self._breaches: dict[object, list[Breach]] = defaultdict(list)
         for breach in verdict.breaches:
@@ -105,27 +48,69 @@ class LinkReporter:
                 self._breaches[breach.condition.product].append(breach)
 
     def results(self) -> list[LinkResult]:
-        job, named = self._job, set(self._job.selection.named)
-        files = job.data, self._after.rows.transactions
-        rules = {
-            rule.undirected: rule
-            for rule in reversed(job.secrets.rules)
-            if set(rule.items) <= job.data.ids.keys()
-            and (rule in named or any(data.count_named(rule.items) for data in files))
-        }
-        products = [name for name in job.secrets.products if name in job.data.ids]
+        job, ids = self._job, self._ids
+        rules = {rule.undirected: rule for rule in reversed(settled(self._rules, *self._files))}
+        products = [name for name in job.secrets.products if name in ids]
+        entries: list[_Entry] = [
+            *((rule, place < _RANKED) for place, rule in enumerate(reversed(rules.values()))),
+            *((name, place < _RANKED) for place, name in enumerate(products)),
+        ]
+        results = []
+        for batch in self._batches(entries):
+            self._before, self._after = (
+                _forgetful(self._before) if self._before else None,
+                _forgetful(self._after),
+            )
+            results += settled(partial(self._describe, batch), *self._files)
+        return results
+
+    @property
+    def _files(self) -> list[Parts]:
+        return [analyst.parts for analyst in (self._before, self._after) if analyst]
+
+    def _rules(self) -> list[SensitiveRule]:
+        """Those that were named, or that either file holds."""
+        named, original = set(self._job.selection.named), self._files[0]
         return [
-            *(
-                self._rule(rule, ranked=place < _RANKED)
-                for place, rule in enumerate(reversed(rules.values()))
-            ),
-            *(self._product(name, ranked=place < _RANKED) for place, name in enumerate(products)),
+            rule
+            for rule in self._job.secrets.rules
+            if set(rule.items) <= self._ids.keys()
+            and (rule in named or original.count_named(rule.items) or self._after.count(rule.items))
+        ]
+
+    def _batches(self, entries: Sequence[_Entry]) -> Iterator[list[_Entry]]:
+        batch, size = list[_Entry](), 0
+        for entry in entries:
+            size += (needed := self._bytes_for(*entry))
+            if batch and size > _BYTES_AT_ONCE:
+                yield batch
+                batch, size = [], needed
+            batch.append(entry)
+        yield batch
+
+    def _bytes_for(self, secret: SensitiveRule | str, ranked: bool) -> int:
+        analyst = self._after
+        names = [secret] if isinstance(secret, str) else secret.items
+        rankings = [analyst.ranking_bytes(analyst.parts.count_named([name])) for name in names]
+        if isinstance(secret, str):
+            return 2 * rankings[0] + ranked * _STAND_INS * analyst.ranking_bytes(analyst.parts.n)
+        links = len(names) * (2 + ranked * _TRIED_STAND_INS * len(names))
+        return links * analyst.link_bytes + ranked * (
+            sum(rankings) + max(rankings) * (1 if len(names) == 2 else 4)
+        )
+
+    def _describe(self, entries: Sequence[_Entry]) -> list[LinkResult]:
+        return [
+            self._product(secret, ranked=ranked)
+            if isinstance(secret, str)
+            else self._rule(secret, ranked=ranked)
+            for secret, ranked in entries
         ]
 
     def _rule(self, rule: SensitiveRule, *, ranked: bool) -> LinkResult:
-        links = self._after.links.rule_links(rule)
+        links = self._after.rule_links(rule)
         weakest = min(links, key=lambda link: link.z)
-        original = self._before.links.weakest_link(rule) if self._before else None
+        original = self._before.weakest_link(rule) if self._before else None
         shown = links[0] if len(links) == 2 else weakest
         rankings = self._rankings(shown.others, shown.given) if ranked else None
         standing = self._standing(rule.undirected, original, weakest)
@@ -147,7 +132,7 @@ class LinkReporter:
         )
 
     def _product(self, name: str, *, ranked: bool) -> LinkResult:
-        item = self._job.data.ids[name]
+        item = self._ids[name]
         before, after = self._rankings((item,), ())
         partners = (before or after).best(TELLING_LINK)
         if self._before:
@@ -209,10 +194,10 @@ class LinkReporter:
         """Close partners of one of the rule's items, with which the rule is still linked."""
         found = []
         for name in rule.items:
-            for item in self._after.ranking((self._job.data.ids[name],)).best(LINK_BOUND)[:5]:
+            for item in self._after.ranking((self._ids[name],)).best(LINK_BOUND)[:_TRIED_STAND_INS]:
                 other = self._labels[item]
                 twin = None if other in rule.items else rule.renamed({name: other})
-                if twin and (link := self._after.links.weakest_link(twin)) and link.exceeds(LINK_BOUND):
+                if twin and (link := self._after.weakest_link(twin)) and link.exceeds(LINK_BOUND):
                     found.append(StandIn(item=other, stands_for=name, link=link.z))
         # One that keeps the consequent says most about the secret.
         return sorted(found, key=lambda stand_in: (stand_in.stands_for in rule.consequent, -stand_in.link))
@@ -227,6 +212,14 @@ class LinkReporter:
                 yield StandIn(
                     item=self._labels[item], stands_for=name, link=float(ranking.links[shared].mean())
                 )
+
+
+def _forgetful(analyst: Analyst) -> Analyst:
+    """Stored parts keep every answer for as long as they live, and those for rankings are large."""
+    parts = analyst.parts
+    if not isinstance(parts, StoredParts):
+        return analyst
+    return Analyst(StoredParts(parts.runner, parts.parts, parts.blank.rows), analyst.frame)
 
 
 def partners_found(links: Sequence[LinkResult]) -> float | None:

@@ -1,22 +1,23 @@
 """What the edits cost: rules lost and invented, and how far the data moved."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 from itertools import combinations
+from typing import Self
 
 import numpy as np
 
 from ruleveil._utils.arrays import Ints
 from ruleveil.core.measures import RuleCounts
-from ruleveil.core.parts import OnePart
+from ruleveil.core.parts import OnePart, Parts, settled
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import Thresholds
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.mining import MinedData, RuleIndex, Rules
 from ruleveil.mining.mined_data import SHORT_LENGTHS
-from ruleveil.mining.recount import count_in
+from ruleveil.mining.recount import Recount, count_in
 from ruleveil.schemas.report import Counts, ItemChange, Measures, Metrics, RuleChange
 
 _LISTED_RULES = 1000
@@ -73,14 +74,42 @@ class SideEffects:
             ghost=_commonest_first(after.take(origin < 0)),
         )
 
+    @cached_property
+    def listed_lost(self) -> "_Listed":
+        return _Listed(self.lost)
+
+    @cached_property
+    def listed_ghosts(self) -> "_Listed":
+        return _Listed(self.ghost)
+
+
+@dataclass(frozen=True)
+class EditCounts:
+    """They add up over parts."""
+
+    cells: int = 0
+    touched: int = 0
+    """Transactions of the original."""
+    moves: int = 0
+
+    @classmethod
+    def of(cls, edits: Edits, before: Transactions) -> Self:
+        return cls(len(edits), int(np.count_nonzero(edits.rows < len(before))), len(edits.moves))
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(self.cells + other.cells, self.touched + other.touched, self.moves + other.moves)
+
 
 @dataclass(frozen=True)
 class Cost:
-    """`before` and `after` share their item ids. `effects` is None if the rules were too many to mine."""
+    """`before` and `after` share their item ids. `effects` is None if the rules were too many to mine.
 
-    before: Transactions
-    after: Transactions
-    edits: Edits
+    Within `settled`, its methods share one pass over each file.
+    """
+
+    before: Parts
+    after: Parts
+    edits: EditCounts
     effects: SideEffects | None
 
     def counts(self, surviving: int) -> Counts:
@@ -94,16 +123,15 @@ class Cost:
             damage=len(effects.lost) - effects.unavoidable + len(effects.ghost) if effects else None,
             removed=int(-change[change < 0].sum()),
             added=int(change[change > 0].sum()),
-            moved=len(self.edits.moves),
+            moved=self.edits.moves,
         )
 
     def metrics(
         self, sensitive_rules: Sequence[SensitiveRule], surviving: int, newly_hidden: int, at: Thresholds
     ) -> Metrics:
-        effects, occurrences = self.effects, len(self.before.items)
+        effects, occurrences = self.effects, int(self.before.item_counts.sum())
         lost = len(effects.lost) if effects else 0
         misses = _share(lost, effects.harmless) if effects else None
-        touched = np.count_nonzero(self.edits.rows < len(self.before))
         return Metrics(
             hiding_failure=_share(surviving, len(sensitive_rules)),
             misses_cost=misses,
@@ -111,10 +139,10 @@ class Cost:
             dissimilarity=_share(
                 int(np.abs(self.after.item_counts - self.before.item_counts).sum()), occurrences
             ),
-            cell_distortion=_share(len(self.edits), occurrences),
+            cell_distortion=_share(self.edits.cells, occurrences),
             side_effect_factor=misses,
             recovery_factor=self._recovery_factor(sensitive_rules, at.min_count(self.after.n)),
-            accuracy=_share(self.before.n - int(touched), self.before.n),
+            accuracy=_share(self.before.n - self.edits.touched, self.before.n),
             completeness=None if misses is None else 1 - misses,
             true_positive_privacy_rate=(_share(newly_hidden, newly_hidden + lost) if lost else 1.0)
             if effects
@@ -122,15 +150,11 @@ class Cost:
         )
 
     def lost_rules(self) -> list[RuleChange]:
-        pairs = (
-            _remeasured(self.effects.lost, self.before, self.after, self.edits.rows) if self.effects else []
-        )
+        pairs = self.effects.listed_lost.remeasured(self.after) if self.effects else []
         return [RuleChange(**sides, before=was, after=now) for sides, was, now in pairs]
 
     def ghost_rules(self) -> list[RuleChange]:
-        pairs = (
-            _remeasured(self.effects.ghost, self.after, self.before, self.edits.rows) if self.effects else []
-        )
+        pairs = self.effects.listed_ghosts.remeasured(self.before) if self.effects else []
         return [RuleChange(**sides, before=was, after=now) for sides, now, was in pairs]
 
     def changed_items(self) -> list[ItemChange]:
@@ -148,41 +172,42 @@ class Cost:
     def _recovery_factor(self, sensitive_rules: Sequence[SensitiveRule], min_count: int) -> float:
         """The share of the sensitive itemsets that are still frequent, or that all their subsets point to."""
 
-        def frequent(names: Sequence[str]) -> bool:
-            return self.after.count_named(names) >= min_count
-
         itemsets = {tuple(sorted(rule.items)) for rule in sensitive_rules}
+        subsets = {names: [*combinations(names, len(names) - 1)] for names in itemsets if len(names) >= 3}
+        asked = itemsets.union(*subsets.values())
+        frequent = settled(
+            lambda: {names for names in asked if self.after.count_named(names) >= min_count}, self.after
+        )
         recoverable = sum(
-            frequent(names) or (len(names) >= 3 and all(map(frequent, combinations(names, len(names) - 1))))
+            names in frequent or (names in subsets and frequent.issuperset(subsets[names]))
             for names in itemsets
         )
         return _share(recoverable, len(itemsets))
 
 
-def _remeasured(
-    rules: Rules, mined: Transactions, other: Transactions, touched: Ints
-) -> list[tuple[dict[str, list[str]], Measures, Measures]]:
-    """Each rule's measures where it was mined, and in the other data, where only touched rows differ."""
-    itemsets = rules.itemsets
-    here, there = (data.take(touched[touched < len(data)]) for data in (mined, other))
+class _Listed:
+    """The rules that a report lists."""
 
-    @cache
-    def counts(itemset: int) -> tuple[int, int]:
-        items = itemsets.items[itemsets.indptr[itemset] : itemsets.indptr[itemset + 1]].tolist()
-        count = int(itemsets.counts[itemset])
-        return count, count - here.count(items) + there.count(items)
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules = rules.take(slice(_LISTED_RULES))
+        self._wanted = np.column_stack([rules.itemset, rules.antecedent, rules.consequent])
+        self._recount = Recount.of(rules.itemsets, self._wanted.ravel())
 
-    rules = rules.take(slice(_LISTED_RULES))
-    found = []
-    for rule, *parts in zip(rules, rules.itemset, rules.antecedent, rules.consequent, strict=True):
-        count, left, right = map(counts, parts)
-        sides = {"antecedent": list(rule.antecedent), "consequent": list(rule.consequent)}
-        was, now = (
-            Measures.of(RuleCounts(count[k], left[k], right[k], data.n))
-            for k, data in enumerate((mined, other))
+    def remeasured(self, other: Parts) -> Iterator[tuple[dict[str, list[str]], Measures, Measures]]:
+        """Each rule's measures where it was mined, and in the other file."""
+        itemsets = self._rules.itemsets
+        here, there = (
+            itemsets.counts[self._wanted].tolist(),
+            self._recount.counts(other).reshape(-1, 3).tolist(),
         )
-        found.append((sides, was, now))
-    return found
+        for rule, own, others in zip(self._rules, here, there, strict=True):
+            sides = {"antecedent": list(rule.antecedent), "consequent": list(rule.consequent)}
+            yield sides, _measures(own, itemsets.n), _measures(others, other.n)
+
+
+def _measures(counts: Sequence[int], n: int) -> Measures:
+    count, left, right = counts
+    return Measures.of(RuleCounts(count, left, right, n))
 
 
 def _commonest_first(rules: Rules) -> Rules:

@@ -1,12 +1,10 @@
-import pickle
 from typing import get_args
 
 import numpy as np
 import pytest
 
 from ruleveil.core.file_rows import FileRows
-from ruleveil.core.parts import OnePart, StoredParts, store_part
-from ruleveil.core.steps import PartFiles, StepRunner
+from ruleveil.core.parts import OnePart
 from ruleveil.core.transactions import Transactions
 from ruleveil.errors import BudgetExceeded
 from ruleveil.mining import Database, MinedData, apriori, frequent_itemsets, mine, partition, rule_links
@@ -17,26 +15,10 @@ from ruleveil.preparation.cost_thresholds import pick_support
 from ruleveil.schemas.sharing_specs import CountSpec
 from ruleveil.schemas.spec import Miner, MineSpec
 from ruleveil.sharing.counting import count_itemsets
+from tests.library.mining.splits import cut
 from tests.support import brute_itemsets
 
 SPEC = MineSpec(min_count=30, min_confidence=0.3)
-
-
-class FarRunner(StepRunner):
-    """Pickles what a worker would be sent, and counts the passes over several parts."""
-
-    passes = 0
-
-    def map(self, step, tasks):
-        self.passes += len(tasks) > 1
-        return super().map(pickle.loads(pickle.dumps(step)), tasks)
-
-
-def cut(data, ends, folder):
-    files, rows = PartFiles(folder), FileRows(data)
-    pieces = np.split(np.arange(len(data)), ends)
-    parts = [store_part(files, f"part{k}", rows.take(piece)) for k, piece in enumerate(pieces)]
-    return StoredParts(FarRunner(files), parts, rows.take(pieces[0][:0]))
 
 
 def shop(seed, n=400):
