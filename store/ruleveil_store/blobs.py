@@ -85,6 +85,9 @@ class Blobs:
         obstore.put(self._store, key, path)
         return StoredFile(key=key, size=path.stat().st_size, sha256=sha256)
 
+    def put_unmeasured(self, key: str, path: Path) -> None:
+        obstore.put(self._store, key, path, max_concurrency=4)
+
     def write(self, key: str, content: memoryview) -> None:
         obstore.put(self._store, key, content)
 

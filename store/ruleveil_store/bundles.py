@@ -1,4 +1,4 @@
-"""Bundles. Each holds the files and result rows of one upload, one attempt at a job, or one release."""
+"""Bundles. Each holds the files and rows of one upload, attempt at a job, job's parts, or release."""
 
 import secrets
 from pathlib import Path
@@ -24,3 +24,8 @@ def stop_keeping(session: Session, bundle: int) -> None:
 
 def scratch_folder(store: Store, bundle: int) -> Path:
     return store.settings.scratch_dir / str(bundle)
+
+
+def new_helper_folder(store: Store, bundle: int) -> Path:
+    """For a process that helps that attempt at a job. Several may share a machine."""
+    return store.settings.scratch_dir / f"{bundle}-{secrets.token_hex(8)}"

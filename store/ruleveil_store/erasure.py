@@ -9,7 +9,8 @@ from ruleveil_store.models import Bundle, Job, Release, ResultRow, Upload
 from ruleveil_store.result_rows import BATCH
 from ruleveil_store.store import Store
 
-_UNREFERENCED = and_(*(~exists().where(table.bundle == Bundle.id) for table in (Job, Upload, Release)))
+_REFERENCES = Job.bundle, Job.parts_bundle, Upload.bundle, Release.bundle
+_UNREFERENCED = and_(*(~exists().where(column == Bundle.id) for column in _REFERENCES))
 
 
 def erase_scratch(store: Store, bundle: int) -> None:
@@ -20,6 +21,16 @@ def erase_unreferenced(store: Store) -> None:
     with store.reading() as session:
         unwanted = session.scalars(select(Bundle.id).where(Bundle.keep_until < now(), _UNREFERENCED)).all()
     erase(store, *unwanted)
+
+
+def erase_parts_if_ended(store: Store, bundle: int | None) -> None:
+    """Call after stopping a process that shared a job's parts. It may have written after their erasure."""
+    if bundle is None:
+        return
+    with store.reading() as session:
+        is_in_use = session.scalar(select(exists().where(Job.parts_bundle == bundle)))
+    if not is_in_use:
+        erase(store, bundle)
 
 
 def complete_deletion(store: Store) -> None:
@@ -44,11 +55,11 @@ def erase(store: Store, *bundles: int) -> None:
 def erase_stale_scratch(store: Store) -> None:
     """Erase this machine's working files of attempts that are no longer running."""
     # Listed first: an attempt is recorded before its folder is made.
-    folders = [folder for folder in store.settings.scratch_dir.iterdir() if folder.name.isdecimal()]
+    folders = {folder: folder.name.partition("-")[0] for folder in store.settings.scratch_dir.iterdir()}
     with store.reading() as session:
         running = set(session.scalars(select(Job.bundle).where(Job.status == "running")))
-    for folder in folders:
-        if int(folder.name) not in running:
+    for folder, bundle in folders.items():
+        if bundle.isdecimal() and int(bundle) not in running:
             erase_folder(folder)
 
 

@@ -185,7 +185,7 @@ class Delivery(Base):
 
 
 class Bundle(Base):
-    """The files and result rows of one upload, one attempt at a job, or one release.
+    """The files and rows of one upload, one attempt at a job, one job's parts, or one release.
 
     A bundle that none of those refers to is erased, once `keep_until` has passed.
     """
@@ -231,6 +231,10 @@ class Job(Owned):
     attempts: Mapped[int] = mapped_column(default=0)
     bundle: Mapped[int | None] = mapped_column(BigInteger, ForeignKey("bundles.id"), unique=True)
     """New for each attempt, so it also tells the current attempt from a stale one."""
+    parts: Mapped[int] = mapped_column(default=1)
+    """How many parts its data is cut into."""
+    parts_bundle: Mapped[int | None] = mapped_column(BigInteger, ForeignKey("bundles.id"), index=True)
+    """What it shares with other workers. It lasts from the first attempt until the job ends."""
     due_at: Mapped[float]
     """When the sweeper next acts: it resends the message of a queued job, or requeues a running one."""
     started_at: Mapped[float | None]
@@ -245,6 +249,32 @@ class Job(Owned):
     report: Mapped[Json | None] = mapped_column(deferred=True)
     size: Mapped[Size]
     """The bytes that its results count for against the owner's storage."""
+
+
+class PartTask(Base):
+    """One step of a job on one of its parts. It holds only digests, of files in its bundle."""
+
+    __tablename__ = "tasks"
+    __table_args__ = (Index(None, "status", "attempt"), Index(None, "bundle", "step"))
+
+    batch: Mapped[int] = mapped_column(BigInteger, primary_key=True)
+    """The same for the tasks that were queued together."""
+    number: Mapped[int] = mapped_column(primary_key=True)
+    bundle: Mapped[int] = mapped_column(BigInteger, ForeignKey("bundles.id", ondelete="CASCADE"))
+    attempt: Mapped[int] = mapped_column(BigInteger)
+    """The `bundle` of the attempt at the job that queued it. Once that is over, nobody runs it."""
+    step: Mapped[str]
+    task: Mapped[str]
+    manifest: Mapped[str]
+    """Of the names and digests of the part files that it may fetch."""
+    status: Mapped[Literal["queued", "running", "succeeded"]] = mapped_column(Text, default="queued")
+    attempts: Mapped[int] = mapped_column(default=0)
+    holder: Mapped[int | None] = mapped_column(BigInteger)
+    """New for each claim, so it tells the current one from a stale one."""
+    due_at: Mapped[float | None]
+    """When its lease lapses. The job's own process needs none beside the job's."""
+    outcome: Mapped[Json | None]
+    """A `TaskOutcome`."""
 
 
 class Upload(Owned):

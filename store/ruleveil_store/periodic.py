@@ -1,10 +1,18 @@
 """Background work that repeats at an interval."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from ruleveil_store.logs import log
+
+
+def pauses() -> Iterator[float]:
+    """Seconds between looks at the database: a tenth of the wait so far, within bounds."""
+    started = time.monotonic()
+    while True:
+        yield min(max((time.monotonic() - started) / 10, 0.01), 0.25)
 
 
 @contextmanager

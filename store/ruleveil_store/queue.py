@@ -38,6 +38,8 @@ class Claim:
 
     job_id: str
     bundle: int
+    parts_bundle: int | None = None
+    """None if the job cannot share its tasks."""
 
     @property
     def holds(self) -> ColumnElement[bool]:
@@ -56,6 +58,16 @@ class AttemptResult:
     size: int = 0
     basis: Json | None = None
     based_on: str | None = None
+    parts: int = 1
+
+
+@dataclass(frozen=True)
+class Position:
+    """The columns that say how far a running job is."""
+
+    stage: str = "starting"
+    progress: float = 0
+    parts: int = 1
 
 
 def failure(code: str, detail: str) -> Json:
@@ -93,7 +105,9 @@ def count_jobs(session: Session, owner_id: str, status: str) -> int:
     return session.execute(query).scalar_one()
 
 
-def claim(session: Session, job_id: str, lease_seconds: float, max_running: int) -> Claim | None:
+def claim(
+    session: Session, job_id: str, lease_seconds: float, max_running: int, shares_tasks: bool = False
+) -> Claim | None:
     """None if the job is taken, over or waiting for another, or if its owner has enough running."""
     owner_id = session.scalar(select(Job.owner_id).where(Job.id == job_id))
     if owner_id is None:
@@ -105,12 +119,20 @@ def claim(session: Session, job_id: str, lease_seconds: float, max_running: int)
     session.execute(update(Owner).where(Owner.id == owner_id).values(served_at=now()))
     bundle = open_bundle(session)
     running = {"status": "running", "started_at": now(), "due_at": now() + lease_seconds}
-    _change(session, Job.id == job_id, bundle=bundle, attempts=Job.attempts + 1, **running)
-    return Claim(job_id, bundle)
+    parts_bundle = session.scalar(select(Job.parts_bundle).where(Job.id == job_id))
+    if shares_tasks and parts_bundle is None:
+        parts_bundle = open_bundle(session)
+    bundles = {"bundle": bundle, "parts_bundle": parts_bundle}
+    _change(session, Job.id == job_id, attempts=Job.attempts + 1, **bundles, **running)
+    return Claim(job_id, bundle, parts_bundle)
 
 
-def renew(session: Session, claim: Claim, lease_seconds: float, stage: str, progress: float) -> bool:
-    return _change(session, claim.holds, due_at=now() + lease_seconds, stage=stage, progress=progress)
+def is_held(session: Session, claim: Claim) -> bool:
+    return session.execute(select(exists().where(claim.holds))).scalar_one()
+
+
+def renew(session: Session, claim: Claim, lease_seconds: float, position: Position) -> bool:
+    return _change(session, claim.holds, due_at=now() + lease_seconds, **vars(position))
 
 
 def finish(session: Session, claim: Claim, result: AttemptResult) -> bool:
@@ -128,11 +150,13 @@ def give_up_claim(session: Session, claim: Claim) -> None:
 def retry(session: Session, which: ColumnElement[bool]) -> bool:
     """Requeue running jobs whose process was lost, or fail those that have used up their attempts."""
     lost = which & (Job.status == "running")
-    error = failure(
-        "crashed", f"the job's process was lost {MAX_ATTEMPTS} times; its machine may be out of memory"
-    )
-    failed = _end(session, lost & (Job.attempts >= MAX_ATTEMPTS), status="failed", bundle=None, error=error)
+    failed = fail_as_crashed(session, lost & (Job.attempts >= MAX_ATTEMPTS))
     return _requeue(session, lost) or failed
+
+
+def fail_as_crashed(session: Session, which: ColumnElement[bool]) -> bool:
+    detail = f"the job's process was lost {MAX_ATTEMPTS} times; its machine may be out of memory"
+    return _end(session, which, status="failed", bundle=None, error=failure("crashed", detail))
 
 
 def cancel(session: Session, job_id: str) -> bool:
@@ -162,7 +186,7 @@ def _requeue(session: Session, which: ColumnElement[bool], **values: Any) -> boo
 
 
 def _end(session: Session, which: ColumnElement[bool], **values: Any) -> bool:
-    change = update(Job).where(which).values(finished_at=now(), **values)
+    change = update(Job).where(which).values(finished_at=now(), parts_bundle=None, **values)
     columns = Job.id, Job.owner_id, Job.dataset_id, Job.kind, Job.status, Job.finished_at, Job.recipient_id
     ended = session.connection().execute(change.returning(*columns)).all()
     for job in ended:

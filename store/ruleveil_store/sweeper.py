@@ -1,15 +1,20 @@
 """Repairs after crashes. Any number of processes may sweep at once."""
 
-from ruleveil_store import queue
+from ruleveil_store import queue, tasks
 from ruleveil_store.broker import NotifyWorker
 from ruleveil_store.database import now
 from ruleveil_store.logs import log
-from ruleveil_store.models import Job
+from ruleveil_store.models import Job, PartTask
 from ruleveil_store.store import Store
 
 
 def recover_jobs(store: Store, notify_worker: NotifyWorker) -> None:
-    """Requeue jobs whose lease has lapsed, and notify the workers again of those left waiting."""
+    """Requeue jobs and tasks whose lease has lapsed, and notify the workers again of those left waiting."""
+    with store.writing() as session:
+        lost_tasks = tasks.retry(session, PartTask.due_at < now())
+    if lost_tasks:
+        log.warning("leases_lapsed")
+        notify_worker()
     with store.writing() as session:
         if queue.retry(session, Job.due_at < now()):
             log.warning("leases_lapsed")

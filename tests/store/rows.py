@@ -20,8 +20,8 @@ def add_job(store, after=None, owner_id=None):
     return job.id
 
 
-def claim(store, job_id, lease_seconds=60, max_running=1):
-    return change(store, queue.claim, job_id, lease_seconds, max_running)
+def claim(store, job_id, lease_seconds=60, max_running=1, shares_tasks=False):
+    return change(store, queue.claim, job_id, lease_seconds, max_running, shares_tasks)
 
 
 def change(store, transition, *arguments):

@@ -6,7 +6,7 @@ from sqlalchemy import update
 
 from ruleveil_store import queue
 from ruleveil_store.models import Job
-from ruleveil_store.queue import AttemptResult
+from ruleveil_store.queue import AttemptResult, Position
 from ruleveil_store.sweeper import recover_jobs
 from tests.store.rows import add_job, change, claim
 
@@ -59,7 +59,7 @@ def test_a_thawed_worker_cannot_overwrite_its_successor(store):
     assert sweep(store) == 1
     current = claim(store, job_id, LONG)
     assert sweep(store) == 0
-    assert not change(store, queue.renew, stale, LONG, "late", 0)
+    assert not change(store, queue.renew, stale, LONG, Position("late"))
     assert not change(store, queue.finish, stale, AttemptResult(result={"by": "stale"}))
     change(store, queue.give_up_claim, stale)
     assert change(store, queue.finish, current, AttemptResult(result={"by": "current"}))
@@ -69,7 +69,7 @@ def test_a_thawed_worker_cannot_overwrite_its_successor(store):
 
 def test_a_renewed_lease_is_left_alone(store):
     held = claim(store, add_job(store), LAPSED)
-    assert change(store, queue.renew, held, LONG, "mining", 0.5)
+    assert change(store, queue.renew, held, LONG, Position("mining", 0.5))
     assert sweep(store) == 0
 
 

@@ -14,7 +14,7 @@ def test_a_job_over_a_limit_is_killed_and_says_which(tmp_path, monkeypatch, limi
     monkeypatch.setattr(runner.Launcher, "_start_fork_server", lambda *_: None)
     launched, launch = [], runner.Launcher.launch
     monkeypatch.setattr(
-        runner.Launcher, "launch", lambda *args: launched.append(launch(*args)) or launched[0]
+        runner.Launcher, "launch", lambda *args, **more: launched.append(launch(*args, **more)) or launched[0]
     )
     with opened_store(data_dir=tmp_path, **limit) as store:
         job_id = add_job(store)

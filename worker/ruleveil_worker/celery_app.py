@@ -17,7 +17,7 @@ def run_worker(store: Store, preload: Sequence[str] = ()) -> None:
     settings = store.settings
     if not settings.broker_url:
         raise SetupError("a worker needs RULEVEIL_BROKER_URL; without one, `ruleveil serve` runs the jobs")
-    runner = Runner(store, CeleryBroker(settings).notify_worker, preload)
+    runner = Runner(store, CeleryBroker(settings).notify_worker, preload, shares_tasks=True)
     app = celery_app(settings)
     app.conf.update(
         worker_prefetch_multiplier=1,

@@ -1,12 +1,13 @@
 """What a handler is given: its job's inputs, and places for its results."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ruleveil import formats
 from ruleveil.core.model import Model
 from ruleveil.core.progress import Progress
+from ruleveil.core.steps import StepRunner
 from ruleveil.mining import Matrix, Rules
 from ruleveil.releases import Ledger
 from ruleveil.schemas.product_catalogue import CatalogueOptions
@@ -33,6 +34,8 @@ class JobContext:
     scratch: Path
     """A private folder that is erased when the job ends."""
     progress: Progress
+    runner_for: Callable[[int], StepRunner]
+    """Call it once, with the number of parts."""
     output: Json | None = None
     products: list[str] = field(default_factory=list)
     size: int = 0

@@ -1,54 +1,84 @@
-"""What happens inside a job's own process."""
+"""What happens inside a job's own process, and inside that of a helper."""
 
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from sqlalchemy.exc import OperationalError
 
-from ruleveil.core.progress import Progress
+from ruleveil.core.steps import PartFiles, StepRunner
 from ruleveil.errors import NotHidden, RuleveilError
 from ruleveil_store.blobs import BlobsUnreachable
-from ruleveil_store.bundles import scratch_folder
 from ruleveil_store.logs import log
 from ruleveil_store.models import Job, Upload
-from ruleveil_store.queue import AttemptResult, Claim, failure
+from ruleveil_store.queue import AttemptResult, Claim, Position, failure
 from ruleveil_store.store import Store
+from ruleveil_store.tasks import TaskClaim
 from ruleveil_worker.compile_lock import share_compile_lock
 from ruleveil_worker.handlers import handle
 from ruleveil_worker.job_context import JobContext
+from ruleveil_worker.processes import HELP_WANTED
+from ruleveil_worker.shared_files import LocalCopies
+from ruleveil_worker.shared_steps import SharedSteps, run_task
+
+Send = Callable[[object], None]
+
+_HELPER_COPY_BYTES = 4 * 2**30
 
 
-def work(store: Store, claim: Claim, send: Callable[[object], None]) -> None:
-    """Send (stage, share done) pairs and then an `AttemptResult`, unless the job should be retried."""
-    share_compile_lock()
+def work(store: Store, claim: Claim, scratch: Path, send: Send) -> None:
+    """Send `Position`s and then an `AttemptResult`, unless the job should be retried."""
+    with _sending_failures(store, send):
+        send(_run_handler(store, claim, _enter(scratch), send))
+
+
+def help_with(
+    store: Store, job: Claim, scratch: Path, send: Send, next_task: Callable[[], TaskClaim]
+) -> None:
+    """Send a `TaskOutcome` for each task, or an `AttemptResult` that fails the job."""
+    with _sending_failures(store, send):
+        copies = LocalCopies(store.blobs, job.parts_bundle, _enter(scratch) / "parts")
+        while True:
+            outcome = run_task(copies, next_task())
+            send(outcome)
+            copies.drop(outcome.answer)
+            copies.trim(_HELPER_COPY_BYTES)
+
+
+@contextmanager
+def _sending_failures(store: Store, send: Send) -> Iterator[None]:
     try:
-        send(_run_handler(store, claim, _throttled(send)))
+        yield
     except MemoryError:
-        send(
-            AttemptResult(
-                failure("memory_exceeded", "the job needed more memory than its machine could give")
-            )
-        )
+        detail = "the job needed more memory than its machine could give"
+        send(AttemptResult(failure("memory_exceeded", detail)))
     except (OperationalError, store.engine.dialect.loaded_dbapi.OperationalError):
         log.exception("database_unreachable")
     except BlobsUnreachable:
         log.exception("blobs_unreachable")
     except BaseException:  # Includes a parser's panic, whose message Python would print.
         log.exception("handler_failed")
-        send(
-            AttemptResult(
-                failure("internal_error", "the job failed unexpectedly; the operator's log says where")
-            )
-        )
+        detail = "the job failed unexpectedly; the operator's log says where"
+        send(AttemptResult(failure("internal_error", detail)))
 
 
-def _run_handler(store: Store, claim: Claim, progress: Progress) -> AttemptResult:
+def _run_handler(store: Store, claim: Claim, scratch: Path, send: Send) -> AttemptResult:
     with store.reading() as session:
         job = session.get_one(Job, claim.job_id)
         dataset = session.get_one(Upload, job.dataset_id)
-    context = JobContext(store, dataset, job, claim.bundle, _enter_scratch(store, claim), progress)
+    progress = _Reporter(send)
+
+    def runner_for(parts: int) -> StepRunner:
+        progress.set_parts(parts)
+        (folder := scratch / "parts").mkdir()
+        if parts == 1 or claim.parts_bundle is None:
+            return StepRunner(PartFiles(folder), progress)
+        return SharedSteps(store, claim, folder, progress, lambda: send(HELP_WANTED))
+
+    context = JobContext(store, dataset, job, claim.bundle, scratch, progress, runner_for)
     try:
         result = handle(context)
     except RuleveilError as error:
@@ -58,23 +88,32 @@ def _run_handler(store: Store, claim: Claim, progress: Progress) -> AttemptResul
         cause = failure(error.code, str(error))
         return AttemptResult(cause, report=context.report, products=kept, based_on=context.based_on)
     saved = context.report, context.output, context.products, context.size, context.basis, context.based_on
-    return AttemptResult(None, result, *saved)
+    return AttemptResult(None, result, *saved, parts=progress.position.parts)
 
 
-def _enter_scratch(store: Store, claim: Claim) -> Path:
-    folder = scratch_folder(store, claim.bundle).absolute()
+def _enter(scratch: Path) -> Path:
+    share_compile_lock()
+    folder = scratch.absolute()
     folder.mkdir(0o700)
     tempfile.tempdir = str(folder)  # Libraries' temporary files hold the owner's data too.
     return folder
 
 
-def _throttled(send: Callable[[object], None]) -> Progress:
-    last_stage, last_time = "", 0.0
+class _Reporter:
+    """The job's `Progress`. It sends a new stage or a finished part at once, and the rest now and then."""
 
-    def progress(stage: str, done: float) -> None:
-        nonlocal last_stage, last_time
-        if stage != last_stage or time.monotonic() - last_time > 0.1:
-            last_stage, last_time = stage, time.monotonic()
-            send((stage, float(done)))
+    def __init__(self, send: Send) -> None:
+        self._send, self._sent_at, self.position = send, 0.0, Position()
 
-    return progress
+    def __call__(self, stage: str, done: float) -> None:
+        old, new = self.position, Position(stage, float(done), self.position.parts)
+        is_news = stage != old.stage or round(done * new.parts) != round(old.progress * old.parts)
+        if is_news or time.monotonic() - self._sent_at > 0.1:
+            self._report(new)
+
+    def set_parts(self, parts: int) -> None:
+        self._report(replace(self.position, parts=parts))
+
+    def _report(self, position: Position) -> None:
+        self.position, self._sent_at = position, time.monotonic()
+        self._send(position)

@@ -1,4 +1,4 @@
-"""Starting, watching and killing the process of a job."""
+"""Starting, watching and killing the process of a job, or of a job's helper."""
 
 import multiprocessing
 import os
@@ -9,25 +9,35 @@ from collections.abc import Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.context import BaseContext
+from pathlib import Path
+from queue import SimpleQueue
 from typing import Any
 
 import psutil
 import structlog
 
-from ruleveil_store.erasure import erase_scratch
+from ruleveil_store.blobs import erase_folder
 from ruleveil_store.logs import configure_logs, log
 from ruleveil_store.queue import Claim
 from ruleveil_store.settings import Settings
 from ruleveil_store.store import Store
+from ruleveil_store.tasks import TaskClaim
+
+HELP_WANTED = "help wanted"
+"""What a job's process sends once it has queued tasks."""
 
 
 class JobProcess:
-    def __init__(self, context: Any, settings: Settings, claim: Claim) -> None:
+    def __init__(self, context: Any, settings: Settings, claim: Claim, scratch: Path, helps: bool) -> None:
         self._pipe, theirs = context.Pipe()
         with theirs:
-            self._child = context.Process(target=_main, args=(settings, claim, theirs))
+            self._child = context.Process(target=_main, args=(settings, claim, scratch, helps, theirs))
             self._child.start()
         self.pid: int = self._child.pid
+
+    def give(self, task: TaskClaim) -> None:
+        with suppress(OSError):  # `receive` tells that the process is gone.
+            self._pipe.send(task)
 
     def receive(self, timeout: float) -> Any:
         """The next message, or None. Raises `EOFError` if the process is gone."""
@@ -61,8 +71,9 @@ class Launcher:
         if sys.platform == "linux":
             threading.Thread(target=self._start_fork_server, args=(preload,), daemon=True).start()
 
-    def launch(self, claim: Claim) -> JobProcess:
-        return JobProcess(self._context, self._settings, claim)
+    def launch(self, claim: Claim, scratch: Path, *, helps: bool = False) -> JobProcess:
+        """The process runs the job or, if it `helps`, the tasks that it is given."""
+        return JobProcess(self._context, self._settings, claim, scratch, helps)
 
     def _start_fork_server(self, preload: Sequence[str]) -> None:
         context = multiprocessing.get_context("forkserver")
@@ -80,20 +91,25 @@ def leave_signals_to_the_worker() -> None:
         signal.signal(number, signal.SIG_IGN)
 
 
-def _main(settings: Settings, claim: Claim, pipe: Connection) -> None:
+def _main(settings: Settings, claim: Claim, scratch: Path, helps: bool, pipe: Connection) -> None:
     leave_signals_to_the_worker()
     configure_logs(only_ours=True)
     structlog.contextvars.bind_contextvars(job_id=claim.job_id)
-    store = Store(settings)
+    given: SimpleQueue[TaskClaim] = SimpleQueue()
 
-    def exit_with_the_worker() -> None:
+    def listen_and_exit_with_the_worker() -> None:
         try:
-            pipe.poll(None)  # The worker sends nothing, so this returns when its end closes.
-            erase_scratch(store, claim.bundle)
+            with suppress(EOFError, OSError):
+                while True:
+                    given.put(pipe.recv())
+            erase_folder(scratch)
         finally:
             os._exit(1)
 
-    threading.Thread(target=exit_with_the_worker, daemon=True).start()
-    from ruleveil_worker.job_process import work  # The worker itself stays free of numba and pyarrow.
+    threading.Thread(target=listen_and_exit_with_the_worker, daemon=True).start()
+    from ruleveil_worker import job_process  # The worker itself stays free of numba and pyarrow.
 
-    work(store, claim, pipe.send)
+    if helps:
+        job_process.help_with(Store(settings), claim, scratch, pipe.send, given.get)
+    else:
+        job_process.work(Store(settings), claim, scratch, pipe.send)

@@ -1,42 +1,38 @@
-"""`run_job`: claim a job, supervise its process, and record how it ended."""
+"""`run_job`: claim a job or else another job's tasks, supervise the process, and record how it ended."""
 
 import threading
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from enum import Enum, auto
 from functools import partial
+from pathlib import Path
 
-import structlog
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.orm import Session
+from structlog.contextvars import bound_contextvars
 
-from ruleveil_store import erasure, queue
+from ruleveil_store import erasure, queue, tasks
+from ruleveil_store.blobs import erase_folder
 from ruleveil_store.broker import NotifyWorker
+from ruleveil_store.bundles import new_helper_folder, scratch_folder
 from ruleveil_store.logs import log
-from ruleveil_store.periodic import repeating
-from ruleveil_store.queue import AttemptResult, Claim, failure
+from ruleveil_store.periodic import pauses, repeating
+from ruleveil_store.queue import AttemptResult, Claim, Position
 from ruleveil_store.store import Store
+from ruleveil_store.tasks import TaskClaim, TaskOutcome
 from ruleveil_worker.processes import JobProcess, Launcher
-
-HEARTBEAT_SECONDS = 0.3
-WATCH_SECONDS = 0.05
-
-
-class Interrupted(Enum):
-    claim_lost = auto()
-    """The job was cancelled, deleted or taken over."""
-    process_lost = auto()
-    worker_stopping = auto()
+from ruleveil_worker.supervision import Interrupted, Supervisor
 
 
 class Runner:
     """Shared by all the threads of a worker."""
 
-    def __init__(self, store: Store, notify_worker: NotifyWorker, preload: Sequence[str]) -> None:
+    def __init__(
+        self, store: Store, notify_worker: NotifyWorker, preload: Sequence[str], *, shares_tasks: bool = False
+    ) -> None:
         self._store, self._settings, self._notify_worker = store, store.settings, notify_worker
-        self._launcher = Launcher(store.settings, preload)
+        self._launcher, self._shares_tasks = Launcher(store.settings, preload), shares_tasks
         self.stopping = threading.Event()
-        """Once it is set, each `run_job` puts its job back in the queue and returns."""
+        """Once it is set, each `run_job` puts its job or task back in the queue and returns."""
+        self._supervisor = Supervisor(store, notify_worker, self.stopping)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -47,10 +43,14 @@ class Runner:
             self.stopping.set()
 
     def run_job(self) -> None:
-        """Run the next job. There may be none, so a repeated message is harmless."""
+        """Run the next job, or help others until there is one. A repeated message is harmless."""
         try:
-            if claim := self._claim():
-                with structlog.contextvars.bound_contextvars(job_id=claim.job_id):
+            claim = self._claim()
+            while not claim and (job := self._job_to_help()):
+                with bound_contextvars(job_id=job.job_id):
+                    claim = self._help(job)
+            if claim:
+                with bound_contextvars(job_id=claim.job_id):
                     self._record(claim, self._attempt(claim))
         except Exception:
             log.exception("job_left_to_sweeper")
@@ -62,56 +62,28 @@ class Runner:
                 job_id = queue.next_job(session, max_running)
                 if job_id is None:
                     return None
-                if claim := queue.claim(session, job_id, lease, max_running):
+                if claim := queue.claim(session, job_id, lease, max_running, self._shares_tasks):
                     return claim
         return None
 
-    def _attempt(self, claim: Claim) -> AttemptResult | Interrupted:
-        process = self._launcher.launch(claim)
+    @contextmanager
+    def _process(self, claim: Claim, scratch: Path, *, helps: bool) -> Iterator[JobProcess]:
+        process = self._launcher.launch(claim, scratch, helps=helps)
         try:
-            log.info("job_started", pid=process.pid)
-            return self._supervise(claim, process)
-        except EOFError:
-            return Interrupted.process_lost
+            log.info("help_started" if helps else "job_started", pid=process.pid)
+            yield process
         finally:
             process.kill()
+            erase_folder(scratch)
 
-    def _supervise(self, claim: Claim, process: JobProcess) -> AttemptResult | Interrupted:
-        started = renewed = time.monotonic()
-        stage, done = "starting", 0.0
-        while not self.stopping.is_set():
-            message = process.receive(WATCH_SECONDS)
-            if isinstance(message, AttemptResult):
-                return message
-            stage, done = message or (stage, done)
-            if over := self._over_a_limit(time.monotonic() - started, process.memory_mb()):
-                return over
-            if time.monotonic() - renewed > HEARTBEAT_SECONDS:
-                if not self._renew(claim, stage, done):
-                    return Interrupted.claim_lost
-                renewed = time.monotonic()
-        return Interrupted.worker_stopping
+    def _attempt(self, claim: Claim) -> AttemptResult | Interrupted:
+        def renew(session: Session, position: Position) -> bool:
+            return queue.renew(session, claim, self._settings.lease_seconds, position)
 
-    def _over_a_limit(self, seconds: float, memory_mb: float) -> AttemptResult | None:
-        advice = "raise the thresholds, or ask the operator to raise"
-        if seconds > self._settings.job_seconds:
-            detail = f"the job ran for over {self._settings.job_seconds:g} s; {advice} RULEVEIL_JOB_SECONDS"
-            return AttemptResult(failure("deadline_exceeded", detail))
-        if memory_mb > self._settings.job_memory_mb:
-            detail = f"the job needed over {self._settings.job_memory_mb} MB; {advice} RULEVEIL_JOB_MEMORY_MB"
-            return AttemptResult(failure("memory_exceeded", detail))
-        return None
-
-    def _renew(self, claim: Claim, stage: str, done: float) -> bool:
-        try:
-            with self._store.writing() as session:
-                return queue.renew(session, claim, self._settings.lease_seconds, stage, done)
-        except OperationalError:
-            log.warning("database_unreachable")
-            return True  # The work may outlast the outage, and publishing checks the claim again.
+        with self._process(claim, scratch_folder(self._store, claim.bundle), helps=False) as process:
+            return self._supervisor.watch(process, renew)
 
     def _record(self, claim: Claim, result: AttemptResult | Interrupted) -> None:
-        erasure.erase_scratch(self._store, claim.bundle)
         published = False
         with self._store.writing() as session:
             if isinstance(result, AttemptResult):
@@ -124,9 +96,61 @@ class Runner:
         # Jobs that had to wait need new messages. They are counted after the commit, so none is missed.
         with self._store.reading() as session:
             startable = queue.startable(session, self._settings.max_running_jobs)
-        all(self._notify_worker() for _ in range(startable))
+        all(self._notify_worker() for _ in range(startable + bool(self._job_to_help())))
+        erasure.erase_parts_if_ended(self._store, claim.parts_bundle)
         if not published:
             erasure.erase(self._store, claim.bundle)
+
+    def _job_to_help(self) -> Claim | None:
+        if not self._shares_tasks or self.stopping.is_set():
+            return None
+        with self._store.reading() as session:
+            return tasks.job_to_help(session)
+
+    def _help(self, job: Claim) -> Claim | None:
+        """Run the job's tasks while it needs this worker most. A whole job goes first, and is returned.
+
+        The process waits between the job's passes, as it holds copies of the parts that it has worked on.
+        """
+        self._notify_worker()  # Each helper calls the next, until no worker is idle or no task is left.
+        familiar: set[int] = set()
+        done, waits, whole_job = 0, pauses(), None
+        with self._process(job, new_helper_folder(self._store, job.bundle), helps=True) as process:
+            while not (self.stopping.is_set() or (whole_job := self._claim())):
+                with self._store.writing() as session:
+                    neediest = tasks.job_to_help(session, job)
+                    if neediest != job and (neediest or not queue.is_held(session, job)):
+                        break
+                    task = neediest and tasks.claim(session, job, self._settings.lease_seconds, familiar)
+                if not task:
+                    self.stopping.wait(next(waits))
+                elif self._run_task(job, task, process):
+                    familiar.add(task.number)
+                    done, waits = done + 1, pauses()
+                else:
+                    break
+        log.info("help_ended", tasks=done)
+        erasure.erase_parts_if_ended(self._store, job.parts_bundle)
+        return whole_job
+
+    def _run_task(self, job: Claim, task: TaskClaim, process: JobProcess) -> bool:
+        """False if the process is of no more use. The time limit is left to the job's own worker."""
+        process.give(task)
+        result = self._supervisor.watch(
+            process, lambda session, _: tasks.renew(session, task, self._settings.lease_seconds), timed=False
+        )
+        with self._store.writing() as session:
+            if isinstance(result, TaskOutcome):
+                tasks.finish(session, task, result)
+            elif isinstance(result, AttemptResult):
+                queue.finish(session, job, result)
+            elif result is Interrupted.worker_stopping:
+                tasks.give_up_claim(session, task)
+            elif result is Interrupted.process_lost:
+                tasks.retry(session, task.holds)
+        if not isinstance(result, TaskOutcome):
+            log.info("task_failed", part=task.number, outcome=_outcome(result, False))
+        return isinstance(result, TaskOutcome)
 
 
 def _outcome(result: AttemptResult | Interrupted, published: bool) -> str:

@@ -52,6 +52,10 @@ class Job(Resource):
     """What it is doing now."""
     progress: float
     """The share of that stage that is done, from 0 to 1."""
+    parts: int
+    """How many parts its data is cut into. It is 1 until the job has looked at the data."""
+    parts_done: int
+    """How many of them that stage has finished."""
     attempts: int
     """More than 1 if a process was lost and the job began again."""
     spec: dict[str, JsonValue]
@@ -166,6 +170,7 @@ def as_resource(caller: Caller, row: models.Job) -> Job:
         policy=row.policy_id,
         recipient=row.recipient_id,
         catalogue=row.catalogue_id,
+        parts_done=int(row.progress * row.parts + 1e-6),
         spec=row.spec if caller.may_see(row) else {},
         error=shown_error(row, caller),
         links={name: f"{router.prefix}/{row.id}/{name}" for name in row.products},

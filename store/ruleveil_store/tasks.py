@@ -1,0 +1,134 @@
+"""The changes of state of a job's tasks. Workers that find no job in the queue claim these instead."""
+
+import secrets
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, delete, exists, func, insert, select, update
+from sqlalchemy.orm import Session
+
+from ruleveil_store import queue
+from ruleveil_store.database import now
+from ruleveil_store.models import Job, PartTask
+from ruleveil_store.queue import Claim
+
+_IS_WANTED = (Job.bundle == PartTask.attempt) & (Job.status == "running")
+_FREE = {"status": "queued", "holder": None, "due_at": None}
+
+
+@dataclass(frozen=True)
+class TaskClaim:
+    """The right to run a task, until its lease lapses or its job's attempt is over."""
+
+    batch: int
+    number: int
+    holder: int
+    step: str
+    task: str
+    manifest: str
+
+    @property
+    def holds(self) -> ColumnElement[bool]:
+        return (
+            (PartTask.batch == self.batch)
+            & (PartTask.number == self.number)
+            & (PartTask.holder == self.holder)
+            & (PartTask.status == "running")
+            & exists().where(_IS_WANTED)
+        )
+
+
+@dataclass(frozen=True)
+class TaskOutcome:
+    """The digests of what a task answered, and of the part files that it fetched and kept."""
+
+    answer: str
+    fetched: dict[str, str]
+    kept: dict[str, str]
+
+
+def add(session: Session, job: Claim, step: str, manifest: str, tasks: Mapping[int, str]) -> int:
+    """Queue tasks by their numbers, and return their batch. Notify a worker after the commit."""
+    batch = secrets.randbits(63)
+    same = {"batch": batch, "bundle": job.parts_bundle, "attempt": job.bundle, "step": step}
+    if rows := [same | {"manifest": manifest, "number": n, "task": task} for n, task in tasks.items()]:
+        session.execute(insert(PartTask), rows)
+    return batch
+
+
+def drop_unfinished(session: Session, batch: int) -> None:
+    session.execute(delete(PartTask).where(PartTask.batch == batch, PartTask.status != "succeeded"))
+
+
+def job_to_help(session: Session, present: Claim | None = None) -> Claim | None:
+    """Of the jobs with queued tasks, the one with the fewest helpers; among equals, the `present` one."""
+    helpers = func.count(PartTask.due_at)
+    open_tasks = select(Job.id, Job.bundle, Job.parts_bundle).join(PartTask, _IS_WANTED)
+    waiting = (
+        open_tasks.where(PartTask.status.in_(("queued", "running")))
+        .group_by(Job.id)
+        .having(func.count().filter(PartTask.status == "queued") > 0)
+    )
+    is_other = Job.id != (present.job_id if present else "")
+    found = session.execute(waiting.order_by(helpers, is_other, Job.created_at).limit(1)).first()
+    return Claim(found.id, found.bundle or 0, found.parts_bundle) if found else None
+
+
+def claim(
+    session: Session,
+    job: Claim,
+    lease_seconds: float | None,
+    familiar: Collection[int],
+    batch: int | None = None,
+) -> TaskClaim | None:
+    """A queued task. The `familiar` numbers go first, as the claimant has fetched those parts before."""
+    queued = select(PartTask).where(PartTask.attempt == job.bundle, PartTask.status == "queued")
+    wanted = queued if batch is None else queued.where(PartTask.batch == batch)
+    in_order = wanted.order_by(PartTask.number.not_in(familiar), PartTask.number).limit(1)
+    row = session.scalar(in_order.where(exists().where(job.holds)).with_for_update(skip_locked=True))
+    if row is None:
+        return None
+    holder, due_at = secrets.randbits(63), None if lease_seconds is None else now() + lease_seconds
+    which = (PartTask.batch == row.batch) & (PartTask.number == row.number)
+    _change(session, which, status="running", holder=holder, due_at=due_at, attempts=PartTask.attempts + 1)
+    return TaskClaim(row.batch, row.number, holder, row.step, row.task, row.manifest)
+
+
+def renew(session: Session, claim: TaskClaim, lease_seconds: float) -> bool:
+    return _change(session, claim.holds, due_at=now() + lease_seconds)
+
+
+def finish(session: Session, claim: TaskClaim, outcome: TaskOutcome) -> bool:
+    return _change(session, claim.holds, status="succeeded", due_at=None, outcome=vars(outcome))
+
+
+def give_up_claim(session: Session, claim: TaskClaim) -> None:
+    _change(session, claim.holds, attempts=PartTask.attempts - 1, **_FREE)
+
+
+def retry(session: Session, which: ColumnElement[bool]) -> bool:
+    """Requeue running tasks whose process was lost. One that has used up its attempts fails its job."""
+    lost = which & (PartTask.status == "running")
+    hopeless = select(PartTask.attempt).where(lost, PartTask.attempts >= queue.MAX_ATTEMPTS)
+    if attempts := session.scalars(hopeless).all():
+        queue.fail_as_crashed(session, Job.bundle.in_(attempts) & (Job.status == "running"))
+    return _change(session, lost, **_FREE)
+
+
+def outcomes(session: Session, batch: int, numbers: Collection[int]) -> dict[int, TaskOutcome]:
+    """Of those of these tasks that have finished."""
+    rows = select(PartTask.number, PartTask.outcome).where(PartTask.batch == batch)
+    found = session.execute(rows.where(PartTask.status == "succeeded", PartTask.number.in_(numbers)))
+    return {number: TaskOutcome(**outcome) for number, outcome in found if outcome}
+
+
+def earlier_outcomes(session: Session, job: Claim, step: str) -> Sequence[tuple[str, TaskOutcome]]:
+    """Each task on which any attempt at the job has finished this step, with its outcome."""
+    rows = select(PartTask.task, PartTask.outcome).where(PartTask.bundle == job.parts_bundle)
+    found = session.execute(rows.where(PartTask.step == step, PartTask.status == "succeeded"))
+    return [(task, TaskOutcome(**outcome)) for task, outcome in found if outcome]
+
+
+def _change(session: Session, which: ColumnElement[bool], **values: Any) -> bool:
+    return session.connection().execute(update(PartTask).where(which).values(**values)).rowcount > 0
