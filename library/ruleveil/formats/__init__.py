@@ -4,24 +4,27 @@ import weakref
 from contextlib import ExitStack
 from typing import Any
 
-from ruleveil.errors import UnreadableFile
+from ruleveil.formats.cutting import Cut, Scan, scan
 from ruleveil.formats.dataset import Dataset, Written
-from ruleveil.formats.loading import load
+from ruleveil.formats.loading import load, with_transactions
 from ruleveil.formats.product_catalogue import ProductCatalogue, read_catalogue
 from ruleveil.formats.versions import Revision, append, delete
 from ruleveil.schemas.read_options import ReadOptions
 from ruleveil.tables import Source, as_file
 
 __all__ = [
+    "Cut",
     "Dataset",
     "ProductCatalogue",
     "Revision",
+    "Scan",
     "Written",
     "append",
     "as_dataset",
     "delete",
     "read",
     "read_catalogue",
+    "scan",
 ]
 
 
@@ -29,11 +32,7 @@ def read(source: Source, options: ReadOptions | None = None, /, **keywords: Any)
     """A file, or an Arrow-compatible table. Keywords are fields of `ReadOptions`, and override `options`."""
     options = ReadOptions.checked({**dict(options or ReadOptions()), **keywords})
     with ExitStack() as cleanup:
-        dataset = load(cleanup.enter_context(as_file(source)), options)
-        if not dataset.transactions.n:
-            raise UnreadableFile(
-                f"the file holds no transaction: read as {dataset.layout}, no row has an item to mine"
-            )
+        dataset = with_transactions(load(cleanup.enter_context(as_file(source)), options))
         weakref.finalize(dataset.container, cleanup.pop_all().close)
     return dataset
 

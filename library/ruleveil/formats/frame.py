@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints
+from ruleveil._utils.arrays import Bools, Ints
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats import limits
 from ruleveil.formats.grid import Grid
@@ -31,7 +31,7 @@ class Frame:
         header = grid.part(first, first + bool(options.header))
         rows = grid.part(first + len(header), len(grid) - (options.skip_footer or 0))
         written = header.values()[0] if len(header) else []
-        rows = _without_repeats_of(written, rows)
+        rows = rows.where(~repeats_of(written, rows))
         if not len(rows):
             raise UnreadableFile("the file is empty: it has no row of data")
         limits.COLUMNS.check(max(rows.width, header.width))
@@ -89,7 +89,7 @@ def listed(texts: Sequence[str], most: int = 20) -> str:
     return shown if len(texts) <= most else f"{shown} and {len(texts) - most} more"
 
 
-def _without_repeats_of(header: list[str], rows: Grid) -> Grid:
+def repeats_of(header: Sequence[str], rows: Grid) -> Bools:
     """Exports that were joined end to end repeat their header."""
     titled = [(column, title) for column, title in enumerate(header) if title]
     suspects = np.arange(len(rows) if len(titled) > 1 else 0)
@@ -97,6 +97,6 @@ def _without_repeats_of(header: list[str], rows: Grid) -> Grid:
         if len(suspects):
             codes = (rows if len(suspects) == len(rows) else rows.take(suspects)).column(column)
             suspects = suspects[(rows.lexicon.values.index_in(Texts.of([title])) == 0)[codes]]
-    kept = np.ones(len(rows), np.bool_)
-    kept[suspects] = False
-    return rows.where(kept)
+    found = np.zeros(len(rows), np.bool_)
+    found[suspects] = True
+    return found

@@ -160,8 +160,17 @@ class Grid:
         codes = self.codes[np.repeat(rows, self.lengths)]
         return Grid(offsets(self.lengths[rows]), codes, self.lines[rows], self.lexicon)
 
+    def has_values(self) -> Bools:
+        """For each row, whether any of its cells has a value."""
+        found = self.lexicon.values.filled()[self.column(0)]
+        doubtful = ~found
+        if doubtful.any():
+            rest = self.where(doubtful)
+            found[doubtful] = rest.count(rest.filled()) > 0
+        return found
+
     def without_blank_rows(self) -> "Grid":
-        return self.where(self.count(self.filled()) > 0)
+        return self.where(self.has_values())
 
     def without_trailing(self, cells: Bools) -> "Grid":
         """Each row up to its last unmarked cell."""

@@ -1,8 +1,9 @@
 """The largest files that are read. Each limit lies well above real use."""
 
+import os
 from dataclasses import dataclass
 
-from ruleveil.errors import LimitExceeded
+from ruleveil.errors import InvalidSpec, LimitExceeded
 
 
 @dataclass
@@ -22,8 +23,19 @@ ROWS = Limit(50_000_000, "rows")
 COLUMNS = Limit(100_000, "columns")
 CELLS = Limit(250_000_000, "cells")
 ITEMS = Limit(1_000_000, "distinct items")
+PARTS = Limit(800, "parts")  # each is an open file while the input is cut
+
+PART_CELLS = 14_000_000
+"""The size of a part: two million order lines of seven columns."""
+
+
+def part_cells() -> int:
+    given = os.environ.get("RULEVEIL_PART_CELLS") or str(PART_CELLS)
+    if not given.isdecimal() or not int(given):
+        raise InvalidSpec(f"RULEVEIL_PART_CELLS must be a whole number above 0, not {given!r}")
+    return int(given)
 
 
 def unpacked(size: int) -> Limit:
     """What `size` compressed bytes may grow to. Even a sparse one-hot table shrinks less than 300-fold."""
-    return Limit(min(BYTES.most, max(128 << 20, 300 * size)), "bytes when decompressed")
+    return Limit(max(128 << 20, 300 * size), "bytes when decompressed")

@@ -34,5 +34,5 @@ def only_rows(dataset: Dataset, tests: Mapping[str, ValueTest]) -> Dataset:
     part = type(dataset)(dataset.container, frame, dataset.options)
     if not part.transactions.n:
         raise InvalidSpec("rows: the chosen rows hold no item")
-    part.catalogue = dataset.catalogue
+    part.catalogue, part.excerpt = dataset.catalogue, dataset.excerpt
     return part

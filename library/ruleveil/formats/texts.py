@@ -15,18 +15,18 @@ _SPACE = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\ufeff\x
 
 
 # Arrays cross by their buffers: `pa.array` and `to_numpy` import pandas if it is there, which is slow.
-def to_arrow(numbers: Ints) -> Any:
+def to_arrow(numbers: Ints | Floats) -> Any:
     buffer = pa.py_buffer(np.ascontiguousarray(numbers))
     return pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), [None, buffer])
 
 
-def _to_numpy(array: Any, dtype: type[np.generic]) -> Any:
+def to_numpy(array: Any, dtype: type[np.generic]) -> Any:
     array = array.cast(pa.from_numpy_dtype(dtype))
     return np.frombuffer(array.buffers()[1] or b"", dtype, array.offset + len(array))[array.offset :]
 
 
 def _to_bools(array: Any) -> Bools:
-    flags: Bools = _to_numpy(array, np.uint8).astype(np.bool_)
+    flags: Bools = to_numpy(array, np.uint8).astype(np.bool_)
     return flags
 
 
@@ -76,20 +76,20 @@ class Texts:
     def encoded(self) -> tuple[Ints, "Texts"]:
         """A code for each string, and the distinct strings in order of first appearance."""
         coded = self.array.dictionary_encode()
-        return _to_numpy(coded.indices, np.int32), Texts(coded.dictionary)
+        return to_numpy(coded.indices, np.int32), Texts(coded.dictionary)
 
     def index_in(self, others: "Texts") -> Ints:
         """Where each string first stands in `others`, or -1."""
         found = pc.index_in(self.array, value_set=others.array)
-        return np.where(_to_bools(found.is_valid()), _to_numpy(found, np.int32), -1)
+        return np.where(_to_bools(found.is_valid()), to_numpy(found, np.int32), -1)
 
     def ranks(self) -> Ints:
         """Each string's place when they are sorted."""
-        return np.argsort(_to_numpy(pc.sort_indices(self.array), np.int64)).astype(np.int32)
+        return np.argsort(to_numpy(pc.sort_indices(self.array), np.int64)).astype(np.int32)
 
     def lengths(self) -> Ints:
         """In bytes."""
-        return _to_numpy(pc.binary_length(self.array), np.int64)
+        return to_numpy(pc.binary_length(self.array), np.int64)
 
     def filled(self) -> Bools:
         return np.not_equal(self.lengths(), 0)
@@ -100,6 +100,15 @@ class Texts:
     def matches(self, pattern: str) -> Bools:
         """Whether each whole string matches, in the syntax of RE2."""
         return _to_bools(pc.match_substring_regex(self.array, f"(?s)^(?:{pattern})$"))
+
+    def hold(self, pattern: str) -> bool:
+        """Whether the pattern is found in the strings' bytes, laid end to end. Far quicker than `matches`."""
+        if not len(self):
+            return False
+        _, bounds, data = self.array.buffers()
+        ends = np.frombuffer(bounds, np.int64)[[self.array.offset, self.array.offset + len(self)]]
+        whole = pa.Array.from_buffers(pa.large_string(), 1, [None, pa.py_buffer(ends), data])
+        return bool(pc.match_substring_regex(whole, pattern)[0].as_py())
 
     def replace(self, old: str, new: str) -> "Texts":
         return Texts(pc.replace_substring(self.array, old, new))
@@ -120,17 +129,17 @@ class Texts:
         return Texts(pc.utf8_slice_codeunits(self.array, start, stop))
 
     def integers(self) -> Ints:
-        numbers: Ints = _to_numpy(self.array, np.int64)
+        numbers: Ints = to_numpy(self.array, np.int64)
         return numbers
 
     def floats(self) -> Floats:
-        numbers: Floats = _to_numpy(self.array, np.float64)
+        numbers: Floats = to_numpy(self.array, np.float64)
         return numbers
 
     def split(self, separator: str) -> tuple[Ints, "Texts"]:
         """Where each string's pieces start, and the pieces."""
         lists = pc.split_pattern(self.array, separator)
-        return _to_numpy(lists.offsets, np.int64), Texts(lists.values)
+        return to_numpy(lists.offsets, np.int64), Texts(lists.values)
 
     def joined(self, indptr: Ints, separator: str) -> "Texts":
         """The inverse of `split`."""

@@ -45,7 +45,7 @@ def append(parent: Dataset, addition: Path, out: Path) -> Revision:
         column: np.concatenate([old.frame.rows.column(column), codes[_side_of(new, old, column)]])
         for column in old.sides
     }
-    reading = old.save(Grid.stack([old.body, below], speller.lexicon), sides, speller, out)
+    reading = old.save(old.sheet(Grid.stack([old.body, below], speller.lexicon), sides, speller), out)
     return Revision(reading, removed, added)
 
 
@@ -59,7 +59,7 @@ def delete(parent: Dataset, deletion: Path, out: Path) -> Revision:
         raise InvalidSpec("this would delete every transaction; delete the dataset instead")
     kept = ~np.isin(old.contents.groups, groups)
     sides = {column: old.frame.rows.column(column)[kept] for column in old.sides}
-    reading = old.save(old.body.where(kept), sides, old.speller(), out)
+    reading = old.save(old.sheet(old.body.where(kept), sides, old.speller()), out)
     return Revision(reading, Transactions.from_baskets(removed), Transactions.from_baskets([]))
 
 

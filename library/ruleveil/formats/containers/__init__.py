@@ -5,8 +5,9 @@ from importlib import import_module
 from pathlib import Path
 
 from ruleveil.errors import UnreadableFile
+from ruleveil.formats import limits
 from ruleveil.formats.containers.base import Container
-from ruleveil.formats.containers.source import OLE_START, ZIP_START, open_source
+from ruleveil.formats.containers.source import OLE_START, ZIP_START, Source, open_source
 from ruleveil.formats.containers.text import Text
 from ruleveil.schemas.read_options import ContainerName, ReadOptions
 
@@ -47,8 +48,18 @@ _NOT_READ = {
 
 
 def open_container(path: Path, options: ReadOptions) -> Container:
-    """The container is told from the bytes, never from the name."""
+    """For a file that is to be read whole."""
+    if path.is_file():
+        limits.BYTES.check(path.stat().st_size)
     source = open_source(path)
+    limits.BYTES.check(source.unpacked_size, "the file, when decompressed,")
+    return container_of(source, options)
+
+
+def container_of(source: Source, options: ReadOptions) -> Container:
+    """The container is told from the bytes, never from the name."""
+    if not source.start:
+        raise UnreadableFile("the file is empty")
     name = options.container or _binary_container(source.start)
     if name is None:
         text = Text(source, options.encoding)

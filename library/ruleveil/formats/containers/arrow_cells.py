@@ -24,7 +24,7 @@ class ArrowCells:
 
     def read(self, column: Any) -> tuple[np.ndarray, Texts]:
         """Which of the distinct spellings each cell has, and those spellings."""
-        column = column.cast(_plain(column.type))
+        column = column.cast(plain_type(column.type))
         codes, distinct = self._spellings(column).encoded()
         firsts = np.unique(codes, return_index=True)[1]
         self._known[column.type].append((distinct, column.take(to_arrow(firsts))))
@@ -36,14 +36,14 @@ class ArrowCells:
 
     def column(self, spellings: Texts, kind: Any) -> Any:
         """Raises `ArrowException` if the type has no value for one of the spellings."""
-        plain = _plain(kind)
+        plain = plain_type(kind)
         numbers, distinct = spellings.encoded()
         known = pa.concat_arrays([values for _, values in self._known[plain]])
         found = distinct.index_in(Texts.chain(texts for texts, _ in self._known[plain]))
         if len(new := np.flatnonzero(found < 0)):
             found[new] = len(known) + np.arange(len(new))
             known = pa.concat_arrays([known, self._new(distinct.take(new).sliced(1), known)])
-        return _as_type(known.take(to_arrow(found[numbers])), kind)
+        return as_type(known.take(to_arrow(found[numbers])), kind)
 
     def _spellings(self, column: Any) -> Texts:
         texts = self._texts(column)
@@ -117,22 +117,22 @@ def _is_text_map(kind: Any) -> bool:
     return bool(pa.types.is_map(kind) and pa.types.is_large_string(kind.key_type))
 
 
-def _plain(kind: Any) -> Any:
+def plain_type(kind: Any) -> Any:
     """The type without views, which few functions take, or dictionaries, which would keep removed values."""
     if pa.types.is_dictionary(kind):
-        return _plain(kind.value_type)
+        return plain_type(kind.value_type)
     if kind in (pa.string(), pa.string_view()):
         return pa.large_string()
     if kind in (pa.binary(), pa.binary_view()):
         return pa.large_binary()
     if pa.types.is_struct(kind):
-        return pa.struct([field.with_type(_plain(field.type)) for field in kind])
+        return pa.struct([field.with_type(plain_type(field.type)) for field in kind])
     if pa.types.is_map(kind):
-        return pa.map_(_plain(kind.key_type), _plain(kind.item_type))
-    return pa.large_list(_plain(kind.value_type)) if pa.types.is_nested(kind) else kind
+        return pa.map_(plain_type(kind.key_type), plain_type(kind.item_type))
+    return pa.large_list(plain_type(kind.value_type)) if pa.types.is_nested(kind) else kind
 
 
-def _as_type(column: Any, kind: Any) -> Any:
+def as_type(column: Any, kind: Any) -> Any:
     if pa.types.is_dictionary(kind):
         return column.cast(kind.value_type).dictionary_encode().cast(kind)
     if pa.types.is_list_view(kind) or pa.types.is_large_list_view(kind):  # Arrow has no cast to these

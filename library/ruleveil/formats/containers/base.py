@@ -46,7 +46,7 @@ class Container(ABC):
         """Prepare to write the rows of another file too."""
         other._refuse_nul(rows)
 
-    def _settle_as_shown(self) -> bool:
+    def settle_as_shown(self) -> bool:
         as_shown = not self._is_old_reading and self.options.as_shown is not False
         if not self._is_old_reading:
             self._choose(as_shown=as_shown)

@@ -1,6 +1,6 @@
 """Text with a delimiter between cells: CSV and its kin, and FIMI files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from io import BufferedIOBase
 
 import numpy as np
@@ -9,7 +9,7 @@ from ruleveil._utils.arrays import offsets, spans
 from ruleveil.formats import limits
 from ruleveil.formats.containers.base import Container
 from ruleveil.formats.containers.source import Source
-from ruleveil.formats.containers.splitting import LINE_ENDS, split, unquote
+from ruleveil.formats.containers.splitting import LINE_ENDS, Rows, split, unquote
 from ruleveil.formats.containers.text import Text
 from ruleveil.formats.delimiters import choose_delimiter
 from ruleveil.formats.grid import NO_CELL, Grid, Lexicon
@@ -21,6 +21,7 @@ _KINDS = {" ": ("text/plain", ".dat"), "\t": ("text/tab-separated-values", ".tsv
 
 class Delimited(Container):
     name: ContainerName = "text"
+    _ends_with_newline = True
 
     def __init__(self, source: Source, options: ReadOptions) -> None:
         super().__init__(source, options)
@@ -30,8 +31,11 @@ class Delimited(Container):
         self._choose(encoding=self.text.encoding, delimiter=self.delimiter)
 
     def read(self) -> Grid:
+        return self.grid_of(split(self._blocks(), self.delimiter))
+
+    def grid_of(self, blocks: Iterable[Rows]) -> Grid:
         spellings, codes, lengths, lines, ends = [Texts.of([""])], [], [], [], []
-        for rows in split(self._blocks(), self.delimiter):
+        for rows in blocks:
             numbers, distinct = rows.cells.encoded()
             codes.append(numbers + sum(map(len, spellings)))
             spellings.append(distinct)
@@ -53,12 +57,7 @@ class Delimited(Container):
             yield block
 
     def spell(self, values: Texts, peers: Texts) -> Texts:
-        needs_quotes = f'.*["\\r\\n\\x{ord(self.delimiter):02x}].*'
-        plain = unquote(peers).filled() & ~unquote(peers).matches(needs_quotes)
-        always = plain.any() and peers.trimmed().starts_with('"')[plain].all()
-        quoted = np.flatnonzero(values.matches(needs_quotes) | always)
-        spellings = values.put(quoted, values.take(quoted).replace('"', '""').wrapped('"', '"'))
-        return spellings.wrapped(" " if len(peers) and peers.starts_with(" ").all() else "")
+        return spell(values, peers, self.delimiter)
 
     def write(self, grid: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
         self.text.write(file, self._spelled(grid))
@@ -74,6 +73,15 @@ class Delimited(Container):
             text = Texts.zipped([cells.joined(rows.indptr, self.delimiter), ends]).whole()
             left -= len(rows)
             yield text if left or self._ends_with_newline else text.rstrip("\r\n")
+
+
+def spell(values: Texts, peers: Texts, delimiter: str) -> Texts:
+    needs_quotes = f'.*["\\r\\n\\x{ord(delimiter):02x}].*'
+    plain = unquote(peers).filled() & ~unquote(peers).matches(needs_quotes)
+    always = plain.any() and peers.trimmed().starts_with('"')[plain].all()
+    quoted = np.flatnonzero(values.matches(needs_quotes) | always)
+    spellings = values.put(quoted, values.take(quoted).replace('"', '""').wrapped('"', '"'))
+    return spellings.wrapped(" " if len(peers) and peers.starts_with(" ").all() else "")
 
 
 def _with_blanks_quoted(rows: Grid, cells: Texts) -> Texts:

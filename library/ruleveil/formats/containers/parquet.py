@@ -1,6 +1,7 @@
 """Parquet files. The output is made of the input's own Arrow values, so it has the same types."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from io import BufferedIOBase
 from typing import Any, Self
 
@@ -13,8 +14,9 @@ from ruleveil._utils.arrays import Ints
 from ruleveil.errors import InvalidSpec, UnreadableFile
 from ruleveil.formats import limits
 from ruleveil.formats.containers import line_items
-from ruleveil.formats.containers.arrow_cells import VALUE, ArrowCells
+from ruleveil.formats.containers.arrow_cells import VALUE, ArrowCells, plain_type
 from ruleveil.formats.containers.base import Container
+from ruleveil.formats.containers.source import Source
 from ruleveil.formats.grid import Grid, Lexicon
 from ruleveil.formats.texts import Texts
 
@@ -30,33 +32,35 @@ class Parquet(Container):
     row_word = "row"
 
     def read(self) -> Grid:
-        self._cells = ArrowCells(as_shown=self._settle_as_shown())
-        try:
-            with self.source.open() as stream:
-                file = pq.ParquetFile(stream)
-                _check_size(file, stream, self.source.size)
-                grid = self._checked(self._grid(file))
-        except (pa.ArrowException, OSError):
-            raise UnreadableFile("the Parquet file is damaged or cut short") from None
+        with opened(self.source) as file:
+            rows, schema = file.metadata.num_rows, file.schema_arrow
+            limits.ROWS.check(rows)
+            limits.CELLS.check(sum(chunk.num_values for chunk in column_chunks(file)))
+            limits.BYTES.check(stored_size(file, self.source), "the file, when decompressed,")
+            limits.TEXT.check(repeated_text(file, self.source, limits.TEXT.most))
+            return self.grid_of(schema, rows, file.iter_batches(max(1, _BATCH_CELLS // max(1, len(schema)))))
+
+    def grid_of(self, schema: Any, rows: int, batches: Iterable[Any]) -> Grid:
+        self._cells = ArrowCells(as_shown=self.settle_as_shown())
+        grid = self._checked(self._grid(schema, rows, batches))
         self._choose(**line_items.recognise(grid, self.options))
         return grid
 
-    def _grid(self, file: Any) -> Grid:
-        rows, schema = file.metadata.num_rows, file.schema_arrow
+    def _grid(self, schema: Any, rows: int, batches: Iterable[Any]) -> Grid:
         self._fields = list(schema)
-        self._categories: dict[int, Any] = {}  # of the columns whose categories have an order
+        self.categories: dict[int, Any] = {}  # of the columns whose categories have an order
         cells, row = np.zeros((rows + 1, len(schema)), np.int32), 1
         cells[0] = np.arange(1, len(schema) + 1)
         parts = [Texts.of([""]), Texts.of(schema.names).wrapped(VALUE)]
         known = 1 + len(schema)
-        for batch in file.iter_batches(max(1, _BATCH_CELLS // max(1, len(schema)))):
+        for batch in batches:
             for number, column in enumerate(batch.columns):
                 codes, distinct = self._cells.read(column)
                 cells[row : row + len(batch), number] = codes + known
                 parts.append(distinct)
                 known += len(distinct)
                 if pa.types.is_dictionary(column.type) and column.type.ordered:
-                    self._categories[number] = column.dictionary
+                    self.categories[number] = column.dictionary
             row += len(batch)
         spellings = Texts.chain(parts)
         lexicon = Lexicon(spellings, spellings.sliced(1).trimmed())
@@ -87,30 +91,60 @@ class Parquet(Container):
             raise InvalidSpec(
                 f"the column {field.name!r} has the type {field.type}, which cannot hold the new values"
             ) from None
-        return _in_order(array, self._categories[column]) if column in self._categories else array
+        return _in_order(array, self.categories[column]) if column in self.categories else array
 
 
 def _in_order(array: Any, categories: Any) -> Any:
     """With the categories that it still uses in the order that the input gave them."""
-    ordered = array.dictionary.take(pc.sort_indices(pc.index_in(array.dictionary, categories)))
+    ordered = array.dictionary.take(
+        pc.sort_indices(pc.index_in(array.dictionary, categories.cast(array.type.value_type)))
+    )
     indices = pc.index_in(array.dictionary_decode(), ordered).cast(array.type.index_type)
     return pa.DictionaryArray.from_arrays(indices, ordered, ordered=True)
 
 
-def _check_size(file: Any, stream: Any, packed: int) -> None:
+def ordered_categories(file: Any, known: Mapping[int, Any]) -> dict[int, Any]:
+    """For each column whose categories have an order, the `known` ones and then the file's others."""
+    found = dict(known)
+    for at, field in enumerate(file.schema_arrow):
+        if pa.types.is_dictionary(field.type) and field.type.ordered:
+            for batch in file.iter_batches(_BATCH_CELLS, columns=[field.name]):
+                new = batch.column(0).dictionary.cast(plain_type(field.type))
+                found[at] = pc.unique(pa.concat_arrays([found.get(at, new), new]))
+    return found
+
+
+@contextmanager
+def opened(source: Source, **options: Any) -> Iterator[Any]:
+    try:
+        with source.open() as stream:
+            yield pq.ParquetFile(stream, **options)
+    except (pa.ArrowException, OSError):
+        raise UnreadableFile("the Parquet file is damaged or cut short") from None
+
+
+def column_chunks(file: Any) -> Iterator[Any]:
     groups = map(file.metadata.row_group, range(file.num_row_groups))
-    chunks = [group.column(column) for group in groups for column in range(group.num_columns)]
-    limits.ROWS.check(file.metadata.num_rows)
-    limits.CELLS.check(sum(chunk.num_values for chunk in chunks))
-    limits.unpacked(packed).check(sum(chunk.total_uncompressed_size for chunk in chunks))
-    # A repeated text is stored once, so measure the repeats before they are spelled out.
-    paths = sorted(
-        {c.path_in_schema for c in chunks if c.physical_type == "BYTE_ARRAY" and c.has_dictionary_page}
-    )
-    coded, text = pq.ParquetFile(stream, read_dictionary=paths), 0
-    for batch in coded.iter_batches(_BATCH_CELLS, columns=paths):
-        text += sum(map(_spelled_size, batch.columns))
-        limits.TEXT.check(text)
+    return (group.column(column) for group in groups for column in range(group.num_columns))
+
+
+def stored_size(file: Any, source: Source) -> int:
+    """In bytes, when decompressed."""
+    size: int = sum(chunk.total_uncompressed_size for chunk in column_chunks(file))
+    limits.unpacked(source.size).check(size)
+    return size
+
+
+def repeated_text(file: Any, source: Source, most: int) -> int:
+    """A repeated text is stored once. Counts the bytes that spelling it out would take, until past `most`."""
+    chunks = column_chunks(file)
+    paths = {c.path_in_schema for c in chunks if c.physical_type == "BYTE_ARRAY" and c.has_dictionary_page}
+    text = 0
+    with opened(source, read_dictionary=sorted(paths), pre_buffer=False, buffer_size=1 << 16) as coded:
+        for batch in coded.iter_batches(max(1, _BATCH_CELLS // max(1, len(paths))), columns=sorted(paths)):
+            if (text := text + sum(map(_spelled_size, batch.columns))) > most:
+                break
+    return text
 
 
 def _spelled_size(column: Any) -> int:

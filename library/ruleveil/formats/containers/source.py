@@ -6,47 +6,77 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 from io import BufferedIOBase
 from pathlib import Path, PurePosixPath
 from typing import cast
 
+import numpy as np
+
+from ruleveil._utils.arrays import Floats
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats import limits
 from ruleveil.formats.frame import listed
 
 BLOCK_BYTES = 2 << 20
+_SAMPLE_BYTES = 1 << 15
 ZIP_START, OLE_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PARTS = {"[Content_Types].xml", "xl/workbook.xml", "META-INF/manifest.xml"}
 
 
 def open_source(path: Path) -> "Source":
+    """Of any size. A packed file is unpacked once, so that damage shows here."""
     try:
-        limits.BYTES.check(path.stat().st_size)
         with path.open("rb") as file:
             start = file.read(4)
         if start.startswith(b"\x1f\x8b"):
-            return Gzipped(path)
-        member = _only_member(path) if start == ZIP_START else None
-        return Zipped(path, member) if member else Source(path)
+            source: Source = Gzipped(path)
+        elif start == ZIP_START and (member := _only_member(path)):
+            source = Zipped(path, member)
+        else:
+            return Source(path)
+        limits.unpacked(source.size).check(source.unpacked_size)
+        return source
     except (zipfile.BadZipFile, gzip.BadGzipFile, EOFError, zlib.error, NotImplementedError, UnicodeError):
         raise UnreadableFile("the archive or workbook is damaged or cut short") from None
     except OSError as error:
         raise UnreadableFile(f"cannot read {path.name}: {error.strerror}") from None
 
 
+@dataclass(frozen=True, eq=False)
+class Survey:
+    size: int
+    byte_counts: Floats
+    """About how often each value occurs, going by the start of every block."""
+    end: bytes
+    """It starts at a multiple of four bytes, as a character of UTF-16 or UTF-32 does."""
+
+
 class Source:
     def __init__(self, path: Path) -> None:
         self.path, self.size = path, path.stat().st_size
-        with path.open("rb") as file:
-            self.sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-        unpacked, limit = 0, limits.unpacked(self.size)
-        for block in self.blocks():
-            unpacked += len(block)
-            limit.check(unpacked)
         self.start = next(self.blocks(), b"")
-        if not self.start:
-            raise UnreadableFile("the file is empty")
+
+    @cached_property
+    def sha256(self) -> str:
+        with self.path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+
+    @cached_property
+    def survey(self) -> Survey:
+        size, counts, end, limit = 0, np.zeros(256), b"", limits.unpacked(self.size)
+        for block in self.blocks():
+            size += len(block)
+            limit.check(size)
+            sample = np.frombuffer(block[:_SAMPLE_BYTES], np.uint8)
+            counts += np.bincount(sample, minlength=256) * (len(block) / len(sample))
+            end = (end + block[-2 * _SAMPLE_BYTES :])[-_SAMPLE_BYTES - size % 4 :]
+        return Survey(size, counts, end)
+
+    @property
+    def unpacked_size(self) -> int:
+        return self.size if type(self) is Source else self.survey.size
 
     def open(self) -> BufferedIOBase:
         return self.path.open("rb")

@@ -18,6 +18,7 @@ _LF, _CR, _SPACE, _QUOTE = b'\n\r "'
 
 @dataclass(frozen=True, eq=False)
 class Rows:
+    texts: Texts  # each with its line end
     cells: Texts
     lengths: Ints
     lines: Ints
@@ -66,7 +67,8 @@ def _whole_rows(block: bytes, delimiter: int, line: int) -> tuple[Rows, int, int
     lines = line + np.searchsorted(np.flatnonzero(is_break), starts).astype(np.int32)
     crlf = (data[ends] == _LF) & (data[np.maximum(ends - 1, 0)] == _CR)
     cells = _cells(data[: starts[-1]], cuts, last_cells[crlf])
-    rows = Rows(cells, lengths, lines[:-1], (crlf + 2 * (data[ends] == _CR)).astype(np.int8))
+    kinds = (crlf + 2 * (data[ends] == _CR)).astype(np.int8)
+    rows = Rows(Texts.cut(block, starts), cells, lengths, lines[:-1], kinds)
     if len(ends):
         sizes = np.diff(starts)
         limits.LINE.check(int(sizes.max()), f"line {lines[sizes.argmax()]}")

@@ -61,6 +61,10 @@ class Text:
         if rest.strip():
             yield number + 1, rest
 
+    @property
+    def end(self) -> str:
+        return self.source.survey.end.decode(self._codec, "replace")
+
     @cached_property
     def newline(self) -> str:
         first = re.search(r"\r?\n", self.start) or re.search(r"\r", self.start)

@@ -58,7 +58,7 @@ class Workbook(Container):
     extension = ".xlsx"
 
     def read(self) -> Grid:
-        as_shown = self._settle_as_shown()
+        as_shown = self.settle_as_shown()
         try:
             sheet, looks = self._open(self.source.whole(), as_shown=as_shown)
         except _DAMAGE:

@@ -66,7 +66,8 @@ _GOES_WITH = {
 _MOST_TRIALS, _MOST_OFFERS, _TRIAL_CELLS = 30, 6, 300_000
 
 
-def recognise(container: Container, grid: Grid, given: ReadOptions) -> GridDataset:
+def recognise(container: Container, grid: Grid, given: ReadOptions, *, is_start: bool = False) -> GridDataset:
+    """The start of a larger file may hold one line of each order, so its transactions prove nothing."""
     if container.named:
         options = _with(given, header=True, skip_rows=0, skip_footer=given.skip_footer or 0)
     else:
@@ -88,7 +89,8 @@ def recognise(container: Container, grid: Grid, given: ReadOptions) -> GridDatas
     dataset = _dataset(container, frame, chosen)
     if given.skip_rows is None:
         check_first_row(dataset.frame, given)
-    if not (given.layout or (given.transaction and given.item)) and (sign := sign_of_misreading(dataset)):
+    is_meant = given.layout or (given.transaction and given.item)
+    if not (is_meant or (is_start and chosen.layout == "long")) and (sign := sign_of_misreading(dataset)):
         raise _question(container, sample, f"{sign} (give `layout` {chosen.layout} if that is meant)")
     return dataset
 

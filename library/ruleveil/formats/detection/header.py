@@ -12,7 +12,7 @@ from ruleveil.formats.frame import Frame
 from ruleveil.formats.grid import Grid
 from ruleveil.schemas.read_options import ReadOptions
 
-_MOST_TITLES, _MOST_TOTALS = 20, 3
+MOST_TITLES, MOST_TOTALS = 20, 3
 _REMARK = r'(?i)([#%](\s|$|#)|"?sep=).*'
 _TITLE = rf"(?i).*(\b(export(ed)?|report|generated|printed|created)\b|```|: |:$|\s({words.DATE}))"
 _TOTAL = (
@@ -26,7 +26,8 @@ def find_header(grid: Grid, options: ReadOptions) -> ReadOptions:
     refuse_known_shapes(cells, options)
     titles = _count_titles(cells, options) if options.skip_rows is None else 0
     header = _is_header(TopRow(cells, titles, options), options) if options.header is None else options.header
-    found = {"header": header, "skip_rows": titles, "skip_footer": _count_totals(grid, cells) * header}
+    last = grid.part(max(0, len(grid) - MOST_TOTALS), len(grid)).values()
+    found = {"header": header, "skip_rows": titles, "skip_footer": count_totals(last, cells) * header}
     return options.model_copy(update=found | options.model_dump(include={*found}, exclude_none=True))
 
 
@@ -60,7 +61,7 @@ def _count_titles(cells: Cells, options: ReadOptions) -> int:
     remarks = int(is_remark.argmin())
     # Spaces part the words of a title too, so its width tells nothing.
     widths = cells.filled.sum(axis=1) * (~is_remark & (options.delimiter != " "))
-    for at in range(0 if options.header is False else min(_MOST_TITLES, cells.n - 1)):
+    for at in range(0 if options.header is False else min(MOST_TITLES, cells.n - 1)):
         above, row = cells.texts(cells.codes[remarks:at]), cells.row(at)
         set_apart = (
             above and widths[:at].max() < len(row) and above.isdisjoint(cells.texts(cells.codes[at + 1 :]))
@@ -74,8 +75,8 @@ def _count_titles(cells: Cells, options: ReadOptions) -> int:
     return remarks
 
 
-def _count_totals(grid: Grid, cells: Cells) -> int:
-    last = grid.part(max(0, len(grid) - _MOST_TOTALS), len(grid)).values()
-    data = cells.texts(cells.codes[:-_MOST_TOTALS, 0])
+def count_totals(last: list[list[str]], cells: Cells) -> int:
+    """How many of a file's last rows are a footer. `cells` are its first."""
+    data = cells.texts(cells.codes[:-MOST_TOTALS, 0])
     labels = (next(filter(None, row)) for row in reversed(last))
     return len(list(takewhile(lambda label: label not in data and re.fullmatch(_TOTAL, label), labels)))

@@ -21,7 +21,8 @@ from ruleveil.formats.grid import Grid, commonest
 from ruleveil.formats.item_names import item_names
 from ruleveil.formats.layouts import keys, sorting
 from ruleveil.formats.layouts.additions import additions, invented_cells
-from ruleveil.formats.layouts.draft import Additions, Mentions, RowPlan, Speller
+from ruleveil.formats.layouts.draft import Additions, Draft, Mentions, RowPlan, Sheet, Speller
+from ruleveil.formats.layouts.excerpt import Excerpt
 from ruleveil.formats.layouts.planning import Contents, NewRows
 from ruleveil.formats.layouts.sides import Side, Sides
 from ruleveil.formats.layouts.totals import Term
@@ -33,6 +34,7 @@ _PREVIEW, _TOP_ITEMS = 5, 10
 
 class GridDataset(Dataset):
     layout: Layout
+    excerpt: Excerpt | None = None
 
     def __init__(self, container: Container, frame: Frame, options: ReadOptions) -> None:
         self.container, self.frame, self.options = container, frame, options
@@ -41,7 +43,7 @@ class GridDataset(Dataset):
         self._assign_columns()
         self.body = frame.rows.without_columns(self.sides)
         if self.key:
-            has_items = self.body.count(self.body.filled()) > 0
+            has_items = self.body.has_values()
             self.frame = keys.without_blank_keys(frame, self.key, options.blank_keys, has_items)
             if self.frame.rows is not frame.rows:
                 self.body = self.frame.rows.without_columns(self.sides)
@@ -104,6 +106,11 @@ class GridDataset(Dataset):
     @property
     def columns(self) -> list[int]:
         return sorted({*self.slots, *self.key, *self.others})
+
+    @property
+    def row_numbers(self) -> Ints:
+        """Where each row of the body stands in the whole input."""
+        return self.excerpt.row_numbers[self.body.lines] if self.excerpt else np.arange(len(self.body))
 
     def _names(self, columns: Sequence[int]) -> list[str]:
         return [self.frame.names[column] for column in columns]
@@ -209,6 +216,10 @@ class GridDataset(Dataset):
             )
 
     def write(self, edits: Edits, path: Path, keep_columns: Sequence[str] = ()) -> Written:
+        draft = self.draft(edits, keep_columns)
+        return Written(self.save(draft.sheet, path), self.contents.order(draft.plan))
+
+    def draft(self, edits: Edits, keep_columns: Sequence[str]) -> Draft:
         invented = invented_cells(edits)
         self.check_writable(keep_columns, adds=bool(len(invented)), unknowns=bool(len(edits.unknown)))
         kept = self._kept(keep_columns)
@@ -225,20 +236,25 @@ class GridDataset(Dataset):
             for column in columns:
                 key = sides.get(self.key[0]) if len(self.key) == 1 else None
                 sides[column] = self._side(column).written(outcome, speller, key)
-        return Written(self.save(body, sides, speller, path), self.contents.order(plan))
+        return Draft(plan, self.sheet(body, sides, speller))
 
     def speller(self) -> Speller:
         return Speller(self.container, replace(self.body.lexicon))
 
-    def save(self, body: Grid, sides: Mapping[int, Ints], speller: Speller, path: Path) -> ReadOptions:
-        """Write a body with these of the side columns, and return the options that read the file."""
+    def sheet(self, body: Grid, sides: Mapping[int, Ints], speller: Speller) -> Sheet:
+        """A body with its header and these of the side columns."""
         header, body, slots = self._framed(body, speller)
         columns = sorted([*slots, *sides])
         places = {column: columns.index(column) for column in sides}
         titles = {places[column]: self.frame.header.column(column) for column in sides}
         header = replace(header.with_columns(titles), lexicon=speller.lexicon).without_blank_rows()
         rows = body.with_columns({places[column]: codes for column, codes in sides.items()})
-        grid = Grid.stack([header, rows], speller.lexicon).without_blank_rows()
+        return Sheet(header, replace(rows, lexicon=speller.lexicon), columns)
+
+    def save(self, sheet: Sheet, path: Path) -> ReadOptions:
+        """Returns the options that read the file."""
+        header, columns = sheet.header, sheet.columns
+        grid = Grid.stack([header, sheet.rows.where(sheet.is_written)], sheet.rows.lexicon)
         with self.container.source.create(path, self.container.extension) as file:
             self.container.write(grid, columns, file)
         return self.reading.model_copy(
@@ -247,7 +263,7 @@ class GridDataset(Dataset):
                 "skip_rows": 0,
                 "skip_footer": 0,
                 "skip_totals": False if self.options.skip_totals is False else None,
-                "other_columns": self._names([column for column in self.others if column in sides]),
+                "other_columns": self._names([column for column in self.others if column in columns]),
                 "column_names": self._names_to_keep(header, columns),
             }
         )

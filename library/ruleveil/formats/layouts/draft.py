@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Floats, Ints
 from ruleveil.formats.containers.base import Container
-from ruleveil.formats.grid import Lexicon, commonest
+from ruleveil.formats.grid import Grid, Lexicon, commonest
 from ruleveil.formats.texts import Texts
 
 _PEERS = 1000
@@ -46,11 +47,32 @@ class RowPlan:
 
     origins: Ints  # for each row of the output, the row of the input that it is, or takes after
     groups: Ints  # for each row of the output
+    places: Floats  # for each row of the output, among the numbers of the input's rows
     moved: Ints  # for each row of the input, its row in the output, or -1
     removed: Ints  # mentions
     added: Additions
     hosts: Ints  # for each addition, its row in the output
     unknown: Ints  # pairs of a row in the output and an item
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """All the cells of an output."""
+
+    header: Grid
+    rows: Grid
+    columns: list[int]  # the column of the input that each takes after
+
+    @cached_property
+    def is_written(self) -> Bools:
+        """For each row, whether it has a value."""
+        return self.rows.has_values()
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    plan: RowPlan
+    sheet: Sheet
 
 
 @dataclass(frozen=True, eq=False)

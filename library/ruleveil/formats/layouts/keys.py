@@ -16,27 +16,32 @@ _BETWEEN_COLUMNS = "\x1f"
 
 
 def without_blank_keys(frame: Frame, columns: Sequence[int], choice: str, has_items: Bools) -> Frame:
-    """A key is blank if all its columns are. Without items too, the row is a subtotal or such, and goes."""
-    rows, filled = frame.rows, frame.rows.lexicon.values.filled()
+    rows = frame.rows
     if choice == "previous":
-        rows = _filled_down(rows, columns)
-    keyed = np.zeros(len(rows), np.bool_)
+        keys = {column: rows.column(column)[rows_above(rows, column)] for column in columns}
+        rows = rows.without_columns(columns).with_columns(keys)
+    return replace(frame, rows=rows.where(keyed_rows(rows, frame.names, columns, choice, has_items)))
+
+
+def keyed_rows(
+    rows: Grid, names: Sequence[str], columns: Sequence[int], choice: str, has_items: Bools
+) -> Bools:
+    """A key is blank if all its columns are. Without items too, the row is a subtotal or such, and goes."""
+    keyed, filled = np.zeros(len(rows), np.bool_), rows.lexicon.values.filled()
     for column in columns:
         keyed |= filled[rows.column(column)]
     if choice != "skip" and (lost := has_items & ~keyed).any():
         raise AmbiguousFile(
-            f"line {rows.lines[lost.argmax()]} has nothing in {listed([frame.names[c] for c in columns])}; "
+            f"line {rows.lines[lost.argmax()]} has nothing in {listed([names[c] for c in columns])}; "
             "set `blank_keys` to skip such rows, or to previous if they go on with the row above"
         )
-    return replace(frame, rows=rows.where(keyed))
+    return keyed
 
 
-def _filled_down(rows: Grid, columns: Sequence[int]) -> Grid:
-    filled, keys = rows.lexicon.values.filled(), {}
-    for column in columns:
-        codes = rows.column(column)
-        keys[column] = codes[np.maximum.accumulate(np.where(filled[codes], np.arange(len(rows)), 0))]
-    return rows.without_columns(columns).with_columns(keys)
+def rows_above(rows: Grid, column: int) -> Ints:
+    """For each row, the last one up to it that has a value in the column."""
+    filled = rows.lexicon.values.filled()[rows.column(column)]
+    return np.maximum.accumulate(np.where(filled, np.arange(len(rows)), 0))
 
 
 def group(frame: Frame, columns: Sequence[int]) -> tuple[Ints, Ints]:

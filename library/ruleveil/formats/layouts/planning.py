@@ -115,7 +115,8 @@ class Contents:
     def plan(self, edits: Edits, added: Additions, new: NewRows) -> RowPlan:
         removed, kept = self._removals(edits, added, new.hosts)
         survivors = np.flatnonzero(kept)
-        order = np.argsort(np.concatenate([survivors, new.places]), kind="stable")
+        places = np.concatenate([survivors, new.places], dtype=np.float64)
+        order = np.argsort(places, kind="stable")
         moved = np.full(len(kept) + len(new.groups), -1)
         moved[np.concatenate([survivors, len(kept) + np.arange(len(new.groups))])[order]] = np.arange(
             len(order)
@@ -123,7 +124,9 @@ class Contents:
         origins = np.concatenate([survivors, new.origins])[order]
         groups = np.concatenate([self.groups[survivors], new.groups])[order]
         unknown = _unknown_cells(groups, self.groups_of(edits.unknown[:, 0]), edits.unknown[:, 1])
-        return RowPlan(origins, groups, moved[: len(kept)], removed, added, moved[new.hosts], unknown)
+        return RowPlan(
+            origins, groups, places[order], moved[: len(kept)], removed, added, moved[new.hosts], unknown
+        )
 
     def _removals(self, edits: Edits, added: Additions, hosts: Ints) -> tuple[Ints, Bools]:
         """The mentions that go, and the rows that stay."""

@@ -1,0 +1,192 @@
+"""Delimited text or Parquet of any size, in one file or several, with a reading that holds for all of it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from itertools import takewhile
+from typing import Any
+
+import numpy as np
+
+from ruleveil.errors import UnreadableFile
+from ruleveil.formats.containers import parquet
+from ruleveil.formats.containers.arrow_cells import plain_type
+from ruleveil.formats.containers.base import Container
+from ruleveil.formats.containers.delimited import Delimited
+from ruleveil.formats.containers.source import Source
+from ruleveil.formats.containers.splitting import split, unquote
+from ruleveil.formats.containers.text import Text
+from ruleveil.formats.cutting.batches import Batch, Extent, RowFormat
+from ruleveil.formats.cutting.data_rows import DataRows, without_blank_rows
+from ruleveil.formats.cutting.files import naming
+from ruleveil.formats.cutting.parquet_rows import ParquetRows
+from ruleveil.formats.cutting.text_rows import TextRows
+from ruleveil.formats.detection import recognise
+from ruleveil.formats.detection.cells import Cells
+from ruleveil.formats.detection.header import MOST_TITLES, MOST_TOTALS, count_totals
+from ruleveil.formats.frame import listed
+from ruleveil.formats.layouts.base import GridDataset
+from ruleveil.schemas.read_options import ReadOptions
+
+HEAD_CELLS = 1_000_000
+_HEAD_BYTES = 32 << 20
+_ENOUGH_ROWS = 1000
+# What a job needs for a row, an item and a byte, against what it needs for a cell.
+_ROW, _ITEM, _BYTE = 5, 2, 1 / 16
+
+
+class Input:
+    def __init__(self, sources: Mapping[str, Source], container: Container) -> None:
+        """`container` is that of the largest file. The only file has the name `""`."""
+        self.sources, self.container, self.given = sources, container, container.options
+        self.form: RowFormat
+        if isinstance(container, Delimited):
+            self.form = TextRows(container.text.encoding, container.delimiter)
+        else:
+            self.form = ParquetRows(self._schema(), container.settle_as_shown())
+        self.extent = Extent(0, 0, 0)
+        for name, source in sources.items():
+            with naming(name):
+                self.extent += self.form.extent(source)
+        if isinstance(self.form, ParquetRows):
+            self.form = replace(self.form.sized_for(self.extent), categories=self._categories())
+
+    @property
+    def _name(self) -> str:
+        return next(name for name, source in self.sources.items() if source is self.container.source)
+
+    def _schema(self) -> Any:
+        with naming(self._name), parquet.opened(self.container.source) as file:
+            schema = file.schema_arrow
+        ours = [f"{field.name}: {plain_type(field.type)}" for field in schema]
+        for name, source in self.sources.items():
+            with naming(name), parquet.opened(source) as file:
+                fields = list(file.schema_arrow)
+            if (theirs := [f"{field.name}: {plain_type(field.type)}" for field in fields]) != ours:
+                raise self._odd_file(name, theirs, ours)
+            for at in (at for at, field in enumerate(fields) if field.nullable):
+                schema = schema.set(at, schema.field(at).with_nullable(True))
+        return schema.remove_metadata()
+
+    def _categories(self) -> dict[int, Any]:
+        found: dict[int, Any] = {}
+        for name, source in self.sources.items():
+            with naming(name), parquet.opened(source) as file:
+                found = parquet.ordered_categories(file, found)
+        return found
+
+    def _odd_file(self, name: str, theirs: list[str], ours: list[str]) -> UnreadableFile:
+        return UnreadableFile(
+            f"{name!r} has the columns {listed(theirs)}, but {self._name!r} has {listed(ours)}; "
+            "the files of one dataset must have the same columns"
+        )
+
+    @property
+    def least_cells(self) -> float:
+        """The size for a job, in cells, as far as it shows before the input is recognised."""
+        return max(self.extent.cells, _ROW * self.extent.rows, _BYTE * self.extent.text)
+
+    @property
+    def cells(self) -> float:
+        """One cell may hold many items."""
+        sample = self.sample
+        per_cell = len(sample.contents.mentions.items) / max(1, len(sample.frame.rows.codes))
+        if not sample.options.item_separator and not sample.options.item_field:
+            return max(self.least_cells, _ITEM * per_cell * self.extent.cells)
+        rows = sample.frame.rows
+        per_byte = len(sample.contents.mentions.items) / (rows.lexicon.values.lengths()[rows.codes] + 1).sum()
+        items = per_cell * len(rows.codes) / len(rows) * self.extent.rows
+        return max(self.least_cells, _ITEM * max(items, per_byte * self.extent.text))
+
+    @property
+    def head_rows(self) -> int:
+        extent = self.extent
+        share = min(HEAD_CELLS / max(extent.cells, 1), _HEAD_BYTES / max(extent.text, 1))
+        return max(int(share * extent.rows), 1, min(_ENOUGH_ROWS, int(10 * share * extent.rows)))
+
+    @cached_property
+    def sample(self) -> GridDataset:
+        """The first rows of the largest file. Its options are those of the whole input."""
+        source, given = self.container.source, self.given
+        with naming(self._name):
+            start = self._start(source, int(self.head_rows) + 1)
+            is_all = len(start) <= self.head_rows
+            options = given if is_all else given.model_copy(update={"skip_footer": 0})
+            container, grid = self.form.opened(source, options, None, start.table)
+            lines = np.append(0, start.lines)
+            grid = replace(grid, lines=lines[np.minimum(grid.lines, len(start))]).without_blank_rows()
+            sample = recognise(container, grid, container.options, is_start=True)
+            settled: dict[str, Any] = {"skip_footer": given.skip_footer}
+            if given.recognise and given.skip_totals is None and sample.options.header:
+                settled["skip_totals"] = True  # The first may come later.
+            if given.recognise and given.skip_footer is None and len(self.sources) == 1:
+                settled["skip_footer"] = self._footer(source) if sample.options.header else 0
+        sample.options = sample.options.model_copy(update=settled)
+        return sample
+
+    def _start(self, source: Source, count: int) -> Batch:
+        found: list[Batch] = []
+        for batch in without_blank_rows(self.form.batches(source)):
+            found.append(batch.part(0, count - sum(map(len, found))))
+            if sum(map(len, found)) == count:
+                break
+        if not found:
+            raise UnreadableFile("the file is empty: it has no row of data")
+        return Batch.chain(found)
+
+    def _footer(self, source: Source) -> int:
+        if not isinstance(self.form, TextRows):
+            return 0
+        lines = Text(source, self.form.encoding).end.replace("\r", "\n").split("\n")
+        last: list[list[str]] = []
+        # A line with an odd quote may be the end of a cell that began further up.
+        for line in takewhile(lambda line: line.count('"') % 2 == 0, reversed(lines[1:])):
+            if len(last) == MOST_TOTALS:
+                break
+            try:
+                cells = [cell for rows in split([line], self.form.delimiter) for cell in unquote(rows.cells)]
+            except UnreadableFile:
+                break
+            last += [cells] * any(cells)
+        return count_totals(last[::-1], Cells(self._start(source, _ENOUGH_ROWS).grid))
+
+    @cached_property
+    def header(self) -> Any:
+        """As a table, or None."""
+        options = self.sample.options
+        if self.container.named or not options.header:
+            return None
+        above = options.skip_rows or 0
+        return self._start(self.container.source, above + 1).part(above, above + 1).table
+
+    def _margins(self, name: str) -> tuple[int, int]:
+        """How many rows come before and after the data. Each of several files may have its own."""
+        options, source = self.sample.options, self.sources[name]
+        above, below = options.skip_rows or 0, options.skip_footer or 0
+        if self.header is None:
+            return above, below
+        if len(self.sources) > 1 and source.start:
+            with naming(name):
+                first = self._start(source, above + MOST_TITLES).grid.values()
+                below = self._footer(source) if options.skip_footer is None else below
+            ours = self.sample.frame.header.values()[0]
+            if ours not in first:
+                raise self._odd_file(name, first[min(above, len(first) - 1)], ours)
+            above = first.index(ours)
+        return above + 1, below
+
+    @cached_property
+    def margins(self) -> dict[str, tuple[int, int]]:
+        return {name: self._margins(name) for name in self.sources}
+
+    def batches(self) -> Iterator[tuple[int, Batch]]:
+        """The rows of data, with the number of their file."""
+        rows, margins = DataRows(self.sample), self.margins
+        for number, (name, source) in enumerate(self.sources.items()):
+            with naming(name):
+                for batch in rows.of(self.form.batches(source), *margins[name]):
+                    yield number, batch
+
+    @cached_property
+    def reading(self) -> ReadOptions:
+        return self.sample.reading

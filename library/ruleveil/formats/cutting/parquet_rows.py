@@ -1,0 +1,147 @@
+"""Parquet, as tables of its own values. Their columns go by number, and have no dictionaries or views."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from io import BufferedIOBase
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from ruleveil._utils.arrays import Ints
+from ruleveil.errors import InvalidSpec
+from ruleveil.formats import limits
+from ruleveil.formats.containers import parquet
+from ruleveil.formats.containers.arrow_cells import ArrowCells, as_type, plain_type
+from ruleveil.formats.containers.base import Container
+from ruleveil.formats.containers.source import Source
+from ruleveil.formats.cutting.batches import Batch, Extent, RowFormat, blanks_as_nulls
+from ruleveil.formats.cutting.engine import Queue
+from ruleveil.formats.grid import Grid, Lexicon
+from ruleveil.formats.texts import Texts, to_arrow
+from ruleveil.schemas.read_options import ReadOptions
+
+_BATCH_CELLS, _BATCH_BYTES = 4 << 20, 64 << 20
+
+
+@dataclass(frozen=True)
+class ParquetRows(RowFormat):
+    schema: Any
+    as_shown: bool
+    batch_rows: int = 0
+    categories: Mapping[int, Any] = field(default_factory=dict)
+    """For each column whose categories have an order, those in that order."""
+
+    def sized_for(self, extent: Extent) -> Self:
+        share = min(_BATCH_CELLS / max(extent.cells, 1), _BATCH_BYTES / max(extent.text, 1))
+        return replace(self, batch_rows=max(1, min(1 << 20, int(share * extent.rows))))
+
+    def extent(self, source: Source) -> Extent:
+        with parquet.opened(source) as file:
+            cells = sum(chunk.num_values for chunk in parquet.column_chunks(file))
+            most = limits.PARTS.most * limits.PART_CELLS
+            text = parquet.stored_size(file, source)
+            text += parquet.repeated_text(file, source, 16 * most) if cells <= most else 0
+            return Extent(file.metadata.num_rows, cells, text)
+
+    def batches(self, source: Source) -> Iterator[Batch]:
+        line = 1
+        with parquet.opened(source, pre_buffer=False, buffer_size=1 << 16) as file:
+            for batch in file.iter_batches(self.batch_rows):
+                table = _table([column.cast(plain_type(column.type)) for column in batch.columns])
+                yield self.batch(table, np.arange(line, line := line + len(table)))
+
+    def batch(self, table: Any, lines: Ints) -> Batch:
+        return _ParquetBatch(self, table, lines)
+
+    def opened(self, source: Source, options: ReadOptions, header: Any, table: Any) -> tuple[Container, Grid]:
+        container = parquet.Parquet(source, options)
+        grid = container.grid_of(self.schema, len(table), table.combine_chunks().to_batches())
+        container.categories = dict(self.categories)
+        return container, grid
+
+    def of_output(self, path: Path) -> Self:
+        return replace(self, schema=pq.read_schema(path), categories={})
+
+    def write(self, file: BufferedIOBase, like: Source, header: Any, tables: Iterable[Any]) -> None:
+        """Row groups are of one size, which says nothing of where rows were removed."""
+        queue = Queue(iter(tables))
+        with pq.ParquetWriter(file, self.schema) as writer:
+            while pieces := list(queue.next(self.batch_rows)):
+                columns = pa.concat_tables(pieces).columns
+                arrays = [self._typed(at, column.combine_chunks()) for at, column in enumerate(columns)]
+                writer.write_table(pa.Table.from_arrays(arrays, schema=self.schema))
+
+    def _typed(self, column: int, array: Any) -> Any:
+        kind = self.schema.field(column).type
+        if column not in self.categories:
+            return as_type(array, kind)
+        categories = self.categories[column].cast(kind.value_type)
+        indices = pc.index_in(array.cast(kind.value_type), categories).cast(kind.index_type)
+        return pa.DictionaryArray.from_arrays(indices, categories, ordered=True)
+
+
+class _ParquetBatch(Batch):
+    form: ParquetRows
+
+    def _array(self, column: int) -> Any:
+        return self.table.column(column).combine_chunks()
+
+    def _coded(self, column: int) -> tuple[Ints, Texts]:
+        return ArrowCells(as_shown=self.form.as_shown).read(self._array(column))
+
+    def _grid(self) -> Grid:
+        cells, parts = np.empty((len(self), self.table.num_columns), np.int32), [Texts.of([""])]
+        known = 1
+        for column in range(self.table.num_columns):
+            codes, distinct = self._coded(column)
+            cells[:, column] = codes + known
+            parts.append(distinct)
+            known += len(distinct)
+        spellings = Texts.chain(parts)
+        return Grid.rectangle(cells, self.lines, Lexicon(spellings, spellings.sliced(1).trimmed()))
+
+    def column(self, column: int) -> Any:
+        array = self._array(column)
+        if pa.types.is_integer(array.type):
+            return array
+        if pa.types.is_large_string(array.type):
+            return blanks_as_nulls(Texts(array.fill_null("") if array.null_count else array).trimmed())
+        codes, spellings = self._coded(column)
+        return blanks_as_nulls(spellings.sliced(1).trimmed()).take(to_arrow(codes))
+
+    def holds(self, pattern: str) -> bool:
+        kinds = (pa.large_string(), pa.large_binary())
+        columns = (at for at, kind in enumerate(self.table.schema.types) if kind in kinds)
+        return any(Texts(self._array(column)).hold(pattern) for column in columns)
+
+    def _with(self, column: int, array: Any) -> Batch:
+        return self.form.batch(self.table.set_column(column, str(column), array), self.lines)
+
+    def with_cells_from(self, column: int, donors: Ints) -> Batch:
+        return self._with(column, self._array(column).take(to_arrow(donors)))
+
+    def with_values(self, column: int, rows: Ints, values: Texts) -> Batch:
+        old, chosen = self._array(column), np.arange(len(self))
+        chosen[rows] = len(self) + np.arange(len(rows))
+        try:
+            new = values.array.cast(old.type)
+        except pa.ArrowException:
+            name = self.form.schema.names[column]
+            raise InvalidSpec(
+                f"the column {name!r} has the type {old.type}, which cannot hold the new values"
+            ) from None
+        return self._with(column, pa.concat_arrays([old, new]).take(to_arrow(chosen)))
+
+    def resized(self, end: int, change: int, pad: str) -> Batch:
+        columns, kinds = self.table.columns, map(plain_type, self.form.schema.types[end:][: max(change, 0)])
+        value = {"": None, "n": "nan"}.get(pad, pad[1:])
+        added = [pa.repeat(pa.scalar(value, pa.string()).cast(kind), len(self)) for kind in kinds]
+        return self.form.batch(_table([*columns[: end + min(change, 0)], *added, *columns[end:]]), self.lines)
+
+
+def _table(columns: list[Any]) -> Any:
+    return pa.table(columns, names=list(map(str, range(len(columns)))))
