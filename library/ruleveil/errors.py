@@ -24,6 +24,10 @@ class UnknownRule(InvalidSpec):
     code = "unknown_rule"
 
 
+class NoRowsLeft(InvalidSpec):
+    """No row passes the spec's `rows`."""
+
+
 class NothingToHide(InvalidSpec):
     """A secret is not in the file as it was read. Often the file was misread."""
 

@@ -36,16 +36,7 @@ class Dataset(ABC):
 
     def how_it_was_read(self) -> str:
         """For the errors that a wrong reading can cause."""
-        summary = self.summary
-        reading = summary.reading
-        roles = [f"{summary.layout} layout"]
-        roles += [f"keyed by {' and '.join(reading.transaction)}"] if reading.transaction else []
-        roles += [f"items from {reading.item}"] if reading.item else []
-        first = "; ".join(str([item[:40] for item in items[:6]]) for items in summary.preview[:3])
-        return (
-            f"The file was read as {summary.transactions:,} transactions of {summary.items:,} items "
-            f"({', '.join(roles)}), starting {first}."
-        )
+        return self.summary.described()
 
     @abstractmethod
     def rows(self, columns: Sequence[str]) -> FileRows:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ruleveil.core.column_values import periods, split_period
 from ruleveil.core.names import check_columns
-from ruleveil.errors import InvalidSpec
+from ruleveil.errors import NoRowsLeft
 from ruleveil.formats.dataset import Dataset
 from ruleveil.formats.frame import listed
 from ruleveil.formats.layouts.base import GridDataset
@@ -27,12 +27,12 @@ def only_rows(dataset: Dataset, tests: Mapping[str, ValueTest]) -> Dataset:
         values = periods(list(texts), period) if period else list(texts)
         chosen &= test.passes(values)[codes]
         if not chosen.any():
-            raise InvalidSpec(
+            raise NoRowsLeft(
                 f"rows: no row is left where {name} is {test}; it has {listed(sorted(set(values)), 10)}"
             )
     frame = replace(dataset.frame, rows=dataset.frame.rows.where(chosen))
     part = type(dataset)(dataset.container, frame, dataset.options)
     if not part.transactions.n:
-        raise InvalidSpec("rows: the chosen rows hold no item")
+        raise NoRowsLeft("rows: the chosen rows hold no item")
     part.catalogue, part.excerpt = dataset.catalogue, dataset.excerpt
     return part

@@ -119,3 +119,14 @@ class Summary(Model):
     top_items: list[ItemCount]
     notes: list[str] = []
     """What to know about this reading, such as that hidden rows are left out."""
+
+    def described(self) -> str:
+        reading = self.reading
+        roles = [f"{self.layout} layout"]
+        roles += [f"keyed by {' and '.join(reading.transaction)}"] if reading.transaction else []
+        roles += [f"items from {reading.item}"] if reading.item else []
+        first = "; ".join(str([item[:40] for item in items[:6]]) for items in self.preview[:3])
+        return (
+            f"The file was read as {self.transactions:,} transactions of {self.items:,} items "
+            f"({', '.join(roles)}), starting {first}."
+        )

@@ -81,6 +81,11 @@ class Cut:
         assert isinstance(part, GridDataset)
         return part.row_numbers[part.contents.firsts[part.contents.mined_groups]]
 
+    def rows_of_transactions(self, part: Dataset) -> tuple[Ints, Ints]:
+        """The part's rows among the input's rows of data, and the transaction of each, or -1."""
+        assert isinstance(part, GridDataset)
+        return part.row_numbers, part.contents.numbers[part.contents.groups]
+
     def write(
         self, files: PartFiles, number: int, part: Dataset, edits: Edits, kept: Sequence[str], name: str
     ) -> tuple[Path, Written]:

@@ -23,8 +23,8 @@ _BATCH_ROWS = 1 << 18
 
 
 @contextmanager
-def engine(folder: Path) -> Iterator["Engine"]:
-    """What it spills goes into `folder`, and is deleted."""
+def engine(folder: Path, salt: int = 0) -> Iterator["Engine"]:
+    """What it spills goes into `folder`, and is deleted. `salt` goes into every hash."""
     import duckdb  # Only a job in parts pays for the import.
 
     with (
@@ -32,12 +32,12 @@ def engine(folder: Path) -> Iterator["Engine"]:
         duckdb.connect(config={**_SETTINGS, "temp_directory": private}) as connection,
     ):
         connection.execute("SET enable_progress_bar = false")
-        yield Engine(connection)
+        yield Engine(connection, salt)
 
 
 class Engine:
-    def __init__(self, connection: Any) -> None:
-        self._connection = connection
+    def __init__(self, connection: Any, salt: int) -> None:
+        self._connection, self._salt = connection, salt
 
     def run(self, query: str, **tables: Any) -> Any:
         """The query may name the Arrow `tables`, or streams. Returns the result as a table."""
@@ -57,7 +57,8 @@ class Engine:
     def hashes(self, columns: Sequence[Any]) -> Ints:
         """A number from 0 to 2**63 for each row."""
         table = pa.table(list(columns), names=[f"c{at}" for at in range(len(columns))])
-        found = self.run(f"SELECT hash({', '.join(table.column_names)}) >> 1 FROM cells", cells=table)
+        salted = f"xor(hash({', '.join(table.column_names)}), {self._salt}::UBIGINT)"
+        found = self.run(f"SELECT hash({salted}) >> 1 FROM cells", cells=table)
         numbers: Ints = to_numpy(found.column(0).combine_chunks(), np.int64)
         return numbers
 

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from ruleveil import tables
-from ruleveil._utils.arrays import offsets
+from ruleveil._utils.arrays import Ints, offsets
 from ruleveil.core.steps import PartFiles
 from ruleveil.errors import InvalidSpec, RuleveilError, UnreadableFile
 from ruleveil.formats import limits
@@ -78,7 +78,7 @@ class Scan:
         )
         if self.is_several:
             self.media_type, self.extension = "application/zip", ".zip"
-        self.part_count = self._count_parts() if self.is_several or container.name in _CAN_BE_CUT else 1
+        self.part_count = self._count_parts() if self.is_several or self.can_be_cut else 1
         self.head: Dataset = self._read_whole() if self.part_count == 1 else self._read_head()
         """The first rows, read as the whole is. If there is one part, it is the whole."""
         if not self.is_several:
@@ -92,11 +92,15 @@ class Scan:
 
     @cached_property
     def _input(self) -> Input:
-        if self._container.name not in _CAN_BE_CUT:
+        if not self.can_be_cut:
             raise UnreadableFile(
                 f"{self._container.name} is read only as one file and in one part; save it as CSV or Parquet"
             )
         return Input(self._sources, self._container)
+
+    @property
+    def can_be_cut(self) -> bool:
+        return self._container.name in _CAN_BE_CUT
 
     def _count_parts(self) -> int:
         whole, size = self._input, limits.part_cells()
@@ -149,7 +153,8 @@ class Scan:
         whole, sample = self._input, self._input.sample
         tag = hashlib.sha256(f"{self.sha256} {whole.reading!r} {count} {together!r}".encode()).hexdigest()
         names = [f"part-{tag[:12]}-{number}" for number in range(count)]
-        with engine(files.folder) as duck:
+        # A recipient who could make the same cut would see which links were edited part by part.
+        with engine(files.folder, salt=int(self.sha256[-15:], 16)) as duck:
             assign = assignment.by_key(duck, sample.key, count)
             if together is not None:
                 (column,) = sample.frame.find([together], "together")
@@ -160,6 +165,20 @@ class Scan:
             cut = replace(self._dealt(files, whole.batches(), assign, names), together=together)
         for name in cut.names:
             files.keep(name)
+        return cut
+
+    def recut(self, files: PartFiles, homes: Ints, name: str) -> Cut:
+        """`homes` has the part of each row of data, or -1 for one that is left out. No part is empty."""
+        names = [f"{name}-{number}" for number in range(int(homes.max()) + 2)]
+        limits.PARTS.check(len(names) - 1)
+
+        def assign(batch: Batch, first: int) -> Ints:
+            return homes[first : first + len(batch)].astype(np.int64) % len(names)
+
+        cut = replace(self._dealt(files, self._input.batches(), assign, names), names=names[:-1])
+        files.draft(names[-1]).unlink(missing_ok=True)
+        for part in cut.names:
+            files.keep(part)
         return cut
 
     def _dealt(
