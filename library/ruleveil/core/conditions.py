@@ -100,6 +100,24 @@ class UnlinkedProduct(HidingCondition):
 
 
 @dataclass(frozen=True)
+class UnlinkedRange(HidingCondition):
+    """The products' links, added up, are within chance. Each may sell too little to show its own.
+
+    Only an audit asks for this. Dealing meets it by itself.
+    """
+
+    products: tuple[UnlinkedProduct, ...]
+    bound: float
+
+    @property
+    def items(self) -> tuple[str, ...]:
+        return tuple(each.product for each in self.products)
+
+    def renamed(self, names: Mapping[str, str]) -> Self | None:
+        return None if names else self
+
+
+@dataclass(frozen=True)
 class Target:
     """`BelowThresholds` as a hider reads it: in item ids, with the margin taken off the thresholds.
 

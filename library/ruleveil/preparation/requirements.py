@@ -15,6 +15,7 @@ from ruleveil.core.conditions import (
     BelowThresholds,
     HidingCondition,
     UnlinkedProduct,
+    UnlinkedRange,
     UnlinkedRule,
 )
 from ruleveil.core.file_rows import FileRows
@@ -46,6 +47,7 @@ class RequirementsBuilder:
         self._catalogued = {
             name: fitting_catalogue(job.dataset).values(name, items) for name in columns.catalogued
         }
+        self._is_audit = auditing
         self._total_slices = self._slices_by_totals() if job.spec.unlinks else []
         self._products: dict[Scope, list[UnlinkedProduct]] = {}
         if job.spec.unlinks and job.secrets.products:
@@ -68,6 +70,8 @@ class RequirementsBuilder:
         for scope, conditions in self._unlinked(rules).items():
             for view in (*views, *self._total_slices):
                 found[scope, view] += conditions
+        for place, condition in self._ranges(views) if self._is_audit else ():
+            found[place].append(condition)
         measures = (
             name
             for name in job.columns.kept
@@ -119,6 +123,13 @@ class RequirementsBuilder:
         for scope, products in self._products.items():
             found[scope] += [replace(p, two_sided=False) if p.product in forced else p for p in products]
         return found
+
+    def _ranges(self, views: Sequence[View]) -> Iterator[tuple[tuple[Scope, View], UnlinkedRange]]:
+        whole = [view for view in views if not (view.spec and view.spec.slice_by)]
+        bound = -NormalDist().inv_cdf(NormalDist().cdf(-LINK_BOUND) / (2 * len(whole)))
+        for scope, products in self._products.items():
+            if len(tested := tuple(product for product in products if product.partners)) > 1:
+                yield from (((scope, view), UnlinkedRange(tested, bound)) for view in whole)
 
     def _scopes(self, since: int) -> list[Scope]:
         """Where a secret must be unlinked: in the new rows, and in all that were sent since it was marked."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from ruleveil.core.conditions import LINK_BOUND, UnlinkedProduct, UnlinkedRule
+from ruleveil.core.conditions import LINK_BOUND, UnlinkedProduct, UnlinkedRange, UnlinkedRule
 from ruleveil.core.parts import Parts, StoredParts, settled
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.mining.links import Link, Ranking
@@ -44,8 +44,9 @@ class LinkReporter:
         for breach in verdict.breaches:
             if isinstance(breach.condition, UnlinkedRule):
                 self._breaches[breach.condition.rule.undirected].append(breach)
-            elif isinstance(breach.condition, UnlinkedProduct):
-                self._breaches[breach.condition.product].append(breach)
+            elif isinstance(breach.condition, UnlinkedProduct | UnlinkedRange):
+                for product in breach.condition.items:
+                    self._breaches[product].append(breach)
 
     def results(self) -> list[LinkResult]:
         job, ids = self._job, self._ids

@@ -12,13 +12,14 @@ from ruleveil.core.conditions import (
     BelowThresholds,
     HidingCondition,
     UnlinkedProduct,
+    UnlinkedRange,
     UnlinkedRule,
 )
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.measures import RuleCounts
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.schemas.spec import MineSpec
-from ruleveil.verification.links import LinkRecount
+from ruleveil.verification.links import LinkRecount, SliceLinks
 from ruleveil.verification.recount import Recount
 from ruleveil.views.definition import View
 from ruleveil.views.requirements import BEYOND_CHANCE, LARGE_GROUP, LEAST_LIFT, WAIVER_BOUND, Requirements
@@ -106,6 +107,14 @@ def _(condition: UnlinkedProduct, view: CheckedView) -> list[str]:
 def _(condition: UnlinkedProduct, view: CheckedView) -> list[str]:
     link = view.links.product_link(condition.product, condition.partners, view.sent_before)
     return view.slice_names(link.above(WAIVER_BOUND) | link.below(WAIVER_BOUND))
+
+
+@failing_slices.register
+def _(condition: UnlinkedRange, view: CheckedView) -> list[str]:
+    if view.recount.view.names or not view.recount.large_slices:
+        return []
+    links = [view.links.product_link(each.product, each.partners) for each in condition.products]
+    return view.slice_names(SliceLinks(*np.sum(links, axis=0)).above(condition.bound))
 
 
 def _is_visible(condition: BelowThresholds, counts: RuleCounts[int], view: CheckedView) -> bool:

@@ -1,3 +1,4 @@
+import random
 from fractions import Fraction
 
 import pytest
@@ -42,3 +43,19 @@ def test_a_rule_hidden_by_a_hair_fails_the_audit_unless_the_margin_is_zero(tmp_p
 def test_a_rule_that_never_occurs_never_returns(tmp_path):
     source = write_baskets(tmp_path / "in.dat", ["ac", "bc"])
     assert ruleveil.audit(source, sensitive=[rule("a=>b")], **THRESHOLDS).rules[0].returns is None
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_range_of_slow_sellers_fails_though_none_shows_its_partner_alone(tmp_path, seed):
+    rng, others = random.Random(seed), [f"item{number}" for number in range(100)]
+    baskets = [rng.sample(others, 4) for _ in range(3000)]
+    for number in range(30):
+        for _ in range(14):
+            baskets.append([f"own{number}", others[number], *rng.sample(others[30:], 3)])
+    rng.shuffle(baskets)
+    source, marks = write_baskets(tmp_path / "in.dat", baskets), [{"products": "own*"}]
+    audit = ruleveil.audit(source, sensitive=marks)
+    assert (audit.passed, "can still tell the partners" in audit.headline) == (False, True)
+    assert max(link.link_after for link in audit.links) < 4
+    dealt = ruleveil.sanitize(source, sensitive=marks, seed=seed, output=tmp_path / "out.dat").output
+    assert ruleveil.audit(dealt, sensitive=marks).passed
