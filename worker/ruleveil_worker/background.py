@@ -11,6 +11,7 @@ from ruleveil.formats import Dataset
 from ruleveil.preparation.job import key_hashes, why_not_build_on
 from ruleveil.preparation.selection import veiled_mark
 from ruleveil.releases import Background, History, Ledger, merged
+from ruleveil.releases.recognition import ItemsRenamed
 from ruleveil.schemas.marks import Sensitive
 from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil_store.errors import BaseDeleted
@@ -138,6 +139,6 @@ class BackgroundReader:
 
     def _sharing(self, job_ids: Sequence[str]) -> Iterator[Ledger]:
         for job_id in job_ids:
-            with suppress(BaseDeleted):
+            with suppress(BaseDeleted, ItemsRenamed):
                 if self._shares_transactions(ledger := self._fetch(job_id)):
                     yield ledger

@@ -6,6 +6,7 @@ import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints
 from ruleveil.core.transactions import Transactions
+from ruleveil.errors import InvalidSpec
 from ruleveil.releases.ledger import Ledger
 from ruleveil.releases.matching import (
     by_content,
@@ -19,6 +20,18 @@ from ruleveil.releases.matching import (
 
 _SOME, _NEARLY_ALL = 0.2, 0.9
 _TELLING_BASKETS = 10
+_TELLING_SIZES, _LIKE_SIZES = 30, 0.7
+"""The sizes of so many unrelated transactions do not correlate so well by chance."""
+
+
+class ItemsRenamed(InvalidSpec):
+    def __init__(self, transactions: int) -> None:
+        self.transactions = transactions
+        super().__init__(
+            f"{transactions:,} of these transactions were sent before with other names for their items, so "
+            "their edits cannot be repeated. Read this file with the item column of the earlier release, or "
+            "leave those transactions out. If the copy is for somebody else, name them in `recipient`"
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +46,7 @@ def recognise(ledger: Ledger, data: Transactions, keys: Ints | None) -> Recognit
     """Where the edits have been erased, only the items that were never edited can be compared."""
     unedited, old = (_without(each, ledger.erased_items) for each in (data, ledger.original))
     if keys is not None and ledger.keys is not None:
+        _check_item_names(ledger.original, data, by_key(keys, ledger.keys))
         found = _by_keys(unedited, old, keys, ledger.keys)
         found = _confirmed(found, ledger, data, unedited) if ledger.erased_items else found
         return _despite_renumbering(found, ledger, data, unedited, old)
@@ -43,6 +57,18 @@ def recognise(ledger: Ledger, data: Transactions, keys: Ints | None) -> Recognit
 
 def _without(data: Transactions, names: dict[str, bool]) -> Transactions:
     return data.relabelled([label for label in data.labels if label not in names]) if names else data
+
+
+def _check_item_names(old: Transactions, data: Transactions, match: Ints) -> None:
+    """Orders that were read by code, and now by description, still have their keys and their sizes."""
+    rows = np.flatnonzero(match >= 0)
+    is_known = np.array([label in old.ids for label in data.labels], np.bool_)
+    known = is_known[data.items[data.cells_of(rows)]]
+    if len(rows) < _TELLING_SIZES or 2 * known.sum() >= len(known):
+        return
+    sizes = np.array([data.lengths[rows], old.lengths[match[rows]]])
+    if np.ptp(sizes, axis=1).all() and np.corrcoef(sizes)[0, 1] > _LIKE_SIZES:
+        raise ItemsRenamed(len(rows))
 
 
 def _by_keys(data: Transactions, old: Transactions, keys: Ints, old_keys: Ints) -> Recognition:

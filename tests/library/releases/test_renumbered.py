@@ -1,7 +1,8 @@
-"""An export may give the same orders other numbers each time."""
+"""An export may give the same orders other numbers each time, or their items other names."""
 
 import pytest
 
+from ruleveil.errors import InvalidSpec
 from tests.library.analyst import shop_lines, totals
 
 pytestmark = pytest.mark.slow
@@ -34,3 +35,17 @@ def test_standing_orders_are_new_sales(new_recipient):
     sent = recipient.send(FEBRUARY + standing)
     assert any(note.startswith("0 of 750 transactions") for note in recipient.report.notes)
     assert totals(sent, "month") == totals(FEBRUARY + standing, "month")
+
+
+def test_orders_under_other_item_names_are_refused_but_their_numbers_may_be_used_again(new_recipient):
+    def renamed(lines):
+        return [line | {"item": line["item"].upper()} for line in lines]
+
+    recipient, marks = new_recipient(), [{"products": "ROAST"}]
+    recipient.send(JANUARY, sensitive=[{"products": "roast"}])
+    with pytest.raises(InvalidSpec, match="other names for their items"):
+        recipient.send(renamed(JANUARY), sensitive=marks)
+    old, new = (dict.fromkeys(line["order"] for line in lines) for lines in (JANUARY, FEBRUARY))
+    numbers = dict(zip(new, old, strict=True))
+    lines = renamed(line | {"order": numbers[line["order"]]} for line in FEBRUARY)
+    assert totals(recipient.send(lines, sensitive=marks), "month") == totals(lines, "month")

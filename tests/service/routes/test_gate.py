@@ -22,7 +22,7 @@ from tests.service.routes.releasing import (
     succeeded,
     version,
 )
-from tests.shop_lines import RULE
+from tests.shop_lines import HEADER, READING, RULE, month_lines
 from tests.support import EXAMPLE_A_SPEC, EXAMPLE_A_TEXT, brute_rules
 
 pytestmark = one_mode
@@ -60,6 +60,28 @@ def test_two_downloads_at_once_do_not_both_pass(api):
     with ThreadPoolExecutor(4) as pool:
         answers = list(pool.map(lambda job: api.get(job["links"]["output"]).status_code, jobs))
     assert sorted(answers) == [200, 409, 409, 409]
+
+
+def test_orders_that_were_sent_by_code_cannot_go_again_by_description(api):
+    by_description = api.upload(HEADER + month_lines(1, orders=300), **READING | {"item": "Description"})[
+        "id"
+    ]
+    spec = {"sensitive": [{"products": "PLAIN COFFEE"}]}
+    first, side_by_side = succeeded(api, orders(api, 1), **COFFEE), succeeded(api, by_description, **spec)
+    output(api, first)
+    assert first["id"] in problem(api.get(side_by_side["links"]["output"]), 409, "release_outdated")
+    assert "other names for their items" in api.run("sanitize", by_description, **spec)["error"]["detail"]
+    new_recipient(api, "Baker")
+    release(api, by_description, **spec, recipient="Baker")
+
+
+def test_a_policy_edited_between_two_jobs_sends_the_same_or_nothing(api):
+    policy, dataset = save(api, SPEC), api.upload(month(1))["id"]
+    _, sent = release(api, dataset, policy=policy)
+    api.put(f"/v1/policies/{policy}", json={"name": "new", "spec": SPEC | {"protect": ["a"]}})
+    assert release(api, dataset, policy=policy)[1] == sent
+    api.put(f"/v1/policies/{policy}", json={"name": "new", "spec": SPEC | {"margin": 0.5}})
+    assert api.run("sanitize", dataset, policy=policy)["error"]["code"] == "not_hidden"
 
 
 def test_starting_afresh_is_no_way_round(api):
