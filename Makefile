@@ -40,6 +40,7 @@ bench: $(BIN)/uv  ## Print the tables of docs/; needs the datasets in ../shared
 	$(BIN)/python -m benchmarks.mining
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.scale
+	$(BIN)/python -m benchmarks.recipients
 	$(BIN)/python -m benchmarks.sharing
 
 chaos: setup  ## Run 200 jobs while processes and servers are killed
