@@ -15,6 +15,7 @@ import sys
 import time
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote
 
 import httpx2
 import psutil
@@ -78,6 +79,13 @@ class Api(httpx2.Client):
     def dataset(self, content, path="/v1/datasets", **params):
         """Upload, and wait until it is ready or has failed."""
         return self.wait(self.upload(content, path, **params))
+
+    def folder(self, files, **params):
+        """Open a folder and put these files, by their names. Returns its path."""
+        path = f"/v1/folders/{_body(self.post('/v1/folders', params=params), 201)['id']}"
+        for name, content in files.items():
+            _body(self.put(f"{path}/files/{quote(name)}", content=content), 200)
+        return path
 
     def submit(self, kind, dataset, **spec):
         return _body(self.post("/v1/jobs", json={"kind": kind, "dataset": dataset, **spec}), 202)

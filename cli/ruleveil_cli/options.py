@@ -21,7 +21,9 @@ from ruleveil_cli.service_access import URL_VARIABLE, Service
 
 Command = Callable[..., None]
 
-File = Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="The transaction file.")]
+File = Annotated[
+    Path, typer.Argument(exists=True, dir_okay=False, help="The transaction file, or a folder of them.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead.")]
 RulesPath = Annotated[Path | None, typer.Option("--output", "-o", help="Write all rules as CSV.")]
 
@@ -38,6 +40,8 @@ def check_distinct(source: Path, *targets: Path | None) -> None:
     paths = [path.resolve() for path in (source, *targets) if path]
     if len(set(paths)) < len(paths):
         raise InvalidSpec("the input and each file to write must all be different files")
+    if source.is_dir() and (inside := [path for path in paths[1:] if path.is_relative_to(paths[0])]):
+        raise InvalidSpec(f"{inside[0]} must not be inside the input's folder")
     check_writable(*targets)
 
 

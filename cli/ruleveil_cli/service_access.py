@@ -33,7 +33,8 @@ class Service:
         return shlex.join(["ruleveil", *map(str, words), *url])
 
     def download(self, job: "Job", output: Path, progress: Progress) -> None:
-        with self.at_the_gate(job.id, output.suffix, "download", job.id, "-o", output):
+        suffix = ".zip" if job.output_files else output.suffix
+        with self.at_the_gate(job.id, suffix, "download", job.id, "-o", output):
             self.client.download(job, output, progress=progress)
 
     @contextmanager

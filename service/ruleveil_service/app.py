@@ -17,6 +17,7 @@ from ruleveil_service.routes import (
     account,
     catalogues,
     datasets,
+    folders,
     health,
     hiders,
     jobs,
@@ -73,7 +74,7 @@ def describe_api() -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
         generate_unique_id_function=lambda route: route.name,
     )
-    work = datasets, jobs, results, releases, links, recipients, policies, catalogues
+    work = datasets, folders, jobs, results, releases, links, recipients, policies, catalogues
     for resource in (*work, hiders, account, keys, webhooks):
         app.include_router(
             resource.router, dependencies=[Depends(json_body)], responses=_ERRORS | _KEY_ERRORS

@@ -11,7 +11,7 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from ruleveil_store.database import now
-from ruleveil_store.models import Delivery, Job, Upload
+from ruleveil_store.models import Delivery, Folder, Job, Upload
 from ruleveil_store.store import Store
 
 
@@ -50,11 +50,13 @@ def _gauges(session: Session) -> Iterator[Gauge]:
         jobs.add_metric([kind, status], count)
     yield jobs
     queued = Job.status == "queued"
-    datasets, results = (select(func.coalesce(func.sum(t.size), 0)).scalar_subquery() for t in (Upload, Job))
+    datasets, folders, results = (
+        select(func.coalesce(func.sum(table.size), 0)).scalar_subquery() for table in (Upload, Folder, Job)
+    )
     figures = (
         ("queue_depth", "Queued jobs.", select(func.count()).where(queued)),
         ("oldest_queued_seconds", "Its age, or 0.", select(func.max(now() - Job.created_at)).where(queued)),
-        ("stored_bytes", "Of all datasets and results.", select(datasets + results)),
+        ("stored_bytes", "Of all datasets and results.", select(datasets + folders + results)),
         ("webhooks_pending", "Messages not yet accepted.", select(func.count(Delivery.id))),
     )
     for name, meaning, query in figures:

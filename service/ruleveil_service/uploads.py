@@ -1,5 +1,6 @@
 """Creating a dataset or a catalogue. Its file is stored first, so that an accepted upload cannot be lost."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from fastapi import Request
@@ -15,7 +16,9 @@ from ruleveil_service.http.quotas import check_quota
 from ruleveil_service.http.streaming import uploaded
 from ruleveil_store import bundles, erasure, queue
 from ruleveil_store.blobs import StoredFile, blob_key
-from ruleveil_store.models import READ, Catalogue, Dataset, Json, Upload, new_id
+from ruleveil_store.events import Action
+from ruleveil_store.folders import files_of
+from ruleveil_store.models import READ, Catalogue, Dataset, Json, NamedFile, Upload, new_id
 from ruleveil_store.store import Store
 
 MAX_NAME = 200
@@ -56,17 +59,35 @@ async def from_request(
         raise
 
 
-def from_copy(caller: Caller, creation: IdempotentCreation, original: Json, new: NewUpload) -> Upload:
-    bundle = _reserve(caller, creation, original["size"])
+def from_copy(caller: Caller, creation: IdempotentCreation, source: Upload, new: NewUpload) -> Upload:
+    original = StoredFile.model_validate(source.file)
+    bundle = _reserve(caller, creation, original.size)
     try:
-        file = StoredFile(**original | {"key": blob_key(bundle, "upload")})
-        caller.store.blobs.copy(original["key"], file.key)
+        file = original.model_copy(update={"key": blob_key(bundle, "upload")})
+        if original.files:
+            _copy_files(caller.store, source.bundle, bundle, original.files)
+        else:
+            caller.store.blobs.copy(original.key, file.key)
         return _accept(caller, creation, bundle, file, new)
     except Exception as error:
         _abandon(caller.store, bundle)
         if isinstance(error, FileNotFoundError):
             raise ApiError("not_found", "the dataset has been deleted") from None
         raise
+
+
+def _copy_files(store: Store, source: int, bundle: int, count: int) -> None:
+    with store.reading() as session:
+        files = files_of(session, source)
+    if len(files) < count:
+        raise FileNotFoundError
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda f: store.blobs.copy(blob_key(source, f.blob), blob_key(bundle, f.blob)), files))
+    with store.writing() as session:
+        session.add_all(
+            NamedFile(bundle=bundle, name=file.name, blob=file.blob, size=file.size, sha256=file.sha256)
+            for file in files
+        )
 
 
 def _reserve(caller: Caller, creation: IdempotentCreation, expected_size: int) -> int:
@@ -86,35 +107,40 @@ def _abandon(store: Store, bundle: int) -> None:
 def _accept(
     caller: Caller, creation: IdempotentCreation, bundle: int, file: StoredFile, new: NewUpload
 ) -> Upload:
-    is_dataset = new.table is Dataset
-
     def build(session: Session) -> Upload:
         check_quota(session, caller, file.size)
-        parent = caller.one(session, Dataset, new.parent_id, lock=True) if new.parent_id else None
-        dataset = new.table(
-            id=new_id("ds" if is_dataset else "cat"),
-            owner_id=caller.owner_id,
-            parent_id=new.parent_id,
-            root_id=new.root_id,
-            name="".join(filter(str.isprintable, new.name or ""))[:MAX_NAME] or new.table.__name__.lower(),
-            bundle=bundle,
-            upload=file.model_dump(),
-            size=file.size,
-        )
         bundles.stop_keeping(session, bundle)
-        session.add(dataset)
-        session.flush()
-        session.add(
-            queue.new_job(
-                dataset, READ, new.spec, parent.read_job.id if parent else None, submitted_by=caller.key.id
-            )
-        )
-        return dataset
+        return add_upload(session, caller, bundle, file, new)
 
     creation.depends_on(file.sha256)
-    dataset = creation.create(Upload, "dataset.created" if is_dataset else "catalogue.created", build)
+    action: Action = "dataset.created" if new.table is Dataset else "catalogue.created"
+    dataset = creation.create(Upload, action, build)
     if dataset.bundle == bundle:
         caller.notify_queued(dataset.read_job)
     else:
         _abandon(caller.store, bundle)
     return dataset
+
+
+def add_upload(session: Session, caller: Caller, bundle: int, file: StoredFile, new: NewUpload) -> Upload:
+    """With the job that reads it."""
+    parent = caller.one(session, Dataset, new.parent_id, lock=True) if new.parent_id else None
+    dataset = new.table(
+        id=new_id("ds" if new.table is Dataset else "cat"),
+        owner_id=caller.owner_id,
+        parent_id=new.parent_id,
+        root_id=new.root_id,
+        name=shown_name(new.name) or new.table.__name__.lower(),
+        bundle=bundle,
+        upload=file.model_dump(),
+        size=file.size,
+    )
+    session.add(dataset)
+    session.flush()
+    after = parent.read_job.id if parent else None
+    session.add(queue.new_job(dataset, READ, new.spec, after, submitted_by=caller.key.id))
+    return dataset
+
+
+def shown_name(name: str | None) -> str:
+    return "".join(filter(str.isprintable, name or ""))[:MAX_NAME]

@@ -3,7 +3,8 @@
 import errno
 import hashlib
 import shutil
-from collections.abc import AsyncIterable, AsyncIterator
+from collections.abc import AsyncIterable, AsyncIterator, Container
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,8 @@ class StoredFile(Model):
     sha256: str
     media_type: str = "application/octet-stream"
     extension: str = ""
+    files: int | None = None
+    """Of a folder, how many it has. Its upload is then its bundle's `NamedFile`s, and its output a zip."""
 
 
 def blob_key(bundle: int | None, name: str) -> str:
@@ -108,6 +111,20 @@ class Blobs:
         """Opens the file before returning, so that a missing one fails before a response has begun."""
         result = await obstore.get_async(self._store, key, options={"range": span} if span else {})
         return (memoryview(chunk) async for chunk in result.stream(_CHUNK))
+
+    def delete(self, key: str) -> None:
+        with suppress(FileNotFoundError):
+            obstore.delete(self._store, key)
+
+    def erase_all_but(self, bundle: int, names: Container[str]) -> None:
+        if isinstance(self._store, LocalStore) and self._store.prefix:
+            for path in (self._store.prefix / str(bundle)).glob("*"):
+                if path.name not in names:
+                    path.unlink(missing_ok=True)
+            return
+        for blob in obstore.list(self._store, str(bundle)).collect():
+            if blob["path"].partition("/")[2] not in names:
+                self.delete(blob["path"])
 
     def erase(self, bundle: int) -> None:
         if isinstance(self._store, LocalStore) and self._store.prefix:

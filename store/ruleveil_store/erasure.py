@@ -5,11 +5,11 @@ from sqlalchemy import and_, delete, exists, func, select
 from ruleveil_store.blobs import erase_folder
 from ruleveil_store.bundles import scratch_folder
 from ruleveil_store.database import flush_deleted, now
-from ruleveil_store.models import Bundle, Job, Release, ResultRow, Upload
+from ruleveil_store.models import Bundle, Folder, Job, Release, ResultRow, Upload
 from ruleveil_store.result_rows import BATCH
 from ruleveil_store.store import Store
 
-_REFERENCES = Job.bundle, Job.parts_bundle, Upload.bundle, Release.bundle
+_REFERENCES = Job.bundle, Job.parts_bundle, Upload.bundle, Folder.bundle, Release.bundle
 _UNREFERENCED = and_(*(~exists().where(column == Bundle.id) for column in _REFERENCES))
 
 

@@ -9,6 +9,8 @@ from ruleveil_store.models import Event, new_id
 Action = Literal[
     "dataset.created",
     "dataset.deleted",
+    "folder.created",
+    "folder.deleted",
     "job.created",
     "job.refused",
     "job.verified",

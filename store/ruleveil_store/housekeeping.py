@@ -7,12 +7,14 @@ from sqlalchemy.orm import aliased
 
 from ruleveil_store import erasure, events
 from ruleveil_store.database import now
+from ruleveil_store.folders import idle_seconds
 from ruleveil_store.logs import log
 from ruleveil_store.models import (
     ACTIVE,
     READ,
     Bundle,
     Dataset,
+    Folder,
     Job,
     Link,
     Owner,
@@ -29,6 +31,8 @@ def run_housekeeping(store: Store) -> None:
         session.execute(delete(Receipt).where(Receipt.created_at < now() - DAY))
     if days := store.settings.retention_days:
         expire(store, days * DAY)
+    if _delete(store, Folder, Folder.updated_at < now() - idle_seconds(store.settings), "folder.deleted"):
+        erasure.complete_deletion(store)
     erase_orphans(store)
 
 
@@ -50,7 +54,9 @@ def expire(store: Store, seconds: float) -> None:
         erasure.complete_deletion(store)
 
 
-def _delete(store: Store, table: type[Job | Dataset], old: ColumnElement[bool], action: events.Action) -> int:
+def _delete(
+    store: Store, table: type[Job | Dataset | Folder], old: ColumnElement[bool], action: events.Action
+) -> int:
     with store.writing() as session:
         # Locked, and then judged again: a job may just have been accepted for one of them.
         locked = session.scalars(select(table.id).where(old).limit(5000).with_for_update(skip_locked=True))

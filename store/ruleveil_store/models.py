@@ -278,7 +278,7 @@ class PartTask(Base):
 
 
 class Upload(Owned):
-    """A file and one way of reading it. It never changes, so neither does the meaning of its jobs."""
+    """A file, or several, and one way of reading it. It never changes, so nor does its jobs' meaning."""
 
     __tablename__ = "datasets"
     __table_args__ = (_by_owner(),)
@@ -328,6 +328,37 @@ class Catalogue(Upload):
     """An upload of products. Jobs use the owner's newest."""
 
     __mapper_args__ = {"polymorphic_identity": "catalogue"}
+
+
+class Folder(Owned):
+    """A dataset whose files are still arriving. Once it is complete, the dataset takes over its bundle."""
+
+    __tablename__ = "folders"
+    __table_args__ = (_by_owner(),)
+
+    name: Mapped[str]
+    bundle: Mapped[int] = mapped_column(BigInteger, ForeignKey("bundles.id"), unique=True)
+    sha256: Mapped[str | None]
+    """The digest that its files must have together."""
+    opened_by: Mapped[str]
+    updated_at: Mapped[Created]
+    files: Mapped[int] = mapped_column(default=0)
+    size: Mapped[Size]
+
+
+class NamedFile(Base):
+    """One of the files of a folder or a dataset."""
+
+    __tablename__ = "files"
+
+    bundle: Mapped[int] = mapped_column(
+        BigInteger, ForeignKey("bundles.id", ondelete="CASCADE"), primary_key=True
+    )
+    name: Mapped[str] = mapped_column(primary_key=True)
+    blob: Mapped[str]
+    """Its name in the bundle, which says nothing of the owner's."""
+    size: Mapped[Size]
+    sha256: Mapped[str]
 
 
 class ResultRow(Base):

@@ -37,7 +37,8 @@ def target(stack):
     recipient = api.post("/v1/recipients", json={"name": "fuzz"}).json()["id"]
     catalogue = api.upload("Item,Name\na,Apples\n", "/v1/catalogues")["id"]
     ids = {"dataset": dataset, "job": hiding, "policy": policy, "mining": mining}
-    return api, ids | {"recipient": recipient, "catalogue": catalogue}
+    folder = api.folder({"a.dat": EXAMPLE_A_TEXT}).rpartition("/")[2]
+    return api, ids | {"recipient": recipient, "catalogue": catalogue, "folder": folder}
 
 
 def use_real_ids(case, ids):

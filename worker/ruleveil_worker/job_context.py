@@ -1,6 +1,7 @@
 """What a handler is given: its job's inputs, and places for its results."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from ruleveil import formats
 from ruleveil.core.model import Model
 from ruleveil.core.progress import Progress
 from ruleveil.core.steps import StepRunner
+from ruleveil.errors import InvalidSpec
 from ruleveil.mining import Matrix, Rules
 from ruleveil.releases import Ledger
 from ruleveil.schemas.product_catalogue import CatalogueOptions
@@ -16,8 +18,9 @@ from ruleveil.schemas.report import Edit
 from ruleveil_store import result_rows, rules
 from ruleveil_store.blobs import StoredFile, blob_key
 from ruleveil_store.errors import DatasetFailed
+from ruleveil_store.folders import files_of
 from ruleveil_store.ledgers import Basis, store_ledger
-from ruleveil_store.models import Catalogue, Job, Json, Upload
+from ruleveil_store.models import Catalogue, Job, Json, NamedFile, Upload
 from ruleveil_store.store import Store
 
 _MATRIX = "matrix"
@@ -51,12 +54,30 @@ class JobContext:
     def fetch(self, file: Json, name: str) -> Path:
         return self.store.blobs.fetch(file["key"], self.scratch / name)
 
-    def read(self, dataset: Upload) -> formats.Dataset:
-        """The dataset's file, read exactly as it was when it became ready."""
+    def fetch_files(self, dataset: Upload, file: Json) -> dict[str, Path]:
+        """By the names that `Scan` takes. An owner's name is never used as a path."""
         self.progress("reading", 0)
+        if not file.get("files"):
+            return {"": self.fetch(file, dataset.id)}
+        with self.store.reading() as session:
+            named = files_of(session, dataset.bundle)
+        if len(named) != file["files"]:
+            raise InvalidSpec("the dataset was deleted")
+
+        def fetch(each: NamedFile) -> Path:
+            return self.store.blobs.fetch(blob_key(dataset.bundle, each.blob), self.scratch / each.blob)
+
+        with ThreadPoolExecutor(4) as pool:
+            return dict(zip((each.name for each in named), pool.map(fetch, named), strict=True))
+
+    def scan(self, dataset: Upload) -> formats.Scan:
+        """The dataset's files, read exactly as they were when it became ready."""
         options = ReadOptions.checked(_summary(dataset)["reading"])
         assert dataset.file
-        return formats.read(self.fetch(dataset.file, dataset.id), options)
+        return formats.Scan(self.fetch_files(dataset, dataset.file), options, self)
+
+    def read(self, dataset: Upload) -> formats.Dataset:
+        return self.scan(dataset).whole()
 
     def read_with_catalogue(self) -> formats.Dataset:
         data = self.read(self.dataset)

@@ -20,9 +20,8 @@ from ruleveil_store.tasks import TaskClaim
 from ruleveil_worker.compile_lock import share_compile_lock
 from ruleveil_worker.handlers import handle
 from ruleveil_worker.job_context import JobContext
-from ruleveil_worker.processes import HELP_WANTED
 from ruleveil_worker.shared_files import LocalCopies
-from ruleveil_worker.shared_steps import SharedSteps, run_task
+from ruleveil_worker.shared_steps import HELP_WANTED, SharedSteps, run_task
 
 Send = Callable[[object], None]
 

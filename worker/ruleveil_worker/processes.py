@@ -23,9 +23,6 @@ from ruleveil_store.settings import Settings
 from ruleveil_store.store import Store
 from ruleveil_store.tasks import TaskClaim
 
-HELP_WANTED = "help wanted"
-"""What a job's process sends once it has queued tasks."""
-
 
 class JobProcess:
     def __init__(self, context: Any, settings: Settings, claim: Claim, scratch: Path, helps: bool) -> None:

@@ -32,10 +32,13 @@ def _read_catalogue(context: JobContext) -> Json:
 
 
 def _read_upload(context: JobContext) -> tuple[formats.Dataset, mining.Matrix]:
-    context.progress("reading", 0)
-    path, options = context.fetch(context.dataset.upload, "upload"), ReadOptions.checked(context.spec)
+    files, options = (
+        context.fetch_files(context.dataset, context.dataset.upload),
+        ReadOptions.checked(context.spec),
+    )
+    path = next(iter(files.values()))
     try:
-        data = formats.read(path, options)
+        data = formats.Scan(files, options, context).whole()
     except RuleveilError:
         context.report = {"first_rows": first_rows(path, options)}
         raise

@@ -17,6 +17,8 @@ from ruleveil_store.store import Store
 from ruleveil_store.tasks import TaskClaim, TaskOutcome
 from ruleveil_worker.shared_files import LocalCopies, SharedFiles
 
+HELP_WANTED = "help wanted"
+"""What a job's process sends to its worker once it has queued tasks."""
 _VERSION = version("ruleveil")
 """Pickled with each step, so that no answer is reused after an upgrade."""
 

@@ -14,7 +14,8 @@ from ruleveil_store.broker import NotifyWorker
 from ruleveil_store.logs import log
 from ruleveil_store.queue import AttemptResult, Position, failure
 from ruleveil_store.store import Store
-from ruleveil_worker.processes import HELP_WANTED, JobProcess
+from ruleveil_worker.processes import JobProcess
+from ruleveil_worker.shared_steps import HELP_WANTED
 
 HEARTBEAT_SECONDS = 0.3
 WATCH_SECONDS = 0.05

@@ -22,7 +22,7 @@ from ruleveil.schemas.spec import MineSpec
 from ruleveil_cli.backends.base import CatalogueFile, Finished, OpenedFile, Sanitized
 from ruleveil_cli.failures import APPROVAL_REQUIRED, NOT_HIDDEN_CODES
 from ruleveil_cli.service_access import Service
-from ruleveil_cli.terminal import complain, progress_bar
+from ruleveil_cli.terminal import by_parts, complain, progress_bar
 
 _DEFAULT_RECIPIENT = "default"
 
@@ -111,11 +111,18 @@ class _RemoteFile:
     def summary(self) -> Summary:
         return self.dataset.summary
 
+    @property
+    def parts(self) -> int:
+        return self.dataset.parts
+
+    def _wait(self, job: Job) -> Job:
+        return self.client.wait(job, progress=by_parts(self.progress, self.parts))
+
     def run(
         self, operation: Operation[SpecT, ResultT], spec: SpecT, output: Path | None = None
     ) -> Finished[ResultT]:
         submitted = self._submit(operation.kind, as_fields(spec))
-        job = self.client.wait(submitted, progress=self.progress)
+        job = self._wait(submitted)
         model: type[Any] | None = operation.report
         result: Any = self.client.report(job, model) if model else _RemoteRules(self.client, job)
         if output:
@@ -127,7 +134,7 @@ class _RemoteFile:
         if self.keep is None:
             return self._sanitize_and_erase(job, output)
         try:
-            job = self.client.wait(job, progress=self.progress)
+            job = self._wait(job)
         except RuleveilError as error:
             self.keep()
             self._say_where_it_failed(error, job)
@@ -158,7 +165,7 @@ class _RemoteFile:
         error.add_note(f"To erase them: {command('datasets', 'delete', job.dataset)}")
 
     def _sanitize_and_erase(self, job: Job, output: Path) -> Sanitized:
-        job = self.client.wait(job, progress=self.progress)
+        job = self._wait(job)
         report, is_recorded = self.client.readable_report(job), self._is_for_somebody(job)
         try:
             self.backend.service.download(job, output, self.progress)
@@ -190,9 +197,7 @@ class _RemoteFile:
         except UnknownRule:
             # The service knows a rule's id only while it holds a job that mined the rule.
             thresholds = {name: fields[name] for name in MineSpec.model_fields if name in fields}
-            self.client.run(
-                MINE.kind, self.dataset, thresholds | self.backend.address, progress=self.progress
-            )
+            self._wait(self.client.submit(MINE.kind, self.dataset, thresholds | self.backend.address))
             return submit()
 
 

@@ -104,9 +104,10 @@ def approve(
 @app.command()
 @with_service
 def download(job_id: JobId, output: Output, *, service: Service) -> None:
-    """Release a job's output as a file."""
-    check_writable(output)
+    """Release a job's output as a file. That of a folder goes to a new folder, or to a .zip file."""
     job = service.client.job(job_id)
+    if not job.output_files:
+        check_writable(output)
     with progress_bar("fetching") as progress:
         service.download(job, output, progress)
     describe_job(job)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,7 +14,7 @@ from ruleveil_cli.service_access import Service
 from ruleveil_cli.terminal import moment, plural, record, say
 
 if TYPE_CHECKING:
-    from ruleveil.client.resources import Upload
+    from ruleveil.client.resources import Folder, Upload
 
 catalogues = typer.Typer(name="catalogues", help="Say what each item code stands for.", no_args_is_help=True)
 datasets = typer.Typer(name="datasets", help="See and erase the uploaded files.", no_args_is_help=True)
@@ -62,7 +63,12 @@ def delete_catalogues(names: Names, *, service: Service) -> None:
 @datasets.command("list")
 @with_service
 def list_datasets(*, service: Service) -> None:
-    """Print a line for each upload, newest first, with tabs between its id, time, status and name."""
+    """Print a line for each upload, newest first, with tabs between its id, time, status and name.
+
+    Folders whose upload was interrupted come first, with the status `open`.
+    """
+    for folder in service.client.folders():
+        record(folder.id, moment(folder.created_at), "open", folder.name)
     _list(service.client.datasets())
 
 
@@ -70,7 +76,7 @@ def list_datasets(*, service: Service) -> None:
 @with_service
 def delete_datasets(names: Names, *, service: Service) -> None:
     """Erase uploads with their jobs, reports and links. What was sent stays with each recipient."""
-    _delete(names, "ds_", service.client.datasets(), service)
+    _delete(names, "(ds|dir)_", chain(service.client.folders(), service.client.datasets()), service)
 
 
 def _list(uploads: Iterable["Upload"]) -> None:
@@ -78,7 +84,7 @@ def _list(uploads: Iterable["Upload"]) -> None:
         record(each.id, moment(each.created_at), each.status, each.name)
 
 
-def _delete(names: list[str], prefix: str, uploads: Iterable["Upload"], service: Service) -> None:
+def _delete(names: list[str], prefix: str, uploads: Iterable["Upload | Folder"], service: Service) -> None:
     """Ids alone need no listing, and so no scope `read`."""
     ids = [name for name in names if re.fullmatch(f"{prefix}[0-9a-f]+", name)]
     files = set(names).difference(ids)

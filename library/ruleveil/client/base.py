@@ -14,8 +14,11 @@ from ruleveil.client.resources import Caller, Page
 
 Spec = BaseModel | Mapping[str, Any] | None
 
+LONG_POLL = 30
+
 _COLLECTIONS = {
     "ds": "datasets",
+    "dir": "folders",
     "cat": "catalogues",
     "pol": "policies",
     "rcp": "recipients",
@@ -54,7 +57,7 @@ class BaseClient:
         return self._get("/v1/me", Caller).scopes
 
     def delete(self, resource: Identified | str) -> None:
-        """Erase a job, policy or catalogue; or a dataset or recipient with all its jobs. Or revoke a link."""
+        """Erase a job, policy, catalogue or folder; a dataset or recipient with its jobs; or a link."""
         self._connection.send("DELETE", path_of(resource))
 
     def entries(self, path: str, model: type[M], /, **query: Any) -> Iterator[M]:

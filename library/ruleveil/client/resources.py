@@ -37,12 +37,28 @@ class Upload(BaseModel, frozen=True):
     created_at: datetime | None = None
 
 
+class Folder(BaseModel, frozen=True):
+    """An upload of many files that has not been completed."""
+
+    id: str
+    name: str
+    created_at: datetime
+
+
+class FolderFile(BaseModel, frozen=True):
+    name: str
+    sha256: str
+
+
 class Dataset(BaseModel, frozen=True):
-    """A file that the service has read."""
+    """A file, or several, that the service has read."""
 
     id: str
     name: str
     sha256: str
+    files: int | None = None
+    """How many, if it came from a folder."""
+    parts: int = 1
     summary: Summary
 
 
@@ -101,10 +117,13 @@ class Job(BaseModel, frozen=True):
     status: Literal["queued", "running", "succeeded", "failed", "cancelled"]
     stage: str | None
     progress: float
+    parts: int = 1
+    parts_done: int = 0
     attempts: int
     result: dict[str, Any] | None
     error: Problem | None
     links: dict[str, str]
+    output_files: int | None = None
     created_at: datetime | None = None
     released_at: datetime | None = None
 

@@ -5,25 +5,30 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import httpx2
+
+from ruleveil._utils.atomic_files import sha256 as sha256_of
 from ruleveil._utils.atomic_files import whole_or_absent
-from ruleveil.client.connection import Connection, RetryableFailure, parse
+from ruleveil.client.connection import Connection, RetryableFailure
 from ruleveil.client.errors import Outage
-from ruleveil.client.resources import Upload
 from ruleveil.core.progress import Progress
 from ruleveil.errors import UnreadableFile
 
 _CHUNK = 2**20
 
 
-def send_file(
-    connection: Connection, path: str, file: Path, query: Mapping[str, Any], progress: Progress
-) -> tuple[Upload, str]:
-    """The service's answer, and the file's own SHA-256."""
-    size = file.stat().st_size
+def digest(file: Path) -> str:
+    file.stat()  # A missing file raises the system's own error.
     if not file.is_file():
         raise UnreadableFile(f"{file} is not a regular file")
+    return sha256_of(file)
+
+
+def send_file(
+    connection: Connection, method: str, path: str, file: Path, query: Mapping[str, Any], progress: Progress
+) -> httpx2.Response:
+    size = file.stat().st_size
     with file.open("rb") as source:
-        sha256 = hashlib.file_digest(source, "sha256").hexdigest()
 
         def chunks() -> Iterator[bytes]:
             source.seek(0)
@@ -32,8 +37,7 @@ def send_file(
                 yield chunk
 
         headers = {"Content-Type": "application/octet-stream", "Content-Length": str(size)}
-        response = connection.send("POST", path, params=query, headers=headers, body=chunks)
-    return parse(response, Upload), sha256
+        return connection.send(method, path, params=query, headers=headers, body=chunks)
 
 
 def fetch_file(

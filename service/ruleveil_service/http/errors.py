@@ -29,6 +29,7 @@ _STATUSES = {
     "dataset_failed": 409,
     "dataset_in_use": 409,
     "not_ready": 409,
+    "incomplete": 409,
     "job_failed": 409,
     "job_cancelled": 409,
     "job_ended": 409,

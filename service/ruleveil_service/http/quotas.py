@@ -9,14 +9,15 @@ from sqlalchemy.orm import Session
 from ruleveil_service.http.auth import Caller
 from ruleveil_service.http.errors import ApiError
 from ruleveil_store import queue
-from ruleveil_store.models import Job, Release, Upload
+from ruleveil_store.models import Folder, Job, Release, Upload
 
 MB = 2**20
 
 
 def stored_bytes(session: Session, owner_id: str) -> int:
     sums = (
-        select(func.sum(table.size)).where(table.owner_id == owner_id) for table in (Upload, Job, Release)
+        select(func.sum(table.size)).where(table.owner_id == owner_id)
+        for table in (Upload, Folder, Job, Release)
     )
     return sum(int(session.scalar(query) or 0) for query in sums)
 

@@ -5,20 +5,21 @@ from typing import Annotated, Literal, Self
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
-from sqlalchemy import delete, select
+from sqlalchemy import delete, func, select
 from starlette.concurrency import run_in_threadpool
 
 from ruleveil.core.model import Model
 from ruleveil.schemas.read_options import ItemCount, ReadOptions, Summary
 from ruleveil_service import uploads
-from ruleveil_service.http.auth import NOT_FOUND, Anyone, Deleter, Reader, Writer
+from ruleveil_service.http.auth import NOT_FOUND, Anyone, Caller, Deleter, Reader, Writer
 from ruleveil_service.http.errors import ApiError, Problem, documented
 from ruleveil_service.http.idempotency import CONFLICT, Idempotent
 from ruleveil_service.http.long_poll import Wait, wait_for
 from ruleveil_service.http.pagination import Page, PageQuery, newest_first, result_rows_page
+from ruleveil_service.http.resource import Resource
 from ruleveil_service.http.streaming import FILE_BODY
 from ruleveil_store import erasure, models, result_rows
-from ruleveil_store.errors import DatasetFailed
+from ruleveil_store.errors import DatasetFailed, TooLargeForVersions
 
 router = APIRouter(prefix="/v1/datasets", tags=["datasets"])
 
@@ -26,7 +27,7 @@ _NOT_USABLE = documented({409: "The dataset could not be read, or is not ready."
 
 
 class Dataset(Model):
-    """A file and one way of reading it. It never changes once it is ready."""
+    """A file, or several, and one way of reading them. It never changes once it is ready."""
 
     id: str = Field(examples=["ds_5f0c1b7e9a2d4c6b8e1f3a70"])
     name: str = Field(examples=["orders.csv"])
@@ -36,6 +37,11 @@ class Dataset(Model):
     size: int | None
     """Of the file, in bytes. Null for a version that is not ready."""
     sha256: str | None
+    """For several files, of what `sha256sum` prints for them, sorted by name."""
+    files: int | None
+    """How many it has, if it came from a folder. The output of `sanitize` is then a zip."""
+    parts: int
+    """How many parts a job cuts it into. It is 1 until the reading has begun."""
     layout: str | None = Field(examples=["basket"])
     transactions: int | None
     """Non-empty transactions."""
@@ -53,9 +59,10 @@ class Dataset(Model):
         return cls.model_validate(
             {
                 **{name: getattr(row, name) for name in ("id", "name", "status", "created_at")},
-                **{name: file.get(name) for name in ("size", "sha256")},
+                **{name: file.get(name) for name in ("size", "sha256", "files")},
                 **{name: (summary or {}).get(name) for name in ("layout", "transactions", "items")},
                 "parent": row.parent_id,
+                "parts": row.read_job.parts,
                 "summary": summary,
                 "error": error and Problem.of(**error),
             }
@@ -68,10 +75,16 @@ class DatasetDetail(Dataset):
     if it cannot be split into cells, and for a large file that is not plain text."""
 
 
+class File(Resource):
+    name: str = Field(examples=["week=1/part-0.parquet"])
+    size: int
+    sha256: str
+
+
 class UploadQuery(ReadOptions, uploads.Named):
     @property
     def options(self) -> models.Json:
-        return self.model_dump(mode="json", exclude={"name"}, exclude_defaults=True)
+        return self.model_dump(mode="json", include=set(ReadOptions.model_fields), exclude_defaults=True)
 
 
 class VersionQuery(uploads.Named):
@@ -94,7 +107,7 @@ async def upload_dataset(
 ) -> Dataset:
     """Store a file and start reading it. Options left out are recognised, if the file makes them plain."""
     new = uploads.NewUpload(query.name, query.options)
-    return _accepted(response, await uploads.from_request(caller, creation, request, new))
+    return accepted(response, await uploads.from_request(caller, creation, request, new))
 
 
 @router.post(
@@ -118,8 +131,10 @@ async def create_version(
     parent = await run_in_threadpool(caller.find, models.Dataset, dataset_id)
     if parent.status == "failed":
         raise DatasetFailed(parent.id, parent.read_job.error)
+    if parent.read_job.parts > 1:
+        raise TooLargeForVersions
     new = uploads.NewUpload(query.name or parent.name, {"action": query.action}, parent.id, parent.lineage)
-    return _accepted(response, await uploads.from_request(caller, creation, request, new))
+    return accepted(response, await uploads.from_request(caller, creation, request, new))
 
 
 @router.post("/{dataset_id}/readings", status_code=202, responses=NOT_FOUND | CONFLICT)
@@ -138,7 +153,7 @@ def read_again(
     if source.file is None:
         raise _not_ready(source)
     new = uploads.NewUpload(query.name or source.name, query.options, source.parent_id, source.root_id)
-    return _accepted(response, uploads.from_copy(caller, creation, source.file, new))
+    return accepted(response, uploads.from_copy(caller, creation, source, new))
 
 
 @router.get("")
@@ -175,6 +190,12 @@ def list_items(caller: Reader, dataset_id: str, query: Annotated[ItemQuery, Quer
     return result_rows_page(caller.store, listing, query, result_rows.as_item)
 
 
+@router.get("/{dataset_id}/files", responses=NOT_FOUND)
+def list_dataset_files(caller: Reader, dataset_id: str, query: Annotated[PageQuery, Query()]) -> Page[File]:
+    """The files of a dataset that came from a folder. For any other, the list is empty."""
+    return files_page(caller, caller.find(models.Dataset, dataset_id).bundle, query)
+
+
 @router.delete(
     "/{dataset_id}",
     status_code=204,
@@ -197,12 +218,23 @@ def delete_dataset(caller: Deleter, dataset_id: str) -> None:
     erasure.complete_deletion(caller.store)
 
 
+def files_page(caller: Caller, bundle: int, page: PageQuery) -> Page[File]:
+    files = select(models.NamedFile).filter_by(bundle=bundle)
+    later = files.where(models.NamedFile.name > (page.cursor or "")).order_by(models.NamedFile.name)
+    with caller.store.reading() as session:
+        total = session.execute(select(func.count()).select_from(files.subquery())).scalar_one()
+        rows = session.scalars(later.limit(page.limit + 1)).all()
+    shown = rows[: page.limit]
+    cursor = shown[-1].name if len(rows) > page.limit else None
+    return Page(data=list(map(File.of, shown)), next_cursor=cursor, total=total)
+
+
 def _not_ready(dataset: models.Dataset) -> Exception:
     if dataset.status == "failed":
         return DatasetFailed(dataset.id, dataset.read_job.error)
     return ApiError("not_ready", f"the dataset is still being read: GET /v1/datasets/{dataset.id}?wait=30")
 
 
-def _accepted(response: Response, row: models.Upload) -> Dataset:
+def accepted(response: Response, row: models.Upload) -> Dataset:
     response.headers["Location"] = f"{router.prefix}/{row.id}"
     return Dataset.of(row)

@@ -69,6 +69,8 @@ class Job(Resource):
     """Why it failed."""
     links: dict[str, str]
     """The paths of whichever of `rules`, `output`, `report` and `edits` it has left."""
+    output_files: int | None
+    """If its dataset came from a folder, its output is a zip of this many files."""
     submitted_by: str | None
     """The id of a key, as is `approved_by`."""
     approved_by: str | None
@@ -171,6 +173,7 @@ def as_resource(caller: Caller, row: models.Job) -> Job:
         recipient=row.recipient_id,
         catalogue=row.catalogue_id,
         parts_done=int(row.progress * row.parts + 1e-6),
+        output_files=(row.output or {}).get("files"),
         spec=row.spec if caller.may_see(row) else {},
         error=shown_error(row, caller),
         links={name: f"{router.prefix}/{row.id}/{name}" for name in row.products},

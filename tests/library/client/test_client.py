@@ -1,8 +1,9 @@
 """The client against a real service."""
 
+import httpx2
 import pytest
 
-from ruleveil import Client, NotHidden
+from ruleveil import Client, NotHidden, formats
 from ruleveil.errors import InvalidSpec
 from tests.deployment import deployment
 from tests.support import EXAMPLE_A, EXAMPLE_A_SPEC, EXAMPLE_A_TEXT, brute_rules
@@ -69,3 +70,59 @@ def test_rules_are_filtered_and_paged(client, file):
     wanted = {rule for rule in brute_rules(EXAMPLE_A, **THRESHOLDS) if {"a", "d"} <= rule[0] | rule[1]}
     assert set(found) == wanted
     assert len(found) == len(wanted) > 4
+
+
+class Cutting(httpx2.HTTPTransport):
+    """Notes the files that are put, and calls `meddle` before the second."""
+
+    def __init__(self, meddle):
+        super().__init__()
+        self.put, self.meddle = [], meddle
+
+    def handle_request(self, request):
+        if request.method == "PUT":
+            self.put.append(request.url.path.partition("/files/")[2])
+            if len(self.put) == 2:
+                self.meddle()
+        return super().handle_request(request)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    for name in ("a.dat", "day=1/b é#.dat", "day=2/c.dat", "_SUCCESS", ".a.crc"):
+        (tmp_path / "year" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "year" / name).write_text(EXAMPLE_A_TEXT)
+    return tmp_path / "year"
+
+
+def interrupt():
+    raise KeyboardInterrupt
+
+
+def test_an_interrupted_upload_of_a_folder_sends_only_what_is_missing(stack, folder):
+    wire, api = Cutting(interrupt), stack.new_owner()
+    key = api.post("/v1/keys", json={"name": "", "scopes": ["write"]}).json()["key"]
+    with Client(stack.service.url, key, transport=wire) as client:
+        with pytest.raises(KeyboardInterrupt) as raised:
+            client.upload(folder)
+        assert next(client.folders()).id in raised.value.__notes__[0]
+        dataset = client.upload(folder, layout="basket")
+        assert list(client.folders()) == []
+    assert wire.put == ["a.dat", "day=1/b é#.dat", "day=1/b é#.dat", "day=2/c.dat"]
+    assert (dataset.name, dataset.files, dataset.summary.transactions) == ("year", 3, 3 * len(EXAMPLE_A))
+    assert dataset.sha256 == formats.scan(folder).sha256
+
+
+def test_an_upload_that_is_not_to_be_kept_leaves_no_folder(stack, folder):
+    with Client(stack.service.url, stack.new_owner().key, transport=Cutting(interrupt)) as client:
+        with pytest.raises(KeyboardInterrupt), client.uploaded(folder):
+            pass
+        assert list(client.folders()) == []
+
+
+def test_two_uploads_of_the_same_files_at_once_give_two_datasets(stack, folder):
+    key, paths = stack.new_owner().key, [folder / "day=2/c.dat", folder / "a.dat"]
+    with Client(stack.service.url, key) as other:
+        with Client(stack.service.url, key, transport=Cutting(lambda: other.upload(paths))) as client:
+            client.upload(paths)
+        assert [each.sha256 for each in other.datasets()] == [formats.scan(paths).sha256] * 2
