@@ -94,6 +94,9 @@ class Texts:
     def filled(self) -> Bools:
         return np.not_equal(self.lengths(), 0)
 
+    def equal(self, others: "Texts") -> Bools:
+        return _to_bools(pc.equal(self.array, others.array))
+
     def starts_with(self, prefix: str) -> Bools:
         return _to_bools(pc.starts_with(self.array, prefix))
 

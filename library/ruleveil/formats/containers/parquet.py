@@ -103,14 +103,14 @@ def _in_order(array: Any, categories: Any) -> Any:
     return pa.DictionaryArray.from_arrays(indices, ordered, ordered=True)
 
 
-def ordered_categories(file: Any, known: Mapping[int, Any]) -> dict[int, Any]:
+def ordered_categories(file: Any, known: Mapping[str, Any]) -> dict[str, Any]:
     """For each column whose categories have an order, the `known` ones and then the file's others."""
     found = dict(known)
-    for at, field in enumerate(file.schema_arrow):
+    for field in file.schema_arrow:
         if pa.types.is_dictionary(field.type) and field.type.ordered:
             for batch in file.iter_batches(_BATCH_CELLS, columns=[field.name]):
                 new = batch.column(0).dictionary.cast(plain_type(field.type))
-                found[at] = pc.unique(pa.concat_arrays([found.get(at, new), new]))
+                found[field.name] = pc.unique(pa.concat_arrays([found.get(field.name, new), new]))
     return found
 
 

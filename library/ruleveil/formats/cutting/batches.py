@@ -15,8 +15,11 @@ from ruleveil._utils.arrays import Bools, Ints
 from ruleveil.formats.containers.base import Container
 from ruleveil.formats.containers.source import Source
 from ruleveil.formats.grid import Grid
-from ruleveil.formats.texts import Texts, to_arrow
+from ruleveil.formats.texts import Texts, to_arrow, to_numpy
 from ruleveil.schemas.read_options import ReadOptions
+
+BATCH_ROWS = 1 << 19
+_BATCH_CELLS, _BATCH_BYTES = 4 << 20, 64 << 20
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,13 @@ class Extent:
 
     def __add__(self, other: "Extent") -> "Extent":
         return Extent(self.rows + other.rows, self.cells + other.cells, self.text + other.text)
+
+    def rows_within(self, cells: int, text: int) -> int:
+        return max(1, int(self.rows * min(cells / max(self.cells, 1), text / max(self.text, 1))))
+
+    @property
+    def batch_rows(self) -> int:
+        return min(BATCH_ROWS, self.rows_within(_BATCH_CELLS, _BATCH_BYTES))
 
 
 class PartSource(Source):
@@ -56,8 +66,15 @@ class RowFormat(ABC):
         """The rows as a file's container would read them. Their `lines` count from 1, and a header's is 0."""
 
     @abstractmethod
-    def of_output(self, path: Path) -> Self:
-        """The format of a file that such a container has written."""
+    def of_output(self, paths: Sequence[Path], columns: Sequence[int], kept: Sequence[int]) -> Self:
+        """The format that joins files which such containers wrote. The first of them is the widest.
+
+        Its columns take after these `columns` of the input, and only those at the places `kept` are wanted.
+        """
+
+    @abstractmethod
+    def hashable(self, table: Any) -> list[list[Any]]:
+        """All that the rows hold, as tables of plain columns, which the order of the rows only permutes."""
 
     @abstractmethod
     def write(self, file: BufferedIOBase, like: Source, header: Any, tables: Iterable[Any]) -> None:
@@ -102,6 +119,13 @@ class Batch(ABC):
     @abstractmethod
     def column(self, column: int) -> Any:
         """An Arrow array that is null where the cell is blank, and equal where the readers' values are."""
+
+    def coded(self, column: int) -> tuple[Ints, Texts]:
+        """Which of the column's distinct values each row has, and those values."""
+        coded = self.column(column).dictionary_encode("encode")
+        return to_numpy(coded.indices, np.int32), Texts(
+            coded.dictionary.cast(pa.large_string()).fill_null("")
+        )
 
     @abstractmethod
     def holds(self, pattern: str) -> bool:

@@ -21,7 +21,7 @@ from ruleveil.formats.cutting.files import naming
 from ruleveil.formats.cutting.pieces import PACKING, save_piece
 from ruleveil.formats.dataset import Dataset, Written
 from ruleveil.formats.layouts.base import GridDataset
-from ruleveil.formats.layouts.excerpt import Excerpt
+from ruleveil.formats.layouts.excerpt import Excerpt, Whole
 from ruleveil.formats.loading import dataset_of
 from ruleveil.formats.texts import to_arrow, to_numpy
 from ruleveil.schemas.read_options import ReadOptions
@@ -35,8 +35,7 @@ class Cut:
 
     names: Sequence[str]
     """Of the parts among the job's files."""
-    together: str | None
-    """A column of which no value but the blank is in two parts."""
+    whole: Whole
     form: RowFormat
     reading: ReadOptions
     header: Any
@@ -44,11 +43,15 @@ class Cut:
     """The input's first bytes, which hold any byte order mark."""
     sha256: str
     file_names: Sequence[str]
-    file_starts: Ints
 
     @property
     def count(self) -> int:
         return len(self.names)
+
+    @property
+    def together(self) -> str | None:
+        """A column of which no value but the blank is in two parts."""
+        return self.whole.together
 
     def read(self, files: PartFiles, number: int) -> Dataset:
         path = files.fetch(self.names[number])
@@ -61,7 +64,7 @@ class Cut:
             container, grid = self.form.opened(source, self.reading, self.header, table)
             del table
             part = dataset_of(container, grid)
-        part.excerpt = Excerpt(np.append(-1, rows), self.file_starts)
+        part.excerpt = Excerpt(self.whole, np.append(-1, rows))
         return part
 
     @contextmanager
@@ -73,7 +76,7 @@ class Cut:
             if not (found := re.fullmatch(r"(?s)(line|row) ([1-9]\d*)( .*)", str(error))):
                 raise
             at = int(found[2]) - 1
-            with naming(self.file_names[np.searchsorted(self.file_starts, rows[at], "right") - 1]):
+            with naming(self.file_names[np.searchsorted(self.whole.file_starts, rows[at], "right") - 1]):
                 raise type(error)(f"{found[1]} {lines[at]}{found[3]}") from None
 
     def first_rows(self, files: PartFiles, number: int, part: Dataset) -> Ints:

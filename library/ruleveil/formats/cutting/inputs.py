@@ -49,7 +49,7 @@ class Input:
             with naming(name):
                 self.extent += self.form.extent(source)
         if isinstance(self.form, ParquetRows):
-            self.form = replace(self.form.sized_for(self.extent), categories=self._categories())
+            self.form = replace(self.form, batch_rows=self.extent.batch_rows, categories=self._categories())
 
     @property
     def _name(self) -> str:
@@ -68,8 +68,8 @@ class Input:
                 schema = schema.set(at, schema.field(at).with_nullable(True))
         return schema.remove_metadata()
 
-    def _categories(self) -> dict[int, Any]:
-        found: dict[int, Any] = {}
+    def _categories(self) -> dict[str, Any]:
+        found: dict[str, Any] = {}
         for name, source in self.sources.items():
             with naming(name), parquet.opened(source) as file:
                 found = parquet.ordered_categories(file, found)
@@ -100,9 +100,9 @@ class Input:
 
     @property
     def head_rows(self) -> int:
-        extent = self.extent
-        share = min(HEAD_CELLS / max(extent.cells, 1), _HEAD_BYTES / max(extent.text, 1))
-        return max(int(share * extent.rows), 1, min(_ENOUGH_ROWS, int(10 * share * extent.rows)))
+        """Detection looks at 1,000 rows, however wide they are."""
+        least = min(_ENOUGH_ROWS, self.extent.rows_within(10 * HEAD_CELLS, 10 * _HEAD_BYTES))
+        return max(least, self.extent.rows_within(HEAD_CELLS, _HEAD_BYTES))
 
     @cached_property
     def sample(self) -> GridDataset:

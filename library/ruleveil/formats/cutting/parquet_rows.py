@@ -1,6 +1,6 @@
 """Parquet, as tables of its own values. Their columns go by number, and have no dictionaries or views."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from io import BufferedIOBase
 from pathlib import Path
@@ -24,20 +24,14 @@ from ruleveil.formats.grid import Grid, Lexicon
 from ruleveil.formats.texts import Texts, to_arrow
 from ruleveil.schemas.read_options import ReadOptions
 
-_BATCH_CELLS, _BATCH_BYTES = 4 << 20, 64 << 20
-
 
 @dataclass(frozen=True)
 class ParquetRows(RowFormat):
     schema: Any
     as_shown: bool
     batch_rows: int = 0
-    categories: Mapping[int, Any] = field(default_factory=dict)
+    categories: Mapping[str, Any] = field(default_factory=dict)
     """For each column whose categories have an order, those in that order."""
-
-    def sized_for(self, extent: Extent) -> Self:
-        share = min(_BATCH_CELLS / max(extent.cells, 1), _BATCH_BYTES / max(extent.text, 1))
-        return replace(self, batch_rows=max(1, min(1 << 20, int(share * extent.rows))))
 
     def extent(self, source: Source) -> Extent:
         with parquet.opened(source) as file:
@@ -60,11 +54,33 @@ class ParquetRows(RowFormat):
     def opened(self, source: Source, options: ReadOptions, header: Any, table: Any) -> tuple[Container, Grid]:
         container = parquet.Parquet(source, options)
         grid = container.grid_of(self.schema, len(table), table.combine_chunks().to_batches())
-        container.categories = dict(self.categories)
+        names = enumerate(self.schema.names)
+        container.categories = {at: self.categories[name] for at, name in names if name in self.categories}
         return container, grid
 
-    def of_output(self, path: Path) -> Self:
-        return replace(self, schema=pq.read_schema(path), categories={})
+    def of_output(self, paths: Sequence[Path], columns: Sequence[int], kept: Sequence[int]) -> Self:
+        """A category that no row has any more is left out."""
+        schemas = list(map(pq.read_schema, paths))
+        used: dict[str, Any] = {}
+        for path in paths if self.categories else []:
+            with pq.ParquetFile(path) as file:
+                used = parquet.ordered_categories(file, used)
+        fields, categories = [], {}
+        for at in kept:
+            own = schemas[0].field(at)
+            is_full = all(
+                own.name in each.names and not each[each.names.index(own.name)].nullable for each in schemas
+            )
+            fields.append(own.with_nullable(not is_full))
+            if own.name in used:
+                given = self.categories.get(self.schema.names[columns[at]], used[own.name])
+                categories[own.name] = used[own.name].take(
+                    pc.sort_indices(pc.index_in(used[own.name], given))
+                )
+        return replace(self, schema=pa.schema(fields), categories=categories)
+
+    def hashable(self, table: Any) -> list[list[Any]]:
+        return list(_leaves([column.combine_chunks() for column in table.columns]))
 
     def write(self, file: BufferedIOBase, like: Source, header: Any, tables: Iterable[Any]) -> None:
         """Row groups are of one size, which says nothing of where rows were removed."""
@@ -76,10 +92,10 @@ class ParquetRows(RowFormat):
                 writer.write_table(pa.Table.from_arrays(arrays, schema=self.schema))
 
     def _typed(self, column: int, array: Any) -> Any:
-        kind = self.schema.field(column).type
-        if column not in self.categories:
+        kind, name = self.schema.field(column).type, self.schema.names[column]
+        if name not in self.categories or not pa.types.is_dictionary(kind):
             return as_type(array, kind)
-        categories = self.categories[column].cast(kind.value_type)
+        categories = self.categories[name].cast(kind.value_type)
         indices = pc.index_in(array.cast(kind.value_type), categories).cast(kind.index_type)
         return pa.DictionaryArray.from_arrays(indices, categories, ordered=True)
 
@@ -141,6 +157,33 @@ class _ParquetBatch(Batch):
         value = {"": None, "n": "nan"}.get(pad, pad[1:])
         added = [pa.repeat(pa.scalar(value, pa.string()).cast(kind), len(self)) for kind in kinds]
         return self.form.batch(_table([*columns[: end + min(change, 0)], *added, *columns[end:]]), self.lines)
+
+
+def _leaves(columns: list[Any]) -> Iterator[list[Any]]:
+    """As bytes, which DuckDB takes whatever their type. The entries of lists make tables of their own."""
+    plain = []
+    while columns:
+        column = columns.pop()
+        kind = column.type
+        if isinstance(kind, pa.BaseExtensionType):
+            columns.append(column.storage.cast(plain_type(kind.storage_type)))
+        elif pa.types.is_struct(kind):
+            columns += column.flatten()
+        elif pa.types.is_nested(kind):
+            entries = (
+                column.cast(pa.large_list(pa.struct([kind.key_field, kind.item_field])))
+                if pa.types.is_map(kind)
+                else column
+            )
+            yield from _leaves([entries.flatten()])
+            plain.append(pc.list_value_length(entries))
+        elif kind in (pa.null(), pa.bool_(), pa.large_string(), pa.large_binary()):
+            plain.append(column)
+        else:
+            numbers = {1: pa.int8(), 2: pa.int16(), 4: pa.int32(), 8: pa.int64()}
+            plain.append(column.view(numbers.get(kind.byte_width, pa.binary(kind.byte_width))))
+    if plain:
+        yield plain
 
 
 def _table(columns: list[Any]) -> Any:

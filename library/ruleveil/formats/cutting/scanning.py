@@ -28,9 +28,12 @@ from ruleveil.formats.cutting.engine import engine
 from ruleveil.formats.cutting.files import digest_of, files_in, named_files, naming
 from ruleveil.formats.cutting.inputs import Input
 from ruleveil.formats.cutting.pieces import Piece
-from ruleveil.formats.cutting.stitching import stitch
+from ruleveil.formats.cutting.stitching import Stitcher
+from ruleveil.formats.cutting.tallies import KeyRun
 from ruleveil.formats.dataset import Dataset
 from ruleveil.formats.layouts.base import GridDataset
+from ruleveil.formats.layouts.basket import Baskets
+from ruleveil.formats.layouts.excerpt import Whole
 from ruleveil.formats.loading import load, with_transactions
 from ruleveil.schemas.read_options import ReadOptions
 
@@ -162,7 +165,16 @@ class Scan:
                 batches = (batch for _, batch in whole.batches())
                 assign, is_together = assignment.by_group(duck, batches, sample.key, column, count, room)
                 together = together if is_together else None
-            cut = replace(self._dealt(files, whole.batches(), assign, names), together=together)
+            key_run = KeyRun(sample)
+            cut = self._dealt(files, key_run.watching(whole.batches()), assign, names)
+        facts = Whole(
+            cut.whole.file_starts,
+            together,
+            key_run.is_run,
+            is_padded=isinstance(sample, Baskets) and sample.is_padded,
+            running_totals=frozenset(c for c in sample.others if sample.side(c).runs_across_orders),
+        )
+        cut = replace(cut, whole=facts)
         for name in cut.names:
             files.keep(name)
         return cut
@@ -194,14 +206,13 @@ class Scan:
             raise UnreadableFile("the file is empty: it has no row of data")
         return Cut(
             names=[name for name, rows in zip(names, part_rows, strict=True) if rows],
-            together=None,
+            whole=Whole(offsets(file_rows)),
             form=whole.form,
             reading=whole.reading.model_copy(update={"skip_rows": 0, "skip_footer": 0, "skip_totals": False}),
             header=whole.header,
             start=self._container.source.start[:4],
             sha256=self.sha256,
             file_names=list(whole.sources),
-            file_starts=offsets(file_rows),
         )
 
     def stitch(self, cut: Cut, files: PartFiles, written: Sequence[str | None], output: Path) -> None:
@@ -209,4 +220,5 @@ class Scan:
         if len(written) != cut.count:
             raise ValueError("stitching needs a name for each part")
         pieces = [Piece.fetch(files, name) for name in written if name]
-        stitch(self._input, cut.file_starts, pieces, files.folder, output)
+        with TemporaryDirectory(dir=files.folder) as folder, engine(Path(folder)) as duck:
+            Stitcher(self._input, cut.whole.file_starts, pieces, duck, Path(folder)).write(output)

@@ -1,6 +1,6 @@
 """Delimited text, as tables of one column: each row as it is written, with its line end."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from io import BufferedIOBase
@@ -10,6 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ruleveil._utils.arrays import Ints, offsets, spans
 from ruleveil.formats.containers.base import Container
@@ -53,8 +54,11 @@ class TextRows(RowFormat):
         blocks = split(_blocks([table] if header is None else [header, table]), self.delimiter)
         return container, container.grid_of(_numbered(blocks, int(header is None)))
 
-    def of_output(self, path: Path) -> Self:
+    def of_output(self, paths: Sequence[Path], columns: Sequence[int], kept: Sequence[int]) -> Self:
         return self
+
+    def hashable(self, table: Any) -> list[list[Any]]:
+        return [[pc.ascii_rtrim(table.column(0), "\r\n")]]
 
     def write(self, file: BufferedIOBase, like: Source, header: Any, tables: Iterable[Any]) -> None:
         text = Text(like, self.encoding)

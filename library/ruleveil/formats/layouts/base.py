@@ -21,8 +21,8 @@ from ruleveil.formats.grid import Grid, commonest
 from ruleveil.formats.item_names import item_names
 from ruleveil.formats.layouts import keys, sorting
 from ruleveil.formats.layouts.additions import additions, invented_cells
-from ruleveil.formats.layouts.draft import Additions, Draft, Mentions, RowPlan, Sheet, Speller
-from ruleveil.formats.layouts.excerpt import Excerpt
+from ruleveil.formats.layouts.draft import Additions, Draft, Mentions, RowPlan, Sheet, Speller, Widths
+from ruleveil.formats.layouts.excerpt import Excerpt, Whole
 from ruleveil.formats.layouts.planning import Contents, NewRows
 from ruleveil.formats.layouts.sides import Side, Sides
 from ruleveil.formats.layouts.totals import Term
@@ -92,6 +92,10 @@ class GridDataset(Dataset):
         """The header and body as they are written, and the column of the input for each of theirs."""
         return self.frame.header.without_columns(self.sides), body, self.slots
 
+    def widths(self, body: Grid) -> Widths | None:
+        """Of this edited body, if the number of its columns depends on the longest transaction."""
+        return None
+
     def _orders(self, kept: Sequence[int]) -> list[Ints]:
         """Each mention's rank in each order that a transaction may list its items in."""
         return sorting.natural_orders(self.contents.mentions.items, Texts.of(self.transactions.labels))
@@ -156,11 +160,11 @@ class GridDataset(Dataset):
         """By row. A customer that stands on only one line of an order is the customer of all its lines."""
         (column,) = self.frame.find([name], "columns")
         codes, values = self.frame.column(column)
-        stating = self._side(column).detail_rows if self.layout == "long" and column in self.others else None
+        stating = self.side(column).detail_rows if self.layout == "long" and column in self.others else None
         return codes if stating is None else codes[stating[self.contents.groups]], values
 
     def _is_per_line(self, column: int) -> bool:
-        return self.layout == "long" and (column in self.slots or self._side(column).per_line)
+        return self.layout == "long" and (column in self.slots or self.side(column).per_line)
 
     def places(self) -> tuple[Floats, Floats]:
         return self.contents.places()
@@ -169,7 +173,9 @@ class GridDataset(Dataset):
     def has_keys(self) -> bool:
         if len(self.key) != 1 or self.layout == "long":
             return bool(self.key)
-        numbers = self._side(self.key[0]).numbers
+        if self.excerpt:
+            return not self.excerpt.whole.key_counts_rows
+        numbers = self.side(self.key[0]).numbers
         return not numbers or numbers.run_length() != len(self.body)
 
     def group_keys(self) -> Texts:
@@ -185,14 +191,23 @@ class GridDataset(Dataset):
     def _sides(self) -> Sides:
         are_lines, decimal_comma = self.layout == "long", self.options.delimiter == ";"
         row_sums = self._row_sums() if self.others else []
-        return Sides(self.frame, self.contents, self.key, self.others, are_lines, decimal_comma, row_sums)
+        return Sides(
+            self.frame,
+            self.contents,
+            self.key,
+            self.others,
+            are_lines,
+            decimal_comma,
+            row_sums,
+            bool(self.excerpt),
+        )
 
-    def _side(self, column: int) -> Side:
+    def side(self, column: int) -> Side:
         return self._sides[column]
 
     def stale_totals(self, keep_columns: Sequence[str]) -> list[str]:
         return self._names(
-            [column for column in self._kept(keep_columns) if self._side(column).is_stale_total]
+            [column for column in self._kept(keep_columns) if self.side(column).is_stale_total]
         )
 
     def check_writable(self, keep_columns: Sequence[str], *, adds: bool, unknowns: bool) -> None:
@@ -201,9 +216,21 @@ class GridDataset(Dataset):
             raise InvalidSpec(f"keep_columns: there is no column {strange[0]!r}; those to keep are {others}")
         if unknowns and not (self.layout == "onehot" and self.container.holds_any_text):
             raise InvalidSpec("this hider writes `?`, which only a onehot file can hold, and not in Parquet")
+        if self.excerpt:
+            self._refuse_running_totals(self._kept(keep_columns), self.excerpt.whole)
         if adds and self.layout == "long":
-            sides = map(self._side, self._kept(keep_columns))
+            sides = map(self.side, self._kept(keep_columns))
             self._refuse_to_invent([side for side in sides if not side.follows_transaction], "rows")
+
+    def _refuse_running_totals(self, columns: Sequence[int], whole: Whole) -> None:
+        for side in map(self.side, columns):
+            account = side.account
+            is_whole = account is not None and account.title == whole.together
+            if not is_whole and (side.column in whole.running_totals or side.runs_across_orders):
+                raise InvalidSpec(
+                    f"keep_columns: {side.title!r} is a running total, which would show the edits, and "
+                    "cannot be recomputed in a file that is cut into parts; leave it out"
+                )
 
     def _kept(self, keep_columns: Sequence[str]) -> list[int]:
         return [column for column in self.others if self.frame.names[column] in keep_columns]
@@ -224,10 +251,11 @@ class GridDataset(Dataset):
         self.check_writable(keep_columns, adds=bool(len(invented)), unknowns=bool(len(edits.unknown)))
         kept = self._kept(keep_columns)
         if (edits.added[:, 0] >= len(self.transactions)).any():
-            self._refuse_to_invent([self._side(column) for column in kept], "transactions")
+            self._refuse_to_invent([self.side(column) for column in kept], "transactions")
         random = np.random.default_rng(int(self.sha256, 16))
         added = additions(self.contents, edits, self._orders(kept) if len(edits.added) else [], random)
-        plan = self.contents.plan(edits, added, self._new_rows(added, kept))
+        new = self._new_rows(added, kept)
+        plan = self.contents.plan(edits, added, new)
         speller = self.speller()
         body = self._edited(plan, speller)
         sides: dict[int, Ints] = {}
@@ -235,8 +263,9 @@ class GridDataset(Dataset):
             outcome = self.contents.outcome(plan, body, edits)
             for column in columns:
                 key = sides.get(self.key[0]) if len(self.key) == 1 else None
-                sides[column] = self._side(column).written(outcome, speller, key)
-        return Draft(plan, self.sheet(body, sides, speller))
+                sides[column] = self.side(column).written(outcome, speller, key)
+        widths = self.widths(replace(body, lexicon=speller.lexicon)) if self.excerpt else None
+        return Draft(plan, self.sheet(body, sides, speller), new.wishes, widths)
 
     def speller(self) -> Speller:
         return Speller(self.container, replace(self.body.lexicon))

@@ -14,7 +14,7 @@ from ruleveil.formats.grid import Grid, commonest
 from ruleveil.formats.item_names import QUANTITIES, WHOLE_NUMBER, quantities_in, without_point_zero
 from ruleveil.formats.layouts import habits, keys, packing
 from ruleveil.formats.layouts.base import GridDataset, filled_cells
-from ruleveil.formats.layouts.draft import Mentions, RowPlan, Speller
+from ruleveil.formats.layouts.draft import Mentions, RowPlan, Speller, Widths
 from ruleveil.formats.layouts.totals import Term
 from ruleveil.formats.texts import Texts
 
@@ -181,8 +181,10 @@ class Baskets(GridDataset):
         return grid.without_trailing(self._padding(grid))
 
     @cached_property
-    def _is_padded(self) -> bool:
+    def is_padded(self) -> bool:
         """Whether the rows are made up to one width."""
+        if self.excerpt:
+            return self.excerpt.whole.is_padded
         lengths = self.body.lengths
         if self.container.named or self.sides[-1:] > self.slots[:1]:
             return True
@@ -191,20 +193,32 @@ class Baskets(GridDataset):
             return False
         return bool(len(self.frame.header) or np.ptp(padding))
 
+    def widths(self, body: Grid) -> Widths | None:
+        header = self.frame.header.without_columns(self.sides)
+        if self.options.item or not (self.is_padded or len(header)):
+            return None
+        before, after = (self._whole(self._unpadded(rows).width) for rows in (self.body, body))
+        if not self.is_padded:
+            return Widths(header.width, before, after, self._step, None)
+        speller = self.speller()
+        pad = self._pad(speller)
+        return Widths(self.body.width, before, after, self._step, speller.lexicon.spellings[pad])
+
+    def _pad(self, speller: Speller) -> int:
+        pads = self.body.codes[self._padding(self.body)]
+        return commonest(pads) if len(pads) else speller.blank(self.body.codes)
+
     def _framed(self, body: Grid, speller: Speller) -> tuple[Grid, Grid, list[int]]:
         header, body, slots = super()._framed(replace(body, lexicon=speller.lexicon), speller)
-        if self.options.item or not (self._is_padded or len(header)):
+        if not (widths := self.widths(body)):
             return header, body, self._resized(slots, body.width)
-        old_width = self.body.width if self._is_padded else header.width
-        items = self._unpadded(body)
-        # If the longest basket set the width, a column that no row reaches now would point to it.
-        tight = self._whole(self._unpadded(self.body).width) == old_width
-        width = max(self._whole(items.width), self._step if tight else old_width)
-        if self._is_padded:
-            pads = self.body.codes[self._padding(self.body)]
-            pad = commonest(pads) if len(pads) else speller.blank(self.body.codes)
-            body = Grid.rectangle(items.matrix(width, pad), body.lines, speller.lexicon)
-        if len(header) and (self._is_padded or (tight and header.width > 1)):
+        # A part cannot know the longest basket, so stitching cuts off what is not needed.
+        width = max(widths.longest_after, widths.given) if self.excerpt else widths.needed
+        if self.is_padded:
+            body = Grid.rectangle(
+                self._unpadded(body).matrix(width, self._pad(speller)), body.lines, speller.lexicon
+            )
+        if len(header) and (self.is_padded or ((widths.is_tight or self.excerpt) and header.width > 1)):
             header = self._header(header, width, speller)
         return header, body, self._resized(slots, width)
 

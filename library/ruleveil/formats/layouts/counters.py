@@ -12,7 +12,7 @@ from ruleveil.formats.layouts.draft import RowPlan
 from ruleveil.formats.texts import Texts
 
 # Real exports have the odd cancelled line, which must not keep a column from being seen for what it is.
-_MOST = 0.8
+MOST = 0.8
 _ENOUGH_TO_RISE = 10  # fewer amounts may rise by chance
 
 
@@ -57,6 +57,16 @@ Recount = Callable[[EditedRows], Ints]
 """Gives a counter's value in each row of the output."""
 
 
+@dataclass(frozen=True, eq=False)
+class OverFile:
+    """A `Recount` of the rows or transactions of the whole file."""
+
+    recount: Recount
+
+    def __call__(self, outcome: EditedRows) -> Ints:
+        return self.recount(outcome)
+
+
 def key_counter(numbers: Numbers, groups: Ints, *, any_start: bool) -> Recount | None:
     """A run that starts above 1 may be real data, such as invoices or years: it needs `any_start`."""
     values, n_groups = numbers.values, int(groups.max()) + 1
@@ -91,8 +101,8 @@ def id_counter(numbers: Numbers, groups: Ints, *, titled: bool) -> Recount | Non
     steps, turns = np.diff(values[order]), np.diff(order)
     if len(values) < (2 if titled else _ENOUGH_TO_RISE) or not steps.all():
         return None
-    rises = max(np.mean(turns == 1), np.mean(turns == -1)) >= _MOST
-    by_order = titled and _MOST * (1 + np.count_nonzero(np.diff(groups[order]))) <= n_groups
+    rises = max(np.mean(turns == 1), np.mean(turns == -1)) >= MOST
+    by_order = titled and MOST * (1 + np.count_nonzero(np.diff(groups[order]))) <= n_groups
     return _row_number(values, n_groups, int(np.gcd.reduce(steps))) if rises or by_order else None
 
 
@@ -104,7 +114,7 @@ def is_per_group(codes: Ints, groups: Ints) -> bool:
 
 
 def _mostly(agrees: Bools, telling: Bools) -> bool:
-    return bool(telling.any() and min(agrees.mean(), agrees[telling].mean()) >= _MOST)
+    return bool(telling.any() and min(agrees.mean(), agrees[telling].mean()) >= MOST)
 
 
 def _item_count(values: Ints, before: Ints, way: int) -> Recount:
@@ -122,11 +132,11 @@ def _row_number(values: Ints, n_groups: int, step: int = 1) -> Recount:
         plan, steps = outcome.plan, np.diff(values)
         ranks = np.arange(len(plan.groups))
         if (steps < 0).any():
-            ties = -ranks if np.mean(steps < 0) >= _MOST else ranks
+            ties = -ranks if np.mean(steps < 0) >= MOST else ranks
             ranks[np.lexsort([ties, values[plan.origins], plan.groups >= n_groups])] = ranks.copy()
         return step * ranks + int(values.min())
 
-    return recount
+    return OverFile(recount)
 
 
 def _group_number(values: Ints, n_groups: int) -> Recount:
@@ -135,7 +145,7 @@ def _group_number(values: Ints, n_groups: int) -> Recount:
         old = np.where(plan.groups < n_groups, values[plan.origins], values.max() + 1 + plan.groups)
         return np.searchsorted(distinct(old), old) + int(values.min())
 
-    return recount
+    return OverFile(recount)
 
 
 def line_counter(numbers: Numbers, groups: Ints, *, with_gaps: bool) -> Recount | None:

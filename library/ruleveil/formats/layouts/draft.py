@@ -70,9 +70,41 @@ class Sheet:
 
 
 @dataclass(frozen=True, eq=False)
+class Wishes:
+    """Where the additions to a file of scattered lines would go, among the rows of the whole input."""
+
+    wanted: Floats  # unless the file's sorting says otherwise
+    first: Ints  # the first row of the files that it may go to
+    end: Ints
+    sort_columns: list[int]  # those by which the file may be sorted
+
+
+@dataclass(frozen=True)
+class Widths:
+    """Of baskets that have a cell for each item, in cells."""
+
+    given: int  # what the padding or the header has room for
+    longest_before: int
+    longest_after: int
+    step: int  # of one item
+    pad: str | None  # its spelling, if the rows are padded
+
+    @property
+    def is_tight(self) -> bool:
+        return self.longest_before == self.given
+
+    @property
+    def needed(self) -> int:
+        """If the longest basket set the width, a column that no row reaches now would point to it."""
+        return max(self.longest_after, self.step if self.is_tight else self.given)
+
+
+@dataclass(frozen=True, eq=False)
 class Draft:
     plan: RowPlan
     sheet: Sheet
+    wishes: Wishes | None
+    widths: Widths | None
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from ruleveil.formats.layouts import scattering, sorting
 from ruleveil.formats.layouts.base import GridDataset, filled_cells
 from ruleveil.formats.layouts.draft import Additions, Mentions, RowPlan, Speller
 from ruleveil.formats.layouts.planning import NewRows
-from ruleveil.formats.layouts.scattering import SortColumn
+from ruleveil.formats.layouts.scattering import Scatter, SortColumn
 from ruleveil.formats.texts import Texts
 
 
@@ -23,25 +23,33 @@ class OrderLines(GridDataset):
     def _orders(self, kept: Sequence[int]) -> list[Ints]:
         """Lines may also be listed by a column of their own, such as the description."""
         rows, orders = self.contents.mention_rows(), super()._orders(kept)
-        for column in self._sort_columns(kept):
+        for column in self._sort_columns(kept).values():
             if column.per_line:
                 orders += sorting.natural_orders(column.codes[rows], column.values)
         return orders
 
-    def _sort_columns(self, columns: Sequence[int]) -> list[SortColumn]:
-        sides = map(self._side, columns)
-        return [SortColumn(*side.coded, side.per_line) for side in sides if not side.is_recomputed]
+    def _sort_columns(self, columns: Sequence[int]) -> dict[int, SortColumn]:
+        sides = (side for side in map(self.side, columns) if not side.is_recomputed)
+        return {side.column: SortColumn(*side.coded, side.per_line) for side in sides}
 
     def _new_rows(self, added: Additions, kept: Sequence[int]) -> NewRows:
         """Each addition is a row of its own."""
         n_rows, old = len(self.body), added.anchors >= 0
         origins = np.where(old, self.body.rows_of(self.contents.mentions.cells[added.anchors]), n_rows - 1)
-        places = np.where(old, origins, n_rows + added.groups) + added.shifts
-        if len(places) and scattering.is_scattered(self.contents):
+        places, wishes = np.where(old, origins, n_rows + added.groups) + added.shifts, None
+        if len(places) and scattering.is_scattered(self.contents, self._distances):
             item = SortColumn(*self.frame.column(self.slots[0]), per_line=True)
-            columns = [item, *self._sort_columns([*self.key, *kept])]
-            places = scattering.places(self.contents, added, origins, columns)
-        return NewRows(origins, added.groups, places, n_rows + np.arange(len(origins)))
+            columns = {self.slots[0]: item, **self._sort_columns([*self.key, *kept])}
+            starts = self.excerpt.whole.file_starts if self.excerpt else np.array([0, n_rows])
+            scatter = Scatter.of(self.contents, self.row_numbers, starts)
+            places, wishes = scatter.places(added, origins, columns)
+        return NewRows(origins, added.groups, places, n_rows + np.arange(len(origins)), wishes)
+
+    @property
+    def _distances(self) -> Ints:
+        """How far down each row stands, counting other parts' rows, but not this one's that are left out."""
+        rows = np.arange(len(self.body))
+        return rows + self.row_numbers - self.body.lines if self.excerpt else rows
 
     def _edited(self, plan: RowPlan, speller: Speller) -> Grid:
         codes = self.body.column(0)[plan.origins]

@@ -11,7 +11,7 @@ from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.formats.grid import Grid
 from ruleveil.formats.layouts.counters import EditedRows
-from ruleveil.formats.layouts.draft import Additions, Mentions, RowPlan
+from ruleveil.formats.layouts.draft import Additions, Mentions, RowPlan, Wishes
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +20,7 @@ class NewRows:
     groups: Ints
     places: Floats  # among the numbers of the input's rows
     hosts: Ints  # for each addition, its row; the new rows number on from the input's
+    wishes: Wishes | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -31,6 +31,7 @@ class Sides:
     are_lines: bool  # whether a row is one line of an order
     decimal_comma: bool
     row_sums: Sequence[Term]  # of the item columns
+    is_excerpt: bool  # whether the file is one part of a larger one
 
     @cached_property
     def _known(self) -> dict[int, "Side"]:
@@ -44,10 +45,10 @@ class Sides:
         return [self[column] for column in self.others if self[column].holds_amounts]
 
     @cached_property
-    def accounts(self) -> list[Ints]:
+    def accounts(self) -> dict["Side", Ints]:
         """Each row's customer, and its store: a balance may run on for each."""
         sides = [self[c] for c in self.others if self[c].is_called(words.CUSTOMER, words.PLACE)]
-        return [side.coded[0][side.order_rows][self.contents.groups] for side in sides]
+        return {side: side.coded[0][side.order_rows][self.contents.groups] for side in sides}
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,13 +93,13 @@ class Side:
         return self.contents.firsts if self.detail_rows is None else self.detail_rows
 
     @cached_property
-    def _is_per_group(self) -> bool:
+    def is_per_group(self) -> bool:
         return counters.is_per_group(self.coded[0], self.contents.groups)
 
     @property
     def follows_transaction(self) -> bool:
         """Whether an invented row can take its value from the transaction's other rows."""
-        return self.detail_rows is not None or self._is_per_group
+        return self.detail_rows is not None or self.is_per_group
 
     @cached_property
     def _looks_per_line(self) -> bool:
@@ -109,16 +110,20 @@ class Side:
     @property
     def per_line(self) -> bool:
         """Whether the value belongs to the line, and not to its order."""
-        return self._looks_per_line and not (self._is_per_group and self.total and self.total.per_order)
+        return self._looks_per_line and not (self.is_per_group and self.total and self.total.per_order)
 
     @cached_property
     def numbers(self) -> Numbers | None:
         return Numbers.parse(*self.coded)
 
+    @property
+    def is_quantity(self) -> bool:
+        return self._looks_per_line and self.is_called(words.LINE_ONLY)
+
     @cached_property
     def recount(self) -> Recount | None:
-        is_quantity = self._looks_per_line and self.is_called(words.LINE_ONLY)
-        if (is_quantity and not self._is_per_group) or self.numbers is None:
+        is_quantity = self.is_quantity
+        if (is_quantity and not self.is_per_group) or self.numbers is None:
             return None
         groups = self.contents.groups
         if self.in_key:
@@ -128,18 +133,18 @@ class Side:
         found = counters.counter(
             self.numbers, groups, self.contents.sizes, any_start=words.is_an_id(self.title)
         )
-        if not found and self._looks_per_line and self.is_called(words.LINE_NUMBER) and not self._line_id:
+        if not found and self._looks_per_line and self.is_called(words.LINE_NUMBER) and not self.line_id:
             return counters.line_counter(self.numbers, groups, with_gaps=True)
         return found
 
     @cached_property
-    def _line_id(self) -> Recount | None:
+    def line_id(self) -> Recount | None:
         if not self._looks_per_line or self.is_called(words.LINE_ONLY, words.TOTAL) or not self.numbers:
             return None
         return counters.id_counter(self.numbers, self.contents.groups, titled=words.is_an_id(self.title))
 
     @cached_property
-    def _after_key(self) -> tuple[Numbers, Recount] | None:
+    def after_key(self) -> tuple[Numbers, Recount] | None:
         """For line ids such as `A17-2`: the numbers that follow the order's key."""
         if not self._looks_per_line or len(self.sides.key) != 1:
             return None
@@ -193,10 +198,11 @@ class Side:
             return None
         others = [side for side in self.sides.with_amounts if side is not self]
         terms = [*self.sides.row_sums, *(side._term for side in others if side._looks_per_line)]
+        accounts = list(self.sides.accounts.values())
         search, total = Search(self.contents, terms, self._notation.decimals[1], titled), None
         if not self.sides.are_lines and (total := search.row_total(self._amounts)):
             return total
-        if not per_line or self._is_per_group:
+        if not per_line or self.is_per_group:
             stated = self._amounts[self.order_rows]
             charges = [
                 side._amounts[side.order_rows]
@@ -206,14 +212,24 @@ class Side:
             ]
             total = search.order_total(stated, charges, lone_lines=titled and not per_line)
             if not total and not per_line:
-                total = search.running_total(stated, self.sides.accounts, per_order=True)
+                total = search.running_total(stated, accounts, per_order=True)
         if not total and self.sides.are_lines and self.detail_rows is None:
-            total = search.running_total(self._amounts, self.sides.accounts, per_order=False)
+            total = search.running_total(self._amounts, accounts, per_order=False)
         return None if total and not total.factors and self.recount else total
 
     @property
+    def runs_across_orders(self) -> bool:
+        return self.total is not None and self.total.scopes is not None
+
+    @property
+    def account(self) -> "Side | None":
+        """The column for each of whose values this one's total runs on."""
+        scopes = self.total and self.total.scopes
+        return next((side for side, rows in self.sides.accounts.items() if rows is scopes), None)
+
+    @property
     def is_recomputed(self) -> bool:
-        return not self.in_key and bool(self.total or self.recount or self._line_id or self._after_key)
+        return not self.in_key and bool(self.total or self.recount or self.line_id or self.after_key)
 
     @property
     def is_stale_total(self) -> bool:
@@ -230,7 +246,7 @@ class Side:
             self._keep_details_on_one_row(codes, outcome, speller)
         if self.total:
             self._add_up(codes, self.total, outcome, speller)
-        elif (recount := self.recount or (outcome.has_moves and self._line_id)) and self.numbers:
+        elif (recount := self._renumbering(outcome)) and self.numbers:
             values = recount(outcome)
             changed = values != self.numbers.values[plan.origins]
             distinct, which = np.unique(values[changed], return_inverse=True)
@@ -239,8 +255,8 @@ class Side:
             distinct, which = np.unique(plan.groups[new], return_inverse=True)
             fresh = keys.following(speller.lexicon.values[self.cells[-1]], self.coded[1], len(distinct))
             codes[new] = speller.cells(fresh, self.cells)[which]
-        elif key is not None and self._after_key:
-            numbers, recount = self._after_key
+        elif key is not None and self.after_key:
+            numbers, recount = self.after_key
             rows = outcome.edited[plan.groups] | (key != self.sides[self.sides.key[0]].cells[plan.origins])
             parts = [speller.lexicon.values.take(key[rows]), numbers.texts(recount(outcome)[rows])]
             codes[rows] = speller.cells(Texts.zipped(parts), self.cells)
@@ -249,6 +265,11 @@ class Side:
             earlier, texts = plan.added.earlier_texts(self.title)
             codes[plan.hosts[earlier]] = speller.known_cells(texts, self.cells)
         return codes
+
+    def _renumbering(self, outcome: EditedRows) -> Recount | None:
+        recount = self.recount or (self.line_id if outcome.has_moves else None)
+        is_left_to_stitching = self.sides.is_excerpt and isinstance(recount, counters.OverFile)
+        return None if is_left_to_stitching else recount
 
     def _keep_details_on_one_row(self, codes: Ints, outcome: EditedRows, speller: Speller) -> None:
         plan, rows = outcome.plan, np.flatnonzero(outcome.edited[outcome.plan.groups])
