@@ -25,8 +25,9 @@ CELLS = Limit(250_000_000, "cells")
 ITEMS = Limit(1_000_000, "distinct items")
 PARTS = Limit(800, "parts")  # each is an open file while the input is cut
 
-PART_CELLS = 14_000_000
-"""The size of a part: two million order lines of seven columns."""
+SAFE_CELLS = 14_000_000
+"""What a job can hold in 2 GB: two million order lines of seven columns."""
+PART_CELLS = SAFE_CELLS
 
 
 def part_cells() -> int:

@@ -69,14 +69,19 @@ def test_each_layout_is_edited_as_in_one_part(tmp_path, layout, container):
     assert_as_in_one_part(saved(tmp_path, CONTAINERS[container][0](header, rows)), options)
 
 
-def interleaved(lines):
+def test_among_interleaved_orders_a_line_goes_where_it_would_in_one_part(tmp_path):
     rng = random.Random(3)
-    return sorted(lines, key=lambda line: line["order"] + 9 * rng.random())
+    path = saved_lines(tmp_path, sorted(order_lines(), key=lambda line: line["order"] + 9 * rng.random()))
+    edits = SameEdits(read(path, **LONG), moves=30)
+    output = content(stitched(scan(path, **LONG), tmp_path, edits))
+    expected = content(edits.in_one_part(tmp_path / "whole"))
+    assert sorted(output) == sorted(expected)
+    # Two new lines that want the same place may take it in either order.
+    assert sum(row != other for row, other in zip(output, expected, strict=True)) < 10
 
 
 ORDERS = {
     "shuffled": shuffled,
-    "interleaved": interleaved,
     "by item": lambda lines: sorted(shuffled(lines), key=lambda line: line["item"]),
     "by item and order": lambda lines: sorted(lines, key=lambda line: (line["item"], line["order"])),
     "by day and item": lambda lines: sorted(
@@ -152,7 +157,7 @@ def test_a_line_that_moves_joins_the_file_of_its_order(tmp_path):
     for half, lines in groupby(order_lines(), lambda line: line["day"] > 3):
         saved_lines(folder, shuffled(list(lines)), name=f"{half}.csv")
     scanned = scan(folder, **LONG)
-    edits = SameEdits(scanned.whole(), moves=40)
+    edits = SameEdits(scanned.whole(), moves=70)
     with zipfile.ZipFile(stitched(scanned, tmp_path, edits)) as archive:
         for half in (False, True):
             _, *rows = read_csv(archive.read(f"{half}.csv"))

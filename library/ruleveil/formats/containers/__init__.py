@@ -1,12 +1,14 @@
 """Containers turn a file's bytes into a grid of text cells, and back."""
 
 import re
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats import limits
 from ruleveil.formats.containers.base import Container
+from ruleveil.formats.containers.encodings import detect_encoding
 from ruleveil.formats.containers.source import OLE_START, ZIP_START, Source, open_source
 from ruleveil.formats.containers.text import Text
 from ruleveil.schemas.read_options import ContainerName, ReadOptions
@@ -56,11 +58,13 @@ def open_container(path: Path, options: ReadOptions) -> Container:
     return container_of(source, options)
 
 
-def container_of(source: Source, options: ReadOptions) -> Container:
-    """The container is told from the bytes, never from the name."""
+def container_of(source: Source, options: ReadOptions, others: Sequence[Source] = ()) -> Container:
+    """The container is told from the bytes, never from the name. `others` are files of the same kind."""
     if not source.start:
         raise UnreadableFile("the file is empty")
-    name = options.container or _binary_container(source.start)
+    name = options.container or binary_container(source.start)
+    if others and name in (None, "text") and not options.encoding:
+        options = options.model_copy(update={"encoding": detect_encoding([source, *others])})
     if name is None:
         text = Text(source, options.encoding)
         name = _text_container(text.start)
@@ -70,7 +74,7 @@ def container_of(source: Source, options: ReadOptions) -> Container:
     return container(source, options)
 
 
-def _binary_container(start: bytes) -> ContainerName | None:
+def binary_container(start: bytes) -> ContainerName | None:
     if start.startswith((OLE_START, ZIP_START)):
         return "xlsx"
     return "parquet" if start.startswith(b"PAR1\x15") else None

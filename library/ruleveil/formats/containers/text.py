@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from io import BufferedIOBase
 
-import chardet
-
 from ruleveil.errors import InvalidSpec, UnreadableFile
 from ruleveil.formats import limits
+from ruleveil.formats.containers.encodings import detect_encoding
 from ruleveil.formats.containers.source import Source
 
 _BOM = "\ufeff"
@@ -20,7 +19,7 @@ class Text:
 
     def __init__(self, source: Source, encoding: str | None) -> None:
         self.source = source
-        self.encoding = encoding or _detect(source)
+        self.encoding = encoding or detect_encoding([source])
         self._codec = _codec(self.encoding, source.start)
         start = source.start.decode(self._codec, "replace")
         self._bom = _BOM if start.startswith(_BOM) else ""
@@ -75,15 +74,6 @@ class Text:
         file.write(encoder.encode(self._bom))
         file.writelines(map(encoder.encode, blocks))
         file.write(encoder.encode("", final=True))
-
-
-def _detect(source: Source) -> str:
-    """Text that shows no encoding is called UTF-8, so that rows with accents can be appended to it."""
-    data = source.whole()
-    guess = chardet.detect(
-        data, max_bytes=len(data), encoding_era=chardet.EncodingEra.MODERN_WEB, compat_names=False
-    )["encoding"]
-    return "utf-8" if guess in (None, "ascii") else codecs.lookup(str(guess)).name
 
 
 def _codec(encoding: str, start: bytes) -> str:

@@ -113,6 +113,11 @@ class Batch(ABC):
         """Much slower than `column` and `holds`."""
         return self._grid()
 
+    @property
+    @abstractmethod
+    def width(self) -> int:
+        """The most cells in a row."""
+
     @abstractmethod
     def _grid(self) -> Grid: ...
 

@@ -2,8 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,22 +11,22 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ruleveil._utils.arrays import Ints, members
+from ruleveil._utils.arrays import Ints
 from ruleveil.core.steps import PartFiles
 from ruleveil.edits import Edits
 from ruleveil.errors import InvalidSpec, UnreadableFile
-from ruleveil.formats.cutting.assignment import Assignment
-from ruleveil.formats.cutting.batches import Batch, PartSource, RowFormat
+from ruleveil.formats.cutting.batches import PartSource, RowFormat
 from ruleveil.formats.cutting.files import naming
-from ruleveil.formats.cutting.pieces import PACKING, save_piece
+from ruleveil.formats.cutting.pieces import save_piece
 from ruleveil.formats.dataset import Dataset, Written
+from ruleveil.formats.detection import confirm
 from ruleveil.formats.layouts.base import GridDataset
-from ruleveil.formats.layouts.excerpt import Excerpt, Whole
-from ruleveil.formats.loading import dataset_of
-from ruleveil.formats.texts import to_arrow, to_numpy
+from ruleveil.formats.layouts.excerpt import Excerpt, Traits
+from ruleveil.formats.loading import dataset_of, with_transactions
+from ruleveil.formats.texts import to_numpy
 from ruleveil.schemas.read_options import ReadOptions
 
-_ROW, _LINE = "row", "line"
+ROW, LINE = "row", "line"
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,8 @@ class Cut:
 
     names: Sequence[str]
     """Of the parts among the job's files."""
-    whole: Whole
+    together: str | None
+    """A column of which no value but the blank is in two parts."""
     form: RowFormat
     reading: ReadOptions
     header: Any
@@ -43,28 +44,34 @@ class Cut:
     """The input's first bytes, which hold any byte order mark."""
     sha256: str
     file_names: Sequence[str]
+    file_starts: Ints
+    """The number of the first row of data in each file, and then the number of all."""
+    traits: Traits
+    given: ReadOptions | None = None
+    """The owner's options, if the rest of the reading was recognised from the input's start alone."""
 
     @property
     def count(self) -> int:
         return len(self.names)
 
-    @property
-    def together(self) -> str | None:
-        """A column of which no value but the blank is in two parts."""
-        return self.whole.together
-
     def read(self, files: PartFiles, number: int) -> Dataset:
+        part = with_transactions(self.load(files, number))
+        if self.given and not number:
+            confirm(part, self.given)
+        return part
+
+    def load(self, files: PartFiles, number: int) -> GridDataset:
         path = files.fetch(self.names[number])
         with pa.OSFile(str(path)) as file:
             table = pa.ipc.open_stream(file).read_all()
-        rows, lines = (to_numpy(table[name].combine_chunks(), np.int64) for name in (_ROW, _LINE))
-        table = table.drop_columns([_ROW, _LINE]).combine_chunks()
+        rows, lines = (to_numpy(table[name].combine_chunks(), np.int64) for name in (ROW, LINE))
+        table = table.drop_columns([ROW, LINE]).combine_chunks()
         source = PartSource(path, self.start, hashlib.sha256(f"{self.sha256} {number}".encode()).hexdigest())
         with self._naming_lines(rows, lines):
             container, grid = self.form.opened(source, self.reading, self.header, table)
             del table
             part = dataset_of(container, grid)
-        part.excerpt = Excerpt(self.whole, np.append(-1, rows))
+        part.excerpt = Excerpt(np.append(-1, rows), self.file_starts, self.together, self.traits)
         return part
 
     @contextmanager
@@ -76,7 +83,7 @@ class Cut:
             if not (found := re.fullmatch(r"(?s)(line|row) ([1-9]\d*)( .*)", str(error))):
                 raise
             at = int(found[2]) - 1
-            with naming(self.file_names[np.searchsorted(self.whole.file_starts, rows[at], "right") - 1]):
+            with naming(self.file_names[np.searchsorted(self.file_starts, rows[at], "right") - 1]):
                 raise type(error)(f"{found[1]} {lines[at]}{found[3]}") from None
 
     def first_rows(self, files: PartFiles, number: int, part: Dataset) -> Ints:
@@ -103,27 +110,3 @@ class Cut:
         save_piece(files, name, self.form, part, edits, draft)
         files.keep(name)
         return path, written
-
-
-def deal(
-    batches: Iterable[tuple[int, Batch]], assign: Assignment, paths: Sequence[Path], file_count: int
-) -> tuple[Ints, Ints]:
-    """Writes each row to its part. Returns the number of rows in each part, and in each of the files."""
-    part_rows, file_rows = np.zeros(len(paths), np.int64), np.zeros(file_count, np.int64)
-    with ExitStack() as stack:
-        writers: dict[int, Any] = {}
-        for file, batch in batches:
-            first = int(file_rows.sum())
-            order, starts = members(assign(batch, first), len(paths))
-            table = batch.table.take(to_arrow(order)).append_column(_ROW, to_arrow(first + order))
-            table = table.append_column(_LINE, to_arrow(batch.lines[order].astype(np.int64)))
-            for part in np.flatnonzero(np.diff(starts)).tolist():
-                if part not in writers:
-                    sink = stack.enter_context(pa.OSFile(str(paths[part]), "wb"))
-                    writers[part] = stack.enter_context(
-                        pa.ipc.new_stream(sink, table.schema, options=PACKING)
-                    )
-                writers[part].write(table.slice(starts[part], starts[part + 1] - starts[part]))
-            part_rows += np.diff(starts)
-            file_rows[file] += len(batch)
-    return part_rows, file_rows

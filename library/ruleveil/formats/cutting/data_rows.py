@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +12,7 @@ import pyarrow.compute as pc
 from ruleveil.formats import words
 from ruleveil.formats.cutting.batches import Batch
 from ruleveil.formats.frame import repeats_of
+from ruleveil.formats.grid import commonest
 from ruleveil.formats.layouts import keys
 from ruleveil.formats.layouts.base import GridDataset
 from ruleveil.formats.subtotals import subtotal_rows
@@ -38,6 +40,10 @@ class DataRows:
         header = self.head.frame.header
         return header.values()[0] if len(header) else []
 
+    @cached_property
+    def _width(self) -> int:
+        return commonest(self.head.frame.rows.lengths)
+
     @property
     def _item(self) -> int | None:
         return self.head.slots[0] if self.head.layout == "long" else None
@@ -45,6 +51,8 @@ class DataRows:
     def _is_plain(self, batch: Batch) -> bool:
         """A quick test that nearly every batch passes, and none that needs cleaning."""
         head, filled = self.head, [*self.head.key]
+        if head.has_one_width and batch.width > self._width:
+            return False
         if head.options.skip_totals:
             if batch.holds(f"(?i){words.SUM}"):
                 return False
@@ -64,6 +72,8 @@ class DataRows:
         batch = batch.where(~repeats_of(self._header, batch.grid))
         if head.options.skip_totals and len(batch):
             batch = batch.where(~subtotal_rows(batch.grid, self._item))
+        if head.has_one_width:
+            head.check_widths(batch.grid)
         if head.key and len(batch):
             for column in head.key if head.options.blank_keys == "previous" else []:
                 batch = batch.with_cells_from(column, keys.rows_above(batch.grid, column))

@@ -2,11 +2,14 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from ruleveil.errors import InvalidSpec, RuleveilError, UnreadableFile
+from ruleveil.formats.containers import binary_container
+from ruleveil.formats.containers.encodings import is_accented_utf8
+from ruleveil.formats.containers.source import Source
 
 _BESIDE_DATA = {"Thumbs.db", "desktop.ini"}
 
@@ -32,6 +35,23 @@ def named_files(paths: Sequence[Path]) -> dict[str, Path]:
 def _is_data(name: str) -> bool:
     """A folder such as `_day=3` is a partition."""
     return not (name.startswith(".") or (name.startswith("_") and "=" not in name) or name in _BESIDE_DATA)
+
+
+def check_kinds(name: str, source: Source, others: Mapping[str, Source]) -> None:
+    ours = binary_container(source.start) or "text"
+    for other, each in others.items():
+        if (theirs := binary_container(each.start) or "text") != ours:
+            raise UnreadableFile(
+                f"{other!r} is {theirs if each.start else 'empty'}, but {name!r} is {ours}; "
+                "the files of one dataset must be of one kind"
+            )
+
+
+def check_encodings(sources: Mapping[str, Source], encoding: str | None) -> None:
+    """Read in a code page, the same product would have another name in a file of UTF-8."""
+    for name, source in sources.items() if encoding and not encoding.startswith("utf") else ():
+        if is_accented_utf8(source):
+            raise UnreadableFile(f"{name!r} is UTF-8, but other files are not; save them all as UTF-8")
 
 
 def digest_of(digests: dict[str, str]) -> str:

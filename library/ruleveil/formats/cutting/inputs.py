@@ -1,6 +1,8 @@
 """Delimited text or Parquet of any size, in one file or several, with a reading that holds for all of it."""
 
+import math
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import takewhile
@@ -26,6 +28,7 @@ from ruleveil.formats.detection.cells import Cells
 from ruleveil.formats.detection.header import MOST_TITLES, MOST_TOTALS, count_totals
 from ruleveil.formats.frame import listed
 from ruleveil.formats.layouts.base import GridDataset
+from ruleveil.formats.loading import dataset_of
 from ruleveil.schemas.read_options import ReadOptions
 
 HEAD_CELLS = 1_000_000
@@ -36,9 +39,10 @@ _ROW, _ITEM, _BYTE = 5, 2, 1 / 16
 
 
 class Input:
-    def __init__(self, sources: Mapping[str, Source], container: Container) -> None:
+    def __init__(self, sources: Mapping[str, Source], container: Container, sha256: str) -> None:
         """`container` is that of the largest file. The only file has the name `""`."""
-        self.sources, self.container, self.given = sources, container, container.options
+        self.sources, self.container, self.given, self.sha256 = sources, container, container.options, sha256
+        self.is_sample_partial = False
         self.form: RowFormat
         if isinstance(container, Delimited):
             self.form = TextRows(container.text.encoding, container.delimiter)
@@ -115,14 +119,23 @@ class Input:
             container, grid = self.form.opened(source, options, None, start.table)
             lines = np.append(0, start.lines)
             grid = replace(grid, lines=lines[np.minimum(grid.lines, len(start))]).without_blank_rows()
-            sample = recognise(container, grid, container.options, is_start=True)
+            sample = recognise(
+                container, grid, container.options, is_start=not is_all or len(self.sources) > 1
+            )
+            if is_all and len(self.sources) == 1:
+                return sample
             settled: dict[str, Any] = {"skip_footer": given.skip_footer}
             if given.recognise and given.skip_totals is None and sample.options.header:
                 settled["skip_totals"] = True  # The first may come later.
             if given.recognise and given.skip_footer is None and len(self.sources) == 1:
                 settled["skip_footer"] = self._footer(source) if sample.options.header else 0
         sample.options = sample.options.model_copy(update=settled)
+        self.is_sample_partial = True
         return sample
+
+    def recognised_as(self, whole: GridDataset) -> None:
+        """For a file that was small enough to be read at once."""
+        self.__dict__["sample"], self.is_sample_partial = whole, False
 
     def _start(self, source: Source, count: int) -> Batch:
         found: list[Batch] = []
@@ -189,4 +202,30 @@ class Input:
 
     @cached_property
     def reading(self) -> ReadOptions:
-        return self.sample.reading
+        """A table may be sorted, so its ranges are chosen from rows all through it."""
+        reading, given = self.sample.reading, self.given
+        if reading.layout != "table" or given.binning == "none" or not self.is_sample_partial:
+            return reading
+        step, random = math.ceil(self.extent.rows / self.head_rows), np.random.default_rng(0)
+        spread = [batch.where(random.integers(step, size=len(batch)) == 0) for _, batch in self.batches()]
+        options = _of_part(reading).model_copy(update=given.model_dump(include={"binning", "bin_edges"}))
+        table = Batch.chain(spread).table
+        with suppress(UnreadableFile):  # The part that holds the fault will name its line.
+            chosen = dataset_of(*self.form.opened(self.container.source, options, self.header, table))
+            reading = reading.model_copy(update={"bin_edges": chosen.options.bin_edges})
+        return reading
+
+    @property
+    def reading_of_parts(self) -> ReadOptions:
+        return _of_part(self.reading)
+
+    @cached_property
+    def running_totals(self) -> frozenset[int]:
+        return frozenset(
+            column for column in self.sample.others if self.sample.side(column).runs_across_orders
+        )
+
+
+def _of_part(reading: ReadOptions) -> ReadOptions:
+    """A part has only a header and rows of data."""
+    return reading.model_copy(update={"skip_rows": 0, "skip_footer": 0, "skip_totals": False})

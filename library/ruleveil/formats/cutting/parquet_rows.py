@@ -36,7 +36,7 @@ class ParquetRows(RowFormat):
     def extent(self, source: Source) -> Extent:
         with parquet.opened(source) as file:
             cells = sum(chunk.num_values for chunk in parquet.column_chunks(file))
-            most = limits.PARTS.most * limits.PART_CELLS
+            most = limits.PARTS.most * limits.SAFE_CELLS
             text = parquet.stored_size(file, source)
             text += parquet.repeated_text(file, source, 16 * most) if cells <= most else 0
             return Extent(file.metadata.num_rows, cells, text)
@@ -102,6 +102,10 @@ class ParquetRows(RowFormat):
 
 class _ParquetBatch(Batch):
     form: ParquetRows
+
+    @property
+    def width(self) -> int:
+        return int(self.table.num_columns)
 
     def _array(self, column: int) -> Any:
         return self.table.column(column).combine_chunks()

@@ -15,29 +15,36 @@ from typing import Any
 import numpy as np
 
 from ruleveil import tables
-from ruleveil._utils.arrays import Ints, offsets
+from ruleveil._utils.arrays import Ints
 from ruleveil.core.steps import PartFiles
-from ruleveil.errors import InvalidSpec, RuleveilError, UnreadableFile
+from ruleveil.errors import InvalidSpec, LimitExceeded, RuleveilError, UnreadableFile
 from ruleveil.formats import limits
 from ruleveil.formats.containers import container_of
 from ruleveil.formats.containers.source import Source, open_source
 from ruleveil.formats.cutting import assignment
 from ruleveil.formats.cutting.batches import Batch
-from ruleveil.formats.cutting.cut import Cut, deal
+from ruleveil.formats.cutting.cut import Cut
+from ruleveil.formats.cutting.dealing import check_sizes, deal
 from ruleveil.formats.cutting.engine import engine
-from ruleveil.formats.cutting.files import digest_of, files_in, named_files, naming
+from ruleveil.formats.cutting.files import (
+    check_encodings,
+    check_kinds,
+    digest_of,
+    files_in,
+    named_files,
+    naming,
+)
 from ruleveil.formats.cutting.inputs import Input
 from ruleveil.formats.cutting.pieces import Piece
 from ruleveil.formats.cutting.stitching import Stitcher
-from ruleveil.formats.cutting.tallies import KeyRun
 from ruleveil.formats.dataset import Dataset
+from ruleveil.formats.detection import confirm
 from ruleveil.formats.layouts.base import GridDataset
-from ruleveil.formats.layouts.basket import Baskets
-from ruleveil.formats.layouts.excerpt import Whole
 from ruleveil.formats.loading import load, with_transactions
 from ruleveil.schemas.read_options import ReadOptions
 
 _CAN_BE_CUT = ("text", "parquet")
+_FEW_ROWS = 100
 
 
 def scan(
@@ -57,6 +64,10 @@ def scan(
     return Scan(files, options, owner)
 
 
+def _is_too_large(cells: float) -> bool:
+    return cells > limits.PARTS.most * max(limits.part_cells(), limits.SAFE_CELLS)
+
+
 class _Owner:
     """A table's file lasts as long as something refers to this."""
 
@@ -74,8 +85,12 @@ class Scan:
             with naming(name):
                 self._sources[name] = open_source(path)
         name = max(files, key=lambda name: self._sources[name].unpacked_size)
+        others = {other: source for other, source in self._sources.items() if other != name}
+        check_kinds(name, self._sources[name], others)
         with naming(name):
-            self._container = container = container_of(self._sources[name], options)
+            self._container = container = container_of(self._sources[name], options, [*others.values()])
+        if self.is_several and not options.encoding:
+            check_encodings(self._sources, container.options.encoding)
         self.media_type, self.extension = container.source.packed_as(
             container.media_type, container.extension
         )
@@ -99,7 +114,7 @@ class Scan:
             raise UnreadableFile(
                 f"{self._container.name} is read only as one file and in one part; save it as CSV or Parquet"
             )
-        return Input(self._sources, self._container)
+        return Input(self._sources, self._container, self.sha256)
 
     @property
     def can_be_cut(self) -> bool:
@@ -109,11 +124,15 @@ class Scan:
         whole, size = self._input, limits.part_cells()
         cells = whole.least_cells
         if cells > size:
-            limits.PARTS.check(math.ceil(cells / max(size, limits.PART_CELLS)))
-            cells = whole.cells
+            cells = cells if _is_too_large(cells) else whole.cells
         elif whole.extent.text > size:
             with suppress(RuleveilError):  # All of a file may settle what its start does not.
                 cells = whole.cells
+        if _is_too_large(cells):
+            raise LimitExceeded(
+                f"the input would make more than {limits.PARTS.most} parts, which is the limit; "
+                "leave out columns that are not needed, or release it in several periods"
+            )
         return min(limits.PARTS.most, max(1, math.ceil(cells / size)))
 
     def whole(self) -> Dataset:
@@ -122,7 +141,9 @@ class Scan:
 
     def _read_whole(self) -> Dataset:
         if self.is_several:
-            return with_transactions(self._joined(self._input.batches()))
+            dataset = with_transactions(self._joined(self._input.batches()))
+            confirm(dataset, self._options)
+            return dataset
         dataset = with_transactions(load(self.paths[0], self._options))
         weakref.finalize(dataset.container, id, self._owner)
         return dataset
@@ -139,9 +160,10 @@ class Scan:
     def _joined(self, batches: Iterator[tuple[int, Batch]]) -> GridDataset:
         with TemporaryDirectory(prefix="ruleveil-") as folder:
             files = PartFiles(Path(folder))
-            cut = self._dealt(files, batches, lambda batch, _: np.zeros(len(batch), np.int64), ["whole"])
-            dataset = cut.read(files, 0)
-        assert isinstance(dataset, GridDataset)
+            cut, _ = deal(
+                self._input, batches, lambda batch, _: np.zeros(len(batch), np.int64), files, ["all"]
+            )
+            dataset = cut.load(files, 0)
         dataset.container.source, dataset.excerpt = self._container.source, None
         dataset.path, dataset.sha256 = self.paths[0], self.sha256
         margins = self._input.reading.model_dump(include={"skip_rows", "skip_footer", "skip_totals"})
@@ -153,6 +175,24 @@ class Scan:
         if count < 1:
             raise InvalidSpec("a file is cut into at least one part")
         limits.PARTS.check(count)
+        whole = self._input
+        if self.part_count == 1 and not self.is_several and isinstance(self.head, GridDataset):
+            whole.recognised_as(self.head)
+        cut, rows = self._draft(files, count, together)
+        # In a very small input, a part may get only rows that hold no item to mine.
+        while count > 1 and not all(
+            cut.load(PartFiles(files.folder), at).transactions.n
+            for at in np.flatnonzero(rows < _FEW_ROWS).tolist()
+        ):
+            for name in cut.names:
+                files.draft(name).unlink()
+            cut, rows = self._draft(files, count := count // 2, together)
+        check_sizes(whole, rows, count)
+        for name in cut.names:
+            files.keep(name)
+        return replace(cut, given=self._options if whole.is_sample_partial else None)
+
+    def _draft(self, files: PartFiles, count: int, together: str | None) -> tuple[Cut, Ints]:
         whole, sample = self._input, self._input.sample
         tag = hashlib.sha256(f"{self.sha256} {whole.reading!r} {count} {together!r}".encode()).hexdigest()
         names = [f"part-{tag[:12]}-{number}" for number in range(count)]
@@ -165,55 +205,30 @@ class Scan:
                 batches = (batch for _, batch in whole.batches())
                 assign, is_together = assignment.by_group(duck, batches, sample.key, column, count, room)
                 together = together if is_together else None
-            key_run = KeyRun(sample)
-            cut = self._dealt(files, key_run.watching(whole.batches()), assign, names)
-        facts = Whole(
-            cut.whole.file_starts,
-            together,
-            key_run.is_run,
-            is_padded=isinstance(sample, Baskets) and sample.is_padded,
-            running_totals=frozenset(c for c in sample.others if sample.side(c).runs_across_orders),
-        )
-        cut = replace(cut, whole=facts)
-        for name in cut.names:
-            files.keep(name)
-        return cut
+            cut, rows = deal(whole, whole.batches(), assign, files, names)
+        return replace(cut, together=together), rows
 
     def recut(self, files: PartFiles, homes: Ints, name: str) -> Cut:
-        """`homes` has the part of each row of data, or -1 for one that is left out. No part is empty."""
-        names = [f"{name}-{number}" for number in range(int(homes.max()) + 2)]
-        limits.PARTS.check(len(names) - 1)
+        """`homes` has the part of each row of data, or -1 for one that is left out. No part is empty.
 
-        def assign(batch: Batch, first: int) -> Ints:
-            return homes[first : first + len(batch)].astype(np.int64) % len(names)
+        The new cut numbers only the rows that it holds, as if the input had no others.
+        """
+        names = [f"{name}-{number}" for number in range(int(homes.max()) + 1)]
+        limits.PARTS.check(len(names))
+        chosen: list[Ints] = []
 
-        cut = replace(self._dealt(files, self._input.batches(), assign, names), names=names[:-1])
-        files.draft(names[-1]).unlink(missing_ok=True)
+        def batches() -> Iterator[tuple[int, Batch]]:
+            first = 0
+            for file, batch in self._input.batches():
+                parts = homes[first : (first := first + len(batch))]
+                if (parts >= 0).any():
+                    chosen.append(parts[parts >= 0].astype(np.int64))
+                    yield file, batch.where(parts >= 0)
+
+        cut, _ = deal(self._input, batches(), lambda *_: chosen.pop(), files, names)
         for part in cut.names:
             files.keep(part)
         return cut
-
-    def _dealt(
-        self,
-        files: PartFiles,
-        batches: Iterator[tuple[int, Batch]],
-        assign: assignment.Assignment,
-        names: Sequence[str],
-    ) -> Cut:
-        whole = self._input
-        part_rows, file_rows = deal(batches, assign, list(map(files.draft, names)), len(whole.sources))
-        if not part_rows.any():
-            raise UnreadableFile("the file is empty: it has no row of data")
-        return Cut(
-            names=[name for name, rows in zip(names, part_rows, strict=True) if rows],
-            whole=Whole(offsets(file_rows)),
-            form=whole.form,
-            reading=whole.reading.model_copy(update={"skip_rows": 0, "skip_footer": 0, "skip_totals": False}),
-            header=whole.header,
-            start=self._container.source.start[:4],
-            sha256=self.sha256,
-            file_names=list(whole.sources),
-        )
 
     def stitch(self, cut: Cut, files: PartFiles, written: Sequence[str | None], output: Path) -> None:
         """`written` has the name that `Cut.write` was given for each part, or None if none of it is sent."""
@@ -221,4 +236,4 @@ class Scan:
             raise ValueError("stitching needs a name for each part")
         pieces = [Piece.fetch(files, name) for name in written if name]
         with TemporaryDirectory(dir=files.folder) as folder, engine(Path(folder)) as duck:
-            Stitcher(self._input, cut.whole.file_starts, pieces, duck, Path(folder)).write(output)
+            Stitcher(self._input, cut.file_starts, pieces, duck, Path(folder)).write(output)

@@ -15,7 +15,9 @@ def settled(
     """The rows in order, and the new lines that belong after `end`. Only new lines have a `wanted`."""
     new, old = np.flatnonzero(~np.isnan(wanted)), np.flatnonzero(np.isnan(wanted))
     old = old[np.argsort(places[old], kind="stable")]
-    lowest, gaps, highest = (np.searchsorted(places[old], each[new]) for each in (places, wanted, latest))
+    lowest, gaps, highest = (
+        np.searchsorted(places[old], each[new], "right") for each in (places, wanted, latest)
+    )
     of_old = {replace(column, codes=column.codes[old]): column for column in columns}
     levels = [ranks[of_old[column].codes] for column, ranks in sort_levels([*of_old], len(old))]
     keys = numbered(*levels) if levels else np.zeros(len(places), np.int64)

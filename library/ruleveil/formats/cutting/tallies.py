@@ -1,16 +1,13 @@
 """Whether a column counts the rows or transactions of the whole input shows only in sums over its parts."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ruleveil._utils.arrays import Ints, distinct
 from ruleveil.formats import words
-from ruleveil.formats.cutting.batches import Batch
-from ruleveil.formats.layouts.base import GridDataset
-from ruleveil.formats.layouts.counters import Numbers
 from ruleveil.formats.layouts.draft import RowPlan
 from ruleveil.formats.layouts.sides import Side
 
@@ -37,7 +34,7 @@ class Tally:
     @property
     def is_run(self) -> bool:
         """Whether the numbers leave no gap, from a start at which they are no real data."""
-        is_dense = _is_dense(self.least, self.most, self.count, self.total)
+        is_dense = has_no_gap(self.least, self.most, self.count, self.total)
         return is_dense and (self.may_start_anywhere or self.least <= 1)
 
 
@@ -56,7 +53,7 @@ def tally(side: Side, plan: RowPlan) -> Tally | None:
         width=numbers.width,
         least=int(values[0]),
         most=int(values[-1]),
-        total=_total(values),
+        total=exact_sum(values),
         step=int(np.gcd.reduce(values - values[0])),
         count=len(values),
         falls=int(np.count_nonzero(np.diff(numbers.values) < 0)),
@@ -90,37 +87,10 @@ def summed(parts: Sequence[Tally]) -> Tally | None:
     )
 
 
-class KeyRun:
-    """Finds whether the key of a file with a row for each transaction only numbers the rows."""
-
-    def __init__(self, sample: GridDataset) -> None:
-        is_single = len(sample.key) == 1 and sample.layout != "long"
-        self._column, self._like = (
-            (sample.key[0], sample.side(sample.key[0]).numbers) if is_single else (0, None)
-        )
-        self._ends: list[int] = []
-        self._count = self._total = 0
-
-    def watching(self, batches: Iterable[tuple[int, Batch]]) -> Iterator[tuple[int, Batch]]:
-        for file, batch in batches:
-            if like := self._like:
-                numbers = Numbers.parse(*batch.coded(self._column))
-                if numbers and (numbers.prefix, numbers.suffix) == (like.prefix, like.suffix):
-                    self._ends += [int(numbers.values.min()), int(numbers.values.max())]
-                    self._count, self._total = self._count + len(batch), self._total + _total(numbers.values)
-                else:
-                    self._like = None
-            yield file, batch
-
-    @property
-    def is_run(self) -> bool:
-        return bool(self._like) and _is_dense(min(self._ends), max(self._ends), self._count, self._total)
-
-
-def _is_dense(least: int, most: int, count: int, total: int) -> bool:
+def has_no_gap(least: int, most: int, count: int, total: int) -> bool:
     return count == most - least + 1 and 2 * total == count * (least + most)
 
 
-def _total(numbers: Ints) -> int:
+def exact_sum(numbers: Ints) -> int:
     """In halves, which cannot overflow."""
     return (int((numbers >> 32).sum()) << 32) + int((numbers & 0xFFFFFFFF).sum())

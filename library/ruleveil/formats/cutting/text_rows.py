@@ -85,6 +85,10 @@ class _TextBatch(Batch):
         cells = Texts(Texts.chain(rows.cells for rows in blocks).array[: lengths.sum()])
         return Rows(_texts(self.table), cells, lengths, self.lines, ends)
 
+    @property
+    def width(self) -> int:
+        return int(self._rows.lengths.max(initial=0))
+
     def _grid(self) -> Grid:
         numbers, distinct = self._rows.cells.encoded()
         spellings = Texts.chain([Texts.of([""]), distinct])

@@ -18,13 +18,14 @@ from ruleveil.formats.detection.order_lines import (
     grouped_lines,
     id_pairs,
     opening_lines,
+    reused_among,
     titled_lines,
     two_columns,
 )
 from ruleveil.formats.detection.packed import packed_baskets
 from ruleveil.formats.detection.sample import Sample
 from ruleveil.formats.detection.spellings import spelling_choices
-from ruleveil.formats.frame import Frame
+from ruleveil.formats.frame import Frame, listed
 from ruleveil.formats.grid import Grid
 from ruleveil.formats.layouts import LAYOUTS
 from ruleveil.formats.layouts.base import GridDataset
@@ -89,10 +90,37 @@ def recognise(container: Container, grid: Grid, given: ReadOptions, *, is_start:
     dataset = _dataset(container, frame, chosen)
     if given.skip_rows is None:
         check_first_row(dataset.frame, given)
-    is_meant = given.layout or (given.transaction and given.item)
-    if not (is_meant or (is_start and chosen.layout == "long")) and (sign := sign_of_misreading(dataset)):
+    if not (_is_meant(given) or (is_start and chosen.layout == "long")) and (
+        sign := sign_of_misreading(dataset)
+    ):
         raise _question(container, sample, f"{sign} (give `layout` {chosen.layout} if that is meant)")
     return dataset
+
+
+def confirm(part: GridDataset, given: ReadOptions) -> None:
+    """Asks what the start of a large input could not. `part` holds all the rows of some of its keys."""
+    if not given.recognise:
+        return
+    options = part.options
+    if part.layout == "long":
+        sample = Sample(part.frame, given)
+        for column in reused_among(sample, part.key)[:1]:
+            key = sample.names([*part.key, column])
+            raise AmbiguousFile(
+                f"the same {key[0]!r} comes with different values of {key[-1]!r}. Give `transaction` "
+                f"{listed(key)} if its numbers are used again, or else {listed(key[:-1])}"
+            )
+        if not _is_meant(given) and (sign := sign_of_misreading(part)):
+            raise AmbiguousFile(f"{sign} (give `layout` long if that is meant); {part.frame.listing()}")
+    for option, value in spelling_choices(part.frame, options).items():
+        if value:
+            raise AmbiguousFile(
+                f"later rows are written otherwise than the first; set `{option}`, most likely to {value!r}"
+            )
+
+
+def _is_meant(given: ReadOptions) -> bool:
+    return bool(given.layout or (given.transaction and given.item))
 
 
 def _evidence(sample: Sample) -> Iterator[Evidence]:

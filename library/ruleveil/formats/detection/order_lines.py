@@ -94,7 +94,7 @@ def _readings(sample: Sample, keys: list[Key], *, plain: Columns) -> Iterator[Ev
     pairs = [(key, item) for key in keys for item in sorted((titled or _varying(sample, key)) - {*key})]
     for key, item in pairs:
         name = sample.frame.names[item]
-        for column in _reused_among(sample, key):
+        for column in reused_among(sample, key):
             sign = "the same {!r} comes with different values of {!r}".format(*sample.names([key[0], column]))
             yield reading(sample, "long", [*key, column], set(), sign, is_clear=False, item=name)
         is_name = item in titled or sample.width == 2 or item in sample.labels - sample.numeric
@@ -116,7 +116,7 @@ def _words_first(sample: Sample, columns: Columns) -> Columns:
     return items - sample.numeric or items
 
 
-def _reused_among(sample: Sample, key: Key) -> list[int]:
+def reused_among(sample: Sample, key: Key) -> list[int]:
     """The stores or days in which a detected key is used again. Alone it would join strangers' orders."""
     columns = (sample.called(words.PLACE) | set(sorted(sample.holding(words.DATE))[:1])) & sample.full
     return [

@@ -22,7 +22,7 @@ from ruleveil.formats.item_names import item_names
 from ruleveil.formats.layouts import keys, sorting
 from ruleveil.formats.layouts.additions import additions, invented_cells
 from ruleveil.formats.layouts.draft import Additions, Draft, Mentions, RowPlan, Sheet, Speller, Widths
-from ruleveil.formats.layouts.excerpt import Excerpt, Whole
+from ruleveil.formats.layouts.excerpt import Excerpt
 from ruleveil.formats.layouts.planning import Contents, NewRows
 from ruleveil.formats.layouts.sides import Side, Sides
 from ruleveil.formats.layouts.totals import Term
@@ -59,8 +59,8 @@ class GridDataset(Dataset):
         named = {*self.key, *frame.find(options.other_columns, "other_columns")}
         rest = [column for column in range(len(frame.names)) if column not in named]
         self.spare = []
-        if options.item or self.layout != "basket":
-            self._check_widths()
+        if self.has_one_width:
+            self.check_widths(frame.rows)
             self.spare = [c for c in rest if frame.names[c] != options.item and frame.is_spare(c)]
         self.slots = frame.find([options.item], "item") if options.item else sorted({*rest} - {*self.spare})
         if not self.slots or named & {*self.slots}:
@@ -68,11 +68,14 @@ class GridDataset(Dataset):
         self.sides = sorted({*range(len(frame.names))} - {*self.slots})
         self.others = sorted({*self.sides} - {*self.key, *self.spare})
 
-    def _check_widths(self) -> None:
-        rows = self.frame.rows
+    @property
+    def has_one_width(self) -> bool:
+        return bool(self.options.item) or self.layout != "basket"
+
+    def check_widths(self, rows: Grid) -> None:
         if self.container.named or not (len(self.frame.header) or self.options.recognise):
             return
-        width = self.frame.header.width or commonest(rows.lengths)
+        width = self.frame.header.width or commonest(self.frame.rows.lengths)
         wide = rows.where(rows.lengths > width)
         if (over := wide.without_trailing(~wide.filled()).lengths > width).any():
             raise UnreadableFile(
@@ -174,7 +177,7 @@ class GridDataset(Dataset):
         if len(self.key) != 1 or self.layout == "long":
             return bool(self.key)
         if self.excerpt:
-            return not self.excerpt.whole.key_counts_rows
+            return not self.excerpt.traits.key_counts_rows
         numbers = self.side(self.key[0]).numbers
         return not numbers or numbers.run_length() != len(self.body)
 
@@ -217,16 +220,16 @@ class GridDataset(Dataset):
         if unknowns and not (self.layout == "onehot" and self.container.holds_any_text):
             raise InvalidSpec("this hider writes `?`, which only a onehot file can hold, and not in Parquet")
         if self.excerpt:
-            self._refuse_running_totals(self._kept(keep_columns), self.excerpt.whole)
+            self._refuse_running_totals(self._kept(keep_columns), self.excerpt)
         if adds and self.layout == "long":
             sides = map(self.side, self._kept(keep_columns))
             self._refuse_to_invent([side for side in sides if not side.follows_transaction], "rows")
 
-    def _refuse_running_totals(self, columns: Sequence[int], whole: Whole) -> None:
+    def _refuse_running_totals(self, columns: Sequence[int], excerpt: Excerpt) -> None:
         for side in map(self.side, columns):
             account = side.account
-            is_whole = account is not None and account.title == whole.together
-            if not is_whole and (side.column in whole.running_totals or side.runs_across_orders):
+            is_whole = account is not None and account.title == excerpt.together
+            if not is_whole and (side.column in excerpt.traits.running_totals or side.runs_across_orders):
                 raise InvalidSpec(
                     f"keep_columns: {side.title!r} is a running total, which would show the edits, and "
                     "cannot be recomputed in a file that is cut into parts; leave it out"

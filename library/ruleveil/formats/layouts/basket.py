@@ -184,7 +184,7 @@ class Baskets(GridDataset):
     def is_padded(self) -> bool:
         """Whether the rows are made up to one width."""
         if self.excerpt:
-            return self.excerpt.whole.is_padded
+            return self.excerpt.traits.is_padded
         lengths = self.body.lengths
         if self.container.named or self.sides[-1:] > self.slots[:1]:
             return True

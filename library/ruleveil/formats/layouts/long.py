@@ -40,7 +40,7 @@ class OrderLines(GridDataset):
         if len(places) and scattering.is_scattered(self.contents, self._distances):
             item = SortColumn(*self.frame.column(self.slots[0]), per_line=True)
             columns = {self.slots[0]: item, **self._sort_columns([*self.key, *kept])}
-            starts = self.excerpt.whole.file_starts if self.excerpt else np.array([0, n_rows])
+            starts = self.excerpt.file_starts if self.excerpt else np.array([0, n_rows])
             scatter = Scatter.of(self.contents, self.row_numbers, starts)
             places, wishes = scatter.places(added, origins, columns)
         return NewRows(origins, added.groups, places, n_rows + np.arange(len(origins)), wishes)
