@@ -298,7 +298,7 @@ def test_an_accent_on_the_last_line_of_a_large_file_decides_the_encoding(tmp_pat
     monkeypatch.setattr(source, "BLOCK_BYTES", 400)
     monkeypatch.setattr(encodings, "_MOST_EVIDENCE", 100)
     name = {"cp1251": "хлеб ржаной нарезанный", "shift_jis": "北海道のおいしい牛乳"}.get(
-        encoding, "thé glacé à la pêche"
+        encoding, "crème brûlée"
     )
     dataset = read(saved(tmp_path, f"{HEADER}{lines()}5,{name},1".encode(encoding)))
     assert name in dataset.transactions.labels

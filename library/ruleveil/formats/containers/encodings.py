@@ -10,7 +10,7 @@ import chardet
 from ruleveil.formats import limits
 from ruleveil.formats.containers.source import BLOCK_BYTES, Source
 
-_MOST_EVIDENCE = 16 << 20
+_MOST_EVIDENCE = 1 << 20
 _ESCAPE = b"\x1b"  # ISO-2022 has no byte above ASCII
 _NOT_ASCII, _LINE_END = re.compile(rb"[\x1b\x80-\xff]"), re.compile(rb"[\r\n]")
 
@@ -25,14 +25,11 @@ def detect_encoding(sources: Sequence[Source]) -> str:
 
 
 def _evidence(sources: Sequence[Source]) -> bytes:
-    """A small file, or the start of a large one and lines from all through it that are not plain ASCII."""
-    first, size = sources[0], sum(source.unpacked_size for source in sources)
-    if len(sources) == 1 and size <= _MOST_EVIDENCE:
-        return first.whole()
-    if b"\0" in first.start:  # UTF-16, UTF-32 or no text
-        return first.start
-    found = [next(_whole_lines(first)), b"\n"]
-    share = _MOST_EVIDENCE * BLOCK_BYTES // (size + len(sources) * BLOCK_BYTES)
+    """Lines from all through the files that are not plain ASCII. Plain ones would only drown them."""
+    if b"\0" in sources[0].start:  # UTF-16, UTF-32 or no text
+        return sources[0].start
+    blocks = sum(source.unpacked_size // BLOCK_BYTES + 1 for source in sources)
+    found, share = [], _MOST_EVIDENCE // blocks
     seen = bytes(range(128))
     for lines in chain.from_iterable(map(_whole_lines, sources)):
         if not lines.isascii() or _ESCAPE in lines:
@@ -41,14 +38,15 @@ def _evidence(sources: Sequence[Source]) -> bytes:
             for letter in sorted(set(lines.translate(None, seen))):
                 found.append(lines[_line_at(lines, lines.index(letter))] + b"\n")
                 seen += bytes([letter])
-    return b"".join(found)
+    return b"".join(found) or b"\n"
 
 
 def _whole_lines(source: Source) -> Iterator[bytes]:
     rest = b""
     for block in source.blocks():
         end = max(block.rfind(b"\n"), block.rfind(b"\r")) + 1
-        limits.LINE.check(len(rest), "a line")
+        if len(rest) > limits.LINE.most:  # Reading will refuse it, and name the line.
+            return
         if end:
             yield rest + block[:end]
         rest = block[end:] if end else rest + block
