@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints, distinct, offsets, pack
+from ruleveil._utils.arrays import Ints, distinct, distinct_pairs, offsets, pack, positions, unpack
 from ruleveil.core.moves import Moves
 from ruleveil.core.transactions import Transactions
 
@@ -42,9 +42,10 @@ class Edits:
     @classmethod
     def between(cls, before: Transactions, after: Transactions) -> Self:
         """The edits that turn `before` into `after`, which has the same labels and row numbers."""
-        gone = np.flatnonzero(after.find(before.cell_rows, before.items) < 0)
-        new = np.flatnonzero(before.find(after.cell_rows, after.items) < 0)
-        return cls(before.pairs(gone), after.pairs(new))
+        rows = before.differing_rows(after)
+        was, now = (data.keyed_cells(rows[rows < len(data)])[1] for data in (before, after))
+        gone, new = was[positions(now, was) < 0], now[positions(was, now) < 0]
+        return cls(np.column_stack(unpack(gone)), np.column_stack(unpack(new)))
 
     def __len__(self) -> int:
         return len(distinct(pack(*self.cells.T)))
@@ -66,8 +67,15 @@ class Edits:
             raise ValueError("an edit removes an item that its transaction does not hold")
         lengths = data.lengths - np.bincount(self.removed[:, 0], minlength=len(data))
         kept = Transactions(offsets(lengths), np.delete(data.items, cells), data.labels)
-        if not len(self.added):
-            return kept
-        rows = np.concatenate([kept.cell_rows, self.added[:, 0]])
-        items = np.concatenate([kept.items, self.added[:, 1]])
-        return Transactions.from_pairs(rows, items, data.labels, max(len(data), int(rows.max()) + 1))
+        return _with_cells(kept, self.added) if len(self.added) else kept
+
+
+def _with_cells(data: Transactions, pairs: Ints) -> Transactions:
+    rows, items = distinct_pairs(*pairs.T)
+    indptr = np.pad(data.indptr, (0, max(0, int(rows[-1]) + 1 - len(data))), "edge")
+    data = Transactions(indptr, data.items, data.labels)
+    keys, wanted = data.keyed_cells(distinct(rows))[1], pack(rows, items)
+    places = indptr[rows] + np.searchsorted(keys, wanted) - np.searchsorted(keys, pack(rows, 0))
+    is_new = positions(keys, wanted) < 0
+    indptr = indptr + offsets(np.bincount(rows[is_new], minlength=len(data)))
+    return Transactions(indptr, np.insert(data.items, places[is_new], items[is_new]), data.labels)

@@ -21,10 +21,14 @@ def spans(starts: Ints, lengths: Ints) -> Ints:
     return np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1])
 
 
+def is_ascending(values: Ints) -> bool:
+    return bool((values[1:] >= values[:-1]).all())
+
+
 def distinct(values: Ints) -> Ints:
     """Sorted, without repeats. Faster than `np.unique`, which hashes, on nearly sorted integers."""
-    values = np.sort(values)
-    return values[np.concatenate([[True], values[1:] != values[:-1]])] if len(values) else values
+    values = values if is_ascending(values) else np.sort(values)
+    return values[np.concatenate([[True], values[1:] != values[:-1]])] if len(values) else values.copy()
 
 
 def pack(high: Ints, low: Ints | int) -> Ints:
@@ -49,11 +53,13 @@ def numbered(*columns: Ints) -> Ints:
     numbers = np.zeros(len(columns[0]), np.int64)
     for column in columns:
         width = int(column.max(initial=0)) + 1
+        if width == 1:
+            continue
         keys = numbers * width + column
         if keys.max(initial=0) < 4 * len(keys):  # A table is quicker than a sort.
             numbers = (np.cumsum(np.bincount(keys) > 0) - 1)[keys]
         else:
-            numbers = np.searchsorted(distinct(keys), keys)
+            numbers = np.unique(keys, return_inverse=True)[1]
     return numbers
 
 

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Ints, pack, positions, unpack
+from ruleveil._utils.arrays import Bools, Ints, pack, unpack
 from ruleveil.core.column_values import periods, split_period
 from ruleveil.core.moves import Moves
 from ruleveil.core.row_classes import RowClasses
@@ -74,7 +74,7 @@ class FileRows:
             self = replace(self, known_classes=self.classes.followed_by(RowClasses.uniform(made_up)))
         if not self.columns:
             return replace(self, transactions=after)
-        stayed = self._renumbered(after, after.find(self.entry_rows, self.entry_items))
+        stayed = self._renumbered(after, self.transactions.cells_in(after)[self.cells])
         if not moves:
             return stayed
         move_of_line, lines = self._lines_of(moves)
@@ -112,7 +112,11 @@ class FileRows:
 
     def take(self, rows: Ints) -> Self:
         """Only these rows, which are ascending."""
-        cells = positions(self.transactions.cells_of(rows), self.cells)
+        cells = self.cells
+        if len(cells):
+            taken, new_cells = self.transactions.cells_of(rows), np.full(len(self.transactions.items), -1)
+            new_cells[taken] = np.arange(len(taken))
+            cells = new_cells[cells]
         return replace(
             self._renumbered(self.transactions.take(rows), cells), known_classes=self.classes.take(rows)
         )
@@ -134,9 +138,12 @@ class FileRows:
         """For each item, the value that most of its rows hold in a column."""
         column = self.column(name)
         pairs, counts = np.unique(pack(self.entry_items, column.codes), return_counts=True)
-        items, codes = unpack(pairs[np.argsort(counts, kind="stable")])
-        rising = zip(items.tolist(), codes.tolist(), strict=True)
-        return {self.transactions.labels[item]: column.values[code] for item, code in rising}
+        items, codes = unpack(pairs)
+        best = np.zeros(len(self.transactions.labels), np.int64)
+        np.maximum.at(best, items, pack(counts, codes))  # Of values that tie, the one with the last code.
+        held = np.flatnonzero(best)
+        found = zip(held.tolist(), unpack(best[held])[1].tolist(), strict=True)
+        return {self.transactions.labels[item]: column.values[code] for item, code in found}
 
     def _renumbered(self, transactions: Transactions, cells: Ints) -> Self:
         kept = cells >= 0
@@ -146,7 +153,7 @@ class FileRows:
 
 def _joined(first: Column, second: Column) -> Column:
     if first.values is second.values or not len(second.codes):
-        return replace(first, codes=np.append(first.codes, second.codes).astype(np.int32))
+        return replace(first, codes=np.append(first.codes, second.codes).astype(np.int32, copy=False))
     codes = {value: code for code, value in enumerate(dict.fromkeys([*first.values, *second.values]))}
     parts = [
         np.array([codes[value] for value in part.values], np.int32)[part.codes] for part in (first, second)

@@ -2,18 +2,38 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from operator import and_
 from typing import Self
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints, distinct, members, offsets, pack, positions, spans
+from ruleveil._utils.arrays import (
+    Bools,
+    Ints,
+    distinct,
+    is_ascending,
+    members,
+    offsets,
+    pack,
+    positions,
+    spans,
+    unpack,
+)
 
 _SPARSE = 1000
 """Items in more than one of this many rows are counted together by bit sets, and rarer ones by lists."""
 _SCANS = 24
 """For more items than this, one sort of all cells is quicker than a scan for each."""
+_SHORT_ROWS = 64
+_FEW = 16
+"""With more cells than this for each one wanted, only the wanted rows are searched."""
+
+
+@lru_cache(maxsize=2)
+def _ids_of(labels: tuple[str, ...]) -> dict[str, int]:
+    """A job's parts, views and edited copies all have the same labels."""
+    return dict(zip(labels, range(len(labels)), strict=True))
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +61,10 @@ class Transactions:
     @classmethod
     def from_pairs(cls, rows: Ints, items: Ints, labels: Sequence[str], n_rows: int) -> Self:
         """From (row, item id) pairs in any order, repeats allowed. `labels` must be sorted."""
-        keys = distinct(pack(rows, items))
+        keys = pack(rows, items)
+        if len(keys) < _SHORT_ROWS * n_rows and is_ascending(rows):
+            keys.sort(kind="stable")  # It merges, which makes use of the order of the rows.
+        keys = distinct(keys)
         indptr = np.searchsorted(keys, pack(np.arange(n_rows + 1), 0))
         return cls(indptr, keys.astype(np.int32), tuple(labels))
 
@@ -66,7 +89,7 @@ class Transactions:
 
     @cached_property
     def ids(self) -> dict[str, int]:
-        return {label: item for item, label in enumerate(self.labels)}
+        return _ids_of(tuple(self.labels))
 
     @cached_property
     def cell_rows(self) -> Ints:
@@ -88,7 +111,33 @@ class Transactions:
 
     def find(self, rows: Ints, items: Ints) -> Ints:
         """The cell of each (row, item id), or -1 where the row lacks the item."""
-        return positions(pack(self.cell_rows, self.items), pack(rows, items))
+        if len(rows) * _FEW > len(self.items):
+            return positions(pack(self.cell_rows, self.items), pack(rows, items))
+        cells, keys = self.keyed_cells(distinct(rows[(rows >= 0) & (rows < len(self))]))
+        return np.append(cells, -1)[positions(keys, pack(rows, items))]
+
+    def keyed_cells(self, rows: Ints) -> tuple[Ints, Ints]:
+        """The cells of these rows, and the packed (row, item id) of each."""
+        starts = self.indptr[rows]
+        cells = spans(starts, lengths := self.indptr[rows + 1] - starts)
+        return cells, pack(np.repeat(rows, lengths), self.items[cells])
+
+    def differing_rows(self, other: "Transactions") -> Ints:
+        """Those that hold other items in `other`, which has the same ids. A missing row is empty."""
+        size = max(len(self), len(other))
+        own, theirs = (np.pad(data.lengths, (0, size - len(data))) for data in (self, other))
+        differs: Bools = own != theirs
+        unequal = self.items[np.repeat(~differs, own)] != other.items[np.repeat(~differs, theirs)]
+        differs[np.searchsorted(np.cumsum(own * ~differs), np.flatnonzero(unequal), "right")] = True
+        return np.flatnonzero(differs)
+
+    def cells_in(self, other: "Transactions") -> Ints:
+        """Where each cell is in `other`, or -1. It is quick if few rows differ."""
+        starts = other.indptr[np.minimum(np.arange(len(self)), len(other))]
+        found, rows = spans(starts, self.lengths), self.differing_rows(other)
+        cells, keys = self.keyed_cells(rows[rows < len(self)])
+        found[cells] = other.find(*unpack(keys))
+        return found
 
     def supporters(self, itemset: Iterable[int]) -> Ints:
         """The non-empty rows that hold every item, ascending."""
@@ -131,20 +180,24 @@ class Transactions:
 
     def relabelled(self, labels: Sequence[str]) -> Self:
         """The same rows in the ids of other sorted labels, less the items that those lack."""
-        ids = {label: item for item, label in enumerate(labels)}
+        if (labels := tuple(labels)) == self.labels:
+            return self
+        ids = _ids_of(labels)
         items = np.array([ids.get(label, -1) for label in self.labels], np.int32)[self.items]
-        lengths = np.bincount(self.cell_rows[items >= 0], minlength=len(self))
-        return type(self)(offsets(lengths), items[items >= 0], tuple(labels))
+        lacking = np.flatnonzero(items < 0)
+        return type(self)(
+            self.indptr - np.searchsorted(lacking, self.indptr), np.delete(items, lacking), labels
+        )
 
     def followed_by(self, other: "Transactions") -> Self:
-        labels = sorted({*self.labels, *other.labels})
+        labels = self.labels if self.labels == other.labels else sorted({*self.labels, *other.labels})
         items = np.concatenate([self.relabelled(labels).items, other.relabelled(labels).items])
         return type(self)(offsets(np.concatenate([self.lengths, other.lengths])), items, tuple(labels))
 
     def _rows_with(self, item: int) -> Ints:
         if item not in self._columns:
             if len(self._columns) < _SCANS:
-                self._columns[item] = self.cell_rows[self.items == item]
+                self._columns[item] = self.cell_rows[np.flatnonzero(self.items == item)]
             else:
                 cells, starts = self._cells_by_item
                 self._columns[item] = self.cell_rows[cells[starts[item] : starts[item + 1]]]

@@ -41,7 +41,13 @@ class ClassCounts(_Summable):
     @classmethod
     def of(cls, classes: Ints, n_classes: int, lengths: Ints, items: Ints, each: int = 1) -> Self:
         """For rows of these classes and lengths, which hold `items` one after another."""
-        cells = SparseCounts.of(pack(np.repeat(classes, lengths), items), each)
+        width = int(items.max(initial=0)) + 1
+        if n_classes * width < 4 * len(items):  # A table is quicker than a sort.
+            table = np.bincount(np.repeat(classes * width, lengths) + items)
+            held = np.flatnonzero(table)
+            cells = SparseCounts(pack(*np.divmod(held, width)), (each * table[held]).astype(np.int32))
+        else:
+            cells = SparseCounts.of(pack(np.repeat(classes, lengths), items), each)
         return cls(each * np.bincount(classes, minlength=n_classes), cells)
 
 
