@@ -10,10 +10,11 @@ if TYPE_CHECKING:
     from ruleveil.errors import RuleveilError as RuleveilError
     from ruleveil.formats import read as read
     from ruleveil.formats import read_catalogue as read_catalogue
+    from ruleveil.formats import scan as scan
     from ruleveil.mining import frequent_itemsets as frequent_itemsets
-    from ruleveil.mining import mine as mine
     from ruleveil.operations.audit import audit as audit
     from ruleveil.operations.compare import compare as compare
+    from ruleveil.operations.mine import mine as mine
     from ruleveil.operations.preview import preview as preview
     from ruleveil.operations.sanitize import sanitize as sanitize
     from ruleveil.schemas.report import Audit as Audit
@@ -29,7 +30,8 @@ _HOMES = {
     "Transactions": "core.transactions",
     "compare": "operations.compare",
     "frequent_itemsets": "mining",
-    "mine": "mining",
+    "mine": "operations.mine",
+    "scan": "formats",
     "read": "formats",
     "read_catalogue": "formats",
     "sanitize": "operations.sanitize",

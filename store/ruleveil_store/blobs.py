@@ -134,6 +134,11 @@ class Blobs:
         for batch in obstore.list(self._store, str(bundle)):
             obstore.delete(self._store, [blob["path"] for blob in batch])
 
+    def sizes(self, bundle: int | None) -> dict[str, int]:
+        """Of a bundle's files, by name."""
+        blobs = obstore.list(self._store, str(bundle)).collect()
+        return {blob["path"].partition("/")[2]: blob["size"] for blob in blobs}
+
     def bundles(self) -> set[int]:
         prefixes = obstore.list_with_delimiter(self._store)["common_prefixes"]
         return {int(prefix) for prefix in prefixes if prefix.isdecimal() and int(prefix) < 2**63}

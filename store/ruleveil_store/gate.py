@@ -2,20 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
 
 from sqlalchemy import update
 from sqlalchemy.orm import Session
 
 from ruleveil.operations.registry import SANITIZE
-from ruleveil.releases import Ledger
-from ruleveil.releases.overlap import sent_differently
+from ruleveil.releases.overlap import may_overlap, sent_differently
 from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil.schemas.tightening import loosenings
 from ruleveil_store import bundles, events
 from ruleveil_store.database import now
 from ruleveil_store.errors import ApprovalRequired, BaseDeleted, ReleaseOutdated
-from ruleveil_store.ledgers import Basis, copy_what_was_sent, fetch_ledger
+from ruleveil_store.ledgers import Basis, copy_what_was_sent, stored_ledgers
 from ruleveil_store.models import Dataset, Job, Policy, Recipient, Release
 from ruleveil_store.owners import lock_owner
 from ruleveil_store.recipients import must_build_on, releases_to
@@ -123,13 +121,12 @@ class _Gate:
             raise ReleaseOutdated.behind_policy(policy.id, policy.version, unmet)
 
     def _compare(self, release: Release, recipient: Recipient, is_in_chain: bool) -> None:
-        if release.bundle and (
-            count := sent_differently(fetch_ledger(self._store, release.id), self._ledger)
-        ):
-            raise ReleaseOutdated.undoes(release.id, recipient.name, count)
+        if release.bundle:
+            earlier, own = (stored_ledgers(self._store, each.id) for each in (release, self._job))
+            if len(earlier) > 1 or len(own) > 1:
+                if may_overlap(earlier, own):  # Only a job can afford to compare them.
+                    raise ReleaseOutdated.not_checked_with(release.id, recipient.name)
+            elif count := sent_differently(earlier[0].load(), own[0].load()):
+                raise ReleaseOutdated.undoes(release.id, recipient.name, count)
         if is_in_chain and not self._basis.stands_alone:
             raise ReleaseOutdated.not_checked_with(release.id, recipient.name)
-
-    @cached_property
-    def _ledger(self) -> Ledger:
-        return fetch_ledger(self._store, self._job.id)

@@ -3,13 +3,17 @@
 A job keeps its whole ledger, which is erased with it. The recipient keeps a copy of only what was sent.
 """
 
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from io import BytesIO
+from itertools import count, takewhile
 
 from sqlalchemy import select
 
 from ruleveil.core.model import Model
 from ruleveil.releases import Ledger
+from ruleveil.releases.background import StoredLedger
 from ruleveil.releases.ledger_file import read_ledger, write_ledger
 from ruleveil_store import bundles
 from ruleveil_store.blobs import blob_key
@@ -34,33 +38,59 @@ class Basis(Model):
     """Whether it is safe beside any release of other transactions, without being checked together."""
 
 
-def store_ledger(store: Store, bundle: int, ledger: Ledger) -> int:
-    """Returns the bytes stored."""
+def store_ledgers(store: Store, bundle: int, ledgers: Iterable[Ledger]) -> int:
+    """One for each part of a release. Returns the bytes stored."""
     size = 0
-    for name, part in ((_SENT, ledger.as_sent()), (_WHOLE, ledger)):
-        write_ledger(part, file := BytesIO())
-        store.blobs.write(blob_key(bundle, name), file.getbuffer())
-        size += file.tell()
+    for number, ledger in enumerate(ledgers):
+        for kind, version in ((_SENT, ledger.as_sent()), (_WHOLE, ledger)):
+            write_ledger(version, file := BytesIO())
+            store.blobs.write(blob_key(bundle, _name(kind, number)), file.getbuffer())
+            size += file.tell()
     return size
 
 
-def fetch_ledger(store: Store, job_id: str) -> Ledger:
-    """With its edits, unless the job has been erased."""
+def stored_ledgers(store: Store, job_id: str) -> list[StoredLedger]:
+    """With their edits, unless the job has been erased."""
+    for bundle, kind in _places(store, job_id):
+        # A list that was made while the job was being erased may be short.
+        if (sizes := _sizes(store, bundle, kind)) and (bundle, kind) in _places(store, job_id):
+            return [StoredLedger(size, partial(_fetch, store, job_id, k)) for k, size in enumerate(sizes)]
+    raise BaseDeleted(job_id)
+
+
+def _fetch(store: Store, job_id: str, number: int) -> Ledger:
+    for bundle, kind in _places(store, job_id):
+        with suppress(FileNotFoundError):  # The job may have been deleted this moment.
+            return read_ledger(BytesIO(store.blobs.read(blob_key(bundle, _name(kind, number)))))
+    raise BaseDeleted(job_id)
+
+
+def _places(store: Store, job_id: str) -> list[tuple[int, str]]:
     with store.reading() as session:
         whole = session.scalar(select(Job.bundle).where(Job.id == job_id, Job.status == "succeeded"))
         sent = session.scalar(select(Release.bundle).where(Release.id == job_id))
-    for bundle, name in ((whole, _WHOLE), (sent, _SENT)):
-        with suppress(FileNotFoundError):  # The job may have been deleted this moment.
-            if bundle is not None:
-                return read_ledger(BytesIO(store.blobs.read(blob_key(bundle, name))))
-    raise BaseDeleted(job_id)
+    return [(bundle, kind) for bundle, kind in ((whole, _WHOLE), (sent, _SENT)) if bundle is not None]
+
+
+def _sizes(store: Store, bundle: int | None, kind: str) -> list[int]:
+    """Of each part's ledger."""
+    sizes = store.blobs.sizes(bundle)
+    names = (_name(kind, number) for number in count())
+    return [sizes[name] for name in takewhile(sizes.__contains__, names)]
+
+
+def _name(kind: str, number: int) -> str:
+    return f"{kind}.{number}" if number else kind
 
 
 def copy_what_was_sent(store: Store, job: Job) -> tuple[int, int]:
     """A new bundle and its size. Refer to it soon, and call `stop_keeping` in any case."""
     with store.writing() as session:
         bundle = bundles.open_bundle(session, _KEEP_SECONDS)
+    names = [_name(_SENT, number) for number in range(len(_sizes(store, job.bundle, _SENT)) or 1)]
     try:
-        return bundle, store.blobs.copy(blob_key(job.bundle, _SENT), blob_key(bundle, _SENT))
+        return bundle, sum(
+            store.blobs.copy(blob_key(job.bundle, name), blob_key(bundle, name)) for name in names
+        )
     except FileNotFoundError:
         raise BaseDeleted(job.id) from None

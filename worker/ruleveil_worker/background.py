@@ -1,38 +1,34 @@
 """Gathers what a `sanitize` job must know: what its recipient holds, and what the others do."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
 
 from sqlalchemy import select
 
-from ruleveil.formats import Dataset
-from ruleveil.preparation.job import key_hashes, why_not_build_on
+from ruleveil.preparation.job import why_not_build_on
 from ruleveil.preparation.selection import veiled_mark
-from ruleveil.releases import Background, History, Ledger, merged
+from ruleveil.releases import Background, Ledger
+from ruleveil.releases.background import StoredBackground, StoredLedger
 from ruleveil.releases.recognition import ItemsRenamed
 from ruleveil.schemas.marks import Sensitive
+from ruleveil.schemas.read_options import ReadOptions
 from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil_store.errors import BaseDeleted
-from ruleveil_store.ledgers import Basis, fetch_ledger
+from ruleveil_store.ledgers import Basis, stored_ledgers
 from ruleveil_store.models import DEFAULT_RECIPIENT, Job, PolicyVersion, Recipient, Release
 from ruleveil_store.recipients import must_build_on, releases_to
 from ruleveil_worker.job_context import JobContext
 
 
-@dataclass(frozen=True)
-class Gathered:
-    background: Background
+class BackgroundReader:
+    """`gather` is the job's `Gatherer`, and fills in the rest."""
+
     basis: Basis
     passed_over: list[str]
     """The releases that have some of the job's transactions, though it cannot build on them."""
 
-
-class BackgroundReader:
-    def __init__(self, context: JobContext, data: Dataset, spec: SanitizeSpec) -> None:
-        self._store, self._job, self._data, self._spec = context.store, context.job, data, spec
-        self._keys, self._fetch = key_hashes(data), partial(fetch_ledger, context.store)
+    def __init__(self, context: JobContext, spec: SanitizeSpec) -> None:
+        self._context, self._store, self._job, self._spec = context, context.store, context.job, spec
         job = context.job
         with self._store.reading() as session:
             recipient = session.get_one(Recipient, job.recipient_id)
@@ -48,48 +44,47 @@ class BackgroundReader:
         )
         self._required = {*self._named, *(release.id for release in chain)}
 
-    def gather(self) -> Gathered:
+    def gather(self, reading: ReadOptions, is_in_file: Callable[[Ledger], bool]) -> StoredBackground:
         spec, job = self._spec, self._job
-        ledgers: dict[str, Ledger] = {}
-        unrelated, passed_over = [], []
+        ledgers: dict[str, list[StoredLedger]] = {}
+        unrelated, self.passed_over = [], []
         for release in self._releases if spec.based_on is not False else ():
             if release.bundle is None and not self._is_only_record(release):
                 unrelated.append(release.id)
                 continue
-            ledger = self._fetch(release.id)
-            fits = spec.can_build_on_a_release and not why_not_build_on(ledger, self._data, spec)
-            if (release.id in self._required and spec.can_build_on_a_release) or (
-                fits and self._has_same_marks(ledger)
-            ):
-                ledgers[release.id] = ledger
-            elif self._shares_transactions(ledger):
+            parts = stored_ledgers(self._store, release.id)
+            if release.id in self._required and spec.can_build_on_a_release:
+                ledgers[release.id] = parts
+                continue
+            first = parts[0].load()
+            fits = spec.can_build_on_a_release and not why_not_build_on(first, reading, spec)
+            if fits and self._has_same_marks(first):
+                ledgers[release.id] = parts
+            elif is_in_file(first) or any(is_in_file(part.load()) for part in parts[1:]):
                 if fits:
-                    ledgers[release.id] = ledger
+                    ledgers[release.id] = parts
                 else:
-                    passed_over.append(release.id)
+                    self.passed_over.append(release.id)
             elif release.id not in self._required:
                 unrelated.append(release.id)
         released = list(ledgers)
         known = {release.id for release in self._releases}
         unreleased = [job_id for job_id in self._named if job_id not in known]
-        ledgers |= {job_id: self._fetch(job_id) for job_id in unreleased}
+        ledgers |= {job_id: stored_ledgers(self._store, job_id) for job_id in unreleased}
         own_policy = self._policies.get(job.policy_version or 0)
-        return Gathered(
-            Background(
-                earlier=merged(list(ledgers.values())) if ledgers else None,
-                is_assumed=not job.names_recipient and self._required.isdisjoint(ledgers),
-                others=dict(self._others()),
-                under_policy=job.policy_id is not None,
-                dropped_marks=self._dropped_marks(),
-            ),
-            Basis(
-                releases=released,
-                unreleased=unreleased,
-                unrelated=unrelated,
-                stands_alone=own_policy is not None and own_policy.based_on is False,
-            ),
-            passed_over,
+        stands_alone = own_policy is not None and own_policy.based_on is False
+        self.basis = Basis(
+            releases=released, unreleased=unreleased, unrelated=unrelated, stands_alone=stands_alone
         )
+        self._context.based_on = spec.based_on or next(iter(released), None)
+        background = Background(
+            is_assumed=not job.names_recipient and self._required.isdisjoint(ledgers),
+            under_policy=job.policy_id is not None,
+            dropped_marks=self._dropped_marks(),
+            based_on=self._context.based_on,
+        )
+        earlier = [part for parts in ledgers.values() for part in parts]
+        return StoredBackground(background, earlier, dict(self._others(is_in_file)))
 
     def _named_bases(self, job: Job | None) -> list[str]:
         """The job in `based_on`, and what it builds on. Releases that were withdrawn since do not count."""
@@ -104,14 +99,11 @@ class BackgroundReader:
     def _has_same_marks(self, ledger: Ledger) -> bool:
         return set(ledger.marks) == set(map(veiled_mark, self._spec.sensitive))
 
-    def _shares_transactions(self, ledger: Ledger) -> bool:
-        return bool(History(ledger, self._data.transactions, self._keys).frozen.any())
-
     def _dropped_marks(self) -> list[Sensitive]:
         marks = {veiled_mark(mark): mark for policy in self._policies.values() for mark in policy.sensitive}
         return [mark for mark in marks.values() if mark not in self._spec.sensitive]
 
-    def _others(self) -> Iterator[tuple[str, Ledger]]:
+    def _others(self, is_in_file: Callable[[Ledger], bool]) -> Iterator[tuple[str, list[StoredLedger]]]:
         """A copy of this very file counts once it is made, as a pipeline may download all at the end."""
         job = self._job
         with self._store.reading() as session:
@@ -134,11 +126,12 @@ class BackgroundReader:
                 for recipient in session.scalars(others.order_by(Recipient.created_at)).all()
             }
         for name, job_ids in copies.items():
-            if ledgers := list(self._sharing(list(dict.fromkeys(job_ids)))):
-                yield name, merged(ledgers)
+            if parts := list(self._sharing(dict.fromkeys(job_ids), is_in_file)):
+                yield name, parts
 
-    def _sharing(self, job_ids: Sequence[str]) -> Iterator[Ledger]:
+    def _sharing(
+        self, job_ids: Iterable[str], is_in_file: Callable[[Ledger], bool]
+    ) -> Iterator[StoredLedger]:
         for job_id in job_ids:
             with suppress(BaseDeleted, ItemsRenamed):
-                if self._shares_transactions(ledger := self._fetch(job_id)):
-                    yield ledger
+                yield from [part for part in stored_ledgers(self._store, job_id) if is_in_file(part.load())]

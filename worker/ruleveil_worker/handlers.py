@@ -32,7 +32,7 @@ def _run(operation: Operation[Any, Any], context: JobContext) -> Any:
     data = context.matrix(context.dataset) if operation.accepts_matrix else context.read_with_catalogue()
     known = {"background": Background(under_policy=bool(context.job.policy_id))}
     result = operation.call(
-        data, spec, output, context.progress, **known if isinstance(spec, HidingSpec) else {}
+        data, spec, output, context.progress, None, **known if isinstance(spec, HidingSpec) else {}
     )
     if "output" in operation.products:
         context.save_output(output, MEDIA_TYPE, EXTENSION, result.output_sha256)
@@ -46,20 +46,18 @@ def _sanitize(context: JobContext) -> Report:
         context.scratch / "output",
         context.read_with_catalogue(),
     )
-    gathered = BackgroundReader(context, data, spec).gather()
-    basis = gathered.basis
-    context.based_on = spec.based_on or next(iter(basis.releases), None)
-    spec = spec.model_copy(update={"based_on": context.based_on or spec.based_on})
-    result: Result = SANITIZE.call(data, spec, output, context.progress, background=gathered.background)
+    reader = BackgroundReader(context, spec)
+    result: Result = SANITIZE.call(data, spec, output, context.progress, background=reader.gather)
+    basis = reader.basis
     context.save_output(output, data.summary.media_type, data.summary.extension, result.report.output_sha256)
     context.save_edits(result.edit_list())
-    context.save_ledger(
-        result.own_ledger(),
+    context.save_ledgers(
+        result.own_ledgers(),
         basis.model_copy(update={"stands_alone": basis.stands_alone or result.stands_alone}),
     )
     warnings = [
         f"{job_id} has released some of these transactions, and this hider or secrecy cannot build on it. "
         "Unless both have the same edits, this copy cannot go to the same recipient."
-        for job_id in gathered.passed_over[:1]
+        for job_id in reader.passed_over[:1]
     ]
     return result.report.model_copy(update={"notes": [*warnings, *result.report.notes]})

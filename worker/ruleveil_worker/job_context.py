@@ -19,7 +19,7 @@ from ruleveil_store import result_rows, rules
 from ruleveil_store.blobs import StoredFile, blob_key
 from ruleveil_store.errors import DatasetFailed
 from ruleveil_store.folders import files_of
-from ruleveil_store.ledgers import Basis, store_ledger
+from ruleveil_store.ledgers import Basis, store_ledgers
 from ruleveil_store.models import Catalogue, Job, Json, NamedFile, Upload
 from ruleveil_store.store import Store
 
@@ -94,8 +94,8 @@ class JobContext:
         key = blob_key(dataset.read_job.bundle, _MATRIX)
         return Matrix.load(self.store.blobs.fetch(key, self.scratch / _MATRIX))
 
-    def save_ledger(self, ledger: Ledger, basis: Basis) -> None:
-        self.size += store_ledger(self.store, self.bundle, ledger)
+    def save_ledgers(self, ledgers: Iterable[Ledger], basis: Basis) -> None:
+        self.size += store_ledgers(self.store, self.bundle, ledgers)
         self.basis = basis.model_dump()
 
     def save_products(self, names: Mapping[str, str]) -> None:

@@ -1,7 +1,7 @@
 """Files that appear whole, and only once they have been checked."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,7 +9,10 @@ from tempfile import TemporaryDirectory
 from ruleveil.errors import InvalidSpec
 
 
-def check_target(target: Path) -> None:
+def check_target(target: Path, sources: Iterable[Path] = ()) -> None:
+    """`sources` are the files that it is made from."""
+    if target.exists() and any(map(target.samefile, sources)):
+        raise InvalidSpec("the output would overwrite the input")
     if (target.exists() and not target.is_file()) or not target.parent.is_dir():
         raise InvalidSpec(f"the output must be a file in a folder that exists, not {target}")
 
@@ -25,8 +28,7 @@ def whole_or_absent(target: Path) -> Iterator[Path]:
 
 def staged(output: Path, source: Path) -> AbstractContextManager[Path]:
     """`whole_or_absent`, for a file that is made from another."""
-    if output.exists() and output.samefile(source):
-        raise InvalidSpec("the output would overwrite the input")
+    check_target(output, [source])
     return whole_or_absent(output)
 
 

@@ -9,6 +9,8 @@ from ruleveil.core.model import Model
 
 EditKind = Literal["move", "remove", "add", "drop", "blank", "replace", "unknown", "rebuild"]
 INVENTING: frozenset[EditKind] = frozenset({"add", "replace", "rebuild"})
+IN_CELLS: frozenset[EditKind] = frozenset({"blank", "replace"})
+"""The edits that change one cell of a table, and leave the rest of its row."""
 
 Feature = Literal["unlinked", "protect", "views", "based_on", "max_edits", "max_item_loss"]
 """The parts of a spec that a hider may be unable to honour."""

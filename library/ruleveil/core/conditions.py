@@ -11,6 +11,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Self
 
+from ruleveil.core.parts import Counted
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import Thresholds
 from ruleveil.core.transactions import Transactions
@@ -63,7 +64,7 @@ class BelowThresholds(RuleCondition):
     def lowered(self) -> Thresholds:
         return self.thresholds.for_rule(self.rule).lowered(self.margin)
 
-    def least_removals(self, data: Transactions) -> int:
+    def least_removals(self, data: Counted) -> int:
         """The fewest items whose removal would meet this condition alone: 0 if it holds."""
         return self.lowered.surplus(self.rule.counts(data))
 
@@ -74,10 +75,12 @@ class BelowThresholds(RuleCondition):
 
 @dataclass(frozen=True)
 class UnlinkedRule(RuleCondition):
-    """The rule's weakest link is at most `LINK_BOUND`, so that it says no more than a simpler rule.
+    """The rule's weakest link is at most `bound`, so that it says no more than a simpler rule.
 
     Each item is tested against the other side, among the transactions that hold the rest of its own side.
     """
+
+    bound: float = LINK_BOUND
 
 
 @dataclass(frozen=True)

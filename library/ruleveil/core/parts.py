@@ -3,7 +3,6 @@
 A small file is one part, which answers at once.
 """
 
-import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -63,6 +62,14 @@ class Parts(ABC):
         `ask` must also answer for a part with no rows.
         """
 
+    @abstractmethod
+    def transformed(self, change: Callable[[FileRows], FileRows]) -> "Parts":
+        """Another file, with the same labels, made part by part. `change` can be pickled."""
+
+    def by_part(self, ask: Callable[..., Answer], *arguments: Hashable) -> list[Answer]:
+        """The answers that `total` adds up."""
+        return list(self.each(partial(_one_answer, Question(ask, arguments))))
+
     @cached_property
     def ids(self) -> dict[str, int]:
         return {label: item for item, label in enumerate(self.labels)}
@@ -80,6 +87,9 @@ class Parts(ABC):
         return self.count(self.ids[name] for name in names) if all(name in self.ids for name in names) else 0
 
 
+Counted = Transactions | Parts
+
+
 class OnePart(Parts):
     part_count = 1
 
@@ -93,6 +103,10 @@ class OnePart(Parts):
     def total(self, ask: Callable[..., Answer], *arguments: Hashable) -> Answer:
         return ask(self.part, *arguments)
 
+    def transformed(self, change: Callable[[FileRows], FileRows]) -> Parts:
+        rows = change(self.part.rows)
+        return self if rows is self.part.rows else OnePart(rows)
+
 
 @dataclass(frozen=True, eq=False)
 class StoredPart:
@@ -103,11 +117,25 @@ class StoredPart:
     item_counts: Ints
 
 
-class StoredParts(Parts):
-    """`blank` has the labels and the columns of every part, and no row."""
+KnownAnswers = dict[str, dict[Question, Any]]
+"""By the name of a part."""
 
-    def __init__(self, runner: StepRunner, parts: Sequence[StoredPart], blank: FileRows) -> None:
-        self.runner, self.parts, self.blank = runner, parts, Part(blank)
+
+class StoredParts(Parts):
+    """`blank` has the labels and the columns of every part, and no row.
+
+    With `known`, each part's own answers are kept there. Another version of the file that shares it then asks
+    only the parts that have changed.
+    """
+
+    def __init__(
+        self,
+        runner: StepRunner,
+        parts: Sequence[StoredPart],
+        blank: FileRows,
+        known: KnownAnswers | None = None,
+    ) -> None:
+        self.runner, self.parts, self.blank, self._known = runner, parts, Part(blank), known
         self.labels, self.part_count = blank.transactions.labels, len(parts)
         self.n = sum(part.n for part in parts)
         self.item_counts = reduce(add, (part.item_counts.astype(np.int64) for part in parts))
@@ -126,12 +154,35 @@ class StoredParts(Parts):
             self._answer([question])
         return self._answers[question]
 
+    def transformed(self, change: Callable[[FileRows], FileRows]) -> "StoredParts":
+        suffix = self.runner.new_name()
+        tasks = [(part.name, f"{part.name}.{suffix}") for part in self.parts]
+        parts = list(self.runner.map(partial(_transform, change), tasks))
+        return StoredParts(self.runner, parts, change(self.blank.rows))
+
+    def by_part(self, ask: Callable[..., Answer], *arguments: Hashable) -> list[Answer]:
+        if self._known is None:
+            return super().by_part(ask, *arguments)
+        question, total = Question(ask, arguments), self.total(ask, *arguments)
+        if question not in self._answers:  # This is a rehearsal.
+            return [total] * self.part_count
+        return [self._known[part.name][question] for part in self.parts]
+
     def _answer(self, questions: Sequence[Question]) -> None:
-        answers = self.each(partial(_answers, questions))
+        answers = self.each(partial(_answers, questions)) if self._known is None else self._learn(questions)
         self._answers.update(zip(questions, reduce(_added, answers), strict=True))
 
+    def _learn(self, questions: Sequence[Question]) -> Iterator[list[Any]]:
+        assert self._known is not None
+        known = {part.name: self._known.setdefault(part.name, {}) for part in self.parts}
+        new = ((name, [each for each in questions if each not in known[name]]) for name in known)
+        tasks = [(name, unasked) for name, unasked in new if unasked]
+        for (name, unasked), answers in zip(tasks, self.runner.map(_ask_anew, tasks), strict=True):
+            known[name].update(zip(unasked, answers, strict=True))
+        return ([own[question] for question in questions] for own in known.values())
 
-def settled(work: Callable[[], Answer], *files: Parts) -> Answer:
+
+def settled(work: Callable[[], Answer], *files: Counted) -> Answer:
     """`work()`, with all its questions to each file put in as few passes as possible.
 
     It is first rehearsed: a question not yet answered is noted, and gets the answer of an empty part. So
@@ -155,25 +206,40 @@ def settled(work: Callable[[], Answer], *files: Parts) -> Answer:
 
 
 def store_part(files: PartFiles, name: str, rows: FileRows) -> StoredPart:
+    files.store(name, bare(rows))
+    return StoredPart(name, rows.transactions.n, rows.transactions.item_counts.astype(np.int32))
+
+
+def bare(rows: FileRows) -> FileRows:
+    """Without what has been cached, which would be stored too."""
     data = rows.transactions
-    bare = replace(rows, transactions=Transactions(data.indptr, data.items, data.labels))  # With no caches.
-    with files.draft(name).open("wb") as file:
-        pickle.dump(bare, file, pickle.HIGHEST_PROTOCOL)
-    files.keep(name)
-    return StoredPart(name, data.n, data.item_counts.astype(np.int32))
+    classes = rows.known_classes and replace(rows.known_classes)
+    return replace(
+        rows, transactions=Transactions(data.indptr, data.items, data.labels), known_classes=classes
+    )
 
 
-def load_part(files: PartFiles, name: str) -> FileRows:
-    with files.fetch(name).open("rb") as file:
-        return pickle.load(file)
+def _transform(
+    change: Callable[[FileRows], FileRows], files: PartFiles, names: tuple[str, str]
+) -> StoredPart:
+    return store_part(files, names[1], change(files.load(names[0])))
 
 
 def _ask_part(ask: Callable[[Part], Answer], files: PartFiles, name: str) -> Answer:
-    return ask(Part(load_part(files, name)))
+    return ask(Part(files.load(name)))
+
+
+def _ask_anew(files: PartFiles, task: tuple[str, Sequence[Question]]) -> list[Any]:
+    name, questions = task
+    return _ask_part(partial(_answers, questions), files, name)
+
+
+def _one_answer(question: Question, part: Part) -> Any:
+    return question.ask(part, *question.arguments)
 
 
 def _answers(questions: Sequence[Question], part: Part) -> list[Any]:
-    return [question.ask(part, *question.arguments) for question in questions]
+    return [_one_answer(question, part) for question in questions]
 
 
 def _added(sums: list[Any], answers: list[Any]) -> list[Any]:

@@ -16,12 +16,12 @@ class Stopwatch:
     """Announces each stage, and adds up the seconds that it takes."""
 
     def __init__(self, progress: Progress) -> None:
-        self._progress = progress
+        self.progress = progress
         self.seconds: dict[str, float] = {}
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
-        self._progress(name, 0.0)
+        self.progress(name, 0.0)
         start = time.perf_counter()
         yield
         self.seconds[name] = round(self.seconds.get(name, 0.0) + time.perf_counter() - start, 3)

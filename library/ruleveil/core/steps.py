@@ -1,8 +1,10 @@
 """Runs one step of a job on each of its parts: one after another here, or on many workers in the service."""
 
+import pickle
 from collections.abc import Callable, Iterator, Sequence
+from itertools import count
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ruleveil.core.progress import Progress, silent
 
@@ -34,6 +36,15 @@ class PartFiles:
         """No step will fetch it again."""
         (self.folder / name).unlink(missing_ok=True)
 
+    def store(self, name: str, value: object) -> None:
+        with self.draft(name).open("wb") as file:
+            pickle.dump(value, file, pickle.HIGHEST_PROTOCOL)
+        self.keep(name)
+
+    def load(self, name: str) -> Any:
+        with self.fetch(name).open("rb") as file:
+            return pickle.load(file)
+
 
 Step = Callable[[PartFiles, Task], Answer]
 """It depends on nothing but the files and its task. It, the task and the answer can all be pickled."""
@@ -45,6 +56,11 @@ class StepRunner:
     def __init__(self, files: PartFiles, progress: Progress = silent) -> None:
         self.files = files
         self._progress, self._stage = progress, "starting"
+        self._names = count(1)
+
+    def new_name(self) -> str:
+        """One that no file of the job has yet. A job that is run again gets the same ones."""
+        return str(next(self._names))
 
     def announce(self, stage: str, done: float) -> None:
         """The job's `Progress`. The steps that follow count as this stage."""

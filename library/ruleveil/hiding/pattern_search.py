@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ruleveil.core.file_rows import FileRows
+from ruleveil.core.parts import Counted
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import exact
 from ruleveil.core.transactions import Transactions
@@ -50,15 +51,14 @@ class PatternSearch:
                 "Secrecy `unlinked` has no such limit."
             )
 
-    def search_file(self, mined: MinedData, merged: FileRows) -> bool:
+    def search_file(self, mined: MinedData, merged: Counted) -> bool:
         """Whether editing, or adding the rows of earlier releases in `merged`, has made a new rule match."""
         job, known = self._job, len(self.rules)
         if not self._patterns:
             return False
         if mined is not job.mined:
             prefetch_nearby(mined, self.rules, like=job.mined)
-        has_more = merged.transactions.n > mined.data.n
-        for place in (mined, *([MinedData(merged.transactions, mined.spec)] if has_more else [])):
+        for place in (mined, *([MinedData(merged, mined.spec)] if merged.n > mined.data.n else [])):
             self.rules |= dict.fromkeys(pattern_matches(self._patterns, place, self._lowered))
         return len(self.rules) > known
 

@@ -1,8 +1,8 @@
 """Checks that each mark finds a secret in the file, before anything is hidden."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Iterable, Mapping, Sequence
 
+from ruleveil.core.parts import Part, settled
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.transactions import Transactions
 from ruleveil.hiding.pattern_search import PatternSearch
@@ -10,7 +10,7 @@ from ruleveil.preparation.findable import never_together, nothing_to_hide
 from ruleveil.preparation.globs import fitting_catalogue
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.views.projection import project
-from ruleveil.views.requirements import Requirements
+from ruleveil.views.requirements import Requirement, Requirements
 
 _FAMILIAR = 0.5
 """In a chain, the least share of a file's lines whose items the earlier releases have too."""
@@ -19,15 +19,13 @@ _FAMILIAR = 0.5
 def check_secrets_are_present(job: PreparedJob, requirements: Requirements, patterns: PatternSearch) -> None:
     """Raise `NothingToHide`. Later in a chain an absent product is normal, unless most items are new too."""
     finder = _Finder(job, requirements)
-    if job.history:
-        data, known = job.data, job.history.ledger.sent.transactions.ids
-        familiar = sum(
-            count
-            for label, count in zip(data.labels, data.item_counts.tolist(), strict=True)
-            if label in known
-        )
+    every_rule = [*patterns.all_rules, *job.secrets.rules]
+    settled(lambda: [job.data.count_named(rule.items) for rule in every_rule], job.data)
+    if earlier := job.background.earlier:
+        data, known = job.data, earlier.sent.transactions.ids
+        familiar = data.item_counts[[label in known for label in data.labels]].sum()
         is_any_present = finder.has_any(job.rules) or job.selection.products
-        if not is_any_present and familiar < _FAMILIAR * len(data.items):
+        if not is_any_present and familiar < _FAMILIAR * data.item_counts.sum():
             raise nothing_to_hide(
                 "no secret occurs, and most items are new since the last release", job.dataset
             )
@@ -56,26 +54,32 @@ def check_secrets_are_present(job: PreparedJob, requirements: Requirements, patt
 
 class _Finder:
     def __init__(self, job: PreparedJob, requirements: Requirements) -> None:
-        self._job, self._requirements = job, requirements
+        joined = (
+            each
+            for each in requirements.each
+            if each.view.is_grouped or (each.view.names and each.view.declared)
+        )
+        self._job, self._joined = job, tuple(joined)
 
     def has_any(self, rules: Iterable[SensitiveRule]) -> bool:
         """Whether the items of some rule occur together, if only in a view, such as by customer."""
-        rules = list(rules)
-        return any(self._job.data.count_named(rule.items) for rule in rules) or any(
-            (renamed := rule.renamed(names)) and seen.count_named(renamed.items)
-            for names, seen in self._joined_views
-            for rule in rules
-        )
+        job, rules = self._job, tuple(rules)
+        if any(job.data.count_named(rule.items) for rule in rules):
+            return True
+        return bool(rules and self._joined and job.original.total(_occur_in_views, self._joined, rules))
 
-    @cached_property
-    def _joined_views(self) -> list[tuple[Mapping[str, str], Transactions]]:
-        return list(self._views())
 
-    def _views(self) -> Iterator[tuple[Mapping[str, str], Transactions]]:
-        job = self._job
-        for requirement in self._requirements.each:
-            view = requirement.view
-            if view.is_grouped or (view.names and view.declared):
-                yield from (
-                    (view.names, part.transactions()) for part in project(job.rows, job.data, requirement)
-                )
+def _occur_in_views(part: Part, requirements: tuple[Requirement, ...], rules: Sequence[SensitiveRule]) -> int:
+    return any(
+        (renamed := rule.renamed(names)) and seen.count_named(renamed.items)
+        for names, seen in part.derived(_views, requirements)
+        for rule in rules
+    )
+
+
+def _views(part: Part, requirements: Sequence[Requirement]) -> list[tuple[Mapping[str, str], Transactions]]:
+    return [
+        (requirement.view.names, projected.transactions())
+        for requirement in requirements
+        for projected in project(part.rows, part.data, requirement)
+    ]

@@ -22,12 +22,31 @@ from ruleveil.core.thresholds import Thresholds
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.hiding.limits import Budget, EditLimit, ItemLock, Lock, RowLock
-from ruleveil.hiding.product_links import SeenProducts
+from ruleveil.hiding.seen_products import SeenProducts
 from ruleveil.hiding.seen_view import SeenView
 from ruleveil.mining import Itemsets, MinedData, frequent_itemsets
 from ruleveil.mining.product_links import Likeness
 from ruleveil.views.product_view import ProductView
 from ruleveil.views.projection import ProjectedView
+
+
+@dataclass(frozen=True, eq=False)
+class WholeCounts:
+    """For one part among many: the whole file's rules, which are the ones to spare. Arrays are by itemset."""
+
+    itemsets: Itemsets
+    """With their counts in the original."""
+    thresholds: Thresholds
+    n: int
+    now: Ints
+    """Their counts in the whole, as the round began."""
+    here: Ints
+    """Their counts in this part, as the round began."""
+    share: float
+    """This part's share of all that are edited in this round. The others are taken to do as it does."""
+    is_complete: bool
+    must_mend: bool = False
+    """Whether to go on winning back rules, even though every condition holds."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -68,6 +87,9 @@ class Problem:
     must_keep_totals: bool = False
     attempt: int = 0
     """How many times the job has run the hider before."""
+    due_products: frozenset[str] = frozenset()
+    """Those to deal again, because chance has left them linked in the whole file."""
+    whole: WholeCounts | None = None
 
     @cached_property
     def targets(self) -> tuple[Target, ...]:

@@ -6,11 +6,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ruleveil.core.progress import Progress, silent
+from ruleveil.core.progress import Progress, Stopwatch, silent
 from ruleveil.errors import NotHidden, NothingToHide, RuleveilError
 from ruleveil.formats import Dataset
 from ruleveil.operations.sanitize import make_release
-from ruleveil.preparation.job import PreparedJob, prepare
+from ruleveil.preparation.job import SmallJob, prepare
 from ruleveil.preparation.job_input import Catalogue, job_input
 from ruleveil.releases import Background
 from ruleveil.reporting.links import partners_found
@@ -56,7 +56,7 @@ def _report_step(progress: Progress, done: float, _stage: str, _stage_done: floa
 
 
 def _trial(
-    jobs: dict[bool, PreparedJob], compared: CompareSpec, hider: str, output: Path, progress: Progress
+    jobs: dict[bool, SmallJob], compared: CompareSpec, hider: str, output: Path, progress: Progress
 ) -> Trial:
     """`jobs` has one for each secrecy so far. Unless the spec names it, that depends on the hider."""
     code = message = None
@@ -66,7 +66,7 @@ def _trial(
         spec = SanitizeSpec.checked(shared | {"hider": hider, "options": compared.options.get(hider, {})})
         if spec.unlinks not in jobs:
             jobs[spec.unlinks] = prepare(job.dataset, spec, job.background, job.mined)
-        report = make_release(job.dataset, spec, output, progress, job=jobs[spec.unlinks]).report
+        report = make_release(jobs[spec.unlinks], spec, output, Stopwatch(progress)).report
     except NotHidden as error:
         report, code, message = error.report, error.code, str(error)
     except NothingToHide:
@@ -88,7 +88,7 @@ def _trial(
         headline=report.headline,
         sales=report.sales
         and SalesChange(lines=report.sales.lines, units=report.sales.units, money=report.sales.money),
-        edits=round(report.metrics.cell_distortion * len(job.data.items)),
+        edits=round(report.metrics.cell_distortion * len(job.part.data.items)),
         seconds=report.timings["hiding"],
         notes=report.notes,
     )

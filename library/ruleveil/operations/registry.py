@@ -13,6 +13,7 @@ from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from ruleveil.core.model import Model
 from ruleveil.core.progress import Progress
+from ruleveil.core.steps import StepRunner
 from ruleveil.errors import InvalidSpec
 from ruleveil.schemas.audit import AuditSpec
 from ruleveil.schemas.compare import CompareSpec, Comparison
@@ -65,14 +66,29 @@ class Operation(Generic[SpecT, ResultT]):
     """The few figures that the API shows with the job. They name no item, as a `write` key can see them."""
     accepts_matrix: bool = False
     """Whether a dataset's stored `Matrix` can stand in for it, which saves reading the file again."""
+    in_parts: bool = False
+    """Whether it can work on a file that is too large to hold. It then takes a `Scan` and a `runner`."""
 
     def load_function(self) -> Callable[..., Any]:
         return resolve_name(self.function)
 
-    def call(self, data: object, spec: SpecT, output: Path | None, progress: Progress, **more: object) -> Any:
-        """Run the function in this process."""
+    def call(
+        self,
+        data: Any,
+        spec: SpecT,
+        output: Path | None,
+        progress: Progress,
+        runner: StepRunner | None = None,
+        **more: object,
+    ) -> Any:
+        """Run the function in this process. `data` is a dataset, a matrix or a `Scan`."""
         if "output" in self.products:
             more["output"] = output
+        if self.in_parts:
+            more["runner"] = runner
+        elif hasattr(data, "whole"):
+            catalogue, data = data.head.catalogue, data.whole()
+            data.catalogue = catalogue
         return self.load_function()(data, spec, progress=progress, **more)
 
 
@@ -157,6 +173,7 @@ MINE: Operation[MineRequest, MinedRules] = register(
         products=("rules",),
         headline=_rule_count,
         accepts_matrix=True,
+        in_parts=True,
     )
 )
 PREVIEW: Operation[PreviewSpec, Preview] = register(
@@ -179,6 +196,7 @@ SANITIZE: Operation[SanitizeSpec, Report] = register(
         function="ruleveil:sanitize",
         products=("output", "report"),
         headline=_release_headline,
+        in_parts=True,
     )
 )
 COMPARE: Operation[CompareSpec, Comparison] = register(
@@ -201,6 +219,7 @@ AUDIT: Operation[AuditSpec, Audit] = register(
         function="ruleveil:audit",
         products=("report",),
         headline=_audit_headline,
+        in_parts=True,
     )
 )
 SHARE_RULES: Operation[ShareRulesSpec, ShareRulesReport] = register(
@@ -256,5 +275,6 @@ COUNT: Operation[CountSpec, ItemsetCounts] = register(
         function="ruleveil.sharing.counting:count_itemsets",
         products=("report",),
         headline=lambda report: {"itemsets": len(report.counts)},
+        in_parts=True,
     )
 )

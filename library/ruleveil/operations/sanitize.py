@@ -5,89 +5,89 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from ruleveil._utils.atomic_files import staged
+from ruleveil._utils.atomic_files import check_target, whole_or_absent
 from ruleveil.core.progress import Progress, Stopwatch, silent
+from ruleveil.core.steps import StepRunner
 from ruleveil.errors import InvalidSpec
-from ruleveil.formats import Dataset
+from ruleveil.formats import Scan
 from ruleveil.hiding.driver import Driver
-from ruleveil.hiding.rounds import hide
+from ruleveil.in_parts.job import LargeJob
+from ruleveil.in_parts.release import attempt_in_parts
+from ruleveil.operations.one_part import attempt_in_memory
+from ruleveil.operations.preparing import Input, Preparer, as_gatherer, as_input, catalogue_for, steps_for
 from ruleveil.operations.result import Result
-from ruleveil.preparation.job import PreparedJob, prepare
-from ruleveil.preparation.job_input import Catalogue, job_input
-from ruleveil.releases import Background, load_ledger
+from ruleveil.preparation.job import SmallJob
+from ruleveil.preparation.job_input import Catalogue
+from ruleveil.releases import Background
+from ruleveil.releases.background import Gatherer
 from ruleveil.reporting.build import build_report
 from ruleveil.reporting.notes import refusal
 from ruleveil.schemas.merge import merge_specs
-from ruleveil.schemas.report import ledger_path
 from ruleveil.schemas.spec import SanitizeSpec
-from ruleveil.tables import Source, as_target
-from ruleveil.verification.read_back import WrittenFile
-from ruleveil.verification.verdict import verify
+from ruleveil.tables import as_target
 
 
 def sanitize(
-    data: Dataset | Source,
+    data: Input,
     spec: SanitizeSpec | None = None,
     /,
     *,
     output: str | Path | None = None,
     catalogue: Catalogue = None,
-    background: Background | None = None,
+    background: Background | Gatherer | None = None,
     progress: Progress = silent,
+    runner: StepRunner | None = None,
     **keywords: Any,
 ) -> Result:
     """Write a verified copy of the data to `output`, or raise `NotHidden` and write nothing.
 
     Without `output`, take the copy from `Result.table()`. The keywords are fields of `SanitizeSpec`, and are
-    merged into `spec`. `background` stands in for `based_on`.
+    merged into `spec`. `background` stands in for `based_on`, and `runner` runs the steps of a job in parts.
     """
     if isinstance(keywords.get("based_on"), Path):
         keywords["based_on"] = str(keywords["based_on"])
     spec = SanitizeSpec.checked(merge_specs(spec, keywords))
-    if background is None and spec.based_on:
-        background = Background(load_ledger(ledger_path(spec.based_on)))
-    dataset = job_input(data, catalogue, spec.rows)
-    if output is None and dataset.summary.container != "parquet":
+    gather, data = as_gatherer(background, spec.based_on), as_input(data)
+    extension = data.extension if isinstance(data, Scan) else f".{data.summary.container}"
+    if output is None and not extension.startswith(".parquet"):
         raise InvalidSpec("give `output`: only the release of a table or of Parquet can come back as a table")
     with ExitStack() as cleanup:
-        result = make_release(
-            dataset, spec, cleanup.enter_context(as_target(output)), progress, background=background
-        )
+        target = cleanup.enter_context(as_target(output))
+        check_target(target, data.paths if isinstance(data, Scan) else [data.path])
+        steps = steps_for(runner, progress, cleanup)
+        stopwatch = Stopwatch(progress)
+        with stopwatch.stage("selecting"):
+            job = Preparer(spec, catalogue_for(data, catalogue), gather, steps).prepare(data)
+        result = make_release(job, spec, target, stopwatch)
         weakref.finalize(result, cleanup.pop_all().close)
     return result
 
 
 def make_release(
-    dataset: Dataset,
+    job: SmallJob | LargeJob,
     spec: SanitizeSpec,
     output: Path,
-    progress: Progress,
-    *,
-    background: Background | None = None,
-    job: PreparedJob | None = None,
+    stopwatch: Stopwatch,
     driver: Driver | None = None,
 ) -> Result:
-    """A caller that tries several hiders brings the `job`, and one that hides elsewhere the `driver`."""
-    stopwatch = Stopwatch(progress)
+    """Several hiders can share a `job`. A caller that hides elsewhere brings the `driver`."""
     driver = driver or Driver.of(spec.hider, spec.options, unlinks=spec.unlinks)
-    with staged(output, dataset.path) as draft:  # The draft becomes the output only if nothing is raised.
-        with stopwatch.stage("selecting"):
-            job = job or prepare(dataset, spec, background)
+    if isinstance(job, LargeJob):
+        stopwatch.progress = job.runner.announce
+    with whole_or_absent(output) as draft:  # The draft becomes the output only if nothing is raised.
         with stopwatch.stage("mining"):
             job.mined.prefetch(job.thresholds)
         for may_borrow in (True, False):  # Another recipient's edits may not hold in this one's views.
-            with stopwatch.stage("hiding"):
-                edited = hide(job, driver, progress, may_borrow=may_borrow)
-            with stopwatch.stage("writing"):
-                written = dataset.write(edited.edits, draft, job.columns.kept)
-            with stopwatch.stage("verifying"):
-                file = WrittenFile(draft, dataset, written, edited.rows, edited.edits)
-                verdict = verify(file, edited.rules, edited.requirements, job.mined.spec)
-            if verdict.passed or not edited.borrowed_from:
+            if isinstance(job, LargeJob):
+                attempt = attempt_in_parts(job, driver, draft, stopwatch, may_borrow=may_borrow)
+            else:
+                attempt = attempt_in_memory(job, driver, draft, stopwatch, may_borrow=may_borrow)
+            if attempt.verdict.passed or not attempt.hidden.is_borrowed:
                 break
-        as_sent = file.as_sent()
-        del file  # It holds the whole output, and the report needs room to mine.
-        report = build_report(job, driver, edited, draft, verdict, stopwatch)
-        if not verdict.passed:
-            raise refusal(job, verdict, report, edited.notes)
-    return Result(report, output, job, edited, *as_sent)
+        report = build_report(job, driver, attempt, draft, stopwatch)
+        if not attempt.verdict.passed:
+            raise refusal(job, attempt.verdict, report, attempt.hidden.notes)
+    # Thresholds can be passed in a union, and a rule's items can meet in a customer's other orders.
+    is_regrouped = any(requirement.view.is_grouped for requirement in attempt.hidden.requirements.each)
+    stands_alone = spec.unlinks and not spec.has_thresholds and not (job.secrets.rules and is_regrouped)
+    return Result(report, output, stands_alone, attempt.records, attempt.only_part)

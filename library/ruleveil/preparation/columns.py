@@ -1,11 +1,13 @@
 """What a job does with the file's other columns: which it releases, and which limit where a line may go."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints, numbered
+from ruleveil._utils.tallies import Tally
 from ruleveil.core.column_values import split_period, underlying
 from ruleveil.core.file_rows import Column, FileRows
 from ruleveil.core.names import check_columns
@@ -33,9 +35,14 @@ class JobColumns:
     """How a recipient can leave out the returns. Empty if no released column shows any."""
     rows: FileRows
     """With every column that a view reads, and with the classes that the columns give."""
+    group_names: list[tuple[str, ...]]
+    """For each of the classes' totals groups, its values."""
 
 
-def prepare_columns(dataset: Dataset, spec: HidingSpec, release: int) -> JobColumns:
+def prepare_columns(
+    dataset: Dataset, spec: HidingSpec, release: int, totals_by: list[str] | None = None
+) -> JobColumns:
+    """`totals_by` is what the other parts of the file have chosen, if the spec gives none."""
     summary, key = dataset.summary, dataset.summary.reading.transaction
     only_there = set(dataset.catalogue.columns if dataset.catalogue else ()).difference(summary.columns)
     catalogued = [view.item for view in spec.views if view.item and view.item in only_there]
@@ -49,11 +56,11 @@ def prepare_columns(dataset: Dataset, spec: HidingSpec, release: int) -> JobColu
     roles = find_roles(dataset)
     sales_test = dict([(name, test) for name, test in roles.sales_tests.items() if name in (*kept, *key)][:1])
     rows = dataset.rows(underlying([*released, *view_columns, *sales_test], summary.columns))
-    totals_by = spec.totals_by
+    totals_by = spec.totals_by if totals_by is None else totals_by
     if totals_by is None:
         date = date_column(rows, released) if spec.unlinks else None
         totals_by = [f"{date}:month"] if date else []
-    classes = _classes(dataset, totals_by, roles, customer_column(released), release)
+    classes, group_names = _classes(dataset, totals_by, roles, customer_column(released), release)
     return JobColumns(
         kept,
         released,
@@ -62,18 +69,27 @@ def prepare_columns(dataset: Dataset, spec: HidingSpec, release: int) -> JobColu
         roles,
         sales_test,
         FileRows(rows.transactions, rows.cells, rows.columns, classes),
+        group_names,
     )
 
 
-def name_groups(dataset: Dataset, totals_by: Sequence[str], chosen: Bools) -> list[str]:
-    """The `totals_by` values of these transactions, commonest first."""
-    rows = dataset.rows(underlying(totals_by, dataset.summary.columns))
+def rows_in_need(rows: FileRows, items: Sequence[str], release: int) -> tuple[Bools, Bools]:
+    """The transactions that hold any of the items, and those of them that are new and cramped."""
+    data, classes = rows.transactions, rows.classes
+    ids = [data.ids[name] for name in items if name in data.ids]
+    holding = np.bincount(data.cell_rows[np.isin(data.items, ids)], minlength=len(data)) > 0
+    return holding, holding & classes.cramped & (classes.release == release)
+
+
+def group_sizes(rows: FileRows, totals_by: Sequence[str], chosen: Bools) -> Counter[str]:
+    """The lines that these transactions have in each `totals_by` group."""
     entries, columns = np.flatnonzero(chosen[rows.entry_rows]), [rows.column(name) for name in totals_by]
-    _, firsts, counts = np.unique(
-        numbered(*(column.codes[entries] for column in columns)), return_index=True, return_counts=True
+    tally = Tally.of([column.codes[entries] for column in columns], [None])
+    names = (
+        " / ".join(column.values[code] for column, code in zip(columns, codes, strict=True))
+        for codes in tally.keys.T.tolist()
     )
-    commonest = entries[firsts[np.argsort(-counts, kind="stable")]].tolist()
-    return [" / ".join(column.values[column.codes[entry]] for column in columns) for entry in commonest]
+    return Counter(dict(zip(names, tally.sums[0].astype(int).tolist(), strict=True)))
 
 
 def _kept_columns(dataset: Dataset, spec: HidingSpec, view_columns: Sequence[str]) -> list[str]:
@@ -96,12 +112,19 @@ def _kept_columns(dataset: Dataset, spec: HidingSpec, view_columns: Sequence[str
 
 def _classes(
     dataset: Dataset, totals_by: Sequence[str], roles: Roles, customer: str | None, release: int
-) -> RowClasses:
+) -> tuple[RowClasses, list[tuple[str, ...]]]:
     count = len(dataset.transactions)
     rows = dataset.rows(underlying([*totals_by, *filter(None, [customer])], dataset.summary.columns))
     # A column that a line takes along keeps its totals wherever the line goes.
     columns = [column for name in totals_by if not (column := rows.column(name)).per_line]
-    groups = numbered(np.zeros(count, np.int64), *(_value_by_row(column, rows) for column in columns))
+    values = [_value_by_row(column, rows) for column in columns]
+    groups = numbered(np.zeros(count, np.int64), *values)
+    examples = np.unique(groups, return_index=True)[1]
+    texts = (
+        np.array(["", *column.values, ""], object)[np.minimum(each[examples], len(column.values) + 1)]
+        for column, each in zip(columns, values, strict=True)
+    )
+    names = list(zip(*texts, strict=True)) or [()]
     kinds = np.zeros(count, np.int32)
     if roles.sales_tests:
         returned = roles.returned
@@ -112,7 +135,7 @@ def _classes(
     if customer:
         kinds[rows.entry_rows[rows.columns[customer].filled]] |= 8
     cramped = (np.bincount(groups) < ROOM)[groups] & (groups.max() > 0)
-    return RowClasses(np.full(count, release, np.int32), groups.astype(np.int32), kinds, cramped)
+    return RowClasses(np.full(count, release, np.int32), groups.astype(np.int32), kinds, cramped), names
 
 
 def _value_by_row(column: Column, rows: FileRows) -> Ints:

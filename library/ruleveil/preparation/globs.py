@@ -11,8 +11,9 @@ from ruleveil._utils.arrays import Bools, distinct
 from ruleveil.core.file_rows import Column
 from ruleveil.core.names import check_columns, check_items, folded, glob_matches, nearest
 from ruleveil.errors import InvalidSpec, UnknownItem
-from ruleveil.formats import Dataset, ProductCatalogue
+from ruleveil.formats import ProductCatalogue
 from ruleveil.formats.frame import listed
+from ruleveil.preparation.described import Described
 from ruleveil.releases import Background
 
 Selector = str | Mapping[str, str]
@@ -29,7 +30,7 @@ class ItemFinder:
     has nothing that it could be a typo for.
     """
 
-    def __init__(self, dataset: Dataset, background: Background) -> None:
+    def __init__(self, dataset: Described, background: Background) -> None:
         self._dataset, self._background = dataset, background
         self._labels = dataset.transactions.labels
         self.unconfirmed: list[str] = []
@@ -99,11 +100,14 @@ class ItemFinder:
         return UnknownItem(f"the pattern {glob!r} matches no item{hint}. {self._dataset.how_it_was_read()}")
 
 
-def fitting_catalogue(dataset: Dataset) -> ProductCatalogue:
+def fitting_catalogue(dataset: Described) -> ProductCatalogue:
     """With other codes than the file's, a selector would find nothing, and nothing would be hidden."""
     catalogue, data = dataset.catalogue, dataset.transactions
     assert catalogue
-    if data.item_counts[[*map(catalogue.has, data.labels)]].sum() < _LEAST_CATALOGUED * len(data.items):
+    if (
+        data.item_counts[[*map(catalogue.has, data.labels)]].sum()
+        < _LEAST_CATALOGUED * data.item_counts.sum()
+    ):
         unknown = [label for label in data.labels if not catalogue.has(label)]
         raise InvalidSpec(
             f"the catalogue lacks most of the file's items, such as {listed(unknown[:3])}. Its "

@@ -14,7 +14,13 @@ def job_input(data: Dataset | Source, catalogue: Catalogue, rows: Conditions) ->
     dataset = as_dataset(data)
     if catalogue is not None:
         dataset = copy(dataset)
-        dataset.catalogue = (
-            catalogue if isinstance(catalogue, ProductCatalogue) else read_catalogue(catalogue)
-        )
+        dataset.catalogue = as_catalogue(catalogue)
     return only_rows(dataset, as_tests(rows))
+
+
+def as_catalogue(catalogue: Catalogue) -> ProductCatalogue | None:
+    return (
+        catalogue
+        if catalogue is None or isinstance(catalogue, ProductCatalogue)
+        else read_catalogue(catalogue)
+    )

@@ -6,9 +6,6 @@ from dataclasses import replace
 from fractions import Fraction
 from statistics import NormalDist
 
-import numpy as np
-
-from ruleveil._utils.arrays import Bools
 from ruleveil.core.column_values import underlying
 from ruleveil.core.conditions import (
     LINK_BOUND,
@@ -18,14 +15,13 @@ from ruleveil.core.conditions import (
     UnlinkedRange,
     UnlinkedRule,
 )
-from ruleveil.core.file_rows import FileRows
+from ruleveil.core.parts import Parts
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import exact
 from ruleveil.preparation.globs import fitting_catalogue
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.secrets import strongest_partners
 from ruleveil.schemas.views import ViewSpec
-from ruleveil.views.candidates import candidate_views
 from ruleveil.views.definition import View, declared_views
 from ruleveil.views.requirements import BEYOND_CHANCE, Requirement, Requirements, Scope
 
@@ -37,15 +33,11 @@ class RequirementsBuilder:
     """
 
     def __init__(self, job: PreparedJob, *, auditing: bool = False) -> None:
-        self._job, columns = job, job.columns
-        self._earlier = job.history.absent if job.history and job.history.absent.transactions.n else None
+        self._job, self._candidates = job, job.survey.candidates
         self._is_too_late = job.background.is_assumed and bool(job.late_secrets)
-        self._candidates = candidate_views(
-            job.rows, columns.released, job.spec.views, columns.sales_test, columns.roles.measures
-        )
-        items = {*job.data.labels, *(self._earlier.transactions.labels if self._earlier else ())}
+        items = {*job.data.labels, *job.overlap.absent_items}
         self._catalogued = {
-            name: fitting_catalogue(job.dataset).values(name, items) for name in columns.catalogued
+            name: fitting_catalogue(job.dataset).values(name, items) for name in job.survey.catalogued
         }
         self._is_audit = auditing
         self._total_slices = self._slices_by_totals() if job.spec.unlinks else []
@@ -72,25 +64,19 @@ class RequirementsBuilder:
                 found[scope, view] += conditions
         for place, condition in self._ranges(views) if self._is_audit else ():
             found[place].append(condition)
-        measures = (
-            name
-            for name in job.columns.kept
-            if name in job.columns.roles.measures and job.rows.columns[name].per_line
-        )
         return Requirements(
             each=tuple(self._requirement(*place, conditions) for place, conditions in found.items()),
             release=job.release,
-            earlier=self._earlier,
             products=frozenset(job.secrets.products),
             by_size=not job.has_one_length,
-            may_blame_earlier=(not len(job.late_lines) or job.settles_late_lines) and not self._is_too_late,
-            new_columns=job.history.new_columns(job.rows) if job.history else frozenset(),
-            original=job.rows,
-            totalled=[*self._released_totals, *measures],
+            may_blame_earlier=not (job.overlap.unsettled_lines or self._is_too_late),
+            new_columns=job.overlap.new_columns,
+            totalled=[*self._released_totals, *job.survey.line_measures],
         )
 
     def _declared_views(self, rules: Sequence[SensitiveRule]) -> list[View]:
-        return declared_views(self._job.rows, self._job.spec.views, rules, self._catalogued)
+        job = self._job
+        return declared_views(job.spec.views, job.survey.declared, self._catalogued, job.data.labels, rules)
 
     def _requirement(self, scope: Scope, view: View, conditions: Sequence[HidingCondition]) -> Requirement:
         job = self._job
@@ -139,11 +125,11 @@ class RequirementsBuilder:
         return list(dict.fromkeys([Scope(since=job.release), self._since(since)]))
 
     def _since(self, release: int) -> Scope:
-        return Scope(self._earlier is not None and release < self._job.release, release)
+        return Scope(bool(self._job.overlap.absent_items) and release < self._job.release, release)
 
     @property
     def _released_totals(self) -> list[str]:
-        columns, names = self._job.columns, self._job.dataset.summary.columns
+        columns, names = self._job.survey, self._job.dataset.summary.columns
         return [name for name in columns.totals_by if underlying([name], names)[0] in columns.released]
 
     def _slices_by_totals(self) -> list[View]:
@@ -157,31 +143,26 @@ class RequirementsBuilder:
         job = self._job
         by_scope = defaultdict(list)
         for name, since in job.secrets.products.items():
-            if name in job.data.ids:
+            if job.data.count_named([name]):
                 for scope in self._scopes(since):
                     by_scope[scope].append(name)
-        found = {}
-        for scope, names in by_scope.items():
-            original = job.rows
-            if scope.with_earlier and job.history:  # The ledger has no columns for lines that were withheld.
-                own = FileRows(job.data, known_classes=job.rows.classes)
-                original = own.followed_by(job.history.absent_originals)
-            found[scope] = self._with_partners(names, original, scope.includes(original))
-        return found
+        return {
+            scope: self._with_partners(
+                names, job.with_earlier_originals() if scope.with_earlier else job.original, scope
+            )
+            for scope, names in by_scope.items()
+        }
 
     def _audited_products(self) -> dict[Scope, list[UnlinkedProduct]]:
-        job, scope = self._job, Scope(odd_rows=True)
-        products = self._with_partners(list(job.secrets.products), job.rows, ~scope.includes(job.rows))
+        job = self._job
+        products = self._with_partners(list(job.secrets.products), job.original, Scope(half=0))
         # Nobody has drawn again where chance was unkind, so the bound allows for the number of tests.
         tests = len(products) * (1 + len(job.spec.views) + 2 * len([*self._candidates, *self._total_slices]))
         bound = -NormalDist().inv_cdf(NormalDist().cdf(-LINK_BOUND) / tests)
-        return {scope: [replace(product, bound=bound, two_sided=False) for product in products]}
+        return {Scope(half=1): [replace(product, bound=bound, two_sided=False) for product in products]}
 
-    def _with_partners(
-        self, names: Sequence[str], original: FileRows, chosen: Bools
-    ) -> list[UnlinkedProduct]:
-        job = self._job
-        views = [*self._declared_views(()), *self._candidates] if original.columns else []
-        rows = original if chosen.all() else original.take(np.flatnonzero(chosen))
-        partners = strongest_partners(rows, views, names, by_size=not job.has_one_length)
+    def _with_partners(self, names: Sequence[str], original: Parts, scope: Scope) -> list[UnlinkedProduct]:
+        views = [] if scope.with_earlier else [*self._declared_views(()), *self._candidates]
+        rows = original.transformed(scope.rows) if scope.since or scope.half is not None else original
+        partners = strongest_partners(rows, views, names, by_size=not self._job.has_one_length)
         return [UnlinkedProduct(name, partners[name]) for name in names]

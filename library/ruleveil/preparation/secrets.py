@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from ruleveil._utils.arrays import numbered
+from ruleveil._utils.arrays import Ints, numbered
 from ruleveil.core.file_rows import FileRows
+from ruleveil.core.parts import Part, Parts, settled
 from ruleveil.core.sensitive_rule import SensitiveRule
-from ruleveil.core.transactions import Transactions
-from ruleveil.mining.links import Partners
+from ruleveil.preparation.analyst import Analyst, Frame, survey_classes
 from ruleveil.preparation.selection import Selection
 from ruleveil.releases import Ledger
 from ruleveil.views.definition import View
@@ -19,6 +20,7 @@ from ruleveil.views.requirements import Requirement, Scope
 TELLING_LINK = 2
 """A weaker partner may be chance, and would only dilute the test."""
 _FEWER_GROUPS = 0.8
+_AT_ONCE = 200
 _FEWEST_SALES = 3
 """No ranking counts fewer meetings than this."""
 
@@ -53,22 +55,39 @@ def find_secrets(selection: Selection, earlier: Ledger | None, release: int, *, 
 
 
 def strongest_partners(
-    original: FileRows, views: Sequence[View], products: Sequence[str], *, by_size: bool
+    original: Parts, views: Sequence[View], products: Sequence[str], *, by_size: bool
 ) -> dict[str, tuple[str, ...]]:
     """For each product, its ten best partners by transaction, and in each view that joins many of those."""
-    data, classes = original.transactions, original.classes
-    rankers = [Partners(data, numbered(classes.strata, classes.kind), by_size=by_size)]
+    files = [(original, by_size)]
     for view in views:
         if view.spec and view.is_grouped and view.spec.columns == view.spec.group_by and not view.names:
-            [projected] = project(original, data, Requirement("", view, Scope(), ()))
-            if projected.n_groups <= _FEWER_GROUPS * len(projected.row_groups[0]):
-                grouped: Transactions = projected.transactions()
-                rankers.append(Partners(grouped, np.zeros(len(grouped), np.int64)))
-    return {
-        name: data.names(
-            sorted({item for ranker in rankers for item in ranker.of((data.ids[name],)).best(TELLING_LINK)})
-        )
-        if data.count_named([name]) >= _FEWEST_SALES
-        else ()
-        for name in products
-    }
+            groups, rows = original.total(_groups_and_rows, view).tolist()
+            if groups <= _FEWER_GROUPS * rows:
+                files.append((original.transformed(partial(_grouped, view)), True))
+    found: dict[str, set[int]] = {name: set() for name in products}
+    sold = [name for name in products if original.count_named([name]) >= _FEWEST_SALES]
+    for file, sized in files:
+        analyst = Analyst(file, Frame.of(file.total(survey_classes), 0, frozenset(), by_size=sized))
+        for start in range(0, len(sold), _AT_ONCE):
+            names = sold[start : start + _AT_ONCE]
+            for name, partners in zip(names, settled(partial(_best, analyst, names), file), strict=True):
+                found[name].update(partners)
+    return {name: original.names(sorted(partners)) for name, partners in found.items()}
+
+
+def _best(analyst: Analyst, products: Sequence[str]) -> list[list[int]]:
+    return [analyst.ranking((analyst.parts.ids[name],)).best(TELLING_LINK) for name in products]
+
+
+def _groups_and_rows(part: Part, view: View) -> Ints:
+    assert view.spec
+    rows = part.rows
+    included = view.includes(rows)
+    groups = numbered(*(rows.column(name).codes[included] for name in view.spec.group_by))
+    return np.array([groups.max(initial=-1) + 1, np.count_nonzero(np.bincount(rows.entry_rows[included]))])
+
+
+def _grouped(view: View, rows: FileRows) -> FileRows:
+    """In a file in parts, a group that crosses parts counts as several. It is still a guide to partners."""
+    [projected] = project(rows, rows.transactions, Requirement("", view, Scope(), ()))
+    return FileRows(projected.transactions())

@@ -10,13 +10,13 @@ import numpy as np
 
 from ruleveil._utils.arrays import Bools
 from ruleveil.core.names import spellings
+from ruleveil.core.parts import Counted, settled
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import Thresholds
-from ruleveil.core.transactions import Transactions
 from ruleveil.errors import BudgetExceeded, LimitExceeded, UnknownItem, UnknownRule
-from ruleveil.formats import Dataset
 from ruleveil.mining import MinedData, RuleIndex, Rules
 from ruleveil.mining.cohesion import cohesive_rules
+from ruleveil.preparation.described import Described
 from ruleveil.preparation.findable import check_stand_alone
 from ruleveil.preparation.globs import ItemFinder, Selector
 from ruleveil.releases import Background
@@ -91,7 +91,7 @@ class Selection:
     def products(self) -> list[str]:
         return sorted(self.marked_products.union(*(pattern.products for pattern in self.patterns)))
 
-    def descriptions(self, dataset: Dataset, items: Iterable[str]) -> dict[str, str]:
+    def descriptions(self, dataset: Described, items: Iterable[str]) -> dict[str, str]:
         """The items' names in the catalogue or, failing that, their usual text in the label column."""
         wanted, label = sorted(set(items)), self.label_column
         texts = (
@@ -113,7 +113,7 @@ class Selection:
 
 
 def select(
-    dataset: Dataset,
+    dataset: Described,
     marks: Sequence[Sensitive],
     mined: MinedData,
     lowered: Thresholds | None,
@@ -150,9 +150,10 @@ def select(
     with suppress(*((BudgetExceeded, LimitExceeded) if only_products else ())):
         matches = pattern_matches(patterns, mined, lowered) if lowered else ()
     rules = _limited([*named, *matches])
+    twins, named_twins = settled(lambda: [[*_respelled(each, data)] for each in (rules, named)], data)
     return Selection(
-        rules=_limited([*rules, *_respelled(rules, data)]),
-        named=_limited([*named, *_respelled(named, data)]),
+        rules=_limited([*rules, *twins]),
+        named=_limited([*named, *named_twins]),
         patterns=patterns,
         marked_products=frozenset().union(*products),
         label_column=next(filter(None, map(_label_column, marks)), None),
@@ -206,7 +207,7 @@ def _named(marks: Sequence[Sensitive], mined: MinedData) -> Iterator[SensitiveRu
                 yield from _as_sensitive(cohesive_rules(visible, **dict(mark.cohesion)))
 
 
-def _respelled(rules: Sequence[SensitiveRule], data: Transactions) -> Iterator[SensitiveRule]:
+def _respelled(rules: Sequence[SensitiveRule], data: Counted) -> Iterator[SensitiveRule]:
     """`Tea => jam` gives away `tea => jam`. Spellings that never occur together give away nothing."""
     twins = spellings(data.labels)
     for rule in rules:

@@ -38,7 +38,9 @@ class History:
         found = Edits.between(
             data.take(rows), self.ledger.sent.transactions.take(self.match[rows]).relabelled(data.labels)
         )
-        was_edited = np.array([label in self.ledger.erased_items for label in data.labels])
+        was_edited = np.array([label in self.ledger.erased_items for label in data.labels]) & (
+            data.item_counts > 0
+        )
         found_removed, found_added = (
             np.column_stack([rows[cells[:, 0]], cells[:, 1]])[was_edited[cells[:, 1]]]
             for cells in (found.removed, found.added)
@@ -98,12 +100,6 @@ class History:
     def absent(self) -> FileRows:
         return self.ledger.sent.take(self.absent_rows)
 
-    @property
-    def absent_originals(self) -> FileRows:
-        """Less those whose edits have been erased."""
-        rows = self.absent_rows[~self.ledger.erased[self.absent_rows]]
-        return FileRows(self.ledger.original.take(rows), known_classes=self.ledger.sent.classes.take(rows))
-
     @cached_property
     def rows_now(self) -> Ints:
         """By row of the ledger, and for -1: its row in this file, or -1."""
@@ -114,7 +110,10 @@ class History:
 
     @cached_property
     def items_now(self) -> Ints:
-        return np.array([self.data.ids.get(label, -1) for label in self.ledger.sent.transactions.labels])
+        """By item of the ledger: its id in this file, or -1 if no row of the file holds it."""
+        data = self.data
+        items = np.array([data.ids.get(label, -1) for label in self.ledger.sent.transactions.labels])
+        return np.where(data.item_counts[items] > 0, items, -1)
 
     def carried(self, pairs: Ints) -> Ints:
         """The ledger's (row, item) pairs in this file's numbering, less those that it has no place for."""

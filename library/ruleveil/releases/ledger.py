@@ -79,6 +79,11 @@ class Ledger:
         data = self.sent.transactions
         return frozenset(data.names(np.flatnonzero(data.item_counts).tolist()))
 
+    def originals(self, rows: Ints) -> FileRows:
+        """These rows before they were edited, less those whose edits have been erased."""
+        rows = rows[~self.erased[rows]]
+        return FileRows(self.original.take(rows), known_classes=self.sent.classes.take(rows))
+
     def knows(self, name: str) -> bool:
         """Whether an earlier file had this item, even if it was withheld whole."""
         return name in self.sent.transactions.ids or veiled(name) in self.erased_items
@@ -102,7 +107,7 @@ class Ledger:
         for cells in (removed, added):
             cells[:, 1] = np.searchsorted(used, cells[:, 1])
         moves = Moves(sources, destinations, np.searchsorted(used, moves.items), moves.places).take(kept)
-        columns = {name: _without_unused_values(column) for name, column in self.sent.columns.items()}
+        columns = {name: without_unused_values(column) for name, column in self.sent.columns.items()}
         gone = set(data.labels).difference(labels)
         return replace(
             self,
@@ -148,7 +153,7 @@ class Ledger:
         )
 
 
-def _without_unused_values(column: Column) -> Column:
+def without_unused_values(column: Column) -> Column:
     used = np.bincount(column.codes, minlength=len(column.values)) > 0
     values = [column.values[code] for code in np.flatnonzero(used).tolist()]
     return replace(column, codes=(np.cumsum(used, dtype=np.int32) - 1)[column.codes], values=values)

@@ -2,8 +2,13 @@
 
 import json
 import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from io import BytesIO
+from itertools import chain, islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -14,12 +19,15 @@ from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.errors import InvalidSpec
+from ruleveil.releases.background import StoredLedger
 from ruleveil.releases.ledger import Ledger
 from ruleveil.releases.matching import contents, with_rank
+from ruleveil.releases.merging import merged
 
 _FORMAT = 2
 """Format 1 has only what was sent, its removed and added cells, the keys and the sensitive rules."""
 
+_MEMBER = ".ledger"
 _MOVE_ARRAYS = ("sources", "destinations", "items", "places")
 
 
@@ -29,13 +37,43 @@ def save_ledger(ledger: Ledger, path: str | Path) -> None:
         write_ledger(ledger, file)
 
 
+def save_ledgers(ledgers: Iterable[Ledger], path: Path) -> None:
+    """Those of a release in parts become the members of a zip archive."""
+    first, *second = islice(ledgers := iter(ledgers), 2)
+    if not second:
+        return save_ledger(first, path)
+    path.touch(0o600)
+    with zipfile.ZipFile(path, "w") as archive:
+        for number, ledger in enumerate(chain([first], second, ledgers)):
+            write_ledger(ledger, file := BytesIO())
+            archive.writestr(zipfile.ZipInfo(f"{number}{_MEMBER}"), file.getvalue())
+    return None
+
+
+def stored_ledgers(path: Path) -> list[StoredLedger]:
+    def load(member: str | None) -> Ledger:
+        with _found(path), zipfile.ZipFile(path) as archive, path.open("rb") as file:
+            return read_ledger(BytesIO(archive.read(member)) if member else file)
+
+    with _found(path), zipfile.ZipFile(path) as archive:
+        sizes = {
+            each.filename: each.file_size for each in archive.infolist() if each.filename.endswith(_MEMBER)
+        }
+    members: dict[Any, int] = sizes or {None: path.stat().st_size}
+    return [StoredLedger(size, partial(load, member)) for member, size in members.items()]
+
+
 def load_ledger(path: str | Path) -> Ledger:
+    return merged([ledger.load() for ledger in stored_ledgers(Path(path))])
+
+
+@contextmanager
+def _found(path: Path) -> Iterator[None]:
     try:
-        with Path(path).open("rb") as file:
-            return read_ledger(file)
+        yield
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         raise InvalidSpec(
-            f"based_on needs the ledger that lies beside the earlier report, and {Path(path).name} "
+            f"based_on needs the ledger that lies beside the earlier report, and {path.name} "
             "is missing or damaged"
         ) from None
 

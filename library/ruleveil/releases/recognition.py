@@ -64,11 +64,15 @@ def _check_item_names(old: Transactions, data: Transactions, match: Ints) -> Non
     rows = np.flatnonzero(match >= 0)
     is_known = np.array([label in old.ids for label in data.labels], np.bool_)
     known = is_known[data.items[data.cells_of(rows)]]
-    if len(rows) < _TELLING_SIZES or 2 * known.sum() >= len(known):
-        return
-    sizes = np.array([data.lengths[rows], old.lengths[match[rows]]])
-    if np.ptp(sizes, axis=1).all() and np.corrcoef(sizes)[0, 1] > _LIKE_SIZES:
+    if 2 * known.sum() < len(known) and have_like_sizes(data.lengths[rows], old.lengths[match[rows]]):
         raise ItemsRenamed(len(rows))
+
+
+def have_like_sizes(first: Ints, second: Ints) -> bool:
+    """Whether the transactions of these sizes, pair by pair, must be the same ones."""
+    sizes = np.array([first, second])
+    varies = len(first) >= _TELLING_SIZES and np.ptp(sizes, axis=1).all()
+    return bool(varies and np.corrcoef(sizes)[0, 1] > _LIKE_SIZES)
 
 
 def _by_keys(data: Transactions, old: Transactions, keys: Ints, old_keys: Ints) -> Recognition:

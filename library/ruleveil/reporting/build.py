@@ -3,22 +3,23 @@
 from pathlib import Path
 
 from ruleveil._utils.atomic_files import sha256
-from ruleveil.core.parts import OnePart
+from ruleveil.core.parts import settled
 from ruleveil.core.progress import Stopwatch
+from ruleveil.edits import Edits
 from ruleveil.hiding.driver import Driver
-from ruleveil.hiding.rounds import EditedData
 from ruleveil.mining.nearby_rules import prefetch_nearby
 from ruleveil.preparation.job import PreparedJob
+from ruleveil.reporting.attempt import Attempt
 from ruleveil.reporting.exposure import describe_exposure
 from ruleveil.reporting.headline import release_headline
 from ruleveil.reporting.notes import already_shown, cautions
-from ruleveil.reporting.pooling import describe_pooling, pooling_note
+from ruleveil.reporting.pooling import pooling_note
 from ruleveil.reporting.sales import sales_cost
-from ruleveil.reporting.side_effects import Cost, EditCounts, SideEffects, countable_rules
+from ruleveil.reporting.side_effects import Cost, SideEffects, countable_rules
 from ruleveil.schemas.links import LinkResult
-from ruleveil.schemas.report import CostThresholds, Measures, Report, SensitiveResult
+from ruleveil.schemas.report import CostThresholds, Measures, Metrics, Report, RuleChange, SensitiveResult
 from ruleveil.schemas.spec import Secrecy
-from ruleveil.verification.verdict import RuleVerdict, Verdict
+from ruleveil.verification.verdict import RuleVerdict
 
 _ONLY_SHORT_RULES = (
     "There are too many rules at these thresholds to count them all, so the counts of lost and ghost rules "
@@ -27,27 +28,42 @@ _ONLY_SHORT_RULES = (
 
 
 def build_report(
-    job: PreparedJob, driver: Driver, edited: EditedData, output: Path, verdict: Verdict, stopwatch: Stopwatch
+    job: PreparedJob, driver: Driver, attempt: Attempt, output: Path, stopwatch: Stopwatch
 ) -> Report:
-    spec, promised = job.spec, job.spec.has_thresholds
+    spec, promised, original, copy = job.spec, job.spec.has_thresholds, job.original, attempt.copy
+    hidden, verdict, sums = attempt.hidden, attempt.verdict, attempt.sums
     with stopwatch.stage("measuring"):
         if promised:
-            prefetch_nearby(edited.mined, edited.rules, like=job.mined)
-        counted = countable_rules(job.mined, edited.mined, edited.edits.unknown)
-        before, after, max_length = counted or (None, None, None)
-        doomed = [*edited.rules, *job.unlinked_itemsets()]
+            prefetch_nearby(hidden.mined, hidden.rules, like=job.mined)
+        unknown = (attempt.only_part.edits if attempt.only_part else Edits()).unknown
+        before, after, max_length = countable_rules(job.mined, hidden.mined, unknown) or (None, None, None)
+        doomed = [*hidden.rules, *job.unlinked_itemsets()]
         effects = SideEffects.between(before, after.rules, doomed) if before and after else None
-        released = OnePart(edited.rows)
-        cost = Cost(OnePart(job.rows), released, EditCounts.of(edited.edits, job.data), effects)
-        lost, ghosts, sales = cost.lost_rules(), cost.ghost_rules(), sales_cost(job, edited.edits)
+        cost, surviving = (
+            Cost(original, copy, sums.counts, effects),
+            sum(each.visible for each in verdict.rules if promised),
+        )
+
+        settled(lambda: [each.rule.counts(job.data) for each in verdict.rules], original)
+
+        def measure() -> tuple[list[SensitiveResult], Metrics, list[RuleChange], list[RuleChange]]:
+            newly_hidden = sum(job.was_visible(each.rule) and not each.visible for each in verdict.rules)
+            metrics = cost.metrics(hidden.rules, surviving, newly_hidden, job.thresholds)
+            return (
+                [_result(job, each) for each in verdict.rules],
+                metrics,
+                cost.lost_rules(),
+                cost.ghost_rules(),
+            )
+
+        results, metrics, lost, ghosts = settled(measure, original, copy)
+        sales = sales_cost(sums.sales, original.labels, job.survey.totals_by)
     with stopwatch.stage("auditing"):
-        audit = describe_exposure(job, verdict, edited.mined, None if max_length else after, released)
-        pooling = list(describe_pooling(job, edited.data))
-    surviving = sum(judged.visible for judged in verdict.rules if promised)
-    newly_hidden = sum(job.was_visible(judged.rule) and not judged.visible for judged in verdict.rules)
+        audit = describe_exposure(job, verdict, hidden.mined, None if max_length else after, copy)
+    pooling = [pool.described(recipient) for recipient, pool in sums.pooling.items()]
     changed = cost.changed_items()
     named = [
-        *(item for rule in edited.rules for item in rule.items),
+        *(item for rule in hidden.rules for item in rule.items),
         *(item for link in audit.links for item in _named_in(link)),
         *(change.item for change in changed),
         *(product.item for product in sales.products),
@@ -60,6 +76,8 @@ def build_report(
         "hider": driver.hider.id,
         "options": driver.options.model_dump(mode="json"),
     }
+    if job.background.based_on:
+        as_run["based_on"] = job.background.based_on
     return Report(
         headline=release_headline(audit.headline, passed=verdict.passed, unlinks=spec.unlinks),
         secrecy=secrecy,
@@ -68,8 +86,8 @@ def build_report(
         output_sha256=sha256(output) if verdict.passed else None,
         spec=spec.model_dump(mode="json", exclude_none=True) | as_run,
         transactions_before=job.data.n,
-        transactions_after=edited.data.n,
-        sensitive=[_result(job, judged) for judged in verdict.rules],
+        transactions_after=copy.n,
+        sensitive=results,
         sales=sales,
         cost_thresholds=CostThresholds(
             min_support=float(job.thresholds.least(job.data.n) / job.data.n),
@@ -78,22 +96,22 @@ def build_report(
             max_length=max_length,
         ),
         counts=cost.counts(surviving),
-        metrics=cost.metrics(edited.rules, surviving, newly_hidden, job.thresholds),
+        metrics=metrics,
         lost_rules=lost,
         ghost_rules=ghosts,
         changed_items=changed,
         descriptions=job.selection.descriptions(job.dataset, named),
         audit=audit,
         pooling=pooling,
-        columns_left_out=[name for name in job.dataset.summary.other_columns if name not in job.columns.kept],
+        columns_left_out=[name for name in job.dataset.summary.other_columns if name not in job.survey.kept],
         notes=[
-            *edited.notes,
+            *hidden.notes,
             *already_shown(verdict),
             *map(pooling_note, pooling),
             *([_ONLY_SHORT_RULES.format(max_length)] if max_length else []),
-            *cautions(job, verdict, counted=effects is not None, edited=bool(len(edited.edits))),
+            *cautions(job, verdict, sums.stale_totals, counted=effects is not None),
         ],
-        hider_details=edited.details,
+        hider_details=hidden.details,
         timings=stopwatch.seconds,
     )
 

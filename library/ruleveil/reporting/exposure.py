@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ruleveil.core.parts import OnePart, Parts
+from ruleveil.core.parts import Parts
 from ruleveil.core.thresholds import Thresholds
 from ruleveil.mining import MinedData, RuleIndex
 from ruleveil.mining.nearby_rules import NearbyRules
@@ -26,7 +26,7 @@ def describe_exposure(
     thresholds = job.thresholds if job.spec.has_thresholds else None
     depths = [_depth(judged, thresholds) for judged in verdict.rules if thresholds and judged.counts.count]
     nearby = NearbyRules(mined, visible.rules, max(depths)) if visible and depths else None
-    own = OnePart(job.rows)
+    own = job.original
     links = LinkReporter(job, own if released else None, released or own, verdict).results()
     return Audit(
         passed=verdict.passed,
@@ -84,9 +84,9 @@ def _not_checked(job: PreparedJob, verdict: Verdict, *, counted: bool) -> Iterat
         yield "Links in views. Under secrecy `thresholds` they are measured only in the file as it is mined."
     if not counted:
         yield "More specific rules and the rules at lower thresholds: there were too many to mine."
-    if not job.columns.released:
+    if not job.survey.released:
         return
     yield "Views that combine columns, unless declared, and slices under their `min_transactions`."
-    unviewed = (name for name in job.columns.released if name not in verdict.checked_columns)
-    if others := [name for name in unviewed if name not in job.columns.roles.measures]:
+    unviewed = (name for name in job.survey.released if name not in verdict.checked_columns)
+    if others := [name for name in unviewed if name not in job.survey.measures]:
         yield f"Views through {', '.join(others)}: no value belongs to one transaction or item."

@@ -9,9 +9,9 @@ from ruleveil.core.conditions import LINK_BOUND, UnlinkedProduct, UnlinkedRange,
 from ruleveil.core.parts import Parts, StoredParts, settled
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.mining.links import Link, Ranking
+from ruleveil.preparation.analyst import Analyst, Frame, survey_classes
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.secrets import TELLING_LINK
-from ruleveil.reporting.analyst import Analyst, Frame, survey_classes
 from ruleveil.schemas.links import LinkResult, PartnerRank, StandIn
 from ruleveil.verification.verdict import Breach, Verdict
 

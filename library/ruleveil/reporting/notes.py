@@ -8,7 +8,6 @@ import numpy as np
 from ruleveil.core.conditions import HidingCondition, RuleCondition
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.errors import ExposingColumn, NotHidden
-from ruleveil.preparation.columns import name_groups
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.schemas.marks import RuleByItems
 from ruleveil.schemas.report import Report
@@ -18,19 +17,19 @@ from ruleveil.views.requirements import Scope
 _NAMED = 3
 
 
-def cautions(job: PreparedJob, verdict: Verdict, *, counted: bool, edited: bool) -> Iterator[str]:
-    spec = job.spec
+def cautions(job: PreparedJob, verdict: Verdict, stale: Sequence[str], *, counted: bool) -> Iterator[str]:
+    spec, overlap = job.spec, job.overlap
     if not (verdict.rules or (spec.unlinks and (job.secrets.rules or job.secrets.products))):
         yield "No rule matches the spec's marks at these thresholds, so nothing was hidden."
-    if job.history:
+    if job.release:
         yield (
-            f"{job.history.frozen.sum():,} of {job.data.n:,} transactions were released before "
+            f"{overlap.sent_before:,} of {job.data.n:,} transactions were released before "
             "and are sent the same again. The rules hidden then stay hidden."
         )
-        if len(job.late_lines) and job.settles_late_lines:
+        if settled_lines := overlap.late_lines - overlap.unsettled_lines:
             fate = "were moved among them at random" if job.corrects else "cannot move, so they are withheld"
             yield (
-                f"Transactions that were sent before have since gained {len(job.late_lines):,} lines of "
+                f"Transactions that were sent before have since gained {settled_lines:,} lines of "
                 f"secret items. Those {fate}."
             )
         if late := _some(job.late_secrets):
@@ -38,13 +37,14 @@ def cautions(job: PreparedJob, verdict: Verdict, *, counted: bool, edited: bool)
     if job.unconfirmed:
         yield f"The policy names {_some(job.unconfirmed)}, which this file lacks. Check the spelling."
     if (catalogue := job.dataset.catalogue) and job.selection.label_column in catalogue.columns:
-        yield from _about_unlisted([label for label in job.data.labels if not catalogue.has(label)])
+        sold = job.data.names(np.flatnonzero(job.data.item_counts).tolist())
+        yield from _about_unlisted([name for name in sold if not catalogue.has(name)])
     yield from job.dataset.summary.notes
     if not counted:
         yield "There are too many rules at these thresholds to count the lost and ghost ones."
     if spec.has_thresholds:
         yield from _about_thresholds(job, verdict)
-    if edited and (stale := job.dataset.stale_totals(job.columns.kept)):
+    if stale:
         yield (
             f"{', '.join(stale)} looks like a total that could not be worked out again, so it may show which "
             "transactions were edited. Consider leaving it out of keep_columns."
@@ -81,9 +81,9 @@ def refusal(job: PreparedJob, verdict: Verdict, report: Report, hider_notes: Seq
     """The error for a file that did not pass."""
     breaches = [breach for breach in verdict.breaches if breach.stops_release]
     reasons = [*_lack_of_room(job, breaches), *already_shown(verdict), *hider_notes][:_NAMED]
-    if job.history and job.background.is_assumed:
+    if job.release and job.background.is_assumed:
         reasons.append(
-            f"{job.history.frozen.sum():,} of these transactions were released before, and no recipient was "
+            f"{job.overlap.sent_before:,} of these transactions were released before, and no recipient was "
             "named. If this file is for somebody else, name them in `recipient`. If it is for the same one, "
             "give `default` there. If the earlier file was never sent, withdraw it."
         )
@@ -100,12 +100,12 @@ def refusal(job: PreparedJob, verdict: Verdict, report: Report, hider_notes: Seq
 
 
 def _lack_of_room(job: PreparedJob, breaches: Sequence[Breach]) -> Iterator[str]:
-    data, totals_by = job.data, job.columns.totals_by
-    items = [data.ids[name] for breach in breaches for name in breach.condition.items if name in data.ids]
-    holding = np.bincount(data.cell_rows[np.isin(data.items, items)], minlength=len(data)) > 0
-    chosen = holding & job.rows.classes.cramped & (job.rows.classes.release == job.release)
-    if totals_by and (chosen.any() or job.spec.totals_by):
-        groups = name_groups(job.dataset, totals_by, chosen if chosen.any() else holding)
+    if not (totals_by := job.survey.totals_by):
+        return
+    groups, is_cramped = job.totals_groups(
+        sorted({name for each in breaches for name in each.condition.items})
+    )
+    if is_cramped or job.spec.totals_by:
         yield (
             f"Keeping the totals by {', '.join(totals_by)} leaves too little room to move lines, in the "
             f"groups {_some(groups)}. Give fewer or coarser columns in `totals_by`, or an empty list."

@@ -1,41 +1,78 @@
 """What two recipients would learn by putting their copies side by side."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from operator import add
 
 import numpy as np
 
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
-from ruleveil.preparation.job import PreparedJob
+from ruleveil.preparation.part import PreparedPart
 from ruleveil.schemas.report import Pooling
 
 _TELLING_SHARE = 0.25
 _LISTED = 100
 
 
-def describe_pooling(job: PreparedJob, release: Transactions) -> Iterator[Pooling]:
+@dataclass(frozen=True)
+class _Restored:
+    """By secret: the transactions in which a copy no longer shows it, and those in which the pool does."""
+
+    hidden: Counter[str]
+    back: Counter[str]
+
+    def __add__(self, other: "_Restored") -> "_Restored":
+        return _Restored(self.hidden + other.hidden, self.back + other.back)
+
+    @property
+    def share(self) -> float:
+        return self.back.total() / max(self.hidden.total(), 1)
+
+    @property
+    def learned(self) -> list[str]:
+        return [name for name, back in self.back.items() if back >= _TELLING_SHARE * self.hidden[name]][
+            :_LISTED
+        ]
+
+
+@dataclass(frozen=True)
+class PoolSums:
+    shared: int
+    differing: int
+    ours: _Restored
+    theirs: _Restored
+
+    def __add__(self, other: "PoolSums") -> "PoolSums":
+        return PoolSums(*map(add, vars(self).values(), vars(other).values()))
+
+    def described(self, recipient: str) -> Pooling:
+        return Pooling(
+            recipient=recipient,
+            shared_transactions=self.shared,
+            differing_transactions=self.differing,
+            restored=self.ours.share,
+            secrets_learned=self.ours.learned,
+            restored_for_them=self.theirs.share,
+            their_secrets_learned=self.theirs.learned,
+        )
+
+
+def pool_sums(part: PreparedPart, release: Transactions) -> Iterator[tuple[str, PoolSums]]:
     """For each other recipient that holds some of these transactions."""
-    own = [*job.rules, *job.secrets.rules], job.secrets.products
-    for name, history in job.others.items():
+    own = _itemsets([*part.rules, *part.secrets.rules], part.secrets.products)
+    for name, history in part.others.items():
         rows, ledger = np.flatnonzero(history.frozen), history.ledger
         original, ours, theirs = (
-            each.take(rows) for each in (job.data, release, history.edits.apply(job.data))
+            each.take(rows) for each in (part.data, release, history.edits.apply(part.data))
         )
         differences = Edits.between(ours, theirs)
         pooled = Edits(added=differences.added).apply(ours)
-        learned, share = _restored(_itemsets(*own), original, ours, pooled)
         their_secrets = _itemsets([*ledger.rules, *ledger.unlinked_rules], ledger.products)
-        given_away, share_given = _restored(their_secrets, original, theirs, pooled)
-        yield Pooling(
-            recipient=name,
-            shared_transactions=len(rows),
-            differing_transactions=len(differences.rows),
-            restored=share,
-            secrets_learned=learned[:_LISTED],
-            restored_for_them=share_given,
-            their_secrets_learned=given_away[:_LISTED],
-        )
+        restored = _restored(own, original, ours, pooled), _restored(their_secrets, original, theirs, pooled)
+        yield name, PoolSums(len(rows), len(differences.rows), *restored)
 
 
 def pooling_note(pooling: Pooling) -> str:
@@ -55,14 +92,13 @@ def _itemsets(rules: Iterable[SensitiveRule], products: Iterable[str]) -> dict[s
 
 def _restored(
     secrets: dict[str, tuple[str, ...]], original: Transactions, copy: Transactions, pooled: Transactions
-) -> tuple[list[str], float]:
-    """Of the transactions in which a copy no longer shows a secret, the share in which the pool does."""
-    counts = {}
+) -> _Restored:
+    found = _Restored(Counter(), Counter())
     for name, items in secrets.items():
         if original.count_named(items):
             ids = [original.ids[item] for item in items]
             hidden = np.setdiff1d(original.supporters(ids), copy.supporters(ids))
-            counts[name] = int(np.isin(hidden, pooled.supporters(ids)).sum()), len(hidden)
-    learned = [name for name, (back, hidden) in counts.items() if back and back >= _TELLING_SHARE * hidden]
-    total = sum(hidden for _, hidden in counts.values())
-    return learned, sum(back for back, _ in counts.values()) / max(total, 1)
+            found.hidden[name] = len(hidden)
+            if back := int(np.isin(hidden, pooled.supporters(ids)).sum()):
+                found.back[name] = back
+    return found

@@ -9,8 +9,11 @@ from ruleveil._utils.arrays import Ints
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.parts import OnePart, Part, Parts
 from ruleveil.core.progress import Progress, silent
+from ruleveil.core.steps import StepRunner
 from ruleveil.core.transactions import Transactions
-from ruleveil.formats import Dataset
+from ruleveil.formats import Dataset, Scan
+from ruleveil.in_parts.reading import LargeDataset
+from ruleveil.operations.describe import opened
 from ruleveil.schemas.sharing_reports import ItemsetCounts
 from ruleveil.schemas.sharing_specs import CountSpec
 
@@ -42,7 +45,17 @@ class Counter:
         return self._columns[item]
 
 
-def count_itemsets(data: Dataset | Parts, spec: CountSpec, progress: Progress = silent) -> ItemsetCounts:
+def count_itemsets(
+    data: Dataset | Parts | Scan,
+    spec: CountSpec,
+    progress: Progress = silent,
+    runner: StepRunner | None = None,
+) -> ItemsetCounts:
+    if isinstance(data, Scan):
+        with opened(data, runner, progress) as dataset:
+            return count_itemsets(
+                dataset.transactions if isinstance(dataset, LargeDataset) else dataset, spec, progress
+            )
     progress("counting", 0)
     parts = data if isinstance(data, Parts) else OnePart(FileRows(data.transactions))
     is_known = [all(name in parts.ids for name in names) for names in spec.itemsets]

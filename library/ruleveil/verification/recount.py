@@ -1,60 +1,53 @@
-"""A plain recount of named items. Sharing no code with the miner or the hiders, it shares no bug."""
+"""A plain recount of items in a part. Sharing no code with the miner or the hiders, it shares no bug."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints
 from ruleveil.core.file_rows import FileRows
-from ruleveil.core.measures import RuleCounts
+from ruleveil.core.parts import Part
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.views.definition import View
 
 
+@dataclass(frozen=True)
+class Lens:
+    """What to look at. Every part numbers the slices as here, so that the parts' counts add up."""
+
+    view: View
+    since: int
+    """Only the rows that this release, or a later one, sent first."""
+    slices: tuple[str, ...]
+    """A view that does not slice has one, named `""`."""
+    before: int | None = None
+    """Only the rows that were sent before this release."""
+
+    def includes(self, rows: FileRows) -> Bools:
+        chosen = rows.classes.release >= self.since
+        return chosen if self.before is None else chosen & (rows.classes.release < self.before)
+
+
 class Recount:
-    """A file as one view sees it. A *mention* is an item on a row, and a *basket* is a view's transaction.
+    """A *mention* is an item on a row, and a *basket* is one of the view's transactions."""
 
-    `possible` is the same file with its unknown cells taken as present.
-    """
-
-    def __init__(self, rows: FileRows, view: View, possible: "Recount | None" = None) -> None:
-        self.rows, self.view, self._possible = rows, view, possible
-        self.slice_names: Sequence[str] = [""]
-        self.mention_rows, keys, self.mention_items, names = self._mentions()
-        keys, self.mention_baskets = np.unique(keys, return_inverse=True)
+    def __init__(self, part: Part, lens: Lens) -> None:
+        self.rows, self.view, self.n_slices = part.rows, lens.view, len(lens.slices)
+        self.mention_rows, keys, self.mention_items, self._numbers = self._mentions(lens)
+        # Neighbouring mentions are mostly of one basket, so only the first of each run is sorted.
+        is_first = np.diff(keys, prepend=-1) != 0
+        keys, baskets = np.unique(keys[is_first], return_inverse=True)
+        self.mention_baskets = baskets[np.cumsum(is_first) - 1]
         self.slice_of = keys // 2**32
         """By basket."""
-        self.item_numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
-        self.mention_items = np.array([self.item_numbers[name] for name in names])[self.mention_items]
-        self._slice_starts = np.searchsorted(self.slice_of, np.arange(len(self.slice_names) + 1))
-        self.slice_sizes = np.diff(self._slice_starts)
+        self._slice_starts = np.searchsorted(self.slice_of, np.arange(self.n_slices + 1))
         self._known_holders: dict[str, Ints] = {}
-        floor = view.spec.min_transactions if view.spec and view.spec.slice_by else 1
-        self.large_slices: list[int] = np.flatnonzero(self.slice_sizes >= floor).tolist()
-        self._last: tuple[SensitiveRule, dict[str, RuleCounts[int]]] | None = None
-
-    def counts(self, rule: SensitiveRule) -> dict[str, RuleCounts[int]]:
-        """By the name of each slice that is large enough. Empty if the rule has no meaning in this view."""
-        if self._last is None or self._last[0] != rule:  # Several checks ask about one rule in turn.
-            renamed = rule.renamed(self.view.names)
-            self._last = rule, self._count(renamed) if renamed and self.large_slices else {}
-        return self._last[1]
-
-    def _count(self, rule: SensitiveRule) -> dict[str, RuleCounts[int]]:
-        source = self._possible or self
-        count, consequent = (
-            self.per_slice(self.baskets_with(side)) for side in (rule.items, rule.consequent)
-        )
-        antecedent = (
-            source.per_slice(source.baskets_with(rule.antecedent)) if rule.antecedent else self.slice_sizes
-        )
-        table = np.column_stack([count, antecedent, consequent, self.slice_sizes])
-        return {self.slice_names[k]: RuleCounts(*table[k].tolist()) for k in self.large_slices}
 
     def mentions_of(self, name: str) -> Ints:
         order, items = self._by_item
-        number = self.item_numbers.get(name, -1)
+        number = self._numbers.get(name, -1)
         return order[np.searchsorted(items, number) : np.searchsorted(items, number, "right")]
 
     def baskets_with(self, names: Sequence[str], rows: Bools | None = None) -> Ints:
@@ -72,8 +65,7 @@ class Recount:
         mentions = self.mentions_of(name)
         if rows is not None:
             mentions = mentions[rows[self.mention_rows[mentions]]]
-        baskets = np.sort(self.mention_baskets[mentions])
-        baskets = baskets[np.diff(baskets, prepend=-1) > 0]
+        baskets = without_repeats(self.mention_baskets[mentions])
         if rows is None:
             self._known_holders[name] = baskets
         return baskets
@@ -82,30 +74,86 @@ class Recount:
         """For ascending baskets, which are numbered slice by slice."""
         return np.diff(np.searchsorted(baskets, self._slice_starts))
 
+    @property
+    def slice_sizes(self) -> Ints:
+        return np.diff(self._slice_starts)
+
+    @cached_property
+    def basket_rows(self) -> tuple[Ints, Ints]:
+        """Each (basket, row) that has a mention."""
+        keys = self.mention_baskets * 2**32 + self.mention_rows
+        return np.divmod(without_repeats(keys[np.diff(keys, prepend=-1) != 0]), 2**32)
+
     @cached_property
     def _by_item(self) -> tuple[Ints, Ints]:
-        keys = np.sort(self.mention_items * 2**32 + np.arange(len(self.mention_items)))
-        return keys % 2**32, keys // 2**32
+        keys = np.sort(self.mention_items.astype(np.int64) << 32 | np.arange(len(self.mention_items)))
+        return keys & 2**32 - 1, keys >> 32
 
-    def _mentions(self) -> tuple[Ints, Ints, Ints, Sequence[str]]:
-        """Each mention's row; its basket, as slice * 2^32 + group; and its item, as a place in the names."""
+    def _mentions(self, lens: Lens) -> tuple[Ints, Ints, Ints, dict[str, int]]:
+        """Each mention's row; its basket, as slice * 2^32 + group; its item's number; and those by name."""
         rows, data, spec = self.rows, self.rows.transactions, self.view.spec
-        owners = np.repeat(np.arange(len(data.indptr) - 1), np.diff(data.indptr))
-        items: Ints = data.items
-        names: Sequence[str] = [self.view.names.get(label, label) for label in data.labels]
-        if spec is None:
-            return owners, owners, items, names
-        baskets = owners = owners[rows.cells]
-        items = items[rows.cells]
-        if spec.group_by:
-            baskets = rows.column(spec.group_by[0]).codes.astype(np.int64)
-            for name in spec.group_by[1:]:
-                baskets = np.unique(baskets * 2**32 + rows.column(name).codes, return_inverse=True)[1]
-        if spec.slice_by:
-            column = rows.column(spec.slice_by)
-            baskets, self.slice_names = baskets + column.codes.astype(np.int64) * 2**32, column.values
-        if spec.item:
-            column = rows.column(spec.item)
-            items, names = column.codes, column.values
-        included = self.view.includes(rows)
-        return owners[included], baskets[included], items[included], names
+        baskets = owners = np.repeat(np.arange(len(data.indptr) - 1), np.diff(data.indptr))
+        items, numbers = data.items, data.ids
+        if self.view.names and not (spec and spec.item):
+            items, numbers = _numbered(items, [self.view.names.get(label, label) for label in data.labels])
+        if spec:
+            baskets = owners = owners[rows.cells]
+            items = items[rows.cells]
+        included = lens.includes(rows)[owners]
+        if spec:
+            included &= self.view.includes(rows)
+            if spec.group_by:
+                baskets = rows.column(spec.group_by[0]).codes.astype(np.int64)
+                for name in spec.group_by[1:]:
+                    baskets = np.unique(baskets * 2**32 + rows.column(name).codes, return_inverse=True)[1]
+            if spec.slice_by:
+                column, places = rows.column(spec.slice_by), {name: k for k, name in enumerate(lens.slices)}
+                slices = np.array([places.get(name, -1) for name in column.values], np.int64)[column.codes]
+                baskets, included = baskets + slices * 2**32, included & (slices >= 0)
+            if spec.item:
+                column = rows.column(spec.item)
+                items, numbers = _numbered(column.codes, column.values)
+        if included.all():
+            return owners, baskets, items, numbers
+        return owners[included], baskets[included], items[included], numbers
+
+
+def without_repeats(values: Ints) -> Ints:
+    """Ascending."""
+    values = np.sort(values)
+    return values[np.diff(values, prepend=-1) > 0]
+
+
+def _numbered(codes: Ints, names: Sequence[str]) -> tuple[Ints, dict[str, int]]:
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+    return np.array([numbers[name] for name in names], np.int64)[codes], numbers
+
+
+def slice_sizes(part: Part, lens: Lens) -> Ints:
+    return part.derived(Recount, lens).slice_sizes
+
+
+def rows_in_baskets(part: Part, lens: Lens) -> int:
+    return len(part.derived(Recount, lens).basket_rows[0])
+
+
+def rows_seen(part: Part, lens: Lens) -> int:
+    """Those in its scope that are not empty, whatever its view makes of them."""
+    return int(np.count_nonzero(lens.includes(part.rows) & (np.diff(part.data.indptr) > 0)))
+
+
+def rule_counts(part: Part, lens: Lens, rule: SensitiveRule) -> Ints:
+    """For the rule's items, its antecedent and its consequent: the baskets that hold them, by slice."""
+    recount = part.derived(Recount, lens)
+    return np.array(
+        [
+            recount.per_slice(recount.baskets_with(side)) if side else recount.slice_sizes
+            for side in (rule.items, rule.antecedent, rule.consequent)
+        ]
+    )
+
+
+def counts_sent(part: Part, lens: Lens, items: tuple[str, ...], release: int) -> Ints:
+    """By slice: the baskets that hold the items through rows that were sent before this release."""
+    recount = part.derived(Recount, lens)
+    return recount.per_slice(recount.baskets_with(items, part.rows.classes.release < release))

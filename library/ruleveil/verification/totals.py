@@ -11,12 +11,12 @@ from ruleveil.views.requirements import Requirements
 _ODD = 0x5851F42D4C957F2D
 
 
-def check_totals(rows: FileRows, requirements: Requirements) -> None:
+def check_totals(original: FileRows, rows: FileRows, requirements: Requirements) -> None:
     """An item that lost and gained nothing must have the same lines, in the same `totals_by` groups.
 
     Only new rows count, since an earlier move may have its other end in a row that the file lacks.
     """
-    files = requirements.original, rows
+    files = original, rows
     was, now = (_counts(file, requirements.release) for file in files)
     whole = {name for name, count in was.items() if now.get(name) == count}
     before, after = (_lines(file, requirements, whole) for file in files)

@@ -1,21 +1,20 @@
 """The one decision on whether a file may be released."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-
-import numpy as np
+from functools import cache, partial
+from typing import Self
 
 from ruleveil.core.column_values import underlying
 from ruleveil.core.conditions import BelowThresholds, HidingCondition, RuleCondition
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.measures import RuleCounts
+from ruleveil.core.parts import OnePart, Parts, settled
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.schemas.report import ViewVerdict, Visibility
 from ruleveil.schemas.spec import MineSpec
 from ruleveil.verification.checks import CheckedView, failing_slices, slices_shown_before, strength
-from ruleveil.verification.read_back import WrittenFile, read_back
-from ruleveil.verification.totals import check_totals
 from ruleveil.views.requirements import Requirement, Requirements, Scope
 
 _LISTED_SLICES = 20
@@ -77,38 +76,50 @@ class Verdict:
         )
 
 
-def verify(
-    written: WrittenFile, rules: Sequence[SensitiveRule], requirements: Requirements, spec: MineSpec
-) -> Verdict:
-    """`spec` gives the thresholds at which a rule is visible."""
-    rows, possible = read_back(written)
-    if len(written.edits.moves):
-        check_totals(rows, requirements)
-    return judge(rows, rules, requirements, spec, possible)
+@dataclass(frozen=True)
+class JudgedFile:
+    parts: Callable[[Requirement], Parts]
+    """With the earlier rows, or only the half, that its scope asks for. Each of its groups is in one part."""
+    columns: Sequence[str]
+    possible: Parts | None = None
+    """The same file with its unknown cells taken as present."""
+
+    @classmethod
+    def of(cls, rows: FileRows, earlier: FileRows | None, possible: FileRows | None = None) -> Self:
+        """A file of one part. `earlier` has the rows that only earlier releases hold."""
+
+        @cache
+        def in_scope(with_earlier: bool, half: int | None) -> Parts:
+            return OnePart(
+                Scope(half=half).rows(rows.followed_by(earlier) if with_earlier and earlier else rows)
+            )
+
+        return cls(
+            lambda requirement: in_scope(requirement.scope.with_earlier, requirement.scope.half),
+            list(rows.columns),
+            OnePart(possible) if possible else None,
+        )
+
+    def seen_by(self, requirement: Requirement, requirements: Requirements, spec: MineSpec) -> CheckedView:
+        has_unknowns = requirement.scope == Scope() and not requirement.view.spec
+        possible = self.possible if has_unknowns else None
+        return CheckedView(self.parts(requirement), requirement, requirements, spec, possible)
 
 
 def judge(
-    rows: FileRows,
-    rules: Sequence[SensitiveRule],
-    requirements: Requirements,
-    spec: MineSpec,
-    possible: FileRows | None = None,
+    file: JudgedFile, rules: Sequence[SensitiveRule], requirements: Requirements, spec: MineSpec
 ) -> Verdict:
-    """`possible` is the same file with its unknown cells taken as present."""
-    scoped = {
-        scope: _in_scope(rows, scope, requirements) for scope in {each.scope for each in requirements.each}
-    }
+    """`spec` gives the thresholds at which a rule is visible."""
+    return settled(partial(_judge, file, rules, requirements, spec), *map(file.parts, requirements.each))
+
+
+def _judge(
+    file: JudgedFile, rules: Sequence[SensitiveRule], requirements: Requirements, spec: MineSpec
+) -> Verdict:
     breaches: list[Breach] = []
     verdicts: dict[SensitiveRule, RuleVerdict] = {}
     for requirement in requirements.each:
-        has_unknowns = requirement.scope == Scope() and not requirement.view.spec
-        view = CheckedView(
-            scoped[requirement.scope],
-            requirement.view,
-            requirements,
-            spec,
-            possible if has_unknowns else None,
-        )
+        view = file.seen_by(requirement, requirements, spec)
         verdicts = verdicts or {rule: _plain_verdict(rule, view) for rule in rules}
         by_subject: dict[object, list[HidingCondition]] = defaultdict(list)
         for condition in requirement.conditions:
@@ -122,19 +133,12 @@ def judge(
                 verdicts[subject].views.append(_view_verdict(subject, requirement, found, view))
     names = [requirement.name for requirement in requirements.each if requirement.conditions]
     viewed = [name for requirement in requirements.each for name in requirement.view.columns]
-    return Verdict(breaches, list(verdicts.values()), names, underlying(viewed, list(rows.columns)))
-
-
-def _in_scope(rows: FileRows, scope: Scope, requirements: Requirements) -> FileRows:
-    if scope.with_earlier and requirements.earlier:
-        rows = rows.followed_by(requirements.earlier)
-    included = scope.includes(rows)
-    return rows if included.all() else rows.take(np.flatnonzero(included))
+    return Verdict(breaches, list(verdicts.values()), names, underlying(viewed, file.columns))
 
 
 def _breaches(requirement: Requirement, condition: HidingCondition, view: CheckedView) -> list[Breach]:
     failing = failing_slices(condition, view)
-    shown = set(slices_shown_before(condition, view)) if failing and view.sent_before.any() else set()
+    shown = set(slices_shown_before(condition, view)) if failing and view.may_blame_earlier else set()
     parts = {
         was_shown: [name for name in failing if (name in shown) == was_shown] for was_shown in (False, True)
     }
@@ -145,17 +149,15 @@ def _breaches(requirement: Requirement, condition: HidingCondition, view: Checke
 
 def _plain_verdict(rule: SensitiveRule, plain: CheckedView) -> RuleVerdict:
     reverse, spec = rule.reversed(), plain.spec
-    counts = plain.recount.counts(rule)[""]
-    reverse_visible = (
-        bool(rule.antecedent) and strength(reverse, plain.recount.counts(reverse)[""], spec) >= 1
-    )
+    counts, reverse_counts = (plain.counts(each).get("", RuleCounts(0, 0, 0, 0)) for each in (rule, reverse))
+    reverse_visible = bool(rule.antecedent) and strength(reverse, reverse_counts, spec) >= 1
     return RuleVerdict(rule, counts, strength(rule, counts, spec) >= 1, reverse_visible)
 
 
 def _view_verdict(
     rule: SensitiveRule, requirement: Requirement, breaches: Sequence[Breach], view: CheckedView
 ) -> ViewVerdict:
-    by_slice = view.recount.counts(rule)
+    by_slice = view.counts(rule)
     strongest = max(by_slice.values(), key=lambda counts: strength(rule, counts, view.spec), default=None)
     has_thresholds = any(isinstance(condition, BelowThresholds) for condition in requirement.conditions[:1])
     visibility: Visibility = "hidden" if strongest else "not_applicable"

@@ -22,10 +22,17 @@ def candidate_views(
     declared: Sequence[ViewSpec],
     sales_test: Mapping[str, ValueTest],
     measures: Collection[str],
+    part_count: int = 1,
 ) -> list[View]:
-    """`sales_test` leaves out the returns, if there are any. `measures` hold quantities and prices."""
+    """`sales_test` leaves out the returns, if there are any. `measures` hold quantities and prices.
+
+    The rows are one of `part_count` like parts of the file.
+    """
     specs = [
-        spec for name in columns if name not in measures for spec in _views_through(name, rows, declared)
+        spec
+        for name in columns
+        if name not in measures
+        for spec in _views_through(name, rows, declared, part_count)
     ]
     titles: list[str | None] = [None] * len(specs)
     if sales_test:
@@ -41,13 +48,15 @@ def candidate_views(
     ]
 
 
-def _views_through(name: str, rows: FileRows, declared: Sequence[ViewSpec]) -> Iterator[ViewSpec]:
+def _views_through(
+    name: str, rows: FileRows, declared: Sequence[ViewSpec], part_count: int
+) -> Iterator[ViewSpec]:
     codes = rows.columns[name].codes
     if len(distinct(codes)) < 2:
         return
     if _is_determined(codes, by=rows.entry_rows):
         sizes = np.bincount(distinct_pairs(codes, rows.entry_rows)[0])
-        is_sliced = sizes.max() >= MIN_SLICE or any(spec.slice_by == name for spec in declared)
+        is_sliced = part_count * sizes.max() >= MIN_SLICE or any(spec.slice_by == name for spec in declared)
         # A few large groups, such as countries, are filters: nobody takes them for transactions.
         if np.count_nonzero(sizes) > _FEW_VALUES or not is_sliced:
             yield ViewSpec(group_by=[name])

@@ -54,14 +54,16 @@ class View:
 
 
 def declared_views(
-    rows: FileRows,
     specs: Sequence[ViewSpec],
-    rules: Iterable[SensitiveRule],
+    own: Sequence[View],
     catalogued: Mapping[str, Mapping[str, str]],
+    labels: Iterable[str],
+    rules: Iterable[SensitiveRule],
 ) -> list[View]:
     """The plain and the declared views. If an item has several spellings, each again with them merged.
 
-    `catalogued` has what each item is in those columns of the product catalogue that a view names.
+    `own` are the views on the file's own columns. `catalogued` has what each item is in those columns of the
+    product catalogue that a view names.
     """
     views = [View()]
     for spec in specs:
@@ -69,8 +71,8 @@ def declared_views(
             rest = spec.model_copy(update={"item": None})
             views.append(View(rest if rest.columns else None, catalogued[spec.item], title=str(spec)))
         else:
-            views.append(View.of(spec, rows))
-    twins = spellings(rows.transactions.labels)
+            views.append(next(view for view in own if str(view.spec) == str(spec)))
+    twins = spellings(labels)
     if any(item in twins for rule in rules for item in rule.items):
         merged = {label: group[0] for label, group in twins.items()}
         views += [View(view.spec, merged) for view in views if not view.names]

@@ -106,6 +106,10 @@ def project(
         yield _part(whole, entries, whole.name)
         return
     column = rows.column(view.spec.slice_by)
+    if (name := requirement.only_slice) is not None:
+        is_named = np.array([value == name for value in column.values])
+        yield _part(whole, entries[is_named[column.codes[entries]]], f"{whole.name}: {name}")
+        return
     order, starts = members(column.codes[entries], len(column.values))
     floor = view.spec.min_transactions
     least = max(1, floor // _GROWTH) if look_ahead else floor

@@ -25,12 +25,16 @@ class Scope:
     """Also the rows of earlier releases that the file lacks."""
     since: int = 0
     """Only the rows that this release, or a later one, sent first."""
-    odd_rows: bool = False
-    """Only every other row. An audit picks a product's partners from the rest."""
+    half: int | None = None
+    """Only every other row, from this one on. An audit picks partners in one half, and tests the other."""
 
     def includes(self, rows: FileRows) -> Bools:
         chosen = rows.classes.release >= self.since
-        return chosen & (np.arange(len(chosen)) % 2 == 1) if self.odd_rows else chosen
+        return chosen & (np.arange(len(chosen)) % 2 == self.half) if self.half is not None else chosen
+
+    def rows(self, rows: FileRows) -> FileRows:
+        included = self.includes(rows)
+        return rows if included.all() else rows.take(np.flatnonzero(included))
 
     def describe(self, view: View, release: int) -> str:
         if self.since:
@@ -48,6 +52,8 @@ class Requirement:
     conditions: tuple[HidingCondition, ...]
     accepted: bool = False
     """The owner accepts that it may fail. It is then reported, and no edit is made for it."""
+    only_slice: str | None = None
+    """For the hider of one part: the one slice that it is about, however few of its rows are here."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +62,6 @@ class Requirements:
     """The first is the plain view of the file."""
     release: int
     """The number of this release, from 0."""
-    earlier: FileRows | None
-    """The rows of earlier releases that the file lacks, and that a recipient can add to it."""
     products: frozenset[str]
     by_size: bool
     """Whether the transactions differ in size, so that links must compare like with like."""
@@ -65,6 +69,5 @@ class Requirements:
     """False if the earlier rows have gained lines of a secret, or this recipient may not have them."""
     new_columns: frozenset[str]
     """Those that the earlier rows were sent without. What they show, this release shows."""
-    original: FileRows
     totalled: list[str]
     """Released columns by which moves must not change any item's lines: `totals_by`, quantity and price."""

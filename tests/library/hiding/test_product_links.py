@@ -8,10 +8,10 @@ import pytest
 
 import ruleveil
 from ruleveil.core.conditions import UnlinkedProduct
-from ruleveil.hiding.product_links import SlicedLinks
 from ruleveil.mining.product_links import Likeness
 from ruleveil.preparation.job import prepare
 from ruleveil.preparation.requirements import RequirementsBuilder
+from ruleveil.preparation.sliced_links import SlicedLinks
 from ruleveil.schemas.views import ViewSpec
 from ruleveil.verification.checks import CheckedView
 from ruleveil.views.definition import View
@@ -70,19 +70,23 @@ def test_both_agree_with_a_plain_count(tmp_path, key, slice_by, where):
     grouping = {"group_by": [key]} if key != "order" else {}
     fields = grouping | ({"slice_by": slice_by, "min_transactions": 5} if slice_by else {})
     view = View(ViewSpec(**fields, where=where) if fields or where else None)
-    checked = CheckedView(job.rows, view, RequirementsBuilder(job).build(()), job.mined.spec)
-    recounted = zip(*checked.links.product_link(PRODUCT, PARTNERS), strict=True)
-
-    seen = project_products(
-        job.rows, job.data, Requirement("", view, Scope(), (UnlinkedProduct(PRODUCT, PARTNERS),))
+    condition = UnlinkedProduct(PRODUCT, PARTNERS)
+    requirement = Requirement("", view, Scope(), (condition,))
+    checked = CheckedView(job.original, requirement, RequirementsBuilder(job).build(()), job.mined.spec)
+    recounted = dict(
+        zip(checked.lens.slices, zip(*checked.product_link(condition), strict=True), strict=True)
     )
-    links = SlicedLinks(seen.parts, Likeness.of([job.data], job.rows.classes, [PRODUCT], by_size=True))
+
+    seen = project_products(job.part.rows, job.data, requirement)
+    links = SlicedLinks(seen.parts, Likeness.of([job.data], job.part.rows.classes, [PRODUCT], by_size=True))
     product, *partners = (seen.entry_parts[seen.entries_of(name)] for name in (PRODUCT, *PARTNERS))
     measured = zip(*links.link(product, partners), strict=True)
 
     passing = [line for line in LINES if not where or int(line["quantity"]) > 1]
-    for name, own, hiders in zip(checked.recount.slice_names, recounted, measured, strict=True):
+    names = [name.removeprefix(": ") for name in seen.slice_names]
+    assert sorted(names) == sorted(recounted)
+    for name, hiders in zip(names, measured, strict=True):
         expected = by_hand([line for line in passing if not name or line["store"] == name], key)
         assert expected[1] > 0
-        assert own == pytest.approx(expected)
+        assert recounted[name] == pytest.approx(expected)
         assert hiders == pytest.approx(expected)

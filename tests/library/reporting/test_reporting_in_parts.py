@@ -12,7 +12,8 @@ from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.mining import MinedData
 from ruleveil.mining.nearby_rules import NearbyRules, prefetch_nearby
-from ruleveil.reporting import analyst, links
+from ruleveil.preparation import analyst
+from ruleveil.reporting import links
 from ruleveil.reporting.side_effects import Cost, EditCounts, SideEffects, countable_rules
 from ruleveil.schemas.spec import MineSpec
 from tests.library.analyst import baking_baskets

@@ -12,7 +12,7 @@ from ruleveil.hiding.pairing import MovePairer
 from ruleveil.hiding.problem import Outcome
 from ruleveil.preparation.job import prepare
 from ruleveil.preparation.requirements import RequirementsBuilder
-from ruleveil.verification.verdict import judge
+from ruleveil.verification.verdict import JudgedFile, judge
 from tests.library.analyst import SECRET, baking_baskets, link, shop_baskets, shop_lines
 from tests.library.helpers import rule, write_baskets, write_rows
 from tests.support import EXAMPLE_A, EXAMPLE_A_SPEC
@@ -28,7 +28,12 @@ def test_a_condition_with_no_check_of_the_verifiers_own_never_passes(tmp_path):
     requirements = RequirementsBuilder(job).build(job.rules)
     novel = replace(requirements.each[0], conditions=(Novel(job.rules[0]),))
     with pytest.raises(NotImplementedError, match="Novel"):
-        judge(job.rows, job.rules, replace(requirements, each=(novel,)), job.mined.spec)
+        judge(
+            JudgedFile.of(job.part.rows, None),
+            job.rules,
+            replace(requirements, each=(novel,)),
+            job.mined.spec,
+        )
 
 
 @pytest.mark.parametrize("marks", [[SECRET], [{"products": "roast"}]], ids=["rule", "product"])

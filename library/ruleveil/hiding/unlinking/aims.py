@@ -12,7 +12,7 @@ from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.seen_view import SeenView
 from ruleveil.mining.links import ItemLink
 
-_NOTICEABLE = 2.0
+NOTICEABLE = 2.0
 """A link up to this is left as it is. Chance gives a higher one once in 44 times."""
 _WIDEST_DRAW = 1.8
 _OTHER_WAY = 2.5
@@ -40,7 +40,7 @@ class LinkAim:
 
     def most_excess(self, link: ItemLink) -> float:
         """Counts are whole, so half a meeting more makes the nearest count the one that is aimed at."""
-        rounded = min(self.ceiling * link.deviation + 0.5, max(self.ceiling, _NOTICEABLE) * link.deviation)
+        rounded = min(self.ceiling * link.deviation + 0.5, max(self.ceiling, NOTICEABLE) * link.deviation)
         return max(rounded, self.free_excess) if self.free_excess else rounded
 
     def shortfall(self, problem: Problem) -> float:
@@ -56,7 +56,9 @@ def link_aims(problem: Problem) -> list[LinkAim]:
     for place, seen in enumerate(problem.seen_views):
         conditions = (each for each in seen.view.conditions if isinstance(each, UnlinkedRule))
         for rule in dict.fromkeys(condition.rule.undirected for condition in conditions):
-            aims += _aims_for(rule, place, seen, _draw(rule, problem))
+            aims += _aims_for(
+                rule, place, seen, chance_link(problem.seed, problem.release, problem.data.n, rule)
+            )
     return aims
 
 
@@ -65,17 +67,15 @@ def _aims_for(rule: SensitiveRule, place: int, seen: SeenView, draw: float) -> I
     if not (links := seen.links.rule_links(rule)):
         return
     is_main = view.is_plain and not seen.has_earlier_rows
-    aim = draw
-    if seen.has_earlier_rows:  # Only the new rows can make up for the rest, so ask no more than is needed.
-        aim = _NOTICEABLE
-    elif not (view.is_plain or view.is_grouped):  # The slices' own draws would add up to less than chance.
-        aim = 1 + abs(draw) / 2
+    aim = aimed_link(
+        draw, is_slice=not (view.is_plain or view.is_grouped), has_earlier_rows=seen.has_earlier_rows
+    )
     weakest = min(range(len(links)), key=lambda test: links[test].z)
-    if links[weakest].z > _NOTICEABLE:
+    if links[weakest].z > NOTICEABLE:
         test = min(range(len(links)), key=lambda test: links[test].excess - aim * links[test].deviation)
         test, ceiling = weakest if len(links) == 2 else test, aim
     else:
-        test, ceiling = weakest, min(_NOTICEABLE, max(links[weakest].z, aim) + 0.5)
+        test, ceiling = weakest, min(NOTICEABLE, max(links[weakest].z, aim) + 0.5)
     free = 0 if is_main else _SMALL_EXCESS
     floor = min(ceiling, links[test].z, 0) - 1 if is_main else None
     yield LinkAim(place, rule, test, ceiling, floor, free)
@@ -83,11 +83,15 @@ def _aims_for(rule: SensitiveRule, place: int, seen: SeenView, draw: float) -> I
         yield LinkAim(place, rule, 1 - test, _OTHER_WAY, free_excess=free)
 
 
-def _draw(rule: SensitiveRule, problem: Problem) -> float:
+def aimed_link(draw: float, *, is_slice: bool, has_earlier_rows: bool) -> float:
+    if has_earlier_rows:  # Only the new rows can make up for the rest, so ask no more than is needed.
+        return NOTICEABLE
+    return 1 + abs(draw) / 2 if is_slice else draw  # The slices' own draws would add up to less than chance.
+
+
+def chance_link(seed: int, release: int, n: int, rule: SensitiveRule) -> float:
     """What chance might give. It differs by rule and by file, so that links neither line up nor add up."""
-    digest = hashlib.sha256(
-        json.dumps([problem.seed, problem.release, problem.data.n, rule]).encode()
-    ).digest()
+    digest = hashlib.sha256(json.dumps([seed, release, n, rule]).encode()).digest()
     normal = NormalDist()
     tail = normal.cdf(-_WIDEST_DRAW)
     return normal.inv_cdf(tail + (1 - 2 * tail) * int.from_bytes(digest[:6]) / 2**48)

@@ -44,8 +44,9 @@ def hide(problem: Problem, options: BalancedOptions) -> Outcome:
 
 def _hide_products(problem: Problem, rng: np.random.Generator, *, may_move: bool) -> Problem:
     """The first attempt deals every product. Those that chance leaves linked in some view are dealt again."""
-    products = _movable(problem, problem.products if not problem.attempt else _linked_products(problem))
-    for number in range(_MAX_DEALS):
+    due = problem.due_products.union(_linked_products(problem)) if problem.attempt else problem.products
+    products = _movable(problem, due)
+    for number in range(min(problem.attempt, _PLAIN_DEALS) if problem.due_products else 0, _MAX_DEALS):
         if not products:
             break
         data = (

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from ruleveil._utils.atomic_files import check_target
 from ruleveil.catalogue.hider import INVENTING, Options
 from ruleveil.client import Client
-from ruleveil.core.progress import Progress, silent
+from ruleveil.core.progress import Progress, Stopwatch, silent
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import exact
 from ruleveil.edits import Edits
@@ -21,7 +22,7 @@ from ruleveil.hiding.limits import MaxEdits
 from ruleveil.hiding.problem import Outcome, Problem
 from ruleveil.operations.result import Result
 from ruleveil.operations.sanitize import make_release
-from ruleveil.preparation.job import PreparedJob, prepare
+from ruleveil.preparation.job import SmallJob, prepare
 from ruleveil.preparation.job_input import job_input
 from ruleveil.schemas.report import Edit
 from ruleveil.schemas.spec import SanitizeSpec
@@ -39,19 +40,20 @@ def sanitize_privately(
     allowed = {"unlinked", "protect", *([] if dataset.summary.layout == "table" else ["max_edits"])}
     if refused := sorted({*spec.needs - allowed, *driver.edit_kinds & _NEEDS_COLUMNS}):
         raise InvalidSpec(f"a private job sends only bare baskets, so it cannot use {' or '.join(refused)}")
+    check_target(output, [dataset.path])
     progress("selecting", 0)
     dataset = job_input(dataset, None, spec.rows)
     job, disguise = prepare(dataset, spec), Disguise(dataset)
     # The job's own seed is part of the file's digest, so the service gets another.
     remote = _RemoteHider(driver, job, disguise, disguise.number("seed", job.seed) % 2**53, client)
     job, driver = replace(job, margin=remote.margin), replace(driver, function=remote.run)
-    return make_release(dataset, spec, output, progress, job=job, driver=driver)
+    return make_release(job, spec, output, Stopwatch(progress), driver)
 
 
 @dataclass(frozen=True)
 class _RemoteHider:
     local: Driver
-    job: PreparedJob
+    job: SmallJob
     disguise: Disguise
     seed: int
     client: Client
@@ -92,7 +94,7 @@ class _RemoteHider:
         job = self.job
         if not job.spec.unlinks:
             rules = [condition.rule for condition in problem.conditions]
-        elif problem.products or job.has_one_length or job.rows.classes.move_classes.any():
+        elif problem.products or job.has_one_length or job.part.rows.classes.move_classes.any():
             return []
         else:
             rules = list(dict.fromkeys([*job.selection.named, *job.secrets.rules]))

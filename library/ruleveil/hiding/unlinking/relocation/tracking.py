@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints, distinct
+from ruleveil.core.parts import Counted
 from ruleveil.core.transactions import Transactions
 from ruleveil.errors import BudgetExceeded
 from ruleveil.hiding.problem import Problem
@@ -31,11 +32,13 @@ class TrackedRules:
     itemset: Ints
     antecedent: Ints
     complete: bool
+    places: Ints
+    """Of the itemsets, among those that were mined."""
 
     @classmethod
     def none(cls, data: Transactions, *, complete: bool) -> "TrackedRules":
         nothing = np.empty(0, np.int64)
-        return cls(data.take(nothing), nothing, nothing, nothing, complete)
+        return cls(data.take(nothing), nothing, nothing, nothing, complete, nothing)
 
 
 def track_rules(problem: Problem, fullest: Transactions, changing: Bools) -> TrackedRules:
@@ -44,6 +47,10 @@ def track_rules(problem: Problem, fullest: Transactions, changing: Bools) -> Tra
     Only the rows that hold a changing item are mined, since no other row can hold an itemset that changes.
     If they have too many itemsets, only the short rules are tracked.
     """
+    if whole := problem.whole:
+        tracked = _split(whole.itemsets, whole.itemsets.counts, changing)
+        counts = count_in(fullest, whole.itemsets)[tracked.places]
+        return replace(tracked, counts=counts, complete=tracked.complete and whole.is_complete)
     rows = fullest.take(distinct(fullest.cell_rows[changing[fullest.items]]))
     min_count = problem.thresholds.min_count(problem.data.n)
     for max_length, reach in product((None, *SHORT_LENGTHS), _REACHES):
@@ -78,5 +85,14 @@ def _split(mined: Itemsets, elsewhere: Ints, changing: Bools) -> TrackedRules:
     used = distinct(rules.ravel())
     itemset, antecedent = np.searchsorted(used, rules)
     return TrackedRules(
-        itemsets.take(used), counts[used], itemset, antecedent, len(affordable) == len(wholes)
+        itemsets.take(used), counts[used], itemset, antecedent, len(affordable) == len(wholes), used
     )
+
+
+def whole_itemsets(data: Counted, min_count: int) -> tuple[Itemsets, bool] | None:
+    """For a file in parts: the itemsets to track, and whether they are of every length."""
+    for max_length, reach in product((None, *SHORT_LENGTHS), _REACHES):
+        with suppress(BudgetExceeded):
+            mined = affordable_itemsets(data, math.ceil(reach * min_count), _MAX_ITEMSETS, 1, max_length)
+            return mined, max_length is None
+    return None

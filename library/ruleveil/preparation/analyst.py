@@ -16,7 +16,6 @@ from ruleveil._utils.tallies import Tally
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.parts import Part, Parts
 from ruleveil.core.sensitive_rule import SensitiveRule
-from ruleveil.hiding.product_links import SlicedLinks
 from ruleveil.mining.class_counts import ClassCounts, Holders, Meetings
 from ruleveil.mining.links import (
     ItemLink,
@@ -29,6 +28,7 @@ from ruleveil.mining.links import (
     size_classes,
 )
 from ruleveil.mining.product_links import Likeness
+from ruleveil.preparation.sliced_links import SlicedLinks
 from ruleveil.views import product_view
 from ruleveil.views.requirements import Scope
 
@@ -158,7 +158,7 @@ class _Framed:
         rows = FileRows(part.data, known_classes=part.rows.classes)
         chosen = Scope(since=frame.since).includes(rows)
         if frame.is_odd is not None:
-            chosen &= Scope(odd_rows=True).includes(rows) == frame.is_odd
+            chosen &= Scope(half=1).includes(rows) == frame.is_odd
         self.rows, self._frame = rows if chosen.all() else rows.take(np.flatnonzero(chosen)), frame
         self.data = self.rows.transactions
         self._among: tuple[Items, Partners] | None = None
