@@ -141,7 +141,9 @@ class Transactions:
 
     def supporters(self, itemset: Iterable[int]) -> Ints:
         """The non-empty rows that hold every item, ascending."""
-        rarest_first = sorted(itemset, key=lambda item: int(self.item_counts[item]))
+        rarest_first = list(itemset)
+        if len(rarest_first) > 1:
+            rarest_first.sort(key=lambda item: int(self.item_counts[item]))
         if not rarest_first:
             return np.flatnonzero(self.lengths)
         rows = self._rows_with(rarest_first[0])

@@ -5,8 +5,14 @@ from typing import Self
 
 import numpy as np
 
-from ruleveil._utils.arrays import Floats, Ints, pack
+from ruleveil._utils.arrays import Floats, Ints, members
 from ruleveil._utils.jit import kernel
+from ruleveil.core.transactions import Transactions
+from ruleveil.mining.conditional import shell_sort
+from ruleveil.mining.patterns import patterns_of
+
+_FEW_ITEMS = 64
+"""A class with less than one in this many of the items is sorted, rather than read off in order."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,11 +28,6 @@ class SparseCounts:
     keys: Ints
     counts: Ints  # int32
 
-    @classmethod
-    def of(cls, keys: Ints, each: int = 1) -> Self:
-        distinct, counts = np.unique(keys, return_counts=True)
-        return cls(distinct.astype(np.int64, copy=False), (each * counts).astype(np.int32))
-
     def __add__(self, other: Self) -> Self:
         return type(self)(*_merged(self.keys, self.counts, other.keys, other.counts))
 
@@ -39,16 +40,18 @@ class ClassCounts(_Summable):
     """Under the packed class and item."""
 
     @classmethod
-    def of(cls, classes: Ints, n_classes: int, lengths: Ints, items: Ints, each: int = 1) -> Self:
-        """For rows of these classes and lengths, which hold `items` one after another."""
-        width = int(items.max(initial=0)) + 1
-        if n_classes * width < 4 * len(items):  # A table is quicker than a sort.
-            table = np.bincount(np.repeat(classes * width, lengths) + items)
-            held = np.flatnonzero(table)
-            cells = SparseCounts(pack(*np.divmod(held, width)), (each * table[held]).astype(np.int32))
-        else:
-            cells = SparseCounts.of(pack(np.repeat(classes, lengths), items), each)
-        return cls(each * np.bincount(classes, minlength=n_classes), cells)
+    def of(
+        cls, data: Transactions, rows: Ints, classes: Ints, n_classes: int, signs: Ints | None = None
+    ) -> Self:
+        """Row `rows[k]` counts in class `classes[k]`: once, or else `signs[k]` times, which is 1 or -1."""
+        signs = np.ones(len(rows), np.int64) if signs is None else signs
+        order, starts = members(classes, n_classes)
+        room = min(int(data.lengths[rows].sum()), n_classes * len(data.labels))
+        keys, counts = np.empty(room + 1, np.int64), np.empty(room + 1, np.int32)
+        indptr, items, _ = patterns_of(data, signs)
+        size = _count_cells(indptr, items, len(data.labels), rows[order], signs[order], starts, keys, counts)
+        sizes = np.bincount(classes, signs, n_classes).astype(np.int64)
+        return cls(sizes, SparseCounts(keys[:size].copy(), counts[:size].copy()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +84,69 @@ class Meetings(_Summable):
             classes.cells.keys, classes.cells.counts, holders.sizes, classes.sizes, expected, variance
         )
         return cls(int(holders.sizes.sum()), met, expected, variance)
+
+
+@kernel
+def _count_cells(
+    indptr: Ints, items: Ints, n_items: int, rows: Ints, signs: Ints, starts: Ints, keys: Ints, counts: Ints
+) -> int:
+    """The rows of class `c` are `rows[starts[c]:starts[c + 1]]`. Returns the number of keys written."""
+    tally, seen, size = np.zeros(n_items, np.int32), np.empty(n_items // _FEW_ITEMS + 1, np.int64), 0
+    for c in range(len(starts) - 1):
+        n_seen = 0
+        for place in range(starts[c], starts[c + 1]):
+            for cell in range(indptr[rows[place]], indptr[rows[place] + 1]):
+                tally[items[cell]] += signs[place]
+                if n_seen < len(seen):
+                    seen[n_seen], n_seen = items[cell], n_seen + 1
+        are_few = n_seen < len(seen)
+        shell_sort(seen, n_seen if are_few else 0)
+        for place in range(n_seen if are_few else n_items):
+            item = seen[place] if are_few else place
+            keys[size], counts[size] = c << 32 | item, tally[item]
+            size += tally[item] != 0
+            tally[item] = 0
+    return size
+
+
+@kernel
+def add_tables(
+    holders: Ints,
+    ends: Ints,
+    given: Ints,
+    n_given: int,
+    lengths: Ints,
+    firsts: Ints,
+    classes: Ints,
+    tables: Ints,
+) -> None:
+    """Fill the tables of `LinkCounter` from the ascending rows `holders[ends[k]:ends[k + 1]]` of each item.
+
+    A row's class is `firsts[row] + classes[size]`. With no `given` items, the tables start with every row in
+    its usual class, and only the holders are visited.
+    """
+    places, visited = ends[:-1].copy(), 0
+    while True:
+        row = given[visited] if visited < len(given) else len(lengths)
+        for k in range(0 if n_given else len(places)):
+            if places[k] < ends[k + 1]:
+                row = min(row, holders[places[k]])
+        if row == len(lengths):
+            return
+        visited, held, has_item = visited + 1, 0, 0
+        for k in range(len(places)):
+            while places[k] < ends[k + 1] and holders[places[k]] < row:
+                places[k] += 1
+            if places[k] < ends[k + 1] and holders[places[k]] == row:
+                places[k], held, has_item = places[k] + 1, held + 1, has_item + (k == 0)
+        has_others = held - has_item == len(places) - 1
+        # The size leaves out the item under test, or holding it would put a transaction in a larger class.
+        c = firsts[row] + classes[lengths[row] - n_given - held + has_others]
+        tables[0, firsts[row] + classes[lengths[row]]] -= n_given == 0
+        tables[0, c] += 1
+        tables[1, c] += has_item
+        tables[2, c] += has_others
+        tables[3, c] += has_item * has_others
 
 
 @kernel

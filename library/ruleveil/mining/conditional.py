@@ -52,7 +52,7 @@ def reduced(patterns: Patterns, names: Ints, min_count: int, scratch: Scratch, s
             width += 1
         else:
             tally[column] = 0
-    _sort(seen, width)
+    shell_sort(seen, width)
     new_names, counts = np.empty(width, np.int64), np.empty(width, np.int64)
     for place in range(width):
         column = seen[place]
@@ -66,7 +66,7 @@ def reduced(patterns: Patterns, names: Ints, min_count: int, scratch: Scratch, s
 
 
 @kernel
-def _sort(values: Ints, size: int) -> None:
+def shell_sort(values: Ints, size: int) -> None:
     """Shell's sort of the first `size` values, since numba takes seconds to compile its own."""
     gap = size
     while gap > 1:

@@ -11,11 +11,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ruleveil._utils.arrays import Floats, Ints, distinct, positions
+from ruleveil._utils.arrays import Floats, Ints, offsets
 from ruleveil.core.conditions import LEAST_EXCESS
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.transactions import Transactions
-from ruleveil.mining.class_counts import ClassCounts, Holders, Meetings, SparseCounts
+from ruleveil.mining.class_counts import ClassCounts, Holders, Meetings, add_tables
 
 TOP_PARTNERS = 10
 _LEAST_MEETINGS = 5
@@ -126,23 +126,24 @@ class LinkCounter:
         """A two-by-two table for each class: its size, its two margins, and the count of both."""
         data, (item, others, given) = self.data, test
         holders = [data.supporters([each]) for each in (item, *others)]
-        rows = data.supporters(given) if given else distinct(np.concatenate(holders))
-        has_item, *has_other = (positions(each, rows) >= 0 for each in holders)
-        has_others = np.all(has_other, axis=0)
-        # The size leaves out the item under test, or holding it would put a transaction in a larger class.
-        sizes = data.lengths[rows] - len(given) - has_item - np.sum(has_other, axis=0) + has_others
-        keys, count = self._keys(rows, sizes), self._shape.classes
-        n, *held = (
-            np.bincount(keys, weights, count)
-            for weights in (None, has_item, has_others, has_item & has_others)
-        )
-        if not given:  # The rows that hold none of the items stay in their usual classes.
-            n = n + self._sizes - np.bincount(self._keys(rows, data.lengths[rows]), minlength=count)
-        return np.array([n, *held], np.int32)
+        ends, tables = offsets(np.array([*map(len, holders)])), np.zeros((4, self._shape.classes), np.int32)
+        if not given:
+            tables[0] = self._sizes
+        rows = (data.supporters(given) if given else ends[:0]).astype(np.int64)
+        held = np.concatenate(holders, dtype=np.int64)
+        add_tables(held, ends, rows, len(given), data.lengths, self._firsts, self._classes, tables)
+        return tables
 
-    def _keys(self, rows: Ints, sizes: Ints) -> Ints:
-        classes = size_classes(sizes) if self.by_size else self.data.lengths[rows] > 0
-        return self.strata[rows] * self._shape.width + classes
+    @cached_property
+    def _firsts(self) -> Ints:
+        """By row, the first class of its stratum."""
+        return self.strata.astype(np.int64) * self._shape.width
+
+    @cached_property
+    def _classes(self) -> Ints:
+        """By size."""
+        sizes = np.arange(self.data.lengths.max(initial=0) + 1)
+        return size_classes(sizes) if self.by_size else np.ones_like(sizes)
 
     @cached_property
     def _known(self) -> dict[LinkTest, ItemLink]:
@@ -154,8 +155,10 @@ class LinkCounter:
 
     @cached_property
     def _sizes(self) -> Ints:
-        keys = self._keys(np.arange(len(self.data)), self.data.lengths)
-        return np.bincount(keys, minlength=self._shape.classes)
+        lengths = self.data.lengths
+        return np.bincount(
+            self._firsts + self._classes[lengths] * (lengths > 0), minlength=self._shape.classes
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -199,7 +202,7 @@ class Partners:
             strata * shape.width + (size_classes(sizes) if by_size else np.sign(data.lengths))
             for sizes in (data.lengths, np.maximum(data.lengths - 1, 0))
         )
-        self.everyone = ClassCounts.of(self._classes, shape.classes, data.lengths, data.items)
+        self.everyone = ClassCounts.of(data, np.arange(len(data)), self._classes, shape.classes)
 
     def of(self, product: tuple[int, ...], left_out: tuple[int, ...] = ()) -> Ranking:
         return Ranking.of(self.meetings(product), (*product, *left_out))
@@ -209,10 +212,11 @@ class Partners:
 
     def holders(self, product: tuple[int, ...]) -> Holders:
         data, n_classes = self.data, len(self.everyone.sizes)
-        rows = data.supporters(product)
+        rows = data.supporters(product).astype(np.int64)
         shifted = rows[self._classes[rows] != self._classes_if_holding[rows]]
-        cells = data.lengths[shifted], data.items[data.cells_of(shifted)]
-        left = ClassCounts.of(self._classes[shifted], n_classes, *cells, each=-1)
-        joined = ClassCounts.of(self._classes_if_holding[shifted], n_classes, *cells)
+        classes = np.append(self._classes[shifted], self._classes_if_holding[shifted])
+        shift = ClassCounts.of(
+            data, np.tile(shifted, 2), classes, n_classes, np.repeat([-1, 1], len(shifted))
+        )
         sizes = np.bincount(self._classes_if_holding[rows], minlength=n_classes)
-        return Holders(sizes, left + joined, SparseCounts.of(data.items[data.cells_of(rows)]))
+        return Holders(sizes, shift, ClassCounts.of(data, rows, np.zeros_like(rows), 1).cells)

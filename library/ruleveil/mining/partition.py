@@ -20,7 +20,9 @@ from ruleveil.mining.search import Found, Search
 from ruleveil.mining.tree import Children
 
 _CHANCE_COUNT = 4
-"""However small a part is, it offers no itemset that it holds only this often."""
+"""However small a part is, it offers no itemset that it holds only this often, if the threshold allows."""
+_LEAST_SHARE = 3
+"""Of the threshold, for the average part."""
 _SPARE_CANDIDATES = 200_000
 _STEPS_PER_VISIT, _STEPS_PER_CANDIDATE = 10, 200
 
@@ -28,7 +30,7 @@ _STEPS_PER_VISIT, _STEPS_PER_CANDIDATE = 10, 200
 def search_parts(search: Search, database: Database) -> Found:
     if not len(search.column_items):
         return Found.in_tree(search.new_tree(database.n))
-    if search.min_count > _CHANCE_COUNT * database.part_count:
+    if search.min_count >= _LEAST_SHARE * database.part_count:
         candidates = _candidates(search, database)
         if candidates.steps_left < 0:
             return candidates

@@ -40,7 +40,9 @@ def public_sizes(data: Transactions, products: Collection[str]) -> Ints:
     """For each row, the number of its items that are not secret products."""
     is_product = np.zeros(len(data.labels), np.bool_)
     is_product[[data.ids[name] for name in products if name in data.ids]] = True
-    return data.lengths - np.bincount(data.cell_rows[is_product[data.items]], minlength=len(data))
+    return data.lengths - np.bincount(
+        data.cell_rows[np.flatnonzero(is_product[data.items])], minlength=len(data)
+    )
 
 
 class ProductLinks:

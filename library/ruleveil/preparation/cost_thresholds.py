@@ -14,6 +14,7 @@ _SUPPORTS = (1.0, 0.9, 0.8, 0.6, 0.4, 0.3, 0.2, 0.1, 0.05, 0.03, 0.02, 0.01, 0.0
 _ENOUGH_RULES = 500
 _BUDGET = 100_000
 _LEAST_COUNT = 5
+_SAMPLE_MARGIN = exact(0.3)
 
 
 def pick_support(mined: MinedData) -> float:
@@ -22,7 +23,7 @@ def pick_support(mined: MinedData) -> float:
         # One part tells which support that will be, and a mining there answers for all the higher ones.
         sample = StoredParts(parts.runner, [max(parts.parts, key=lambda part: part.n)], parts.blank.rows)
         (likely,) = sample.each(_pick_in_part)
-        mined.prefetch(Thresholds(exact(likely)), _BUDGET)
+        mined.prefetch(Thresholds(exact(likely)).lowered(_SAMPLE_MARGIN), _BUDGET)
     data, chosen, effort = mined.data, _SUPPORTS[0], Effort.for_data(mined.data)
     with suppress(BudgetExceeded):
         for support in _SUPPORTS[1:]:
