@@ -41,12 +41,20 @@ class Lexicon:
 
     def meanings(self, codes: Ints) -> tuple[Ints, Texts]:
         """The distinct values of these cells, and which of them each cell has."""
-        used = np.zeros(len(self.values), np.bool_)
-        used[codes] = True
-        numbers, values = self.values.take(np.flatnonzero(used)).encoded()
-        lookup = np.zeros(len(used), np.int32)
-        lookup[used] = numbers
-        return lookup[codes], values
+        return _distinct(self.values, codes)
+
+    def spelled(self, codes: Ints) -> tuple[Ints, Texts]:
+        """The same for their spellings."""
+        return _distinct(self.spellings, codes)
+
+
+def _distinct(texts: Texts, codes: Ints) -> tuple[Ints, Texts]:
+    used, places = np.zeros(len(texts), np.bool_), codes.astype(np.intp, copy=False)
+    used[places] = True
+    numbers, distinct = texts.take(np.flatnonzero(used)).encoded()
+    lookup = np.zeros(len(used), np.int32)
+    lookup[used] = numbers
+    return lookup.take(places), distinct
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +102,12 @@ class Grid:
     def width(self) -> int:
         return int(self.lengths.max(initial=0))
 
+    @cached_property
+    def _table(self) -> Ints | None:
+        """The cells as a matrix, if all rows are equally long. Most operations are then much quicker."""
+        is_rectangle = len(self.codes) and len(self.codes) == len(self) * self.width
+        return self.codes.reshape(len(self), self.width) if is_rectangle else None
+
     def filled(self) -> Bools:
         """Whether each cell has a value."""
         return self.lexicon.values.filled()[self.codes]
@@ -109,6 +123,8 @@ class Grid:
         return [cells[start:end] for start, end in pairwise(self.indptr.tolist())]
 
     def rows_of(self, cells: Ints) -> Ints:
+        if self._table is not None:
+            return (cells // self.width).astype(np.int32, copy=False)
         return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)[cells]
 
     def count(self, cells: Bools) -> Ints:
@@ -120,6 +136,8 @@ class Grid:
         return counts
 
     def column(self, column: int) -> Ints:
+        if self._table is not None and column < self.width:
+            return self._table[:, column].copy()
         present = self.lengths > column
         codes = np.full(len(self), NO_CELL, np.int32)
         codes[present] = self.codes[self.indptr[:-1][present] + column]
@@ -149,6 +167,8 @@ class Grid:
             yield start, self.part(start, stop)
 
     def take(self, rows: Ints) -> "Grid":
+        if self._table is not None:
+            return Grid.rectangle(self._table.take(rows, axis=0), self.lines[rows], self.lexicon)
         lengths = self.lengths[rows]
         return Grid(
             offsets(lengths), self.codes[spans(self.indptr[rows], lengths)], self.lines[rows], self.lexicon
@@ -180,7 +200,12 @@ class Grid:
         lengths = np.maximum(ends[np.searchsorted(ends, self.indptr[1:], "right") - 1] - self.indptr[:-1], 0)
         return replace(self, indptr=offsets(lengths), codes=self.codes[spans(self.indptr[:-1], lengths)])
 
-    def without_columns(self, columns: Iterable[int]) -> "Grid":
+    def without_columns(self, columns: Sequence[int]) -> "Grid":
+        if not columns:
+            return self
+        if self._table is not None:
+            staying = np.setdiff1d(np.arange(self.width), columns)
+            return Grid.rectangle(self._table.take(staying, axis=1), self.lines, self.lexicon)
         kept, lengths = np.ones(len(self.codes), np.bool_), self.lengths
         for column in columns:
             present = self.lengths > column
@@ -192,6 +217,12 @@ class Grid:
         """The inverse of `without_columns`. In a row that is too short, the new cells move left."""
         if not columns:
             return self
+        if self._table is not None and max(columns) < (width := self.width + len(columns)):
+            table = np.empty((len(self), width), np.int32)
+            table[:, np.setdiff1d(np.arange(width), [*columns])] = self._table
+            for column, cells in columns.items():
+                table[:, column] = cells
+            return Grid.rectangle(table, self.lines, self.lexicon)
         lengths = self.lengths
         indptr = offsets(lengths + len(columns))
         codes, own = np.empty(indptr[-1], np.int32), np.ones(indptr[-1], np.bool_)

@@ -106,12 +106,10 @@ class Texts:
 
     def hold(self, pattern: str) -> bool:
         """Whether the pattern is found in the strings' bytes, laid end to end. Far quicker than `matches`."""
-        if not len(self):
-            return False
-        _, bounds, data = self.array.buffers()
-        ends = np.frombuffer(bounds, np.int64)[[self.array.offset, self.array.offset + len(self)]]
-        whole = pa.Array.from_buffers(pa.large_string(), 1, [None, pa.py_buffer(ends), data])
-        return bool(pc.match_substring_regex(whole, pattern)[0].as_py())
+        data = self.buffers()[1]
+        return bool(
+            pc.match_substring_regex(Texts.cut(data, np.array([0, len(data)])).array, pattern)[0].as_py()
+        )
 
     def replace(self, old: str, new: str) -> "Texts":
         return Texts(pc.replace_substring(self.array, old, new))
@@ -123,7 +121,20 @@ class Texts:
         return Texts(pc.ascii_lower(self.array))
 
     def trimmed(self) -> "Texts":
+        bounds, data = self.buffers()
+        if len(data):  # Looking at both ends is much quicker than trimming.
+            ends = np.concatenate(
+                [data.take(bounds[:-1], mode="clip"), data.take(bounds[1:] - 1, mode="clip")]
+            )
+            if ends.min() > ord(" ") and ends.max() < 0x80:
+                return self
         return Texts(pc.utf8_trim(self.array, _SPACE))
+
+    def buffers(self) -> tuple[Ints, np.ndarray]:
+        """Where each string starts and the last one ends, and the bytes."""
+        _, bounds, data = self.array.buffers()
+        starts = np.frombuffer(bounds or bytes(8), np.int64)[self.array.offset :][: len(self) + 1]
+        return starts - starts[0], np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]]
 
     def unindented(self) -> "Texts":
         return Texts(pc.ascii_ltrim(self.array, " "))
@@ -147,19 +158,23 @@ class Texts:
     def joined(self, indptr: Ints, separator: str) -> "Texts":
         """The inverse of `split`."""
         lists = pa.LargeListArray.from_arrays(to_arrow(indptr), self.array)
-        return Texts(pc.binary_join(lists, _scalar(separator)))
+        return Texts(pc.binary_join(lists, text_scalar(separator)))
 
     def wrapped(self, before: str, after: str = "") -> "Texts":
-        return Texts(pc.binary_join_element_wise(_scalar(before), self.array, _scalar(after), _scalar("")))
+        return Texts(
+            pc.binary_join_element_wise(text_scalar(before), self.array, text_scalar(after), text_scalar(""))
+        )
 
     @staticmethod
     def zipped(columns: Sequence["Texts"], separator: str = "") -> "Texts":
-        return Texts(pc.binary_join_element_wise(*(column.array for column in columns), _scalar(separator)))
+        return Texts(
+            pc.binary_join_element_wise(*(column.array for column in columns), text_scalar(separator))
+        )
 
     def whole(self) -> str:
         """All the strings as one."""
-        return self.joined(np.array([0, len(self)]), "")[0]
+        return str(self.buffers()[1].data, "utf-8")
 
 
-def _scalar(string: str) -> Any:
+def text_scalar(string: str) -> Any:
     return Texts.of([string]).array[0]

@@ -11,7 +11,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ruleveil.formats.texts import Texts, to_arrow
+from ruleveil._utils.arrays import Ints
+from ruleveil.formats.texts import Texts, text_scalar, to_arrow, to_numpy
 
 VALUE, _NAN = "v", "n"
 
@@ -25,19 +26,21 @@ class ArrowCells:
     def read(self, column: Any) -> tuple[np.ndarray, Texts]:
         """Which of the distinct spellings each cell has, and those spellings."""
         column = column.cast(plain_type(column.type))
-        codes, distinct = self._spellings(column).encoded()
-        firsts = np.unique(codes, return_index=True)[1]
-        self._known[column.type].append((distinct, column.take(to_arrow(firsts))))
-        return codes, distinct
+        which, values = _distinct(column)
+        codes, distinct = self._spellings(values).encoded()
+        if len(distinct) < len(values):  # Codes are in order of first appearance.
+            firsts = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
+            which, values = codes[which], values.take(to_arrow(firsts))
+        self._known[column.type].append((distinct, values))
+        return which, distinct
 
     def learn(self, other: "ArrowCells") -> None:
         for kind, known in other._known.items():
             self._known[kind] += known
 
-    def column(self, spellings: Texts, kind: Any) -> Any:
-        """Raises `ArrowException` if the type has no value for one of the spellings."""
+    def column(self, numbers: Ints, distinct: Texts, kind: Any) -> Any:
+        """Cell `k` is spelled `distinct[numbers[k]]`. Raises `ArrowException` if the type cannot hold one."""
         plain = plain_type(kind)
-        numbers, distinct = spellings.encoded()
         known = pa.concat_arrays([values for _, values in self._known[plain]])
         found = distinct.index_in(Texts.chain(texts for texts, _ in self._known[plain]))
         if len(new := np.flatnonzero(found < 0)):
@@ -47,10 +50,10 @@ class ArrowCells:
 
     def _spellings(self, column: Any) -> Texts:
         texts = self._texts(column)
-        spellings = Texts(texts.fill_null("")).wrapped(VALUE).array
+        spellings = Texts(pc.coalesce(texts, text_scalar(""))).wrapped(VALUE).array
         if pa.types.is_floating(column.type):
-            spellings = pc.if_else(pc.is_nan(column.cast(pa.float64())), _NAN, spellings)
-        return Texts(pc.if_else(column.is_valid(), spellings, ""))
+            spellings = pc.if_else(pc.is_nan(column.cast(pa.float64())), text_scalar(_NAN), spellings)
+        return Texts(pc.if_else(column.is_valid(), spellings, text_scalar("")))
 
     def _texts(self, column: Any) -> Any:
         is_bytes = pa.types.is_large_binary(column.type) or pa.types.is_fixed_size_binary(column.type)
@@ -103,6 +106,22 @@ class ArrowCells:
         places = {self._json(value): at for at, value in enumerate(known.to_pylist())} | {"null": None}
         found = [places.get(self._json(value), -1) for value in values]
         return pa.array(values).cast(kind) if -1 in found else known.take(pa.array(found, pa.int64()))
+
+
+def _distinct(column: Any) -> tuple[Ints, Any]:
+    """Which value each cell has, so that each is spelled only once. Nested ones all count as distinct."""
+    kind = column.type
+    if pa.types.is_nested(kind) or pa.types.is_null(kind) or isinstance(kind, pa.BaseExtensionType):
+        return np.arange(len(column), dtype=np.int32), column
+    as_bits = pa.types.is_floating(kind) or pa.types.is_decimal(kind)  # 0.0 is not -0.0
+    coded = (column.view(bits_of(kind)) if as_bits else column).dictionary_encode("encode")
+    return to_numpy(coded.indices, np.int32), coded.dictionary.view(kind)
+
+
+def bits_of(kind: Any) -> Any:
+    """A type of the same width, which every function takes."""
+    numbers = {1: pa.int8(), 2: pa.int16(), 4: pa.int32(), 8: pa.int64()}
+    return numbers.get(kind.byte_width, pa.binary(kind.byte_width))
 
 
 def _shown(value: object) -> str:

@@ -21,6 +21,7 @@ from ruleveil.formats.grid import Grid, Lexicon
 from ruleveil.formats.texts import Texts
 
 _BATCH_CELLS = 1 << 19
+_READ_CELLS, _READ_TEXT = 4 << 20, 32 << 20  # each batch spells its distinct values anew
 
 
 class Parquet(Container):
@@ -37,8 +38,9 @@ class Parquet(Container):
             limits.ROWS.check(rows)
             limits.CELLS.check(sum(chunk.num_values for chunk in column_chunks(file)))
             limits.BYTES.check(stored_size(file, self.source), "the file, when decompressed,")
-            limits.TEXT.check(repeated_text(file, self.source, limits.TEXT.most))
-            return self.grid_of(schema, rows, file.iter_batches(max(1, _BATCH_CELLS // max(1, len(schema)))))
+            limits.TEXT.check(text := repeated_text(file, self.source, limits.TEXT.most))
+            size = min(_READ_CELLS // max(1, len(schema)), _READ_TEXT * rows // max(1, text))
+            return self.grid_of(schema, rows, file.iter_batches(max(1, size)))
 
     def grid_of(self, schema: Any, rows: int, batches: Iterable[Any]) -> Grid:
         self._cells = ArrowCells(as_shown=self.settle_as_shown())
@@ -86,7 +88,7 @@ class Parquet(Container):
     def _array(self, codes: Ints, lexicon: Lexicon, column: int) -> Any:
         field = self._fields[column]
         try:
-            array = self._cells.column(lexicon.spellings.take(codes), field.type)
+            array = self._cells.column(*lexicon.spelled(codes), field.type)
         except (pa.ArrowException, ValueError):
             raise InvalidSpec(
                 f"the column {field.name!r} has the type {field.type}, which cannot hold the new values"

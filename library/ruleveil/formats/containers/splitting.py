@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -12,6 +13,7 @@ from ruleveil.formats import limits
 from ruleveil.formats.texts import Texts
 
 LINE_ENDS = ("\n", "\r\n", "\r")
+_CRLF = LINE_ENDS.index("\r\n")
 _QUOTED = '"(?:[^"]|"")*"'
 _LF, _CR, _SPACE, _QUOTE = b'\n\r "'
 
@@ -19,10 +21,43 @@ _LF, _CR, _SPACE, _QUOTE = b'\n\r "'
 @dataclass(frozen=True, eq=False)
 class Rows:
     texts: Texts  # each with its line end
-    cells: Texts
+    cuts: (
+        Ints  # in the bytes of all the texts, the delimiter or the last byte of the line end after each cell
+    )
     lengths: Ints
     lines: Ints
     ends: Ints  # indexes `LINE_ENDS`
+
+    @cached_property
+    def _lasts(self) -> Ints:
+        """Each row's last cell."""
+        return np.cumsum(self.lengths) - 1
+
+    @cached_property
+    def cells(self) -> Texts:
+        data, before_crlf = self.texts.buffers()[1], self._lasts[self.ends == _CRLF]
+        kept = np.ones(len(data), np.bool_)
+        kept[self.cuts] = kept[self.cuts[before_crlf] - 1] = False
+        sizes = np.diff(self.cuts, prepend=-1) - 1
+        sizes[before_crlf] -= 1
+        return Texts.cut(data[kept], offsets(sizes))
+
+    def column(self, column: int) -> Texts:
+        """Much quicker than all the cells. A row that is too short has an empty one."""
+        cells = self._lasts - np.maximum(self.lengths - 1 - column, 0)
+        ends = self.cuts[cells] - ((cells == self._lasts) & (self.ends == _CRLF))
+        return self._between(np.where(self.lengths > column, self._starts(cells), ends), ends)
+
+    def some(self, cells: Ints) -> Texts:
+        """These cells, in rising order. One at the end of a row may keep a carriage return."""
+        return self._between(self._starts(cells), self.cuts[cells])
+
+    def _starts(self, cells: Ints) -> Ints:
+        return np.where(cells > 0, self.cuts[cells - 1] + 1, 0)
+
+    def _between(self, starts: Ints, ends: Ints) -> Texts:
+        bounds = np.append(np.column_stack([starts, ends]), ends[-1] if len(ends) else 0)
+        return Texts.cut(self.texts.buffers()[1], bounds).take(2 * np.arange(len(starts)))
 
 
 def split(blocks: Iterable[str], delimiter: str) -> Iterator[Rows]:
@@ -42,6 +77,8 @@ def split(blocks: Iterable[str], delimiter: str) -> Iterator[Rows]:
 
 def unquote(spellings: Texts) -> Texts:
     values = spellings.trimmed()
+    if _QUOTE not in values.buffers()[1]:
+        return values
     opened = np.flatnonzero(values.starts_with('"'))
     quoted = opened[values.take(opened).matches(_QUOTED)]
     return values.put(quoted, values.take(quoted).sliced(1, -1).replace('""', '"').trimmed())
@@ -51,24 +88,26 @@ def _whole_rows(block: bytes, delimiter: int, line: int) -> tuple[Rows, int, int
     """The rows that end within the block, and how many bytes and lines they take."""
     data = np.frombuffer(block, np.uint8)
     is_break = data == _LF
-    is_break[:-1] |= (data[:-1] == _CR) & ~is_break[1:]
+    if _CR in block:
+        is_break[:-1] |= (data[:-1] == _CR) & ~is_break[1:]
     is_cut = data == delimiter
     if delimiter == _SPACE:  # the rest of a run belongs to the next cell
         is_cut[1:] &= ~(is_cut | is_break)[:-1]
         is_cut[:1] = False
     cuts = every_cut = np.flatnonzero(is_cut | is_break)
-    if _QUOTE in block:
-        cuts = cuts[~_within_quotes(data, cuts)]
     last_cells = np.flatnonzero(is_break[cuts])
+    lines = line + np.arange(len(last_cells) + 1, dtype=np.int32)
+    if _QUOTE in block:
+        is_quoted = _within_quotes(data, cuts)
+        cuts, lines = cuts[~is_quoted], lines[np.append(True, ~is_quoted[last_cells])]
+        last_cells = np.flatnonzero(is_break[cuts])
     lengths = np.diff(last_cells, prepend=-1)
     cuts = cuts[: lengths.sum()]
     ends = cuts[last_cells]
     starts = np.concatenate([[0], ends + 1])
-    lines = line + np.searchsorted(np.flatnonzero(is_break), starts).astype(np.int32)
     crlf = (data[ends] == _LF) & (data[np.maximum(ends - 1, 0)] == _CR)
-    cells = _cells(data[: starts[-1]], cuts, last_cells[crlf])
     kinds = (crlf + 2 * (data[ends] == _CR)).astype(np.int8)
-    rows = Rows(Texts.cut(block, starts), cells, lengths, lines[:-1], kinds)
+    rows = Rows(Texts.cut(block, starts), cuts, lengths, lines[:-1], kinds)
     if len(ends):
         sizes = np.diff(starts)
         limits.LINE.check(int(sizes.max()), f"line {lines[sizes.argmax()]}")
@@ -91,18 +130,10 @@ def _within_quotes(data: np.ndarray, cuts: Ints) -> Bools:
     return np.not_equal((toggled - np.maximum.accumulate(np.where(odd & ~toggles, toggled, 0))) % 2, 0)
 
 
-def _cells(data: np.ndarray, cuts: Ints, before_crlf: Ints) -> Texts:
-    kept = np.ones(len(data), np.bool_)
-    kept[cuts] = kept[cuts[before_crlf] - 1] = False
-    sizes = np.diff(cuts, prepend=-1) - 1
-    sizes[before_crlf] -= 1
-    return Texts.cut(data[kept], offsets(sizes))
-
-
 def _check_quotes(rows: Rows, spanning: Bools) -> None:
     """A quote left open swallows the text up to some later quote."""
     cells = np.flatnonzero(spanning)
-    broken = cells[~rows.cells.take(cells).trimmed().matches(_QUOTED)]
+    broken = cells[~rows.some(cells).trimmed().matches(_QUOTED)]
     if len(broken):
         raise _unclosed(int(rows.lines[np.searchsorted(np.cumsum(rows.lengths), broken[0], "right")]))
 

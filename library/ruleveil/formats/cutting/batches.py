@@ -149,6 +149,11 @@ class Batch(ABC):
         """With more cells after the first `end`, spelled `pad`; or without the last of those."""
 
 
+def one_array(column: Any) -> Any:
+    """`combine_chunks` would copy a single chunk too."""
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+
+
 def blanks_as_nulls(values: Texts) -> Any:
     filled = values.filled()
     if filled.all():

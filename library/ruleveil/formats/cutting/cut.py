@@ -1,5 +1,6 @@
 """An input in parts. Each is stored as Arrow: its rows, their numbers in the whole, and their lines."""
 
+import gc
 import hashlib
 import re
 from collections.abc import Iterator, Sequence
@@ -26,7 +27,8 @@ from ruleveil.formats.loading import dataset_of, with_transactions
 from ruleveil.formats.texts import to_numpy
 from ruleveil.schemas.read_options import ReadOptions
 
-ROW, LINE = "row", "line"
+ROW, LEAD = "row", "lead"
+"""A row's number in the whole, and how much greater that of its line is, which takes no room."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +57,7 @@ class Cut:
         return len(self.names)
 
     def read(self, files: PartFiles, number: int) -> Dataset:
+        gc.collect()  # The columns of a part refer to each other, so the last one may still fill memory.
         part = with_transactions(self.load(files, number))
         if self.given and not number:
             confirm(part, self.given)
@@ -64,18 +67,19 @@ class Cut:
         path = files.fetch(self.names[number])
         with pa.OSFile(str(path)) as file:
             table = pa.ipc.open_stream(file).read_all()
-        rows, lines = (to_numpy(table[name].combine_chunks(), np.int64) for name in (ROW, LINE))
-        table = table.drop_columns([ROW, LINE]).combine_chunks()
+        rows, leads = (to_numpy(table[name].combine_chunks(), np.int64) for name in (ROW, LEAD))
+        table = table.drop_columns([ROW, LEAD]).combine_chunks()
         source = PartSource(path, self.start, hashlib.sha256(f"{self.sha256} {number}".encode()).hexdigest())
-        with self._naming_lines(rows, lines):
+        with self._naming_lines(rows, leads):
             container, grid = self.form.opened(source, self.reading, self.header, table)
             del table
             part = dataset_of(container, grid)
+        pa.default_memory_pool().release_unused()
         part.excerpt = Excerpt(np.append(-1, rows), self.file_starts, self.together, self.traits)
         return part
 
     @contextmanager
-    def _naming_lines(self, rows: Ints, lines: Ints) -> Iterator[None]:
+    def _naming_lines(self, rows: Ints, leads: Ints) -> Iterator[None]:
         """A reader's error starts with a line of the part, which the owner has never seen."""
         try:
             yield
@@ -84,7 +88,7 @@ class Cut:
                 raise
             at = int(found[2]) - 1
             with naming(self.file_names[np.searchsorted(self.file_starts, rows[at], "right") - 1]):
-                raise type(error)(f"{found[1]} {lines[at]}{found[3]}") from None
+                raise type(error)(f"{found[1]} {rows[at] + leads[at]}{found[3]}") from None
 
     def first_rows(self, files: PartFiles, number: int, part: Dataset) -> Ints:
         """For each transaction, the number of its first row among the input's rows of data."""

@@ -1,6 +1,6 @@
 """Deals the input's rows out to the files of its parts, and notes on the way what no part will show."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from typing import Any
 
@@ -13,7 +13,7 @@ from ruleveil.errors import LimitExceeded, UnreadableFile
 from ruleveil.formats import limits
 from ruleveil.formats.cutting.assignment import Assignment
 from ruleveil.formats.cutting.batches import Batch
-from ruleveil.formats.cutting.cut import LINE, ROW, Cut
+from ruleveil.formats.cutting.cut import LEAD, ROW, Cut
 from ruleveil.formats.cutting.inputs import Input
 from ruleveil.formats.cutting.pieces import PACKING
 from ruleveil.formats.cutting.tallies import exact_sum, has_no_gap
@@ -36,14 +36,20 @@ def deal(
     """The parts are only drafts, and those that get no row are left out. Also returns the rows of each."""
     sample, watch = whole.sample, _Watch(whole.sample)
     part_rows, file_rows = np.zeros(len(names), np.int64), np.zeros(len(whole.sources), np.int64)
+
+    def counted() -> Iterator[Batch]:
+        for file, batch in batches:
+            file_rows[file] += len(batch)
+            yield batch
+
     with ExitStack() as stack:
         writers: dict[int, Any] = {}
-        for file, batch in batches:
+        for batch in _not_too_small(counted(), whole.extent.batch_rows // 16):
             watch.see(batch)
-            first = int(file_rows.sum())
+            first = int(part_rows.sum())
             order, starts = members(assign(batch, first), len(names))
             table = batch.table.take(to_arrow(order)).append_column(ROW, to_arrow(first + order))
-            table = table.append_column(LINE, to_arrow(batch.lines[order].astype(np.int64)))
+            table = table.append_column(LEAD, to_arrow(batch.lines[order] - (first + order)))
             for part in np.flatnonzero(np.diff(starts)).tolist():
                 if part not in writers:
                     sink = stack.enter_context(pa.OSFile(str(files.draft(names[part])), "wb"))
@@ -52,7 +58,6 @@ def deal(
                     )
                 writers[part].write(table.slice(starts[part], starts[part + 1] - starts[part]))
             part_rows += np.diff(starts)
-            file_rows[file] += len(batch)
     if not part_rows.any():
         raise UnreadableFile("the file is empty: it has no row of data")
     others = [*whole.reading.other_columns, *(sample.frame.names[column] for column in sorted(watch.used))]
@@ -73,6 +78,18 @@ def deal(
         ),
     )
     return cut, part_rows[part_rows > 0]
+
+
+def _not_too_small(batches: Iterable[Batch], least: int) -> Iterator[Batch]:
+    """Each batch costs a write to every part, and a folder may have thousands of small files."""
+    held: list[Batch] = []
+    for batch in batches:
+        held.append(batch)
+        if sum(map(len, held)) >= least:
+            yield Batch.chain(held)
+            held = []
+    if held:
+        yield Batch.chain(held)
 
 
 def check_sizes(whole: Input, part_rows: Ints, count: int) -> None:

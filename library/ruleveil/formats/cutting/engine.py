@@ -56,11 +56,21 @@ class Engine:
 
     def hashes(self, columns: Sequence[Any]) -> Ints:
         """A number from 0 to 2**63 for each row."""
-        table = pa.table(list(columns), names=[f"c{at}" for at in range(len(columns))])
+        table = _numbered(columns)
         salted = f"xor(hash({', '.join(table.column_names)}), {self._salt}::UBIGINT)"
         found = self.run(f"SELECT hash({salted}) >> 1 FROM cells", cells=table)
         numbers: Ints = to_numpy(found.column(0).combine_chunks(), np.int64)
         return numbers
+
+    def checksum(self, columns: Sequence[Any]) -> int:
+        """The sum of the rows' hashes, which does not depend on their order."""
+        table = _numbered(columns)
+        found = self.run(f"SELECT sum(hash({', '.join(table.column_names)})) FROM cells", cells=table)
+        return int(found.column(0)[0].as_py() or 0)
+
+
+def _numbered(columns: Sequence[Any]) -> Any:
+    return pa.table(list(columns), names=[f"c{at}" for at in range(len(columns))])
 
 
 class Queue:

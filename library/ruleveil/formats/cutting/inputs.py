@@ -54,6 +54,9 @@ class Input:
                 self.extent += self.form.extent(source)
         if isinstance(self.form, ParquetRows):
             self.form = replace(self.form, batch_rows=self.extent.batch_rows, categories=self._categories())
+        elif isinstance(self.form, TextRows):
+            size = self.extent.batch_rows * self.extent.text / max(1, self.extent.rows)
+            self.form = replace(self.form, batch_bytes=int(size) // 4)  # Splitting takes many times as much.
 
     @property
     def _name(self) -> str:

@@ -15,10 +15,10 @@ from ruleveil._utils.arrays import Ints
 from ruleveil.errors import InvalidSpec
 from ruleveil.formats import limits
 from ruleveil.formats.containers import parquet
-from ruleveil.formats.containers.arrow_cells import ArrowCells, as_type, plain_type
+from ruleveil.formats.containers.arrow_cells import ArrowCells, as_type, bits_of, plain_type
 from ruleveil.formats.containers.base import Container
 from ruleveil.formats.containers.source import Source
-from ruleveil.formats.cutting.batches import Batch, Extent, RowFormat, blanks_as_nulls
+from ruleveil.formats.cutting.batches import Batch, Extent, RowFormat, blanks_as_nulls, one_array
 from ruleveil.formats.cutting.engine import Queue
 from ruleveil.formats.grid import Grid, Lexicon
 from ruleveil.formats.texts import Texts, to_arrow
@@ -80,7 +80,7 @@ class ParquetRows(RowFormat):
         return replace(self, schema=pa.schema(fields), categories=categories)
 
     def hashable(self, table: Any) -> list[list[Any]]:
-        return list(_leaves([column.combine_chunks() for column in table.columns]))
+        return list(_leaves([one_array(column) for column in table.columns]))
 
     def write(self, file: BufferedIOBase, like: Source, header: Any, tables: Iterable[Any]) -> None:
         """Row groups are of one size, which says nothing of where rows were removed."""
@@ -88,7 +88,7 @@ class ParquetRows(RowFormat):
         with pq.ParquetWriter(file, self.schema) as writer:
             while pieces := list(queue.next(self.batch_rows)):
                 columns = pa.concat_tables(pieces).columns
-                arrays = [self._typed(at, column.combine_chunks()) for at, column in enumerate(columns)]
+                arrays = [self._typed(at, one_array(column)) for at, column in enumerate(columns)]
                 writer.write_table(pa.Table.from_arrays(arrays, schema=self.schema))
 
     def _typed(self, column: int, array: Any) -> Any:
@@ -108,7 +108,7 @@ class _ParquetBatch(Batch):
         return int(self.table.num_columns)
 
     def _array(self, column: int) -> Any:
-        return self.table.column(column).combine_chunks()
+        return one_array(self.table.column(column))
 
     def _coded(self, column: int) -> tuple[Ints, Texts]:
         return ArrowCells(as_shown=self.form.as_shown).read(self._array(column))
@@ -184,8 +184,7 @@ def _leaves(columns: list[Any]) -> Iterator[list[Any]]:
         elif kind in (pa.null(), pa.bool_(), pa.large_string(), pa.large_binary()):
             plain.append(column)
         else:
-            numbers = {1: pa.int8(), 2: pa.int16(), 4: pa.int32(), 8: pa.int64()}
-            plain.append(column.view(numbers.get(kind.byte_width, pa.binary(kind.byte_width))))
+            plain.append(column.view(bits_of(kind)))
     if plain:
         yield plain
 

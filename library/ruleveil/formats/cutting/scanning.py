@@ -21,7 +21,7 @@ from ruleveil.errors import InvalidSpec, LimitExceeded, RuleveilError, Unreadabl
 from ruleveil.formats import limits
 from ruleveil.formats.containers import container_of
 from ruleveil.formats.containers.source import Source, open_source
-from ruleveil.formats.cutting import assignment
+from ruleveil.formats.cutting.assignment import Grouping, by_key
 from ruleveil.formats.cutting.batches import Batch
 from ruleveil.formats.cutting.cut import Cut
 from ruleveil.formats.cutting.dealing import check_sizes, deal
@@ -66,6 +66,11 @@ def scan(
 
 def _is_too_large(cells: float) -> bool:
     return cells > limits.PARTS.most * max(limits.part_cells(), limits.SAFE_CELLS)
+
+
+def _delete_drafts(files: PartFiles, cut: Cut) -> None:
+    for name in cut.names:
+        files.draft(name).unlink()
 
 
 class _Owner:
@@ -184,8 +189,7 @@ class Scan:
             cut.load(PartFiles(files.folder), at).transactions.n
             for at in np.flatnonzero(rows < _FEW_ROWS).tolist()
         ):
-            for name in cut.names:
-                files.draft(name).unlink()
+            _delete_drafts(files, cut)
             cut, rows = self._draft(files, count := count // 2, together)
         check_sizes(whole, rows, count)
         for name in cut.names:
@@ -198,15 +202,16 @@ class Scan:
         names = [f"part-{tag[:12]}-{number}" for number in range(count)]
         # A recipient who could make the same cut would see which links were edited part by part.
         with engine(files.folder, salt=int(self.sha256[-15:], 16)) as duck:
-            assign = assignment.by_key(duck, sample.key, count)
-            if together is not None:
-                (column,) = sample.frame.find([together], "together")
-                room = limits.part_cells() * whole.extent.rows / whole.cells
-                batches = (batch for _, batch in whole.batches())
-                assign, is_together = assignment.by_group(duck, batches, sample.key, column, count, room)
-                together = together if is_together else None
-            cut, rows = deal(whole, whole.batches(), assign, files, names)
-        return replace(cut, together=together), rows
+            if together is None:
+                return deal(whole, whole.batches(), by_key(duck, sample.key, count), files, names)
+            room = limits.part_cells() * whole.extent.rows / whole.cells
+            (column,) = sample.frame.find([together], "together")
+            grouping = Grouping(duck, sample.key, column, count, room)
+            cut, rows = deal(whole, whole.batches(), grouping.guess, files, names)
+            if assign := grouping.correction():
+                _delete_drafts(files, cut)
+                cut, rows = deal(whole, whole.batches(), assign, files, names)
+        return replace(cut, together=together if grouping.is_together else None), rows
 
     def recut(self, files: PartFiles, homes: Ints, name: str) -> Cut:
         """`homes` has the part of each row of data, or -1 for one that is left out. No part is empty.
@@ -215,17 +220,18 @@ class Scan:
         """
         names = [f"{name}-{number}" for number in range(int(homes.max()) + 1)]
         limits.PARTS.check(len(names))
-        chosen: list[Ints] = []
+        chosen = homes[homes >= 0]
 
         def batches() -> Iterator[tuple[int, Batch]]:
             first = 0
             for file, batch in self._input.batches():
                 parts = homes[first : (first := first + len(batch))]
                 if (parts >= 0).any():
-                    chosen.append(parts[parts >= 0].astype(np.int64))
                     yield file, batch.where(parts >= 0)
 
-        cut, _ = deal(self._input, batches(), lambda *_: chosen.pop(), files, names)
+        cut, _ = deal(
+            self._input, batches(), lambda batch, first: chosen[first : first + len(batch)], files, names
+        )
         for part in cut.names:
             files.keep(part)
         return cut

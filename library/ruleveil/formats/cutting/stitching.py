@@ -68,12 +68,12 @@ class Stitcher:
             self._form.write(file, like, header, self._windows(*self._starts[number : number + 2].tolist()))
         read_back = without_blank_rows(self._form.batches(open_source(path)))
         found = sum(self._fingerprint_of(batch.table) for batch in read_back)
-        if (found - self._fingerprint - (0 if header is None else self._fingerprint_of(header))) % 2**64:
+        if found != self._fingerprint + (0 if header is None else self._fingerprint_of(header)):
             raise RuntimeError("the stitched file does not read back as the rows of its parts")
 
     def _fingerprint_of(self, table: Any) -> int:
         """It does not depend on the order of the rows."""
-        return sum(int(self._engine.hashes(columns).sum()) for columns in self._form.hashable(table))
+        return sum(map(self._engine.checksum, self._form.hashable(table)))
 
     def _header(self) -> Any:
         piece, widths = self._pieces[0], self._widths

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from io import BufferedIOBase
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,7 +18,7 @@ from ruleveil.formats.containers.delimited import Delimited, spell
 from ruleveil.formats.containers.source import BLOCK_BYTES, Source
 from ruleveil.formats.containers.splitting import LINE_ENDS, Rows, split, unquote
 from ruleveil.formats.containers.text import Text
-from ruleveil.formats.cutting.batches import Batch, Extent, RowFormat, blanks_as_nulls
+from ruleveil.formats.cutting.batches import Batch, Extent, RowFormat, blanks_as_nulls, one_array
 from ruleveil.formats.grid import Grid, Lexicon
 from ruleveil.formats.texts import Texts
 from ruleveil.schemas.read_options import ReadOptions
@@ -30,6 +30,7 @@ _PEERS = 1000
 class TextRows(RowFormat):
     encoding: str
     delimiter: str
+    batch_bytes: int = 0
 
     def extent(self, source: Source) -> Extent:
         counts = source.survey.byte_counts
@@ -37,7 +38,7 @@ class TextRows(RowFormat):
         return Extent(rows, rows + counts[ord(self.delimiter)], source.survey.size)
 
     def batches(self, source: Source) -> Iterator[Batch]:
-        first_end, blocks = "", split(Text(source, self.encoding).blocks(), self.delimiter)
+        first_end, blocks = "", split(self._joined(Text(source, self.encoding).blocks()), self.delimiter)
         for rows, following in pairwise(chain(blocks, [None])):
             if rows and len(rows.lines):
                 first_end = first_end or LINE_ENDS[rows.ends[0]]
@@ -45,6 +46,10 @@ class TextRows(RowFormat):
                     yield self.batch(_table(rows.texts.without(r"\r?\n$").wrapped("", first_end)), rows.lines)
                 else:
                     yield _TextBatch(self, _table(rows.texts), rows.lines, rows)
+
+    def _joined(self, blocks: Iterator[str]) -> Iterator[str]:
+        while some := list(islice(blocks, max(1, self.batch_bytes // BLOCK_BYTES))):
+            yield "".join(some)
 
     def batch(self, table: Any, lines: Ints) -> Batch:
         return _TextBatch(self, table, lines)
@@ -79,11 +84,8 @@ class _TextBatch(Batch):
 
     @cached_property
     def _rows(self) -> Rows:
-        blocks, count = list(split(_blocks([self.table]), self.form.delimiter)), len(self)
-        lengths = np.concatenate([rows.lengths for rows in blocks])[:count]
-        ends = np.concatenate([rows.ends for rows in blocks])[:count]
-        cells = Texts(Texts.chain(rows.cells for rows in blocks).array[: lengths.sum()])
-        return Rows(_texts(self.table), cells, lengths, self.lines, ends)
+        # Without the space, a carriage return at the very end might be the start of a longer line end.
+        return next(split([_texts(self.table).whole() + " "], self.form.delimiter))
 
     @property
     def width(self) -> int:
@@ -95,25 +97,18 @@ class _TextBatch(Batch):
         lexicon = Lexicon(spellings, unquote(spellings))
         return Grid(offsets(self._rows.lengths), numbers + 1, self.lines, lexicon)
 
-    def _spellings(self, column: int) -> Texts:
-        rows = self._rows
-        cells, present = offsets(rows.lengths)[:-1] + column, rows.lengths > column
-        if present.all():
-            return rows.cells.take(cells)
-        return Texts.chain([rows.cells, Texts.of([""])]).take(np.where(present, cells, len(rows.cells)))
-
     def column(self, column: int) -> Any:
-        return blanks_as_nulls(unquote(self._spellings(column)))
+        return blanks_as_nulls(unquote(self._rows.column(column)))
 
     def holds(self, pattern: str) -> bool:
         return _texts(self.table).hold(pattern)
 
     def with_cells_from(self, column: int, donors: Ints) -> Batch:
         rows = np.flatnonzero(donors != np.arange(len(self)))
-        return self._put(column, rows, self._spellings(column).take(donors[rows]))
+        return self._put(column, rows, self._rows.column(column).take(donors[rows]))
 
     def with_values(self, column: int, rows: Ints, values: Texts) -> Batch:
-        peers = Texts(self._spellings(column).array[:_PEERS])
+        peers = Texts(self._rows.column(column).array[:_PEERS])
         return self._put(column, rows, spell(values, peers, self.form.delimiter))
 
     def _put(self, column: int, rows: Ints, spellings: Texts) -> Batch:
@@ -142,8 +137,7 @@ class _TextBatch(Batch):
     def _joined(self, cells: Texts, lengths: Ints) -> Batch:
         ends = Texts.of(LINE_ENDS).take(self._rows.ends)
         texts = Texts.zipped([cells.joined(offsets(lengths), self.form.delimiter), ends])
-        rows = Rows(texts, cells, lengths, self.lines, self._rows.ends)
-        return _TextBatch(self.form, _table(texts), self.lines, rows)
+        return self.form.batch(_table(texts), self.lines)
 
 
 def _table(texts: Texts) -> Any:
@@ -151,7 +145,7 @@ def _table(texts: Texts) -> Any:
 
 
 def _texts(table: Any) -> Texts:
-    return Texts(table.column(0).combine_chunks())
+    return Texts(one_array(table.column(0)))
 
 
 def _blocks(tables: Iterable[Any]) -> Iterator[str]:

@@ -31,7 +31,7 @@ def additions(
         none = np.zeros(0, np.int64)
         return Additions(none, none, none, none, np.zeros(0), np.zeros(0), none > 0, {})
     moves, invented = edits.moves, invented_cells(edits)
-    owners, items = contents.groups[contents.mention_rows()], contents.mentions.items
+    owners, items = contents.groups[contents.mention_rows], contents.mentions.items
     of_move, lines = _moving_lines(contents, edits, owners)
     groups = contents.groups_of(np.concatenate([moves.destinations[of_move], invented[:, 0]]))
     donors = np.concatenate([lines, _mentions_of(items, invented[:, 1], random.random(len(invented)))])

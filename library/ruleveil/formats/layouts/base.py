@@ -151,18 +151,18 @@ class GridDataset(Dataset):
     def rows(self, columns: Sequence[str]) -> FileRows:
         if not columns:
             return FileRows(self.transactions)
-        rows, found = self.contents.mention_rows(), {}
+        rows, found = self.contents.mention_rows, {}
         for name in columns:
             codes, values = self.column(name)
             found[name] = Column(
                 codes[rows], list(values), self._is_per_line(*self.frame.find([name], "columns"))
             )
-        return FileRows(self.transactions, self.contents.mention_cells(), found)
+        return FileRows(self.transactions, self.contents.mention_cells, found)
 
     def column(self, name: str) -> tuple[Ints, Texts]:
         """By row. A customer that stands on only one line of an order is the customer of all its lines."""
         (column,) = self.frame.find([name], "columns")
-        codes, values = self.frame.column(column)
+        codes, values = self.side(column).coded if column in self.sides else self.frame.column(column)
         stating = self.side(column).detail_rows if self.layout == "long" and column in self.others else None
         return codes if stating is None else codes[stating[self.contents.groups]], values
 

@@ -137,7 +137,7 @@ class Baskets(GridDataset):
         if self._nested:
             cells = self._nested.pack(rows)
         else:
-            peers = self.body.lexicon.values.take(self.body.column(0)[distinct(self.contents.mention_rows())])
+            peers = self.body.lexicon.values.take(self.body.column(0)[distinct(self.contents.mention_rows)])
             cells = packing.pack(rows, self.options.item_separator or "", peers)
         return Grid.rectangle(speller.cells(cells, self.body.codes)[:, None], rows.lines, speller.lexicon)
 

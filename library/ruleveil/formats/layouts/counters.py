@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Ints, distinct
+from ruleveil._utils.arrays import Bools, Ints, distinct, offsets, pack
 from ruleveil.formats.grid import Grid, commonest
 from ruleveil.formats.layouts.draft import RowPlan
 from ruleveil.formats.texts import Texts
@@ -84,6 +84,8 @@ def counter(numbers: Numbers, groups: Ints, sizes: Sequence[Ints], *, any_start:
         return _row_number(values, n_groups)
     if n_groups == len(values):
         return None
+    if n_groups < len(values) / 2 and is_per_group(values, groups):  # It cannot count an order's lines.
+        return key_counter(numbers, groups, any_start=False)
     return key_counter(numbers, groups, any_start=False) or line_counter(numbers, groups, with_gaps=False)
 
 
@@ -178,7 +180,8 @@ def _usual(values: Ints) -> int:
 
 
 def _ranks_within(groups: Ints, values: Ints) -> Ints:
-    order = np.lexsort([values, groups])
+    is_small = not len(values) or (values.min() >= 0 and values.max() < 2**32)  # One key sorts quicker.
+    order = np.argsort(pack(groups, values), kind="stable") if is_small else np.lexsort([values, groups])
     ranks = np.empty(len(order), np.int64)
-    ranks[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
+    ranks[order] = np.arange(len(order)) - offsets(np.bincount(groups))[groups[order]]
     return ranks

@@ -22,7 +22,7 @@ class OrderLines(GridDataset):
 
     def _orders(self, kept: Sequence[int]) -> list[Ints]:
         """Lines may also be listed by a column of their own, such as the description."""
-        rows, orders = self.contents.mention_rows(), super()._orders(kept)
+        rows, orders = self.contents.mention_rows, super()._orders(kept)
         for column in self._sort_columns(kept).values():
             if column.per_line:
                 orders += sorting.natural_orders(column.codes[rows], column.values)

@@ -52,7 +52,7 @@ def is_per_line(title: str, codes: Ints, values: Texts, contents: Contents) -> b
 
 
 def _follows_item(codes: Ints, by_chance: float, contents: Contents) -> bool:
-    items, codes = contents.mentions.items, codes[contents.mention_rows()]
+    items, codes = contents.mentions.items, codes[contents.mention_rows]
     some = np.zeros(len(contents.transactions.labels), codes.dtype)
     some[items] = codes
     return bool(np.count_nonzero(some[items] != codes) < _UNTIDY * by_chance * (len(items) - len(some)))

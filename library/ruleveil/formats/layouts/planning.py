@@ -52,6 +52,7 @@ class Contents:
         data = Transactions.from_pairs(owners, mentions.items, labels, int(mined.sum()))
         return Contents(grid, mentions, ignored, groups, firsts, numbers, data)
 
+    @cached_property
     def mention_rows(self) -> Ints:
         return self.grid.rows_of(self.mentions.cells)
 
@@ -69,12 +70,15 @@ class Contents:
         together = np.diff(self.groups[rows]) == 0
         return rows[:-1][together], rows[1:][together]
 
+    @cached_property
     def mention_cells(self) -> Ints:
         """Each mention's cell in `transactions`."""
-        return self.transactions.find(self.numbers[self.groups[self.mention_rows()]], self.mentions.items)
+        cells = self.transactions.find(self.numbers[self.groups[self.mention_rows]], self.mentions.items)
+        cells.flags.writeable = False  # Every caller gets the same array.
+        return cells
 
     def places(self) -> tuple[Floats, Floats]:
-        cells = self.mention_cells()
+        cells = self.mention_cells
         owners = self.transactions.cell_rows
         lengths = np.bincount(owners[cells], minlength=len(self.transactions))
         listed = cells[np.argsort(owners[cells], kind="stable")]
@@ -91,7 +95,7 @@ class Contents:
     @cached_property
     def sizes(self) -> list[Ints]:
         """Each group's number of mentions, with and without ignored items, and of distinct items."""
-        mined = self._tally(self.groups[self.mention_rows()])
+        mined = self._tally(self.groups[self.mention_rows])
         items = np.zeros(len(self.firsts), np.int64)
         items[self.mined_groups] = self.transactions.lengths
         return [mined + self._tally(self.groups[self.ignored]), mined, items]
@@ -131,7 +135,7 @@ class Contents:
 
     def _removals(self, edits: Edits, added: Additions, hosts: Ints) -> tuple[Ints, Bools]:
         """The mentions that go, and the rows that stay."""
-        rows, n_rows = self.mention_rows(), len(self.grid)
+        rows, n_rows = self.mention_rows, len(self.grid)
         losing = self.groups_of(edits.removed[:, 0])
         losses = self._tally(losing)
         suspects = np.flatnonzero((losses > 0)[self.groups[rows]])
@@ -146,7 +150,8 @@ class Contents:
 
     def order(self, plan: RowPlan) -> Ints:
         """The transactions in the order in which the output first has a row of them."""
-        groups = plan.groups[np.sort(np.unique(plan.groups, return_index=True)[1])]
+        groups = plan.groups[np.diff(plan.groups, prepend=-1) != 0]
+        groups = groups[np.sort(np.unique(groups, return_index=True)[1])]
         n_new = max(0, groups.max(initial=0) + 1 - len(self.firsts))
         numbers = np.concatenate([self.numbers, len(self.transactions) + np.arange(n_new)])[groups]
         return numbers[numbers >= 0]

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints, distinct_pairs, pack, positions
+from ruleveil._utils.arrays import Ints, distinct, distinct_pairs, pack, positions
 from ruleveil.formats.amounts import Notation
 from ruleveil.formats.texts import Texts
 
 _NEARLY_ALL = 0.95
+_SAMPLE = 20_000
 
 
 def natural_orders(codes: Ints, values: Texts) -> list[Ints]:
@@ -43,11 +44,11 @@ def own_order(before: Ints, after: Ints, preferred: Ints) -> Ints | None:
 
     None if the pairs contradict each other, or are so few that they could not.
     """
-    n_pairs, (before, after) = len(before), distinct_pairs(before, after)
-    if n_pairs < len(np.union1d(before, after)) or not n_pairs:
-        return None
-    if (positions(pack(before, after), pack(after, before)[:: 1 + n_pairs // 10_000]) >= 0).any():
+    if _contradict(before[:_SAMPLE], after[:_SAMPLE]):
         return None  # the usual case, and quick to see
+    n_pairs, (before, after) = len(before), distinct_pairs(before, after)
+    if not n_pairs or n_pairs < len(distinct(np.append(before, after))) or _contradict(before, after):
+        return None
     starts = np.searchsorted(before, np.arange(len(preferred) + 1)).tolist()
     waiting = np.bincount(after, minlength=len(preferred)).tolist()
     priorities, followers = preferred.tolist(), after.tolist()
@@ -60,3 +61,9 @@ def own_order(before: Ints, after: Ints, preferred: Ints) -> Ints | None:
             if not waiting[follower]:
                 heapq.heappush(ready, (priorities[follower], follower))
     return np.argsort(listed) if len(listed) == len(preferred) else None
+
+
+def _contradict(before: Ints, after: Ints) -> bool:
+    """Whether some pair, of a sample, also comes the other way round."""
+    reversed_pairs = pack(after, before)[:: 1 + len(before) // _SAMPLE]
+    return bool((positions(distinct(pack(before, after)), reversed_pairs) >= 0).any())

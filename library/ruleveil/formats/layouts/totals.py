@@ -109,7 +109,7 @@ class Search:
         rows = self.contents.firsts if per_order else np.arange(len(stated))
         whole_file, best, found = np.zeros(len(self.contents.groups), np.int64), 0.0, None
         for scopes in [*([] if per_order else [None]), *accounts, whole_file]:
-            steps, later = _steps(stated, self.contents.groups if scopes is None else scopes[rows])
+            steps, later = _first_steps(stated, self.contents.groups if scopes is None else scopes[rows])
             sample = np.union1d(np.flatnonzero(later)[:_SAMPLE], np.flatnonzero(~later)[:_SAMPLE])
             if not later.any():
                 continue
@@ -121,13 +121,13 @@ class Search:
             # A price that seldom changes may rise by 1 whenever it does, and is still no count of lines.
             if min(shares[at], fits[later[sample]].mean()) > _MOST and with_openings > best:
                 total = self._total(at, 1, sums[at], per_order=per_order)
-                restarted = self._restarts(total, stated, steps) if scopes is whole_file else scopes
+                restarted = self._restarts(total, stated) if scopes is whole_file else scopes
                 best, found = with_openings, replace(total, scopes=restarted)
         return found
 
-    def _restarts(self, total: Total, stated: Floats, steps: Floats) -> Ints:
+    def _restarts(self, total: Total, stated: Floats) -> Ints:
         """The stretches of a total that starts again now and then, as a till's does each day."""
-        groups = self.contents.groups
+        groups, steps = self.contents.groups, np.diff(stated, prepend=0)
         amounts = np.prod([term.before for term in total.factors or (_lines(self.contents),)], axis=0)
         amounts = _sum_by(groups, amounts) if total.per_order else amounts
         stretches: Ints = np.cumsum(
@@ -199,7 +199,7 @@ def _share_of_commonest(amounts: Floats) -> float:
 
 def _lines(contents: Contents) -> Term:
     """How many items each row mentions."""
-    rows = contents.mention_rows()
+    rows = contents.mention_rows
     before = np.bincount(np.concatenate([rows, contents.ignored]), minlength=len(contents.groups))
 
     def after(outcome: EditedRows) -> Floats:
@@ -210,6 +210,16 @@ def _lines(contents: Contents) -> Term:
         return counts
 
     return Term(before.astype(np.float64), after)
+
+
+def _first_steps(stated: Floats, scopes: Ints) -> tuple[Floats, Bools]:
+    """`_steps` of only as many entries as it takes to fill the samples."""
+    count, openings = 4 * _SAMPLE, min(_SAMPLE, int(np.count_nonzero(np.bincount(scopes))))
+    while True:
+        steps, later = _steps(stated[:count], scopes[:count])
+        if count >= len(stated) or _SAMPLE <= np.count_nonzero(later) <= count - openings:
+            return steps, later
+        count *= 4
 
 
 def _steps(stated: Floats, scopes: Ints) -> tuple[Floats, Bools]:
