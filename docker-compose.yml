@@ -31,6 +31,7 @@ x-ruleveil: &ruleveil
     RULEVEIL_S3_SECRET_ACCESS_KEY:
     RULEVEIL_JOB_SECONDS:
     RULEVEIL_JOB_MEMORY_MB:
+    RULEVEIL_PART_CELLS:
   restart: unless-stopped
   stop_grace_period: 20s
   depends_on:

@@ -268,6 +268,7 @@ def deployment(mode, folder, *, start=True, **settings):
 def opened_store(**settings):
     """A store at the newest schema, which ignores the developer's own RULEVEIL_* variables."""
     defaults = {name: field.default for name, field in Settings.model_fields.items()}
+    settings.pop("part_cells", None)  # The library reads that one itself.
     store = Store(Settings(**defaults | settings))
     store.make_folders()
     prepare_schema(store.engine, upgrade=True)

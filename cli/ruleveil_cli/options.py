@@ -21,9 +21,7 @@ from ruleveil_cli.service_access import URL_VARIABLE, Service
 
 Command = Callable[..., None]
 
-File = Annotated[
-    Path, typer.Argument(exists=True, dir_okay=False, help="The transaction file, or a folder of them.")
-]
+File = Annotated[Path, typer.Argument(exists=True, help="The transaction file, or a folder of them.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead.")]
 RulesPath = Annotated[Path | None, typer.Option("--output", "-o", help="Write all rules as CSV.")]
 

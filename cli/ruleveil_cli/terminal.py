@@ -1,5 +1,6 @@
 """Output and exit codes. Item names are users' text, never to be taken for markup or escape codes."""
 
+import signal
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -81,3 +82,17 @@ def progress_bar(first_stage: str = "reading") -> Iterator[Progress]:
         task = bars.add_task(first_stage, total=1)
         # A task that reaches its total stops its clock for good.
         yield lambda stage, done: bars.update(task, description=stage, completed=min(done, 0.999))
+
+
+@contextmanager
+def term_as_interrupt() -> Iterator[None]:
+    """A scheduler's SIGTERM must erase the upload or the working files, as Ctrl-C does."""
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    except KeyboardInterrupt as interrupt:
+        for note in getattr(interrupt, "__notes__", ()):
+            complain(note)
+        raise
+    finally:
+        signal.signal(signal.SIGTERM, usual)

@@ -127,8 +127,9 @@ def claim(
     return Claim(job_id, bundle, parts_bundle)
 
 
-def is_held(session: Session, claim: Claim) -> bool:
-    return session.execute(select(exists().where(claim.holds))).scalar_one()
+def stage_of(session: Session, claim: Claim) -> str | None:
+    """None if the claim no longer holds."""
+    return session.scalar(select(func.coalesce(Job.stage, Position.stage)).where(claim.holds))
 
 
 def renew(session: Session, claim: Claim, lease_seconds: float, position: Position) -> bool:

@@ -179,3 +179,25 @@ def test_an_outage_has_its_own_exit_code(ruleveil, monkeypatch):
     assert ran.code == 4
     assert "[unavailable]" in ran.err
     assert not Path("out").exists()
+
+
+def test_a_folder_gives_the_same_files_and_an_interrupted_upload_can_be_deleted(ruleveil, remote, api):
+    for name in ("year/a.dat", "year/week=2/b.dat"):
+        Path(name).parent.mkdir()
+        Path(name).write_text(EXAMPLE_A_TEXT)
+    for command in ("inspect year --json", "mine year --spec spec.json", "preview year --spec spec.json"):
+        assert remote(*command.split()) == ruleveil(*command.split())
+    hide = ["sanitize", "year", "--spec", "spec.json", "-o"]
+    assert [ruleveil(*hide, "here").code, remote(*hide, "there").code] == [0, 0]
+    assert remote("jobs", "download", api.entries("/v1/jobs")[0]["id"], "-o", "again").code == 0
+    here, there, again = (
+        {path.relative_to(folder).as_posix(): path.read_bytes() for path in Path(folder).rglob("*.dat")}
+        for folder in ("here", "there", "again")
+    )
+    assert here == there == again
+    assert sorted(here) == ["a.dat", "week=2/b.dat"]
+
+    api.folder({"a.dat": ""}, name="half")
+    assert "open\thalf" in remote("datasets", "list").out
+    assert remote("datasets", "delete", "half", "year").code == 0
+    assert remote("datasets", "list").out == ""

@@ -4,12 +4,11 @@ import json
 import secrets
 import time
 
-import boto3
 import pytest
-from moto.server import ThreadedMotoServer
 
 from ruleveil_store.housekeeping import erase_orphans
 from tests.deployment import deployment, until
+from tests.s3 import s3_bucket
 from tests.service.receiver import receiving
 
 pytestmark = pytest.mark.xdist_group("s3")
@@ -17,18 +16,8 @@ pytestmark = pytest.mark.xdist_group("s3")
 
 @pytest.fixture(scope="module")
 def s3():
-    """The settings for a bucket on a local server, and an independent client of it."""
-    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
-    server.start()
-    endpoint, region = "http://{}:{}".format(*server.get_host_and_port()), "us-east-1"
-    keys = {"access_key_id": "testing", "secret_access_key": "testing"}
-    aws_keys = {f"aws_{name}": value for name, value in keys.items()}
-    bucket = boto3.resource("s3", region, endpoint_url=endpoint, **aws_keys).create_bucket(Bucket="files")
-    settings = {
-        f"s3_{name}": value for name, value in {"endpoint": endpoint, "region": region, **keys}.items()
-    }
-    yield {"blob_url": "s3://files/ruleveil", **settings}, bucket
-    server.stop()
+    with s3_bucket() as both:
+        yield both
 
 
 @pytest.fixture(scope="module")

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from ruleveil.formats import Scan
+from ruleveil.mining import Matrix
 from ruleveil.operations.registry import OPERATIONS, SANITIZE, Operation
 from ruleveil.operations.result import Result
 from ruleveil.releases import Background
@@ -10,6 +12,7 @@ from ruleveil.schemas.sharing_reports import EXTENSION, MEDIA_TYPE
 from ruleveil.schemas.spec import HidingSpec
 from ruleveil_store.models import READ, Json
 from ruleveil_worker.background import BackgroundReader
+from ruleveil_worker.bounded_scan import check_fits
 from ruleveil_worker.job_context import JobContext
 from ruleveil_worker.read_dataset import read_dataset
 
@@ -29,10 +32,18 @@ def handle(context: JobContext) -> Json:
 
 def _run(operation: Operation[Any, Any], context: JobContext) -> Any:
     spec, output = operation.spec.checked(context.spec), context.scratch / "output"
-    data = context.matrix(context.dataset) if operation.accepts_matrix else context.read_with_catalogue()
+    parts = context.dataset.read_job.parts
+    if not operation.in_parts:
+        check_fits(parts, context.store.settings)  # Before its files are fetched.
+    data: Matrix | Scan
+    if operation.accepts_matrix and parts == 1:
+        data, runner = context.matrix(context.dataset), None
+    else:
+        data = context.scan_with_catalogue()
+        runner = context.runner_for(data.part_count)
     known = {"background": Background(under_policy=bool(context.job.policy_id))}
     result = operation.call(
-        data, spec, output, context.progress, None, **known if isinstance(spec, HidingSpec) else {}
+        data, spec, output, context.progress, runner, **known if isinstance(spec, HidingSpec) else {}
     )
     if "output" in operation.products:
         context.save_output(output, MEDIA_TYPE, EXTENSION, result.output_sha256)
@@ -41,15 +52,13 @@ def _run(operation: Operation[Any, Any], context: JobContext) -> Any:
 
 def _sanitize(context: JobContext) -> Report:
     """A release builds on the ledgers of earlier ones, and saves its own for the next."""
-    spec, output, data = (
-        SANITIZE.spec.checked(context.spec),
-        context.scratch / "output",
-        context.read_with_catalogue(),
-    )
-    reader = BackgroundReader(context, spec)
-    result: Result = SANITIZE.call(data, spec, output, context.progress, background=reader.gather)
+    spec, output = SANITIZE.spec.checked(context.spec), context.scratch / "output"
+    scan = context.scan_with_catalogue()
+    reader, runner = BackgroundReader(context, spec), context.runner_for(scan.part_count)
+    result: Result = SANITIZE.call(scan, spec, output, context.progress, runner, background=reader.gather)
     basis = reader.basis
-    context.save_output(output, data.summary.media_type, data.summary.extension, result.report.output_sha256)
+    files = len(scan.paths) if scan.is_several else None
+    context.save_output(output, scan.media_type, scan.extension, result.report.output_sha256, files)
     context.save_edits(result.edit_list())
     context.save_ledgers(
         result.own_ledgers(),

@@ -22,6 +22,7 @@ from ruleveil_store.folders import files_of
 from ruleveil_store.ledgers import Basis, store_ledgers
 from ruleveil_store.models import Catalogue, Job, Json, NamedFile, Upload
 from ruleveil_store.store import Store
+from ruleveil_worker.bounded_scan import BoundedScan
 
 _MATRIX = "matrix"
 
@@ -74,19 +75,16 @@ class JobContext:
         """The dataset's files, read exactly as they were when it became ready."""
         options = ReadOptions.checked(_summary(dataset)["reading"])
         assert dataset.file
-        return formats.Scan(self.fetch_files(dataset, dataset.file), options, self)
+        return BoundedScan(self.fetch_files(dataset, dataset.file), options, self.store.settings)
 
-    def read(self, dataset: Upload) -> formats.Dataset:
-        return self.scan(dataset).whole()
-
-    def read_with_catalogue(self) -> formats.Dataset:
-        data = self.read(self.dataset)
+    def scan_with_catalogue(self) -> formats.Scan:
+        scan = self.scan(self.dataset)
         with self.store.reading() as session:
             catalogue = session.get(Catalogue, self.job.catalogue_id or "")
         if catalogue:
             options = CatalogueOptions.checked(_summary(catalogue)["reading"])
-            data.catalogue = formats.read_catalogue(self.fetch(catalogue.upload, catalogue.id), options)
-        return data
+            scan.head.catalogue = formats.read_catalogue(self.fetch(catalogue.upload, catalogue.id), options)
+        return scan
 
     def matrix(self, dataset: Upload) -> Matrix:
         self.progress("loading", 0)
@@ -108,13 +106,20 @@ class JobContext:
         matrix.save(self.scratch / _MATRIX)
         self._save_file(_MATRIX, self.scratch / _MATRIX)
 
-    def save_output(self, path: Path, media_type: str, extension: str, verified: str | None = None) -> None:
+    def save_output(
+        self,
+        path: Path,
+        media_type: str,
+        extension: str,
+        verified: str | None = None,
+        files: int | None = None,
+    ) -> None:
         """Offer a file for download. It must have the digest that was `verified`, if one was."""
         self.progress("saving", 0)
         stored = self._save_file("output", path)
         if verified and stored.sha256 != verified:
             raise RuntimeError("the stored file is not the one that was verified")
-        self.output = stored.model_dump() | {"media_type": media_type, "extension": extension}
+        self.output = stored.model_dump() | {"media_type": media_type, "extension": extension, "files": files}
         self.products.append("output")
 
     def save_rules(self, found: Rules) -> None:

@@ -1,25 +1,35 @@
-"""The job that reads a new file: transactions, a version of another dataset, or a product catalogue."""
+"""The job that reads a new upload: transactions, a version of another dataset, or a product catalogue."""
+
+from contextlib import suppress
+from pathlib import Path
 
 from ruleveil import formats, mining
 from ruleveil.errors import InvalidSpec, RuleveilError
+from ruleveil.formats.containers.source import open_source
 from ruleveil.formats.first_rows import first_rows, quick_first_rows
+from ruleveil.operations.describe import describe
 from ruleveil.schemas.product_catalogue import CatalogueOptions
 from ruleveil.schemas.read_options import ReadOptions
+from ruleveil_store.errors import TooLargeForVersions
 from ruleveil_store.models import Catalogue, Dataset, Json
+from ruleveil_worker.bounded_scan import BoundedScan
 from ruleveil_worker.job_context import JobContext
+
+_QUICK_TO_READ = 32 * 2**20
 
 
 def read_dataset(context: JobContext) -> Json:
-    """Save the dataset's matrix and items, and return its summary."""
+    """Save the dataset's items and, if it is one part, its matrix. Returns its summary."""
     if isinstance(context.dataset, Catalogue):
         return _read_catalogue(context)
-    data, matrix = _read_version(context) if "action" in context.spec else _read_upload(context)
+    scan, matrix = _read_version(context) if "action" in context.spec else (_scan_upload(context), None)
+    context.report = {"first_rows": _first_rows(scan.paths[0], scan.head.summary.reading)}
+    summary, data = describe(scan, context.runner_for(scan.part_count))
     context.progress("saving", 0)
-    context.report = {"first_rows": quick_first_rows(data.path, data.summary.reading)}
-    context.save_matrix(matrix)
-    counts = zip(data.transactions.labels, data.transactions.item_counts.tolist(), strict=True)
-    context.save_items(counts)
-    return data.summary.model_dump(mode="json")
+    if scan.part_count == 1:
+        context.save_matrix(mining.Matrix.of(scan.head.transactions) if matrix is None else matrix)
+    context.save_items(zip(data.labels, data.item_counts.tolist(), strict=True))
+    return summary.model_dump(mode="json")
 
 
 def _read_catalogue(context: JobContext) -> Json:
@@ -31,28 +41,44 @@ def _read_catalogue(context: JobContext) -> Json:
     return catalogue.summary.model_dump(mode="json")
 
 
-def _read_upload(context: JobContext) -> tuple[formats.Dataset, mining.Matrix]:
-    files, options = (
-        context.fetch_files(context.dataset, context.dataset.upload),
-        ReadOptions.checked(context.spec),
-    )
-    path = next(iter(files.values()))
+def _scan_upload(context: JobContext) -> formats.Scan:
+    files = context.fetch_files(context.dataset, context.dataset.upload)
+    options = ReadOptions.checked(context.spec)
     try:
-        data = formats.Scan(files, options, context).whole()
+        return BoundedScan(files, options, context.store.settings)
     except RuleveilError:
-        context.report = {"first_rows": first_rows(path, options)}
+        context.report = {"first_rows": _first_rows(next(iter(files.values())), options, failed=True)}
         raise
-    return data, mining.Matrix.of(data.transactions)
 
 
-def _read_version(context: JobContext) -> tuple[formats.Dataset, mining.Matrix]:
+def _first_rows(path: Path, options: ReadOptions, *, failed: bool = False) -> list[list[str]] | None:
+    """They are worth reading a file again only if it failed. A small archive may unpack to any size."""
+    with suppress(RuleveilError):
+        size = open_source(path).unpacked_size
+        if size <= _QUICK_TO_READ and failed:
+            return first_rows(path, options)
+        if size <= _QUICK_TO_READ or size == path.stat().st_size:
+            return quick_first_rows(path, options)
+    return None
+
+
+def _is_large(change: Path, parent: formats.Scan) -> bool:
+    with suppress(RuleveilError):  # Making the version says better what is wrong with it.
+        if open_source(change).unpacked_size > _QUICK_TO_READ:
+            return formats.scan(change, parent.head.summary.reading).part_count > 1
+    return False
+
+
+def _read_version(context: JobContext) -> tuple[formats.Scan, mining.Matrix]:
     with context.store.reading() as session:
         parent = session.get(Dataset, context.dataset.parent_id or "")
     if parent is None:
         raise InvalidSpec("the parent dataset was deleted")
+    old, change = context.scan(parent), context.fetch(context.dataset.upload, "upload")
+    if max(old.part_count, parent.read_job.parts) > 1 or _is_large(change, old):
+        raise TooLargeForVersions
     revise = formats.append if context.spec["action"] == "append" else formats.delete
-    whole = context.scratch / "whole"
-    revision = revise(context.read(parent), context.fetch(context.dataset.upload, "upload"), whole)
-    data = formats.read(whole, revision.reading)
-    context.save_output(whole, data.summary.media_type, data.summary.extension)
-    return data, context.matrix(parent).appended(revision.added).deleted(revision.removed)
+    revision = revise(old.head, change, whole := context.scratch / "whole")
+    new = formats.scan(whole, revision.reading)
+    context.save_output(whole, new.media_type, new.extension)
+    return new, context.matrix(parent).appended(revision.added).deleted(revision.removed)

@@ -118,13 +118,13 @@ class Runner:
         with self._process(job, new_helper_folder(self._store, job.bundle), helps=True) as process:
             while not (self.stopping.is_set() or (whole_job := self._claim())):
                 with self._store.writing() as session:
-                    neediest = tasks.job_to_help(session, job)
-                    if neediest != job and (neediest or not queue.is_held(session, job)):
+                    stage, neediest = queue.stage_of(session, job), tasks.job_to_help(session, job)
+                    if stage is None or neediest not in (job, None):
                         break
                     task = neediest and tasks.claim(session, job, self._settings.lease_seconds, familiar)
                 if not task:
                     self.stopping.wait(next(waits))
-                elif self._run_task(job, task, process):
+                elif self._run_task(job, task, process, stage):
                     familiar.add(task.number)
                     done, waits = done + 1, pauses()
                 else:
@@ -133,11 +133,11 @@ class Runner:
         erasure.erase_parts_if_ended(self._store, job.parts_bundle)
         return whole_job
 
-    def _run_task(self, job: Claim, task: TaskClaim, process: JobProcess) -> bool:
-        """False if the process is of no more use. The time limit is left to the job's own worker."""
+    def _run_task(self, job: Claim, task: TaskClaim, process: JobProcess, stage: str) -> bool:
+        """False if the process is of no more use."""
         process.give(task)
         result = self._supervisor.watch(
-            process, lambda session, _: tasks.renew(session, task, self._settings.lease_seconds), timed=False
+            process, lambda session, _: tasks.renew(session, task, self._settings.lease_seconds), stage
         )
         with self._store.writing() as session:
             if isinstance(result, TaskOutcome):

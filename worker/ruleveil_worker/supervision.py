@@ -20,6 +20,15 @@ from ruleveil_worker.shared_steps import HELP_WANTED
 HEARTBEAT_SECONDS = 0.3
 WATCH_SECONDS = 0.05
 
+_USUAL_ADVICE = "raise the thresholds, mark fewer secrets"
+_READING_ADVICE = "save the data as CSV or Parquet with only the columns that you need"
+_ADVICE = {
+    "reading": _READING_ADVICE,
+    "cutting": _READING_ADVICE,
+    "mining": "raise the thresholds or set max_length",
+}
+"""By the stage that the job was in."""
+
 Renew = Callable[[Session, Position], bool]
 
 
@@ -36,10 +45,13 @@ class Supervisor:
     notify_worker: NotifyWorker
     stopping: threading.Event
 
-    def watch(self, process: JobProcess, renew: Renew, *, timed: bool = True) -> Any:
-        """What the process answers, an `AttemptResult` if it passes a limit, or why it was `Interrupted`."""
+    def watch(self, process: JobProcess, renew: Renew, helped_stage: str | None = None) -> Any:
+        """What the process answers, an `AttemptResult` if it passes a limit, or why it was `Interrupted`.
+
+        A helper reports no stage of its own, and leaves the time limit to the job's own worker.
+        """
         started = renewed = time.monotonic()
-        position = Position()
+        position = Position(helped_stage) if helped_stage else Position()
         while not self.stopping.is_set():
             try:
                 message = process.receive(WATCH_SECONDS)
@@ -51,7 +63,7 @@ class Supervisor:
                 self.notify_worker()
             elif message is not None:
                 return message
-            seconds = time.monotonic() - started if timed else 0
+            seconds = time.monotonic() - started if helped_stage is None else 0
             if over := self._over_a_limit(position, seconds, process.memory_mb()):
                 return over
             if time.monotonic() - renewed > HEARTBEAT_SECONDS:
@@ -62,7 +74,7 @@ class Supervisor:
 
     def _over_a_limit(self, position: Position, seconds: float, memory_mb: float) -> AttemptResult | None:
         settings = self.store.settings
-        advice = "raise the thresholds, or ask the operator to raise"
+        advice = f"{_ADVICE.get(position.stage, _USUAL_ADVICE)}, or ask the operator to raise"
         if seconds > (allowed := settings.job_seconds * position.parts):
             detail = f"the job ran for over {allowed:g} s; {advice} RULEVEIL_JOB_SECONDS"
             return AttemptResult(failure("deadline_exceeded", detail))

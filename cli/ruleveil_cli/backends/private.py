@@ -1,21 +1,21 @@
 """The backend of --private: the file is read, written and verified here, and the service sees tokens."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ruleveil.core.progress import Progress
+from ruleveil.core.steps import StepRunner
 from ruleveil.errors import InvalidSpec
 from ruleveil.operations.registry import MINE, SANITIZE, MinedRules, Operation
-from ruleveil.schemas.read_options import ReadOptions
 from ruleveil.schemas.spec import MineSpec
-from ruleveil_cli.backends.base import Backend, OpenedFile
+from ruleveil_cli.backends.base import Backend
 from ruleveil_cli.backends.local import LocalBackend, LocalFile
-from ruleveil_cli.terminal import percent, plural, progress_bar, say
+from ruleveil_cli.terminal import percent, plural, say
 
 if TYPE_CHECKING:
     from ruleveil.client import Client
+    from ruleveil.formats import Scan
 
 
 def privately(
@@ -43,10 +43,8 @@ class _PrivateBackend(LocalBackend):
     frugal: int | None
     bloom: int | None
 
-    @contextmanager
-    def opened(self, file: Path, reading: ReadOptions, *, keep: bool = False) -> Iterator[OpenedFile]:
-        with progress_bar() as progress:
-            yield _PrivateFile(self._read(file, reading), progress, self)
+    def _file(self, scan: "Scan", runner: StepRunner, progress: Progress) -> LocalFile:
+        return _PrivateFile(scan, runner, progress, self)
 
 
 @dataclass
@@ -60,6 +58,10 @@ class _PrivateFile(LocalFile):
             return self._mine(spec)
         assert operation is SANITIZE, "only `mine` and `sanitize` offer --private"
         assert output
+        if self.scan.is_several:
+            raise InvalidSpec(
+                "--private makes a release of one file; join the folder's files, or leave it out"
+            )
         return sanitize_privately(self.dataset, spec, self.backend.client, output, self.progress)
 
     def _mine(self, spec: MineSpec) -> MinedRules:

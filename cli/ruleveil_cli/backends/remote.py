@@ -1,6 +1,5 @@
 """The backend that calls a service."""
 
-import signal
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -22,7 +21,7 @@ from ruleveil.schemas.spec import MineSpec
 from ruleveil_cli.backends.base import CatalogueFile, Finished, OpenedFile, Sanitized
 from ruleveil_cli.failures import APPROVAL_REQUIRED, NOT_HIDDEN_CODES
 from ruleveil_cli.service_access import Service
-from ruleveil_cli.terminal import by_parts, complain, progress_bar
+from ruleveil_cli.terminal import by_parts, progress_bar, term_as_interrupt
 
 _DEFAULT_RECIPIENT = "default"
 
@@ -63,7 +62,7 @@ class RemoteBackend:
     @contextmanager
     def opened(self, file: Path, reading: ReadOptions, *, keep: bool = False) -> Iterator[OpenedFile]:
         self._check_before_upload(erases=not keep)
-        with _term_as_interrupt(), progress_bar("uploading") as progress, ExitStack() as erasure:
+        with term_as_interrupt(), progress_bar("uploading") as progress, ExitStack() as erasure:
             dataset = erasure.enter_context(self.client.uploaded(file, reading, keep=keep, progress=progress))
             yield _RemoteFile(self, dataset, progress, erasure.close if keep else None)
 
@@ -79,20 +78,6 @@ class RemoteBackend:
             raise Refused("this erases its upload, so it needs a key with the scope `delete`", "forbidden")
         if not self.address.get("policy", "pol_").startswith("pol_") and not self.shows_secrets:
             raise Refused("a key without the scope `read` must give --policy an id", "forbidden")
-
-
-@contextmanager
-def _term_as_interrupt() -> Iterator[None]:
-    """A scheduler's SIGTERM must erase the upload, as Ctrl-C does."""
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    except KeyboardInterrupt as interrupt:
-        for note in getattr(interrupt, "__notes__", ()):
-            complain(note)
-        raise
-    finally:
-        signal.signal(signal.SIGTERM, usual)
 
 
 @dataclass
@@ -114,6 +99,10 @@ class _RemoteFile:
     @property
     def parts(self) -> int:
         return self.dataset.parts
+
+    @property
+    def extension(self) -> str:
+        return self.summary.extension
 
     def _wait(self, job: Job) -> Job:
         return self.client.wait(job, progress=by_parts(self.progress, self.parts))

@@ -21,7 +21,7 @@ def party(
     session: Annotated[Path, typer.Option(help="The JSON file that all the parties have agreed on.")],
     name: Annotated[str, typer.Option("--as", help="This party's name in the session.")],
     file: Annotated[
-        Path | None, typer.Argument(exists=True, dir_okay=False, help="This party's data, if it has any.")
+        Path | None, typer.Argument(exists=True, help="This party's data, if it has any.")
     ] = None,
     output: RulesPath = None,
     itemsets: Annotated[Path | None, typer.Option(help="Write the frequent itemsets as CSV.")] = None,
@@ -38,7 +38,7 @@ def party(
     for source in filter(None, (file, session, agreed.catalogue, key)):
         check_distinct(source, output, itemsets)
     with progress_bar() as progress:
-        dataset = ruleveil.read(file, reading) if file else None
+        dataset = ruleveil.scan(file, reading).whole() if file else None
         rules = mine_jointly(dataset, agreed, name, key=key, timeout=timeout, progress=progress)
     found = rules.itemsets
     if itemsets:

@@ -7,7 +7,7 @@ import typer
 
 from ruleveil.errors import InvalidSpec, NotHidden
 from ruleveil.schemas.merge import Fields, merge_specs
-from ruleveil.schemas.read_options import ReadOptions, Summary
+from ruleveil.schemas.read_options import ReadOptions
 from ruleveil.schemas.report import ledger_path
 from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil_cli.backends.base import Backend, Sanitized
@@ -24,7 +24,7 @@ from ruleveil_cli.options import (
     with_spec,
 )
 from ruleveil_cli.summaries import describe_file, save_report
-from ruleveil_cli.terminal import say
+from ruleveil_cli.terminal import plural, say
 from ruleveil_cli.verdicts import describe_job, describe_report
 
 PANEL = FILE_PANEL
@@ -35,7 +35,9 @@ PANEL = FILE_PANEL
 @with_spec
 def sanitize(
     file: File,
-    output: Annotated[Path, typer.Option("--output", "-o", help="Where to write the copy to share.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The copy to share. For a folder, a new folder or a .zip.")
+    ],
     report: Annotated[Path | None, typer.Option(help="The confidential report: .json or .html.")] = None,
     hider: Annotated[str | None, typer.Option(help="An id from `ruleveil hiders`.")] = None,
     effort: Annotated[str | None, typer.Option(help="For `balanced`: fast, normal or thorough.")] = None,
@@ -58,8 +60,7 @@ def sanitize(
     backend = privately(backend, private)
     fields = merge_specs(fields, given(hider=hider, based_on=False if based_on == "false" else based_on))
     fields = _checked_early(fields, effort, backend)
-    for source in (file, *([backend.catalogue.path] if backend.catalogue else [])):
-        check_distinct(source, output, report, report and ledger_path(report))
+    _check_paths([file, *([backend.catalogue.path] if backend.catalogue else [])], output, report)
     if report and not backend.shows_secrets:
         raise InvalidSpec("--report needs a key with the scope `read`, as a report names the secrets")
     sent_before = report is not None and ledger_path(report).exists()
@@ -69,7 +70,7 @@ def sanitize(
         )
     try:
         with backend.opened(file, reading, keep=not erase) as data:
-            _check_name(output, data.summary)
+            _check_name(output, data.extension)
             copy = data.sanitize(fields, output)
             kept_here = _save_for_next_release(copy, report)
     except NotHidden as error:
@@ -78,7 +79,10 @@ def sanitize(
             save_report(error.report, report)
         describe_report(error.report)
         raise
-    describe_file(data.summary.model_copy(update={"notes": []}))  # the report has them
+    if data.parts == 1:
+        describe_file(data.summary.model_copy(update={"notes": []}))  # the report has them
+    elif copy.report:
+        say(f"Read {plural(copy.report.transactions_before, 'transaction')} in {data.parts} parts.")
     if copy.report:
         describe_report(copy.report)
     elif copy.job:
@@ -103,9 +107,24 @@ def _checked_early(fields: Fields, effort: str | None, backend: Backend) -> Fiel
     return fields
 
 
-def _check_name(output: Path, summary: Summary) -> None:
+def _check_paths(sources: list[Path], output: Path, report: Path | None) -> None:
+    private = [report, ledger_path(report)] if report else []
+    if not sources[0].is_dir():
+        for source in sources:
+            check_distinct(source, output, *private)
+        return
+    from ruleveil.client.output_folders import check_output
+
+    check_output(output, True, sources)
+    for source in sources:
+        check_distinct(source, *private)
+    if any(path.resolve().is_relative_to(output.resolve()) for path in private):
+        raise InvalidSpec("the report names the secrets, so it must not go with the copy")
+
+
+def _check_name(output: Path, extension: str) -> None:
     """Excel warns of a workbook whose name and contents disagree."""
-    if summary.extension == ".xlsx" and output.suffix.lower() == ".xls":
+    if extension == ".xlsx" and output.suffix.lower() == ".xls":
         raise InvalidSpec(f"the copy is an .xlsx workbook; name it {output.with_suffix('.xlsx')}")
 
 
