@@ -5,7 +5,7 @@ from collections import Counter
 
 from sqlalchemy import select, text
 
-from ruleveil_store.models import READ, Dataset, Job, ResultRow
+from ruleveil_store.models import READ, Dataset, Job, PartTask, ResultRow
 
 _ENDS = """NEW.status NOT IN ('queued', 'running') AND (NEW.status <> OLD.status
     OR NEW.finished_at IS DISTINCT FROM OLD.finished_at OR NEW.bundle IS DISTINCT FROM OLD.bundle)"""
@@ -69,8 +69,11 @@ def _leftovers(store):
     """What a killed API process had received of an upload is meant to stay for a day."""
     folders = *(store.settings.data_dir / "blobs").iterdir(), *store.settings.scratch_dir.iterdir()
     held = {int(folder.name) for folder in folders if folder.name.isdecimal()}
+    held_by_helpers = {folder.name for folder in store.settings.scratch_dir.glob("*-*")}
     with store.reading() as session:
-        for table in ResultRow.__subclasses__():
+        for table in (*ResultRow.__subclasses__(), PartTask):
             held.update(session.scalars(select(table.bundle).distinct()))
         wanted = "SELECT bundle FROM jobs UNION SELECT bundle FROM datasets UNION SELECT bundle FROM releases"
-        return held - {*session.scalars(text(f"{wanted} UNION SELECT id FROM bundles WHERE keep_until > 0"))}
+        return held_by_helpers | held - {
+            *session.scalars(text(f"{wanted} UNION SELECT id FROM bundles WHERE keep_until > 0"))
+        }

@@ -13,9 +13,10 @@ import psutil
 from sqlalchemy import select
 
 from ruleveil import Client
-from ruleveil_store.models import Job
+from ruleveil_store.models import Job, PartTask
 from ruleveil_store.owners import create_key
 from tests.chaos import servers
+from tests.chaos.workload import PART_CELLS
 from tests.deployment import PATIENCE, Process, deployment
 
 URL = "http://127.0.0.1"
@@ -82,6 +83,30 @@ class Cluster:
                         process.resume()
         return None
 
+    def pause_a_helper(self):
+        """Stop a process that helps a job, and wait a moment for it to be given a task."""
+        for worker in self.workers:
+            latest = {e["job_id"]: e for e in worker.events() if e["event"] in ("help_started", "help_ended")}
+            for job_id, event in latest.items():
+                with suppress(ProcessLookupError, psutil.NoSuchProcess):
+                    if event["event"] == "help_started" and os.getpgid(event["pid"]) == worker.popen.pid:
+                        process = psutil.Process(event["pid"])
+                        process.suspend()
+                        if self._is_held_up(job_id):
+                            return Running(job_id, self.row(job_id).attempts, process, worker)
+                        process.resume()
+        return None
+
+    def _is_held_up(self, job_id):
+        """Whether one task stays under a helper's lease for half a second."""
+        leased = select(PartTask.holder).join(Job, Job.bundle == PartTask.attempt)
+        seen = []
+        for _ in range(2):
+            time.sleep(0.5)
+            with self.stack.store.reading() as session:
+                seen.append(set(session.scalars(leased.where(Job.id == job_id, PartTask.due_at > 0))))
+        return bool(seen[0] & seen[1])
+
 
 class Balancer(httpx2.BaseTransport):
     """Sends each request to any API process.
@@ -98,7 +123,7 @@ class Balancer(httpx2.BaseTransport):
             raise httpx2.ConnectError("no API process is up")
         api, port = random.choice(apis)
         request.url = request.url.copy_with(port=port)
-        if self.midway and request.method == "POST":
+        if self.midway and request.headers.get("Content-Type") == "application/octet-stream":
             request.stream, self.midway = _Halves(request.read(), self.midway, api), None
         try:
             response = self.cluster.wire.handle_request(request)
@@ -131,7 +156,9 @@ def cluster(mode, folder, **settings):
             postgres, redis = map(cleanup.enter_context, (servers.postgres(), servers.redis()))
             settings |= {"database_url": postgres.url, "broker_url": redis.url}
         # As "embedded", so that it takes these servers and does not look for the machine's own.
-        stack = cleanup.enter_context(deployment("embedded", folder, start=False, **settings))
+        stack = cleanup.enter_context(
+            deployment("embedded", folder, start=False, part_cells=PART_CELLS, **settings)
+        )
         running = Cluster(stack, postgres, redis)
         cleanup.enter_context(running.wire)
         cleanup.callback(lambda: running.apis.clear())  # Errands that outlive the run must reach nothing.

@@ -46,6 +46,27 @@ def freeze_worker(cluster, wave):
     return thaw
 
 
+def kill_helper_process(cluster, wave):
+    """It works on a part of a job that runs in another process."""
+    wave.add(wave.in_parts)
+    if not (helper := wave.catch(cluster.pause_a_helper)):
+        return None
+    helper.process.kill()
+    return lambda: bool(cluster.stack.events("task_failed", job_id=helper.job_id, outcome="process_lost"))
+
+
+def kill_helping_worker(cluster, wave):
+    wave.add(wave.in_parts)
+    if not (helper := wave.catch(cluster.pause_a_helper)):
+        return None
+    if len(cluster.workers) < 2:
+        _resume(helper)
+        return None
+    _kill(cluster, helper.worker)
+    _resume(helper)
+    return lambda: True
+
+
 def kill_api_process(cluster, wave):
     """In the middle of an upload, and of whatever else it is answering."""
     killed = []
@@ -92,7 +113,8 @@ def cut_upload(cluster, wave):
         raise httpx2.WriteTimeout("the upload was cut")
 
     def cut_short():
-        return len(cluster.stack.events("request", route="/v1/datasets", status=400))
+        routes = "/v1/datasets", "/v1/folders/{folder_id}/files/{name:path}"
+        return sum(len(cluster.stack.events("request", route=route, status=400)) for route in routes)
 
     before = cut_short()
     wave.add(midway=cut)
@@ -116,6 +138,8 @@ FAULTS = {
         crash_postgres,
         cut_upload,
         lose_answers,
+        kill_helper_process,
+        kill_helping_worker,
     ],
     "embedded": [kill_embedded_service],
 }

@@ -29,12 +29,12 @@ def run(cluster, faults, wave_size, say=lambda line: None):
     checks.record_endings(cluster.stack.store)
     inputs = list(cases(cluster.stack.folder))
     upcoming, pending = cycle(inputs), deque(faults)
-    calm, _ = _wave(cluster, upcoming, len(inputs), [])
+    calm, _ = _wave(cluster, upcoming, inputs[-1], len(inputs), [])
     outcome = Outcome(calm, {errand.file: errand.digest for errand in calm})
     for _ in range(len(faults) // FAULTS_A_WAVE + SPARE_WAVES):
         if not (chosen := _next_faults(pending)):
             break
-        errands, hit = _wave(cluster, upcoming, wave_size, chosen)
+        errands, hit = _wave(cluster, upcoming, inputs[-1], wave_size, chosen)
         outcome.errands += errands
         outcome.hits.update(fault.__name__ for fault in hit)
         pending.extend(fault for fault in chosen if fault not in hit)
@@ -51,9 +51,9 @@ def _next_faults(pending):
     return chosen
 
 
-def _wave(cluster, upcoming, size, faults):
+def _wave(cluster, upcoming, in_parts, size, faults):
     cluster.replenish()
-    wave = Wave(cluster, upcoming)
+    wave = Wave(cluster, upcoming, in_parts)
     for _ in range(size):
         wave.add()
     verdicts = {fault: fault(cluster, wave) for fault in faults}

@@ -29,6 +29,8 @@ SPECS = [
     },
     {"kind": "sanitize", **THRESHOLDS, **SECRETS, "hider": "fhsar"},
 ]
+PART_CELLS = 20_000
+SPEC_IN_PARTS = {"kind": "sanitize", **SECRETS, "options": {"effort": "fast"}}
 
 
 @dataclass
@@ -73,27 +75,39 @@ class Errand:
     def _product(self, client, job):
         if job.kind == "mine":
             return "".join(csv_lines(client.rules(job))).encode()
-        return client.download(job, self.file.with_name(job.id)).read_bytes()
+        return client.download(job, self.file.with_name(f"{job.id}.zip")).read_bytes()
 
 
 def cases(folder):
-    """A file for each spec."""
+    """A file for each spec. The last is a folder that makes several parts."""
     for seed, spec in enumerate(SPECS):
-        file = folder / f"{seed}.dat"
-        file.write_text("".join(" ".join(basket) + "\n" for basket in random_baskets(seed, n=1500)))
-        # The bytes must not depend on which files happened to be released first.
-        yield file, spec | ({"based_on": False} if spec["kind"] == "sanitize" else {})
+        yield _baskets(folder / f"{seed}.dat", seed), _standing_alone(spec)
+    (folder / "weeks").mkdir()
+    for week in range(6):
+        _baskets(folder / "weeks" / f"{week}.dat", 100 + week)
+    yield folder / "weeks", _standing_alone(SPEC_IN_PARTS)
+
+
+def _baskets(file, seed):
+    file.write_text("".join(" ".join(basket) + "\n" for basket in random_baskets(seed, n=1500)))
+    return file
+
+
+def _standing_alone(spec):
+    """The bytes must not depend on which files happened to be released first."""
+    return spec | ({"based_on": False} if spec["kind"] == "sanitize" else {})
 
 
 class Wave:
     """Errands that run at once."""
 
-    def __init__(self, cluster, upcoming):
-        self.cluster, self.upcoming = cluster, upcoming
+    def __init__(self, cluster, upcoming, in_parts):
+        self.cluster, self.upcoming, self.in_parts = cluster, upcoming, in_parts
         self.pool, self.futures = ThreadPoolExecutor(100), []
 
-    def add(self, **meddling):
-        self.futures.append(self.pool.submit(Errand(*next(self.upcoming)).run, self.cluster, **meddling))
+    def add(self, case=None, **meddling):
+        errand = Errand(*(case or next(self.upcoming)))
+        self.futures.append(self.pool.submit(errand.run, self.cluster, **meddling))
 
     def catch(self, find):
         """What `find()` finds, at some moment of the wave; None if the wave ends first."""

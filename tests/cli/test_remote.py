@@ -107,8 +107,8 @@ def test_options_add_to_a_policy_and_its_releases_form_a_chain(remote, api):
         "a.dat",
         "--policy",
         policy,
-        "--min-support",
-        "0.3",
+        "--min-confidence",
+        "0.35",
         "--hide",
         "c, d => e",
         "-o",
@@ -128,10 +128,10 @@ def test_the_library_client_api_and_command_merge_specs_alike(ruleveil, stack, a
     over = {
         "sensitive": sequence([repeated, added]),
         "protect": sequence(["h"]),
-        "min_support": 0.3,
+        "min_confidence": 0.35,
         "hider": "mdsrrc",
     }
-    flags = ["--hide", "a => b, d", "--hide", "c, d => e", "--protect", "h", "--min-support", "0.3"]
+    flags = ["--hide", "a => b, d", "--hide", "c, d => e", "--protect", "h", "--min-confidence", "0.35"]
 
     library = sanitize("a.dat", SanitizeSpec.checked(base), output="out", **over).report
     with Client(stack.service.url, api.key) as client:
@@ -143,7 +143,7 @@ def test_the_library_client_api_and_command_merge_specs_alike(ruleveil, stack, a
 
     hidden = [{"antecedent": rule.antecedent, "consequent": rule.consequent} for rule in library.sensitive]
     assert hidden == [*base["sensitive"], added]
-    assert (library.spec["protect"], library.spec["min_support"]) == (["g", "h"], 0.3)
+    assert (library.spec["protect"], library.spec["min_confidence"]) == (["g", "h"], 0.35)
     assert by_client.report.spec == library.spec
     assert api.read(job["links"]["report"])["spec"] == library.spec
     assert json.loads(Path("r.json").read_text())["spec"] == library.spec
