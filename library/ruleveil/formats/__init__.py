@@ -4,9 +4,11 @@ import weakref
 from contextlib import ExitStack
 from typing import Any
 
+from ruleveil.formats.containers import container_of
+from ruleveil.formats.containers.source import open_source
 from ruleveil.formats.cutting import Cut, Scan, scan
+from ruleveil.formats.cutting.fitting import read_whole
 from ruleveil.formats.dataset import Dataset, Written
-from ruleveil.formats.loading import load, with_transactions
 from ruleveil.formats.product_catalogue import ProductCatalogue, read_catalogue
 from ruleveil.formats.versions import Revision, append, delete
 from ruleveil.schemas.read_options import ReadOptions
@@ -32,7 +34,7 @@ def read(source: Source, options: ReadOptions | None = None, /, **keywords: Any)
     """A file, or an Arrow-compatible table. Keywords are fields of `ReadOptions`, and override `options`."""
     options = ReadOptions.checked({**dict(options or ReadOptions()), **keywords})
     with ExitStack() as cleanup:
-        dataset = with_transactions(load(cleanup.enter_context(as_file(source)), options))
+        dataset = read_whole(container_of(open_source(cleanup.enter_context(as_file(source))), options))
         weakref.finalize(dataset.container, cleanup.pop_all().close)
     return dataset
 

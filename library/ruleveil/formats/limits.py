@@ -10,18 +10,24 @@ from ruleveil.errors import InvalidSpec, LimitExceeded
 class Limit:
     most: int
     unit: str
+    advice: str = ""
 
     def check(self, amount: int, subject: str = "the file") -> None:
         if amount > self.most:
-            raise LimitExceeded(f"{subject} has more than {self.most:,} {self.unit}, which is the limit")
+            message = f"{subject} has more than {self.most:,} {self.unit}, which is the limit"
+            raise LimitExceeded(message + self.advice)
 
 
-BYTES = Limit(2 << 30, "bytes")
-TEXT = Limit(2 << 30, "bytes of text once its repeats are spelled out")
+_AT_ONCE = (
+    " for reading it in one piece; `sanitize` with the default hider, `audit` and `mine` work on a larger "
+    "CSV or Parquet file in parts"
+)
+BYTES = Limit(2 << 30, "bytes", _AT_ONCE)
+TEXT = Limit(2 << 30, "bytes of text once its repeats are spelled out", _AT_ONCE)
 LINE = Limit(4 << 20, "bytes")
-ROWS = Limit(50_000_000, "rows")
+ROWS = Limit(50_000_000, "rows", _AT_ONCE)
 COLUMNS = Limit(100_000, "columns")
-CELLS = Limit(250_000_000, "cells")
+CELLS = Limit(250_000_000, "cells", _AT_ONCE)
 ITEMS = Limit(1_000_000, "distinct items")
 PARTS = Limit(800, "parts")  # each is an open file while the input is cut
 

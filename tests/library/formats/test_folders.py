@@ -97,9 +97,10 @@ LINES = pa.table({"order": [1, 1, 2, 2], "item": ["tea", "jam", "tea", "rye"]})
             "'b' is UTF-8, but",
         ),
         ({"a": '["tea", "jam"]\n', "b": '["tea"]\n'}, "jsonl is read only as one file"),
+        ({"a": "tea,jam\ntea,rye,jam\nrye\n", "b": "tea;jam\n"}, "'b' has ';' between its cells"),
         ({"_SUCCESS": ""}, "holds no file of data"),
     ],
-    ids=["header", "schema", "kind", "encoding", "container", "nothing"],
+    ids=["header", "schema", "kind", "encoding", "container", "delimiter", "nothing"],
 )
 def test_the_odd_file_is_named(tmp_path, files, message):
     with pytest.raises(UnreadableFile, match=message):

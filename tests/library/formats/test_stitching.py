@@ -167,6 +167,18 @@ def test_a_line_that_moves_joins_the_file_of_its_order(tmp_path):
             assert 0.3 < sum(0.25 < place < 0.75 for place in moved) / len(moved) < 0.7
 
 
+def test_in_files_by_product_a_line_that_moves_stays_in_its_file_and_that_stays_sorted(tmp_path):
+    (folder := tmp_path / "aisles").mkdir()
+    for aisle in "0123":
+        saved_lines(folder, [line for line in order_lines() if line["item"][1] == aisle], name=aisle)
+    scanned = scan(folder, **LONG)
+    with zipfile.ZipFile(stitched(scanned, tmp_path, SameEdits(scanned.whole(), moves=30))) as archive:
+        for aisle in "0123":
+            _, *rows = read_csv(archive.read(aisle))
+            assert {item[1] for _, item, *_ in rows} == {aisle}
+            assert rows == sorted(rows, key=lambda row: row[0]) != read_csv((folder / aisle).read_bytes())[1:]
+
+
 def test_row_groups_do_not_tell_where_rows_were_removed(tmp_path):
     path = saved_lines(tmp_path, order_lines(), "parquet")
     file = pq.ParquetFile(stitched(scan(path, **LONG), tmp_path, SameEdits(read(path, **LONG), drops=9)))

@@ -51,11 +51,14 @@ _NOT_READ = {
 
 def open_container(path: Path, options: ReadOptions) -> Container:
     """For a file that is to be read whole."""
-    if path.is_file():
-        limits.BYTES.check(path.stat().st_size)
     source = open_source(path)
-    limits.BYTES.check(source.unpacked_size, "the file, when decompressed,")
+    check_bytes(source)
     return container_of(source, options)
+
+
+def check_bytes(source: Source) -> None:
+    limits.BYTES.check(source.size)
+    limits.BYTES.check(source.unpacked_size, "the file, when decompressed,")
 
 
 def container_of(source: Source, options: ReadOptions, others: Sequence[Source] = ()) -> Container:

@@ -20,6 +20,8 @@ class Container(ABC):
     """Whether the format itself names the columns. The names are then the grid's first row."""
     holds_any_text = True
     """Whether a column of numbers can take a `?`."""
+    can_be_cut = False
+    """Whether a file of any size can be cut into parts."""
     row_word = "line"
     """What the numbers in a grid's `lines` count."""
 

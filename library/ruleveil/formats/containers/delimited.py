@@ -21,6 +21,7 @@ _KINDS = {" ": ("text/plain", ".dat"), "\t": ("text/tab-separated-values", ".tsv
 
 class Delimited(Container):
     name: ContainerName = "text"
+    can_be_cut = True
     _ends_with_newline = True
 
     def __init__(self, source: Source, options: ReadOptions) -> None:

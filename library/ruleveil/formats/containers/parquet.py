@@ -29,6 +29,7 @@ class Parquet(Container):
     media_type = "application/vnd.apache.parquet"
     extension = ".parquet"
     named = True
+    can_be_cut = True
     holds_any_text = False
     row_word = "row"
 

@@ -56,7 +56,11 @@ class Survey:
 class Source:
     def __init__(self, path: Path) -> None:
         self.path, self.size = path, path.stat().st_size
-        self.start = next(self.blocks(), b"")
+
+    @property
+    def start(self) -> bytes:
+        """Not kept, because a folder may have thousands of files."""
+        return next(self.blocks(), b"")
 
     @cached_property
     def sha256(self) -> str:

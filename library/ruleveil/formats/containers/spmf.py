@@ -17,6 +17,7 @@ from ruleveil.schemas.read_options import ReadOptions
 
 class Spmf(Delimited):
     name = "spmf"
+    can_be_cut = False
 
     def __init__(self, source: Source, options: ReadOptions) -> None:
         super().__init__(source, options.model_copy(update={"delimiter": " "}))

@@ -20,8 +20,8 @@ class Text:
     def __init__(self, source: Source, encoding: str | None) -> None:
         self.source = source
         self.encoding = encoding or detect_encoding([source])
-        self._codec = _codec(self.encoding, source.start)
-        start = source.start.decode(self._codec, "replace")
+        self._codec = _codec(self.encoding, data := source.start)
+        start = data.decode(self._codec, "replace")
         self._bom = _BOM if start.startswith(_BOM) else ""
         self.start = start.removeprefix(_BOM)
 

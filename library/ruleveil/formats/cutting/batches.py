@@ -45,7 +45,11 @@ class PartSource(Source):
     """Stands for the input in a part's container."""
 
     def __init__(self, path: Path, start: bytes, sha256: str) -> None:
-        self.path, self.start, self.sha256 = path, start, sha256
+        self.path, self._start, self.sha256 = path, start, sha256
+
+    @property
+    def start(self) -> bytes:
+        return self._start
 
 
 class RowFormat(ABC):

@@ -20,7 +20,7 @@ from ruleveil.formats.containers.splitting import split, unquote
 from ruleveil.formats.containers.text import Text
 from ruleveil.formats.cutting.batches import Batch, Extent, RowFormat
 from ruleveil.formats.cutting.data_rows import DataRows, without_blank_rows
-from ruleveil.formats.cutting.files import naming
+from ruleveil.formats.cutting.files import digest_of, naming
 from ruleveil.formats.cutting.parquet_rows import ParquetRows
 from ruleveil.formats.cutting.text_rows import TextRows
 from ruleveil.formats.detection import recognise
@@ -29,19 +29,19 @@ from ruleveil.formats.detection.header import MOST_TITLES, MOST_TOTALS, count_to
 from ruleveil.formats.frame import listed
 from ruleveil.formats.layouts.base import GridDataset
 from ruleveil.formats.loading import dataset_of
+from ruleveil.formats.memory import Size
 from ruleveil.schemas.read_options import ReadOptions
 
 HEAD_CELLS = 1_000_000
 _HEAD_BYTES = 32 << 20
 _ENOUGH_ROWS = 1000
-# What a job needs for a row, an item and a byte, against what it needs for a cell.
-_ROW, _ITEM, _BYTE = 5, 2, 1 / 16
+_BYTES_A_CELL = 16  # a part holds its text spelled out
 
 
 class Input:
-    def __init__(self, sources: Mapping[str, Source], container: Container, sha256: str) -> None:
+    def __init__(self, sources: Mapping[str, Source], container: Container) -> None:
         """`container` is that of the largest file. The only file has the name `""`."""
-        self.sources, self.container, self.given, self.sha256 = sources, container, container.options, sha256
+        self.sources, self.container, self.given = sources, container, container.options
         self.is_sample_partial = False
         self.form: RowFormat
         if isinstance(container, Delimited):
@@ -88,22 +88,29 @@ class Input:
             "the files of one dataset must have the same columns"
         )
 
+    @cached_property
+    def sha256(self) -> str:
+        digests = {name: source.sha256 for name, source in self.sources.items()}
+        return digests.get("") or digest_of(digests)
+
     @property
     def least_cells(self) -> float:
-        """The size for a job, in cells, as far as it shows before the input is recognised."""
-        return max(self.extent.cells, _ROW * self.extent.rows, _BYTE * self.extent.text)
+        """The size for a job, as far as it shows before the input is recognised."""
+        return max(Size(self.extent.rows, self.extent.cells).in_cells, self.extent.text / _BYTES_A_CELL)
 
     @property
     def cells(self) -> float:
-        """One cell may hold many items."""
-        sample = self.sample
-        per_cell = len(sample.contents.mentions.items) / max(1, len(sample.frame.rows.codes))
-        if not sample.options.item_separator and not sample.options.item_field:
-            return max(self.least_cells, _ITEM * per_cell * self.extent.cells)
-        rows = sample.frame.rows
-        per_byte = len(sample.contents.mentions.items) / (rows.lexicon.values.lengths()[rows.codes] + 1).sum()
-        items = per_cell * len(rows.codes) / len(rows) * self.extent.rows
-        return max(self.least_cells, _ITEM * max(items, per_byte * self.extent.text))
+        return max(self.least_cells, self.size.in_cells)
+
+    @cached_property
+    def size(self) -> Size:
+        """The sample's, scaled up. Later rows may be longer, so items that share a cell go by the bytes."""
+        known, rows, extent = self.sample.size, self.sample.frame.rows, self.extent
+        by_rows = extent.rows / known.rows
+        by_text = max(by_rows, extent.text / (rows.lexicon.spellings.lengths()[rows.codes] + 1).sum())
+        scale = by_text if known.packed_items else extent.cells / known.cells
+        items, packed, records = (scale * count for count in (known.items, known.packed_items, known.records))
+        return Size(extent.rows, extent.cells, items, packed, records, by_rows * known.distinct_text)
 
     @property
     def head_rows(self) -> int:
@@ -180,6 +187,8 @@ class Input:
         options, source = self.sample.options, self.sources[name]
         above, below = options.skip_rows or 0, options.skip_footer or 0
         if self.header is None:
+            if len(self.sources) > 1 and isinstance(self.form, TextRows):
+                self._check_delimiter(name, self.form)
             return above, below
         if len(self.sources) > 1 and source.start:
             with naming(name):
@@ -190,6 +199,16 @@ class Input:
                 raise self._odd_file(name, first[min(above, len(first) - 1)], ours)
             above = first.index(ours)
         return above + 1, below
+
+    def _check_delimiter(self, name: str, form: TextRows) -> None:
+        """With no header to compare, each line of a file with another delimiter would pass for one item."""
+        start = Text(self.sources[name], form.encoding).start
+        theirs = [mark for mark in ",;\t|" if mark in start]
+        if theirs and form.delimiter not in start and self.sample.frame.rows.width > 1:
+            raise UnreadableFile(
+                f"{name!r} has {theirs[0]!r} between its cells, but {self._name!r} has {form.delimiter!r}; "
+                "the files of one dataset must be alike"
+            )
 
     @cached_property
     def margins(self) -> dict[str, tuple[int, int]]:

@@ -29,21 +29,21 @@ from ruleveil.formats.cutting.engine import engine
 from ruleveil.formats.cutting.files import (
     check_encodings,
     check_kinds,
-    digest_of,
     files_in,
     named_files,
     naming,
 )
+from ruleveil.formats.cutting.fitting import check_fits, read_whole
 from ruleveil.formats.cutting.inputs import Input
 from ruleveil.formats.cutting.pieces import Piece
 from ruleveil.formats.cutting.stitching import Stitcher
 from ruleveil.formats.dataset import Dataset
 from ruleveil.formats.detection import confirm
 from ruleveil.formats.layouts.base import GridDataset
-from ruleveil.formats.loading import load, with_transactions
+from ruleveil.formats.loading import with_transactions
+from ruleveil.formats.memory import check_memory
 from ruleveil.schemas.read_options import ReadOptions
 
-_CAN_BE_CUT = ("text", "parquet")
 _FEW_ROWS = 100
 
 
@@ -110,8 +110,7 @@ class Scan:
     @cached_property
     def sha256(self) -> str:
         """Of the file or, for several, of their names and digests."""
-        digests = {name: source.sha256 for name, source in self._sources.items()}
-        return digest_of(digests) if self.is_several else digests[""]
+        return self._input.sha256 if self.is_several else self._container.source.sha256
 
     @cached_property
     def _input(self) -> Input:
@@ -119,11 +118,11 @@ class Scan:
             raise UnreadableFile(
                 f"{self._container.name} is read only as one file and in one part; save it as CSV or Parquet"
             )
-        return Input(self._sources, self._container, self.sha256)
+        return Input(self._sources, self._container)
 
     @property
     def can_be_cut(self) -> bool:
-        return self._container.name in _CAN_BE_CUT
+        return self._container.can_be_cut
 
     def _count_parts(self) -> int:
         whole, size = self._input, limits.part_cells()
@@ -141,15 +140,25 @@ class Scan:
         return min(limits.PARTS.most, max(1, math.ceil(cells / size)))
 
     def whole(self) -> Dataset:
-        """All of it in memory. Several files are joined, and are written as one."""
-        return self.head if self.part_count == 1 else self._read_whole()
+        """All of it in memory, if a job would then fit too. Several files are joined, and written as one."""
+        if self.part_count == 1:
+            return self.head
+        self.check_fits_whole(kept_columns=0)
+        return self._read_whole()
+
+    def check_fits_whole(self, kept_columns: int) -> None:
+        """Raises `LimitExceeded` at once if a job that keeps so many columns needs the input in parts."""
+        if self.part_count > 1:
+            needed = self._input.size.to_sanitize(kept_columns * (self._input.sample.layout == "long"))
+            check_memory(needed, "working on the file", can_be_cut=True)
 
     def _read_whole(self) -> Dataset:
         if self.is_several:
+            check_fits(self._input)
             dataset = with_transactions(self._joined(self._input.batches()))
             confirm(dataset, self._options)
             return dataset
-        dataset = with_transactions(load(self.paths[0], self._options))
+        dataset = read_whole(self._container)
         weakref.finalize(dataset.container, id, self._owner)
         return dataset
 

@@ -15,6 +15,7 @@ from ruleveil.edits import Edits
 from ruleveil.errors import InvalidSpec, UnreadableFile
 from ruleveil.formats import limits
 from ruleveil.formats.containers.base import Container
+from ruleveil.formats.containers.line_items import are_nested
 from ruleveil.formats.dataset import Dataset, Written
 from ruleveil.formats.frame import Frame, listed, names_for
 from ruleveil.formats.grid import Grid, commonest
@@ -26,6 +27,7 @@ from ruleveil.formats.layouts.excerpt import Excerpt
 from ruleveil.formats.layouts.planning import Contents, NewRows
 from ruleveil.formats.layouts.sides import Side, Sides
 from ruleveil.formats.layouts.totals import Term
+from ruleveil.formats.memory import Size, check_memory
 from ruleveil.formats.texts import Texts
 from ruleveil.schemas.read_options import ItemCount, Layout, ReadOptions, Summary
 
@@ -113,6 +115,13 @@ class GridDataset(Dataset):
     @property
     def columns(self) -> list[int]:
         return sorted({*self.slots, *self.key, *self.others})
+
+    @property
+    def size(self) -> Size:
+        rows, items = self.frame.rows, len(self.contents.mentions.items)
+        packed, records = bool(self.options.item_separator), are_nested(self.options)
+        text = len(rows.lexicon.values.buffers()[1]) + 8 * len(rows.lexicon.values)
+        return Size(len(rows), len(rows.codes), items, items * packed, items * records, text)
 
     @property
     def row_numbers(self) -> Ints:
@@ -219,7 +228,10 @@ class GridDataset(Dataset):
             raise InvalidSpec(f"keep_columns: there is no column {strange[0]!r}; those to keep are {others}")
         if unknowns and not (self.layout == "onehot" and self.container.holds_any_text):
             raise InvalidSpec("this hider writes `?`, which only a onehot file can hold, and not in Parquet")
-        if self.excerpt:
+        if not self.excerpt:
+            needed = self.size.to_sanitize(len(self._kept(keep_columns)) * (self.layout == "long"))
+            check_memory(needed, "sanitizing the file", can_be_cut=self.container.can_be_cut)
+        else:
             self._refuse_running_totals(self._kept(keep_columns), self.excerpt)
         if adds and self.layout == "long":
             sides = map(self.side, self._kept(keep_columns))

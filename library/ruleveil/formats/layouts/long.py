@@ -41,7 +41,7 @@ class OrderLines(GridDataset):
             item = SortColumn(*self.frame.column(self.slots[0]), per_line=True)
             columns = {self.slots[0]: item, **self._sort_columns([*self.key, *kept])}
             starts = self.excerpt.file_starts if self.excerpt else np.array([0, n_rows])
-            scatter = Scatter.of(self.contents, self.row_numbers, starts)
+            scatter = Scatter(self.contents, self.row_numbers, starts)
             places, wishes = scatter.places(added, origins, columns)
         return NewRows(origins, added.groups, places, n_rows + np.arange(len(origins)), wishes)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -38,17 +39,20 @@ class Scatter:
 
     contents: Contents
     numbers: Ints  # of each row in the whole
-    first: Ints  # for each row, the first of the files that hold its order
-    end: Ints
+    file_starts: Ints
 
-    @staticmethod
-    def of(contents: Contents, numbers: Ints, file_starts: Ints) -> "Scatter":
-        """If orders stay within one file each, so must their new lines."""
-        files = np.searchsorted(file_starts, numbers, "right") - 1
-        earlier, later = contents.neighbouring_rows
-        if np.count_nonzero(files[earlier] != files[later]) > _MOST_APART * len(earlier):
-            return Scatter(contents, numbers, np.zeros_like(files), np.full_like(files, file_starts[-1]))
-        return Scatter(contents, numbers, file_starts[files], file_starts[files + 1])
+    @cached_property
+    def files(self) -> Ints:
+        return np.searchsorted(self.file_starts, self.numbers, "right") - 1
+
+    def _home_rows(self, origins: Ints, donors: Ints, *, by_line: bool) -> Ints | None:
+        """For each new line, a row whose file it must be in, if orders or else items keep to their files."""
+        (earlier, later), items = self.contents.neighbouring_rows, self.contents.mentions.items
+        if np.count_nonzero(self.files[earlier] != self.files[later]) <= _MOST_APART * len(earlier):
+            return origins
+        files, some = self.files[self.contents.mention_rows], np.zeros(items.max() + 1, np.int64)
+        some[items] = files
+        return donors if not by_line and np.mean(some[items] != files) <= _MOST_APART else None
 
     def places(
         self, added: Additions, origins: Ints, columns: Mapping[int, SortColumn]
@@ -57,41 +61,40 @@ class Scatter:
         n_rows, donors = len(self.numbers), self.contents.donor_rows(added)
         levels = [(column, ranks[column.codes]) for column, ranks in sort_levels([*columns.values()], n_rows)]
         by_line = bool(levels) and levels[0][0].per_line
-        if not by_line and self._stand_near():
+        home_rows = self._home_rows(origins, donors, by_line=by_line)
+        files = np.zeros_like(self.files) if home_rows is None else self.files
+        bounds = self.file_starts[[0, -1]] if home_rows is None else self.file_starts
+        beside = origins if home_rows is None else home_rows
+        first, sizes = bounds[files], np.diff(bounds)[files]
+        if not by_line and beside is origins and self._stand_near(float(np.median(sizes))):
             wanted = self._between_own_lines(added, origins)
-        else:
-            wanted = self._where_they_stood(added, origins, donors)
+        else:  # In another file, a line goes as far down as it stood in its own.
+            stood = (self.numbers[donors] - first[donors]) * (sizes[beside] / sizes[donors])
+            wanted = first[beside] + np.where(added.has_source, stood, added.places * sizes[beside] - 0.5)
         keys = []
         for column, ranks in levels:
             joined = np.where(added.anchors >= 0, ranks[origins], ranks.max() + 1 + added.groups)
             keys.append(np.concatenate([ranks, ranks[donors] if column.per_line else joined]))
-        stretches = sorted_stretches([ranks for _, ranks in levels], np.diff(self.first) != 0)
-        homes = stretches[origins]
+        stretches = sorted_stretches([ranks for _, ranks in levels], np.diff(files) != 0)
+        homes = stretches[beside]
         if by_line:
-            first = levels[0][1]
+            leading = levels[0][1]
             starts = np.searchsorted(stretches, np.arange(stretches[-1] + 2))
-            spanned = (first[starts[homes]] <= first[donors]) & (
-                first[donors] <= first[starts[homes + 1] - 1]
-            )
-            stays = spanned | ~added.has_source | (self.first[donors] != self.first[origins])
+            low, high = leading[starts[homes]], leading[starts[homes + 1] - 1]
+            spanned = (low <= leading[donors]) & (leading[donors] <= high)
+            stays = spanned | ~added.has_source | (files[donors] != files[origins])
             homes = np.where(stays, homes, stretches[donors])
         order = np.lexsort([np.append(self.numbers, wanted), *keys[::-1], np.append(stretches, homes)])
         at = np.flatnonzero(order >= n_rows)
         found = np.empty(len(at))
         found[order[at] - n_rows] = at - np.arange(len(at)) - 1 + np.arange(1, len(at) + 1) / (len(at) + 1)
-        return found, Wishes(wanted, self.first[origins], self.end[origins], list(columns))
+        return found, Wishes(wanted, first[beside], (first + sizes)[beside], list(columns))
 
-    def _stand_near(self) -> bool:
+    def _stand_near(self, n_rows: float) -> bool:
         """Whether orders only interleave, as those of several tills do."""
         groups, (earlier, later) = self.contents.groups, self.contents.neighbouring_rows
         spreads = (self.numbers[later] - self.numbers[earlier]) * np.bincount(groups)[groups[earlier]]
-        return bool(len(earlier) and np.median(spreads) < _NEAR * np.median(self.end - self.first))
-
-    def _where_they_stood(self, added: Additions, origins: Ints, donors: Ints) -> Floats:
-        """In another file, a line goes as far down as it stood in its own."""
-        first, sizes = self.first[origins], self.end - self.first
-        stood = (self.numbers[donors] - self.first[donors]) * (sizes[origins] / sizes[donors])
-        return np.where(added.has_source, first + stood, first + added.places * sizes[origins] - 0.5)
+        return bool(len(earlier) and np.median(spreads) < _NEAR * n_rows)
 
     def _between_own_lines(self, added: Additions, origins: Ints) -> Floats:
         earlier, later = self.contents.neighbouring_rows
