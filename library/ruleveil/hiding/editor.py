@@ -50,6 +50,7 @@ class Brief:
     whole: WholeCounts | None = None
     neighbours: FileRows | None = None
     """Rows of other parts that share a group with its own. They stand in for those of earlier releases."""
+    must_mend: bool = False
 
 
 class PartEditor:
@@ -173,6 +174,7 @@ class PartEditor:
             attempt=brief.attempt + len(self._outcomes),
             due_products=frozenset() if self._outcomes else brief.due_products,
             whole=brief.whole,
+            must_mend=brief.must_mend,
         )
         trimmed = (seen.without_needless() for seen in problem.seen_views)
         return replace(problem, views=tuple(view for view in trimmed if view.conditions))

@@ -45,8 +45,6 @@ class WholeCounts:
     share: float
     """This part's share of all that are edited in this round. The others are taken to do as it does."""
     is_complete: bool
-    must_mend: bool = False
-    """Whether to go on winning back rules, even though every condition holds."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -90,6 +88,8 @@ class Problem:
     due_products: frozenset[str] = frozenset()
     """Those to deal again, because chance has left them linked in the whole file."""
     whole: WholeCounts | None = None
+    must_mend: bool = False
+    """Whether to go on winning back rules, even though every condition holds."""
 
     @cached_property
     def targets(self) -> tuple[Target, ...]:

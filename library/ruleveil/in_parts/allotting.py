@@ -1,5 +1,7 @@
 """Plans from the sums: what each part must still do for the whole file to pass."""
 
+from collections import defaultdict
+from ruleveil.core.parts import Parts
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -75,17 +77,39 @@ def without_overlap(found: Sequence[Surplus]) -> list[Surplus]:
     return list(largest.values())
 
 
-def shares(meetings: int, movable: Ints, order: Sequence[int]) -> Ints:
-    """How many of the meetings each part takes away. `movable` is by part, and `order` is who goes first."""
-    taken, offered = np.zeros_like(movable), movable[list(order)]
-    rate = min(meetings / max(int(offered.sum()), 1), 1)
-    sums = (
-        np.cumsum(np.ceil(_LEAST_RATE * offered))
-        if rate < _LEAST_RATE
-        else np.rint(rate * np.cumsum(offered))
-    )
-    taken[list(order)] = np.diff(np.minimum(sums, meetings), prepend=0)
+def allot(found: Sequence[Surplus], movable: Ints, order: Sequence[int]) -> Ints:
+    """By surplus and part, how many meetings go. `movable` has how many could, and `order` who goes first.
+
+    A meeting of a longer rule's items is one of a shorter rule's too, so the longer ones are allotted first.
+    """
+    taken, first = np.zeros_like(movable), dict[int, None]()
+    holding: dict[object, list[int]] = defaultdict(list)
+    for place in sorted(range(len(found)), key=lambda place: -len(found[place].rule.items)):
+        surplus = found[place]
+        keys = [(surplus.requirement.view, surplus.slice, item) for item in surplus.rule.items]
+        longer = list(set.intersection(*(set(holding[key]) for key in keys)))
+        given = np.minimum(taken[longer].max(axis=0, initial=0), movable[place])
+        left = max(surplus.meetings - int(given.sum()), 0)
+        taken[place] = given + _shares(left, movable[place] - given, list(first | dict.fromkeys(order)))
+        first |= dict.fromkeys(np.flatnonzero(taken[place]).tolist())
+        for key in keys:
+            holding[key].append(place)
     return taken
+
+
+def _shares(meetings: int, movable: Ints, order: list[int]) -> Ints:
+    taken, offered = np.zeros_like(movable), movable[order]
+    rate = min(meetings / max(int(offered.sum()), 1), 1)
+    sums = np.cumsum(np.ceil(_LEAST_RATE * offered)) if rate < _LEAST_RATE else np.rint(rate * np.cumsum(offered))
+    taken[order] = np.diff(np.minimum(sums, meetings), prepend=0)
+    return taken
+
+
+def slack(condition: BelowThresholds, file: Parts) -> int:
+    """How many more meetings the whole file could bear."""
+    counts, lowered = condition.rule.counts(file), condition.lowered
+    least_visible = max(lowered.min_count(counts.n), math.ceil(lowered.confidence * counts.antecedent))
+    return max(least_visible - 1 - counts.count, 0)
 
 
 def parts_to_deal(condition: UnlinkedProduct, view: CheckedView, slices: Sequence[str]) -> set[int]:

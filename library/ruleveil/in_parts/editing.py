@@ -1,5 +1,6 @@
 """The step that edits one part."""
 
+from ruleveil.core.sensitive_rule import SensitiveRule
 from dataclasses import dataclass, replace
 
 from ruleveil._utils.arrays import Ints
@@ -35,7 +36,8 @@ class Round:
     tracked: str | None
     """The file of the whole's itemsets, and whether they are of every length."""
     counts: Ints | None
-    """Of those, as the round begins. None while they are as in the original."""
+    """Of those, as the round begins."""
+    slack: dict[SensitiveRule, int]
     neighbours: str | None = None
     must_mend: bool = False
 
@@ -48,7 +50,6 @@ class Edited:
     record: str
     """The file of its `EditedPart`, which lacks the rows."""
     own_edits: int
-    tracked_counts: Ints | None
     is_borrowed: bool
     notes: tuple[str, ...]
 
@@ -63,7 +64,8 @@ class EditTask:
     due_products: frozenset[str] = frozenset()
 
 
-def edit_part(round_: Round, files: PartFiles, task: EditTask) -> Edited:
+def edit_part(round_: Round, files: PartFiles, task: EditTask) -> tuple[Edited, Ints | int]:
+    """Also how the tracked counts have changed."""
     part, previous = (
         _own_terms(load_part(files, round_.source, round_.plan, task.number), round_, task),
         task.previous,
@@ -71,23 +73,23 @@ def edit_part(round_: Round, files: PartFiles, task: EditTask) -> Edited:
     data = files.load(previous.record).edits.apply(part.data) if previous else None
     whole = _whole_counts(files, round_, task, part.data if data is None else data)
     neighbours = files.load(round_.neighbours).of_part(task.number, part.rows) if round_.neighbours else None
-    brief = Brief(round_.number, task.due_products, whole, neighbours)
+    brief = Brief(round_.number, task.due_products, whole, neighbours, round_.must_mend)
     editor = PartEditor(part, round_.driver, silent, may_borrow=round_.may_borrow, brief=brief)
     if data is not None:
         editor.accept(data)
-    editor.run_hider(task.requirements if data is None else _holding_gains(task.requirements, part, data))
+    editor.run_hider(task.requirements if data is None else _holding_gains(task, round_, data))
     if previous and editor.data is data:
-        return replace(previous, notes=editor.result().notes)
+        return replace(previous, notes=editor.result().notes), 0
     edited, name = editor.result(), round_.source.file(f"edited{round_.name}.", task.number)
     files.store(f"{name}.record", replace(edited, rows=FileRows(no_transactions(()))))
-    return Edited(
+    version = Edited(
         stored=store_part(files, name, edited.rows),
         record=f"{name}.record",
         own_edits=editor.own_edits,
-        tracked_counts=count_in(editor.data, whole.itemsets) if whole else None,
         is_borrowed=edited.borrowed_from is not None,
         notes=edited.notes,
     )
+    return version, count_in(editor.data, whole.itemsets) - whole.here if whole else 0
 
 
 def load_edited(files: PartFiles, edited: Edited) -> EditedPart:
@@ -106,30 +108,28 @@ def _own_terms(part: PreparedPart, round_: Round, task: EditTask) -> PreparedPar
 
 
 def _whole_counts(files: PartFiles, round_: Round, task: EditTask, data: Transactions) -> WholeCounts | None:
-    if round_.tracked is None:
+    if round_.tracked is None or round_.counts is None:
         return None
     itemsets, is_complete = files.load(round_.tracked)
     return WholeCounts(
         itemsets=itemsets,
         thresholds=round_.plan.thresholds,
         n=round_.n,
-        now=itemsets.counts if round_.counts is None else round_.counts,
+        now=round_.counts,
         here=count_in(data, itemsets),
         share=task.share,
         is_complete=is_complete,
-        must_mend=round_.must_mend,
     )
 
 
-def _holding_gains(requirements: Requirements, part: PreparedPart, data: Transactions) -> Requirements:
-    """No line may go where it would make a secret's items meet again."""
-    plain, *others = requirements.each
-    rules = dict.fromkeys([*part.rules, *(part.secrets.rules if part.spec.unlinks else ())])
+def _holding_gains(task: EditTask, round_: Round, data: Transactions) -> Requirements:
+    """No line may go where it would undo what earlier rounds have achieved."""
+    plain, *others = task.requirements.each
     lowered = {frozenset(condition.items) for condition in plain.conditions}
     held = (
-        count_ceiling(rule, data.count_named(rule.items))
-        for rule in rules
-        if frozenset(rule.items) not in lowered and part.secrets.products.keys().isdisjoint(rule.items)
+        count_ceiling(rule, data.count_named(rule.items) + int(room * task.share))
+        for rule, room in round_.slack.items()
+        if frozenset(rule.items) not in lowered and task.due_products.isdisjoint(rule.items)
     )
-    conditions = (*plain.conditions, *(dict.fromkeys(held) if part.spec.unlinks else ()))
-    return replace(requirements, each=(replace(plain, conditions=conditions), *others))
+    plain = replace(plain, conditions=(*plain.conditions, *dict.fromkeys(held)))
+    return replace(task.requirements, each=(plain, *others))

@@ -31,6 +31,8 @@ def attempt_in_parts(
         hider = PartsHider(job, driver, may_borrow=may_borrow)
         hider.begin()
         hider.settle()
+        hider.mend()
+        hider.settle()
     written: dict[object, WrittenPart] = {}
     known: KnownAnswers = {}
     while True:

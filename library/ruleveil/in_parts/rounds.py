@@ -1,10 +1,10 @@
 """Hides in a large file. Each part first unlinks by itself; then the sums say what is still to be done."""
 
+from ruleveil.core.sensitive_rule import SensitiveRule
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial, reduce
-from operator import add
+from functools import partial
 
 import numpy as np
 
@@ -22,11 +22,11 @@ from ruleveil.hiding.pattern_search import PatternSearch
 from ruleveil.hiding.presence import check_secrets_are_present
 from ruleveil.hiding.rounds import Hidden, check_edit_kinds
 from ruleveil.hiding.unlinking.aims import NOTICEABLE, chance_link
-from ruleveil.hiding.unlinking.relocation.tracking import whole_itemsets
-from ruleveil.in_parts.allotting import Surplus, parts_to_deal, shares, surpluses, without_overlap
+from ruleveil.in_parts.allotting import Surplus, allot, parts_to_deal, slack, surpluses, without_overlap
 from ruleveil.in_parts.editing import Edited, EditTask, Round, edit_part
 from ruleveil.in_parts.job import LargeJob
 from ruleveil.in_parts.standings import Neighbours, standings
+from ruleveil.in_parts.tracking import Tracking
 from ruleveil.mining import MinedData
 from ruleveil.preparation.part import Plan, fields_of
 from ruleveil.preparation.requirements import RequirementsBuilder
@@ -34,6 +34,7 @@ from ruleveil.verification.verdict import Breach, JudgedFile, judge
 from ruleveil.views.requirements import Requirement, Requirements, Scope
 
 _MAX_ROUNDS = 40
+_MAX_MENDS = 4
 _PATIENCE = 4
 """Rounds in a row that may bring the whole no nearer to passing."""
 
@@ -45,9 +46,8 @@ class PartsHider:
         self._builder, self._patterns = RequirementsBuilder(job), PatternSearch(job)
         self.requirements = self._builder.build(job.rules)
         check_secrets_are_present(job, self.requirements, self._patterns)
-        self._tracked = (
-            self._track() if "move" in driver.edit_kinds and (job.rules or job.secrets.rules) else None
-        )
+        is_searching = "move" in driver.edit_kinds and (job.rules or job.secrets.rules)
+        self._tracking = Tracking.of(job, job.original) if is_searching else None
         self._known: KnownAnswers = {}
         self._round, self._fewest, self._fruitless = 0, np.inf, 0
         self.edited: dict[int, Edited] = {}
@@ -104,6 +104,20 @@ class PartsHider:
             self.requirements = self._builder.build(list(self._patterns.rules))
             self._fewest, self._fruitless = np.inf, 0
 
+    def mend(self) -> None:
+        """Parts that are edited side by side must guess at each other's edits. One at a time, they know."""
+        job, rules = self._job, list(self._patterns.rules)
+        if not self._tracking or self._fruitless > _PATIENCE or job.repeats_only:
+            return
+        self._tracking, least = Tracking.of(job, job.version(self.parts)), np.inf
+        driver = _only_moving(self._driver)
+        for number in sorted(self.edited, key=lambda number: -self.edited[number].own_edits)[:_MAX_MENDS]:
+            if not (self._tracking and 0 < (damage := self._tracking.damage(job, rules)) < least):
+                break
+            least = damage
+            self._edit({number: self._as_requirements({})}, {number: 1}, {}, driver, must_mend=True)
+        self._fewest = np.inf
+
     def correct(self, breaches: Iterable[Breach], file: JudgedFile, requirements: Requirements) -> bool:
         """One round of edits against what was found in a version of the file. False if none can help."""
         if not (breaches := [breach for breach in breaches if breach.stops_release]):
@@ -118,9 +132,10 @@ class PartsHider:
         conditions, neighbours = self._allot(without_overlap(found), due)
         numbers = sorted({*conditions, *due})
         own = {number: self._as_requirements(conditions.get(number, {})) for number in numbers}
-        driver = self._driver
-        if "move" in driver.edit_kinds and self._fruitless < 2:  # Another part may be able to move a line.
-            driver = replace(driver, options=driver.options.model_copy(update={"edits": ["move"]}))
+        is_hopeful = (
+            "move" in self._driver.edit_kinds and self._fruitless < 2
+        )  # Another part may have a move.
+        driver = _only_moving(self._driver) if is_hopeful else self._driver
         self._edit(own, dict.fromkeys(numbers, 1), due, driver, neighbours)
         return bool(numbers)
 
@@ -169,15 +184,13 @@ class PartsHider:
             self._runner.files.store(neighbours, Neighbours.of(job.with_earlier(self.parts), crossing))
         tasks = [(number, part.name) for number, part in enumerate(self.parts)]
         figures = np.array(list(self._runner.map(partial(standings, places, job.release, neighbours), tasks)))
-        busy = dict.fromkeys(first)
-        for surplus, (requirement, _), own in zip(found, places, figures.swapaxes(0, 1), strict=True):
-            # Few parts are edited, and not the same ones again if they did not help.
-            order = list(busy | dict.fromkeys((number + self._round) % count for number in range(count)))
-            taken = shares(surplus.meetings, own[:, 2], order)
-            for number in np.flatnonzero(taken).tolist():
-                ceiling = surplus.ceiling(int(own[number, 0] - taken[number]), int(own[number, 1]))
-                conditions[number][requirement].append(ceiling)
-                busy[number] = None
+        # Few parts are edited, and not the same ones again if they did not help.
+        order = list(dict.fromkeys([*first, *((number + self._round) % count for number in range(count))]))
+        taken = allot(found, figures[:, :, 2].T, order)
+        for place, number in np.argwhere(taken).tolist():
+            own, antecedent, _ = figures[number, place].tolist()
+            ceiling = found[place].ceiling(own - int(taken[place, number]), antecedent)
+            conditions[number][places[place][0]].append(ceiling)
         return conditions, neighbours
 
     def _in_a_part(self, surplus: Surplus) -> Requirement:
@@ -210,20 +223,22 @@ class PartsHider:
         due: dict[int, set[str]],
         driver: Driver,
         neighbours: str | None = None,
+        must_mend: bool = False,
     ) -> None:
         job, edited = self._job, self.edited
-        counts = [part.tracked_counts for part in edited.values() if part.tracked_counts is not None]
         round_ = Round(
             source=job.source,
-            plan=replace(Plan(**fields_of(job, Plan)), rules=tuple(self._patterns.rules)),
+            plan=Plan(**fields_of(job, Plan)),
             n=job.data.n,
             driver=driver,
             may_borrow=self._may_borrow,
             number=self._round,
             name=self._runner.new_name(),
-            tracked=self._tracked,
-            counts=reduce(add, counts) if counts else None,
+            tracked=self._tracking.file if self._tracking else None,
+            counts=self._tracking.now if self._tracking else None,
             neighbours=neighbours,
+            must_mend=must_mend,
+            slack=self._slack() if edited and job.spec.unlinks else {},
         )
         used, tasks = sum(part.own_edits for part in edited.values()), []
         for number, own in requirements.items():
@@ -235,23 +250,31 @@ class PartsHider:
             if most is not None:
                 most = (previous.own_edits if previous else 0) + int((most - used) * share)
             tasks.append(EditTask(number, previous, own, share, most, frozenset(due.get(number, ()))))
-        for task, part in zip(tasks, self._runner.map(partial(edit_part, round_), tasks), strict=True):
+        for task, (part, change) in zip(
+            tasks, self._runner.map(partial(edit_part, round_), tasks), strict=True
+        ):
             if task.previous is None or part.stored.name != task.previous.stored.name:
                 self._mined = None
                 self._forget(task.previous)
             edited[task.number] = part
+            self._tracking = self._tracking and replace(self._tracking, now=self._tracking.now + change)
         self._round += 1
+
+    def _slack(self) -> dict[SensitiveRule, int]:
+        """For each rule that must not meet more often, by how much it still may."""
+        job, file = self._job, self._job.version(self.parts, self._known)
+        below = [each for each in self.requirements.each[0].conditions if isinstance(each, BelowThresholds)]
+        found = settled(lambda: {each.rule: slack(each, file) for each in below}, file)
+        return found | dict.fromkeys(job.secrets.rules, 0)
 
     def _forget(self, version: Edited | None) -> None:
         if version:
             self._known.pop(version.stored.name, None)
             self._runner.files.discard(version.stored.name)
 
-    def _track(self) -> str | None:
-        job, name = self._job, f"tracked{self._runner.new_name()}"
-        if found := whole_itemsets(job.data, job.thresholds.min_count(job.data.n)):
-            self._runner.files.store(name, found)
-        return name if found else None
+
+def _only_moving(driver: Driver) -> Driver:
+    return replace(driver, options=driver.options.model_copy(update={"edits": ["move"]}))
 
 
 def _with_bound(requirements: Requirements, bound: float) -> Requirements:

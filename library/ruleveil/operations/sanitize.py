@@ -76,7 +76,10 @@ def make_release(
         stopwatch.progress = job.runner.announce
     with whole_or_absent(output) as draft:  # The draft becomes the output only if nothing is raised.
         with stopwatch.stage("mining"):
-            job.mined.prefetch(job.thresholds)
+            if isinstance(
+                job, SmallJob
+            ):  # Parts are mined once, at the lower support that their hider tracks.
+                job.mined.prefetch(job.thresholds)
         for may_borrow in (True, False):  # Another recipient's edits may not hold in this one's views.
             if isinstance(job, LargeJob):
                 attempt = attempt_in_parts(job, driver, draft, stopwatch, may_borrow=may_borrow)

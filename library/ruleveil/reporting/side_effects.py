@@ -57,6 +57,10 @@ class SideEffects:
     lost: Rules
     ghost: Rules
 
+    @property
+    def damage(self) -> int:
+        return len(self.lost) - self.unavoidable + len(self.ghost)
+
     @classmethod
     def between(
         cls, before: RuleIndex, after: Rules, sensitive_rules: Sequence[SensitiveRule]
@@ -120,7 +124,7 @@ class Cost:
             lost=len(effects.lost) if effects else None,
             unavoidable=effects.unavoidable if effects else None,
             ghost=len(effects.ghost) if effects else None,
-            damage=len(effects.lost) - effects.unavoidable + len(effects.ghost) if effects else None,
+            damage=effects.damage if effects else None,
             removed=int(-change[change < 0].sum()),
             added=int(change[change > 0].sum()),
             moved=self.edits.moves,

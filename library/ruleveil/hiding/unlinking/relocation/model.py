@@ -102,6 +102,8 @@ def _movable(problem: Problem, own: ConditionTerms, views: dict[int, ConditionTe
     is_product = np.array([label in problem.products for label in data.labels]) & ~problem.protected
     of_product_rules = np.zeros(len(data.labels), np.bool_)
     needed = own.needs > 0
+    if problem.must_mend:
+        needed[[item for target in problem.targets for item in target.items]] = True
     for place, terms in views.items():
         needed |= np.append(terms.needs > 0, False)[problem.views[place].item_of]
     if is_product.any():

@@ -40,17 +40,17 @@ def relocate(
     home: Problem, aims: Sequence[LinkAim], effort: Effort, rng: np.random.Generator
 ) -> tuple[Problem, list[str]]:
     """The problem after the best moves found, and notes for the owner."""
-    tidies_products = bool(home.products and home.conditions and not home.attempt)
+    tidies = home.must_mend or bool(home.products and home.conditions and not home.attempt)
     now = best = home
     least = _unmet(home, aims), math.inf
-    if not (least[0] or tidies_products):
+    if not (least[0] or tidies):
         return home, []
     notes: list[str] = []
     for number, plan in enumerate(_ROUNDS):
         if not (model := build_model(home, now, aims, size_bands(home, home.data.lengths, plan.coarseness))):
             break
         if not number:
-            moves = model.need + _TIDYING * tidies_products
+            moves = model.need + _TIDYING * tidies
             work = EFFORTS[effort] * np.clip(_WORK_PER_MOVE * moves, _LEAST_WORK, _MOST_WORK)
         control = model.layers.control[0]
         control["random"] = rng.integers(1, 2**63)

@@ -12,7 +12,8 @@ from ruleveil.core.parts import Counted
 from ruleveil.core.transactions import Transactions
 from ruleveil.errors import BudgetExceeded
 from ruleveil.hiding.problem import Problem
-from ruleveil.mining import Itemsets
+from ruleveil.mining import Itemsets, MinedData
+from ruleveil.mining.limits import Effort
 from ruleveil.mining.mined_data import SHORT_LENGTHS, affordable_itemsets
 from ruleveil.mining.recount import count_in
 
@@ -89,8 +90,15 @@ def _split(mined: Itemsets, elsewhere: Ints, changing: Bools) -> TrackedRules:
     )
 
 
-def whole_itemsets(data: Counted, min_count: int) -> tuple[Itemsets, bool] | None:
-    """For a file in parts: the itemsets to track, and whether they are of every length."""
+def whole_itemsets(data: Counted, min_count: int, known: MinedData | None) -> tuple[Itemsets, bool] | None:
+    """For a file in parts: the itemsets to track, and whether they are of every length.
+
+    `known` keeps what is mined of the data for others, if it can.
+    """
+    if known:
+        with suppress(BudgetExceeded):
+            effort = Effort.for_data(data)
+            return known.itemsets(math.ceil(_REACHES[0] * min_count), _MAX_ITEMSETS, effort), True
     for max_length, reach in product((None, *SHORT_LENGTHS), _REACHES):
         with suppress(BudgetExceeded):
             mined = affordable_itemsets(data, math.ceil(reach * min_count), _MAX_ITEMSETS, 1, max_length)
