@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from fnmatch import translate
+from functools import lru_cache
 
 import numpy as np
 
@@ -25,7 +26,8 @@ def glob_matches(globs: Sequence[str], texts: Sequence[str]) -> Bools:
     return np.array([bool(expression.match(folded(text))) for text in texts], np.bool_)
 
 
-def spellings(labels: Iterable[str]) -> dict[str, list[str]]:
+@lru_cache(maxsize=1)
+def spellings(labels: tuple[str, ...]) -> dict[str, list[str]]:
     """For each name that folds to the same as another, all its spellings."""
     groups = defaultdict(list)
     for label in labels:

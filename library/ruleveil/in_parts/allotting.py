@@ -1,8 +1,7 @@
 """Plans from the sums: what each part must still do for the whole file to pass."""
 
-from collections import defaultdict
-from ruleveil.core.parts import Parts
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -11,6 +10,7 @@ import numpy as np
 
 from ruleveil._utils.arrays import Floats, Ints
 from ruleveil.core.conditions import BelowThresholds, UnlinkedProduct, UnlinkedRule
+from ruleveil.core.parts import Parts
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import Thresholds
 from ruleveil.hiding.unlinking.aims import aimed_link
@@ -100,7 +100,11 @@ def allot(found: Sequence[Surplus], movable: Ints, order: Sequence[int]) -> Ints
 def _shares(meetings: int, movable: Ints, order: list[int]) -> Ints:
     taken, offered = np.zeros_like(movable), movable[order]
     rate = min(meetings / max(int(offered.sum()), 1), 1)
-    sums = np.cumsum(np.ceil(_LEAST_RATE * offered)) if rate < _LEAST_RATE else np.rint(rate * np.cumsum(offered))
+    sums = (
+        np.cumsum(np.ceil(_LEAST_RATE * offered))
+        if rate < _LEAST_RATE
+        else np.rint(rate * np.cumsum(offered))
+    )
     taken[order] = np.diff(np.minimum(sums, meetings), prepend=0)
     return taken
 

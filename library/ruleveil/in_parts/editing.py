@@ -1,12 +1,12 @@
 """The step that edits one part."""
 
-from ruleveil.core.sensitive_rule import SensitiveRule
 from dataclasses import dataclass, replace
 
 from ruleveil._utils.arrays import Ints
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.parts import StoredPart, store_part
 from ruleveil.core.progress import silent
+from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.steps import PartFiles
 from ruleveil.core.transactions import Transactions
 from ruleveil.hiding.driver import Driver

@@ -1,6 +1,5 @@
 """Hides in a large file. Each part first unlinks by itself; then the sums say what is still to be done."""
 
-from ruleveil.core.sensitive_rule import SensitiveRule
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -16,6 +15,7 @@ from ruleveil.core.conditions import (
     UnlinkedRule,
 )
 from ruleveil.core.parts import KnownAnswers, StoredPart, settled
+from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.errors import InvalidSpec
 from ruleveil.hiding.driver import Driver
 from ruleveil.hiding.pattern_search import PatternSearch

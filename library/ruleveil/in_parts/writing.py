@@ -51,9 +51,9 @@ def write_part(writing: Writing, files: PartFiles, task: tuple[int, Edited, str]
     if len(edits.moves):
         check_totals(part.rows, rows, writing.requirements)
     sent = Sent(*file.as_sent(), sha256(path))
-    save_ledger(
-        ledger_of(part, dataset, edits, sent, part.rules, writing.release_mark), files.draft(f"{name}.ledger")
-    )
+    keys, bin_edges = files.load(source.file("fingerprints", number)).keys, source.cut.reading.bin_edges
+    ledger = ledger_of(part, keys, bin_edges, edits, sent, part.rules, writing.release_mark)
+    save_ledger(ledger, files.draft(f"{name}.ledger"))
     files.keep(f"{name}.ledger")
     first_rows = source.cut.first_rows(files, number, dataset)
     files.store(f"{name}.edits", (EditList.of(edits, dataset.keys()), first_rows))

@@ -12,6 +12,7 @@ from ruleveil.edits import Edits
 from ruleveil.hiding.driver import Driver
 from ruleveil.hiding.rounds import hide
 from ruleveil.preparation.job import SmallJob
+from ruleveil.preparation.part import key_hashes
 from ruleveil.releases import Ledger, merged
 from ruleveil.reporting.attempt import Attempt
 from ruleveil.reporting.edit_sums import EditSums
@@ -58,7 +59,9 @@ class _Records:
         return EditList.of(self.edits, self.job.dataset.keys()).spelled(self.job.data.labels)
 
     def own_ledgers(self) -> Iterator[Ledger]:
-        yield ledger_of(self.job.part, self.job.dataset, self.edits, self.sent, self.rules, self.sent.sha256)
+        dataset = self.job.dataset
+        keys, bin_edges = key_hashes(dataset), dataset.summary.reading.bin_edges
+        yield ledger_of(self.job.part, keys, bin_edges, self.edits, self.sent, self.rules, self.sent.sha256)
 
     def all_ledgers(self) -> Iterator[Ledger]:
         history = self.job.part.history

@@ -10,8 +10,7 @@ from ruleveil.core.file_rows import FileRows
 from ruleveil.core.moves import Moves
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.edits import Edits
-from ruleveil.formats import Dataset
-from ruleveil.preparation.part import PreparedPart, key_hashes
+from ruleveil.preparation.part import PreparedPart
 from ruleveil.preparation.selection import veiled_mark
 from ruleveil.releases import Ledger
 from ruleveil.releases.matching import hashes
@@ -29,7 +28,8 @@ class Sent:
 
 def ledger_of(
     part: PreparedPart,
-    dataset: Dataset,
+    keys: Ints | None,
+    bin_edges: list[str],
     edits: Edits,
     sent: Sent,
     rules: tuple[SensitiveRule, ...],
@@ -49,12 +49,12 @@ def ledger_of(
         sent=replace(sent.rows, known_classes=replace(classes, totals_group=groups)),
         places=sent.places,
         ids=ids,
-        keys=key_hashes(dataset) if len(ids) == len(part.data) else None,  # An invented row has no key.
+        keys=keys if len(ids) == len(part.data) else None,  # An invented row has no key.
         edits=replace(edits, moves=edits.moves.followed_by(away)),
         erased=np.zeros(len(ids), np.bool_),
         rules=rules,
         seed=part.seed,
-        bin_edges=dataset.summary.reading.bin_edges,
+        bin_edges=bin_edges,
         marks=tuple(map(veiled_mark, part.spec.sensitive)),
         unlinked_rules=part.secrets.rules if part.spec.unlinks else {},
         products=part.secrets.products if part.spec.unlinks else {},

@@ -57,7 +57,7 @@ def declared_views(
     specs: Sequence[ViewSpec],
     own: Sequence[View],
     catalogued: Mapping[str, Mapping[str, str]],
-    labels: Iterable[str],
+    labels: tuple[str, ...],
     rules: Iterable[SensitiveRule],
 ) -> list[View]:
     """The plain and the declared views. If an item has several spellings, each again with them merged.

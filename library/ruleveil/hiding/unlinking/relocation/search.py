@@ -18,7 +18,7 @@ from ruleveil.hiding.unlinking.relocation.steps import run_steps, sweep
 EFFORTS: dict[Effort, float] = {"fast": 0.15, "normal": 1, "thorough": 6}
 """A unit of work is about a nanosecond or two, but is counted, so that any machine gives the same moves."""
 _WORK_PER_MOVE, _LEAST_WORK, _MOST_WORK = 1.5e6, 5e6, 8e8
-_LEAST_WORK_PER_MOVE = 1e5
+_LEAST_WORK_PER_MOVE, _LEAST_WORK_PER_MOVE_IN_A_PART = 1e5, 5e3
 _SWEEPS = 600
 _EDIT_COST = 0.005
 _HOT, _COLD = 0.06, 0.003
@@ -46,16 +46,22 @@ def relocate(
     if not (least[0] or tidies):
         return home, []
     notes: list[str] = []
+    # The parts that are edited side by side share the work that one file would get.
+    share, per_move = (
+        (home.whole.share, _LEAST_WORK_PER_MOVE_IN_A_PART) if home.whole else (1, _LEAST_WORK_PER_MOVE)
+    )
     for number, plan in enumerate(_ROUNDS):
         if not (model := build_model(home, now, aims, size_bands(home, home.data.lengths, plan.coarseness))):
             break
         if not number:
             moves = model.need + _TIDYING * tidies
-            work = EFFORTS[effort] * np.clip(_WORK_PER_MOVE * moves, _LEAST_WORK, _MOST_WORK)
+            work = EFFORTS[effort] * np.clip(
+                _WORK_PER_MOVE * moves, _LEAST_WORK, max(share * _MOST_WORK, _LEAST_WORK)
+            )
         control = model.layers.control[0]
         control["random"] = rng.integers(1, 2**63)
         control["max_edits"] = 2**62 if home.max_moves is None else 2 * home.max_moves
-        own_work = max(plan.work * work, _LEAST_WORK_PER_MOVE * model.need, _LEAST_WORK / 5)
+        own_work = max(plan.work * work, per_move * model.need, _LEAST_WORK / 5)
         cost = _anneal(model, own_work, plan.start, silent if number else home.progress)
         now = home.after(model.data(home.data))
         # The first round cannot know of the ghosts that its own moves bring within reach.
@@ -63,7 +69,7 @@ def relocate(
             best, least = now, standing
         notes = [] if model.complete else [PARTLY_TRACKED]
         del model  # It is several times the size of the data, and the next round builds another.
-        if number and not least[0]:
+        if (number or home.whole) and not least[0]:  # A part tracks the same rules in every round.
             break
     return best, notes
 

@@ -101,6 +101,8 @@ def rule_terms(
     # must not matter, or the rules that are left would be the true ones.
     is_chance = _holding_any(tracked.itemsets, [[name] for name in problem.products])[itemset]
     within_chance = surplus < np.sqrt(share * np.maximum((before + rest)[itemset], 0))
+    if whole and not problem.must_mend:  # Each round would thin the product's meetings further.
+        within_chance[:] = False
     must_go = _holding_any(tracked.itemsets, _unlinked_itemsets(problem))[itemset] | _implying(
         problem, tracked
     )
