@@ -19,4 +19,5 @@ def s3_bucket():
         f"s3_{name}": value for name, value in {"endpoint": endpoint, "region": region, **keys}.items()
     }
     yield {"blob_url": "s3://files/ruleveil", **settings}, bucket
+    bucket.objects.all().delete()  # All the mock servers of a process share their contents.
     server.stop()

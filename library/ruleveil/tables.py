@@ -31,7 +31,7 @@ Source = str | PathLike[str] | ArrowStream | Cursor
 
 
 @contextmanager
-def as_file(source: Source) -> Iterator[Path]:
+def as_file(source: object) -> Iterator[Path]:
     """The path itself or, for a table, that of a private file that lasts as long as the block."""
     if isinstance(source, str | PathLike):
         yield Path(source)
@@ -61,7 +61,7 @@ def read_table(path: Path) -> Any:
         return pq.read_table(file)
 
 
-def _write(source: ArrowStream | Cursor, path: Path) -> None:
+def _write(source: object, path: Path) -> None:
     import pyarrow as pa  # The client stays quick to import.
     import pyarrow.parquet as pq
 

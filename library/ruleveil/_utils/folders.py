@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Mapping, Sequence
+from os import PathLike
 from pathlib import Path
 
 from ruleveil.errors import InvalidSpec, UnreadableFile
@@ -10,7 +11,23 @@ from ruleveil.errors import InvalidSpec, UnreadableFile
 _BESIDE_DATA = {"Thumbs.db", "desktop.ini"}
 
 
-def files_in(folder: Path) -> dict[str, Path]:
+def paths_of(source: object) -> list[Path]:
+    """A table has none."""
+    if isinstance(source, str | PathLike):
+        return [Path(source)]
+    if isinstance(source, Sequence) and all(isinstance(each, str | PathLike) for each in source):
+        return list(map(Path, source))
+    return []
+
+
+def several_files(source: object) -> dict[str, Path] | None:
+    """By their names in the dataset; None for a single file or a table."""
+    if isinstance(source, str | PathLike):
+        return _files_in(Path(source)) if Path(source).is_dir() else None
+    return _named_files(paths) if (paths := paths_of(source)) else None
+
+
+def _files_in(folder: Path) -> dict[str, Path]:
     """By their names within it. Hidden files and markers, such as `_SUCCESS`, are not data."""
     found = (path.relative_to(folder) for path in folder.rglob("*") if not path.is_dir())
     names = sorted(name.as_posix() for name in found if all(map(_is_data, name.parts)))
@@ -19,7 +36,7 @@ def files_in(folder: Path) -> dict[str, Path]:
     return {name: folder / name for name in names}
 
 
-def named_files(paths: Sequence[Path]) -> dict[str, Path]:
+def _named_files(paths: Sequence[Path]) -> dict[str, Path]:
     """By their names within the nearest folder that holds them all, in the order of a folder's."""
     whole = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100, a link keeps its own name
     if not whole or len(set(whole)) < len(whole):

@@ -8,6 +8,7 @@ from typing import Any, overload
 
 from pydantic import BaseModel
 
+from ruleveil._utils.folders import paths_of, several_files
 from ruleveil.client.base import LONG_POLL, Spec, as_fields, id_of, path_of
 from ruleveil.client.connection import M
 from ruleveil.client.errors import Outage, Refused, as_error
@@ -15,7 +16,7 @@ from ruleveil.client.output_folders import check_output, unpacking
 from ruleveil.client.recipients import RecipientClient
 from ruleveil.client.resources import Dataset, Job, Release
 from ruleveil.client.transfer import fetch_file
-from ruleveil.client.uploads import Input, Reading, UploadClient, paths_of, several_files
+from ruleveil.client.uploads import Input, Reading, UploadClient
 from ruleveil.core.progress import Progress, silent
 from ruleveil.errors import InvalidSpec
 from ruleveil.schemas.merge import merge_specs

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from pydantic import BaseModel
 
-from ruleveil._utils.folders import check_name, digest_of, files_in, named_files
+from ruleveil._utils.folders import check_name, digest_of, several_files
 from ruleveil.client.base import LONG_POLL, BaseClient, as_fields, path_of
 from ruleveil.client.connection import M, parse
 from ruleveil.client.errors import Outage, Refused, as_error
@@ -166,22 +166,6 @@ class UploadClient(BaseClient):
                 if refusal.code != "not_found":
                     error.add_note(f"The upload could not be erased from the service: delete {upload_id}.")
             raise
-
-
-def paths_of(source: Input) -> list[Path]:
-    """A table has none."""
-    if isinstance(source, str | PathLike):
-        return [Path(source)]
-    if isinstance(source, Sequence) and all(isinstance(each, str | PathLike) for each in source):
-        return list(map(Path, source))
-    return []
-
-
-def several_files(source: Input) -> dict[str, Path] | None:
-    """By their names in the dataset; None for a single file or a table."""
-    if isinstance(source, str | PathLike):
-        return files_in(Path(source)) if Path(source).is_dir() else None
-    return named_files(paths) if (paths := paths_of(source)) else None
 
 
 def _query(options: BaseModel, name: str) -> dict[str, Any]:

@@ -10,6 +10,8 @@ from dateutil.parser import parse
 
 from ruleveil._utils.arrays import Floats
 
+FILE = "(file)"
+"""The name of the column that says which file of a folder a row is in."""
 PERIODS = {"day": "%Y-%m-%d", "week": "%G-W%V", "month": "%Y-%m", "year": "%Y"}
 
 _AMOUNT = re.compile(r"(\(?)(-?)[^\w.,-]{0,2}(-?)(\d[\d.,' ]*|[.,]\d+)([eE][-+]?\d+)?[^\w.,-]{0,3}(-?)")

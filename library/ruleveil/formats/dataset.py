@@ -1,12 +1,12 @@
 """What every layout gives the rest of the library."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ruleveil._utils.arrays import Floats, Ints
-from ruleveil.core.file_rows import FileRows
+from ruleveil.core.file_rows import Column, FileRows
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.formats.product_catalogue import ProductCatalogue
@@ -19,6 +19,8 @@ class Written:
     """The options that read the file back."""
     order: Ints
     """For each transaction that is read back, its row in the edited data."""
+    path_columns: Mapping[str, Column]
+    """For each row that is read back, what the name of its file will say."""
 
 
 class Dataset(ABC):
@@ -29,6 +31,8 @@ class Dataset(ABC):
     transactions: Transactions
     """The non-empty transactions, in order of first appearance."""
     catalogue: ProductCatalogue | None = None
+    path_columns: Mapping[str, Column] = {}
+    """What the names of a folder's files say of each of its rows."""
 
     @property
     @abstractmethod

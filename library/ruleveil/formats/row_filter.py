@@ -11,6 +11,7 @@ from ruleveil.errors import NoRowsLeft
 from ruleveil.formats.dataset import Dataset
 from ruleveil.formats.frame import listed
 from ruleveil.formats.layouts.base import GridDataset
+from ruleveil.formats.layouts.path_columns import of_rows
 from ruleveil.schemas.views import ValueTest
 
 
@@ -19,7 +20,7 @@ def only_rows(dataset: Dataset, tests: Mapping[str, ValueTest]) -> Dataset:
     if not tests:
         return dataset
     assert isinstance(dataset, GridDataset)
-    columns, chosen = dataset.summary.columns, np.ones(len(dataset.frame.rows), np.bool_)
+    columns, chosen = dataset.summary.all_columns, np.ones(len(dataset.frame.rows), np.bool_)
     for name, test in tests.items():
         title, period = split_period(name, columns)
         check_columns([title], columns)
@@ -35,4 +36,5 @@ def only_rows(dataset: Dataset, tests: Mapping[str, ValueTest]) -> Dataset:
     if not part.transactions.n:
         raise NoRowsLeft("rows: the chosen rows hold no item")
     part.catalogue, part.excerpt = dataset.catalogue, dataset.excerpt
+    part.path_columns = of_rows(dataset.path_columns, np.flatnonzero(chosen))
     return part

@@ -94,7 +94,7 @@ def _survey(source: Source, files: PartFiles, number: int) -> tuple[Surveyed, in
     files.store(source.file("fingerprints", number), fingerprints)
     row_numbers, transactions = source.cut.rows_of_transactions(dataset)
     files.store(source.file("rows", number), (row_numbers, transactions.astype(np.int32)))
-    mentioned = [name for name in _marked_columns(spec) if name in dataset.summary.columns]
+    mentioned = [name for name in _marked_columns(spec) if name in dataset.summary.all_columns]
     surveyed = Surveyed(
         survey=Survey.of(dataset, spec, columns, source.cut.count),
         labels=frozenset(data.labels),

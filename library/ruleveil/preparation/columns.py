@@ -8,7 +8,7 @@ import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints, numbered
 from ruleveil._utils.tallies import Tally
-from ruleveil.core.column_values import split_period, underlying
+from ruleveil.core.column_values import FILE, split_period, underlying
 from ruleveil.core.file_rows import Column, FileRows
 from ruleveil.core.names import check_columns
 from ruleveil.core.row_classes import RowClasses
@@ -16,7 +16,7 @@ from ruleveil.errors import InvalidSpec
 from ruleveil.formats import Dataset
 from ruleveil.formats.roles import Roles, customer_column, date_column, find_roles
 from ruleveil.schemas.spec import HidingSpec
-from ruleveil.schemas.views import ValueTest
+from ruleveil.schemas.views import MIN_SLICE, ValueTest
 
 ROOM = 20
 """The fewest transactions among which a moved line can hide."""
@@ -26,7 +26,7 @@ ROOM = 20
 class JobColumns:
     kept: list[str]
     released: list[str]
-    """Those by which a recipient could regroup the rows: the kept ones, and the parts of a compound key."""
+    """Those by which a recipient could regroup the rows: the kept ones, a compound key's, and the paths'."""
     totals_by: list[str]
     catalogued: list[str]
     """The columns of the product catalogue that views take their items from."""
@@ -44,7 +44,7 @@ def prepare_columns(
 ) -> JobColumns:
     """`totals_by` is what the other parts of the file have chosen, if the spec gives none."""
     summary, key = dataset.summary, dataset.summary.reading.transaction
-    only_there = set(dataset.catalogue.columns if dataset.catalogue else ()).difference(summary.columns)
+    only_there = set(dataset.catalogue.columns if dataset.catalogue else ()).difference(summary.all_columns)
     catalogued = [view.item for view in spec.views if view.item and view.item in only_there]
     own_views = (
         view.model_copy(update={"item": None}) if view.item in catalogued else view for view in spec.views
@@ -52,14 +52,13 @@ def prepare_columns(
     view_columns = [name for view in own_views for name in view.columns]
     kept = _kept_columns(dataset, spec, view_columns)
     # One part of a compound key, such as the member of (member, date), can regroup the rows too.
-    released = [*kept, *(key if len(key) > 1 else [])]
+    released = [*kept, *(key if len(key) > 1 else []), *summary.path_columns]
     roles = find_roles(dataset)
     sales_test = dict([(name, test) for name, test in roles.sales_tests.items() if name in (*kept, *key)][:1])
-    rows = dataset.rows(underlying([*released, *view_columns, *sales_test], summary.columns))
+    rows = dataset.rows(underlying([*released, *view_columns, *sales_test], summary.all_columns))
     totals_by = spec.totals_by if totals_by is None else totals_by
     if totals_by is None:
-        date = date_column(rows, released) if spec.unlinks else None
-        totals_by = [f"{date}:month"] if date else []
+        totals_by = _usual_totals(rows, released, summary.path_columns) if spec.unlinks else []
     classes, group_names = _classes(dataset, totals_by, roles, customer_column(released), release)
     return JobColumns(
         kept,
@@ -71,6 +70,19 @@ def prepare_columns(
         FileRows(rows.transactions, rows.cells, rows.columns, classes),
         group_names,
     )
+
+
+def _usual_totals(rows: FileRows, released: Sequence[str], in_paths: Sequence[str]) -> list[str]:
+    """Without a date, any file of a folder may be a month. Failing room in each, its partition may."""
+    if date := date_column(rows, [name for name in released if name != FILE]):
+        return [f"{date}:month"]
+    of_orders = [name for name in in_paths if not rows.columns[name].per_line]
+    choices = [of_orders[:count] for count in range(len(of_orders), 0, -1)]
+    for names in choices:
+        groups = numbered(*(_value_by_row(rows.columns[name], rows) for name in names))
+        if np.median(np.bincount(groups)[groups]) >= MIN_SLICE:
+            return [FILE] if FILE in names else names
+    return []
 
 
 def rows_in_need(rows: FileRows, items: Sequence[str], release: int) -> tuple[Bools, Bools]:
@@ -95,16 +107,16 @@ def group_sizes(rows: FileRows, totals_by: Sequence[str], chosen: Bools) -> Coun
 def _kept_columns(dataset: Dataset, spec: HidingSpec, view_columns: Sequence[str]) -> list[str]:
     summary = dataset.summary
     named = summary.other_columns if spec.keep_columns == "all" else spec.keep_columns
-    viewed = underlying(view_columns, summary.columns)
-    totalled = underlying(spec.totals_by or [], summary.columns)
-    check_columns([*named, *viewed, *totalled, *spec.accept_exposure], summary.columns)
+    viewed = underlying(view_columns, summary.all_columns)
+    totalled = underlying(spec.totals_by or [], summary.all_columns)
+    check_columns([*named, *viewed, *totalled, *spec.accept_exposure], summary.all_columns)
     for name in viewed:
         if name in summary.other_columns and name not in named:
             raise InvalidSpec(
                 f"a view uses the column {name!r}, which is not released: add it to keep_columns"
             )
     for name in (*view_columns, *(spec.totals_by or [])):
-        column, period = split_period(name, summary.columns)
+        column, period = split_period(name, summary.all_columns)
         if period and not date_column(dataset.rows([column]), [column]):
             raise InvalidSpec(f"{name!r} needs dates, and the values of {column!r} do not read as dates")
     return [name for name in summary.other_columns if name in named]
@@ -114,7 +126,11 @@ def _classes(
     dataset: Dataset, totals_by: Sequence[str], roles: Roles, customer: str | None, release: int
 ) -> tuple[RowClasses, list[tuple[str, ...]]]:
     count = len(dataset.transactions)
-    rows = dataset.rows(underlying([*totals_by, *filter(None, [customer])], dataset.summary.columns))
+    in_paths = dataset.path_columns
+    if any(column.per_line for column in in_paths.values()):
+        # A line may then stay in its file, whose name must be true of its new order too.
+        totals_by = [*totals_by, *in_paths]
+    rows = dataset.rows(underlying([*totals_by, *filter(None, [customer])], dataset.summary.all_columns))
     # A column that a line takes along keeps its totals wherever the line goes.
     columns = [column for name in totals_by if not (column := rows.column(name)).per_line]
     values = [_value_by_row(column, rows) for column in columns]

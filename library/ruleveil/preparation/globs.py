@@ -54,7 +54,7 @@ class ItemFinder:
             if not (len(items) or matched_before or self._excused(selector, self._labels)):
                 raise self._no_match(selector, self._labels)
             return {self._labels[item] for item in items.tolist()}
-        own, catalogue = self._dataset.summary.columns, self._dataset.catalogue
+        own, catalogue = self._dataset.summary.all_columns, self._dataset.catalogue
         check_columns(selector, list(dict.fromkeys([*own, *(catalogue.columns if catalogue else ())])))
         found = set(self._labels)
         if in_file := {name: glob for name, glob in selector.items() if name in own}:

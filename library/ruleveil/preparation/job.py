@@ -127,7 +127,7 @@ class SmallJob(PreparedJob):
     def totals_groups(self, items: Sequence[str]) -> tuple[list[str], bool]:
         holding, cramped = rows_in_need(self.part.rows, items, self.release)
         totals_by = self.survey.totals_by
-        rows = self.dataset.rows(underlying(totals_by, self.dataset.summary.columns))
+        rows = self.dataset.rows(underlying(totals_by, self.dataset.summary.all_columns))
         sizes = group_sizes(rows, totals_by, cramped if cramped.any() else holding)
         return [name for name, _ in sizes.most_common()], bool(cramped.any())
 

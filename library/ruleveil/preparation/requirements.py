@@ -80,7 +80,7 @@ class RequirementsBuilder:
 
     def _requirement(self, scope: Scope, view: View, conditions: Sequence[HidingCondition]) -> Requirement:
         job = self._job
-        columns = underlying(view.columns, job.dataset.summary.columns)
+        columns = underlying(view.columns, job.dataset.summary.all_columns)
         accepted = not view.declared and not set(columns).isdisjoint(job.spec.accept_exposure)
         return Requirement(scope.describe(view, job.release), view, scope, tuple(conditions), accepted)
 
@@ -129,7 +129,7 @@ class RequirementsBuilder:
 
     @property
     def _released_totals(self) -> list[str]:
-        columns, names = self._job.survey, self._job.dataset.summary.columns
+        columns, names = self._job.survey, self._job.dataset.summary.all_columns
         return [name for name in columns.totals_by if underlying([name], names)[0] in columns.released]
 
     def _slices_by_totals(self) -> list[View]:

@@ -95,7 +95,9 @@ def refusal(job: PreparedJob, verdict: Verdict, report: Report, hider_notes: Seq
     columns = [name for name in verdict.exposing_columns if name not in job.spec.accept_exposure]
     views = "; ".join(dict.fromkeys(breach.requirement.name for breach in breaches))
     headline = f"A secret can still be found through {', '.join(map(repr, columns))} ({views})."
-    advice = "Leave the column out of keep_columns, allow other edits, or list it in accept_exposure."
+    in_paths = set(columns) <= set(job.dataset.summary.path_columns)
+    remedy = "Join the files into one" if in_paths else "Leave the column out of keep_columns"
+    advice = f"{remedy}, allow other edits, or list it in accept_exposure."
     return ExposingColumn(" ".join([headline, *reasons, advice]), report)
 
 

@@ -114,11 +114,18 @@ class Summary(Model):
     """The file's columns, if it has any."""
     other_columns: list[str]
     """Columns that are neither key nor items. Only those in `keep_columns` are released."""
+    path_columns: list[str] = []
+    """What the names of a folder's files say: each partition, and `(file)`. These are always released."""
     preview: list[list[str]]
     """The items of the first transactions."""
     top_items: list[ItemCount]
     notes: list[str] = []
     """What to know about this reading, such as that hidden rows are left out."""
+
+    @property
+    def all_columns(self) -> list[str]:
+        """Those that a spec may name."""
+        return [*self.columns, *self.path_columns]
 
     def described(self) -> str:
         reading = self.reading

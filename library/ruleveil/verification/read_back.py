@@ -29,7 +29,9 @@ class WrittenFile:
 
     @cached_property
     def dataset(self) -> Dataset:
-        return read(self.path, self.written.reading)
+        dataset = read(self.path, self.written.reading)
+        dataset.path_columns = self.written.path_columns
+        return dataset
 
     @cached_property
     def rows(self) -> FileRows:

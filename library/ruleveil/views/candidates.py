@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 import numpy as np
 
 from ruleveil._utils.arrays import Ints, distinct, distinct_pairs, pack
+from ruleveil.core.column_values import FILE
 from ruleveil.core.file_rows import FileRows
 from ruleveil.schemas.views import MIN_SLICE, ValueTest, ViewSpec
 from ruleveil.views.definition import View
@@ -58,7 +59,7 @@ def _views_through(
         sizes = np.bincount(distinct_pairs(codes, rows.entry_rows)[0])
         is_sliced = part_count * sizes.max() >= MIN_SLICE or any(spec.slice_by == name for spec in declared)
         # A few large groups, such as countries, are filters: nobody takes them for transactions.
-        if np.count_nonzero(sizes) > _FEW_VALUES or not is_sliced:
+        if (np.count_nonzero(sizes) > _FEW_VALUES and name != FILE) or not is_sliced:
             yield ViewSpec(group_by=[name])
         yield ViewSpec(slice_by=name)
     elif _is_determined(codes, by=rows.entry_items):

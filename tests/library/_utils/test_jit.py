@@ -33,7 +33,7 @@ def write_package(root, statement, constant):
 
 def run_kernel(root):
     """The kernel's result in a new process, and whether it came from the cache."""
-    env = os.environ | {"NUMBA_CACHE_DIR": str(root / "cache")}
+    env = os.environ | {"NUMBA_CACHE_DIR": str(root / "cache"), "PYTHONPATH": str(root)}
     result, hits = subprocess.check_output([sys.executable, "-B", "-c", RUN], cwd=root, env=env).split()
     return int(result), int(hits) > 0
 

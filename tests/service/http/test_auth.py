@@ -44,8 +44,9 @@ def test_every_route_needs_the_scope_that_it_documents(stack, api):
         for scope in needed:
             assert scope in problem(lacking[scope].request(method, path), 403, "forbidden")
         open_to_any |= set() if needed else {path}
-    # These check the key against the object, as test_recipients.py shows.
+    # These check the key against the object, as test_recipients.py and test_folders.py show.
     by_object = {"/v1/jobs/{job_id}", "/v1/jobs/{job_id}/review", "/v1/datasets/{dataset_id}"}
+    by_object |= {"/v1/folders", "/v1/folders/{folder_id}", "/v1/folders/{folder_id}/files"}
     assert open_to_any == {"/v1/me", "/v1/hiders", *by_object}
     assert "approve" in new_key(stack, lacking["approve"], scopes=["approve"])[1].read("/v1/me")["scopes"]
     problem(lacking["read"].post("/v1/keys", json={"scopes": ["read"]}), 403, "forbidden")
@@ -66,6 +67,7 @@ def test_another_owners_ids_are_not_found(stack, api, example):
         "link_id": api.post(f"/v1/jobs/{hiding['id']}/links").json()["id"],
         "key_id": api.read("/v1/me")["key_id"],
         "webhook_id": hook.id,
+        "folder_id": api.post("/v1/folders").json()["id"],
         "recipient": hiding["recipient"],
         "catalogue_id": api.upload("Sku,Name\na,Tea\n", "/v1/catalogues")["id"],
     }
@@ -73,7 +75,8 @@ def test_another_owners_ids_are_not_found(stack, api, example):
     other, bodies = stack.new_owner(), {"put": POLICY, "patch": {}}
     for method, path in ROUTES:
         if "{" in path:
-            theirs = path.format(**ids, job_id=(mining if path.endswith("rules") else hiding)["id"])
+            job_id = (mining if path.endswith("rules") else hiding)["id"]
+            theirs = path.format(**ids, job_id=job_id, name="a.csv") + "?files=1" * path.endswith("complete")
             body = {"output_sha256": "0" * 64} if path.endswith("approve") else bodies.get(method)
             problem(other.request(method, theirs, json=body), 404, "not_found")
             assert method != "get" or api.get(theirs).is_success

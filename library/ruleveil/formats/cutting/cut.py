@@ -23,12 +23,14 @@ from ruleveil.formats.dataset import Dataset, Written
 from ruleveil.formats.detection import confirm
 from ruleveil.formats.layouts.base import GridDataset
 from ruleveil.formats.layouts.excerpt import Excerpt, Traits
+from ruleveil.formats.layouts.path_columns import path_columns
 from ruleveil.formats.loading import dataset_of, with_transactions
 from ruleveil.formats.texts import to_numpy
 from ruleveil.schemas.read_options import ReadOptions
 
 ROW, LEAD = "row", "lead"
 """A row's number in the whole, and how much greater that of its line is, which takes no room."""
+_WORTH_COLLECTING = 1 << 19
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +59,8 @@ class Cut:
         return len(self.names)
 
     def read(self, files: PartFiles, number: int) -> Dataset:
-        gc.collect()  # The columns of a part refer to each other, so the last one may still fill memory.
+        if files.fetch(self.names[number]).stat().st_size > _WORTH_COLLECTING:
+            gc.collect()  # The columns of a part refer to each other, so the last one may still fill memory.
         part = with_transactions(self.load(files, number))
         if self.given and not number:
             confirm(part, self.given)
@@ -76,6 +79,10 @@ class Cut:
             part = dataset_of(container, grid)
         pa.default_memory_pool().release_unused()
         part.excerpt = Excerpt(np.append(-1, rows), self.file_starts, self.together, self.traits)
+        if any(self.file_names) and (in_files := part.row_files) is not None:
+            part.path_columns = path_columns(
+                self.file_names, in_files, part.contents, part.frame.names, are_lines=part.layout == "long"
+            )
         return part
 
     @contextmanager
@@ -110,7 +117,7 @@ class Cut:
                 "this hider adds transactions, which it cannot do in a file that is cut in parts"
             )
         draft, path = part.draft(edits, kept), files.draft(name)
-        written = Written(part.save(draft.sheet, path), part.contents.order(draft.plan))
+        written = part.write_draft(draft, path)
         save_piece(files, name, self.form, part, edits, draft)
         files.keep(name)
         return path, written

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from ruleveil._utils.folders import digest_of
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats.containers import parquet
 from ruleveil.formats.containers.arrow_cells import plain_type
@@ -20,7 +21,7 @@ from ruleveil.formats.containers.splitting import split, unquote
 from ruleveil.formats.containers.text import Text
 from ruleveil.formats.cutting.batches import Batch, Extent, RowFormat
 from ruleveil.formats.cutting.data_rows import DataRows, without_blank_rows
-from ruleveil.formats.cutting.files import digest_of, naming
+from ruleveil.formats.cutting.files import naming
 from ruleveil.formats.cutting.parquet_rows import ParquetRows
 from ruleveil.formats.cutting.text_rows import TextRows
 from ruleveil.formats.detection import recognise

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import cached_property
-from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,6 +15,7 @@ import numpy as np
 
 from ruleveil import tables
 from ruleveil._utils.arrays import Ints
+from ruleveil._utils.folders import several_files
 from ruleveil.core.steps import PartFiles
 from ruleveil.errors import InvalidSpec, LimitExceeded, RuleveilError, UnreadableFile
 from ruleveil.formats import limits
@@ -26,13 +26,7 @@ from ruleveil.formats.cutting.batches import Batch
 from ruleveil.formats.cutting.cut import Cut
 from ruleveil.formats.cutting.dealing import check_sizes, deal
 from ruleveil.formats.cutting.engine import engine
-from ruleveil.formats.cutting.files import (
-    check_encodings,
-    check_kinds,
-    files_in,
-    named_files,
-    naming,
-)
+from ruleveil.formats.cutting.files import check_encodings, check_kinds, naming
 from ruleveil.formats.cutting.fitting import check_fits, read_whole
 from ruleveil.formats.cutting.inputs import Input
 from ruleveil.formats.cutting.pieces import Piece
@@ -53,12 +47,7 @@ def scan(
     """A file, an Arrow-compatible table, a folder or a list of files, with the options of `read`."""
     options = ReadOptions.checked({**dict(options or ReadOptions()), **keywords})
     with ExitStack() as cleanup:
-        if isinstance(source, Sequence) and not isinstance(source, str):
-            files = named_files(list(map(Path, source)))
-        elif isinstance(source, str | PathLike) and Path(source).is_dir():
-            files = files_in(Path(source))
-        else:
-            files = {"": cleanup.enter_context(tables.as_file(source))}
+        files = several_files(source) or {"": cleanup.enter_context(tables.as_file(source))}
         owner = _Owner()
         weakref.finalize(owner, cleanup.pop_all().close)
     return Scan(files, options, owner)
@@ -155,9 +144,7 @@ class Scan:
     def _read_whole(self) -> Dataset:
         if self.is_several:
             check_fits(self._input)
-            dataset = with_transactions(self._joined(self._input.batches()))
-            confirm(dataset, self._options)
-            return dataset
+            return self._joined(self._input.batches(), is_all=True)
         dataset = read_whole(self._container)
         weakref.finalize(dataset.container, id, self._owner)
         return dataset
@@ -171,13 +158,15 @@ class Scan:
 
         return self._joined(first_batches(self._input.head_rows))
 
-    def _joined(self, batches: Iterator[tuple[int, Batch]]) -> GridDataset:
+    def _joined(self, batches: Iterator[tuple[int, Batch]], *, is_all: bool = False) -> GridDataset:
         with TemporaryDirectory(prefix="ruleveil-") as folder:
             files = PartFiles(Path(folder))
             cut, _ = deal(
                 self._input, batches, lambda batch, _: np.zeros(len(batch), np.int64), files, ["all"]
             )
             dataset = cut.load(files, 0)
+        if is_all:
+            confirm(with_transactions(dataset), self._options)
         dataset.container.source, dataset.excerpt = self._container.source, None
         dataset.path, dataset.sha256 = self.paths[0], self.sha256
         margins = self._input.reading.model_dump(include={"skip_rows", "skip_footer", "skip_totals"})

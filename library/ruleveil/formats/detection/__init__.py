@@ -10,7 +10,7 @@ from ruleveil.errors import AmbiguousFile, InvalidSpec, RuleveilError
 from ruleveil.formats.containers.base import Container
 from ruleveil.formats.detection.attributes import attributes, titled_attributes, untitled_attributes
 from ruleveil.formats.detection.baskets import numbered_slots, plain_baskets, titled_baskets
-from ruleveil.formats.detection.doubts import sign_of_misreading
+from ruleveil.formats.detection.doubts import sign_of_misreading, sign_of_reused_keys
 from ruleveil.formats.detection.evidence import Detector, Evidence
 from ruleveil.formats.detection.flags import flag_columns, flag_matrix, given_flags
 from ruleveil.formats.detection.header import check_first_row, find_header
@@ -112,6 +112,8 @@ def confirm(part: GridDataset, given: ReadOptions) -> None:
             )
         if not _is_meant(given) and (sign := sign_of_misreading(part)):
             raise AmbiguousFile(f"{sign} (give `layout` long if that is meant); {part.frame.listing()}")
+    if sign := sign_of_reused_keys(part, is_key_given=bool(given.transaction)):
+        raise AmbiguousFile(sign)
     for option, value in spelling_choices(part.frame, options).items():
         if value:
             raise AmbiguousFile(

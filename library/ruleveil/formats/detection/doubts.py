@@ -2,11 +2,15 @@
 
 import numpy as np
 
+from ruleveil.core.column_values import FILE
+from ruleveil.formats import words
 from ruleveil.formats.detection.cells import ENOUGH_ROWS, MOST, SOME
 from ruleveil.formats.frame import listed
 from ruleveil.formats.layouts.base import GridDataset
+from ruleveil.formats.layouts.scattering import keeps_to_items, keeps_to_orders
 from ruleveil.formats.texts import Texts
 
+_PERIOD = "year|month|week|day|dt|ds"
 _TORN = r"[^()]*[(\[{][^)\]}]*|[^(\[{]*[)\]}][^()]*"
 
 
@@ -28,3 +32,31 @@ def sign_of_misreading(dataset: GridDataset) -> str | None:
     sign = next(filter(signs.__getitem__, signs), None)
     first = listed(data.names(data.row(0)), 6)
     return sign and f"read as {dataset.layout}, the first transaction is {first}, and {sign}"
+
+
+def sign_of_reused_keys(dataset: GridDataset, *, is_key_given: bool) -> str | None:
+    """Each store or month may number its orders from 1. In one dataset, strangers' orders would be joined."""
+    contents, in_paths = dataset.contents, dataset.path_columns
+    if not dataset.key or dataset.row_files is None or keeps_to_orders(dataset.row_files, contents):
+        return None
+    key = listed(dataset.reading.transaction)
+    joining = [name for name, column in in_paths.items() if column.per_line and name != FILE]
+    if telling := [name for name in joining if words.is_called(name, words.ORDER_ONLY, _PERIOD)]:
+        return (
+            f"the same {key} is in folders with different values of {telling[0]!r}. Write that column into "
+            "the files, and add it to `transaction`"
+        )
+    (earlier, later), files = contents.neighbouring_rows, dataset.row_files
+    gaps = (dataset.row_numbers[later] - dataset.row_numbers[earlier])[files[earlier] == files[later]]
+    is_shuffled = 2 * np.count_nonzero(gaps > 1) > len(gaps)
+    is_by_item = dataset.layout == "long" and any(
+        keeps_to_items(in_paths[name].codes, contents) for name in (*joining, FILE) if in_paths[name].per_line
+    )
+    sides = map(dataset.side, dataset.others)
+    details_agree = any(side.is_per_group and len(side.coded[1]) > 1 for side in sides)
+    if is_key_given or is_shuffled or is_by_item or details_agree:
+        return None
+    return (
+        f"the same {key} is in several files. Give `transaction` {key} if those rows are one transaction. "
+        "If each file numbers its own, add a column that tells the files apart, and give both"
+    )

@@ -20,7 +20,7 @@ from ruleveil.formats.dataset import Dataset, Written
 from ruleveil.formats.frame import Frame, listed, names_for
 from ruleveil.formats.grid import Grid, commonest
 from ruleveil.formats.item_names import item_names
-from ruleveil.formats.layouts import keys, sorting
+from ruleveil.formats.layouts import keys, path_columns, sorting
 from ruleveil.formats.layouts.additions import additions, invented_cells
 from ruleveil.formats.layouts.draft import Additions, Draft, Mentions, RowPlan, Sheet, Speller, Widths
 from ruleveil.formats.layouts.excerpt import Excerpt
@@ -128,6 +128,13 @@ class GridDataset(Dataset):
         """Where each row of the body stands in the whole input."""
         return self.excerpt.row_numbers[self.body.lines] if self.excerpt else np.arange(len(self.body))
 
+    @property
+    def row_files(self) -> Ints | None:
+        """The number of the file that each row of the body is in, if this is a part of a larger input."""
+        return (
+            np.searchsorted(self.excerpt.file_starts, self.row_numbers, "right") - 1 if self.excerpt else None
+        )
+
     def _names(self, columns: Sequence[int]) -> list[str]:
         return [self.frame.names[column] for column in columns]
 
@@ -152,6 +159,7 @@ class GridDataset(Dataset):
             occurrences=len(data.items),
             columns=self._names(self.columns),
             other_columns=self._names(self.others),
+            path_columns=list(self.path_columns),
             preview=[list(data.names(data.row(t))) for t in range(min(_PREVIEW, len(data)))],
             top_items=[ItemCount(item=data.labels[item], count=int(data.item_counts[item])) for item in top],
             notes=container.notes,
@@ -163,19 +171,22 @@ class GridDataset(Dataset):
         rows, found = self.contents.mention_rows, {}
         for name in columns:
             codes, values = self.column(name)
-            found[name] = Column(
-                codes[rows], list(values), self._is_per_line(*self.frame.find([name], "columns"))
-            )
+            found[name] = Column(codes[rows], list(values), self._is_per_line(name))
         return FileRows(self.transactions, self.contents.mention_cells, found)
 
     def column(self, name: str) -> tuple[Ints, Texts]:
         """By row. A customer that stands on only one line of an order is the customer of all its lines."""
+        if in_paths := self.path_columns.get(name):
+            return in_paths.codes, Texts.of(in_paths.values)
         (column,) = self.frame.find([name], "columns")
         codes, values = self.side(column).coded if column in self.sides else self.frame.column(column)
         stating = self.side(column).detail_rows if self.layout == "long" and column in self.others else None
         return codes if stating is None else codes[stating[self.contents.groups]], values
 
-    def _is_per_line(self, column: int) -> bool:
+    def _is_per_line(self, name: str) -> bool:
+        if in_paths := self.path_columns.get(name):
+            return in_paths.per_line
+        (column,) = self.frame.find([name], "columns")
         return self.layout == "long" and (column in self.slots or self.side(column).per_line)
 
     def places(self) -> tuple[Floats, Floats]:
@@ -258,8 +269,12 @@ class GridDataset(Dataset):
             )
 
     def write(self, edits: Edits, path: Path, keep_columns: Sequence[str] = ()) -> Written:
-        draft = self.draft(edits, keep_columns)
-        return Written(self.save(draft.sheet, path), self.contents.order(draft.plan))
+        return self.write_draft(self.draft(edits, keep_columns), path)
+
+    def write_draft(self, draft: Draft, path: Path) -> Written:
+        in_paths = path_columns.of_output(self.path_columns, draft.plan, self.contents)
+        in_paths = in_paths and path_columns.of_rows(in_paths, np.flatnonzero(draft.sheet.is_written))
+        return Written(self.save(draft.sheet, path), self.contents.order(draft.plan), in_paths)
 
     def draft(self, edits: Edits, keep_columns: Sequence[str]) -> Draft:
         invented = invented_cells(edits)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ruleveil._utils.arrays import Ints
+from ruleveil.core.column_values import FILE
 from ruleveil.formats.grid import Grid
 from ruleveil.formats.layouts import scattering, sorting
 from ruleveil.formats.layouts.base import GridDataset, filled_cells
@@ -41,7 +42,8 @@ class OrderLines(GridDataset):
             item = SortColumn(*self.frame.column(self.slots[0]), per_line=True)
             columns = {self.slots[0]: item, **self._sort_columns([*self.key, *kept])}
             starts = self.excerpt.file_starts if self.excerpt else np.array([0, n_rows])
-            scatter = Scatter(self.contents, self.row_numbers, starts)
+            of_lines = any(column.per_line for name, column in self.path_columns.items() if name != FILE)
+            scatter = Scatter(self.contents, self.row_numbers, starts, of_lines)
             places, wishes = scatter.places(added, origins, columns)
         return NewRows(origins, added.groups, places, n_rows + np.arange(len(origins)), wishes)
 

@@ -33,6 +33,20 @@ def is_scattered(contents: Contents, distances: Ints) -> bool:
     return 2 * int(np.count_nonzero(np.diff(items))) < min(len(items), 4 * len(contents.transactions.labels))
 
 
+def keeps_to_orders(codes: Ints, contents: Contents) -> bool:
+    """Whether the rows of an order have the same code, but for a few."""
+    earlier, later = contents.neighbouring_rows
+    return bool(np.count_nonzero(codes[earlier] != codes[later]) <= _MOST_APART * len(earlier))
+
+
+def keeps_to_items(codes: Ints, contents: Contents) -> bool:
+    """Whether the rows of an item have the same code, but for a few."""
+    items, codes = contents.mentions.items, codes[contents.mention_rows]
+    some = np.zeros(items.max() + 1, np.int64)
+    some[items] = codes
+    return bool(np.mean(some[items] != codes) <= _MOST_APART)
+
+
 @dataclass(frozen=True, eq=False)
 class Scatter:
     """How the rows lie in the whole input, of which they may be one part."""
@@ -40,6 +54,7 @@ class Scatter:
     contents: Contents
     numbers: Ints  # of each row in the whole
     file_starts: Ints
+    has_line_folders: bool  # whether a partition, such as `category=tea`, describes the line
 
     @cached_property
     def files(self) -> Ints:
@@ -47,12 +62,10 @@ class Scatter:
 
     def _home_rows(self, origins: Ints, donors: Ints, *, by_line: bool) -> Ints | None:
         """For each new line, a row whose file it must be in, if orders or else items keep to their files."""
-        (earlier, later), items = self.contents.neighbouring_rows, self.contents.mentions.items
-        if np.count_nonzero(self.files[earlier] != self.files[later]) <= _MOST_APART * len(earlier):
+        if keeps_to_orders(self.files, self.contents):
             return origins
-        files, some = self.files[self.contents.mention_rows], np.zeros(items.max() + 1, np.int64)
-        some[items] = files
-        return donors if not by_line and np.mean(some[items] != files) <= _MOST_APART else None
+        stays = self.has_line_folders or (not by_line and keeps_to_items(self.files, self.contents))
+        return donors if stays else None
 
     def places(
         self, added: Additions, origins: Ints, columns: Mapping[int, SortColumn]
@@ -70,7 +83,8 @@ class Scatter:
             wanted = self._between_own_lines(added, origins)
         else:  # In another file, a line goes as far down as it stood in its own.
             stood = (self.numbers[donors] - first[donors]) * (sizes[beside] / sizes[donors])
-            wanted = first[beside] + np.where(added.has_source, stood, added.places * sizes[beside] - 0.5)
+            within: Floats = np.where(added.has_source, stood, added.places * sizes[beside] - 0.5)
+            wanted = within + first[beside]
         keys = []
         for column, ranks in levels:
             joined = np.where(added.anchors >= 0, ranks[origins], ranks.max() + 1 + added.groups)
