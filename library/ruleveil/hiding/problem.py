@@ -167,7 +167,7 @@ class Problem:
 
     def after(self, data: Transactions) -> Self:
         """The problem that is left once this one's data has been edited to `data`."""
-        new_cells = data.find(self.data.cell_rows, self.data.items)
+        new_cells = self.data.cells_in(data)
         arrivals = _missing(new_cells, len(data.items))
         edits = Edits(self.data.pairs(np.flatnonzero(new_cells < 0)), data.pairs(arrivals))
         views = tuple(view.edited(new_cells, data, arrivals) for view in self.views)

@@ -1,6 +1,6 @@
 """Turns a view, which speaks of columns and names, into the arrays that a hider takes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -135,11 +135,11 @@ def _unsliced(rows: FileRows, data: Transactions, requirement: Requirement) -> P
     if spec and spec.item:
         column = rows.column(spec.item)
         labels, items = _sorted_labels(column.values, column.codes)
+    elif view.names:
+        renamed_labels = [view.names.get(name, name) for name in merged.labels]
+        labels, items = _sorted_labels(renamed_labels, merged.items[cells])
     else:
-        labels, items = _sorted_labels(
-            [view.names.get(name, name) for name in merged.labels], merged.items[cells]
-        )
-    ids = {label: item for item, label in enumerate(labels)}
+        labels, items = merged.labels, merged.items[cells]
     renamed = (condition.renamed(view.names) for condition in requirement.conditions)
     return ProjectedView(
         name=requirement.name,
@@ -148,12 +148,19 @@ def _unsliced(rows: FileRows, data: Transactions, requirement: Requirement) -> P
         groups=groups,
         items=items,
         labels=labels,
-        item_of=np.array([ids.get(view.names.get(label, label), -1) for label in data.labels]),
+        item_of=_ids_in(labels, view.names, data.labels),
         conditions=tuple(filter(None, renamed)),
         is_grouped=view.is_grouped,
         is_plain=view.is_plain,
         declared=view.declared,
     )
+
+
+def _ids_in(labels: tuple[str, ...], names: Mapping[str, str], own: tuple[str, ...]) -> Ints:
+    if not names and labels == own:
+        return np.arange(len(own))
+    ids = {label: item for item, label in enumerate(labels)}
+    return np.array([ids.get(names.get(label, label), -1) for label in own])
 
 
 def _sorted_labels(names: Sequence[str], codes: Ints) -> tuple[tuple[str, ...], Ints]:
@@ -162,5 +169,5 @@ def _sorted_labels(names: Sequence[str], codes: Ints) -> tuple[tuple[str, ...], 
 
 
 def _part(view: ProjectedView, entries: Ints, name: str) -> ProjectedView:
-    part = view.with_entries(entries)
+    part = view if len(entries) == len(view.cells) else view.with_entries(entries)
     return replace(part, name=name, groups=numbered(part.groups).astype(np.int32))

@@ -73,7 +73,9 @@ class Contents:
     @cached_property
     def mention_cells(self) -> Ints:
         """Each mention's cell in `transactions`."""
-        cells = self.transactions.find(self.numbers[self.groups[self.mention_rows]], self.mentions.items)
+        keys = pack(self.numbers[self.groups[self.mention_rows]], self.mentions.items)
+        order, cells = np.argsort(keys), np.empty(len(keys), np.int64)
+        cells[order] = np.cumsum(np.diff(keys[order], prepend=-1) != 0) - 1
         cells.flags.writeable = False  # Every caller gets the same array.
         return cells
 

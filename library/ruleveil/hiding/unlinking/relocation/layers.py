@@ -100,10 +100,12 @@ def build_layers(parts: Sequence[Layer], home: Transactions, movable: Bools, cha
         end_row=group_rows.starts[1:],
         layer=np.repeat(np.arange(len(parts)), np.diff(first_groups)),
     )
-    entries, filled = np.zeros(starts[-1], ENTRY), spans(starts[:-1], lengths)
-    entries["item"][filled] = np.concatenate([part.groups.items + first for part, first, _ in placed])
-    entries["lines"][filled] = np.concatenate([part.lines for part in parts])
-    entries["is_home"][filled[data.find(home.cell_rows, home.items)]] = True
+    filled = np.zeros(lengths.sum(), ENTRY)
+    filled["item"] = np.concatenate([part.groups.items + first for part, first, _ in placed])
+    filled["lines"] = np.concatenate([part.lines for part in parts])
+    filled["is_home"][home.cells_in(data)] = True
+    entries, as_bytes = np.zeros(starts[-1], ENTRY), f"V{ENTRY.itemsize}"  # NumPy copies fields one by one.
+    entries.view(as_bytes)[spans(starts[:-1], lengths)] = filled.view(as_bytes)
 
     holders = lists_of(
         np.concatenate([part.holdings[0] + first for part, first, _ in placed]),
