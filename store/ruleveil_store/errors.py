@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Self
 
-from ruleveil.errors import InvalidSpec, LimitExceeded, RuleveilError
+from ruleveil.errors import InvalidSpec, RuleveilError
 
 
 class SetupError(RuleveilError):
@@ -82,14 +82,6 @@ class PolicyLoosened(InvalidSpec):
         super().__init__(
             f"a job may tighten its policy, and never loosen it: {'; '.join(ways)}. "
             f"To change what was agreed, save a new version of {policy_id}"
-        )
-
-
-class TooLargeForVersions(LimitExceeded):
-    def __init__(self) -> None:
-        super().__init__(
-            "a version is made in memory, and this data is too large for one part. Upload all the "
-            "transactions as a new dataset, such as a folder with a file for each month"
         )
 
 

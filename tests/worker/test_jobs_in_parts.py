@@ -11,7 +11,7 @@ from sqlalchemy import func, select
 
 import ruleveil
 from ruleveil import Client
-from ruleveil.errors import LimitExceeded, UnknownItem
+from ruleveil.errors import UnknownItem
 from ruleveil.schemas.report import Audit
 from ruleveil_store.models import PartTask
 from tests.deployment import deployment, is_alive, until
@@ -68,8 +68,13 @@ def local(months, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def client(stack):
-    with Client(stack.service.url, stack.new_owner().key) as opened:
+def api(stack):
+    return stack.new_owner()
+
+
+@pytest.fixture(scope="module")
+def client(stack, api):
+    with Client(stack.service.url, api.key) as opened:
         yield opened
 
 
@@ -139,9 +144,12 @@ def test_reading_mining_counting_and_auditing_see_every_part(client, dataset):
         client.run("sanitize", dataset, SPEC, protect=["nappie"])
 
 
-def test_a_dataset_in_parts_has_no_versions(client, dataset):
-    with pytest.raises(LimitExceeded, match="too large for one part"):
-        client.request("POST", f"/v1/datasets/{dataset.id}/versions")
+def test_a_dataset_in_parts_that_fits_in_memory_can_have_a_version(api, dataset):
+    version = api.upload(HEADER + (april := month_lines(4)), f"/v1/datasets/{dataset.id}/versions")
+    version = api.read(f"/v1/datasets/{version['id']}", wait=60)
+    orders = {line.split(",")[0] for line in april.splitlines()}
+    assert version["summary"]["transactions"] == dataset.summary.transactions + len(orders)
+    assert version["parts"] > 1
 
 
 def test_cancelling_stops_every_part(stack, s3, client, dataset):

@@ -4,15 +4,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from ruleveil import formats, mining
-from ruleveil.errors import InvalidSpec, RuleveilError
+from ruleveil.errors import InvalidSpec, RuleveilError, UnreadableFile
 from ruleveil.formats.containers.source import open_source
 from ruleveil.formats.first_rows import first_rows, quick_first_rows
 from ruleveil.operations.describe import describe
 from ruleveil.schemas.product_catalogue import CatalogueOptions
 from ruleveil.schemas.read_options import ReadOptions
-from ruleveil_store.errors import TooLargeForVersions
 from ruleveil_store.models import Catalogue, Dataset, Json
-from ruleveil_worker.bounded_scan import BoundedScan
+from ruleveil_worker.bounded_scan import BoundedScan, check_fits
 from ruleveil_worker.job_context import JobContext
 
 _QUICK_TO_READ = 32 * 2**20
@@ -62,23 +61,25 @@ def _first_rows(path: Path, options: ReadOptions, *, failed: bool = False) -> li
     return None
 
 
-def _is_large(change: Path, parent: formats.Scan) -> bool:
-    with suppress(RuleveilError):  # Making the version says better what is wrong with it.
+def _check_size(change: Path, reading: ReadOptions) -> None:
+    with suppress(UnreadableFile, InvalidSpec):  # Making the version says better what is wrong with it.
         if open_source(change).unpacked_size > _QUICK_TO_READ:
-            return formats.scan(change, parent.head.summary.reading).part_count > 1
-    return False
+            formats.scan(change, reading).check_fits_whole(kept_columns=0)
 
 
-def _read_version(context: JobContext) -> tuple[formats.Scan, mining.Matrix]:
+def _read_version(context: JobContext) -> tuple[formats.Scan, mining.Matrix | None]:
+    """A version is made in memory. Only a dataset of one part has a matrix."""
     with context.store.reading() as session:
         parent = session.get(Dataset, context.dataset.parent_id or "")
     if parent is None:
         raise InvalidSpec("the parent dataset was deleted")
-    old, change = context.scan(parent), context.fetch(context.dataset.upload, "upload")
-    if max(old.part_count, parent.read_job.parts) > 1 or _is_large(change, old):
-        raise TooLargeForVersions
+    check_fits(parent.read_job.parts, context.store.settings)
+    old, change = context.scan(parent).whole(), context.fetch(context.dataset.upload, "upload")
+    _check_size(change, old.summary.reading)
     revise = formats.append if context.spec["action"] == "append" else formats.delete
-    revision = revise(old.head, change, whole := context.scratch / "whole")
+    revision = revise(old, change, whole := context.scratch / "whole")
     new = formats.scan(whole, revision.reading)
     context.save_output(whole, new.media_type, new.extension)
+    if max(parent.read_job.parts, new.part_count) > 1:
+        return new, None
     return new, context.matrix(parent).appended(revision.added).deleted(revision.removed)

@@ -19,7 +19,7 @@ from ruleveil_service.http.pagination import Page, PageQuery, newest_first, resu
 from ruleveil_service.http.resource import Resource
 from ruleveil_service.http.streaming import FILE_BODY
 from ruleveil_store import erasure, models, result_rows
-from ruleveil_store.errors import DatasetFailed, TooLargeForVersions
+from ruleveil_store.errors import DatasetFailed
 
 router = APIRouter(prefix="/v1/datasets", tags=["datasets"])
 
@@ -131,8 +131,6 @@ async def create_version(
     parent = await run_in_threadpool(caller.find, models.Dataset, dataset_id)
     if parent.status == "failed":
         raise DatasetFailed(parent.id, parent.read_job.error)
-    if parent.read_job.parts > 1:
-        raise TooLargeForVersions
     new = uploads.NewUpload(query.name or parent.name, {"action": query.action}, parent.id, parent.lineage)
     return accepted(response, await uploads.from_request(caller, creation, request, new))
 
