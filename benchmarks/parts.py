@@ -20,6 +20,8 @@ from benchmarks import order_lines
 from benchmarks.link_cases import own_cases, shared_cases, spec_of
 from benchmarks.links import referee, row
 from benchmarks.parts_recount import recount
+from ruleveil.formats import Scan
+from ruleveil.formats.limits import PART_CELLS
 from tests.support import SHARED
 
 PARTS, SEEDS = 8, 3
@@ -67,6 +69,15 @@ def scale(folder: Path, sizes: list[int], *, columns: bool) -> None:
             print("Seconds by stage:", found["timings"], flush=True)
 
 
+def in_parts(source: Path, count: int) -> Scan:
+    cells = PART_CELLS
+    while True:
+        os.environ["RULEVEIL_PART_CELLS"] = str(cells)
+        if (found := ruleveil.scan(source, layout="basket")).part_count >= count:
+            return found
+        cells = int(cells * (0.5 if 2 * found.part_count < count else 0.95))
+
+
 def damage(folder: Path) -> None:
     """On the cases of retail.dat, as the independent referee scores them, summed over some seeds."""
     source, recipient = SHARED / "data/retail.dat", referee("recipient")
@@ -74,8 +85,7 @@ def damage(folder: Path) -> None:
     row("Case", "Parts", "Still linked", "Damage", "Moves")
     for name, case in cases.items():
         for parts in (1, PARTS) if case["data"] == source.name else ():
-            os.environ["RULEVEIL_PART_CELLS"] = str(2 * len(source.read_bytes().split()) // parts * 21 // 20)
-            data, totals = ruleveil.scan(source, layout="basket"), [0, 0, 0]
+            data, totals = in_parts(source, parts), [0, 0, 0]
             for seed in range(SEEDS):
                 result = ruleveil.sanitize(data, output=folder / "copy.dat", seed=seed, **spec_of(case))
                 score = recipient.score(case, recipient.referee.read(result.output))
