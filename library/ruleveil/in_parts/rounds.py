@@ -34,7 +34,7 @@ from ruleveil.verification.verdict import Breach, JudgedFile, judge
 from ruleveil.views.requirements import Requirement, Requirements, Scope
 
 _MAX_ROUNDS = 40
-_MAX_MENDS = 4
+_MAX_MENDS = 8
 _PATIENCE = 4
 """Rounds in a row that may bring the whole no nearer to passing."""
 
@@ -109,12 +109,13 @@ class PartsHider:
         job, rules = self._job, list(self._patterns.rules)
         if not self._tracking or self._fruitless > _PATIENCE or job.repeats_only:
             return
-        self._tracking, least = Tracking.of(job, job.version(self.parts)), np.inf
+        self._tracking, damages = Tracking.of(job, job.version(self.parts)), list[int]()
         driver = _only_moving(self._driver)
         for number in sorted(self.edited, key=lambda number: -self.edited[number].own_edits)[:_MAX_MENDS]:
-            if not (self._tracking and 0 < (damage := self._tracking.damage(job, rules)) < least):
+            damage = self._tracking.damage(job, rules) if self._tracking else 0
+            if not damage or damages.count(damage) >= _PATIENCE:
                 break
-            least = damage
+            damages.append(damage)
             self._edit({number: self._as_requirements({})}, {number: 1}, {}, driver, must_mend=True)
         self._fewest = np.inf
 
