@@ -1,23 +1,54 @@
 """A mock of S3 on loopback."""
 
+import logging
+import threading
 from contextlib import contextmanager
 
 import boto3
-from moto.server import ThreadedMotoServer
+from moto.server import DomainDispatcherApplication, create_backend_app
+from werkzeug.serving import make_server
+from werkzeug.wrappers import Request, Response
+
+
+class S3:
+    """`settings` are those for its bucket, and `bucket` is an independent client of that."""
+
+    def __init__(self):
+        self._app, self._fault, self.refusals = DomainDispatcherApplication(create_backend_app), None, 0
+        self.server = make_server("127.0.0.1", 0, self._answer, threaded=True)
+        threading.Thread(target=self.server.serve_forever, daemon=True).start()
+        endpoint, region = f"http://127.0.0.1:{self.server.port}", "us-east-1"
+        keys = {"access_key_id": "testing", "secret_access_key": "testing"}
+        aws_keys = {f"aws_{name}": value for name, value in keys.items()}
+        client = boto3.resource("s3", region, endpoint_url=endpoint, **aws_keys)
+        self.bucket = client.create_bucket(Bucket="files")
+        own = {
+            f"s3_{name}": value for name, value in {"endpoint": endpoint, "region": region, **keys}.items()
+        }
+        self.settings = {"blob_url": "s3://files/ruleveil", **own}
+
+    @contextmanager
+    def failing(self, status, code):
+        self._fault = Response(f"<Error><Code>{code}</Code></Error>", status, mimetype="application/xml")
+        try:
+            yield
+        finally:
+            self._fault = None
+
+    def _answer(self, environ, start_response):
+        if fault := self._fault:
+            Request(environ).get_data()
+            self.refusals += 1
+        return (fault or self._app)(environ, start_response)
 
 
 @contextmanager
 def s3_bucket():
-    """The settings for a bucket on a local server, and an independent client of it."""
-    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
-    server.start()
-    endpoint, region = "http://{}:{}".format(*server.get_host_and_port()), "us-east-1"
-    keys = {"access_key_id": "testing", "secret_access_key": "testing"}
-    aws_keys = {f"aws_{name}": value for name, value in keys.items()}
-    bucket = boto3.resource("s3", region, endpoint_url=endpoint, **aws_keys).create_bucket(Bucket="files")
-    settings = {
-        f"s3_{name}": value for name, value in {"endpoint": endpoint, "region": region, **keys}.items()
-    }
-    yield {"blob_url": "s3://files/ruleveil", **settings}, bucket
-    bucket.objects.all().delete()  # All the mock servers of a process share their contents.
-    server.stop()
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    s3 = S3()
+    try:
+        yield s3
+    finally:
+        s3.bucket.objects.all().delete()  # All the mock servers of a process share their contents.
+        s3.server.shutdown()
+        s3.server.server_close()

@@ -37,7 +37,7 @@ def _add_commands() -> None:
             app.command(name, rich_help_panel=module.PANEL)(getattr(module, function))
     for group in (policies.app, recipients.app, uploads.catalogues, jobs.app, uploads.datasets):
         app.add_typer(group, rich_help_panel=RECIPIENT_PANEL)
-    for command in (service.serve, service.worker, service.migrate):
+    for command in (service.serve, service.worker, service.migrate, service.check):
         app.command(rich_help_panel=SERVICE_PANEL)(command)
     app.add_typer(keys.app, name="keys", rich_help_panel=SERVICE_PANEL)
 

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from ruleveil_store.store import Store
 
+_MIGRATION_SECONDS = 24 * 3600
+
 
 @contextmanager
 def opened_store(*, upgrade: bool = False) -> Iterator["Store"]:
@@ -18,7 +20,10 @@ def opened_store(*, upgrade: bool = False) -> Iterator["Store"]:
 
     os.umask(0o077)
     configure_logs()
-    store = Store(Settings.load())
+    settings = Settings.load()
+    store = Store(
+        settings.model_copy(update={"database_seconds": _MIGRATION_SECONDS}) if upgrade else settings
+    )
     try:
         store.make_folders()
         prepare_schema(store.engine, upgrade=upgrade)

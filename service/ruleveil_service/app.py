@@ -10,6 +10,7 @@ from ruleveil_service import console
 from ruleveil_service.http.errors import documented, handle_errors
 from ruleveil_service.http.json_body import json_body
 from ruleveil_service.http.long_poll import MAX_CONCURRENT_SHORT_READS
+from ruleveil_service.http.lookups import Lookups
 from ruleveil_service.http.middleware import RequestMiddleware
 from ruleveil_service.http.quotas import RateLimit
 from ruleveil_service.metrics import ServiceMetrics
@@ -59,6 +60,7 @@ _ERRORS = documented(
         422: "A parameter or field is wrong; `detail` names it.",
         429: "Too many requests, or too many jobs queued. `Retry-After` says how long to wait.",
         503: "The database or the file store is not answering.",
+        507: "The service's disk is full.",
     }
 )
 _KEY_ERRORS = documented({401: "The key is missing, unknown or revoked.", 403: "The key lacks a scope."})
@@ -91,8 +93,9 @@ def create_app(store: Store, notify_worker: NotifyWorker) -> FastAPI:
     app.state.store, app.state.notify_worker, app.state.stopping = store, notify_worker, False
     app.state.rate_limit = RateLimit(store.settings.requests_per_minute)
     app.state.short_reads = asyncio.Semaphore(MAX_CONCURRENT_SHORT_READS)
+    app.state.lookups = Lookups(store)
     app.state.metrics = ServiceMetrics(store)
-    app.add_middleware(RequestMiddleware, store=store)
+    app.add_middleware(RequestMiddleware)
     handle_errors(app)
     console.install(app)
     return app

@@ -10,8 +10,9 @@ from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
 from ruleveil._utils.folders import check_name, digest_of
-from ruleveil.errors import InvalidSpec, LimitExceeded
+from ruleveil.errors import InvalidSpec, LimitExceeded, RuleveilError
 from ruleveil_service.http.auth import Caller
+from ruleveil_service.http.conditions import check_preconditions
 from ruleveil_service.http.errors import ApiError
 from ruleveil_service.http.idempotency import IdempotentCreation
 from ruleveil_service.http.quotas import check_quota
@@ -44,8 +45,8 @@ async def put_file(
         if sha256 not in (None, stored.sha256):
             raise ApiError("digest_mismatch", f"the bytes that arrived have the SHA-256 {stored.sha256}")
         file = NamedFile(bundle=bundle, name=name, blob=blob, size=stored.size, sha256=stored.sha256)
-        await run_in_threadpool(_replace, caller, folder_id, name, file)
-    except (ApiError, LimitExceeded):  # After any other error, the commit may have gone through.
+        await run_in_threadpool(_replace, caller, request, folder_id, name, file)
+    except (ApiError, RuleveilError):  # After any other error, the commit may have gone through.
         await run_in_threadpool(store.blobs.delete, blob_key(bundle, blob))
         raise
     except FileNotFoundError:
@@ -53,8 +54,8 @@ async def put_file(
     return file
 
 
-def remove_file(caller: Caller, folder_id: str, name: str) -> None:
-    if not _replace(caller, folder_id, name, None):
+def remove_file(caller: Caller, request: Request, folder_id: str, name: str) -> None:
+    if not _replace(caller, request, folder_id, name, None):
         raise ApiError("not_found", f"the folder has no file {name[:80]!r}")
     flush_deleted(caller.store.engine)
 
@@ -89,22 +90,25 @@ def _checked_digest(folder: Folder, files: list[NamedFile], count: int) -> str:
     return sha256
 
 
-def _check_room(session: Session, caller: Caller, folder: Folder, name: str, size: int) -> None:
+def _check_room(
+    session: Session, caller: Caller, folder: Folder, name: str, size: int, *, is_stored: bool = False
+) -> None:
     old = session.get(NamedFile, (folder.bundle, name))
     if old is None and folder.files >= MOST_FILES:
         raise LimitExceeded(f"a folder may have {MOST_FILES:,} files; join small ones")
-    check_quota(session, caller, size - (old.size if old else 0))
+    check_quota(session, caller, size - (old.size if old else 0), is_stored=is_stored)
 
 
-def _replace(caller: Caller, folder_id: str, name: str, file: NamedFile | None) -> bool:
+def _replace(caller: Caller, request: Request, folder_id: str, name: str, file: NamedFile | None) -> bool:
     """Whether the folder had a file of this name."""
     with caller.store.writing() as session:
         lock_owner(session, caller.owner_id)
         folder = caller.one(session, Folder, folder_id, lock=True)
         old = session.get(NamedFile, (folder.bundle, name))
+        check_preconditions(request, old.sha256 if old else None)
         files, size = folder.files, folder.size
         if file:
-            _check_room(session, caller, folder, name, file.size)
+            _check_room(session, caller, folder, name, file.size, is_stored=True)
             files, size = files + 1, size + file.size
         if old:
             session.delete(old)

@@ -16,7 +16,7 @@ from ruleveil_store.store import Store
 
 
 class ServiceMetrics(Collector):
-    """Requests are this process's own. The gauges come from the database, so all processes agree on them."""
+    """Requests are this process's own. Most gauges come from the database, which all processes share."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -39,6 +39,7 @@ class ServiceMetrics(Collector):
         with suppress(OperationalError), self._store.reading() as session:
             gauges = list(_gauges(session))
         yield Gauge("ruleveil_database_up", "Whether the database answers.", bool(gauges))
+        yield Gauge("ruleveil_disk_free_bytes", "On this process's fullest disk.", self._store.disks.free)
         yield from gauges
 
 

@@ -16,7 +16,7 @@ from ruleveil_store.housekeeping import run_housekeeping
 from ruleveil_store.old_ledgers import convert_old_ledgers
 from ruleveil_store.periodic import repeating
 from ruleveil_store.store import Store
-from ruleveil_store.sweeper import recover_jobs
+from ruleveil_store.sweeper import Sweeper
 
 HOUSEKEEPING_SECONDS = 600
 SHUTDOWN_SECONDS = 8
@@ -52,7 +52,8 @@ def run_server(store: Store, notify_worker: NotifyWorker, listener: socket.socke
     convert_old_ledgers(store)
     pause = store.settings.sweep_seconds
     with (
-        repeating(partial(recover_jobs, store, notify_worker), pause),
+        repeating(Sweeper(store, notify_worker).sweep, pause),
+        repeating(store.disks.keep_reserve, pause),
         repeating(partial(erase_unreferenced, store), pause),
         repeating(partial(run_housekeeping, store), HOUSEKEEPING_SECONDS),
         repeating(WebhookSender(store).dispatch, 0.5),

@@ -10,12 +10,12 @@ from starlette.concurrency import run_in_threadpool
 
 from ruleveil.core.model import Model
 from ruleveil_service.http.auth import Caller
-from ruleveil_service.http.errors import ApiError
 from ruleveil_service.http.idempotency import IdempotentCreation
 from ruleveil_service.http.quotas import check_quota
 from ruleveil_service.http.streaming import uploaded
 from ruleveil_store import bundles, erasure, queue
 from ruleveil_store.blobs import StoredFile, blob_key
+from ruleveil_store.errors import FileMissing
 from ruleveil_store.events import Action
 from ruleveil_store.folders import files_of
 from ruleveil_store.models import READ, Catalogue, Dataset, Json, NamedFile, Upload, new_id
@@ -71,8 +71,8 @@ def from_copy(caller: Caller, creation: IdempotentCreation, source: Upload, new:
         return _accept(caller, creation, bundle, file, new)
     except Exception as error:
         _abandon(caller.store, bundle)
-        if isinstance(error, FileNotFoundError):
-            raise ApiError("not_found", "the dataset has been deleted") from None
+        if isinstance(error, FileMissing):
+            caller.find(Dataset, source.id)  # It may have been deleted this moment.
         raise
 
 
@@ -80,7 +80,7 @@ def _copy_files(store: Store, source: int, bundle: int, count: int) -> None:
     with store.reading() as session:
         files = files_of(session, source)
     if len(files) < count:
-        raise FileNotFoundError
+        raise FileMissing
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda f: store.blobs.copy(blob_key(source, f.blob), blob_key(bundle, f.blob)), files))
     with store.writing() as session:
@@ -108,7 +108,7 @@ def _accept(
     caller: Caller, creation: IdempotentCreation, bundle: int, file: StoredFile, new: NewUpload
 ) -> Upload:
     def build(session: Session) -> Upload:
-        check_quota(session, caller, file.size)
+        check_quota(session, caller, file.size, is_stored=True)
         bundles.stop_keeping(session, bundle)
         return add_upload(session, caller, bundle, file, new)
 

@@ -3,6 +3,7 @@
 import json
 import threading
 from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 
 import httpx2
 from standardwebhooks import Webhook as Signer
@@ -62,14 +63,15 @@ class WebhookSender:
             return False
         webhook, delivery = taken
         allowed = is_allowed(webhook.url, self._store.settings)
-        outcome = _post(webhook, delivery) if allowed else "host not allowed"
+        outcome, pause = _post(webhook, delivery) if allowed else ("host not allowed", 0)
         log.info("webhook_attempted", webhook_id=webhook_id, message_id=delivery.id, outcome=outcome)
         with self._store.writing() as session:
-            webhooks.record_attempt(session, delivery, outcome)
+            webhooks.record_attempt(session, delivery, outcome, pause)
         return True
 
 
-def _post(webhook: Webhook, delivery: Delivery) -> str:
+def _post(webhook: Webhook, delivery: Delivery) -> tuple[str, float]:
+    """The outcome, and the seconds that the receiver has asked to be left alone."""
     body, sent_at = json.dumps(delivery.message), datetime.now(UTC)
     headers = {
         "Content-Type": "application/json",
@@ -82,6 +84,18 @@ def _post(webhook: Webhook, delivery: Delivery) -> str:
         with httpx2.stream(
             "POST", webhook.url, content=body, headers=headers, timeout=TIMEOUT_SECONDS, trust_env=False
         ) as answer:
-            return webhooks.DELIVERED if answer.is_success else f"status {answer.status_code}"
+            if answer.is_success:
+                return webhooks.DELIVERED, 0
+            return f"status {answer.status_code}", _seconds(answer.headers.get("Retry-After", ""))
     except httpx2.HTTPError as error:
-        return type(error).__name__
+        return type(error).__name__, 0
+
+
+def _seconds(retry_after: str) -> float:
+    """It is a number of seconds, or a date."""
+    try:
+        if retry_after.isdecimal():
+            return float(retry_after)
+        return (parsedate_to_datetime(retry_after).replace(tzinfo=UTC) - datetime.now(UTC)).total_seconds()
+    except (ValueError, OverflowError):
+        return 0

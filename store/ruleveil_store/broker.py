@@ -1,7 +1,9 @@
 """Notifying a worker that a job is queued. A lost message only delays the job: the sweeper resends it."""
 
+import os
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from ruleveil_store.logs import log
 from ruleveil_store.settings import Settings
@@ -15,9 +17,20 @@ TASK_NAME = "ruleveil.run_job"
 def celery_app(settings: Settings) -> Any:
     from celery import Celery  # Embedded mode never pays for this import.
 
-    app = Celery("ruleveil", broker=settings.broker_url, set_as_current=False)
+    for name in [name for name in os.environ if name.startswith("CELERY_")]:
+        del os.environ[name]  # They are some other program's, and Celery would put them before ours.
+    app = Celery("ruleveil", broker=_verifying(settings.broker_url or ""), set_as_current=False)
     app.conf.update(task_default_queue=settings.queue, task_ignore_result=True, task_publish_retry=False)
     return app
+
+
+def _verifying(url: str) -> str:
+    """By itself, Celery would accept any certificate."""
+    parts = urlsplit(url)
+    if parts.scheme != "rediss":
+        return url
+    options = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true", **dict(parse_qsl(parts.query))}
+    return parts._replace(query=urlencode(options)).geturl()
 
 
 class CeleryBroker:

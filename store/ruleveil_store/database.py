@@ -4,9 +4,12 @@ import sqlite3
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import closing
+from functools import partial
 from typing import Any
 
+import psycopg
 from sqlalchemy import Connection, Double, Engine, Integer, create_engine, event, make_url
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
@@ -17,16 +20,18 @@ from ruleveil_store.settings import Settings
 _ENGINE_OPTIONS: dict[str, Any] = {"pool_size": 10, "max_overflow": 35, "hide_parameters": True}
 
 
-def connect(settings: Settings) -> Engine:
+def connect(settings: Settings, **postgresql_options: Any) -> Engine:
     url = make_url(settings.database_url or "sqlite://")
     if url.get_backend_name() != "sqlite":
         engine = create_engine(
             url.set(drivername="postgresql+psycopg"),
-            pool_pre_ping=True,
-            connect_args={"connect_timeout": 5},
-            **_ENGINE_OPTIONS,
+            # PgBouncer may give each transaction another session, which lacks the prepared statements.
+            connect_args={"connect_timeout": 5, "prepare_threshold": None},
+            **_ENGINE_OPTIONS | {"pool_pre_ping": True} | postgresql_options,
         )
-        event.listen(engine, "connect", _set_up_postgresql)
+        event.listen(engine, "do_connect", partial(_connect_postgresql, settings.database_seconds))
+        event.listen(engine, "begin", _begin_postgresql)
+        event.listen(engine, "handle_error", _leave_read_only_server)
         return engine
     url = url.set(database=url.database or str(settings.data_dir / "ruleveil.db"))
     engine = create_engine(url, connect_args={"timeout": 30, "isolation_level": None}, **_ENGINE_OPTIONS)
@@ -39,10 +44,38 @@ def is_sqlite(database: Engine | Connection) -> bool:
     return database.dialect.name == "sqlite"
 
 
-def _set_up_postgresql(connection: Any, _: object) -> None:
-    # A frozen process must not keep a job's or an owner's row locked.
-    connection.execute("SET idle_in_transaction_session_timeout = '20s'")
-    connection.commit()
+class _Impatient(psycopg.Connection[Any]):
+    """A server that has frozen, or has vanished in a failover, would otherwise be waited for without end."""
+
+    patience: float | None = None
+
+    def wait(self, gen: Any, interval: float = 0.1, timeout: float | None = None) -> Any:
+        started = time.monotonic()
+        try:
+            return super().wait(gen, interval, self.patience if timeout is None else timeout)
+        except Exception:
+            if self.patience is None or time.monotonic() - started < self.patience:
+                raise
+        self.pgconn.finish()
+        raise psycopg.OperationalError(f"no answer in {self.patience:g} s")
+
+
+def _connect_postgresql(patience: float, _dialect: object, _record: object, given: Any, named: Any) -> Any:
+    connection = _Impatient.connect(*given, **named)
+    connection.patience = patience
+    return connection
+
+
+def _begin_postgresql(connection: Connection) -> None:
+    if connection.get_execution_options().get("writes"):
+        # A frozen process must not keep a job's or an owner's row locked.
+        connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '20s'")
+
+
+def _leave_read_only_server(context: ExceptionContext) -> None:
+    """After a failover, new connections reach the new primary."""
+    if isinstance(context.original_exception, psycopg.errors.ReadOnlySqlTransaction):
+        context.is_disconnect = True
 
 
 def _set_up_sqlite(connection: sqlite3.Connection, _: object) -> None:

@@ -1,6 +1,6 @@
 """Erasing bundles. Deletion first drops the reference, so a crash can delay erasure but not undo it."""
 
-from sqlalchemy import and_, delete, exists, func, select
+from sqlalchemy import and_, delete, exists, func, or_, select
 
 from ruleveil_store.blobs import erase_folder
 from ruleveil_store.bundles import scratch_folder
@@ -23,12 +23,12 @@ def erase_unreferenced(store: Store) -> None:
     erase(store, *unwanted)
 
 
-def erase_parts_if_ended(store: Store, bundle: int | None) -> None:
-    """Call after stopping a process that shared a job's parts. It may have written after their erasure."""
+def erase_if_unreferenced(store: Store, bundle: int | None) -> None:
+    """Call after stopping a process that wrote to it. That may have gone on after the bundle's erasure."""
     if bundle is None:
         return
     with store.reading() as session:
-        is_in_use = session.scalar(select(exists().where(Job.parts_bundle == bundle)))
+        is_in_use = session.scalar(select(or_(*(exists().where(each == bundle) for each in _REFERENCES))))
     if not is_in_use:
         erase(store, bundle)
 

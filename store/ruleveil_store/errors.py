@@ -12,6 +12,33 @@ class SetupError(RuleveilError):
     code = "invalid_setup"
 
 
+class BlobsUnreachable(Exception):
+    def __init__(self, code: str) -> None:
+        self.code = code
+        """S3's own, or else its status."""
+
+
+class FileMissing(RuleveilError):
+    code = "file_missing"
+
+    def __init__(self, what: str = "a file that this needs") -> None:
+        super().__init__(
+            f"{what} is missing from the service's file store, as can happen when that is restored from a "
+            "backup. Upload the data, or run the job, again. The operator can list what is lost with "
+            "`ruleveil check`"
+        )
+
+
+class DiskFull(RuleveilError):
+    code = "disk_full"
+
+    def __init__(self) -> None:
+        super().__init__(
+            "the service's disk has too little room for this. Delete datasets or jobs, which still works, "
+            "or ask the operator to make room"
+        )
+
+
 class BaseDeleted(RuleveilError):
     code = "base_deleted"
 

@@ -12,16 +12,17 @@ from itertools import count, takewhile
 from sqlalchemy import select
 
 from ruleveil.core.model import Model
+from ruleveil.errors import RuleveilError
 from ruleveil.releases import Ledger
 from ruleveil.releases.background import StoredLedger
 from ruleveil.releases.ledger_file import read_ledger, write_ledger
 from ruleveil_store import bundles
 from ruleveil_store.blobs import blob_key
-from ruleveil_store.errors import BaseDeleted
+from ruleveil_store.errors import BaseDeleted, FileMissing
 from ruleveil_store.models import Job, Release
 from ruleveil_store.store import Store
 
-_WHOLE, _SENT = "ledger", "sent"
+WHOLE, SENT = "ledger", "sent"
 _KEEP_SECONDS = 3600
 
 
@@ -42,7 +43,7 @@ def store_ledgers(store: Store, bundle: int, ledgers: Iterable[Ledger]) -> int:
     """One for each part of a release. Returns the bytes stored."""
     size = 0
     for number, ledger in enumerate(ledgers):
-        for kind, version in ((_SENT, ledger.as_sent()), (_WHOLE, ledger)):
+        for kind, version in ((SENT, ledger.as_sent()), (WHOLE, ledger)):
             write_ledger(version, file := BytesIO())
             store.blobs.write(blob_key(bundle, _name(kind, number)), file.getbuffer())
             size += file.tell()
@@ -55,21 +56,25 @@ def stored_ledgers(store: Store, job_id: str) -> list[StoredLedger]:
         # A list that was made while the job was being erased may be short.
         if (sizes := _sizes(store, bundle, kind)) and (bundle, kind) in _places(store, job_id):
             return [StoredLedger(size, partial(_fetch, store, job_id, k)) for k, size in enumerate(sizes)]
-    raise BaseDeleted(job_id)
+    raise _absence(store, job_id)
 
 
 def _fetch(store: Store, job_id: str, number: int) -> Ledger:
     for bundle, kind in _places(store, job_id):
-        with suppress(FileNotFoundError):  # The job may have been deleted this moment.
+        with suppress(FileMissing):  # The job may have been deleted this moment.
             return read_ledger(BytesIO(store.blobs.read(blob_key(bundle, _name(kind, number)))))
-    raise BaseDeleted(job_id)
+    raise _absence(store, job_id)
+
+
+def _absence(store: Store, job_id: str) -> RuleveilError:
+    return FileMissing(f"the record of {job_id}") if _places(store, job_id) else BaseDeleted(job_id)
 
 
 def _places(store: Store, job_id: str) -> list[tuple[int, str]]:
     with store.reading() as session:
         whole = session.scalar(select(Job.bundle).where(Job.id == job_id, Job.status == "succeeded"))
         sent = session.scalar(select(Release.bundle).where(Release.id == job_id))
-    return [(bundle, kind) for bundle, kind in ((whole, _WHOLE), (sent, _SENT)) if bundle is not None]
+    return [(bundle, kind) for bundle, kind in ((whole, WHOLE), (sent, SENT)) if bundle is not None]
 
 
 def _sizes(store: Store, bundle: int | None, kind: str) -> list[int]:
@@ -87,10 +92,10 @@ def copy_what_was_sent(store: Store, job: Job) -> tuple[int, int]:
     """A new bundle and its size. Refer to it soon, and call `stop_keeping` in any case."""
     with store.writing() as session:
         bundle = bundles.open_bundle(session, _KEEP_SECONDS)
-    names = [_name(_SENT, number) for number in range(len(_sizes(store, job.bundle, _SENT)) or 1)]
+    names = [_name(SENT, number) for number in range(len(_sizes(store, job.bundle, SENT)) or 1)]
     try:
         return bundle, sum(
             store.blobs.copy(blob_key(job.bundle, name), blob_key(bundle, name)) for name in names
         )
-    except FileNotFoundError:
-        raise BaseDeleted(job.id) from None
+    except FileMissing:
+        raise _absence(store, job.id) from None

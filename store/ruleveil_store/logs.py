@@ -36,7 +36,7 @@ def configure_logs(*, only_ours: bool = False) -> None:
 def _exception_without_message(_logger: object, _method: str, event: EventDict) -> EventDict:
     """An exception's message may quote the data, so only its type and place are kept."""
     raised = event.pop("exc_info", None)
-    error = raised[1] if isinstance(raised, tuple) else raised and sys.exception()
+    error = raised[1] if isinstance(raised, tuple) else sys.exception() if raised is True else raised
     if error:
         frames = traceback.extract_tb(error.__traceback__)
         event["error"] = type(error).__name__

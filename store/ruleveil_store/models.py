@@ -15,6 +15,8 @@ SCOPES: tuple[Scope, ...] = get_args(Scope)
 ACTIVE = ("queued", "running")
 READ = "read"
 """The kind of the job that reads a dataset's file. The API shows it only as the dataset's status."""
+MATRIX = "matrix"
+"""The name of the file that such a job leaves, if the dataset is one part."""
 DEFAULT_RECIPIENT = "default"
 """The name of the recipient that a job is for if nothing says otherwise."""
 
@@ -170,6 +172,7 @@ class Webhook(Owned):
     url: Mapped[str]
     secret: Mapped[str]
     last_outcome: Mapped[str | None]
+    disabled_at: Mapped[float | None]
 
 
 class Delivery(Base):
@@ -229,6 +232,11 @@ class Job(Owned):
     stage: Mapped[str | None]
     progress: Mapped[float] = mapped_column(default=0)
     attempts: Mapped[int] = mapped_column(default=0)
+    outages: Mapped[int] = mapped_column(default=0)
+    waits_until: Mapped[float] = mapped_column(default=0)
+    """After an outage, it does not start again before this."""
+    is_long: Mapped[bool] = mapped_column(default=False)
+    """Whether it has outlasted the short lane."""
     bundle: Mapped[int | None] = mapped_column(BigInteger, ForeignKey("bundles.id"), unique=True)
     """New for each attempt, so it also tells the current attempt from a stale one."""
     parts: Mapped[int] = mapped_column(default=1)

@@ -51,10 +51,6 @@ def create_key(session: Session, owner_name: str, name: str = "", scopes: Sequen
     return _issue(session, owner.id, name, scopes, events.OPERATOR)
 
 
-def find_key(session: Session, key: str) -> Key | None:
-    return session.scalar(select(Key).where(Key.sha256 == digest(key), Key.revoked_at.is_(None)))
-
-
 def all_keys(session: Session, owner_name: str | None) -> list[tuple[Key, str]]:
     """Each with its owner's name."""
     keys = select(Key, Owner.name).join(Owner).order_by(Owner.name, Key.created_at)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from ruleveil_store.logs import log
+from ruleveil_store.outages import logged_outage
 
 
 def pauses() -> Iterator[float]:
@@ -24,8 +25,9 @@ def repeating(function: Callable[[], None], seconds: float) -> Iterator[None]:
         while not done.is_set():
             try:
                 function()
-            except Exception:
-                log.exception("chore_failed")
+            except Exception as error:
+                if not logged_outage(error):
+                    log.exception("chore_failed")
             done.wait(seconds)
 
     thread = threading.Thread(target=loop, daemon=True)

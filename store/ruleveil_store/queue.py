@@ -1,5 +1,6 @@
 """A job's changes of state. Its row holds the state, and a message only tells a worker to query the rows."""
 
+import random
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,6 +16,7 @@ from ruleveil_store.owners import lock_owner
 MAX_ATTEMPTS = 3
 FIRST_RENOTIFY_SECONDS = 3
 LONGEST_RENOTIFY_SECONDS = 60
+_LONGEST_OUTAGE_PAUSE = 60
 
 _earlier = aliased(Job)
 # Copies of one file for two recipients are made in turn, so that the second can repeat the first's edits.
@@ -23,8 +25,9 @@ _goes_first = (
     & (_earlier.recipient_id != Job.recipient_id)
     & (_earlier.created_at < Job.created_at)
 )
-_CAN_START = and_(
+CAN_START = and_(
     Job.status == "queued",
+    Job.waits_until <= now(),
     *(
         ~exists().where(first, _earlier.status.in_(ACTIVE))
         for first in (_earlier.id == Job.after_id, _goes_first)
@@ -74,6 +77,11 @@ def failure(code: str, detail: str) -> Json:
     return {"code": code, "detail": detail}
 
 
+CRASHED = failure(
+    "crashed", f"the job's process was lost {MAX_ATTEMPTS} times; its machine may be out of memory"
+)
+
+
 def new_job(dataset: Upload, kind: str, spec: Json, after_id: str | None, **more: Any) -> Job:
     """Notify a worker once the transaction that adds it has committed."""
     return Job(
@@ -86,18 +94,6 @@ def new_job(dataset: Upload, kind: str, spec: Json, after_id: str | None, **more
         due_at=now() + FIRST_RENOTIFY_SECONDS,
         **more,
     )
-
-
-def next_job(session: Session, max_running: int) -> str | None:
-    """The oldest job of the owner with the fewest running; among equals, the one served longest ago."""
-    running = select(Job.owner_id, func.count().label("jobs")).filter_by(status="running")
-    busy = running.group_by(Job.owner_id).subquery()
-    load = func.coalesce(busy.c.jobs, 0)
-    waiting = select(Job.id).join(Owner).outerjoin(busy, busy.c.owner_id == Owner.id)
-    in_fair_order = waiting.where(_CAN_START, load < max_running).order_by(
-        load, Owner.served_at, Job.created_at
-    )
-    return session.scalar(in_fair_order.limit(1))
 
 
 def count_jobs(session: Session, owner_id: str, status: str) -> int:
@@ -113,12 +109,12 @@ def claim(
     if owner_id is None:
         return None
     lock_owner(session, owner_id)
-    free = session.scalar(select(Job.id).where(Job.id == job_id, _CAN_START).with_for_update(key_share=True))
+    free = session.scalar(select(Job.id).where(Job.id == job_id, CAN_START).with_for_update(key_share=True))
     if not free or count_jobs(session, owner_id, "running") >= max_running:
         return None
     session.execute(update(Owner).where(Owner.id == owner_id).values(served_at=now()))
     bundle = open_bundle(session)
-    running = {"status": "running", "started_at": now(), "due_at": now() + lease_seconds}
+    running = {"status": "running", "stage": None, "started_at": now(), "due_at": now() + lease_seconds}
     parts_bundle = session.scalar(select(Job.parts_bundle).where(Job.id == job_id))
     if shares_tasks and parts_bundle is None:
         parts_bundle = open_bundle(session)
@@ -143,21 +139,28 @@ def finish(session: Session, claim: Claim, result: AttemptResult) -> bool:
     return _end(session, claim.holds, status="succeeded", stage=None, progress=1, **vars(result))
 
 
-def give_up_claim(session: Session, claim: Claim) -> None:
-    """Requeue the job because its worker is stopping, which does not count as an attempt."""
-    _requeue(session, claim.holds, attempts=Job.attempts - 1)
+def give_up_claim(session: Session, claim: Claim, **values: Any) -> None:
+    """Requeue the job through no fault of its own, which does not count as an attempt."""
+    _requeue(session, claim.holds, attempts=Job.attempts - 1, **values)
 
 
-def retry(session: Session, which: ColumnElement[bool]) -> bool:
-    """Requeue running jobs whose process was lost, or fail those that have used up their attempts."""
+def wait_out(session: Session, claim: Claim, cause: str) -> None:
+    """Requeue the job after an outage. The pauses double, and differ, so that jobs do not return at once."""
+    outages = session.scalar(select(Job.outages).where(claim.holds)) or 0
+    resume = now() + min(2 ** (outages + 1), _LONGEST_OUTAGE_PAUSE) * random.uniform(0.5, 1)
+    waiting = {"waits_until": resume, "due_at": resume, "stage": f"waiting, as {cause}"}
+    give_up_claim(session, claim, outages=outages + 1, **waiting)
+
+
+def retry(session: Session, which: ColumnElement[bool], error: Json = CRASHED) -> bool:
+    """Requeue running jobs whose attempt came to nothing, or fail those that have used up their attempts."""
     lost = which & (Job.status == "running")
-    failed = fail_as_crashed(session, lost & (Job.attempts >= MAX_ATTEMPTS))
+    failed = fail(session, lost & (Job.attempts >= MAX_ATTEMPTS), error)
     return _requeue(session, lost) or failed
 
 
-def fail_as_crashed(session: Session, which: ColumnElement[bool]) -> bool:
-    detail = f"the job's process was lost {MAX_ATTEMPTS} times; its machine may be out of memory"
-    return _end(session, which, status="failed", bundle=None, error=failure("crashed", detail))
+def fail(session: Session, which: ColumnElement[bool], error: Json) -> bool:
+    return _end(session, which, status="failed", bundle=None, error=error)
 
 
 def cancel(session: Session, job_id: str) -> bool:
@@ -166,12 +169,12 @@ def cancel(session: Session, job_id: str) -> bool:
 
 def startable(session: Session, most: int) -> int:
     """How many jobs wait only for a worker, up to `most`."""
-    return len(session.scalars(select(Job.id).where(_CAN_START).limit(most)).all())
+    return len(session.scalars(select(Job.id).where(CAN_START).limit(most)).all())
 
 
 def overdue(session: Session) -> list[tuple[str, float]]:
     """The ids and ages of the oldest jobs that should have started. Their message may have been lost."""
-    query = select(Job.id, now() - Job.created_at).where(_CAN_START, Job.due_at <= now())
+    query = select(Job.id, now() - Job.created_at).where(CAN_START, Job.due_at <= now())
     return [(job_id, age) for job_id, age in session.execute(query.order_by(Job.created_at).limit(200))]
 
 
@@ -182,8 +185,8 @@ def schedule_next_notification(session: Session, job_id: str, age: float) -> Non
 
 
 def _requeue(session: Session, which: ColumnElement[bool], **values: Any) -> bool:
-    fresh = {"bundle": None, "stage": None, "progress": 0, "started_at": None}
-    return _change(session, which, status="queued", due_at=0, **fresh, **values)
+    fresh = {"bundle": None, "stage": None, "progress": 0, "started_at": None, "due_at": 0}
+    return _change(session, which, status="queued", **fresh | values)
 
 
 def _end(session: Session, which: ColumnElement[bool], **values: Any) -> bool:

@@ -21,6 +21,9 @@ def prepare_schema(engine: Engine, *, upgrade: bool = False) -> None:
     config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
     revisions = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
     try:
+        with engine.connect() as connection:  # A process can start while the database is read-only or full.
+            if MigrationContext.configure(connection).get_current_revision() == revisions[0]:
+                return
         with engine.execution_options(writes=True).begin() as connection:
             if not is_sqlite(engine):
                 connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))

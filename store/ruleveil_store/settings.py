@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from typing import Self
+from urllib.parse import unquote, urlsplit
 
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -19,7 +20,7 @@ class Settings(BaseSettings):
 
     data_dir: Path = Path("ruleveil-data")
     database_url: str | None = Field(None, repr=False, pattern="^(postgres|sqlite)")
-    blob_url: str | None = Field(None, repr=False)
+    blob_url: str | None = Field(None, repr=False, pattern="^(s3://|file://(localhost)?/)")
     s3_endpoint: str | None = Field(None, pattern="^https?://")
     s3_region: str | None = None
     s3_access_key_id: str | None = None
@@ -37,6 +38,9 @@ class Settings(BaseSettings):
     retention_days: float | None = Field(None, gt=0)
     job_seconds: float = Field(3600, gt=0)
     job_memory_mb: int = Field(8192, ge=1)
+    min_free_mb: int = Field(256, ge=32)
+    short_seconds: float = Field(10, gt=0)
+    database_seconds: float = Field(60, gt=0)
     lease_seconds: float = Field(30, ge=1)
     alive_file: Path | None = None
 
@@ -51,6 +55,14 @@ class Settings(BaseSettings):
     @property
     def scratch_dir(self) -> Path:
         return self.data_dir / "scratch"
+
+    @property
+    def blob_folder(self) -> Path | None:
+        """None if the files are in a bucket."""
+        if self.blob_url is None:
+            return self.data_dir / "blobs"
+        url = urlsplit(self.blob_url)
+        return Path(unquote(url.path)) if url.scheme == "file" else None
 
     @property
     def sweep_seconds(self) -> float:

@@ -112,7 +112,7 @@ def retry(session: Session, which: ColumnElement[bool]) -> bool:
     lost = which & (PartTask.status == "running")
     hopeless = select(PartTask.attempt).where(lost, PartTask.attempts >= queue.MAX_ATTEMPTS)
     if attempts := session.scalars(hopeless).all():
-        queue.fail_as_crashed(session, Job.bundle.in_(attempts) & (Job.status == "running"))
+        queue.fail(session, Job.bundle.in_(attempts) & (Job.status == "running"), queue.CRASHED)
     return _change(session, lost, **_FREE)
 
 

@@ -1,5 +1,6 @@
 """The outbox of webhook messages. They are added in the transaction that ends a job, so none is lost."""
 
+import random
 from datetime import UTC, datetime
 from typing import Any
 
@@ -12,6 +13,8 @@ from ruleveil_store.models import Delivery, Webhook, new_id
 PAUSES = (5, 30, 120, 600, 1800, 3600, 3 * 3600, 6 * 3600, 12 * 3600)
 """Seconds between attempts. After the last, the message is dropped."""
 DELIVERED = "delivered"
+_GONE = "status 410"
+_JITTER = 0.2
 _LEASE_SECONDS = 60
 
 
@@ -21,7 +24,7 @@ def enqueue_job_ended(session: Session, job: Row[*tuple[Any, ...]]) -> None:
         "timestamp": datetime.fromtimestamp(job.finished_at, UTC).isoformat(),
         "data": {"job": job.id, "dataset": job.dataset_id},
     }
-    hooks = select(Webhook.id).where(Webhook.owner_id == job.owner_id)
+    hooks = select(Webhook.id).where(Webhook.owner_id == job.owner_id, Webhook.disabled_at.is_(None))
     for webhook_id in session.scalars(hooks.with_for_update(read=True, key_share=True)).all():
         session.add(Delivery(id=new_id("msg"), webhook_id=webhook_id, message=message))
 
@@ -40,12 +43,22 @@ def take_due(session: Session, webhook_id: str) -> tuple[Webhook, Delivery] | No
     return session.get_one(Webhook, webhook_id), delivery
 
 
-def record_attempt(session: Session, delivery: Delivery, outcome: str) -> None:
-    session.execute(update(Webhook).where(Webhook.id == delivery.webhook_id).values(last_outcome=outcome))
-    if outcome == DELIVERED or delivery.attempts >= len(PAUSES):
+def record_attempt(session: Session, delivery: Delivery, outcome: str, asked_seconds: float = 0) -> None:
+    """A receiver that has asked for a pause gets none of its messages until that is over."""
+    hook, its_messages = Webhook.id == delivery.webhook_id, Delivery.webhook_id == delivery.webhook_id
+    session.execute(update(Webhook).where(hook).values(last_outcome=outcome))
+    if outcome == _GONE:
+        session.execute(update(Webhook).where(hook).values(disabled_at=now()))
+        session.execute(delete(Delivery).where(its_messages))
+    elif outcome == DELIVERED or delivery.attempts >= len(PAUSES):
         session.execute(delete(Delivery).where(Delivery.id == delivery.id))
     else:
-        _postpone(session, delivery, PAUSES[delivery.attempts], delivery.attempts + 1)
+        pause = PAUSES[delivery.attempts] * random.uniform(1 - _JITTER, 1 + _JITTER)
+        _postpone(session, delivery, pause, delivery.attempts + 1)
+    if asked_seconds > 0:
+        resume = now() + min(asked_seconds, PAUSES[-1])
+        too_soon = update(Delivery).where(its_messages, Delivery.due_at < resume)
+        session.connection().execute(too_soon.values(due_at=resume))
 
 
 def _postpone(session: Session, delivery: Delivery, seconds: float, attempts: int) -> None:

@@ -67,8 +67,8 @@ def _wrong_rows(store, errands):
 
 def _leftovers(store):
     """What a killed API process had received of an upload is meant to stay for a day."""
-    folders = *(store.settings.data_dir / "blobs").iterdir(), *store.settings.scratch_dir.iterdir()
-    held = {int(folder.name) for folder in folders if folder.name.isdecimal()}
+    in_scratch = (folder.name for folder in store.settings.scratch_dir.iterdir())
+    held = store.blobs.bundles() | {int(name) for name in in_scratch if name.isdecimal()}
     held_by_helpers = {folder.name for folder in store.settings.scratch_dir.glob("*-*")}
     with store.reading() as session:
         for table in (*ResultRow.__subclasses__(), PartTask):

@@ -33,8 +33,8 @@ class Running(NamedTuple):
 class Cluster:
     """Two API processes and two workers or, without servers, one embedded service that is both."""
 
-    def __init__(self, stack, postgres, redis):
-        self.stack, self.postgres, self.redis = stack, postgres, redis
+    def __init__(self, stack, postgres, redis, s3):
+        self.stack, self.postgres, self.redis, self.s3 = stack, postgres, redis, s3
         self.apis, self.workers = {}, []
         """Those in working order. Each API process has its port."""
         self.broken_requests = Counter()
@@ -149,7 +149,8 @@ class _Halves(httpx2.SyncByteStream):
 
 
 @contextmanager
-def cluster(mode, folder, **settings):
+def cluster(mode, folder, s3=None, **settings):
+    settings |= s3.settings if s3 else {}
     with ExitStack() as cleanup:
         postgres = redis = None
         if mode == "deployed":
@@ -159,7 +160,7 @@ def cluster(mode, folder, **settings):
         stack = cleanup.enter_context(
             deployment("embedded", folder, start=False, part_cells=PART_CELLS, **settings)
         )
-        running = Cluster(stack, postgres, redis)
+        running = Cluster(stack, postgres, redis, s3)
         cleanup.enter_context(running.wire)
         cleanup.callback(lambda: running.apis.clear())  # Errands that outlive the run must reach nothing.
         running.replenish()

@@ -3,6 +3,7 @@
 That function says whether the fault hit work under way. A fault that finds nothing to hit returns None.
 """
 
+import random
 import signal
 import time
 from contextlib import suppress
@@ -11,7 +12,8 @@ import httpx2
 import psutil
 import redis
 
-from tests.deployment import until
+from tests.chaos.disk import filled
+from tests.deployment import problem, until
 
 
 def kill_job_process(cluster, wave):
@@ -108,6 +110,44 @@ def crash_postgres(cluster, wave):
     return lambda: len(cluster.stack.events("database_unreachable")) > before
 
 
+def s3_outage(cluster, wave):
+    """Long enough for every retry of the S3 client to fail."""
+    if not (job := wave.catch(cluster.pause_a_job)):
+        return None
+    status, code = random.choice([(503, "SlowDown"), (403, "AccessDenied"), (404, "NoSuchBucket")])
+
+    def noticed():
+        return len(cluster.stack.events("job_ended", outcome="blobs_unreachable"))
+
+    before, deadline = noticed(), time.monotonic() + 12
+    with cluster.s3.failing(status, code):
+        _resume(job)
+        time.sleep(4)
+        until(lambda: noticed() > before or time.monotonic() > deadline)
+    return lambda: noticed() > before
+
+
+def fill_disk(cluster, wave):
+    """New work must be refused for that reason, while an owner can still download and delete."""
+    with cluster.client() as client, cluster.plain_client() as plain:
+        file, spec = next(
+            case for case in wave.upcoming if case[1]["kind"] == "sanitize" and case[0].is_file()
+        )
+        spare = client.run("sanitize", client.upload(file), spec)
+        for _ in range(4):
+            wave.add()
+        job = wave.catch(cluster.pause_a_job)
+        with filled(cluster.stack.data_dir):
+            if job:
+                _resume(job)
+            time.sleep(1)
+            problem(plain.post("/v1/datasets", content="a b\n"), 507, "disk_full")
+            answers = plain.get(f"/v1/jobs/{spare.id}/output"), plain.delete(f"/v1/datasets/{spare.dataset}")
+            assert [answer.status_code for answer in answers] == [200, 204], answers[0].text
+            time.sleep(2)
+    return job and (lambda: True)
+
+
 def cut_upload(cluster, wave):
     def cut(_):
         raise httpx2.WriteTimeout("the upload was cut")
@@ -143,6 +183,7 @@ FAULTS = {
     ],
     "embedded": [kill_embedded_service],
 }
+"""Those that need neither S3 nor a disk of their own."""
 
 
 def _kill(cluster, process):

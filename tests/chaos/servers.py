@@ -1,4 +1,4 @@
-"""PostgreSQL and Redis servers of the run's own, which it is free to crash."""
+"""Servers of the run's own, which it is free to crash."""
 
 import os
 import pwd
@@ -42,11 +42,7 @@ class Server:
 def postgres():
     initdb, port = postgres_program("initdb"), free_port()
     with TemporaryDirectory(prefix="ruleveil-postgres-") as folder:
-        options = {"cwd": folder, "env": {"LC_ALL": "C"}}
-        if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
-            nobody = pwd.getpwnam("nobody")
-            os.chown(folder, nobody.pw_uid, nobody.pw_gid)
-            options |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+        options = _without_root(folder)
         create = [initdb, "--no-sync", "--auth=trust", "--username=postgres", "--encoding=UTF8", "data"]
         subprocess.run(create, check=True, stdout=subprocess.DEVNULL, **options)
         command = [initdb.with_name("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", port, "-k", ""]
@@ -60,9 +56,9 @@ def postgres():
 
 
 @contextmanager
-def redis():
+def redis(*more):
     program, port = shutil.which("redis-server") or pytest.skip("redis-server is not on PATH"), free_port()
-    command = [program, "--bind", "127.0.0.1", "--port", port, "--save", "", "--appendonly", "no"]
+    command = [program, "--bind", "127.0.0.1", "--port", port, "--save", "", "--appendonly", "no", *more]
     url = f"redis://127.0.0.1:{port}/0"
     with (
         TemporaryDirectory(prefix="ruleveil-redis-") as folder,
@@ -70,6 +66,34 @@ def redis():
     ):
         server.start()
         yield server
+
+
+@contextmanager
+def pgbouncer(target):
+    """In transaction mode, with so few sessions that the clients must share them."""
+    path, port = os.pathsep.join([os.environ["PATH"], "/usr/sbin"]), free_port()
+    program = shutil.which("pgbouncer", path=path) or pytest.skip("pgbouncer is not installed")
+    with TemporaryDirectory(prefix="ruleveil-pgbouncer-") as folder:
+        Path(folder, "settings").write_text(
+            f"[databases]\n{target.database} = host={target.host} port={target.port} user={target.username}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\ndefault_pool_size = 4\nserver_round_robin = 1\n"
+        )
+        Path(folder, "settings").chmod(0o644)
+        url, options = str(target.set(port=int(port))), _without_root(folder)
+        with closing(Server([program, "settings"], url, "process up", signal.SIGKILL, **options)) as server:
+            server.start()
+            yield server
+
+
+def _without_root(folder):
+    """PostgreSQL and PgBouncer refuse to run as root."""
+    options = {"cwd": folder, "env": {"LC_ALL": "C"}}
+    if os.geteuid() == 0:
+        nobody = pwd.getpwnam("nobody")
+        os.chown(folder, nobody.pw_uid, nobody.pw_gid)
+        options |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+    return options
 
 
 def postgres_program(name):

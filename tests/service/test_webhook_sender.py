@@ -1,3 +1,6 @@
+import time
+from email.utils import formatdate
+
 import pytest
 from sqlalchemy import select, update
 from standardwebhooks import Webhook
@@ -40,7 +43,7 @@ def test_a_signed_message_is_retried_with_growing_pauses_and_follows_no_redirect
         hook = register(client, receiver).json()
         ids = end_a_job(client)
         first, second, third = (attempt(client, hook) for _ in range(3))
-    assert (first <= 5 < second, third) == (True, None)
+    assert (first <= 6 < second, third) == (True, None)
     assert [path for path, _, _ in receiver.received] == ["/hook"] * 3
     assert len({headers["webhook-id"] for _, _, headers in receiver.received}) == 1
     for _, body, headers in receiver.received:
@@ -58,6 +61,46 @@ def test_a_message_that_is_never_accepted_is_dropped(idle):
         while attempt(client, hook) is not None:
             pass
     assert len(receiver.received) == len(webhooks.PAUSES) + 1
+
+
+def test_messages_that_failed_together_are_not_retried_together(idle):
+    with receiving(*[503] * 5) as receiver:
+        client = idle(webhook_hosts=receiver.host)
+        hook = register(client, receiver).json()
+        end_a_job(client)
+        shares = [attempt(client, hook) / pause for pause in webhooks.PAUSES[:5]][1:]
+    assert 0.75 < min(shares) < max(shares) - 0.002 < 1.2
+
+
+@pytest.mark.parametrize("as_date", [False, True])
+def test_retry_after_holds_back_every_message(idle, as_date):
+    with receiving(
+        429, retry_after=formatdate(time.time() + 900, usegmt=True) if as_date else 900
+    ) as receiver:
+        client = idle(webhook_hosts=receiver.host)
+        hook = register(client, receiver).json()
+        end_a_job(client)
+        end_a_job(client)
+        assert 600 < attempt(client, hook) <= 900
+        assert len(receiver.received) == 1
+        assert attempt(client, hook) is None
+    assert len(receiver.received) == 3
+
+
+def test_a_receiver_that_is_gone_gets_nothing_more(idle):
+    with receiving(410) as receiver:
+        client = idle(webhook_hosts=receiver.host)
+        hook = register(client, receiver).json()
+        for _ in range(2):
+            end_a_job(client)
+            end_a_job(client)
+            assert attempt(client, hook) is None
+    [listed] = client.get("/v1/webhooks").json()["data"]
+    assert (len(receiver.received), listed["last_outcome"], bool(listed["disabled_at"])) == (
+        1,
+        "status 410",
+        True,
+    )
 
 
 def test_a_host_that_is_not_allowed_or_no_longer_is_never_contacted(idle):

@@ -1,13 +1,15 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import pytest
-from sqlalchemy import update
+from sqlalchemy import select, update
 
-from ruleveil_store import queue
+from ruleveil_store import fairness, queue
+from ruleveil_store.database import now
 from ruleveil_store.models import Job
 from ruleveil_store.queue import AttemptResult, Position
-from ruleveil_store.sweeper import recover_jobs
+from ruleveil_store.sweeper import Sweeper, recover_jobs
 from tests.store.rows import add_job, change, claim
 
 LONG, LAPSED = 60, -1
@@ -36,14 +38,14 @@ def test_racing_workers_keep_an_owner_within_its_limit(store):
     ids = [add_job(store, owner_id="busy") for _ in range(8)]
     with ThreadPoolExecutor(8) as pool:
         assert sum(map(bool, pool.map(lambda job_id: claim(store, job_id, max_running=3), ids))) == 3
-    assert [change(store, queue.next_job, limit) is None for limit in (3, 4)] == [True, False]
+    assert [change(store, fairness.next_job, limit) is None for limit in (3, 4)] == [True, False]
 
 
 @pytest.mark.parametrize("one_at_a_time", [True, False])
 def test_owners_take_turns_however_long_the_queue_of_one(store, one_at_a_time):
     greedy, modest = ([add_job(store, owner_id=owner) for _ in range(n)] for owner, n in (("a", 4), ("b", 2)))
     started = []
-    while job_id := change(store, queue.next_job, 9):
+    while job_id := change(store, fairness.next_job, 9):
         started.append(job_id)
         held = claim(store, job_id, max_running=9)
         if one_at_a_time:
@@ -83,13 +85,38 @@ def test_lapsed_leases_use_up_attempts_but_shutdowns_do_not(store):
         assert job_row(store, job_id).status == expected
 
 
+def test_outages_use_up_no_attempt_and_their_pauses_grow(store):
+    job_id, pauses = add_job(store), []
+    for _ in range(7):
+        change(store, queue.wait_out, claim(store, job_id, LONG), "it is down")
+        assert (claim(store, job_id, LONG), sweep(store)) == (None, 0)
+        with store.writing() as session:
+            pauses.append(session.scalar(select(Job.waits_until - now())))
+            session.execute(update(Job).values(waits_until=0))
+    assert pauses[0] <= 2 < pauses[2] <= 8 < pauses[4] <= 32
+    assert 25 < pauses[-1] <= 60
+    assert (job_row(store, job_id).status, job_row(store, job_id).attempts) == ("queued", 0)
+
+
+def test_a_lease_that_lapsed_while_the_database_was_down_can_still_be_renewed(store, monkeypatch):
+    held, sweeper = claim(store, add_job(store), LAPSED), Sweeper(store, lambda: True)
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "writing", Mock(side_effect=ConnectionError))
+        with pytest.raises(ConnectionError):
+            sweeper.sweep()
+    sweeper.sweep()
+    assert change(store, queue.renew, held, LAPSED, Position())
+    sweeper.sweep()
+    assert job_row(store, held.job_id).status == "queued"
+
+
 def test_a_job_waits_for_the_one_before_it(store):
     first = add_job(store)
     second = add_job(store, after=first)
     held = claim(store, first, LONG)
     assert claim(store, second, LONG) is None
     change(store, queue.finish, held, AttemptResult())
-    assert change(store, queue.next_job, 1) == second
+    assert change(store, fairness.next_job, 1) == second
     assert claim(store, second, LONG)
 
 

@@ -28,13 +28,13 @@ MONTHS = {f"{month}.csv": month_lines(month) for month in (1, 2, 3)}
 
 @pytest.fixture(scope="module")
 def s3():
-    with s3_bucket() as both:
-        yield both
+    with s3_bucket() as mock:
+        yield mock
 
 
 @pytest.fixture(scope="module")
 def stack(s3, tmp_path_factory):
-    folder, settings = tmp_path_factory.mktemp("parts"), {"concurrency": 1, "lease_seconds": 6, **s3[0]}
+    folder, settings = tmp_path_factory.mktemp("parts"), {"concurrency": 1, "lease_seconds": 6, **s3.settings}
     with deployment("deployed", folder, start=False, part_cells=PART_CELLS, **settings) as running:
         running.start_service(data_dir=folder / "api")
         yield running
@@ -102,7 +102,7 @@ def held_up(stack, client, dataset):
 
 def assert_no_part_is_left(stack, s3):
     def left():
-        digests = [blob.key for blob in s3[1].objects.all() if len(blob.key.rpartition("/")[2]) == 64]
+        digests = [blob.key for blob in s3.bucket.objects.all() if len(blob.key.rpartition("/")[2]) == 64]
         return [*digests, *stack.folder.glob("*/scratch/*"), *range(count_tasks(stack))]
 
     until(lambda: not left(), 30)

@@ -13,7 +13,7 @@ from ruleveil.releases.recognition import ItemsRenamed
 from ruleveil.schemas.marks import Sensitive
 from ruleveil.schemas.read_options import ReadOptions
 from ruleveil.schemas.spec import SanitizeSpec
-from ruleveil_store.errors import BaseDeleted
+from ruleveil_store.errors import BaseDeleted, FileMissing
 from ruleveil_store.ledgers import Basis, stored_ledgers
 from ruleveil_store.models import DEFAULT_RECIPIENT, Job, PolicyVersion, Recipient, Release
 from ruleveil_store.recipients import must_build_on, releases_to
@@ -133,5 +133,5 @@ class BackgroundReader:
         self, job_ids: Iterable[str], is_in_file: Callable[[Ledger], bool]
     ) -> Iterator[StoredLedger]:
         for job_id in job_ids:
-            with suppress(BaseDeleted, ItemsRenamed):
+            with suppress(BaseDeleted, FileMissing, ItemsRenamed):
                 yield from [part for part in stored_ledgers(self._store, job_id) if is_in_file(part.load())]

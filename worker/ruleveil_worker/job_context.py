@@ -20,11 +20,9 @@ from ruleveil_store.blobs import StoredFile, blob_key
 from ruleveil_store.errors import DatasetFailed
 from ruleveil_store.folders import files_of
 from ruleveil_store.ledgers import Basis, store_ledgers
-from ruleveil_store.models import Catalogue, Job, Json, NamedFile, Upload
+from ruleveil_store.models import MATRIX, Catalogue, Job, Json, NamedFile, Upload
 from ruleveil_store.store import Store
 from ruleveil_worker.bounded_scan import BoundedScan
-
-_MATRIX = "matrix"
 
 
 @dataclass
@@ -89,8 +87,8 @@ class JobContext:
     def matrix(self, dataset: Upload) -> Matrix:
         self.progress("loading", 0)
         _summary(dataset)
-        key = blob_key(dataset.read_job.bundle, _MATRIX)
-        return Matrix.load(self.store.blobs.fetch(key, self.scratch / _MATRIX))
+        key = blob_key(dataset.read_job.bundle, MATRIX)
+        return Matrix.load(self.store.blobs.fetch(key, self.scratch / MATRIX))
 
     def save_ledgers(self, ledgers: Iterable[Ledger], basis: Basis) -> None:
         self.size += store_ledgers(self.store, self.bundle, ledgers)
@@ -103,8 +101,8 @@ class JobContext:
         self.size += result_rows.save_items(self.store, self.bundle, counts)
 
     def save_matrix(self, matrix: Matrix) -> None:
-        matrix.save(self.scratch / _MATRIX)
-        self._save_file(_MATRIX, self.scratch / _MATRIX)
+        matrix.save(self.scratch / MATRIX)
+        self._save_file(MATRIX, self.scratch / MATRIX)
 
     def save_output(
         self,

@@ -1,5 +1,6 @@
 """What happens inside a job's own process, and inside that of a helper."""
 
+import os
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -7,13 +8,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from sqlalchemy.exc import OperationalError
-
 from ruleveil.core.steps import PartFiles, StepRunner
 from ruleveil.errors import NotHidden, RuleveilError
-from ruleveil_store.blobs import BlobsUnreachable
+from ruleveil_store.disk import is_disk_full
+from ruleveil_store.errors import FileMissing
 from ruleveil_store.logs import log
 from ruleveil_store.models import Job, Upload
+from ruleveil_store.outages import logged_outage
 from ruleveil_store.queue import AttemptResult, Claim, Position, failure
 from ruleveil_store.store import Store
 from ruleveil_store.tasks import TaskClaim
@@ -26,19 +27,21 @@ from ruleveil_worker.shared_steps import HELP_WANTED, SharedSteps, run_task
 Send = Callable[[object], None]
 
 _HELPER_COPY_BYTES = 4 * 2**30
+_NICENESS = 10
+"""Requests and leases on the same machine go before the jobs."""
 
 
 def work(store: Store, claim: Claim, scratch: Path, send: Send) -> None:
-    """Send `Position`s and then an `AttemptResult`, unless the job should be retried."""
-    with _sending_failures(store, send):
+    """Send `Position`s and then an `AttemptResult` or an `Outage`."""
+    with _sending_failures(send):
         send(_run_handler(store, claim, _enter(scratch), send))
 
 
 def help_with(
     store: Store, job: Claim, scratch: Path, send: Send, next_task: Callable[[], TaskClaim]
 ) -> None:
-    """Send a `TaskOutcome` for each task, or an `AttemptResult` that fails the job."""
-    with _sending_failures(store, send):
+    """Send a `TaskOutcome` for each task, or else an `Outage` or an `AttemptResult` that fails the job."""
+    with _sending_failures(send):
         copies = LocalCopies(store.blobs, job.parts_bundle, _enter(scratch) / "parts")
         while True:
             outcome = run_task(copies, next_task())
@@ -48,17 +51,17 @@ def help_with(
 
 
 @contextmanager
-def _sending_failures(store: Store, send: Send) -> Iterator[None]:
+def _sending_failures(send: Send) -> Iterator[None]:
     try:
         yield
     except MemoryError:
         detail = "the job needed more memory than its machine could give"
         send(AttemptResult(failure("memory_exceeded", detail)))
-    except (OperationalError, store.engine.dialect.loaded_dbapi.OperationalError):
-        log.exception("database_unreachable")
-    except BlobsUnreachable:
-        log.exception("blobs_unreachable")
-    except BaseException:  # Includes a parser's panic, whose message Python would print.
+    except FileMissing as error:
+        send(AttemptResult(failure(error.code, str(error))))
+    except BaseException as error:  # Includes a parser's panic, whose message Python would print.
+        if outage := logged_outage(error):
+            return send(outage)
         log.exception("handler_failed")
         detail = "the job failed unexpectedly; the operator's log says where"
         send(AttemptResult(failure("internal_error", detail)))
@@ -81,6 +84,8 @@ def _run_handler(store: Store, claim: Claim, scratch: Path, send: Send) -> Attem
     try:
         result = handle(context)
     except RuleveilError as error:
+        if isinstance(error.__context__, OSError) and is_disk_full(error.__context__):
+            raise
         if isinstance(error, NotHidden):
             context.save_report(error.report)
         kept = ["report"] if context.report else []
@@ -91,6 +96,7 @@ def _run_handler(store: Store, claim: Claim, scratch: Path, send: Send) -> Attem
 
 
 def _enter(scratch: Path) -> Path:
+    os.nice(_NICENESS)
     share_compile_lock()
     folder = scratch.absolute()
     folder.mkdir(0o700)

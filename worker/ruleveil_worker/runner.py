@@ -1,7 +1,7 @@
 """`run_job`: claim a job or else another job's tasks, supervise the process, and record how it ended."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -9,17 +9,23 @@ from pathlib import Path
 from sqlalchemy.orm import Session
 from structlog.contextvars import bound_contextvars
 
-from ruleveil_store import erasure, queue, tasks
+from ruleveil_store import erasure, fairness, queue, tasks
 from ruleveil_store.blobs import erase_folder
 from ruleveil_store.broker import NotifyWorker
 from ruleveil_store.bundles import new_helper_folder, scratch_folder
+from ruleveil_store.errors import DiskFull
 from ruleveil_store.logs import log
+from ruleveil_store.outages import Outage, logged_outage
 from ruleveil_store.periodic import pauses, repeating
-from ruleveil_store.queue import AttemptResult, Claim, Position
+from ruleveil_store.queue import AttemptResult, Claim, Position, failure
 from ruleveil_store.store import Store
 from ruleveil_store.tasks import TaskClaim, TaskOutcome
 from ruleveil_worker.processes import JobProcess, Launcher
+from ruleveil_worker.slots import LOOK_SECONDS, Slots
 from ruleveil_worker.supervision import Interrupted, Supervisor
+
+Ending = AttemptResult | Interrupted | Outage
+_OUTAGE_SECONDS = 1
 
 
 class Runner:
@@ -33,38 +39,56 @@ class Runner:
         self.stopping = threading.Event()
         """Once it is set, each `run_job` puts its job or task back in the queue and returns."""
         self._supervisor = Supervisor(store, notify_worker, self.stopping)
+        self._slots = Slots(store)
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        try:
-            with repeating(partial(erasure.erase_stale_scratch, self._store), self._settings.sweep_seconds):
+        with (
+            repeating(partial(erasure.erase_stale_scratch, self._store), self._settings.sweep_seconds),
+            repeating(self._slots.make_way, LOOK_SECONDS),
+            repeating(self._run_short_jobs, LOOK_SECONDS),
+        ):
+            try:
                 yield
-        finally:
-            self.stopping.set()
+            finally:
+                self.stopping.set()
 
     def run_job(self) -> None:
         """Run the next job, or help others until there is one. A repeated message is harmless."""
         try:
-            claim = self._claim()
-            while not claim and (job := self._job_to_help()):
-                with bound_contextvars(job_id=job.job_id):
-                    claim = self._help(job)
-            if claim:
-                with bound_contextvars(job_id=claim.job_id):
-                    self._record(claim, self._attempt(claim))
-        except Exception:
+            with self._slots.taken() as held:
+                claim = self._claim()
+                while not claim and (job := self._job_to_help()):
+                    with bound_contextvars(job_id=job.job_id):
+                        claim = self._help(job)
+                if claim:
+                    held.append(claim)
+                    with bound_contextvars(job_id=claim.job_id):
+                        self._record(claim, self._attempt(claim))
+        except Exception as error:
+            logged_outage(error)
             log.exception("job_left_to_sweeper")
 
-    def _claim(self) -> Claim | None:
+    def _run_short_jobs(self) -> None:
+        """The short lane, which is one more slot while the others are all taken."""
+        while self._slots.is_short_job_stuck() and (claim := self._claim(fairness.next_short_job)):
+            with bound_contextvars(job_id=claim.job_id):
+                self._record(claim, self._attempt(claim, is_short=True))
+
+    def _claim(self, choose: Callable[[Session, int], str | None] = fairness.next_job) -> Claim | None:
         lease, max_running = self._settings.lease_seconds, self._settings.max_running_jobs
-        while not self.stopping.is_set():
+        while self._can_work:
             with self._store.writing() as session:
-                job_id = queue.next_job(session, max_running)
+                job_id = choose(session, max_running)
                 if job_id is None:
                     return None
                 if claim := queue.claim(session, job_id, lease, max_running, self._shares_tasks):
                     return claim
         return None
+
+    @property
+    def _can_work(self) -> bool:
+        return not self.stopping.is_set() and self._store.disks.has_room()
 
     @contextmanager
     def _process(self, claim: Claim, scratch: Path, *, helps: bool) -> Iterator[JobProcess]:
@@ -76,33 +100,49 @@ class Runner:
             process.kill()
             erase_folder(scratch)
 
-    def _attempt(self, claim: Claim) -> AttemptResult | Interrupted:
+    def _attempt(self, claim: Claim, *, is_short: bool = False) -> Ending:
         def renew(session: Session, position: Position) -> bool:
             return queue.renew(session, claim, self._settings.lease_seconds, position)
 
         with self._process(claim, scratch_folder(self._store, claim.bundle), helps=False) as process:
-            return self._supervisor.watch(process, renew)
+            return self._supervisor.watch(process, renew, is_short=is_short)
 
-    def _record(self, claim: Claim, result: AttemptResult | Interrupted) -> None:
-        published = False
+    def _end_attempt(self, claim: Claim, result: Ending) -> bool:
+        """Whether it has succeeded."""
         with self._store.writing() as session:
             if isinstance(result, AttemptResult):
-                published = queue.finish(session, claim, result) and not result.error
+                return queue.finish(session, claim, result) and not result.error
+            if result is Outage.disk_full and self._store.disks.has_room():  # The job itself has filled it.
+                queue.retry(session, claim.holds, failure(DiskFull.code, str(DiskFull())))
+            elif isinstance(result, Outage):
+                queue.wait_out(session, claim, result.value)
+            elif result is Interrupted.too_long:
+                queue.give_up_claim(session, claim, is_long=True)
             elif result is Interrupted.worker_stopping:
                 queue.give_up_claim(session, claim)
             elif result is Interrupted.process_lost:
                 queue.retry(session, claim.holds)
+        return False
+
+    def _record(self, claim: Claim, result: Ending) -> None:
+        while True:
+            try:
+                published = self._end_attempt(claim, result)
+                break
+            except Exception as error:
+                if not logged_outage(error) or self.stopping.wait(_OUTAGE_SECONDS):
+                    raise
         log.info("job_ended", outcome=_outcome(result, published))
         # Jobs that had to wait need new messages. They are counted after the commit, so none is missed.
         with self._store.reading() as session:
             startable = queue.startable(session, self._settings.max_running_jobs)
         all(self._notify_worker() for _ in range(startable + bool(self._job_to_help())))
-        erasure.erase_parts_if_ended(self._store, claim.parts_bundle)
-        if not published:
-            erasure.erase(self._store, claim.bundle)
+        erasure.erase_if_unreferenced(self._store, claim.parts_bundle)
+        if not published:  # A commit that seemed to fail may have gone through.
+            erasure.erase_if_unreferenced(self._store, claim.bundle)
 
     def _job_to_help(self) -> Claim | None:
-        if not self._shares_tasks or self.stopping.is_set():
+        if not (self._shares_tasks and self._can_work):
             return None
         with self._store.reading() as session:
             return tasks.job_to_help(session)
@@ -130,7 +170,7 @@ class Runner:
                 else:
                     break
         log.info("help_ended", tasks=done)
-        erasure.erase_parts_if_ended(self._store, job.parts_bundle)
+        erasure.erase_if_unreferenced(self._store, job.parts_bundle)
         return whole_job
 
     def _run_task(self, job: Claim, task: TaskClaim, process: JobProcess, stage: str) -> bool:
@@ -144,17 +184,19 @@ class Runner:
                 tasks.finish(session, task, result)
             elif isinstance(result, AttemptResult):
                 queue.finish(session, job, result)
-            elif result is Interrupted.worker_stopping:
+            elif result is Interrupted.worker_stopping or isinstance(result, Outage):
                 tasks.give_up_claim(session, task)
             elif result is Interrupted.process_lost:
                 tasks.retry(session, task.holds)
         if not isinstance(result, TaskOutcome):
             log.info("task_failed", part=task.number, outcome=_outcome(result, False))
+        if isinstance(result, Outage):  # The job's own process takes the task meanwhile.
+            self.stopping.wait(self._settings.sweep_seconds)
         return isinstance(result, TaskOutcome)
 
 
-def _outcome(result: AttemptResult | Interrupted, published: bool) -> str:
-    if isinstance(result, Interrupted):
+def _outcome(result: Ending, published: bool) -> str:
+    if not isinstance(result, AttemptResult):
         return result.name
     if result.error:
         return str(result.error["code"])

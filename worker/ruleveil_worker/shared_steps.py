@@ -87,7 +87,13 @@ class SharedSteps(StepRunner):
         """An earlier outcome stands if the step, the task and every file that it fetched are the same."""
         with self._store.reading() as session:
             earlier = queue.earlier_outcomes(session, self._job, step)
-        valid = {task: each for task, each in earlier if each.fetched.items() <= self.files.manifest.items()}
+        stored = self._store.blobs.sizes(self._job.parts_bundle).keys() if earlier else set()
+        valid = {
+            task: each
+            for task, each in earlier
+            if each.fetched.items() <= self.files.manifest.items()
+            and {each.answer, *each.kept.values()} <= stored  # A restore may have lost them.
+        }
         return {number: valid[task] for number, task in enumerate(tasks) if task in valid}
 
     def _advance(self, batch: int, finished: dict[int, TaskOutcome], total: int) -> bool:

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from ruleveil_store.broker import NotifyWorker
-from ruleveil_store.logs import log
+from ruleveil_store.outages import logged_outage
 from ruleveil_store.queue import AttemptResult, Position, failure
 from ruleveil_store.store import Store
 from ruleveil_worker.processes import JobProcess
@@ -37,6 +36,8 @@ class Interrupted(Enum):
     """The job was cancelled, deleted or taken over."""
     process_lost = auto()
     worker_stopping = auto()
+    too_long = auto()
+    """For the short lane."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,9 @@ class Supervisor:
     notify_worker: NotifyWorker
     stopping: threading.Event
 
-    def watch(self, process: JobProcess, renew: Renew, helped_stage: str | None = None) -> Any:
+    def watch(
+        self, process: JobProcess, renew: Renew, helped_stage: str | None = None, *, is_short: bool = False
+    ) -> Any:
         """What the process answers, an `AttemptResult` if it passes a limit, or why it was `Interrupted`.
 
         A helper reports no stage of its own, and leaves the time limit to the job's own worker.
@@ -66,6 +69,8 @@ class Supervisor:
             seconds = time.monotonic() - started if helped_stage is None else 0
             if over := self._over_a_limit(position, seconds, process.memory_mb()):
                 return over
+            if is_short and seconds > self.store.settings.short_seconds:
+                return Interrupted.too_long
             if time.monotonic() - renewed > HEARTBEAT_SECONDS:
                 if not self._renew(renew, position):
                     return Interrupted.claim_lost
@@ -87,6 +92,7 @@ class Supervisor:
         try:
             with self.store.writing() as session:
                 return renew(session, position)
-        except OperationalError:
-            log.warning("database_unreachable")
+        except Exception as error:
+            if not logged_outage(error):
+                raise
             return True  # The work may outlast the outage, and publishing checks the claim again.

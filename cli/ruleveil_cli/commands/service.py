@@ -55,3 +55,25 @@ def migrate() -> None:
     """Create or upgrade the tables at RULEVEIL_DATABASE_URL."""
     with opened_store(upgrade=True):
         typer.echo("The database is up to date.")
+
+
+def check(
+    digests: Annotated[bool, typer.Option("--digests", help="Read every upload and output too.")] = False,
+) -> None:
+    """Check that the file store has every file that the database refers to, as after a restore."""
+    from ruleveil_store.errors import BlobsUnreachable, SetupError
+    from ruleveil_store.file_check import faulty_files, unknown_bundles
+
+    with opened_store() as store:
+        try:
+            faults, unknown = list(faulty_files(store, digests=digests)), unknown_bundles(store)
+        except BlobsUnreachable as error:
+            raise SetupError(f"the file store is not answering: {error.code}") from None
+    for file, fault in faults:
+        typer.echo(f"{file.holder} of the owner {file.owner!r}: {file.bundle}/{file.name} is {fault}")
+    if unknown:
+        typer.echo(f"Folders in the file store that no record refers to: {len(unknown)}. They do no harm.")
+    if faults:
+        typer.echo("Restore those files, or have their owners delete what is named.")
+        raise typer.Exit(1)
+    typer.echo("Every file is there.")

@@ -20,6 +20,10 @@ OwnedRow = TypeVar("OwnedRow", bound=Owned)
 NOT_FOUND = documented({404: "No such id belongs to this key's owner."})
 
 
+def not_found(table: type[Owned], wanted: str) -> ApiError:
+    return ApiError("not_found", f"there is no {table.__name__.lower()} {wanted[:80]!r}")
+
+
 @dataclass(frozen=True)
 class Caller:
     key: Key
@@ -39,7 +43,7 @@ class Caller:
         query = self.own(table).with_for_update(of=table) if lock else self.own(table)
         found = session.scalar(query.where(table.id == wanted)) if wanted.isprintable() else None
         if found is None:
-            raise ApiError("not_found", f"there is no {table.__name__.lower()} {wanted[:80]!r}")
+            raise not_found(table, wanted)
         return found
 
     def find(self, table: type[OwnedRow], wanted: str) -> OwnedRow:

@@ -8,14 +8,14 @@ from typing import Any, Self
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import Field
-from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from ruleveil.core.model import Model, explain
 from ruleveil.errors import InvalidSpec, RuleveilError
-from ruleveil_store.blobs import BlobsUnreachable
+from ruleveil_store.errors import DiskFull
 from ruleveil_store.logs import log
+from ruleveil_store.outages import Outage, logged_outage
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -41,6 +41,8 @@ _STATUSES = {
     "name_taken": 409,
     "already_deleted": 409,
     "storage_full": 409,
+    "file_missing": 410,
+    "precondition_failed": 412,
     "too_large": 413,
     "range_not_satisfiable": 416,
     "rate_limited": 429,
@@ -48,6 +50,7 @@ _STATUSES = {
     "crashed": 500,
     "internal_error": 500,
     "unavailable": 503,
+    "disk_full": 507,
 }
 """Any other code is a fault in the request or its file: 422."""
 
@@ -88,21 +91,21 @@ def as_response(error: Exception) -> Response:
     match error:
         case ApiError():
             return error.problem.response(error.headers)
+        case HTTPException(status_code=HTTPStatus.NOT_MODIFIED):
+            return Response(status_code=error.status_code, headers=error.headers)
         case HTTPException():
             code = HTTPStatus(error.status_code).name.lower()
             return Problem.of(code, error.detail, error.status_code).response(error.headers)
         case RequestValidationError():
             return _invalid(error).response()
-        case RuleveilError():
+        case RuleveilError() if not isinstance(error, DiskFull):
             return Problem.of(error.code, str(error)).response()
         case ClientDisconnect():
             return Problem.of("bad_request", "the request was cut short").response()
-        case OperationalError():
-            log.error("database_unreachable", exc_info=True)
-            return Problem.of("unavailable", "the database is not answering").response({"Retry-After": "5"})
-        case BlobsUnreachable():
-            log.error("blobs_unreachable", exc_info=True)
-            return Problem.of("unavailable", "the file store is not answering").response({"Retry-After": "5"})
+    if outage := logged_outage(error):
+        if outage is Outage.disk_full:
+            return Problem.of(DiskFull.code, str(DiskFull())).response({"Retry-After": "5"})
+        return Problem.of("unavailable", outage.value).response({"Retry-After": "5"})
     log.error("request_failed", exc_info=True)
     return Problem.of("internal_error", "the request failed unexpectedly; quote its X-Request-Id").response()
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Annotated, TypeVar
 
 from fastapi import Query, Request
@@ -29,11 +29,13 @@ async def short_read(request: Request, read: Callable[[], T]) -> T:
         return await run_in_threadpool(read)
 
 
-async def wait_for(request: Request, seconds: float, read: Callable[[], T], ended: Callable[[T], bool]) -> T:
+async def wait_for(
+    request: Request, seconds: float, read: Callable[[], Awaitable[T]], ended: Callable[[T], bool]
+) -> T:
     """Holds no thread or connection between reads, and reads less often the longer it has waited."""
     started = time.monotonic()
     while True:
-        state = await short_read(request, read)
+        state = await read()
         waited = time.monotonic() - started
         left = min(seconds, MAX_WAIT_SECONDS) - waited
         if ended(state) or left <= 0 or request.app.state.stopping or await request.is_disconnected():

@@ -9,11 +9,10 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ruleveil_service.http.errors import ApiError, as_response
-from ruleveil_service.http.long_poll import short_read
+from ruleveil_service.http.lookups import Wanted
 from ruleveil_store.logs import log
-from ruleveil_store.models import Key, new_id
-from ruleveil_store.owners import find_key
-from ruleveil_store.store import Store
+from ruleveil_store.models import Job, Key, new_id
+from ruleveil_store.owners import digest
 
 BODY_LIMIT_MB = 8
 """Upload routes replace this through `request.state.body_limit_mb`."""
@@ -21,11 +20,12 @@ SIGN_IN = "/v1/sign-in"
 """The only path under /v1 that needs no key."""
 
 _OUR_ID = re.compile(r"[a-z]+_[0-9a-f]{24}")
+_JOB_PATH = re.compile(f"/v1/jobs/({_OUR_ID.pattern})")
 
 
 class RequestMiddleware:
-    def __init__(self, app: ASGIApp, store: Store) -> None:
-        self.app, self.store = app, store
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -56,19 +56,22 @@ class RequestMiddleware:
     async def _check_request(self, request: Request) -> None:
         request.state.body_limit_mb = BODY_LIMIT_MB
         if request.scope["path"].startswith("/v1/") and request.scope["path"] != SIGN_IN:
-            request.state.key = await short_read(request, lambda: self._key(request))
+            request.state.key, request.state.polled_job = await look_up(request)
             request.app.state.rate_limit.spend(request.state.key.owner_id)
         if "\0" in request.scope["path"] or b"%00" in request.scope["query_string"]:
             raise ApiError("bad_request", "the URL holds a NUL character")
 
-    def _key(self, request: Request) -> Key:
-        detail = "send an API key as `Authorization: Bearer KEY`"
-        if token := bearer_token(request):
-            with self.store.reading() as session:
-                if key := find_key(session, token):
-                    return key
-            detail = "the API key is not known here, or has been revoked"
-        raise ApiError("unauthorized", detail, headers={"WWW-Authenticate": "Bearer"})
+
+async def look_up(request: Request) -> tuple[Key, Job | None]:
+    """The request's key and, if it asks for a job's status, that job."""
+    detail = "send an API key as `Authorization: Bearer KEY`"
+    if token := bearer_token(request):
+        polled = _JOB_PATH.fullmatch(request.scope["path"])
+        key, job = await request.app.state.lookups.find(Wanted(digest(token), polled[1] if polled else ""))
+        if key:
+            return key, job
+        detail = "the API key is not known here, or has been revoked"
+    raise ApiError("unauthorized", detail, headers={"WWW-Authenticate": "Bearer"})
 
 
 def bearer_token(request: Request) -> str:

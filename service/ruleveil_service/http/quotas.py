@@ -22,8 +22,8 @@ def stored_bytes(session: Session, owner_id: str) -> int:
     return sum(int(session.scalar(query) or 0) for query in sums)
 
 
-def check_quota(session: Session, caller: Caller, more_bytes: int = 0) -> None:
-    """Refuse an upload or a job for which the owner has no quota left."""
+def check_quota(session: Session, caller: Caller, more_bytes: int = 0, *, is_stored: bool = False) -> None:
+    """Refuse an upload or a job for which the owner has no quota left, or the disk no room."""
     settings = caller.store.settings
     used = stored_bytes(session, caller.owner_id)
     if used + more_bytes > settings.max_storage_mb * MB:
@@ -32,6 +32,7 @@ def check_quota(session: Session, caller: Caller, more_bytes: int = 0) -> None:
             f"this would pass your limit of {settings.max_storage_mb:,} MB, of which {used / MB:,.1f} are "
             "in use: delete datasets or jobs",
         )
+    caller.store.disks.check_room(0 if is_stored or not settings.blob_folder else more_bytes)
     if queue.count_jobs(session, caller.owner_id, "queued") >= settings.max_queued_jobs:
         detail = f"you have {settings.max_queued_jobs:,} jobs and uploads waiting, which is the limit"
         raise ApiError("queue_full", detail, headers={"Retry-After": "5"})

@@ -11,6 +11,7 @@ from fastapi.responses import StreamingResponse
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 
+from ruleveil_service.http.conditions import UNCHANGED, check_preconditions
 from ruleveil_service.http.errors import ApiError, documented
 from ruleveil_store.blobs import Blobs, StoredFile
 
@@ -31,8 +32,8 @@ FILE_BODY: dict[str, Any] = {
 FILE_RESPONSES: dict[int | str, dict[str, Any]] = {
     200: {"description": "The file. Its `ETag` is its SHA-256.", "content": {"*/*": BINARY}},
     206: {"description": "The part that `Range` asked for.", "content": {"*/*": BINARY}},
-    304: {"description": "The file matches `If-None-Match`."},
-    **documented({416: "`Range` lies outside the file."}),
+    **UNCHANGED,
+    **documented({410: "The file is missing from the file store.", 416: "`Range` lies outside the file."}),
 }
 
 
@@ -67,8 +68,7 @@ async def download(
     """`before_sending` may refuse. It is not called if no byte of the file would leave."""
     etag = f'"{file.sha256}"'
     headers = {"ETag": etag, "Accept-Ranges": "bytes"}
-    if etag in request.headers.get("If-None-Match", ""):
-        return Response(status_code=304, headers=headers)
+    check_preconditions(request, file.sha256)
     unchanged = request.headers.get("If-Range", etag) == etag
     span = _span(request.headers.get("Range", ""), file.size) if unchanged else None
     start, end = span or (0, file.size)
@@ -78,11 +78,9 @@ async def download(
         headers["Content-Range"] = f"bytes {start}-{end - 1}/{file.size}"
     if request.method == "HEAD":
         return Response(status_code=206 if span else 200, headers=headers)
+    chunks = await blobs.stream(file.key, (start, end))  # What cannot be sent must not count as released.
     await run_in_threadpool(before_sending)
-    try:
-        return StreamingResponse(await blobs.stream(file.key, span), 206 if span else 200, headers)
-    except FileNotFoundError:
-        raise ApiError("not_found", "the file has been deleted") from None
+    return StreamingResponse(chunks, 206 if span else 200, headers)
 
 
 def _span(header: str, size: int) -> tuple[int, int] | None:

@@ -13,7 +13,7 @@ from ruleveil_service import uploads
 from ruleveil_service.http.auth import NOT_FOUND, Deleter, Editor, Reader
 from ruleveil_service.http.errors import ApiError, Problem, documented
 from ruleveil_service.http.idempotency import CONFLICT, Idempotent
-from ruleveil_service.http.long_poll import Wait, wait_for
+from ruleveil_service.http.long_poll import Wait, short_read, wait_for
 from ruleveil_service.http.pagination import Page, PageQuery, newest_first, result_rows_page
 from ruleveil_service.http.streaming import FILE_BODY
 from ruleveil_store import erasure, models, result_rows
@@ -81,7 +81,9 @@ def list_catalogues(caller: Reader, query: Annotated[PageQuery, Query()]) -> Pag
 async def get_catalogue(request: Request, caller: Reader, catalogue_id: str, wait: Wait = 0) -> Catalogue:
     """A catalogue's status and, once it is ready, how it was read."""
     read = partial(caller.find, models.Catalogue, catalogue_id)
-    return Catalogue.of(await wait_for(request, wait, read, lambda row: row.status != "reading"))
+    return Catalogue.of(
+        await wait_for(request, wait, partial(short_read, request, read), lambda row: row.status != "reading")
+    )
 
 
 @router.get("/{catalogue_id}/products", responses=NOT_FOUND | documented({409: "It is not ready."}))

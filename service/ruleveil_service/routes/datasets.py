@@ -1,6 +1,7 @@
 """Datasets: uploads, versions and other readings of the same file."""
 
 from datetime import datetime
+from functools import partial
 from typing import Annotated, Literal, Self
 
 from fastapi import APIRouter, Query, Request, Response
@@ -14,7 +15,7 @@ from ruleveil_service import uploads
 from ruleveil_service.http.auth import NOT_FOUND, Anyone, Caller, Deleter, Reader, Writer
 from ruleveil_service.http.errors import ApiError, Problem, documented
 from ruleveil_service.http.idempotency import CONFLICT, Idempotent
-from ruleveil_service.http.long_poll import Wait, wait_for
+from ruleveil_service.http.long_poll import Wait, short_read, wait_for
 from ruleveil_service.http.pagination import Page, PageQuery, newest_first, result_rows_page
 from ruleveil_service.http.resource import Resource
 from ruleveil_service.http.streaming import FILE_BODY
@@ -175,7 +176,9 @@ async def get_dataset(request: Request, caller: Anyone, dataset_id: str, wait: W
             found = select(models.Job.report).where(models.Job.id == row.read_job.id)
             return DatasetDetail.of(row).model_copy(update=session.scalar(found))
 
-    return await wait_for(request, wait, read, lambda seen: seen.status != "reading")
+    return await wait_for(
+        request, wait, partial(short_read, request, read), lambda seen: seen.status != "reading"
+    )
 
 
 @router.get("/{dataset_id}/items", responses=NOT_FOUND | _NOT_USABLE)

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from ruleveil.core.model import Model
 from ruleveil_service import folder_uploads, uploads
 from ruleveil_service.http.auth import NOT_FOUND, Anyone, Caller, Deleter, Writer
+from ruleveil_service.http.conditions import PRECONDITIONS
 from ruleveil_service.http.idempotency import CONFLICT, Idempotent
 from ruleveil_service.http.pagination import Page, PageQuery, newest_first
 from ruleveil_service.http.quotas import check_quota
@@ -104,7 +105,9 @@ def list_folder_files(
     return datasets.files_page(caller, _visible(caller, folder_id).bundle, query)
 
 
-@router.put("/{folder_id}/files/{name:path}", openapi_extra=FILE_BODY, responses=NOT_FOUND | CONFLICT)
+@router.put(
+    "/{folder_id}/files/{name:path}", openapi_extra=FILE_BODY, responses=NOT_FOUND | CONFLICT | PRECONDITIONS
+)
 async def put_file(
     request: Request, caller: Writer, folder_id: str, name: str, query: Annotated[FileQuery, Query()]
 ) -> datasets.File:
@@ -112,10 +115,10 @@ async def put_file(
     return datasets.File.of(await folder_uploads.put_file(caller, request, folder_id, name, query.sha256))
 
 
-@router.delete("/{folder_id}/files/{name:path}", status_code=204, responses=NOT_FOUND)
-def delete_file(caller: Writer, folder_id: str, name: str) -> None:
+@router.delete("/{folder_id}/files/{name:path}", status_code=204, responses=NOT_FOUND | PRECONDITIONS)
+def delete_file(request: Request, caller: Writer, folder_id: str, name: str) -> None:
     """Take a file out of an open folder, and erase it."""
-    folder_uploads.remove_file(caller, folder_id, name)
+    folder_uploads.remove_file(caller, request, folder_id, name)
 
 
 @router.post("/{folder_id}/complete", status_code=202, responses=NOT_FOUND | CONFLICT)

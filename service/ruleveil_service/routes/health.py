@@ -3,12 +3,15 @@
 from typing import Literal
 
 from fastapi import APIRouter, Request
-from sqlalchemy import select
+from sqlalchemy import false, select, update
 
 from ruleveil.core.model import Model
 from ruleveil_service.http.errors import ApiError, documented
+from ruleveil_store.database import is_sqlite
+from ruleveil_store.errors import SetupError
 from ruleveil_store.logs import log
 from ruleveil_store.models import Owner
+from ruleveil_store.outages import Outage
 from ruleveil_store.store import Store
 
 router = APIRouter(tags=["operations"])
@@ -24,15 +27,21 @@ async def check_alive() -> Health:
     return Health()
 
 
-@router.get("/readyz", responses=documented({503: "The database or the file store is not answering."}))
+@router.get("/readyz", responses=documented({503: "It cannot take work; `detail` says why."}))
 def check_ready(request: Request) -> Health:
-    """The database and the file store answer. The broker need not: accepted jobs wait for it."""
+    """The database takes writes, and the file store answers. Accepted jobs can wait for the broker.
+
+    A full disk counts only in embedded mode: a load balancer would cut off the deletes that make room.
+    """
     store: Store = request.app.state.store
-    with store.reading() as session:
-        session.execute(select(Owner.id).limit(1))
+    with store.reading() as session:  # SQLite would make a write wait for its turn.
+        no_change = update(Owner).where(false()).values(served_at=0)
+        session.connection().execute(select(Owner.id).limit(1) if is_sqlite(store.engine) else no_change)
+    if not (store.settings.broker_url or store.disks.has_room()):
+        raise ApiError("unavailable", Outage.disk_full.value)
     try:
         store.blobs.check()
-    except Exception:
-        log.exception("blobs_unreachable")
-        raise ApiError("unavailable", "the file store is not answering") from None
+    except (OSError, SetupError):
+        log.exception(Outage.blobs_unreachable.name)
+        raise ApiError("unavailable", Outage.blobs_unreachable.value) from None
     return Health()

@@ -9,10 +9,11 @@ from pydantic import Field, JsonValue
 from sqlalchemy.orm import Session
 
 from ruleveil.operations.registry import SANITIZE
-from ruleveil_service.http.auth import NOT_FOUND, Anyone, Caller, Deleter, Reader, Writer
+from ruleveil_service.http.auth import NOT_FOUND, Anyone, Caller, Deleter, Reader, Writer, not_found
 from ruleveil_service.http.errors import ApiError, Problem, documented
 from ruleveil_service.http.idempotency import CONFLICT, Idempotent
 from ruleveil_service.http.long_poll import Wait, wait_for
+from ruleveil_service.http.middleware import look_up
 from ruleveil_service.http.pagination import Page, PageQuery, newest_first
 from ruleveil_service.http.quotas import check_quota
 from ruleveil_service.http.resource import Resource
@@ -127,7 +128,14 @@ def list_jobs(caller: Reader, query: Annotated[JobQuery, Query()]) -> Page[Job]:
 @router.get("/{job_id}", responses=NOT_FOUND)
 async def get_job(request: Request, caller: Anyone, job_id: str, wait: Wait = 0) -> Job:
     """A job's status and progress and, once it has ended, its result or error. Any key may ask."""
-    read = partial(caller.find, models.Job, job_id)
+    first = [request.state.polled_job]
+
+    async def read() -> models.Job:
+        job: models.Job | None = first.pop() if first else (await look_up(request))[1]
+        if job is None:
+            raise not_found(models.Job, job_id)
+        return job
+
     return as_resource(
         caller, await wait_for(request, wait, read, lambda row: row.status not in models.ACTIVE)
     )

@@ -4,7 +4,7 @@ from datetime import datetime
 from functools import partial
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field, JsonValue
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from ruleveil.core.model import Model
 from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil_service.http.auth import NOT_FOUND, Caller, Deleter, Editor, Reader, Writer
+from ruleveil_service.http.conditions import PRECONDITIONS, UNCHANGED, check_preconditions, set_tag, tag_of
 from ruleveil_service.http.idempotency import CONFLICT, Idempotent
 from ruleveil_service.http.json_body import Name
 from ruleveil_service.http.pagination import Page, PageQuery, newest_first
@@ -62,6 +63,7 @@ def create_policy(response: Response, caller: Writer, creation: Idempotent, body
     if policy is None:
         build = partial(_build, caller, body.name, _spec(caller, body))
         policy = creation.create(models.Policy, "policy.created", build, "1")
+    set_tag(response, Policy.of(policy))
     response.headers["Location"] = f"{router.prefix}/{policy.id}"
     return Policy.of(policy)
 
@@ -72,10 +74,13 @@ def list_policies(caller: Reader, query: Annotated[PageQuery, Query()]) -> Page[
     return newest_first(caller, models.Policy, query, Policy.of)
 
 
-@router.get("/{policy_id}", responses=NOT_FOUND)
-def get_policy(caller: Reader, policy_id: str) -> Policy:
-    """A policy's name and spec."""
-    return Policy.of(caller.find(models.Policy, policy_id))
+@router.get("/{policy_id}", responses=NOT_FOUND | UNCHANGED)
+def get_policy(request: Request, response: Response, caller: Reader, policy_id: str) -> Policy:
+    """A policy's name and spec. Give its `ETag` in `If-Match` to change it only if nobody else has."""
+    policy = Policy.of(caller.find(models.Policy, policy_id))
+    check_preconditions(request, tag_of(policy))
+    set_tag(response, policy)
+    return policy
 
 
 @router.get("/{policy_id}/versions", responses=NOT_FOUND)
@@ -89,15 +94,17 @@ def list_policy_versions(caller: Reader, policy_id: str) -> Page[PolicyVersion]:
     return Page(data=[*map(PolicyVersion.of, rows)], next_cursor=None, total=len(rows))
 
 
-@router.put("/{policy_id}", responses=NOT_FOUND)
-def replace_policy(caller: Editor, policy_id: str, body: PolicyBody) -> Policy:
+@router.put("/{policy_id}", responses=NOT_FOUND | PRECONDITIONS)
+def replace_policy(
+    request: Request, response: Response, caller: Editor, policy_id: str, body: PolicyBody
+) -> Policy:
     """Replace the name and spec. Another spec makes a new version, and accepted jobs keep theirs.
 
     A mark that is left out is no longer hidden in new rows. Repeat `"secrecy": "thresholds"` to keep it.
     """
     spec = _spec(caller, body)
     with caller.store.writing() as session:
-        policy = caller.one(session, models.Policy, policy_id, lock=True)
+        policy = _locked(session, request, caller, policy_id)
         if spec != policy.spec:
             policy.spec, policy.version = spec, policy.version + 1
             _add_version(session, caller, policy)
@@ -105,14 +112,23 @@ def replace_policy(caller: Editor, policy_id: str, body: PolicyBody) -> Policy:
         caller.record(session, "policy.updated", policy.id, str(policy.version))
         session.flush()
         session.refresh(policy)
+    set_tag(response, Policy.of(policy))
     return Policy.of(policy)
 
 
-@router.delete("/{policy_id}", status_code=204, responses=NOT_FOUND)
-def delete_policy(caller: Deleter, policy_id: str) -> None:
+@router.delete("/{policy_id}", status_code=204, responses=NOT_FOUND | PRECONDITIONS)
+def delete_policy(request: Request, caller: Deleter, policy_id: str) -> None:
     """Erase a policy and its versions. Its jobs remain, and its recipients need another."""
-    caller.remove(models.Policy, policy_id, "policy.deleted")
+    with caller.store.writing() as session:
+        session.delete(_locked(session, request, caller, policy_id))
+        caller.record(session, "policy.deleted", policy_id)
     flush_deleted(caller.store.engine)
+
+
+def _locked(session: Session, request: Request, caller: Caller, policy_id: str) -> models.Policy:
+    policy = caller.one(session, models.Policy, policy_id, lock=True)
+    check_preconditions(request, tag_of(Policy.of(policy)))
+    return policy
 
 
 def _build(caller: Caller, name: str, spec: models.Json, session: Session) -> models.Policy:

@@ -3,13 +3,14 @@
 from datetime import datetime
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
 from pydantic import AfterValidator, Field
 from sqlalchemy.orm import Session
 
 from ruleveil.core.model import Model
 from ruleveil_service.addressing import one_recipient
 from ruleveil_service.http.auth import NOT_FOUND, Caller, Deleter, Editor, Reader
+from ruleveil_service.http.conditions import PRECONDITIONS, UNCHANGED, check_preconditions, set_tag, tag_of
 from ruleveil_service.http.errors import ApiError, documented
 from ruleveil_service.http.idempotency import CONFLICT, Idempotent
 from ruleveil_service.http.json_body import Name
@@ -86,6 +87,7 @@ def create_recipient(
         return recipient
 
     recipient = creation.create(models.Recipient, "recipient.created", build)
+    set_tag(response, _as_resource(recipient))
     response.headers["Location"] = f"{router.prefix}/{recipient.id}"
     return _as_resource(recipient)
 
@@ -103,41 +105,52 @@ def list_releases(caller: Reader, recipient: str, query: Annotated[PageQuery, Qu
     def as_release(row: models.Release) -> Release:
         return Release.of(row, dataset=row.dataset_id, policy=row.policy_id)
 
-    return newest_first(
-        caller, models.Release, query, as_release, recipient_id=get_recipient(caller, recipient).id
-    )
+    return newest_first(caller, models.Release, query, as_release, recipient_id=_find(caller, recipient).id)
 
 
-@router.get("/{recipient:path}", responses=NOT_FOUND)
-def get_recipient(caller: Reader, recipient: str) -> Recipient:
+@router.get("/{recipient:path}", responses=NOT_FOUND | UNCHANGED)
+def get_recipient(request: Request, response: Response, caller: Reader, recipient: str) -> Recipient:
     """A recipient, by its id or its name."""
-    with caller.store.reading() as session:
-        return _as_resource(one_recipient(session, caller, recipient))
+    found = _find(caller, recipient)
+    check_preconditions(request, tag_of(found))
+    set_tag(response, found)
+    return found
 
 
-@router.patch("/{recipient:path}", responses=NOT_FOUND | documented({409: "The name is taken."}))
-def change_recipient(caller: Editor, recipient: str, body: RecipientChanges) -> Recipient:
+@router.patch(
+    "/{recipient:path}", responses=NOT_FOUND | PRECONDITIONS | documented({409: "The name is taken."})
+)
+def change_recipient(
+    request: Request, response: Response, caller: Editor, recipient: str, body: RecipientChanges
+) -> Recipient:
     """Its history stays. Changing one that requires approval takes the scope `admin` too."""
     with caller.store.writing() as session:
-        row = _locked(session, caller, recipient)
+        row = _locked(session, request, caller, recipient)
         _change(session, caller, row, body)
         caller.record(session, "recipient.updated", row.id, ",".join(sorted(body.model_fields_set)))
+    set_tag(response, _as_resource(row))
     return _as_resource(row)
 
 
-@router.delete("/{recipient:path}", status_code=204, responses=NOT_FOUND)
-def delete_recipient(caller: Deleter, recipient: str) -> None:
+@router.delete("/{recipient:path}", status_code=204, responses=NOT_FOUND | PRECONDITIONS)
+def delete_recipient(request: Request, caller: Deleter, recipient: str) -> None:
     """Erase a recipient with its jobs and all that it was sent. No later copy is checked against those."""
     with caller.store.writing() as session:
-        recipients.erase_recipient(session, _locked(session, caller, recipient), caller.key.id)
+        recipients.erase_recipient(session, _locked(session, request, caller, recipient), caller.key.id)
     erasure.complete_deletion(caller.store)
 
 
-def _locked(session: Session, caller: Caller, id_or_name: str) -> models.Recipient:
+def _find(caller: Caller, id_or_name: str) -> Recipient:
+    with caller.store.reading() as session:
+        return _as_resource(one_recipient(session, caller, id_or_name))
+
+
+def _locked(session: Session, request: Request, caller: Caller, id_or_name: str) -> models.Recipient:
     lock_owner(session, caller.owner_id)
     recipient = one_recipient(session, caller, id_or_name)
     if recipient.requires_approval:
         caller.require("admin")
+    check_preconditions(request, tag_of(_as_resource(recipient)))
     return recipient
 
 

@@ -13,6 +13,7 @@ from ruleveil.schemas.report import Edit, Report
 from ruleveil.schemas.rule import Rule, csv_lines
 from ruleveil_service.edit_csv import edit_lines
 from ruleveil_service.http.auth import NOT_FOUND, Caller, Reader
+from ruleveil_service.http.conditions import prefers
 from ruleveil_service.http.errors import ApiError, documented
 from ruleveil_service.http.pagination import Page, PageQuery, all_result_rows, result_rows_page
 from ruleveil_service.http.streaming import attachment
@@ -101,7 +102,7 @@ def _csv_file(name: str, lines: Iterator[str]) -> StreamingResponse:
 
 
 def _wants(text_format: str, named: str | None, request: Request) -> bool:
-    return named == text_format if named else f"text/{text_format}" in request.headers.get("Accept", "")
+    return named == text_format if named else prefers(request, f"text/{text_format}")
 
 
 def _record(request: Request, caller: Caller, action: Action, job_id: str) -> None:

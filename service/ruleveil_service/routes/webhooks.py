@@ -33,6 +33,8 @@ class Webhook(Resource):
     url: str
     last_outcome: str | None = Field(examples=["delivered", "status 503"])
     """How the latest attempt to send a message went."""
+    disabled_at: datetime | None
+    """When its receiver answered 410. It then gets no more messages: register the URL again to resume."""
     created_at: datetime
 
 

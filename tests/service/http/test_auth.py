@@ -5,7 +5,7 @@ import json
 import pytest
 
 from ruleveil_store import owners
-from ruleveil_store.models import SCOPES, Webhook, new_id
+from ruleveil_store.models import SCOPES, Key, Webhook, new_id
 from tests.deployment import one_mode, problem
 from tests.support import EXAMPLE_A_SPEC, EXAMPLE_A_TEXT, ROOT
 
@@ -58,14 +58,15 @@ def test_every_route_needs_the_scope_that_it_documents(stack, api):
 def test_another_owners_ids_are_not_found(stack, api, example):
     mining = api.run("mine", example["id"], min_count=3, min_confidence=0.4)
     hiding = api.run("sanitize", example["id"], **EXAMPLE_A_SPEC)
+    key_id = api.read("/v1/me")["key_id"]
     with stack.store.writing() as session:
-        owner_id = owners.find_key(session, api.key).owner_id
+        owner_id = session.get_one(Key, key_id).owner_id
         session.add(hook := Webhook(id=new_id("hook"), owner_id=owner_id, url="", secret=""))
     ids = {
         "dataset_id": example["id"],
         "policy_id": api.post("/v1/policies", json=POLICY).json()["id"],
         "link_id": api.post(f"/v1/jobs/{hiding['id']}/links").json()["id"],
-        "key_id": api.read("/v1/me")["key_id"],
+        "key_id": key_id,
         "webhook_id": hook.id,
         "folder_id": api.post("/v1/folders").json()["id"],
         "recipient": hiding["recipient"],
