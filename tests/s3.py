@@ -3,6 +3,7 @@
 import logging
 import threading
 from contextlib import contextmanager
+from io import BytesIO
 
 import boto3
 from moto.server import DomainDispatcherApplication, create_backend_app
@@ -14,7 +15,8 @@ class S3:
     """`settings` are those for its bucket, and `bucket` is an independent client of that."""
 
     def __init__(self):
-        self._app, self._fault, self.refusals = DomainDispatcherApplication(create_backend_app), None, 0
+        self._app, self._fault = DomainDispatcherApplication(create_backend_app), None
+        self._lock = threading.Lock()
         self.server = make_server("127.0.0.1", 0, self._answer, threaded=True)
         threading.Thread(target=self.server.serve_forever, daemon=True).start()
         endpoint, region = f"http://127.0.0.1:{self.server.port}", "us-east-1"
@@ -36,10 +38,9 @@ class S3:
             self._fault = None
 
     def _answer(self, environ, start_response):
-        if fault := self._fault:
-            Request(environ).get_data()
-            self.refusals += 1
-        return (fault or self._app)(environ, start_response)
+        environ["wsgi.input"] = BytesIO(Request(environ).get_data())
+        with self._lock:  # The mock cannot list a bucket while another thread changes it.
+            return (self._fault or self._app)(environ, start_response)
 
 
 @contextmanager

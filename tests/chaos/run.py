@@ -28,8 +28,8 @@ def run(cluster, faults, wave_size, say=lambda line: None):
     """A fault that hits nothing is tried again in a later wave."""
     checks.record_endings(cluster.stack.store)
     inputs = list(cases(cluster.stack.folder))
-    upcoming, pending = cycle(inputs), deque(faults)
-    calm, _ = _wave(cluster, upcoming, inputs[-1], len(inputs), [])
+    upcoming, pending = cycle([*inputs[:-1] * 3, inputs[-1]]), deque(faults)
+    calm, _ = _wave(cluster, iter(inputs), inputs[-1], len(inputs), [])
     outcome = Outcome(calm, {errand.file: errand.digest for errand in calm})
     for _ in range(len(faults) // FAULTS_A_WAVE + SPARE_WAVES):
         if not (chosen := _next_faults(pending)):

@@ -50,7 +50,7 @@ class Errand:
     """How often it was asked too early."""
 
     def run(self, cluster, **meddling):
-        deadline = time.monotonic() + PATIENCE
+        deadline, pause = time.monotonic() + PATIENCE, 0.2
         try:
             with cluster.client(**meddling) as client, cluster.plain_client() as plain:
                 self.dataset_id = client.upload(self.file).id
@@ -58,7 +58,7 @@ class Errand:
                 while client.job(self.job_id).status in ("queued", "running"):
                     assert time.monotonic() < deadline, f"{self.job_id} is stuck"
                     self.peek(plain)
-                    time.sleep(0.25)
+                    time.sleep(pause := min(1.3 * pause, 2))
                 self.digest = hashlib.sha256(self._product(client, client.wait(self.job_id))).hexdigest()
         except RuleveilError as error:
             self.error = f"{error.code}: {error}"
