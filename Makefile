@@ -1,10 +1,13 @@
 PYTHON ?= python3
 # --all-groups adds what the benchmarks and their referee need, including a package that needs a C compiler.
 GROUPS ?=
+OLDEST_PYTHON ?= 3.11
+NEWEST_PYTHON ?= 3.15
 BIN := .venv/bin
+PYTEST := bin/pytest -q -n 2 --dist loadgroup $(ARGS)
 SYNC := $(BIN)/uv sync --quiet --locked --inexact --python $(BIN)/python
 
-.PHONY: demo serve setup test test-quick lint bench chaos runtime
+.PHONY: demo serve setup test test-quick test-bounds test-oldest test-newest lint bench chaos runtime
 
 demo: runtime  ## Take the example shop through a service of its own
 	$(BIN)/python examples/demo.py
@@ -16,10 +19,23 @@ setup: $(BIN)/uv  ## Install the product and the tools to test it
 	$(SYNC) $(GROUPS)
 
 test: setup
-	$(BIN)/pytest -q -n 2 --dist loadgroup
+	.venv/$(PYTEST)
 
 test-quick: setup  ## The library and the local commands, with no server
 	$(BIN)/pytest -q -n 2 -m "not slow" tests/library tests/cli/test_commands.py
+
+test-bounds: test-oldest test-newest
+
+test-oldest: $(BIN)/uv  ## The suite, with the lowest version of each dependency that pyproject.toml allows
+	$(BIN)/uv venv --quiet --clear --python $(OLDEST_PYTHON) .venv/oldest
+	$(BIN)/uv pip compile --quiet --resolution lowest-direct --all-extras pyproject.toml -o .venv/oldest/pins.txt
+	$(BIN)/uv pip install --quiet --python .venv/oldest -c .venv/oldest/pins.txt -e . --group dev
+	.venv/oldest/$(PYTEST)
+
+test-newest: $(BIN)/uv  ## The suite, with the newest Python and the newest dependencies
+	$(BIN)/uv venv --quiet --clear --python $(NEWEST_PYTHON) .venv/newest
+	$(BIN)/uv pip install --quiet --python .venv/newest -e . --group dev
+	.venv/newest/$(PYTEST)
 
 lint: setup node_modules/.package-lock.json
 	$(BIN)/ruff check .
@@ -31,20 +47,12 @@ lint: setup node_modules/.package-lock.json
 node_modules/.package-lock.json: package.json package-lock.json
 	npm ci --no-audit --no-fund --ignore-scripts
 
-bench: $(BIN)/uv  ## Print the tables of docs/; needs the datasets in ../shared
+bench: $(BIN)/uv  ## Print the tables of docs/, with SLOW=1 all of them; needs the datasets in ../shared
 	$(SYNC) --all-groups
-	$(BIN)/python -m benchmarks.links
-	$(BIN)/python -m benchmarks.traces
-	$(BIN)/python -m benchmarks.hiding
-	$(BIN)/python -m benchmarks.published
-	$(BIN)/python -m benchmarks.mining
-	$(BIN)/python -m benchmarks.reading
-	$(BIN)/python -m benchmarks.scale
-	$(BIN)/python -m benchmarks.recipients
-	$(BIN)/python -m benchmarks.sharing
+	$(BIN)/python -m benchmarks $(if $(SLOW),--slow)
 
-chaos: setup  ## Run 200 jobs while processes and servers are killed
-	$(BIN)/python -m tests.chaos
+chaos: setup  ## Run 1,000 jobs while processes, servers, S3 and the disk fail
+	$(BIN)/python -m tests.chaos $(ARGS)
 
 runtime: $(BIN)/uv
 	$(SYNC) --no-dev

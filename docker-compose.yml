@@ -32,6 +32,9 @@ x-ruleveil: &ruleveil
     RULEVEIL_JOB_SECONDS:
     RULEVEIL_JOB_MEMORY_MB:
     RULEVEIL_PART_CELLS:
+    RULEVEIL_MIN_FREE_MB:
+    RULEVEIL_SHORT_SECONDS:
+    RULEVEIL_DATABASE_SECONDS:
   restart: unless-stopped
   stop_grace_period: 20s
   depends_on:

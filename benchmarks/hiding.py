@@ -73,10 +73,20 @@ def by_case(benchmark: Benchmark, title: str, **options: Any) -> Runs:
     removed = ratio((ours.removed, rivals[name].removed) for name, ours in results.items())
     seconds = mean(ours.seconds for ours in results.values())
     row("ratio, or mean", "", "", damage, "", removed, "", f"{seconds:.1f}")
-    if benchmark.baselines:
-        pairs = ((ours.damage, benchmark.baselines[name]["best_published"]) for name, ours in results.items())
-        print(f"\nDamage ratio to the best of the four hiders in baselines.json: {ratio(pairs)}")
     return results
+
+
+def baseline(benchmark: Benchmark) -> None:
+    """The rivals' scores come with the cases, so none of them has to run."""
+    heading("Beside the best of the four hiders in baselines.json", "case", "its damage", "damage")
+    pairs = []
+    for name, scores in benchmark.baselines.items():
+        if name in benchmark.cases:
+            ours = run(benchmark.cases[name])
+            assert ours, f"balanced did not hide {name}"
+            pairs.append((ours.damage, scores["best_published"]))
+            row(name, *pairs[-1][::-1])
+    row("ratio", "", ratio(pairs))
 
 
 def efforts(benchmark: Benchmark) -> None:
@@ -150,7 +160,7 @@ def chart(results: Runs, rivals: dict[str, Rivals]) -> None:
     figure.savefig(CHART, metadata={"Date": None, "Creator": None})
 
 
-TABLES = {table.__name__: table for table in (efforts, add, gap, others)}
+TABLES = {table.__name__: table for table in (baseline, efforts, add, gap, others)}
 
 
 def main(argv: Sequence[str] | None = None) -> None:
