@@ -110,7 +110,7 @@ def gap(_: Benchmark, samples: int = 20) -> None:
         with TemporaryDirectory() as folder:
             source = Path(folder) / "in.dat"
             source.write_text("".join(rng.sample(baskets, 100)))
-            dataset = ruleveil.read(source, layout="basket")
+            dataset = ruleveil.read(source, layout="basket", header=False)
             ids = sorted(rule.id for rule in ruleveil.mine(dataset, **thresholds))
             spec = thresholds | {"margin": 0, "sensitive": [{"id": each} for each in rng.sample(ids, 3)]}
             for hider, found in reports.items():

@@ -1,10 +1,12 @@
 """The record of who did what."""
 
+import secrets
+import time
 from typing import Literal
 
 from sqlalchemy.orm import Session
 
-from ruleveil_store.models import Event, new_id
+from ruleveil_store.models import Event
 
 Action = Literal[
     "dataset.created",
@@ -52,4 +54,5 @@ def record(
 ) -> None:
     """Call in the transaction that does it, so that neither happens without the other."""
     fields = {"owner_id": owner_id, "actor": actor, "action": action, "target": target, "detail": detail}
-    session.add(Event(id=new_id("evt"), **fields))
+    # Two events of one transaction may get the same time from the database. Their ids then give the order.
+    session.add(Event(id=f"evt_{time.time_ns():016x}{secrets.token_hex(4)}", **fields))

@@ -40,7 +40,7 @@ def release(lines, folder, name="copy", **spec):
 
 def link(lines, first, second, unit="order"):
     """The weaker of the two Cochran-Mantel-Haenszel z scores, among units of like size and one month."""
-    held = pd.crosstab(lines[unit], lines.item).clip(upper=1)
+    held = pd.crosstab(lines[unit].to_numpy(), lines.item.to_numpy()).clip(upper=1)
     months = (
         lines.groupby(unit).date.agg(lambda d: d.min()[:7] if d.min()[:7] == d.max()[:7] else "")
         if "date" in lines

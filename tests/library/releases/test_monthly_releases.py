@@ -63,8 +63,8 @@ def test_no_secret_can_be_mined_from_either_release_or_both(tmp_path, cumulative
         assert not any(y & spaceboy for _, y in mined(sent[-1], "InvoiceNo"))
 
     assert showing(lines, secrets) >= {"Belgium", "France"}
-    assert showing(pd.concat(sent), secrets) == set()
-    assert not any(y & spaceboy for _, y in mined(pd.concat(sent), "InvoiceNo"))
+    assert showing(pd.concat(sent, ignore_index=True), secrets) == set()
+    assert not any(y & spaceboy for _, y in mined(pd.concat(sent, ignore_index=True), "InvoiceNo"))
     if cumulative:
         repeated = sent[1][sent[1].InvoiceNo.isin(lines.InvoiceNo[in_first])]
         assert repeated.to_csv(index=False) == sent[0].to_csv(index=False)
