@@ -53,6 +53,12 @@ _STATUSES = {
     "disk_full": 507,
 }
 """Any other code is a fault in the request or its file: 422."""
+_TITLES = {
+    413: "Request Entity Too Large",
+    416: "Requested Range Not Satisfiable",
+    422: "Unprocessable Entity",
+}
+"""Python 3.13 has renamed these."""
 
 
 class Problem(Model):
@@ -69,7 +75,9 @@ class Problem(Model):
     @classmethod
     def of(cls, code: str, detail: str, status: int | None = None) -> Self:
         status = status or _STATUSES.get(code, 422)
-        return cls(title=HTTPStatus(status).phrase, status=status, code=code, detail=detail)
+        return cls(
+            title=_TITLES.get(status, HTTPStatus(status).phrase), status=status, code=code, detail=detail
+        )
 
     def response(self, headers: Mapping[str, str] | None = None) -> Response:
         return Response(json.dumps(self.model_dump()), self.status, headers, MEDIA_TYPE)
