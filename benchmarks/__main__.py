@@ -14,7 +14,7 @@ BENCHMARKS: dict[str, tuple[str | None, str]] = {
     "mining": ("--no-mlxtend", ""),
     "reading": ("", ""),
     "sharing": ("", ""),
-    "scale": ("100000", ""),
+    "scale": ("", ""),
     "load": ("", ""),
     "parts": ("", "--lines 10000000 100000000 --damage"),
     "workers": (None, ""),

@@ -95,7 +95,7 @@ def main() -> None:
     headings += "|of which hiding|of which audit|Total, s|Peak MB"
     print("| " + headings.replace("|", " | ") + " |")
     print("| ---: " * (headings.count("|") + 1) + "|")
-    for transactions in map(int, sys.argv[1:] or ["100000", "1000000"]):
+    for transactions in map(int, sys.argv[1:] or ["100000"]):
         for secrecy in ("unlinked", "thresholds"):
             with TemporaryDirectory() as folder:
                 cells = [f"`{secrecy}`", *measure(transactions, secrecy, Path(folder))]
