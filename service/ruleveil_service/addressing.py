@@ -10,7 +10,7 @@ from ruleveil_service.http.auth import Caller
 from ruleveil_service.http.errors import ApiError
 from ruleveil_service.job_models import PolicyJob
 from ruleveil_service.products import require_product
-from ruleveil_store.models import DEFAULT_RECIPIENT, Job, Policy, Recipient, Release
+from ruleveil_store.models import DEFAULT_RECIPIENT, Job, Json, Policy, Recipient, Release
 from ruleveil_store.recipients import find_recipient
 
 
@@ -28,14 +28,14 @@ def one_recipient(session: Session, caller: Caller, id_or_name: str) -> Recipien
     return recipient
 
 
-def address_of(
-    session: Session, caller: Caller, kind: str, asked: PolicyJob | None, based_on: object
-) -> Address:
+def address_of(session: Session, caller: Caller, asked: PolicyJob | None, fields: Json) -> Address:
+    kind, based_on = fields["kind"], fields.get("based_on")
     policy = caller.one(session, Policy, asked.policy) if asked and asked.policy is not None else None
     recipient = (
         one_recipient(session, caller, asked.recipient) if asked and asked.recipient is not None else None
     )
-    if kind == SANITIZE.kind:
+    # A preview with no marks only counts rules, and is for nobody.
+    if kind == SANITIZE.kind or (OPERATIONS[kind].is_for_recipient and (asked or fields.get("sensitive"))):
         of_base = _recipient_of_base(session, caller, based_on) if isinstance(based_on, str) else None
         recipient = recipient or (policy and _recipient_under(session, caller, policy)) or of_base
         if of_base and recipient and of_base.id != recipient.id:

@@ -18,6 +18,7 @@ from ruleveil_service.routes import (
     account,
     catalogues,
     datasets,
+    drafts,
     folders,
     health,
     hiders,
@@ -76,7 +77,7 @@ def describe_api() -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
         generate_unique_id_function=lambda route: route.name,
     )
-    work = datasets, folders, jobs, results, releases, links, recipients, policies, catalogues
+    work = datasets, drafts, folders, jobs, results, releases, links, recipients, policies, catalogues
     for resource in (*work, hiders, account, keys, webhooks):
         app.include_router(
             resource.router, dependencies=[Depends(json_body)], responses=_ERRORS | _KEY_ERRORS

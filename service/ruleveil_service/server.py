@@ -12,7 +12,7 @@ from ruleveil_service.webhook_sender import WebhookSender
 from ruleveil_store.broker import NotifyWorker
 from ruleveil_store.erasure import erase_unreferenced
 from ruleveil_store.errors import SetupError
-from ruleveil_store.housekeeping import run_housekeeping
+from ruleveil_store.housekeeping import erase_replaced_readings, run_housekeeping
 from ruleveil_store.old_ledgers import convert_old_ledgers
 from ruleveil_store.periodic import repeating
 from ruleveil_store.store import Store
@@ -55,6 +55,7 @@ def run_server(store: Store, notify_worker: NotifyWorker, listener: socket.socke
         repeating(Sweeper(store, notify_worker).sweep, pause),
         repeating(store.disks.keep_reserve, pause),
         repeating(partial(erase_unreferenced, store), pause),
+        repeating(partial(erase_replaced_readings, store), pause),
         repeating(partial(run_housekeeping, store), HOUSEKEEPING_SECONDS),
         repeating(WebhookSender(store).dispatch, 0.5),
     ):

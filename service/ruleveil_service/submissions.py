@@ -28,7 +28,7 @@ class Submission:
     dataset_id: str
     spec: Json
     recipient_id: str | None
-    """None for the default recipient, if that has yet to be made, and for a job that is no release."""
+    """None for the default recipient, if that has yet to be made, and for a job that is for nobody."""
     columns: dict[str, Any]
     """The job's other columns."""
 
@@ -41,24 +41,27 @@ def check_submission(session: Session, caller: Caller, body: object) -> Submissi
     if body.get("policy") is not None or body.get("recipient") is not None:
         asked = PolicyJob.checked(body)
         fields["kind"] = asked.kind
-    model, is_release = _request_model(fields), fields["kind"] == SANITIZE.kind
-    address = address_of(session, caller, fields["kind"], asked, fields.get("based_on"))
+    model, operation = _request_model(fields), OPERATIONS[fields["kind"]]
+    address = address_of(session, caller, asked, fields)
     policy = address.policy
     request = model.checked(_merged_with_policy(policy.spec, fields) if policy else fields)
     dataset = caller.one(session, Dataset, request.dataset)
     if dataset.status == "failed":
         raise DatasetFailed(dataset.id, dataset.read_job.error)
     spec = self_contained_spec(session, caller, request, dataset.id)
-    if policy and is_release:
+    if policy and operation is SANITIZE:
         _check_binding(policy, spec)
     columns = {
         "policy_id": policy and policy.id,
         "policy_version": policy and policy.version,
         "catalogue_id": _newest_catalogue(session, caller) if "sensitive" in model.model_fields else None,
         "names_recipient": bool(asked and asked.recipient),
-        "based_on": _newest_base(session, address, dataset, spec) if is_release else None,
     }
-    recipient_id = address.recipient.id if address.recipient and is_release else None
+    recipient_id = None
+    if operation.is_for_recipient:
+        release = operation.spec.checked(spec).as_release()
+        columns["based_on"] = _newest_base(session, address, dataset, spec, release)
+        recipient_id = address.recipient.id if address.recipient else None
     return Submission(fields["kind"], dataset.id, spec, recipient_id, columns)
 
 
@@ -108,7 +111,9 @@ def _newest_catalogue(session: Session, caller: Caller) -> str | None:
     return newest.id if newest else None
 
 
-def _newest_base(session: Session, address: Address, dataset: Dataset, spec: Json) -> str | None:
+def _newest_base(
+    session: Session, address: Address, dataset: Dataset, spec: Json, release: SanitizeSpec
+) -> str | None:
     """As far as it is known now. The worker looks again, and at the transactions too."""
     recipient, policy_id = address.recipient, address.policy.id if address.policy else None
     if spec.get("based_on") is not None or recipient is None:
@@ -118,7 +123,7 @@ def _newest_base(session: Session, address: Address, dataset: Dataset, spec: Jso
         for each in releases_to(session, recipient.id)
         if must_build_on(each, recipient, policy_id, dataset)
     ]
-    if not chain or SanitizeSpec.checked(spec).can_build_on_a_release:
+    if not chain or release.can_build_on_a_release:
         return chain[0].id if chain else None
     released = select(Job.spec).join(Release, Release.id == Job.id)
     if (

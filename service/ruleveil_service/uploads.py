@@ -38,6 +38,7 @@ class NewUpload:
     """Of its read job: reading options, or a version's `action`."""
     parent_id: str | None = None
     root_id: str | None = None
+    first_reading_id: str | None = None
     table: type[Dataset | Catalogue] = Dataset
 
 
@@ -130,6 +131,7 @@ def add_upload(session: Session, caller: Caller, bundle: int, file: StoredFile, 
         owner_id=caller.owner_id,
         parent_id=new.parent_id,
         root_id=new.root_id,
+        first_reading_id=new.first_reading_id,
         name=shown_name(new.name) or new.table.__name__.lower(),
         bundle=bundle,
         upload=file.model_dump(),

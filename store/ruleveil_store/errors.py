@@ -1,9 +1,11 @@
 """Failures that only the service has."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from ruleveil.errors import InvalidSpec, RuleveilError
+
+OutdatedBy = Literal["other_edits", "other_release", "withdrawal", "policy"]
 
 
 class SetupError(RuleveilError):
@@ -52,30 +54,39 @@ class BaseDeleted(RuleveilError):
 class ReleaseOutdated(RuleveilError):
     code = "release_outdated"
 
+    def __init__(self, message: str, cause: OutdatedBy, release_id: str | None = None) -> None:
+        super().__init__(message)
+        self.cause, self.release_id = cause, release_id
+
     @classmethod
     def undoes(cls, job_id: str, recipient: str, transactions: int) -> Self:
-        return cls(
+        message = (
             f"this copy would undo {job_id}, which went to the recipient {recipient!r}: the two differ in "
             f"{transactions:,} of the same transactions. {_way_on(job_id)}"
         )
+        return cls(message, "other_edits", job_id)
 
     @classmethod
     def not_checked_with(cls, job_id: str, recipient: str) -> Self:
-        return cls(
+        message = (
             f"this copy does not build on {job_id}, which went to the recipient {recipient!r}, and merged "
             f"they could show a secret. {_way_on(job_id)}"
         )
+        return cls(message, "other_release", job_id)
 
     @classmethod
     def built_on_withdrawn(cls, job_id: str) -> Self:
-        return cls(f"this copy builds on {job_id}, which has been withdrawn. Submit the job again")
+        return cls(
+            f"this copy builds on {job_id}, which has been withdrawn. Submit the job again", "withdrawal"
+        )
 
     @classmethod
     def behind_policy(cls, policy_id: str, version: int, unmet: Sequence[str]) -> Self:
-        return cls(
+        message = (
             f"this copy was not made under version {version} of the policy {policy_id}, which now applies "
             f"and asks for more: {'; '.join(unmet)}. Submit the job again"
         )
+        return cls(message, "policy")
 
 
 def _way_on(job_id: str) -> str:

@@ -5,7 +5,7 @@ import time
 from sqlalchemy import ColumnElement, delete, exists, func, select
 from sqlalchemy.orm import aliased
 
-from ruleveil_store import erasure, events
+from ruleveil_store import erasure, events, readings
 from ruleveil_store.database import now
 from ruleveil_store.folders import idle_seconds
 from ruleveil_store.logs import log
@@ -38,20 +38,34 @@ def run_housekeeping(store: Store) -> None:
 
 def expire(store: Store, seconds: float) -> None:
     """Delete old jobs that have no live link, and then old datasets that have no job left."""
-    other, version = aliased(Job), aliased(Dataset)
+    other = aliased(Job)
     is_linked = exists().where(Link.job_id == Job.id, Link.expires_at > now())
     old_job = (Job.kind != READ) & (Job.finished_at < now() - seconds) & ~is_linked
     built_on = exists().where(other.based_on == Job.id, other.status.in_(ACTIVE))
     jobs = _delete(store, Job, old_job & ~built_on, "job.deleted")
     has_jobs = exists().where(Job.dataset_id == Dataset.id, (Job.kind != READ) | Job.status.in_(ACTIVE))
-    being_read = exists().where(
-        version.parent_id == Dataset.id, Job.dataset_id == version.id, Job.status.in_(ACTIVE)
-    )
     old_dataset = Dataset.created_at < now() - seconds
-    datasets = _delete(store, Dataset, old_dataset & ~has_jobs & ~being_read, "dataset.deleted")
+    datasets = _delete(
+        store, Dataset, old_dataset & ~has_jobs & ~_has_version_being_read(), "dataset.deleted"
+    )
     if jobs or datasets:
         log.info("expired", jobs=jobs, datasets=datasets)
         erasure.complete_deletion(store)
+
+
+def erase_replaced_readings(store: Store) -> None:
+    with store.reading() as session:  # Nearly always there is none, and a write would wait for others.
+        if not session.scalar(select(Dataset.id).where(readings.is_replaced()).limit(1)):
+            return
+    if _delete(store, Dataset, readings.is_replaced() & ~_has_version_being_read(), "dataset.deleted"):
+        erasure.complete_deletion(store)
+
+
+def _has_version_being_read() -> ColumnElement[bool]:
+    version = aliased(Dataset)
+    return exists().where(
+        version.parent_id == Dataset.id, Job.dataset_id == version.id, Job.status.in_(ACTIVE)
+    )
 
 
 def _delete(
@@ -64,6 +78,8 @@ def _delete(
         deleted = session.connection().execute(removal).all()
         for row in deleted:
             events.record(session, row.owner_id, events.RETENTION, action, row.id)
+        if deleted and table is Dataset:
+            readings.delete_drafts_without_a_file(session)
     return len(deleted)
 
 

@@ -70,6 +70,8 @@ class Key(Owned):
     sha256: Mapped[Digest]
     scopes: Mapped[list[Scope]] = mapped_column(JSON)
     revoked_at: Mapped[float | None]
+    from_sign_in: Mapped[bool] = mapped_column(default=False)
+    """Only the browser that followed the link holds such a key."""
 
 
 class SignIn(Owned):
@@ -216,7 +218,7 @@ class Job(Owned):
     policy_version: Mapped[int | None]
     catalogue_id: Mapped[str | None]
     recipient_id: Mapped[str | None]
-    """Of a `sanitize` job."""
+    """Of a `sanitize` job, or of one that foresees it."""
     names_recipient: Mapped[bool] = mapped_column(default=False)
     """False if the request left the recipient to the service."""
     based_on: Mapped[str | None]
@@ -296,6 +298,8 @@ class Upload(Owned):
     parent_id: Mapped[str | None] = mapped_column(ForeignKey("datasets.id", ondelete="SET NULL"), index=True)
     root_id: Mapped[str | None]
     """Of a version: the dataset that it descends from through all its parents, even if that is deleted."""
+    first_reading_id: Mapped[str | None] = mapped_column(index=True)
+    """Of a reading that replaces another: the first of them all, even if that is deleted."""
     name: Mapped[str]
     bundle: Mapped[int] = mapped_column(BigInteger, ForeignKey("bundles.id"), unique=True)
     upload: Mapped[Json]
@@ -313,6 +317,11 @@ class Upload(Owned):
     def lineage(self) -> str:
         """The same for a dataset and all its versions."""
         return self.root_id or self.id
+
+    @property
+    def first_reading(self) -> str:
+        """The same for a dataset and the readings that replace it."""
+        return self.first_reading_id or self.id
 
     @property
     def status(self) -> DatasetStatus:
@@ -336,6 +345,14 @@ class Catalogue(Upload):
     """An upload of products. Jobs use the owner's newest."""
 
     __mapper_args__ = {"polymorphic_identity": "catalogue"}
+
+
+class Draft(Owned):
+    """The choices made so far for a file. Its id is the `first_reading` of the file's datasets."""
+
+    __tablename__ = "drafts"
+
+    content: Mapped[Json]
 
 
 class Folder(Owned):

@@ -85,12 +85,21 @@ def redeem(session: Session, code: str) -> str | None:
     """A new key, unless the code is unknown, used or expired."""
     valid = (SignIn.sha256 == digest(code)) & (SignIn.created_at > now() - SIGN_IN_SECONDS)
     used = session.execute(delete(SignIn).where(valid).returning(SignIn.id, SignIn.owner_id)).first()
-    return _issue(session, used.owner_id, "console", SCOPES, used.id) if used else None
+    return _issue(session, used.owner_id, "console", SCOPES, used.id, from_sign_in=True) if used else None
 
 
-def _issue(session: Session, owner_id: str, name: str, scopes: Sequence[Scope], actor: str) -> str:
+def _issue(
+    session: Session,
+    owner_id: str,
+    name: str,
+    scopes: Sequence[Scope],
+    actor: str,
+    *,
+    from_sign_in: bool = False,
+) -> str:
     secret = new_secret()
     key = new_key(owner_id, secret, name, scopes)
+    key.from_sign_in = from_sign_in
     session.add(key)
     events.record(session, owner_id, actor, "key.created", key.id)
     return KEY_PREFIX + secret

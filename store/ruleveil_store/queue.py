@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, and_, exists, func, select, update
 from sqlalchemy.orm import Session, aliased
 
+from ruleveil.operations.registry import SANITIZE
 from ruleveil_store import events, webhooks
 from ruleveil_store.bundles import open_bundle
 from ruleveil_store.database import now
@@ -22,6 +23,8 @@ _earlier = aliased(Job)
 # Copies of one file for two recipients are made in turn, so that the second can repeat the first's edits.
 _goes_first = (
     (_earlier.dataset_id == Job.dataset_id)
+    & (_earlier.kind == SANITIZE.kind)
+    & (Job.kind == SANITIZE.kind)
     & (_earlier.recipient_id != Job.recipient_id)
     & (_earlier.created_at < Job.created_at)
 )
@@ -191,14 +194,14 @@ def _requeue(session: Session, which: ColumnElement[bool], **values: Any) -> boo
 
 def _end(session: Session, which: ColumnElement[bool], **values: Any) -> bool:
     change = update(Job).where(which).values(finished_at=now(), parts_bundle=None, **values)
-    columns = Job.id, Job.owner_id, Job.dataset_id, Job.kind, Job.status, Job.finished_at, Job.recipient_id
+    columns = Job.id, Job.owner_id, Job.dataset_id, Job.kind, Job.status, Job.finished_at
     ended = session.connection().execute(change.returning(*columns)).all()
     for job in ended:
         if job.kind != READ:
             webhooks.enqueue_job_ended(session, job)
-        if job.recipient_id and job.status == "succeeded":
+        if job.kind == SANITIZE.kind and job.status == "succeeded":
             events.record(session, job.owner_id, events.WORKER, "job.verified", job.id)
-        elif job.recipient_id and job.status == "failed":
+        elif job.kind == SANITIZE.kind and job.status == "failed":
             events.record(session, job.owner_id, events.WORKER, "job.failed", job.id, values["error"]["code"])
     return bool(ended)
 

@@ -81,8 +81,11 @@ def save_items(store: Store, bundle: int, counts: Iterable[tuple[str, int]]) -> 
     return save(store, ItemRow, bundle, ((item, item.casefold(), count) for item, count in commonest_first))
 
 
-def list_items(bundle: int | None, containing: str) -> Listing:
-    return Listing(ItemRow, bundle, [find_text(ItemRow.folded, containing.casefold()) > 0])
+def list_items(bundle: int | None, text: str, *, exact: bool = False) -> Listing:
+    wanted = text.casefold()
+    return Listing(
+        ItemRow, bundle, [ItemRow.folded == wanted if exact else find_text(ItemRow.folded, wanted) > 0]
+    )
 
 
 def as_item(row: Row[Any]) -> ItemCount:

@@ -1,10 +1,11 @@
-"""Gathers what a `sanitize` job must know: what its recipient holds, and what the others do."""
+"""Gathers what a release, or its forecast, must know: what its recipient holds, and what the others do."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 from sqlalchemy import select
 
+from ruleveil.operations.registry import SANITIZE
 from ruleveil.preparation.job import why_not_build_on
 from ruleveil.preparation.selection import veiled_mark
 from ruleveil.releases import Background, Ledger
@@ -31,7 +32,10 @@ class BackgroundReader:
         self._context, self._store, self._job, self._spec = context, context.store, context.job, spec
         job = context.job
         with self._store.reading() as session:
-            recipient = session.get_one(Recipient, job.recipient_id)
+            # A forecast does not make the default recipient, so there may be none yet.
+            recipient = session.get(Recipient, job.recipient_id or "") or Recipient(
+                id="", name=DEFAULT_RECIPIENT
+            )
             self._releases = releases_to(session, recipient.id)
             versions = select(PolicyVersion).where(PolicyVersion.policy_id == job.policy_id)
             self._policies = {
@@ -111,7 +115,7 @@ class BackgroundReader:
                 Recipient.owner_id == job.owner_id, Recipient.id != job.recipient_id
             )
             made = select(Job.recipient_id, Job.id).where(
-                Job.dataset_id == job.dataset_id, Job.status == "succeeded"
+                Job.dataset_id == job.dataset_id, Job.kind == SANITIZE.kind, Job.status == "succeeded"
             )
             latest = {row.recipient_id: row.id for row in session.execute(made.order_by(Job.created_at))}
             copies = {

@@ -41,10 +41,12 @@ def _run(operation: Operation[Any, Any], context: JobContext) -> Any:
     else:
         data = context.scan_with_catalogue()
         runner = context.runner_for(data.part_count)
-    known = {"background": Background(under_policy=bool(context.job.policy_id))}
-    result = operation.call(
-        data, spec, output, context.progress, runner, **known if isinstance(spec, HidingSpec) else {}
-    )
+    known: dict[str, object] = {}
+    if operation.is_for_recipient:
+        known["background"] = BackgroundReader(context, spec.as_release()).gather
+    elif isinstance(spec, HidingSpec):
+        known["background"] = Background(under_policy=bool(context.job.policy_id))
+    result = operation.call(data, spec, output, context.progress, runner, **known)
     if "output" in operation.products:
         context.save_output(output, MEDIA_TYPE, EXTENSION, result.output_sha256)
     return result

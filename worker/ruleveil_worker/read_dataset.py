@@ -6,7 +6,7 @@ from pathlib import Path
 from ruleveil import formats, mining
 from ruleveil.errors import InvalidSpec, RuleveilError, UnreadableFile
 from ruleveil.formats.containers.source import open_source
-from ruleveil.formats.first_rows import first_rows, quick_first_rows
+from ruleveil.formats.first_rows import Glimpse, glimpse, glimpse_if_read_whole, quick_glimpse
 from ruleveil.operations.describe import describe
 from ruleveil.schemas.product_catalogue import CatalogueOptions
 from ruleveil.schemas.read_options import ReadOptions
@@ -22,7 +22,9 @@ def read_dataset(context: JobContext) -> Json:
     if isinstance(context.dataset, Catalogue):
         return _read_catalogue(context)
     scan, matrix = _read_version(context) if "action" in context.spec else (_scan_upload(context), None)
-    context.report = {"first_rows": _first_rows(scan.paths[0], scan.head.summary.reading)}
+    context.report = (
+        glimpse_if_read_whole(scan) or _glimpse(scan.paths[0], scan.head.summary.reading)
+    )._asdict()
     summary, data = describe(scan, context.runner_for(scan.part_count))
     context.progress("saving", 0)
     if scan.part_count == 1:
@@ -46,19 +48,19 @@ def _scan_upload(context: JobContext) -> formats.Scan:
     try:
         return BoundedScan(files, options, context.store.settings)
     except RuleveilError:
-        context.report = {"first_rows": _first_rows(next(iter(files.values())), options, failed=True)}
+        context.report = _glimpse(next(iter(files.values())), options, failed=True)._asdict()
         raise
 
 
-def _first_rows(path: Path, options: ReadOptions, *, failed: bool = False) -> list[list[str]] | None:
-    """They are worth reading a file again only if it failed. A small archive may unpack to any size."""
+def _glimpse(path: Path, options: ReadOptions, *, failed: bool = False) -> Glimpse:
+    """It is worth reading a file again only if it failed. A small archive may unpack to any size."""
     with suppress(RuleveilError):
         size = open_source(path).unpacked_size
         if size <= _QUICK_TO_READ and failed:
-            return first_rows(path, options)
+            return glimpse(path, options)
         if size <= _QUICK_TO_READ or size == path.stat().st_size:
-            return quick_first_rows(path, options)
-    return None
+            return quick_glimpse(path, options)
+    return Glimpse()
 
 
 def _check_size(change: Path, reading: ReadOptions) -> None:

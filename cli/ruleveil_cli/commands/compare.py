@@ -52,7 +52,7 @@ def _for_comparing(fields: Fields) -> Fields:
     """Without what only a spec for `sanitize` holds. There, `options` are those of one hider."""
     options = fields.get("options")
     of_one = isinstance(options, dict) and not all(isinstance(value, dict) for value in options.values())
-    dropped = {"hider", "based_on", *(["options"] if of_one else [])}
+    dropped = {"hider", *(["options"] if of_one else [])}
     return {name: value for name, value in fields.items() if name not in dropped}
 
 

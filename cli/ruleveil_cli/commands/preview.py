@@ -51,6 +51,9 @@ def preview(
     describe_file(data.summary)
     if found.grid:
         _describe_grid(found, spec)
+    if found.sent_before:
+        sent, repeated = plural(found.sent_before, "transaction"), plural(found.repeated_edits, "edit")
+        say(f"An earlier release holds {sent} of these, so {repeated} will be repeated.")
     if found.products:
         _describe_products(found)
     if found.selected or (spec.sensitive and not found.products):

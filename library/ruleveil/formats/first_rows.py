@@ -1,34 +1,63 @@
 """A file's first rows, from which its owner can see what reading options it needs."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from ruleveil.errors import RuleveilError
 from ruleveil.formats.containers import open_container
+from ruleveil.formats.containers.base import Container
+from ruleveil.formats.cutting.scanning import Scan
+from ruleveil.formats.layouts.base import GridDataset
 from ruleveil.schemas.read_options import ReadOptions
 
-_ROWS, _CELLS, _CHARACTERS = 12, 60, 200
+_CELLS, _CHARACTERS, _ALL_CHARACTERS = 1 << 14, 200, 1 << 20
 _SMALL_FILE = 2**21
 _START = 2**18
 
 
-def first_rows(path: Path, options: ReadOptions) -> list[list[str]] | None:
+class Glimpse(NamedTuple):
+    first_rows: list[list[str]] | None = None
     """With any title and header. None if the file cannot be split into cells."""
+    sheets: Sequence[str] = ()
+
+
+def glimpse(path: Path, options: ReadOptions) -> Glimpse:
+    """Reads the whole file."""
     # A question about the columns must not hide the rows that answer it.
     options = options.model_copy(update={"recognise": False, "as_shown": options.as_shown is not False})
     try:
-        grid = open_container(path, options).read().without_blank_rows()
+        container = open_container(path, options)
     except RuleveilError:
-        return None
-    return [[cell[:_CHARACTERS] for cell in row[:_CELLS]] for row in grid.part(0, _ROWS).values()]
+        return Glimpse()
+    with suppress(RuleveilError):  # A question about the worksheet still leaves their names.
+        container.note_start(container.read().without_blank_rows())
+    return _glimpse_of(container)
 
 
-def quick_first_rows(path: Path, options: ReadOptions) -> list[list[str]] | None:
-    """Parses only the start of a large file, which gives None unless it is plain text."""
+def quick_glimpse(path: Path, options: ReadOptions) -> Glimpse:
+    """Parses only the start of a large file, which shows nothing unless it is plain text."""
     if path.stat().st_size <= _SMALL_FILE:
-        return first_rows(path, options)
+        return glimpse(path, options)
     if options.container in ("xlsx", "parquet", "json"):
-        return None
+        return Glimpse()
     start = path.with_name("start")
     with path.open("rb") as file:
         start.write_bytes(b"".join(file.readlines(_START)))
-    return first_rows(start, options)
+    return glimpse(start, options)
+
+
+def glimpse_if_read_whole(scan: Scan) -> Glimpse | None:
+    if scan.part_count > 1 or scan.is_several or not isinstance(scan.head, GridDataset):
+        return None
+    return _glimpse_of(scan.head.container)
+
+
+def _glimpse_of(container: Container) -> Glimpse:
+    rows, size = [], 0
+    for row in container.start.values() if container.start else ():
+        rows.append([cell[:_CHARACTERS] for cell in row[:_CELLS]])
+        if (size := size + sum(map(len, rows[-1]))) > _ALL_CHARACTERS:
+            break
+    return Glimpse(rows or None, container.sheets)

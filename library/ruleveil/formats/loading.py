@@ -22,6 +22,7 @@ def dataset_of(container: Container, grid: Grid, *, find_margins: bool = False) 
     grid = grid.without_blank_rows()
     if not len(grid):
         raise UnreadableFile("the file is empty: all its rows are blank")
+    container.note_start(grid)
     options = container.options
     if find_margins and not container.named:
         margins = {"skip_rows": None, "skip_footer": None, "skip_totals": options.skip_totals is not False}

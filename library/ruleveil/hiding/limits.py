@@ -42,6 +42,9 @@ class EditState:
 class EditLimit(ABC):
     feature: ClassVar[Feature]
     """The field of the spec that asks for it."""
+    blame: ClassVar[str]
+    """A clause that tells the owner how it stood in the way."""
+    names_items: ClassVar[bool] = False
 
     @classmethod
     @abstractmethod
@@ -59,9 +62,8 @@ class EditLimit(ABC):
     def blocks(self, rows: Ints, items: Ints) -> Bools:
         """Which of these (row, item) cells it keeps from being removed."""
 
-    @abstractmethod
     def explain(self, blocked_items: Sequence[str]) -> str:
-        """A clause that tells the owner how this limit stood in the way."""
+        return f"{self.blame} {_some(blocked_items)}" if self.names_items else self.blame
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,17 +122,16 @@ class Budget(EditLimit):
 
 class ReleasedRows(RowLock):
     feature = "based_on"
+    blame = "rows of the earlier release show it"
 
     @classmethod
     def remaining(cls, spec: HidingSpec, state: EditState) -> Self | None:
         return None if state.released_rows is None else cls(state.released_rows)
 
-    def explain(self, blocked_items: Sequence[str]) -> str:
-        return "rows of the earlier release show it"
-
 
 class ProtectedItems(ItemLock):
     feature = "protect"
+    blame, names_items = "`protect` keeps", True
 
     @classmethod
     def remaining(cls, spec: HidingSpec, state: EditState) -> Self | None:
@@ -140,14 +141,12 @@ class ProtectedItems(ItemLock):
             else None
         )
 
-    def explain(self, blocked_items: Sequence[str]) -> str:
-        return f"`protect` keeps {_some(blocked_items)}"
-
 
 class MaxItemLoss(Budget):
     """Each item has an account of its own, for removals."""
 
     feature = "max_item_loss"
+    blame, names_items = "`max_item_loss` allows no further loss of", True
 
     @classmethod
     def remaining(cls, spec: HidingSpec, state: EditState) -> Self | None:
@@ -164,14 +163,12 @@ class MaxItemLoss(Budget):
         """A line that only moves is not lost."""
         return super()._left(edits) + np.bincount(edits.added[:, 1], minlength=len(self.allowance))
 
-    def explain(self, blocked_items: Sequence[str]) -> str:
-        return f"`max_item_loss` allows no further loss of {_some(blocked_items)}"
-
 
 class MaxEdits(Budget):
     """All edits draw on one account."""
 
     feature = "max_edits"
+    blame = "`max_edits` allows too few edits"
 
     @classmethod
     def remaining(cls, spec: HidingSpec, state: EditState) -> Self | None:
@@ -190,9 +187,6 @@ class MaxEdits(Budget):
         """Even with edits to spare, as a hider makes none that cannot finish hiding a rule."""
         return np.ones(len(items), np.bool_)
 
-    def explain(self, blocked_items: Sequence[str]) -> str:
-        return "`max_edits` allows too few edits"
-
 
 # From the most specific obstacle to the most general, which is the order in which a failure names them.
 _KINDS: tuple[type[EditLimit], ...] = (ReleasedRows, ProtectedItems, MaxItemLoss, MaxEdits)
@@ -200,6 +194,11 @@ _KINDS: tuple[type[EditLimit], ...] = (ReleasedRows, ProtectedItems, MaxItemLoss
 
 def remaining_limits(spec: HidingSpec, state: EditState) -> tuple[EditLimit, ...]:
     return tuple(limit for kind in _KINDS if (limit := kind.remaining(spec, state)))
+
+
+def blamed_limits(notes: Sequence[str]) -> list[Feature]:
+    """Those that a hider's notes give as the cause of a failure."""
+    return [kind.feature for kind in _KINDS if any(kind.blame in note for note in notes)]
 
 
 def _some(names: Sequence[str]) -> str:

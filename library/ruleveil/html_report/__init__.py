@@ -6,9 +6,11 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ruleveil.html_report import figures, links, sales, wording
+from ruleveil.html_report import figures, links, wording
+from ruleveil.html_report.plain_words import in_words
 from ruleveil.html_report.verdict import verdict
 from ruleveil.schemas.report import Report
+from ruleveil.schemas.reservations import largest_loss, totals_are_exact
 
 STYLESHEET = "".join((files(__name__) / name).read_text("utf-8") for name in ("theme.css", "report.css"))
 STYLE_SOURCE = f"'sha256-{b64encode(sha256(STYLESHEET.encode()).digest()).decode()}'"
@@ -27,8 +29,9 @@ _templates.filters.update(
     amount=wording.amount,
     chosen_rows=wording.chosen_rows,
     group=wording.group,
-    in_words=wording.in_words,
+    in_words=in_words,
     listed=wording.listed,
+    moment=wording.moment,
     ordinal=wording.ordinal,
     percent=wording.percent,
     plural=wording.plural,
@@ -36,7 +39,6 @@ _templates.filters.update(
     score=wording.score,
     selector=wording.selector,
     partners=links.partners,
-    standing=links.standing,
 )
 
 
@@ -51,8 +53,8 @@ def render(report: Report) -> str:
         chance=links.CHANCE,
         too_rare=links.forced_below_chance(report),
         hints=links.hints(report),
-        largest_loss=sales.largest_loss(report),
-        totals_are_exact=sales.totals_are_exact(report),
+        largest_loss=largest_loss(report),
+        totals_are_exact=totals_are_exact(report),
         has_thresholds=figures.has_thresholds(report),
         rules=figures.rule_rows(report),
         hidden_everywhere=figures.hidden_everywhere(report),

@@ -2,18 +2,18 @@
 
 from itertools import starmap
 from math import asinh
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from ruleveil.schemas.links import LinkResult, PartnerRank, StandIn
+from ruleveil.core.conditions import LINK_BOUND
+from ruleveil.schemas.links import LinkResult, PartnerRank, StandIn, Standing
 from ruleveil.schemas.report import Report, Sides
 
-CHANCE = 3
+CHANCE = LINK_BOUND
 LISTED_SECRETS = 200
 _PARTNERS_OF_A_RULE = 5
 _TICKS = (-100, -10, 0, 10, 30, 100, 1000)
 _TICK_GAP = 12
 
-Standing = Literal["linked", "below_chance", "shown_before", "rare_before", "too_few", "chance"]
 _WORST_FIRST: list[Standing] = ["linked", "below_chance", "shown_before"]
 
 
@@ -47,28 +47,16 @@ class LinkScale(NamedTuple):
         return ticks
 
 
-def standing(link: LinkResult) -> Standing:
-    if link.linked:
-        return "linked"
-    if link.below_chance and (link.link_before or 0) >= -CHANCE:
-        return "below_chance"
-    if link.linked_in:
-        return "shown_before"
-    if link.below_chance:
-        return "rare_before"
-    return "too_few" if abs(link.link_after) > CHANCE else "chance"
-
-
 def forced_below_chance(report: Report) -> list[LinkResult]:
     """Items that avoided each other in the original too give nothing away."""
-    return [link for link in report.audit.links if standing(link) == "below_chance"]
+    return [link for link in report.audit.links if link.standing == "below_chance"]
 
 
 def worst_first(report: Report) -> list[LinkResult]:
     """Those that stand out, so that none is lost past the last one listed, and then the strongest."""
 
     def order(link: LinkResult) -> tuple[list[bool], bool, float]:
-        return [standing(link) != bad for bad in _WORST_FIRST], not link.ranked, -(link.link_before or 0)
+        return [link.standing != bad for bad in _WORST_FIRST], not link.ranked, -(link.link_before or 0)
 
     return sorted(report.audit.links, key=order)[:LISTED_SECRETS]
 

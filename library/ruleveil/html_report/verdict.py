@@ -1,16 +1,20 @@
 """The page's headline: whether the file may be sent, what an analyst still finds, and what was lost."""
 
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ruleveil.html_report.figures import has_thresholds
 from ruleveil.html_report.links import forced_below_chance
-from ruleveil.html_report.sales import largest_loss, totals_are_exact
 from ruleveil.html_report.wording import listed, percent, plural
 from ruleveil.schemas.links import LinkResult
 from ruleveil.schemas.report import Report, Sides
+from ruleveil.schemas.reservations import (
+    largest_loss,
+    reservations,
+    share_of_transactions_lost,
+    totals_are_exact,
+)
 
-NOTABLE_LOSS = 0.05
-"""A product that loses this share of its sales turns a green verdict amber."""
 _PLAIN_VIEW = "as mined"
 
 
@@ -45,21 +49,24 @@ def verdict(report: Report) -> Headline:
     secrets = _count(report, list(report.sensitive), report.audit.links)
     if not report.verified:
         return _refusal(report, secrets)
-    if not any(secrets):
+    found = reservations(report)
+    if "nothing_hidden" in found:
         where = " at these thresholds" if has_thresholds(report) else ""
         return Headline("warn", "Nothing was hidden", f"Nothing matches what was marked{where}.")
     unlinks = report.secrecy == "unlinked"
-    hidden = secrets.are("hidden from an analyst" if unlinks else "hidden from your thresholds")
+    title = secrets.are("hidden from an analyst" if unlinks else "hidden from your thresholds")
     if exposing := report.audit.exposing_columns:
-        hidden += f", except through {_columns(exposing)}"
-    tone, title, detail = _unlinked(report, hidden) if unlinks else _under_thresholds(report, hidden)
+        title += f", except through {_columns(exposing)}"
+    title, detail = _unlinked(report, title) if unlinks else _under_thresholds(report, title)
     if exposing:
-        tone = "warn"
         detail = f"As you accepted, a recipient who regroups or filters the rows can still find one. {detail}"
-    loss = largest_loss(report)
-    if tone == "good" and loss and loss.share >= NOTABLE_LOSS:
-        tone, title = "warn", f"{title}, at a cost in sales"
-    return Headline(tone, title, f"{detail} {_cost(report)}".strip())
+    if "transactions_lost" in found:
+        title += f", and {percent(share_of_transactions_lost(report))} of the transactions are gone"
+    elif found[:1] == ["sales_lost"]:
+        title += ", at a cost in sales"
+    elif found == ["data_invented"]:
+        title += ", by inventing sales"
+    return Headline("warn" if found else "good", title, " ".join([detail, *_costs(report)]))
 
 
 def _count(report: Report, rules: list[Sides], links: list[LinkResult]) -> Secrets:
@@ -111,7 +118,7 @@ def _refusal(report: Report, secrets: Secrets) -> Headline:
     )
 
 
-def _unlinked(report: Report, title: str) -> Headline:
+def _unlinked(report: Report, title: str) -> tuple[str, str]:
     links, detail = report.audit.links, "The finished file was read back and counted again."
     if not report.audit.exposing_columns:
         detail = "Asked what goes with what, the copy ties no secret together more than chance would."
@@ -119,33 +126,34 @@ def _unlinked(report: Report, title: str) -> Headline:
         detail += " Related products still give hints: see the stand-ins below."
     if low := len(forced_below_chance(report)):
         detail += " Items that almost never meet can draw attention too."
-        return Headline("warn", f"{title}, but {low:,} now stand{'s' * (low == 1)} out as too rare", detail)
+        return (f"{title}, but {low:,} now stand{'s' * (low == 1)} out as too rare", detail)
     if any(link.linked_in and not link.linked for link in links):
-        return Headline("warn", f"{title}, but only in the new rows", f"{detail} What was sent stays shown.")
-    return Headline("good", title, detail)
+        return (f"{title}, but only in the new rows", f"{detail} What was sent stays shown.")
+    return (title, detail)
 
 
-def _under_thresholds(report: Report, title: str) -> Headline:
+def _under_thresholds(report: Report, title: str) -> tuple[str, str]:
     mined = "As you mined it, the copy shows no secret rule at your thresholds."
     advice = "To hide from an analyst, choose the secrecy “unlinked”."
     if not report.headline:
         unmeasured = "This report does not measure what an analyst finds who asks what goes with a product."
-        return Headline("warn", f"{title}, but an analyst may find more", f"{mined} {unmeasured} {advice}")
+        return (f"{title}, but an analyst may find more", f"{mined} {unmeasured} {advice}")
     if found := _still_found(report):
         sorting = "But whoever asks what goes with a product, and sorts the answer, needs no thresholds."
-        return Headline(
-            "warn", f"{title}, but an analyst can still find {found}", f"{mined} {sorting} {advice}"
-        )
+        return (f"{title}, but an analyst can still find {found}", f"{mined} {sorting} {advice}")
     if forced_below_chance(report):
-        return Headline("warn", f"{title}, but an analyst can see that some items meet too seldom", mined)
-    return Headline("good", title, f"{mined} An analyst cannot tell any from chance there either.")
+        return (f"{title}, but an analyst can see that some items meet too seldom", mined)
+    return (title, f"{mined} An analyst cannot tell any from chance there either.")
 
 
-def _cost(report: Report) -> str:
+def _costs(report: Report) -> Iterator[str]:
     if loss := largest_loss(report):
         name = report.descriptions.get(loss.item, loss.item)
-        return f"The copy understates sales: {name} loses {percent(loss.share)} of its {loss.measure}."
-    return "Every product's total sales are exact." if totals_are_exact(report) else ""
+        yield f"The copy understates sales: {name} loses {percent(loss.share)} of its {loss.measure}."
+    if report.counts.added:
+        yield f"It holds {plural(report.counts.added, 'item')} that nobody bought."
+    if totals_are_exact(report):
+        yield "Every product's total sales are exact."
 
 
 def _columns(names: list[str]) -> str:

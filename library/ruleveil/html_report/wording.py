@@ -2,21 +2,12 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
 from decimal import ROUND_HALF_UP, Context
 
 from pydantic import TypeAdapter
 
 from ruleveil.schemas.views import Conditions, as_tests
-
-_FIELDS_IN_WORDS = {
-    "`max_edits`": "the limit on edits",
-    "`protect`": "the list of items never to edit",
-    "`max_item_loss`": "the limit on each item's loss",
-    "`min_transactions`": "minimum size",
-    "Under secrecy `thresholds`": "When hiding from the thresholds only,",
-    "Mark with both_ways": "Mark the reverse (both_ways)",
-    "`": "",
-}
 
 
 def percent(share: float) -> str:
@@ -53,11 +44,9 @@ def listed(names: Iterable[str]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
-def in_words(note: str) -> str:
-    """Notes name the spec's fields, which this reader may never have seen."""
-    for field, words in _FIELDS_IN_WORDS.items():
-        note = note.replace(field, words)
-    return note
+def moment(when: datetime) -> str:
+    when = when.astimezone(UTC)
+    return f"{when.day} {when:%b %Y, %H:%M} UTC"
 
 
 def group(column: str) -> str:

@@ -1,5 +1,6 @@
 """Try several hiders on one problem, and rank them."""
 
+from dataclasses import replace
 from functools import partial
 from math import inf
 from pathlib import Path
@@ -7,18 +8,25 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ruleveil.core.progress import Progress, Stopwatch, silent
-from ruleveil.errors import NotHidden, NothingToHide, RuleveilError
+from ruleveil.errors import InvalidSpec, NotHidden, NothingToHide, RuleveilError
 from ruleveil.formats import Dataset
+from ruleveil.operations.preparing import as_gatherer, background_of, load_background
 from ruleveil.operations.sanitize import make_release
 from ruleveil.preparation.job import SmallJob, prepare
 from ruleveil.preparation.job_input import Catalogue, job_input
 from ruleveil.releases import Background
+from ruleveil.releases.background import Gatherer
 from ruleveil.reporting.links import partners_found
 from ruleveil.schemas.compare import CompareSpec, Comparison, Trial
 from ruleveil.schemas.links import SalesChange
 from ruleveil.schemas.merge import merge_specs
-from ruleveil.schemas.spec import HidingSpec, SanitizeSpec
+from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil.tables import Source
+
+
+class _CannotBuild(InvalidSpec):
+    def __init__(self) -> None:
+        super().__init__("this hider cannot build on the earlier release, so its copy could not be sent")
 
 
 def compare(
@@ -29,7 +37,7 @@ def compare(
     *,
     scratch: Path | None = None,
     catalogue: Catalogue = None,
-    background: Background | None = None,
+    background: Background | Gatherer | None = None,
     **keywords: Any,
 ) -> Comparison:
     """Mine once, and run each hider as `sanitize` would. The keywords are those of `CompareSpec`.
@@ -39,39 +47,60 @@ def compare(
     spec = CompareSpec.checked(merge_specs(spec, keywords))
     dataset, chosen = job_input(data, catalogue, spec.rows), spec.chosen
     progress("selecting", 0)
-    job = prepare(dataset, spec, background)
-    jobs = {spec.unlinks: job}
-    trials = []
+    known = load_background(background_of(dataset, as_gatherer(background, spec.based_on)))
+    job = prepare(dataset, spec, known)
+    jobs, trials = _Jobs(job), list[Trial]()
     for place, hider in enumerate(chosen):
         # The stages of one trial would only flicker past, so they all count as one step of the comparison.
         step = partial(_report_step, progress, place / len(chosen))
         with TemporaryDirectory(dir=scratch, prefix=".ruleveil-") as folder:
-            trials.append(_trial(jobs, spec, hider, Path(folder) / "output", step))
-    as_run = spec.model_dump(mode="json", exclude_none=True) | {"seed": job.seed, "hiders": chosen}
+            trials += filter(None, [_trial(jobs, spec, hider, Path(folder) / "output", step)])
+    as_run = spec.model_dump(mode="json", exclude_none=True) | {
+        "seed": job.seed,
+        "hiders": [trial.hider for trial in trials],
+    }
+    if known.based_on:
+        as_run["based_on"] = known.based_on
     return Comparison(input_sha256=dataset.sha256, spec=as_run, ranking=sorted(trials, key=_standing))
+
+
+class _Jobs:
+    """Hiders share a prepared job, unless they differ in secrecy or in building on a release."""
+
+    def __init__(self, first: SmallJob) -> None:
+        self._first = first
+        self._jobs = {(first.spec.unlinks, bool(first.release)): first}
+
+    def of(self, spec: SanitizeSpec) -> SmallJob:
+        first, background = self._first, self._first.background
+        if background.earlier and not spec.can_build_on_a_release:
+            if first.overlap.sent_before or not background.is_assumed:
+                raise _CannotBuild
+            background = replace(background, earlier=None, based_on=None)
+        key = spec.unlinks, background.earlier is not None
+        if key not in self._jobs:
+            self._jobs[key] = prepare(first.dataset, spec, background, first.mined)
+        return self._jobs[key]
 
 
 def _report_step(progress: Progress, done: float, _stage: str, _stage_done: float) -> None:
     progress("comparing", done)
 
 
-def _trial(
-    jobs: dict[bool, SmallJob], compared: CompareSpec, hider: str, output: Path, progress: Progress
-) -> Trial:
-    """`jobs` has one for each secrecy so far. Unless the spec names it, that depends on the hider."""
+def _trial(jobs: _Jobs, compared: CompareSpec, hider: str, output: Path, progress: Progress) -> Trial | None:
+    """None for a hider that was not asked for by name, and that an earlier release rules out."""
     code = message = None
-    job = jobs[compared.unlinks]
     try:
-        shared = compared.model_dump(include=set(HidingSpec.model_fields), exclude_unset=True)
-        spec = SanitizeSpec.checked(shared | {"hider": hider, "options": compared.options.get(hider, {})})
-        if spec.unlinks not in jobs:
-            jobs[spec.unlinks] = prepare(job.dataset, spec, job.background, job.mined)
-        report = make_release(jobs[spec.unlinks], spec, output, Stopwatch(progress)).report
+        spec = compared.for_hider(hider, compared.options.get(hider, {}))
+        job = jobs.of(spec)
+        report = make_release(job, spec, output, Stopwatch(progress)).report
     except NotHidden as error:
         report, code, message = error.report, error.code, str(error)
     except NothingToHide:
         raise
     except RuleveilError as error:
+        if isinstance(error, _CannotBuild) and not compared.names_hiders:
+            return None
         return Trial(hider=hider, verified=False, code=error.code, message=str(error))
     except Exception as error:  # a fault in one hider, perhaps another package's, must not cost the others
         return Trial(hider=hider, verified=False, code="hider_crashed", message=repr(error))

@@ -49,6 +49,21 @@ def as_gatherer(background: Background | Gatherer | None, based_on: object = Non
     return lambda *_: stored
 
 
+def background_of(dataset: Dataset, gather: Gatherer) -> StoredBackground:
+    keys = cache(partial(key_hashes, dataset))
+
+    def holds_some_of(ledger: Ledger) -> bool:
+        return bool(History(ledger, dataset.transactions, keys()).frozen.any())
+
+    return gather(dataset.summary.reading, holds_some_of)
+
+
+def load_background(stored: StoredBackground) -> Background:
+    if stored.size > _MOST_HISTORY:
+        raise LimitExceeded("the earlier releases are too large to hold in memory beside this file")
+    return stored.loaded()
+
+
 def as_input(data: Input) -> Dataset | Scan:
     """A path or a table is read with no option."""
     return data if isinstance(data, Dataset | Scan) else scan(data)
@@ -87,7 +102,7 @@ class Preparer:
 
     def _small(self, data: Dataset | Scan) -> SmallJob | LargeJob:
         dataset, several = self._in_memory(data)
-        stored = self._background_of(dataset)
+        stored = background_of(dataset, self.gather)
         if stored.size > _HISTORY_PARTS * BYTES_A_CELL * limits.part_cells() and not self._obstacle:
             again = data if isinstance(data, Scan) else scan(data.path, data.summary.reading)
             if again.can_be_cut:
@@ -103,14 +118,12 @@ class Preparer:
     def _whole(self, data: Scan, obstacle: str) -> SmallJob:
         try:
             dataset, several = self._in_memory(data)
-            return self._in_one_part(dataset, several, self._background_of(dataset))
+            return self._in_one_part(dataset, several, background_of(dataset, self.gather))
         except LimitExceeded as error:
             raise LimitExceeded(f"{obstacle}; and {error}") from None
 
     def _in_one_part(self, dataset: Dataset, several: Several | None, stored: StoredBackground) -> SmallJob:
-        if stored.size > _MOST_HISTORY:
-            raise LimitExceeded("the earlier releases are too large to hold in memory beside this file")
-        return replace(prepare(dataset, self.spec, stored.loaded()), several=several)
+        return replace(prepare(dataset, self.spec, load_background(stored)), several=several)
 
     def _in_memory(self, data: Dataset | Scan) -> tuple[Dataset, Several | None]:
         several = None
@@ -119,14 +132,6 @@ class Preparer:
             several = Several(data, self.steps().files) if data.is_several and self.edits else None
             data = several.dataset if several else whole
         return job_input(data, self.catalogue, self.spec.rows), several
-
-    def _background_of(self, dataset: Dataset) -> StoredBackground:
-        keys = cache(partial(key_hashes, dataset))
-
-        def holds_some_of(ledger: Ledger) -> bool:
-            return bool(History(ledger, dataset.transactions, keys()).frozen.any())
-
-        return self.gather(dataset.summary.reading, holds_some_of)
 
     @property
     def _obstacle(self) -> str | None:

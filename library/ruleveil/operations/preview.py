@@ -1,23 +1,29 @@
 """What a spec would select and must cost, told before anything is hidden."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from ruleveil.core.conditions import BelowThresholds
+from ruleveil.core.conditions import LINK_BOUND, BelowThresholds
 from ruleveil.core.progress import Progress, silent
 from ruleveil.core.sensitive_rule import SensitiveRule
+from ruleveil.core.transactions import Transactions
+from ruleveil.edits import Edits
 from ruleveil.formats import Dataset
 from ruleveil.mining import MinedData
+from ruleveil.operations.preparing import as_gatherer, background_of, load_background
 from ruleveil.operations.rule_grid import rule_grid
-from ruleveil.preparation.job import PreparedJob, prepare
+from ruleveil.preparation.analyst import Analyst, Frame, survey_classes
+from ruleveil.preparation.job import SmallJob, prepare
 from ruleveil.preparation.job_input import Catalogue, job_input
 from ruleveil.releases import Background
+from ruleveil.releases.background import Gatherer
 from ruleveil.schemas.merge import merge_specs
-from ruleveil.schemas.preview import Preview, Selected
+from ruleveil.schemas.preview import BestPartners, Partner, Preview, Selected
 from ruleveil.schemas.report import Measures, Sides
 from ruleveil.schemas.spec import PreviewSpec
 from ruleveil.tables import Source
 
-_LISTED = 100
+_LISTED, _RANKED = 100, 50
 
 
 def preview(
@@ -27,7 +33,7 @@ def preview(
     *,
     progress: Progress = silent,
     catalogue: Catalogue = None,
-    background: Background | None = None,
+    background: Background | Gatherer | None = None,
     **keywords: Any,
 ) -> Preview:
     """The keywords are fields of `PreviewSpec`, and are merged into `spec`."""
@@ -39,35 +45,73 @@ def preview(
     if not (spec.has_thresholds or spec.sensitive):
         return Preview(grid=grid)
     progress("selecting", 0)
-    job = prepare(dataset, spec, background, mined)
-    selected = [_selected(job, rule) for rule in job.rules]
+    known = None
+    if spec.sensitive:
+        known = load_background(background_of(dataset, as_gatherer(background, spec.based_on)))
+    job = prepare(dataset, spec, known, mined)
+    repeated = job.part.replay.edits if job.part.replay else Edits()
+    held = _held_by_recipient(job, repeated) if spec.has_thresholds else []
+    selected = [_selected(job, rule, held) for rule in job.rules]
     visible = mined.visible if spec.has_thresholds else None
     unavoidable = (
         visible.rules.take(visible.classify([*job.rules, *job.unlinked_itemsets()])[1]) if visible else None
     )
     examples = () if unavoidable is None else unavoidable.take(slice(_LISTED))
     products = list(job.secrets.products) if spec.unlinks else []
-    named = [*products, *(item for rule in job.rules for item in rule.items)]
+    in_rules = [item for rule in job.rules for item in rule.items]
+    partners = _best_partners(job, products, in_rules)
+    named = [*products, *in_rules, *(partner.item for best in partners for partner in best.partners)]
     return Preview(
         grid=grid,
         rules=len(visible.rules) if visible else None,
         selected=selected,
         products=products,
+        partners=partners,
+        unmatched=list(job.unconfirmed),
         descriptions=job.selection.descriptions(dataset, named),
-        least_edits=_least_edits(selected),
+        sent_before=job.overlap.sent_before,
+        repeated_edits=len(repeated.removed),
+        least_edits=len(repeated.removed) + _least_edits(selected),
         unavoidable=None if unavoidable is None else len(unavoidable),
         unavoidable_rules=[Sides.of(rule.antecedent, rule.consequent) for rule in examples],
     )
 
 
-def _selected(job: PreparedJob, rule: SensitiveRule) -> Selected:
+def _held_by_recipient(job: SmallJob, repeated: Edits) -> list[Transactions]:
+    """If no new edit were made: the file alone, and merged with the earlier releases."""
+    part = job.part
+    if not part.replay:
+        return [part.data]
+    rows = part.rows.edited(repeated.apply(part.data), repeated.moves)
+    return [rows.transactions, *([rows.followed_by(part.earlier).transactions] if part.earlier else [])]
+
+
+def _best_partners(job: SmallJob, *groups: Sequence[str]) -> list[BestPartners]:
+    data, parts = job.part.data, job.original
+    sold = (sorted({data.ids[name] for name in group if name in data.ids}) for group in groups)
+    items = dict.fromkeys(item for ids in sold for item in sorted(ids, key=lambda k: -data.item_counts[k]))
+    if not items:
+        return []
+    frame = Frame.of(
+        parts.total(survey_classes), 0, frozenset(job.secrets.products), by_size=not job.has_one_length
+    )
+
+    def best(item: int) -> BestPartners:
+        ranking = Analyst(parts, frame).ranking((item,))
+        found = [Partner(item=data.labels[k], link=ranking.links[k]) for k in ranking.best(LINK_BOUND)]
+        return BestPartners(item=data.labels[item], partners=found)
+
+    return [best(item) for item in list(items)[:_RANKED]]
+
+
+def _selected(job: SmallJob, rule: SensitiveRule, held: Sequence[Transactions]) -> Selected:
     below = BelowThresholds(rule, job.thresholds, job.margin(rule))
     return Selected(
         antecedent=list(rule.antecedent),
         consequent=list(rule.consequent),
         measures=Measures.of(rule.counts(job.data)),
         visible=job.was_visible(rule),
-        least_edits=below.least_removals(job.data) if job.spec.has_thresholds else 0,
+        least_edits=max(map(below.least_removals, held), default=0),
     )
 
 

@@ -19,6 +19,7 @@ from ruleveil.schemas.audit import AuditSpec
 from ruleveil.schemas.compare import CompareSpec, Comparison
 from ruleveil.schemas.preview import Preview
 from ruleveil.schemas.report import Audit, Report
+from ruleveil.schemas.reservations import reservations
 from ruleveil.schemas.rule import Rule
 from ruleveil.schemas.sharing_reports import AnonymizeReport, ItemsetCounts, RandomizeReport, ShareRulesReport
 from ruleveil.schemas.sharing_specs import (
@@ -68,6 +69,8 @@ class Operation(Generic[SpecT, ResultT]):
     """Whether a dataset's stored `Matrix` can stand in for it, which saves reading the file again."""
     in_parts: bool = False
     """Whether it can work on a file that is too large to hold. It then takes a `Scan` and a `runner`."""
+    is_for_recipient: bool = False
+    """Whether it makes or foresees a release, and so must know what the recipient was sent."""
 
     def load_function(self) -> Callable[..., Any]:
         return resolve_name(self.function)
@@ -133,7 +136,8 @@ def _preview_headline(preview: Preview) -> Headline:
 
 def _release_headline(report: Report) -> Headline:
     figures = report_fields("secrecy", "verified", "output_sha256", "counts")(report)
-    return {"headline": _in_counts(report), "still_linked": _still_linked(report.audit), **figures}
+    doubts = {"still_linked": _still_linked(report.audit), "reservations": reservations(report)}
+    return {"headline": _in_counts(report), **doubts, **figures}
 
 
 def _in_counts(report: Report) -> str:
@@ -185,6 +189,7 @@ PREVIEW: Operation[PreviewSpec, Preview] = register(
         function="ruleveil:preview",
         products=("report",),
         headline=_preview_headline,
+        is_for_recipient=True,
     )
 )
 SANITIZE: Operation[SanitizeSpec, Report] = register(
@@ -197,6 +202,7 @@ SANITIZE: Operation[SanitizeSpec, Report] = register(
         products=("output", "report"),
         headline=_release_headline,
         in_parts=True,
+        is_for_recipient=True,
     )
 )
 COMPARE: Operation[CompareSpec, Comparison] = register(
@@ -208,6 +214,7 @@ COMPARE: Operation[CompareSpec, Comparison] = register(
         function="ruleveil:compare",
         products=("report",),
         headline=_comparison_headline,
+        is_for_recipient=True,
     )
 )
 AUDIT: Operation[AuditSpec, Audit] = register(

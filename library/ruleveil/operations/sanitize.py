@@ -76,9 +76,8 @@ def make_release(
         stopwatch.progress = job.runner.announce
     with whole_or_absent(output) as draft:  # The draft becomes the output only if nothing is raised.
         with stopwatch.stage("mining"):
-            if isinstance(
-                job, SmallJob
-            ):  # Parts are mined once, at the lower support that their hider tracks.
+            # Parts are mined once, at the lower support that their hider tracks.
+            if isinstance(job, SmallJob):
                 job.mined.prefetch(job.thresholds)
         for may_borrow in (True, False):  # Another recipient's edits may not hold in this one's views.
             if isinstance(job, LargeJob):

@@ -12,7 +12,7 @@ from ruleveil.preparation.job import PreparedJob
 from ruleveil.reporting.attempt import Attempt
 from ruleveil.reporting.exposure import describe_exposure
 from ruleveil.reporting.headline import release_headline
-from ruleveil.reporting.notes import already_shown, cautions
+from ruleveil.reporting.notes import already_shown, cautions, obstacles
 from ruleveil.reporting.pooling import pooling_note
 from ruleveil.reporting.sales import sales_cost
 from ruleveil.reporting.side_effects import Cost, SideEffects, countable_rules
@@ -82,6 +82,7 @@ def build_report(
         headline=release_headline(audit.headline, passed=verdict.passed, unlinks=spec.unlinks),
         secrecy=secrecy,
         verified=verdict.passed,
+        obstacles=obstacles(job, driver, verdict, hidden.notes),
         input_sha256=job.dataset.sha256,
         output_sha256=sha256(output) if verdict.passed else None,
         spec=spec.model_dump(mode="json", exclude_none=True) | as_run,

@@ -2,15 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import get_args
 
 import numpy as np
 
+from ruleveil.catalogue import DEFAULT_HIDER
 from ruleveil.core.conditions import HidingCondition, RuleCondition
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.errors import ExposingColumn, NotHidden
+from ruleveil.hiding.driver import Driver
+from ruleveil.hiding.limits import blamed_limits
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.schemas.marks import RuleByItems
-from ruleveil.schemas.report import Report
+from ruleveil.schemas.report import Obstacle, Report
 from ruleveil.verification.verdict import Breach, Verdict
 from ruleveil.views.requirements import Scope
 
@@ -75,6 +79,26 @@ def already_shown(verdict: Verdict) -> list[str]:
     return [
         f"The earlier release already shows {_some(secrets)} ({view})." for view, secrets in by_view.items()
     ]
+
+
+def obstacles(
+    job: PreparedJob, driver: Driver, verdict: Verdict, hider_notes: Sequence[str]
+) -> list[Obstacle]:
+    breaches = [breach for breach in verdict.breaches if breach.stops_release]
+    if not breaches:
+        return []
+    views = [breach.requirement.view for breach in breaches]
+    found = dict.fromkeys(map(str, blamed_limits(hider_notes)), True)
+    is_history = "based_on" in found or any(breach.shown_before for breach in breaches)
+    found |= {
+        "based_on": is_history,
+        "recipient": is_history and job.background.is_assumed,
+        "totals_by": any(_lack_of_room(job, breaches)),
+        "views": any(view.declared and not view.is_plain for view in views),
+        "hider": driver.hider.id != DEFAULT_HIDER,
+        "options": driver.hider.id == DEFAULT_HIDER and "remove" not in driver.edit_kinds,
+    }
+    return [name for name in get_args(Obstacle) if found.get(name)]
 
 
 def refusal(job: PreparedJob, verdict: Verdict, report: Report, hider_notes: Sequence[str]) -> NotHidden:

@@ -8,7 +8,7 @@ from ruleveil.catalogue import DEFAULT_HIDER, check_hider, hiders
 from ruleveil.core.model import Model
 from ruleveil.schemas.links import SalesChange
 from ruleveil.schemas.report import Counts, Metrics
-from ruleveil.schemas.spec import HidingSpec, Secrecy
+from ruleveil.schemas.spec import HidingSpec, SanitizeSpec, Secrecy
 
 SHORTLIST = DEFAULT_HIDER, "mdsrrc", "fhsar", "relevance-sorting", "verykios-2a", "bba", "max-min-2"
 """Quick hiders that only remove items."""
@@ -19,13 +19,27 @@ class CompareSpec(HidingSpec):
 
     hiders: list[str] | Literal["all"] = Field([], examples=[["mdsrrc", "fhsar"]])
     """Ids from the catalogue. By default, the default hider and a few quick published ones.
-    That choice and `all` leave out the hiders that cannot honour the spec."""
+    That choice and `all` leave out the hiders that cannot honour the spec, or build on an earlier release."""
     options: dict[str, dict[str, Any]] = {}
     """Each hider's own parameters, by its id."""
+    based_on: str | Literal[False] | None = None
+    """An earlier release, as for `sanitize`."""
+
+    @property
+    def names_hiders(self) -> bool:
+        return bool(self.hiders) and self.hiders != "all"
+
+    def for_hider(self, hider: str, options: dict[str, Any]) -> SanitizeSpec:
+        shared = self.model_dump(exclude={"hiders", "options"}, exclude_unset=True)
+        return SanitizeSpec.checked(shared | {"hider": hider, "options": options})
+
+    def as_release(self) -> SanitizeSpec:
+        """With the hider that can build on the most."""
+        return self.for_hider(DEFAULT_HIDER, {})
 
     @property
     def chosen(self) -> list[str]:
-        if self.hiders and self.hiders != "all":
+        if self.names_hiders:
             return list(dict.fromkeys(self.hiders))
         able = [hider.id for hider in hiders().values() if self.needs <= hider.honours and not hider.same_as]
         return [name for name in able if self.hiders == "all" or name in SHORTLIST]

@@ -2,8 +2,11 @@
 
 from typing import Literal
 
+from ruleveil.core.conditions import LINK_BOUND
 from ruleveil.core.model import Model
 from ruleveil.core.sensitive_rule import spell
+
+Standing = Literal["linked", "below_chance", "shown_before", "rare_before", "too_few", "chance"]
 
 
 class PartnerRank(Model):
@@ -63,6 +66,18 @@ class LinkResult(Model):
     @property
     def subject(self) -> str:
         return self.consequent[0] if self.kind == "product" else spell(self.antecedent, self.consequent)
+
+    @property
+    def standing(self) -> Standing:
+        if self.linked:
+            return "linked"
+        if self.below_chance and (self.link_before or 0) >= -LINK_BOUND:
+            return "below_chance"
+        if self.linked_in:
+            return "shown_before"
+        if self.below_chance:
+            return "rare_before"
+        return "too_few" if abs(self.link_after) > LINK_BOUND else "chance"
 
 
 class Amounts(Model):

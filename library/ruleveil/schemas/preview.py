@@ -17,7 +17,21 @@ class Selected(Sides):
     visible: bool
     """At the spec's own thresholds."""
     least_edits: int
-    """The fewest items whose removal hides this rule alone, margin included."""
+    """The fewest items whose removal hides this rule alone, margin included, once earlier edits are made."""
+
+
+class Partner(Model):
+    item: str
+    link: float
+    """A z score: chance gives between -3 and 3."""
+
+
+class BestPartners(Model):
+    """What an analyst gets from the original, who asks what goes with a product."""
+
+    item: str
+    partners: list[Partner]
+    """Up to ten whose link is beyond chance, the strongest first."""
 
 
 class Preview(Model):
@@ -29,10 +43,19 @@ class Preview(Model):
     selected: list[Selected] = []
     products: list[str] = []
     """Under `unlinked`, the items whose partners will be hidden."""
+    partners: list[BestPartners] = []
+    """For the 50 commonest of the secret products, and then of the selected rules' items."""
+    unmatched: list[str] = []
+    """What a policy marks or protects, and neither the file, the catalogue nor an earlier release has."""
     descriptions: dict[str, str] = {}
-    """If a pattern matches a label column, its text for the items of the selected rules."""
+    """Names for the items listed here, from the catalogue or a column that a mark matches."""
+    sent_before: int = 0
+    """Transactions that an earlier release holds too."""
+    repeated_edits: int = 0
+    """The items that are moved or removed in those again."""
     least_edits: int = 0
-    """A lower bound on the items to move or remove for the thresholds. Unlinking and views may need more."""
+    """A lower bound on the items to move or remove: `repeated_edits`, and those that the thresholds need.
+    Unlinking and views may need more."""
     unavoidable: int | None = None
     """Other rules that imply a selected one or, under `unlinked`, that hold a secret."""
     unavoidable_rules: list[Sides] = []

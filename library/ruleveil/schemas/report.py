@@ -1,6 +1,7 @@
 """What hiding achieved and what it cost. A report names the secrets, so it is for the owner alone."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import Literal, Self
 
@@ -13,6 +14,9 @@ from ruleveil.core.sensitive_rule import spell
 from ruleveil.schemas.links import LinkResult, SalesCost
 
 Visibility = Literal["hidden", "visible", "linked", "by_chance", "not_applicable"]
+Obstacle = Literal[
+    "recipient", "based_on", "protect", "max_item_loss", "max_edits", "totals_by", "views", "hider", "options"
+]
 
 
 def ledger_path(report: str | Path) -> Path:
@@ -211,6 +215,29 @@ class Pooling(Model):
     their_secrets_learned: list[str]
 
 
+class EarlierRelease(Model):
+    id: str
+    file: str | None
+    """The name of its upload, unless that has been deleted."""
+    released_at: datetime | None
+    """Null if it has not been released, or was withdrawn."""
+
+
+class Provenance(Model):
+    """What a release was made from, and for whom. The names are those of today."""
+
+    file: str
+    made_at: datetime
+    recipient: str | None
+    """Null if the job named nobody."""
+    policy: str | None
+    """Its name, unless it has been deleted."""
+    policy_version: int | None
+    """Null if there was no policy."""
+    based_on: EarlierRelease | None
+    """The newest release that it builds on."""
+
+
 class Report(Model):
     """The fields that have defaults are missing from the reports of version 0.1.0."""
 
@@ -219,6 +246,10 @@ class Report(Model):
     secrecy: Literal["unlinked", "thresholds"] = "thresholds"
     verified: bool
     """The written file was read back, and it meets every hiding condition."""
+    obstacles: list[Obstacle] = []
+    """If it is not verified, the fields of the job that stood in the way."""
+    provenance: Provenance | None = None
+    """Only the service gives it."""
     input_sha256: str
     output_sha256: str | None
     """Null unless verified."""

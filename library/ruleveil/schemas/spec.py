@@ -227,6 +227,10 @@ class SanitizeSpec(HidingSpec):
         hider = hiders()[self.hider]
         return hider.edits_with(hider.options.checked(self.options).completed(unlinks=self.unlinks))
 
+    def as_release(self) -> "SanitizeSpec":
+        """The release that a job with this spec makes, or foresees."""
+        return self
+
     @property
     def can_build_on_a_release(self) -> bool:
         return "based_on" in hiders()[self.hider].honours and not self.edit_kinds & INVENTING

@@ -1,10 +1,12 @@
 """The web console: static files that use the public API. They hold no data, so they need no key."""
 
+import json
 from pathlib import Path
 
 from fastapi import FastAPI, Response
 
 from ruleveil.html_report import STYLE_SOURCE, STYLESHEET
+from ruleveil.html_report.plain_words import REWORDINGS
 from ruleveil_service.http.errors import ApiError
 
 _FOLDER = Path(__file__).with_name("static")
@@ -29,6 +31,7 @@ def install(app: FastAPI) -> None:
     paths = (path for suffix in _MEDIA_TYPES for path in _FOLDER.rglob(f"*{suffix}"))
     files = {path.relative_to(_FOLDER).as_posix(): path.read_bytes() for path in paths}
     files["report.css"] = STYLESHEET.encode()
+    files["rewordings.js"] = f"export default {json.dumps(REWORDINGS)};".encode()
 
     @app.get("/console/{name:path}", include_in_schema=False)
     async def console_file(name: str) -> Response:

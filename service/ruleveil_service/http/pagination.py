@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, Generic, TypeVar
 
 from pydantic import Field
-from sqlalchemy import Row, func, select, tuple_
+from sqlalchemy import ColumnElement, Row, func, select, tuple_
 
 from ruleveil.core.model import Model
 from ruleveil.errors import InvalidSpec
@@ -35,10 +35,12 @@ def newest_first(
     table: type[OwnedRow],
     page: PageQuery,
     convert: Callable[[OwnedRow], T],
+    *conditions: ColumnElement[bool],
     **wanted: str | None,
 ) -> Page[T]:
     """The owner's rows that have the `wanted` values, of which None stands for any."""
     query = caller.own(table).filter_by(**{column: value for column, value in wanted.items() if value})
+    query = query.where(*conditions)
     with caller.store.reading() as session:
         total = session.execute(select(func.count()).select_from(query.subquery())).scalar_one()
         if page.cursor:

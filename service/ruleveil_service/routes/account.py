@@ -39,6 +39,8 @@ class Me(Model):
     scopes: list[models.Scope]
     limits: Limits
     usage: Usage
+    public_url: str | None
+    """What links begin with, if the operator has set that."""
 
 
 class Event(Resource):
@@ -78,7 +80,14 @@ def get_me(caller: Anyone) -> Me:
             queued_jobs=count_jobs(session, owner_id, "queued"),
             running_jobs=count_jobs(session, owner_id, "running"),
         )
-    return Me(owner=name, key_id=caller.key.id, scopes=caller.key.scopes, limits=limits, usage=usage)
+    return Me(
+        owner=name,
+        key_id=caller.key.id,
+        scopes=caller.key.scopes,
+        limits=limits,
+        usage=usage,
+        public_url=settings.public_url or None,
+    )
 
 
 @router.get("/events")

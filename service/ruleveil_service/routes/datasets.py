@@ -5,7 +5,7 @@ from functools import partial
 from typing import Annotated, Literal, Self
 
 from fastapi import APIRouter, Query, Request, Response
-from pydantic import Field
+from pydantic import Field, JsonValue
 from sqlalchemy import delete, func, select
 from starlette.concurrency import run_in_threadpool
 
@@ -19,7 +19,7 @@ from ruleveil_service.http.long_poll import Wait, short_read, wait_for
 from ruleveil_service.http.pagination import Page, PageQuery, newest_first, result_rows_page
 from ruleveil_service.http.resource import Resource
 from ruleveil_service.http.streaming import FILE_BODY
-from ruleveil_store import erasure, models, result_rows
+from ruleveil_store import erasure, models, readings, result_rows
 from ruleveil_store.errors import DatasetFailed
 
 router = APIRouter(prefix="/v1/datasets", tags=["datasets"])
@@ -35,6 +35,8 @@ class Dataset(Model):
     status: models.DatasetStatus
     parent: str | None
     """The dataset that this is a version of, unless that has been deleted."""
+    first_reading: str
+    """Its own id or, if it replaces another reading, that one's `first_reading`."""
     size: int | None
     """Of the file, in bytes. Null for a version that is not ready."""
     sha256: str | None
@@ -59,7 +61,10 @@ class Dataset(Model):
         file, summary, error = row.file or {}, row.read_job.result, row.read_job.error
         return cls.model_validate(
             {
-                **{name: getattr(row, name) for name in ("id", "name", "status", "created_at")},
+                **{
+                    name: getattr(row, name)
+                    for name in ("id", "name", "status", "first_reading", "created_at")
+                },
                 **{name: file.get(name) for name in ("size", "sha256", "files")},
                 **{name: (summary or {}).get(name) for name in ("layout", "transactions", "items")},
                 "parent": row.parent_id,
@@ -74,6 +79,10 @@ class DatasetDetail(Dataset):
     first_rows: list[list[str]] | None = None
     """The file's first rows as cells, with any title and header, even if it failed. Null while it is read,
     if it cannot be split into cells, and for a large file that is not plain text."""
+    sheets: list[str] = []
+    """The names of a workbook's worksheets."""
+    options: dict[str, JsonValue] = {}
+    """The reading options that were given, as against those that were recognised."""
 
 
 class File(Resource):
@@ -88,6 +97,19 @@ class UploadQuery(ReadOptions, uploads.Named):
         return self.model_dump(mode="json", include=set(ReadOptions.model_fields), exclude_defaults=True)
 
 
+class ReadingQuery(UploadQuery):
+    replace: bool = False
+    """Once it is ready, erase the reading that it corrects, unless that has jobs other than `mine` and
+    `preview`. The two share a draft."""
+
+
+class DatasetQuery(PageQuery):
+    first_reading: str | None = None
+    """Only this dataset, and the readings that were made to replace it."""
+    current: bool = False
+    """Of such readings, only the newest that is ready or, if none is, the newest."""
+
+
 class VersionQuery(uploads.Named):
     action: Literal["append", "delete"] = "append"
     """Whether the file holds transactions to add, or transactions to take out."""
@@ -96,6 +118,8 @@ class VersionQuery(uploads.Named):
 class ItemQuery(PageQuery):
     q: str = ""
     """Text that the name must contain, in any case."""
+    exact: bool = False
+    """Whether the name must be that text and no more."""
 
 
 @router.post("", status_code=202, openapi_extra=FILE_BODY, responses=CONFLICT)
@@ -142,23 +166,29 @@ def read_again(
     caller: Writer,
     creation: Idempotent,
     dataset_id: str,
-    query: Annotated[UploadQuery, Query()],
+    query: Annotated[ReadingQuery, Query()],
 ) -> Dataset:
     """Read this dataset's file with other options, even if it failed. No earlier option carries over.
 
-    The result is a new dataset. This one and its jobs stay as they are.
+    The result is a new dataset. This one and its jobs stay as they are, unless you give `replace`.
     """
+    if query.replace:
+        caller.require("delete")
     source = caller.find(models.Dataset, dataset_id)
     if source.file is None:
         raise _not_ready(source)
-    new = uploads.NewUpload(query.name or source.name, query.options, source.parent_id, source.root_id)
+    kin = source.parent_id, source.root_id, source.first_reading if query.replace else None
+    new = uploads.NewUpload(query.name or source.name, query.options, *kin)
     return accepted(response, uploads.from_copy(caller, creation, source, new))
 
 
 @router.get("")
-def list_datasets(caller: Reader, query: Annotated[PageQuery, Query()]) -> Page[Dataset]:
+def list_datasets(caller: Reader, query: Annotated[DatasetQuery, Query()]) -> Page[Dataset]:
     """The owner's datasets, newest first."""
-    return newest_first(caller, models.Dataset, query, Dataset.of)
+    conditions = [readings.is_current()] if query.current else []
+    if query.first_reading:
+        conditions.append(readings.is_reading_of(query.first_reading))
+    return newest_first(caller, models.Dataset, query, Dataset.of, *conditions)
 
 
 @router.get("/{dataset_id}", responses=NOT_FOUND)
@@ -174,7 +204,10 @@ async def get_dataset(request: Request, caller: Anyone, dataset_id: str, wait: W
             if not caller.may_see(row.read_job):
                 caller.require("read")
             found = select(models.Job.report).where(models.Job.id == row.read_job.id)
-            return DatasetDetail.of(row).model_copy(update=session.scalar(found))
+            given = {name: value for name, value in row.read_job.spec.items() if name != "action"}
+            return DatasetDetail.of(row).model_copy(
+                update={"options": given, **(session.scalar(found) or {})}
+            )
 
     return await wait_for(
         request, wait, partial(short_read, request, read), lambda seen: seen.status != "reading"
@@ -187,7 +220,7 @@ def list_items(caller: Reader, dataset_id: str, query: Annotated[ItemQuery, Quer
     dataset = caller.find(models.Dataset, dataset_id)
     if dataset.status != "ready":
         raise _not_ready(dataset)
-    listing = result_rows.list_items(dataset.read_job.bundle, query.q)
+    listing = result_rows.list_items(dataset.read_job.bundle, query.q, exact=query.exact)
     return result_rows_page(caller.store, listing, query, result_rows.as_item)
 
 
@@ -215,6 +248,7 @@ def delete_dataset(caller: Deleter, dataset_id: str) -> None:
                     "dataset_in_use", f"wait for its version {version.id} to be read, or delete that"
                 )
         session.execute(delete(models.Dataset).where(models.Dataset.id == dataset_id))
+        readings.delete_drafts_without_a_file(session)
         caller.record(session, "dataset.deleted", dataset_id)
     erasure.complete_deletion(caller.store)
 

@@ -44,7 +44,7 @@ class Job(Resource):
     """The policy that its spec came from."""
     policy_version: int | None
     recipient: str | None
-    """Who the output of a `sanitize` job is for."""
+    """Who the output of a `sanitize` job is for, or whose release a preview or a comparison foresees."""
     catalogue: str | None
     based_on: str | None
     """The newest of the releases that it builds on. It is final once the job has ended."""

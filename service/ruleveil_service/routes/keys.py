@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Query, Request
 from pydantic import Field
 
 from ruleveil.core.model import Model
-from ruleveil_service.http.auth import NOT_FOUND, Admin
+from ruleveil_service.http.auth import NOT_FOUND, Admin, Anyone
 from ruleveil_service.http.errors import ApiError, documented
 from ruleveil_service.http.idempotency import CONFLICT, Idempotent
 from ruleveil_service.http.json_body import Name, json_body
@@ -16,7 +16,7 @@ from ruleveil_service.http.pagination import Page, PageQuery, newest_first
 from ruleveil_service.http.resource import Resource
 from ruleveil_store import models, owners
 
-router = APIRouter(prefix="/v1/keys", tags=["account"])
+router = APIRouter(prefix="/v1", tags=["account"])
 public = APIRouter(tags=["account"], dependencies=[Depends(json_body)])
 
 
@@ -49,7 +49,7 @@ class SignIn(Model):
     """From the link that the first embedded start prints."""
 
 
-@router.post("", status_code=201, responses=CONFLICT)
+@router.post("/keys", status_code=201, responses=CONFLICT)
 def create_key(caller: Admin, creation: Idempotent, body: KeyBody) -> NewKey:
     """Make another key to the same owner's data."""
     scopes = body.scopes or caller.key.scopes
@@ -66,13 +66,13 @@ def create_key(caller: Admin, creation: Idempotent, body: KeyBody) -> NewKey:
     return NewKey.of(key, key=owners.KEY_PREFIX + creation.secret)
 
 
-@router.get("")
+@router.get("/keys")
 def list_keys(caller: Admin, query: Annotated[PageQuery, Query()]) -> Page[Key]:
     """The owner's keys, newest first, with those that have been revoked."""
     return newest_first(caller, models.Key, query, Key.of)
 
 
-@router.delete("/{key_id}", status_code=204, responses=NOT_FOUND)
+@router.delete("/keys/{key_id}", status_code=204, responses=NOT_FOUND)
 def revoke_key(caller: Admin, key_id: str) -> None:
     """The key stops working at once. The keys and links that it made go on working."""
     with caller.store.writing() as session:
@@ -87,3 +87,13 @@ def sign_in(request: Request, body: SignIn) -> Secret:
     if key is None:
         raise ApiError("unauthorized", "this sign-in link has been used or has expired; sign in with a key")
     return Secret(key=key)
+
+
+@router.post("/sign-out", status_code=204)
+def sign_out(caller: Anyone) -> None:
+    """Revoke this key if a sign-in link made it. Any other key goes on working."""
+    if caller.key.from_sign_in:
+        with caller.store.writing() as session:
+            owners.revoke_key(
+                session, caller.one(session, models.Key, caller.key.id, lock=True), caller.key.id
+            )

@@ -12,11 +12,13 @@ from starlette.concurrency import run_in_threadpool
 
 from ruleveil.core.model import Model
 from ruleveil_service.http.auth import NOT_FOUND, Downloader, Reader
-from ruleveil_service.http.errors import ApiError, documented
+from ruleveil_service.http.conditions import prefers
+from ruleveil_service.http.errors import ApiError, as_response, documented
 from ruleveil_service.http.idempotency import CONFLICT, Idempotent
 from ruleveil_service.http.pagination import Page, PageQuery, newest_first
 from ruleveil_service.http.resource import Resource
 from ruleveil_service.http.streaming import FILE_RESPONSES, download
+from ruleveil_service.link_page import refusal_page
 from ruleveil_service.products import require_product
 from ruleveil_store import events, gate, models
 from ruleveil_store.blobs import StoredFile
@@ -38,10 +40,16 @@ class LinkBody(Model):
 
 class Link(Resource):
     id: str = Field(examples=["link_7a41c9d0e25b83f6a1d4e092"])
+    job: str
     downloads: int
     """Requests that it has served."""
     created_at: datetime
     expires_at: datetime
+
+
+class LinkQuery(PageQuery):
+    recipient: str | None = None
+    """Its id."""
 
 
 class NewLink(Link):
@@ -70,14 +78,24 @@ def create_link(
 
         link = creation.create(models.Link, "link.created", build)
     base = caller.store.settings.public_url or str(request.base_url)
-    return NewLink.of(link, url=f"{base.rstrip('/')}{public.prefix}/{creation.secret}")
+    return NewLink.of(link, job=job.id, url=f"{base.rstrip('/')}{public.prefix}/{creation.secret}")
 
 
 @router.get("/jobs/{job_id}/links")
 def list_links(caller: Reader, job_id: str, query: Annotated[PageQuery, Query()]) -> Page[Link]:
     """A job's links that have not been revoked, newest first."""
     job = caller.find(models.Job, job_id)
-    return newest_first(caller, models.Link, query, Link.of, job_id=job.id)
+    return newest_first(caller, models.Link, query, _as_resource, job_id=job.id)
+
+
+@router.get("/links")
+def list_live_links(caller: Reader, query: Annotated[LinkQuery, Query()]) -> Page[Link]:
+    """The owner's links that still work, newest first."""
+    conditions = [models.Link.expires_at > now()]
+    if query.recipient:
+        jobs = select(models.Job.id).filter_by(recipient_id=query.recipient)
+        conditions.append(models.Link.job_id.in_(jobs))
+    return newest_first(caller, models.Link, query, _as_resource, *conditions)
 
 
 @router.delete("/links/{link_id}", status_code=204)
@@ -92,7 +110,16 @@ def revoke_link(caller: Downloader, link_id: str) -> None:
     responses=FILE_RESPONSES | documented({404: "The link is unknown, expired or revoked."}),
 )
 async def download_by_link(request: Request, token: str) -> Response:
-    """The output that a link stands for. It needs no key."""
+    """The output that a link stands for. It needs no key. A browser gets a refusal as a page."""
+    try:
+        return await _serve(request, token)
+    except Exception as error:
+        if not prefers(request, "text/html"):
+            raise
+        return refusal_page(as_response(error))
+
+
+async def _serve(request: Request, token: str) -> Response:
     store: Store = request.app.state.store
     link, job = await run_in_threadpool(_follow, store, token)
     request.app.state.rate_limit.spend(link.id)
@@ -100,6 +127,10 @@ async def download_by_link(request: Request, token: str) -> Response:
     return await download(
         request, store.blobs, file, f"release{file.extension}", partial(_count_download, store, link)
     )
+
+
+def _as_resource(row: models.Link) -> Link:
+    return Link.of(row, job=row.job_id)
 
 
 def _follow(store: Store, token: str) -> tuple[models.Link, models.Job]:

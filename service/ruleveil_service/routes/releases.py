@@ -1,4 +1,4 @@
-"""An output's way out: review, approval, download, and withdrawal."""
+"""An output's way out: the gate's verdict, review, approval, download, and withdrawal."""
 
 from pathlib import PurePosixPath
 
@@ -8,14 +8,16 @@ from sqlalchemy import update
 from starlette.concurrency import run_in_threadpool
 
 from ruleveil.core.model import Model
-from ruleveil_service.http.auth import NOT_FOUND, Anyone, Approver, Caller, Deleter, Downloader
-from ruleveil_service.http.errors import ApiError, documented
+from ruleveil.errors import RuleveilError
+from ruleveil_service.http.auth import NOT_FOUND, Anyone, Approver, Caller, Deleter, Downloader, Reader
+from ruleveil_service.http.errors import ApiError, Problem, documented
 from ruleveil_service.http.streaming import FILE_RESPONSES, download
 from ruleveil_service.products import require_product
 from ruleveil_service.routes import jobs
 from ruleveil_store import erasure, gate, recipients
 from ruleveil_store.blobs import StoredFile
 from ruleveil_store.database import now
+from ruleveil_store.errors import OutdatedBy, ReleaseOutdated
 from ruleveil_store.models import Dataset, Job, Recipient, Release
 from ruleveil_store.owners import lock_owner
 
@@ -29,6 +31,30 @@ router = APIRouter(
 class Approval(Model):
     output_sha256: str = Field(pattern="^[0-9a-f]{64}$")
     """Of the file that was reviewed."""
+
+
+class GateVerdict(Model):
+    refusal: Problem | None = None
+    """What a download would get now. Null if it would pass, or has."""
+    outdated_by: OutdatedBy | None = None
+    """`other_edits` if a release holds the same transactions with other edits, `other_release` if one was
+    never verified together with this, `withdrawal` of one that this builds on, or a stricter `policy`."""
+    release: str | None = None
+    """The one that is in the way."""
+
+
+@router.get("/gate")
+def check_gate(caller: Reader, job_id: str) -> GateVerdict:
+    """Whether the output could be released now. This releases nothing."""
+    job = require_product("output", caller.find(Job, job_id), caller)
+    try:
+        gate.check(caller.store, job)
+    except ReleaseOutdated as error:
+        refusal = Problem.of(error.code, str(error))
+        return GateVerdict(refusal=refusal, outdated_by=error.cause, release=error.release_id)
+    except RuleveilError as error:
+        return GateVerdict(refusal=Problem.of(error.code, str(error)))
+    return GateVerdict()
 
 
 @router.get("/output", response_class=Response, responses=FILE_RESPONSES)

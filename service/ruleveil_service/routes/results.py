@@ -19,6 +19,7 @@ from ruleveil_service.http.pagination import Page, PageQuery, all_result_rows, r
 from ruleveil_service.http.streaming import attachment
 from ruleveil_service.job_models import ANY_REPORT
 from ruleveil_service.products import require_product
+from ruleveil_service.provenance import provenance_of
 from ruleveil_store import result_rows, rules
 from ruleveil_store.events import Action
 from ruleveil_store.models import EditRow, Job
@@ -70,8 +71,9 @@ def get_report(
     """
     with caller.store.reading() as session:
         job = require_product("report", caller.one(session, Job, job_id), caller)
-        report = job.report
-    has_page = job.kind == SANITIZE.kind
+        report, has_page = job.report, job.kind == SANITIZE.kind
+        if report and has_page:
+            report = report | {"provenance": provenance_of(session, job).model_dump(mode="json")}
     if format == "html" and not has_page:
         raise ApiError("not_acceptable", f"the report of a {job.kind} job comes only as JSON")
     _record(request, caller, "report.downloaded", job_id)

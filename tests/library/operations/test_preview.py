@@ -4,6 +4,7 @@ import pytest
 
 import ruleveil
 from tests.library.helpers import is_visible, read_baskets, rule, sides, write_baskets
+from tests.shop_lines import HEADER, baskets_of, lines_of, link, month_lines
 from tests.support import EXAMPLE_A, EXAMPLE_A_SPEC, brute_rules, random_baskets
 
 
@@ -86,3 +87,28 @@ def test_least_edits_is_exact_for_one_rule_and_a_bound_for_two(tmp_path, seed):
     alone = [fewest([mark]) for mark in marks]
     assert [selected.least_edits for selected in found.selected] == alone
     assert max(alone) <= found.least_edits <= fewest(marks)
+
+
+def test_a_secret_products_best_partners_are_those_that_an_analyst_finds(tmp_path):
+    text = HEADER + month_lines(1)
+    (tmp_path / "in.csv").write_text(text)
+    baskets = baskets_of(lines_of(text))
+    [best] = ruleveil.preview(tmp_path / "in.csv", sensitive=[{"products": "teacup"}]).partners
+    linked = {item for item in set().union(*baskets) - {"teacup"} if link(baskets, "teacup", item) > 3}
+    assert {partner.item for partner in best.partners} == linked == {"saucer", "scones"}
+
+
+def test_forecasts_without_a_service_build_on_the_saved_release(tmp_path):
+    baskets = random_baskets(1, n=120, items=list("abcdef"), longest=5)
+    spec = {"min_support": 0.1, "min_confidence": 0.3, "secrecy": "thresholds", "sensitive": [rule("a => b")]}
+    first = ruleveil.sanitize(
+        write_baskets(tmp_path / "1.dat", baskets[:60]), output=tmp_path / "1.out", **spec
+    )
+    first.save_report(tmp_path / "1.json")
+    both, spec["based_on"] = write_baskets(tmp_path / "2.dat", baskets), str(tmp_path / "1.json")
+    removed = ruleveil.sanitize(both, output=tmp_path / "2.out", **spec).report.counts.removed
+    found = ruleveil.preview(both, **spec)
+    assert 0 < found.repeated_edits == first.report.counts.removed < found.least_edits <= removed
+    assert [(trial.hider, trial.edits) for trial in ruleveil.compare(both, **spec).ranking] == [
+        ("balanced", removed)
+    ]

@@ -47,7 +47,7 @@ def test_every_route_needs_the_scope_that_it_documents(stack, api):
     # These check the key against the object, as test_recipients.py and test_folders.py show.
     by_object = {"/v1/jobs/{job_id}", "/v1/jobs/{job_id}/review", "/v1/datasets/{dataset_id}"}
     by_object |= {"/v1/folders", "/v1/folders/{folder_id}", "/v1/folders/{folder_id}/files"}
-    assert open_to_any == {"/v1/me", "/v1/hiders", *by_object}
+    assert open_to_any == {"/v1/me", "/v1/hiders", "/v1/sign-out", *by_object}
     assert "approve" in new_key(stack, lacking["approve"], scopes=["approve"])[1].read("/v1/me")["scopes"]
     problem(lacking["read"].post("/v1/keys", json={"scopes": ["read"]}), 403, "forbidden")
     problem(lacking["delete"].post("/v1/keys", json={"scopes": ["delete"]}), 403, "forbidden")
@@ -79,6 +79,7 @@ def test_another_owners_ids_are_not_found(stack, api, example):
             job_id = (mining if path.endswith("rules") else hiding)["id"]
             theirs = path.format(**ids, job_id=job_id, name="a.csv") + "?files=1" * path.endswith("complete")
             body = {"output_sha256": "0" * 64} if path.endswith("approve") else bodies.get(method)
+            body = body and ({} if path.endswith("draft") else body)
             problem(other.request(method, theirs, json=body), 404, "not_found")
             assert method != "get" or api.get(theirs).is_success
         elif method == "get":
@@ -104,3 +105,12 @@ def test_a_sign_in_code_is_made_once_and_expires(idle, monkeypatch, lifetime, st
     assert again is None
     problem(client.post("/v1/sign-in", json={"code": "wrong"}), 401, "unauthorized")
     assert client.post("/v1/sign-in", json={"code": code}).status_code == status
+
+
+def test_signing_out_revokes_only_the_key_that_a_link_made(idle):
+    client = idle()
+    code = owners.create_first_owner(client.app.state.store)
+    by_link = {"Authorization": f"Bearer {client.post('/v1/sign-in', json={'code': code}).json()['key']}"}
+    for headers, status in (({}, 200), (by_link, 401)):
+        assert client.post("/v1/sign-out", headers=headers).status_code == 204
+        assert client.get("/v1/me", headers=headers).status_code == status

@@ -12,6 +12,7 @@ def test_every_post_that_makes_something_takes_a_key():
     without = {path for path, post in posts.items() if "Idempotency-Key" not in str(post.get("parameters"))}
     assert without == {
         "/v1/sign-in",
+        "/v1/sign-out",
         *(f"/v1/jobs/{{job_id}}/{act}" for act in ("cancel", "approve", "withdraw")),
     }
 

@@ -31,7 +31,7 @@ def test_jobs_use_the_newest_catalogue_that_could_be_read(api):
     preview = api.run("preview", job["dataset"], recipient="Tolliver")
     assert (preview["catalogue"], api.read(preview["links"]["report"])["products"]) == (
         older["id"],
-        ["scones"],
+        ["scones", "coffee"],  # What was sent stays hidden.
     )
 
 

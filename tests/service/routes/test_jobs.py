@@ -25,6 +25,7 @@ def test_example_a_from_upload_to_download(api):
     assert job["result"] == {
         "headline": "Hidden from the thresholds only. Secrets that an analyst can tell from chance: 0 of 3.",
         "still_linked": 0,
+        "reservations": ["sales_lost"],
         **{name: report[name] for name in ("secrecy", "verified", "output_sha256", "counts")},
     }
     assert (report["counts"]["rules"], report["counts"]["lost"]) == (33, 8)

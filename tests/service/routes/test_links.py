@@ -76,3 +76,19 @@ def test_events_say_who_did_what_and_outlive_it(api, job, recipient):
         (key, "output.downloaded", job["id"]),
         (key, "dataset.deleted", job["dataset"]),
     ]
+
+
+@one_mode
+def test_a_browser_gets_a_page_in_place_of_a_dead_link(api, job, recipient):
+    browser = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
+    brief, revoked, lasting = (new_link(api, job, expires_in=seconds) for seconds in (1, 600, 600))
+    api.delete(f"/v1/links/{revoked['id']}")
+    page = recipient.get(revoked["url"], headers=browser)
+    assert (page.status_code, page.headers["Content-Type"]) == (404, "text/html; charset=utf-8")
+    assert "This link no longer works" in page.text
+    assert recipient.get(lasting["url"], headers=browser).content == api.get(job["links"]["output"]).content
+
+    until(lambda: recipient.get(brief["url"]).status_code == 404, 30)
+    live = api.entries("/v1/links", recipient=job["recipient"])
+    assert [(link["id"], link["job"]) for link in live] == [(lasting["id"], job["id"])]
+    assert api.entries("/v1/links", recipient="rcp_other") == []

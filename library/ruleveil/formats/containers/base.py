@@ -11,6 +11,8 @@ from ruleveil.formats.grid import Grid
 from ruleveil.formats.texts import Texts
 from ruleveil.schemas.read_options import ContainerName, ReadOptions
 
+_FIRST_ROWS = 12
+
 
 class Container(ABC):
     name: ContainerName
@@ -24,6 +26,10 @@ class Container(ABC):
     """Whether a file of any size can be cut into parts."""
     row_word = "line"
     """What the numbers in a grid's `lines` count."""
+    sheets: Sequence[str] = ()
+    """The names of a workbook's worksheets, once it has been opened."""
+    start: Grid | None = None
+    """The first rows that are not blank, with any title and header."""
 
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self.source = source
@@ -43,6 +49,9 @@ class Container(ABC):
     @abstractmethod
     def write(self, grid: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
         """`columns` says which column of the input each column of `grid` takes after."""
+
+    def note_start(self, grid: Grid) -> None:
+        self.start = grid.part(0, _FIRST_ROWS)
 
     def accept(self, other: Self, rows: Grid) -> None:
         """Prepare to write the rows of another file too."""

@@ -109,12 +109,13 @@ class Workbook(Container):
     def _sheet(self, book: CalamineWorkbook) -> CalamineSheet:
         load = partial(book.get_sheet_by_name, load_merged_cells=False)
         tabs = [tab for tab in book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet]
+        self.sheets = [tab.name for tab in tabs]
         if self.options.sheet is None:
             sheets = _with_data([load(tab.name) for tab in tabs if tab.visible == SheetVisibleEnum.Visible])
         else:
             sheets = [load(tab.name) for tab in tabs if tab.name == self.options.sheet]
         if len(sheets) != 1:
-            listed = ", ".join(repr(tab.name) for tab in tabs)
+            listed = ", ".join(map(repr, self.sheets))
             raise AmbiguousFile(f"the workbook has the sheets {listed}; set `sheet` to the one with the data")
         if len(tabs) > 1:
             self._choose(sheet=sheets[0].name)

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from ruleveil.core.names import nearest
 from ruleveil.errors import InvalidSpec, UnreadableFile
 from ruleveil.formats import limits
 from ruleveil.formats.containers import check_bytes, container_of
@@ -12,6 +13,7 @@ from ruleveil.formats.loading import dataset_of, with_transactions
 from ruleveil.formats.memory import Size, check_memory, job_megabytes
 
 _MOST_A_BYTE = 50  # of memory, for each byte of text or each cell
+_NAMED = 5
 _LEEWAY = 0.95  # the estimates may be a little high, and reading counts exactly
 
 
@@ -22,7 +24,11 @@ def read_whole(unread: Container) -> GridDataset:
     elif unread.name != "xlsx":  # A worksheet has a limit of its own.
         check_memory(_size_by_punctuation(unread).to_read, "reading the file", can_be_cut=False)
     container = container_of(unread.source, unread.options)
-    return with_transactions(dataset_of(container, container.read()))
+    dataset = with_transactions(dataset_of(container, container.read()))
+    for name in dataset.ignored_in_vain[:_NAMED]:
+        hint = nearest(name, dataset.transactions.labels)
+        dataset.container.notes.append(f"{name!r} is to be ignored, but no item has that name{hint}.")
+    return dataset
 
 
 def check_fits(whole: Input) -> None:

@@ -46,6 +46,8 @@ def sign_of_reused_keys(dataset: GridDataset, *, is_key_given: bool) -> str | No
             f"the same {key} is in folders with different values of {telling[0]!r}. Write that column into "
             "the files, and add it to `transaction`"
         )
+    if is_key_given:
+        return None
     (earlier, later), files = contents.neighbouring_rows, dataset.row_files
     gaps = (dataset.row_numbers[later] - dataset.row_numbers[earlier])[files[earlier] == files[later]]
     is_shuffled = 2 * np.count_nonzero(gaps > 1) > len(gaps)
@@ -54,7 +56,7 @@ def sign_of_reused_keys(dataset: GridDataset, *, is_key_given: bool) -> str | No
     )
     sides = map(dataset.side, dataset.others)
     details_agree = any(side.is_per_group and len(side.coded[1]) > 1 for side in sides)
-    if is_key_given or is_shuffled or is_by_item or details_agree:
+    if is_shuffled or is_by_item or details_agree:
         return None
     return (
         f"the same {key} is in several files. Give `transaction` {key} if those rows are one transaction. "

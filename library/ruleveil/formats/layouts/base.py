@@ -52,8 +52,10 @@ class GridDataset(Dataset):
         grid, mentions, labels = self._find_items()
         limits.ITEMS.check(len(labels))
         groups, firsts = keys.group(self.frame, self.key)
-        self.contents = Contents.of(grid, mentions, list(labels), options.ignore_items, groups, firsts)
+        names = list(labels)
+        self.contents = Contents.of(grid, mentions, names, options.ignore_items, groups, firsts)
         self.transactions = self.contents.transactions
+        self.ignored_in_vain = [name for name in options.ignore_items if name.strip() not in names]
 
     def _assign_columns(self) -> None:
         """Given an `item` column, all the rest are side columns; otherwise only those that are named so."""

@@ -1,0 +1,57 @@
+"""A file's readings: a dataset, and those that were made to replace it."""
+
+from typing import Any
+
+from sqlalchemy import ColumnElement, delete, exists, func, select
+from sqlalchemy.orm import Session, aliased
+
+from ruleveil.operations.registry import MINE, PREVIEW
+from ruleveil_store.models import ACTIVE, READ, Dataset, Draft, Job
+
+_other = aliased(Dataset)
+
+
+def _read_job_is(dataset: Any, *statuses: str) -> ColumnElement[bool]:
+    job = aliased(Job)
+    found = exists().where(job.dataset_id == dataset.id, job.kind == READ, job.status.in_(statuses))
+    return found.correlate_except(job)
+
+
+def _is_reading_of(dataset: Any, first_reading: object) -> ColumnElement[bool]:
+    return (dataset.id == first_reading) | (dataset.first_reading_id == first_reading)
+
+
+def is_reading_of(first_reading: str) -> ColumnElement[bool]:
+    return _is_reading_of(Dataset, first_reading)
+
+
+def _has_later(*statuses: str) -> ColumnElement[bool]:
+    is_same_file = _other.first_reading_id == func.coalesce(Dataset.first_reading_id, Dataset.id)
+    return exists().where(
+        is_same_file, _other.created_at > Dataset.created_at, _read_job_is(_other, *statuses)
+    )
+
+
+def is_current() -> ColumnElement[bool]:
+    """The newest of a file's readings that is ready or, if none is, the newest."""
+    has_ready = exists().where(
+        _is_reading_of(_other, Dataset.first_reading_id), _read_job_is(_other, "succeeded")
+    )
+    is_best = _read_job_is(Dataset, "succeeded") | ~(has_ready | _has_later("failed", *ACTIVE))
+    return is_best & ~_has_later("succeeded")
+
+
+def is_replaced() -> ColumnElement[bool]:
+    """And of no further use: its rules and previews were of a wrong reading, and it has no other job."""
+    is_outdone = _has_later("succeeded") | (_read_job_is(Dataset, "failed") & _has_later("failed"))
+    has_work = exists().where(Job.dataset_id == Dataset.id, Job.kind.not_in([READ, MINE.kind, PREVIEW.kind]))
+    # This is asked every few seconds, and most files have one reading.
+    has_several = Dataset.first_reading_id.is_not(None) | Dataset.id.in_(
+        select(_other.first_reading_id).correlate(None)
+    )
+    return has_several & is_outdone & ~has_work
+
+
+def delete_drafts_without_a_file(session: Session) -> None:
+    """Call in the transaction that deletes datasets, since a draft names secrets."""
+    session.execute(delete(Draft).where(~exists().where(_is_reading_of(Dataset, Draft.id))))
