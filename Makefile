@@ -18,7 +18,8 @@ serve: runtime  ## Start the embedded service on port 8000
 setup: $(BIN)/uv  ## Install the product and the tools to test it
 	$(SYNC) $(GROUPS)
 
-test: setup
+test: setup  # It starts many processes, which may be forbidden to write bytecode.
+	$(BIN)/python -m compileall -q library store service worker cli
 	.venv/$(PYTEST)
 
 test-quick: setup  ## The library and the local commands, with no server

@@ -1,6 +1,9 @@
+import gc
 import os
 
 import pytest
+
+gc.set_threshold(50_000)  # With all the libraries loaded, each full collection takes a good part of a second.
 
 
 @pytest.fixture(autouse=True)

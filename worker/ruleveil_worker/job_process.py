@@ -99,7 +99,6 @@ def _enter(scratch: Path) -> Path:
     os.nice(_NICENESS)
     share_compile_lock()
     folder = scratch.absolute()
-    folder.mkdir(0o700)
     tempfile.tempdir = str(folder)  # Libraries' temporary files hold the owner's data too.
     return folder
 

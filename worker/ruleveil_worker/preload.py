@@ -52,12 +52,14 @@ def _warm_up() -> None:
 
     leave_signals_to_the_worker()
     configure_logs()
+    gc.disable()  # Imports leave little garbage, and looking for it takes a third of their time.
     with repeating(exit_if_orphaned, 0.2):
         try:
             _load_everything()
         except Exception:
             log.exception("warm_up_failed")
     gc.freeze()  # Collections in a job would otherwise copy every shared page.
+    gc.enable()
 
 
 _warm_up()

@@ -93,13 +93,15 @@ def _main(settings: Settings, claim: Claim, scratch: Path, helps: bool, pipe: Co
     configure_logs(only_ours=True)
     structlog.contextvars.bind_contextvars(job_id=claim.job_id)
     given: SimpleQueue[TaskClaim] = SimpleQueue()
+    scratch.mkdir(0o700)
 
     def listen_and_exit_with_the_worker() -> None:
         try:
             with suppress(EOFError, OSError):
                 while True:
                     given.put(pipe.recv())
-            erase_folder(scratch)
+            # The job runs on meanwhile, and must find no folder to write to.
+            erase_folder(scratch.rename(f"{scratch}-ended"))
         finally:
             os._exit(1)
 

@@ -1,6 +1,8 @@
 """The commands that run the service. Their libraries are imported late, to keep other commands quick."""
 
-from contextlib import ExitStack
+import gc
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -14,14 +16,26 @@ if TYPE_CHECKING:
 PRELOAD = ["ruleveil_cli.main"]
 
 
+@contextmanager
+def _importing() -> Iterator[None]:
+    """Imports leave little garbage, and looking for it takes a third of their time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
 ) -> None:
     """Start the HTTP service. Without RULEVEIL_BROKER_URL it also runs the jobs."""
-    from ruleveil_service.server import listen, run_server
-    from ruleveil_store.broker import CeleryBroker, NotifyWorker
-    from ruleveil_worker.embedded import embedded_workers
+    with _importing():
+        from ruleveil_service.server import listen, run_server
+        from ruleveil_store.broker import CeleryBroker, NotifyWorker
+        from ruleveil_worker.embedded import embedded_workers
 
     with opened_store() as store, listen(host, port) as listener, ExitStack() as stack:
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
@@ -45,7 +59,8 @@ def _say_how_to_sign_in(store: "Store", url: str) -> None:
 
 def worker() -> None:
     """Run jobs from the queue at RULEVEIL_BROKER_URL."""
-    from ruleveil_worker.celery_app import run_worker
+    with _importing():
+        from ruleveil_worker.celery_app import run_worker
 
     with opened_store() as store:
         run_worker(store, PRELOAD)
