@@ -6,37 +6,18 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.deployment import PATIENCE, deployment
-from tests.service.console.browsing import Console
+from tests.deployment import deployment
 from tests.support import EXAMPLE_A_TEXT
-
-pytestmark = pytest.mark.xdist_group("console")
 
 OTHER_DEFAULTS = Path(__file__).with_name("other_defaults")
 
 
 @pytest.fixture
-def changed_stack(tab, tmp_path, monkeypatch):
-    """A service with other defaults. It asks for `tab` so as not to start where there is no browser."""
+def stack(browser, tmp_path, monkeypatch):
+    """A service with other defaults. It asks for `browser` so as not to start where there is none."""
     monkeypatch.setenv("PYTHONPATH", str(OTHER_DEFAULTS), prepend=os.pathsep)
     with deployment("embedded", tmp_path) as running:
         yield running
-
-
-@pytest.fixture
-def api(changed_stack):
-    return changed_stack.new_owner()
-
-
-@pytest.fixture
-def visitor(tab, changed_stack):
-    url = changed_stack.service.url
-    with tab.page.context.browser.new_page(base_url=url) as page:
-        page.set_default_timeout(PATIENCE * 1000)
-        visitor = Console(page, url)
-        page.goto("/")
-        yield visitor
-        assert visitor.faults == []
 
 
 def limits(field):
@@ -45,26 +26,27 @@ def limits(field):
 
 def test_defaults_and_limits_changed_in_the_service_reach_the_forms(console, api):
     console.open(api.dataset(EXAMPLE_A_TEXT, name="example.dat"))
-    console.press("No, correct it")
+    console.press("Correct the reading")
+    console.choose("A table of attributes")
     console.unfold("More options")
     bins = console.field("Ranges for a number column")
-    assert (bins.get_attribute("placeholder"), *limits(bins)) == ("7", "2", "9")
+    assert limits(bins) == ("2", "9")
+    expect(bins).to_have_attribute("placeholder", "Automatic: 7")
+    console.press("Cancel")
 
-    console.page.reload()
-    console.follow("Yes, choose thresholds")
+    console.press("Choose the secrets")
+    console.name_recipient("Tolliver")
+    console.follow("Pick single rules")
     console.set_thresholds(30, 40)
-    console.follow("Find the rules")
+    console.press("Find the rules")
     console.page.locator("tbody input").first.check()
     console.press("Continue")
-    console.unfold("Safety margin")
-    console.unfold("Method")
     margin = console.field("Margin, in %")
     assert (margin.input_value(), *limits(margin)) == ("17", "2", "30")
     assert console.field("Hiding method").input_value() == "fhsar"
 
     console.press("Hide the secrets")
-    expect(console.button("Download the file")).to_be_visible()
-    spec = api.read(f"/v1/jobs/{console.current_id()}")["spec"]
+    spec = api.read(console.released_job(api)["links"]["report"])["spec"]
     assert (spec["margin"], spec["hider"]) == (0.17, "fhsar")
 
     lifetime = api.read("/openapi.json")["components"]["schemas"]["LinkBody"]["properties"]["expires_in"]

@@ -1,92 +1,128 @@
-"""The console in headless Chromium, against a real service."""
+"""From a file to a release, and on to the next month, in headless Chromium."""
 
 import csv
 import io
-import random
+from collections import Counter
 
 import httpx2
-import pytest
 from playwright.sync_api import expect
 
-from tests.library.formats.test_workbooks import LINES, as_xlsx
-from tests.library.helpers import is_visible, regroup, rule
-from tests.support import EXAMPLE_A, EXAMPLE_A_SPEC, EXAMPLE_A_TEXT, brute_rules, random_baskets
-
-pytestmark = pytest.mark.xdist_group("console")
-
-SCRIPT = "<script>alert(1)</script>"
-IMAGE = "<img src=x onerror=alert(2)>"
-FAST = {"options": {"effort": "fast"}}
-NARROW = 400
+from tests.library.helpers import is_visible, rule
+from tests.service.console.browsing import IMAGE, SCRIPT, as_csv, in_both_modes, shop
+from tests.service.routes.releasing import history, key_with
+from tests.shop_lines import HEADER, baskets_of, lines_of, link, month_lines, takings
+from tests.support import EXAMPLE_A_SPEC, EXAMPLE_A_TEXT, brute_rules
 
 
-def as_csv(rows):
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue()
+@in_both_modes
+def test_two_months_for_a_recipient_whose_files_need_approval(console, stack, api):
+    page, months = console.page, [month_lines(number, orders=300) for number in (1, 2)]
+    console.upload("january.csv", HEADER + months[0])
+    console.press("Choose the secrets")
+    console.field("A second person must approve").check()
+    console.name_recipient(SCRIPT)
+    console.shows(f"What must {SCRIPT} not learn?")
+    console.pick("Secret product", "Coffee")
+    expect(page.get_by_role("table", name="Best partners").get_by_role("row").nth(1)).to_contain_text(
+        "nappies"
+    )
+    console.field("Secret product").fill("regency")
+    page.get_by_role("option", name="Every product whose Description contains").click()
+    console.shows("3 products marked as secret")
+    assert console.fits_a_phone()
+    console.press("Continue")
+    console.shows("Builds on\nNo earlier release")
+    console.field("All of them").check()
+    assert console.fits_a_phone()
+    console.press("Hide the secrets")
+    console.shows("All 3 secret products are hidden from an analyst")
+    for cost in ("Lines moved", "Units moved", "Money moved"):
+        console.shows(cost)
+    expect(console.button("Download the file")).to_be_disabled()
+    first = console.released_job(api)
+
+    approver = key_with(stack, api, "read", "approve", "download")
+    approver.post(f"/v1/jobs/{first['id']}/approve", json={"output_sha256": first["result"]["output_sha256"]})
+    console.press("Check again")
+    _, january = console.download("Download the file")
+
+    console.follow("Files")
+    console.upload("to-february.csv", HEADER + "".join(months))
+    console.choose(SCRIPT)
+    console.press("Hide the secrets")
+    console.shows("Builds on\njanuary.csv, sent")
+    second = console.released_job(api)
+    console.press("Sign out")
+    console.sign_in(approver.key)
+    console.follow("Recipients")
+    console.follow("A file awaits approval")
+    expect(console.button("Approve")).to_be_disabled()
+    name, reviewed = console.download("Review the file")
+    assert "DO-NOT-SEND" in name
+    console.press("Approve")
+    console.shows("Approved on")
+    assert history(api, first["recipient"]) == [first["id"]]
+    _, february = console.download("Download the file")
+    assert (february, history(api, first["recipient"])) == (reviewed, [second["id"], first["id"]])
+
+    original, held = lines_of(HEADER + "".join(months)), lines_of(january) + lines_of(february)
+    assert february.startswith(january)
+    assert takings(lines_of(february)) == takings(original)
+    for pair in (("nappies", "coffee"), ("teacup", "scones")):
+        assert abs(link(baskets_of(held), *pair)) < 3 < link(baskets_of(original), *pair)
+
+    name, saved = console.download("Save report")
+    assert "to-february" in name
+    page.goto("about:blank")
+    page.set_content(saved)
+    for fact in (
+        "to-february.csv",
+        f"{SCRIPT}, version 1",
+        "january.csv, sent",
+        second["result"]["output_sha256"],
+    ):
+        console.shows(fact)
+    expect(page.locator(".verdict")).to_have_css("display", "grid")
 
 
-def shop(orders):
-    """Baskets in which nappies lead to an item named like a script."""
-    rng = random.Random(1)
-    errands = [["nappies", SCRIPT], ["tea", "jam"], ["bread", "butter", "milk"]]
-    return [
-        sorted({item for item in rng.choice(errands) if rng.random() < 0.8} | {rng.choice(["milk", "eggs"])})
-        for _ in range(orders)
-    ]
-
-
-def test_from_a_file_to_a_link(console, api):
+@in_both_modes
+def test_single_rules_under_thresholds_and_a_link(console, api):
     page, baskets = console.page, shop(200)
     thresholds = {"min_support": 0.07, "min_confidence": 0.55}
-    console.shows("No files yet")
     console.upload(f"{IMAGE}.csv", as_csv(baskets))
     console.shows("Read as baskets")
     console.shows(IMAGE)
-    assert console.fits(NARROW)
-
-    console.follow("Yes, choose thresholds")
+    console.press("New recipient")
+    console.name_recipient("Tolliver")
+    expect(page.get_by_role("radio", name="Tolliver")).to_be_checked()
+    assert console.fits_a_phone()
+    console.press("Choose the secrets")
+    console.press("Continue")
+    console.shows("Mark at least one")
+    console.follow("Pick single rules")
     console.set_thresholds(7, 55)
     console.shows(f"{len(brute_rules(baskets, **thresholds))} rules at 7% support and 55% confidence")
-    assert console.fits(NARROW)
+    assert console.fits_a_phone()
 
-    console.follow("Find the rules")
-    console.press("Continue")
-    console.shows("Mark at least one rule")
-    console.field("Pattern").fill("nappis")
-    console.press("Add pattern")
-    expect(page.get_by_role("alert")).to_contain_text("nappis")
-    console.press("Continue")
-    console.shows("What you typed is not marked yet")
-    console.field("Pattern").fill("SCRIPT")
-    console.press("Add pattern")
-    expect(page.get_by_label(f"nappies leads to {SCRIPT}", exact=True)).to_be_checked()
-    console.field("Filter by item").first.fill("te")
-    page.keyboard.press("Enter")
-    expect(page.get_by_label(f"nappies leads to {SCRIPT}", exact=True)).to_have_count(0)
+    console.press("Find the rules")
     page.get_by_label("tea leads to jam", exact=True).press("Space")
-    assert console.fits(NARROW)
-
     console.press("Continue")
-    expect(console.heading("Ready to hide")).to_be_visible()
-    page.reload()
-    console.unfold("Method")
-    console.field("Effort").select_option("fast")
-    console.unfold("Safety margin")
-    console.field("Margin, in %").fill("80")
-    console.press("Hide the secrets")
-    expect(console.field("Margin, in %")).to_be_focused()
-    console.field("Margin, in %").fill("20")
-    console.shows("means moving lines")
-    page.get_by_role("radio", name="The thresholds only").check()
+    console.choose("The thresholds only")
     console.field("Also hide each rule in reverse").check()
-    console.shows("means removing at least")
-    assert console.fits(NARROW)
+    console.go(f"/files/{console.current_id()}/rules")
+    page.get_by_label(f"nappies leads to {SCRIPT}", exact=True).check()
+    assert console.fits_a_phone()
+    console.press("Continue")
+    page.reload()
+    expect(console.field("Also hide each rule in reverse")).to_be_checked()
+    console.unfold("Safety margin")
+    console.field("Margin, in %").fill("20")
+    console.shows("Hiding 4 rules means removing at least")
 
     console.press("Hide the secrets")
     console.shows("hidden from your thresholds, but an analyst can still find")
-    console.shows(SCRIPT)
-    assert console.fits(NARROW)
+    assert console.fits_a_phone()
+    assert console.speaks_plainly()
     name, released = console.download("Download the file")
     assert name.endswith("-release.csv")
     for secret in (f"nappies => {SCRIPT}", f"{SCRIPT} => nappies", "tea => jam", "jam => tea"):
@@ -97,20 +133,40 @@ def test_from_a_file_to_a_link(console, api):
     console.confirm("Make the link")
     url = page.get_by_role("textbox", name="Link for the recipient").input_value()
     assert httpx2.get(url, trust_env=False).text == released
-    page.go_back()
-    page.go_forward()
+    console.follow("Tolliver")
     console.shows("A link with 1 download")
+    console.shows("Fetched by link")
+    assert console.fits_a_phone()
     console.press("Revoke")
     console.shows("The link no longer works")
-    assert httpx2.get(url, trust_env=False).status_code == 404
+    page.goto(url)
+    expect(console.heading("This link no longer works")).to_be_visible()
 
-    digest = api.read(f"/v1/jobs/{console.current_id()}")["result"]["output_sha256"]
-    _, saved = console.download("Save report")
-    page.goto("about:blank")
-    page.set_content(saved)
-    console.shows(digest)
-    console.shows(SCRIPT)
-    expect(page.locator(".verdict")).to_have_css("display", "grid")
+
+def test_secrets_are_picked_from_a_catalogue(console, api):
+    items = Counter(item for basket in shop(200) for item in basket)
+    rows = [
+        [item, f"Fine {item}", "Own" if item in ("tea", "jam", "milk") else "Other", item[0]]
+        for item in items
+    ]
+    console.upload("products.csv", as_csv([["Sku", "Name", "Brand", "Aisle"], *rows]), "Add a catalogue")
+    console.shows(f"products.csv describes {len(items)} products")
+    console.open(dataset := api.upload(as_csv(shop(200))), "/secrets")
+    console.pick("Secret product", "fine nappies")
+    console.shows("Whatever goes with Fine nappies nappies")
+    console.shows(f"Fine {SCRIPT} {SCRIPT}")
+    console.unfold("By description")
+    console.page.get_by_label("Column", exact=True).select_option("Brand")
+    console.page.get_by_label("Text", exact=True).fill("own")
+    console.press("And another column")
+    console.page.get_by_label("Column 2", exact=True).select_option("Aisle")
+    console.page.get_by_label("Text 2", exact=True).fill("t")
+    console.press("Add these products")
+    console.shows("2 products marked as secret")
+    assert api.read(f"/v1/datasets/{dataset['id']}/draft")["spec"]["sensitive"] == [
+        {"products": "nappies"},
+        {"products": {"Brand": "own", "Aisle": "t"}},
+    ]
 
 
 def test_a_dropped_file_is_read_unless_it_is_too_large(console):
@@ -125,200 +181,6 @@ def test_a_dropped_file_is_read_unless_it_is_too_large(console):
     console.shows("Read as baskets")
 
 
-def test_a_policy_builds_on_last_months_release(console, api):
-    baskets = shop(300)
-    spec = {"min_support": 0.07, "min_confidence": 0.55, "sensitive": [rule("tea => jam")], **FAST}
-    console.open(api.submit("sanitize", api.upload(as_csv(baskets[:200]))["id"], **spec))
-    console.press("Change the settings")
-    console.press("Save as a policy")
-    console.field("Name").fill(SCRIPT)
-    console.page.keyboard.press("Enter")
-    console.shows(f"Under the policy {SCRIPT}")
-    console.press("Hide the secrets")
-    _, january = console.download("Download the file")
-    earlier = console.current_id()
-
-    console.open(api.upload(as_csv(baskets)))
-    console.follow("Yes, choose thresholds")
-    console.press("Use this policy")
-    console.unfold("Limits on editing")
-    console.page.get_by_role("combobox", name="Items never to edit").fill("mil")
-    console.page.get_by_role("option", name="milk").click()
-    console.press("Save to the policy")
-    console.shows("now has these marks and settings")
-    console.press("Hide the secrets")
-    _, february = console.download("Download the file")
-    assert api.read(f"/v1/jobs/{console.current_id()}")["based_on"] == earlier
-    assert february.startswith(january)
-    assert [policy["spec"]["protect"] for policy in api.entries("/v1/policies")] == [["milk"]]
-
-    console.follow("Policies")
-    console.press(f"Delete {SCRIPT}")
-    console.confirm("Delete")
-    console.shows("No policies yet")
-    assert api.entries("/v1/policies") == []
-
-
-def test_hidden_columns_are_named_and_can_be_read_after_all(console, api):
-    dataset = api.dataset(as_xlsx(LINES, hide=True))
-    console.page.goto(f"/#/files/{dataset['id']}")
-    console.shows("Hidden columns are left out of the reading and the copy: C.")
-    console.press("No, correct it")
-    console.unfold("More options")
-    console.field("Hidden rows and columns").select_option("Read and release them")
-    console.press("Read it this way")
-    console.shows("Hidden columns are read, and not hidden in the copy: C.")
-    assert [found["items"] for found in api.entries("/v1/datasets")] == [4]
-
-
-def test_an_ambiguous_file_is_settled_from_its_first_rows(console, api):
-    rows = [[f"k{order}", item, f"z{order}"] for order, basket in enumerate(shop(30)) for item in basket]
-    dataset = api.dataset(as_csv([["alpha", IMAGE, "gamma"], *rows]))
-    assert dataset["error"]["code"] == "ambiguous_file"
-    console.follow("History")
-    console.follow("Files")
-    console.shows("Needs your help")
-    console.follow(dataset["name"])
-    console.shows("This file can be read in more than one way")
-
-    console.page.get_by_role("radio", name="Order lines").check()
-    console.field("Column 1").select_option("Transaction id")
-    console.field("Column 2").select_option("Item")
-    console.page.get_by_role("combobox", name="First row").select_option("Names the columns")
-    assert console.fits(NARROW)
-    console.press("Read it this way")
-    console.shows(f"Transactions are told apart by alpha. Items come from {IMAGE}.")
-    assert [found["transactions"] for found in api.entries("/v1/datasets")] == [30]
-
-    console.press("No, correct it")
-    console.page.get_by_role("radio", name="A yes/no grid").check()
-    console.press("Read it this way")
-    console.shows("The file could not be read")
-    assert [found["layout"] for found in api.entries("/v1/datasets")] == ["long"]
-
-
-def test_each_way_out_of_an_exposing_column(console, api):
-    """Each customer buys tea in one order and jam in the next."""
-    orders = [
-        (f"c{n}", items)
-        for n in range(20)
-        for items in (["tea", "jam" if n < 12 else "eggs"], ["jam", "milk"])
-    ]
-    rows = [[f"o{order}", item, who] for order, (who, items) in enumerate(orders) for item in items]
-    dataset = api.upload(as_csv([["Order", "Item", "Customer"], *rows]), transaction="Order", item="Item")
-    thresholds, secret = {"min_support": 0.2, "min_confidence": 0.9}, rule("tea => jam")
-    failed = api.submit(
-        "sanitize",
-        dataset["id"],
-        **thresholds,
-        sensitive=[secret],
-        keep_columns="all",
-        secrecy="thresholds",
-        max_edits=0,
-        **FAST,
-    )
-
-    def released_after(*buttons):
-        console.open(failed)
-        console.shows("Do not share: the column Customer would give a secret away")
-        expect(console.button("Download the file")).to_have_count(0)
-        for button in buttons:
-            console.press(button)
-        _, text = console.download("Download the file")
-        console.press("Withdraw")  # Or the next copy would have to repeat this one.
-        console.confirm("It was never sent")
-        expect(console.button("Withdraw")).to_be_hidden()
-        return list(csv.DictReader(io.StringIO(text)))
-
-    def shows_by_customer(released):
-        return is_visible(regroup(released, "Customer", "Item"), secret, **thresholds)
-
-    assert list(released_after("Leave out Customer")[0]) == ["Order", "Item"]
-    assert shows_by_customer(released_after("Release anyway", "Accept the risk"))
-    console.shows("except through the column Customer")
-
-    console.open(failed)
-    console.press("Change the settings")
-    console.unfold("Limits on editing")
-    console.field("Most edits in all").fill("")
-    console.press("Hide the secrets")
-    assert not shows_by_customer(list(csv.DictReader(io.StringIO(console.download("Download the file")[1]))))
-
-
-def test_many_rules_are_paged_sorted_and_sampled(console, api):
-    baskets = random_baskets(1, n=100)
-    rules = brute_rules(baskets, min_support=0.02, min_confidence=0.1)
-    assert len(rules) > 1200
-    console.open(api.upload(as_csv(baskets), layout="basket", header=False))
-    console.follow("Yes, choose thresholds")
-    console.press(f"{len(rules):,} rules at 2% support and 10% confidence")
-    console.follow("Find the rules")
-    console.shows(f"A sample of the {len(rules):,} rules")
-    console.press("Next")
-    console.shows(f"13\N{EN DASH}24 of {len(rules):,}")
-
-    [job] = api.entries("/v1/jobs", kind="mine")
-    for order in ("desc", "asc"):
-        console.press("Lift")
-        expected = api.read(job["links"]["rules"], sort="lift", order=order, limit=12)["data"]
-        for index in (0, -1):
-            label = " leads to ".join(
-                ", ".join(expected[index][side]) for side in ("antecedent", "consequent")
-            )
-            expect(console.page.locator("tbody input").nth(index)).to_have_accessible_name(label)
-    console.field("Every rule on this page").check()
-    console.shows("12 rules marked as secret")
-    assert len(console.download("Export CSV")[1].splitlines()) == len(rules) + 1
-
-
-def test_from_a_failure_through_a_comparison(console, api, example):
-    console.open(api.submit("sanitize", example["id"], **EXAMPLE_A_SPEC, **FAST, max_edits=0))
-    console.shows("Do not share: 3 of 3 secret rules could not be hidden")
-    console.press("Change the settings")
-    console.unfold("Limits on editing")
-    console.field("Most edits in all").fill("")
-    console.press("Compare methods")
-    console.unfold("Choose them")
-    for hider in ("mdsrrc", "fhsar"):
-        console.page.get_by_role("checkbox", name=hider).check()
-    console.confirm("Compare")
-    console.shows("2 methods tried")
-    console.shows("Thresholds only")
-    assert console.fits(NARROW)
-    console.press("Use fhsar")
-    console.shows("All 3 secret rules are hidden")
-    assert api.read(f"/v1/jobs/{console.current_id()}")["spec"]["hider"] == "fhsar"
-
-
-def test_rule_counts_come_only_from_previews_without_marks(console, api, example):
-    page, has_marks = console.page, {}
-
-    def note_marks(route):
-        response = route.fetch()
-        if route.request.method == "POST":
-            has_marks[response.json()["id"]] = bool(route.request.post_data_json.get("sensitive"))
-        route.fulfill(response=response)
-
-    def withhold_grid(route):
-        response = route.fetch()
-        report = response.json()
-        if has_marks[route.request.url.split("/")[-2]]:
-            report.pop("grid", None)
-        route.fulfill(response=response, json=report)
-
-    console.open(api.run("sanitize", example["id"], **EXAMPLE_A_SPEC, **FAST))
-    expect(console.button("Download the file")).to_be_visible()
-    with page.route("**/v1/jobs", note_marks), page.route("**/v1/jobs/*/report", withhold_grid):
-        console.press("Change the settings")
-        console.shows("Hiding 3 rules means removing at least")
-        console.follow("Thresholds")
-        page.get_by_role("spinbutton", name="Confidence, in %").fill("55")
-        page.keyboard.press("Tab")
-        rules = brute_rules(EXAMPLE_A, min_count=3, min_confidence=0.55)
-        console.shows(f"{len(rules)} rules at 3 transactions and 55% confidence")
-    assert set(has_marks.values()) == {True, False}
-
-
 def test_cancelling_and_deleting(console, api, stack):
     dataset = api.dataset(EXAMPLE_A_TEXT, name="old.dat")
     with stack.stalling(dataset):
@@ -330,7 +192,7 @@ def test_cancelling_and_deleting(console, api, stack):
 
     console.follow("History")
     console.shows("Cancelled")
-    assert console.fits(NARROW)
+    assert console.fits_a_phone()
     console.press("Delete this release")
     console.confirm("Delete")
     console.shows("Nothing here yet")
@@ -348,43 +210,3 @@ def test_cancelling_and_deleting(console, api, stack):
 
     console.open(job)
     console.shows("There is nothing here")
-    console.expect_refusal(404)
-
-
-def test_the_first_link_signs_in_once(visitor, stack):
-    page, link = visitor.page, stack.service.wait_for(r"http\S+#code=\S+")[0]
-    page.goto(link)
-    visitor.shows("No files yet")
-    assert "code" not in page.url
-    visitor.press("Sign out")
-    expect(visitor.heading("Sign in")).to_be_visible()
-    assert page.evaluate("() => sessionStorage.length + localStorage.length") == 0
-
-    page.goto(link)
-    visitor.shows("That link or key no longer works")
-    visitor.expect_refusal(401)
-    visitor.sign_in("not-a-key")
-    visitor.shows("That key is not known here")
-    visitor.expect_refusal(401)
-
-
-def test_markup_cannot_run_in_the_console(console):
-    """Also shows that the faults which the other tests watch for are seen."""
-    refused = "(markup) => { try { document.body.innerHTML = markup } catch (error) { return error.name } }"
-    with console.page.expect_console_message(lambda message: message.text == "require-trusted-types-for"):
-        assert console.page.evaluate(refused, IMAGE) == "TypeError"
-    assert console.faults
-    console.faults.clear()
-
-
-def test_the_files_need_no_key_and_stay_out_of_the_api(stack):
-    with httpx2.Client(base_url=stack.service.url, trust_env=False) as stranger:
-        for path, media_type in (("/", "text/html"), ("/console/main.js", "text/javascript")):
-            response = stranger.get(path)
-            assert response.headers["Content-Type"].startswith(media_type)
-            assert "default-src 'none'" in response.headers["Content-Security-Policy"]
-            assert "unsafe" not in response.headers["Content-Security-Policy"]
-        assert stranger.get("/console/%2e%2e/__init__.py").status_code == 404
-        assert not [
-            path for path in stranger.get("/openapi.json").json()["paths"] if "console" in path or path == "/"
-        ]

@@ -1,7 +1,7 @@
 // The types that the scripts' comments name. Those of the API come from its OpenAPI document.
 
 import type { components } from "#openapi";
-import type { Draft } from "./parts/draft.js";
+import type { Draft } from "./spec/draft.js";
 
 export type Schemas = components["schemas"];
 type Narrowed<Base, Fields> = Omit<Base, keyof Fields> & Fields;
@@ -20,38 +20,54 @@ export type Secrecy = Schemas["Report"]["secrecy"];
 export type Selector = Schemas["Products"]["products"];
 export type Thresholds = Pick<Schemas["SanitizeJob"], "min_support" | "min_count" | "min_confidence">;
 export type Spec = Narrowed<
-  Omit<Schemas["SanitizeJob"], "kind" | "dataset" | "miner" | "max_itemsets" | "max_rules">,
-  { sensitive: Mark[]; views: View[]; policy?: string | null; recipient?: string | null }
+  Omit<Schemas["SanitizeJob"], "kind" | "dataset">,
+  { sensitive: Mark[]; views: View[] }
 >;
 export type UpdateSpec = (changes: Partial<Spec>) => void;
+/** The fields of a spec that add to a policy's, where others replace them. */
+export type ListField = "sensitive" | "protect";
+export type Choices = Narrowed<Required<Schemas["Draft"]>, { spec: Partial<Spec> }>;
+
+/** A spec that is being changed: a file's draft, or a policy. */
+export interface Editor {
+  readonly spec: Spec;
+  /** Gives the columns and the items to choose from. A policy may have none. */
+  readonly dataset: ReadyDataset | null;
+  readonly hiders: Hider[];
+  update: UpdateSpec;
+  /** Resolves to whether the entry is gone, which it may take a question to settle. */
+  remove(field: ListField, entry: unknown): Promise<boolean>;
+  isFromPolicy(field: ListField, entry: unknown): boolean;
+}
 
 // Answers. The document gives specs, results and links as free JSON, so they are narrowed here.
 
 export type Summary = Schemas["Summary"];
 export type Layout = Summary["layout"];
-/** The reading options as a form holds them: those that name columns are always there. */
-export type Reading = Partial<Schemas["ReadOptions"]> &
-  Pick<Schemas["ReadOptions"], "transaction" | "other_columns">;
-export type Dataset = Schemas["DatasetDetail"];
+export type Reading = Partial<Schemas["ReadOptions"]>;
+export type Dataset = Narrowed<Schemas["DatasetDetail"], { options: Reading }>;
 export type ReadyDataset = Dataset & { summary: Summary; transactions: number; items: number };
 export type Rule = Schemas["Rule"];
 export type GridCell = Schemas["GridCell"];
-export type Forecast = Omit<Schemas["Preview"], "grid">;
-export type Policy = Narrowed<Schemas["Policy"], { spec: Spec }>;
+export type Forecast = Schemas["Preview"] & Pick<Schemas["Job"], "based_on" | "recipient">;
+export type Policy = Narrowed<Schemas["Policy"], { spec: Partial<Spec> }>;
+export type PolicyVersion = Narrowed<Schemas["PolicyVersion"], { spec: Partial<Spec> }>;
 export type Recipient = Schemas["Recipient"];
+export type Release = Schemas["Release"];
 export type Report = Narrowed<Schemas["Report"], { spec: Spec }>;
 export type Comparison = Narrowed<Schemas["Comparison"], { spec: Pick<Schemas["CompareJob"], "options"> }>;
 export type Hider = Narrowed<Schemas["HiderInfo"], { options: JsonSchema }>;
 export type Job = Narrowed<
   Schemas["Job"],
   {
-    spec: Spec & { hiders?: string[] };
+    spec: Partial<Spec> & { hiders?: string[] };
     result: {
       rules?: number;
       passed?: boolean;
       output_sha256?: string;
       secrecy?: Secrecy;
       still_linked?: number;
+      reservations?: string[];
     } | null;
     links: { rules: `/v1/jobs/${string}/rules`; report: `/v1/jobs/${string}/report`; output: string };
   }
@@ -65,6 +81,8 @@ export type Lists = {
   "/v1/hiders": Hider;
   "/v1/recipients": Recipient;
   "/v1/catalogues": Schemas["Catalogue"];
+  "/v1/links": Schemas["Link"];
+  "/v1/keys": Schemas["Key"];
 };
 
 /** What a GET of the path answers. */
@@ -74,13 +92,18 @@ export type Got<Path> =
   : Path extends "/openapi.json" ? OpenApi
   : Path extends "/v1/me" ? Schemas["Me"]
   : Path extends `/v1/datasets/${string}/items` ? Page<Schemas["ItemCount"]>
+  : Path extends `/v1/datasets/${string}/draft` ? Choices
   : Path extends `/v1/datasets/${string}` ? Dataset
+  : Path extends `/v1/jobs/${string}/gate` ? Schemas["GateVerdict"]
   : Path extends `/v1/jobs/${string}/rules` ? Page<Rule>
   : Path extends `/v1/jobs/${string}/links` ? Page<Schemas["Link"]>
   : Path extends `/v1/jobs/${string}/report` ? unknown
   : Path extends `/v1/jobs/${string}` ? Job
   : Path extends `/v1/catalogues/${string}/products` ? Page<Schemas["Product"]>
+  : Path extends `/v1/catalogues/${string}` ? Schemas["Catalogue"]
+  : Path extends `/v1/recipients/${string}/releases` ? Page<Release>
   : Path extends `/v1/recipients/${string}` ? Recipient
+  : Path extends `/v1/policies/${string}/versions` ? Page<PolicyVersion>
   : Path extends `/v1/policies/${string}` ? Policy
   : unknown;
 
@@ -100,6 +123,8 @@ export interface RequestOptions {
   query?: Query;
   body?: object;
   accept?: string;
+  /** For `If-Match`. */
+  tag?: string;
   key?: string | null;
   signal?: AbortSignal;
   onUpload?: (share: number) => void;
@@ -149,9 +174,10 @@ export interface Context {
   /** Aborts when the user leaves the screen. */
   signal: AbortSignal;
   /** Shows the screen afresh. */
-  reload: () => unknown;
-  /** The dataset or job that the address names. */
+  reload: () => Promise<void>;
+  /** What the address names, and the part of its screen to open. */
   id?: string;
+  part?: string;
 }
 
 export interface StepContext extends Context {
@@ -159,13 +185,18 @@ export interface StepContext extends Context {
   draft: Draft;
 }
 
-/** The first step also takes a dataset that could not be read. */
-export type ReadingContext = Narrowed<StepContext, { dataset: Dataset }>;
+/** A file's reading that is in force, and a later one that is still being read or has failed. */
+export interface Readings {
+  current: Dataset;
+  attempt: Dataset | null;
+}
 
 export interface Setting {
+  /** For the address that opens it. */
+  id: string;
   name: string;
   hint: string;
   controls: Child;
   /** The setting in words. */
-  value: (spec: Spec) => string | undefined;
+  value: (spec: Spec) => string;
 }

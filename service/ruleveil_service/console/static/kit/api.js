@@ -1,22 +1,37 @@
-import { saveFile } from "./dom.js";
-import { sentence } from "./format.js";
+import { pause, pointerReleased, saveFile } from "./dom.js";
+import { toast } from "./feedback.js";
+import { inPlainWords } from "./format.js";
 import { currentKey } from "./session.js";
 
-/** @import { Dataset, Forecast, Got, Job, Posted, Query, RequestOptions } from "../types.js" */
-/** @import { Schemas, Spec, Thresholds } from "../types.js" */
+/** @import { Got, Page, Posted, Query, RequestOptions } from "../types.js" */
 
 export class Problem extends Error {
   /** @param {{ code: string, detail: string }} problem */
   constructor({ code, detail }) {
-    super(sentence(detail));
+    super(inPlainWords(detail));
     this.code = code;
+    this.detail = detail;
   }
 }
 
 const UNREACHABLE = { code: "unreachable", detail: "the service is not answering. Check that it is running" };
 const SIGNED_OUT = { code: "unauthorized", detail: "you have signed out" };
+export const RETRY_MS = 2000;
+
+/** @param {{ code?: unknown }} error */
+export const isPassing = ({ code }) => ["unreachable", "unavailable", "rate_limited"].includes(String(code));
 
 /**
+ * For `catch`, where something may have been deleted.
+ * @param {{ code?: unknown }} error
+ */
+export function nullIfGone(error) {
+  if (error.code !== "not_found") throw error;
+  return null;
+}
+
+/**
+ * Relative to the page, which a proxy may serve under a path of its own.
  * @param {string} path
  * @param {Query} query
  */
@@ -24,7 +39,7 @@ function address(path, query) {
   const pairs = Object.entries(query).flatMap(([name, value]) =>
     [value ?? []].flat().map((one) => [name, String(one)]),
   );
-  return pairs.length ? `${path}?${new URLSearchParams(pairs)}` : path;
+  return pairs.length ? `.${path}?${new URLSearchParams(pairs)}` : `.${path}`;
 }
 
 /**
@@ -33,7 +48,8 @@ function address(path, query) {
  * @param {string} path
  * @param {RequestOptions} [options]
  */
-async function send(method, path, { query = {}, body, accept, key = currentKey(), signal, onUpload } = {}) {
+async function send(method, path, options = {}) {
+  const { query = {}, body, accept, tag, key = currentKey(), signal, onUpload } = options;
   signal?.throwIfAborted();
   // A screen may still be loading when the user signs out.
   if (!key && path !== "/v1/sign-in") throw new Problem(SIGNED_OUT);
@@ -42,6 +58,7 @@ async function send(method, path, { query = {}, body, accept, key = currentKey()
   request.responseType = "blob";
   request.setRequestHeader("Accept", accept ?? "application/json");
   if (key) request.setRequestHeader("Authorization", `Bearer ${key}`);
+  if (tag) request.setRequestHeader("If-Match", tag);
   if (body)
     request.setRequestHeader(
       "Content-Type",
@@ -55,6 +72,7 @@ async function send(method, path, { query = {}, body, accept, key = currentKey()
     request.send(body instanceof Blob ? body : JSON.stringify(body));
   });
   signal?.removeEventListener("abort", abort);
+  await pointerReleased();
   signal?.throwIfAborted();
   if (request.status >= 200 && request.status < 300) return request;
   const explained = request.response?.type === "application/problem+json";
@@ -83,10 +101,59 @@ export const get = (path, query, options) => send("GET", path, { query, ...optio
 export const post = (path, body, options) => send("POST", path, { body, ...options }).then(parsed);
 
 /**
- * @param {string} path
- * @param {object} body
+ * Every entry of a list.
+ * @template {string} Path
+ * @param {Path} path
+ * @param {Query} [query]
+ * @param {RequestOptions} [options]
+ * @returns {Promise<Got<Path> extends Page<infer Entry> ? Entry[] : never>}
  */
-export const put = (path, body) => send("PUT", path, { body });
+export async function getAll(path, query, options) {
+  /** @type {any} */
+  const entries = [];
+  /** @type {string | null} */
+  let cursor = null;
+  do {
+    const page = /** @type {Page<unknown>} */ (await get(path, { ...query, cursor }, options));
+    entries.push(...page.data);
+    cursor = page.next_cursor;
+  } while (cursor);
+  return entries;
+}
+
+/**
+ * A proxy that compresses marks a tag as weak, though the service made it of the content alone.
+ * @param {XMLHttpRequest} request
+ */
+const tagged = async (request) => ({
+  value: await parsed(request),
+  tag: request.getResponseHeader("ETag")?.replace(/^W\//, "") ?? "",
+});
+
+/**
+ * @template {string} Path
+ * @param {Path} path
+ * @returns {Promise<{ value: Got<Path>, tag: string }>}
+ */
+export const getTagged = (path) => send("GET", path).then(tagged);
+
+/**
+ * Fails as `precondition_failed` if somebody else has changed it since `tag` was given.
+ * @template {string} Path
+ * @param {Path} path
+ * @param {object} body
+ * @param {string} tag
+ * @returns {Promise<{ value: Got<Path>, tag: string }>}
+ */
+export const put = (path, body, tag) => send("PUT", path, { body, tag }).then(tagged);
+
+/**
+ * @template {string} Path
+ * @param {Path} path
+ * @param {object} body
+ * @returns {Promise<Got<Path>>}
+ */
+export const patch = (path, body) => send("PATCH", path, { body }).then(parsed);
 
 /**
  * A POST that has no body, and gets none back.
@@ -118,56 +185,25 @@ export async function download(path, { name, ...options } = {}) {
 export const isActive = ({ status }) => ["reading", "queued", "running"].includes(status);
 
 /**
- * Waits for a dataset or job to end, and shows each state on the way to `onChange`.
- * @template {`/v1/datasets/${string}` | `/v1/jobs/${string}`} Path
+ * Waits for an upload or a job to end, through any outage, and shows each state on the way to `onChange`.
+ * @template {`/v1/${"datasets" | "catalogues" | "jobs"}/${string}`} Path
  * @param {Path} path
  * @param {AbortSignal} signal
  * @param {(state: Got<Path>) => void} [onChange]
  */
 export async function follow(path, signal, onChange = () => {}) {
+  /** @type {HTMLElement | undefined} */
+  let warning;
   for (;;) {
-    const state = await get(path, { wait: 1 }, { signal });
-    if (!isActive(/** @type {Dataset | Job} */ (state))) return state;
-    onChange(state);
+    try {
+      const state = await get(path, { wait: 1 }, { signal });
+      warning = void warning?.remove();
+      if (!isActive(/** @type {{ status: string }} */ (state))) return state;
+      onChange(state);
+    } catch (error) {
+      if (!isPassing(error)) throw error;
+      warning ??= toast("warn", "The service is not answering. This page will go on when it does.");
+      await pause(RETRY_MS, signal);
+    }
   }
 }
-
-/**
- * The result of a preview job, which is then erased so that the history holds only real work.
- * @param {Dataset} dataset
- * @param {Partial<Spec>} spec
- * @param {AbortSignal} signal
- */
-async function preview(dataset, spec, signal) {
-  const { id } = await post("/v1/jobs", { kind: "preview", dataset: dataset.id, ...spec });
-  const path = /** @type {const} */ (`/v1/jobs/${id}`);
-  try {
-    const job = await follow(path, signal);
-    if (job.error) throw new Problem(job.error);
-    return /** @type {Schemas["Preview"]} */ (await get(`${path}/report`, {}, { signal }));
-  } finally {
-    await remove(path).catch(() => {}); // A key may lack the right to delete.
-    signal.throwIfAborted();
-  }
-}
-
-/**
- * Rule counts around these thresholds, if any. The service counts them only for a preview with no marks.
- * @param {Dataset} dataset
- * @param {Thresholds | null} thresholds
- * @param {AbortSignal} signal
- */
-export async function previewGrid(dataset, thresholds, signal) {
-  const { min_support, min_count, min_confidence } = thresholds ?? {};
-  const { grid } = await preview(dataset, { min_support, min_count, min_confidence }, signal);
-  return grid ?? [];
-}
-
-/**
- * What the spec's marks select, and the least that hiding them costs. It has no grid.
- * @param {Dataset} dataset
- * @param {Partial<Spec>} spec
- * @param {AbortSignal} signal
- * @returns {Promise<Forecast>}
- */
-export const previewMarks = (dataset, spec, signal) => preview(dataset, spec, signal);

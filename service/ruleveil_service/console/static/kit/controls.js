@@ -1,7 +1,7 @@
-import { h } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { handling } from "./feedback.js";
 
-/** @import { Attributes, Child, Sides } from "../types.js" */
+/** @import { Attributes, Child, Sides, Tone } from "../types.js" */
 
 /**
  * @param {Child} label
@@ -10,7 +10,9 @@ import { handling } from "./feedback.js";
  * @param {Attributes} [attributes]
  */
 export const button = (label, work, style = "", attributes = {}) =>
-  h(`button${style}`, { type: "button", onclick: handling(work), ...attributes }, label);
+  /** @type {HTMLButtonElement} */ (
+    h(`button${style}`, { type: "button", onclick: handling(work), ...attributes }, label)
+  );
 
 /**
  * @param {Child} label
@@ -80,16 +82,27 @@ export function checks(choices, chosen, onChange) {
 }
 
 /**
- * Calls back with the number, or null for a blank, once the browser finds it valid.
+ * Calls back with the number, or null for a blank, at each keystroke, so that nothing changes when focus leaves.
+ * While the text is not valid, the field says why, and the number from before the edit stands.
  * @param {number | null | undefined} value
  * @param {Attributes<HTMLInputElement>} attributes
  * @param {(value: number | null) => void} onChange
  */
 export function numberInput(value, attributes, onChange) {
-  /** @param {{ target: HTMLInputElement }} event */
-  const onchange = ({ target }) =>
-    target.reportValidity() && onChange(target.value ? target.valueAsNumber : null);
-  return input(value, { type: "number", step: "any", onchange, ...attributes });
+  const [box, problem] = [input(value, { type: "number", step: "any", ...attributes }), h("small.error")];
+  const read = () => (box.value ? box.valueAsNumber : null);
+  let before = value ?? null;
+  box.onchange = () => box.validity.valid && (before = read());
+  box.oninput = () => {
+    const { min, max, step } = box;
+    const range = max && Number(max) < 2 ** 31 - 1 ? `from ${min || 0} to ${max}` : `of ${min || 0} or more`;
+    box.setCustomValidity("");
+    const reason = box.validity.valid ? "" : `Give a ${step === "1" ? "whole " : ""}number ${range}.`;
+    box.setCustomValidity(reason);
+    fill(problem, reason);
+    onChange(reason ? before : read());
+  };
+  return [box, problem];
 }
 
 /**
@@ -100,6 +113,51 @@ export function numberInput(value, attributes, onChange) {
  */
 export const requiredNumberInput = (value, attributes, onChange) =>
   numberInput(value, { required: true, ...attributes }, (typed) => typed !== null && onChange(typed));
+
+/**
+ * Sets the reason why the user cannot go on, or clears it.
+ * @param {HTMLElement} control
+ * @param {string | false} reason
+ */
+export function setPending(control, reason) {
+  if (reason) control.dataset.pending = reason;
+  else delete control.dataset.pending;
+}
+
+/** @type {(tone: Tone | "", text: Child) => HTMLElement} */
+export const badge = (tone, text) => h(tone ? `span.badge.${tone}` : "span.badge", text);
+
+/** @param {[name: string, value: Child][]} entries */
+export const facts = (entries) =>
+  h(
+    "dl.facts",
+    entries.map(([name, value]) => value && [h("dt", name), h("dd", value)]),
+  );
+
+/**
+ * @param {string[]} titles
+ * @param {Child[][]} rows
+ */
+export const table = (titles, rows, style = "") =>
+  h(
+    `table${style}`,
+    h(
+      "thead",
+      h(
+        "tr",
+        titles.map((title) => (title ? h("th", title) : h("td"))),
+      ),
+    ),
+    h(
+      "tbody",
+      rows.map((cells) =>
+        h(
+          "tr",
+          cells.map((cell) => h("td", cell)),
+        ),
+      ),
+    ),
+  );
 
 /**
  * @param {string} label

@@ -68,3 +68,32 @@ export function saveFile(blob, name) {
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+const LONGEST_PRESS_MS = 1500;
+/** @type {Promise<unknown>} */
+let released = Promise.resolve();
+
+addEventListener(
+  "pointerdown",
+  () => {
+    released = new Promise((resolve) => {
+      // The click follows the release, and an open menu may swallow both.
+      for (const type of ["pointerup", "pointercancel"])
+        addEventListener(type, () => setTimeout(resolve), { once: true, capture: true });
+      setTimeout(resolve, LONGEST_PRESS_MS);
+    });
+  },
+  { capture: true },
+);
+
+/** A click is lost if its target moves between press and release, so late changes to the page wait for this. */
+export const pointerReleased = () => released;
+
+/**
+ * @param {number} milliseconds
+ * @param {AbortSignal} [signal]
+ */
+export async function pause(milliseconds, signal) {
+  await new Promise((resolve) => setTimeout(resolve, milliseconds));
+  signal?.throwIfAborted();
+}

@@ -1,3 +1,5 @@
+import rewordings from "../rewordings.js";
+
 /** @import { Selector, Thresholds } from "../types.js" */
 
 /** @param {Intl.NumberFormatOptions} options */
@@ -49,8 +51,13 @@ export const selectorInWords = (selector) =>
 export const secretsInWords = (rules, products) =>
   listed([...(rules ? [plural(rules, "rule")] : []), ...(products ? [plural(products, "product")] : [])]);
 
+/** @param {string} clause */
+export const sentence = (clause) =>
+  clause[0].toUpperCase() + clause.slice(1) + (/[.?!]$/.test(clause) ? "" : ".");
+
 /**
- * The API's messages are clauses.
- * @param {string} text
+ * A message of the API, without its names for fields and its ids.
+ * @param {string} message
  */
-export const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
+export const inPlainWords = (message) =>
+  sentence(rewordings.reduce((text, [pattern, words]) => text.replace(RegExp(pattern, "g"), words), message));

@@ -1,80 +1,116 @@
-import { get, remove } from "./api.js";
-import { button } from "./controls.js";
-import { fill, h } from "./dom.js";
-import { ask, toast } from "./feedback.js";
+import { get, isActive, RETRY_MS, remove } from "./api.js";
+import { button, table } from "./controls.js";
+import { fill, find, h, pause } from "./dom.js";
+import { ask, latestOnly, toast } from "./feedback.js";
+import { keyOf } from "./json.js";
 
 /** @import { Child, Lists, Page, Query } from "../types.js" */
 
+const PAGE = 50;
+
 /**
- * One of the owner's lists, a page at a time, with a way to delete each entry.
+ * One of the owner's lists, a page at a time. It keeps up with entries that are still running.
  * `columns` maps a title to what draws its cell, and `deletion` gives an entry's `name` and `warning`.
  * @template {keyof Lists} Path
  * @param {object} list
  * @param {Path} list.path
  * @param {Query} [list.query]
+ * @param {AbortSignal} list.signal
  * @param {Record<string, (entry: Lists[Path]) => Child>} list.columns
- * @param {(entry: Lists[Path]) => { name: string, warning: string }} list.deletion
- * @param {(entry: Lists[Path]) => void} [list.onDeleted]
+ * @param {(entry: Lists[Path]) => { name: string, warning: string }} [list.deletion]
+ * @param {(entry: Lists[Path]) => Promise<unknown>} [list.erase]
  * @param {Child} list.whenEmpty
  */
-export async function listing({ path, query, columns, deletion, onDeleted = () => {}, whenEmpty }) {
-  const card = h("section.card", { tabindex: -1 });
-  /** @type {Lists[Path][]} */
-  const entries = [];
-  /** @type {string | null} */
-  let cursor = null;
+export async function listing({ path, query, signal, columns, deletion, erase, whenEmpty }) {
+  const [card, trouble] = [h("section.card", { tabindex: -1 }), h("div")];
+  const frame = table([...Object.keys(columns), ...(deletion ? [""] : [])], [], ".listing");
+  const more = h(
+    "div",
+    button("Show more", () => refresh(++pages)),
+  );
+  const nothing = h("div", whenEmpty);
+  let pages = 1;
+  /**
+   * An entry that has not changed keeps its row, and so the focus.
+   * @type {Map<string, HTMLElement>}
+   */
+  let rows = new Map();
 
-  async function loadMore() {
-    const page = /** @type {Page<Lists[Path]>} */ (await get(path, { ...query, limit: 50, cursor }));
-    entries.push(...page.data);
-    cursor = page.next_cursor;
-    draw();
+  /**
+   * @param {AbortSignal} signal
+   * @param {number} count
+   */
+  async function load(signal, count) {
+    /** @type {Page<Lists[Path]>[]} */
+    const loaded = [];
+    while (loaded.length < count && loaded.at(-1)?.next_cursor !== null) {
+      const page = await get(path, { ...query, limit: PAGE, cursor: loaded.at(-1)?.next_cursor }, { signal });
+      loaded.push(/** @type {Page<Lists[Path]>} */ (page));
+    }
+    const entries = loaded.flatMap((page) => page.data);
+    draw(entries);
+    more.hidden = !loaded.at(-1)?.next_cursor;
+    if (entries.some((entry) => "status" in entry && isActive(entry)))
+      pause(RETRY_MS, signal).then(
+        () => refresh(pages),
+        () => {},
+      );
   }
+  const refresh = latestOnly({ signal, trouble }, load);
 
-  /** @param {Lists[Path]} entry */
-  async function erase(entry) {
-    const { name, warning } = deletion(entry);
-    if (!(await ask({ title: `Delete ${name}?`, body: h("p", warning), confirm: "Delete", danger: true })))
-      return;
-    await remove(`${path}/${entry.id}`);
-    entries.splice(entries.indexOf(entry), 1);
-    onDeleted(entry);
-    draw();
-    card.focus();
-    toast("good", `Deleted ${name}.`);
+  /** @param {Lists[Path][]} entries */
+  function draw(entries) {
+    const [body, old] = [find(frame, "tbody"), rows];
+    rows = new Map(entries.map((entry) => [keyOf(entry), old.get(keyOf(entry)) ?? row(entry)]));
+    for (const [key, element] of old) if (!rows.has(key)) element.remove();
+    [...rows.values()].forEach(
+      (element, index) => element.isConnected || body.insertBefore(element, body.children[index] ?? null),
+    );
+    frame.hidden = !entries.length;
+    nothing.hidden = entries.length > 0;
   }
 
   /** @param {Lists[Path]} entry */
   function row(entry) {
-    const named = { "aria-label": `Delete ${deletion(entry).name}` };
     const cells = Object.values(columns).map((cell) => h("td", cell(entry)));
-    return h(
-      "tr",
-      cells,
-      h(
-        "td.number",
-        button("Delete", () => erase(entry), ".quiet", named),
-      ),
-    );
+    return h("tr", cells, deletion && h("td.number", deleteButton(entry, deletion(entry))));
   }
 
-  function draw() {
-    const head = h(
-      "thead",
-      h(
-        "tr",
-        Object.keys(columns).map((title) => h("th", title)),
-        h("td"),
-      ),
-    );
-    const table = h("table.listing", head, h("tbody", entries.map(row)));
-    fill(
-      card,
-      entries.length || cursor ? table : whenEmpty,
-      cursor && h("div", button("Show more", loadMore)),
-    );
+  /**
+   * @param {Lists[Path]} entry
+   * @param {{ name: string, warning: string }} words
+   */
+  function deleteButton(entry, { name, warning }) {
+    const work = () => (erase ? erase(entry) : remove(`${path}/${entry.id}`));
+    async function confirm() {
+      if (
+        !(await ask({
+          title: `Delete ${name}?`,
+          body: h("p", warning),
+          confirm: "Delete",
+          danger: true,
+          work,
+        }))
+      )
+        return;
+      await refresh(pages);
+      card.focus();
+      toast("good", `Deleted ${name}.`);
+    }
+    return button("Delete", confirm, ".quiet", { "aria-label": `Delete ${name}` });
   }
 
-  await loadMore();
-  return card;
+  await load(signal, pages);
+  return fill(card, trouble, frame, nothing, more);
+}
+
+/**
+ * A cell whose content takes a request of its own.
+ * @param {AbortSignal} signal
+ * @param {(signal: AbortSignal) => Promise<Child>} content
+ */
+export function lateCell(signal, content) {
+  const cell = h("div");
+  latestOnly({ signal, trouble: cell }, async (signal) => fill(cell, await content(signal)))();
+  return cell;
 }

@@ -41,15 +41,18 @@ export function parameterSchema(method, path, name) {
 }
 
 /**
- * The document leaves out a default that is null.
- * @template {keyof Schemas} Model
- * @template {keyof Schemas[Model] & string} Name
- * @param {Model} model
- * @param {readonly Name[]} names
+ * Of all fields but those `leftOut`. The document omits a default that is null.
+ * @param {keyof Schemas} model
+ * @param {string[]} leftOut
+ * @returns {any}
  */
-export function defaults(model, names) {
-  const entries = names.map((name) => [name, structuredClone(fieldSchema(model, name).default ?? null)]);
-  return /** @type {Pick<Schemas[Model], Name>} */ (Object.fromEntries(entries));
+export function defaults(model, leftOut) {
+  const fields = Object.entries(description.components.schemas[model].properties);
+  return Object.fromEntries(
+    fields
+      .filter(([name]) => !leftOut.includes(name))
+      .map(([name, field]) => [name, structuredClone(field.default ?? null)]),
+  );
 }
 
 /**

@@ -1,108 +1,95 @@
-import { get } from "../kit/api.js";
-import { chip, input, itemCode } from "../kit/controls.js";
-import { fill, h } from "../kit/dom.js";
-import { latestOnly } from "../kit/feedback.js";
-import { number } from "../kit/format.js";
-import { showNames } from "./product-names.js";
+// Finding a file's items, by their own names or by the catalogue's.
 
-/** @import { Schemas, StepContext } from "../types.js" */
+import { get } from "../kit/api.js";
+import { combobox } from "../kit/combobox.js";
+import { chip, described, itemCode } from "../kit/controls.js";
+import { fill, h } from "../kit/dom.js";
+import { number } from "../kit/format.js";
+import { catalogueInUse, namesOf, showNames } from "./product-names.js";
+
+/** @import { Offer } from "../kit/combobox.js" */
+/** @import { ReadyDataset } from "../types.js" */
+
+/** @typedef {{ dataset: ReadyDataset | null, signal: AbortSignal }} Source `signal` is the screen's. */
+
+const OFFERED = 8;
 
 /**
- * A combobox that searches the dataset's items, and a chip for each one picked.
- * @param {StepContext} context
+ * An item of exactly that name comes first, however rare it is. With no file, any name will do.
+ * @param {Source} source
+ * @param {string} text
+ * @param {AbortSignal} signal
+ * @returns {Promise<Offer<string>[]>}
+ */
+export async function findItems({ dataset, signal: screenSignal }, text, signal) {
+  if (!dataset) return text ? [{ value: text, label: h("bdi", text), isMeant: true }] : [];
+  const [path, query] = [
+    /** @type {const} */ (`/v1/datasets/${dataset.id}/items`),
+    { q: text, limit: OFFERED },
+  ];
+  const catalogue = await catalogueInUse(screenSignal);
+  const [exact, containing, catalogued] = await Promise.all([
+    get(path, { ...query, exact: true }, { signal }),
+    get(path, query, { signal }),
+    text && catalogue ? get(`/v1/catalogues/${catalogue.id}/products`, query, { signal }) : { data: [] },
+  ]);
+  const counts = new Map([...exact.data, ...containing.data].map(({ item, count }) => [item, count]));
+  const items = [...new Set([...counts.keys(), ...catalogued.data.map(({ item }) => item)])];
+  const names = await namesOf(items, screenSignal);
+  signal.throwIfAborted();
+  const called = items.filter((item) => names.get(item)?.toLowerCase() === text.toLowerCase());
+  const spellings = exact.data.map(({ item }) => item);
+  const candidates = [spellings.filter((item) => item === text), spellings, called, text ? items : []];
+  const meant = candidates.find((some) => some.length > 0) ?? [];
+  return items.map((item) => {
+    const [name, count] = [names.get(item), counts.get(item)];
+    const label = [
+      h("span", name ? described(item, name) : h("bdi", item)),
+      count && h("small", number(count)),
+    ];
+    return { value: item, label, isMeant: meant.length === 1 && meant[0] === item };
+  });
+}
+
+/**
+ * A search of the items, and a chip for each one picked.
+ * @param {Source} source
  * @param {string} label
  * @param {string[]} chosen
- * @param {(items: string[]) => void} onChange
+ * @param {(items: string[]) => unknown} onChange
+ * @param {{ isChoice?: boolean }} [options]
  */
-export function itemPicker({ dataset, signal }, label, chosen, onChange) {
-  const id = `options-${label.replace(/\W/g, "")}`;
-  const list = h("ul.options", {
-    id,
-    role: "listbox",
-    hidden: true,
-    onmousedown: (event) => event.preventDefault(),
-  });
+export function itemPicker(source, label, chosen, onChange, options) {
   const chips = h("span.rule");
-  const box = input("", {
-    role: "combobox",
-    placeholder: label,
-    "aria-label": label,
-    "aria-controls": id,
-    "aria-expanded": "false",
-  });
-  /** @type {Schemas["ItemCount"][]} */
-  let found = [];
-  let active = 0;
-  /** @type {Promise<void> | undefined} */
-  let searching;
-
-  const search = latestOnly(signal, async (signal) => {
-    const page = await get(`/v1/datasets/${dataset.id}/items`, { q: box.value.trim(), limit: 8 }, { signal });
-    found = page.data.filter(({ item }) => !chosen.includes(item));
-    active = Math.max(
-      0,
-      found.findIndex(({ item }) => item === box.value.trim()),
-    );
-    drawOptions(document.activeElement === box);
-  });
-
-  /** @param {boolean} open */
-  function drawOptions(open) {
-    /** @type {(found: Schemas["ItemCount"], index: number) => HTMLElement} */
-    const option = ({ item, count }, index) => {
-      const attributes = { id: `${id}-${index}`, role: "option", "aria-selected": `${index === active}` };
-      return h(
-        "li",
-        { ...attributes, onclick: () => change([...chosen, item]) },
-        itemCode(item),
-        h("small", number(count)),
-      );
-    };
-    fill(list, found.length ? found.map(option) : h("li.muted", "No item has that in its name")).hidden =
-      !open;
-    if (open) showNames(list, signal);
-    box.ariaExpanded = String(open);
-    box.setAttribute("aria-activedescendant", open && found.length ? `${id}-${active}` : "");
-  }
-
   function drawChips() {
     /** @param {string} item */
     const picked = (item) =>
       chip(item, () => change(chosen.filter((other) => other !== item)), itemCode(item));
-    showNames(fill(chips, chosen.map(picked)), signal);
-    return chips;
+    showNames(fill(chips, chosen.map(picked)), source.signal);
   }
-
   /** @param {string[]} items */
   function change(items) {
-    chosen = items;
-    box.value = "";
-    box.focus();
-    drawOptions(false);
+    chosen = [...new Set(items)];
     drawChips();
-    onChange(items);
+    search.querySelector("input")?.focus();
+    onChange(chosen);
   }
-
-  /** @param {KeyboardEvent} event */
-  async function onKey(event) {
-    const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (event.key === "Escape") drawOptions(false);
-    if (!move && event.key !== "Enter") return;
-    event.preventDefault();
-    await searching;
-    if (list.hidden || !found.length) searching = search();
-    else if (!move) change([...chosen, found[active].item]);
-    else {
-      active = (active + move + found.length) % found.length;
-      drawOptions(true);
-    }
-  }
-
-  box.oninput = box.onclick = () => (searching = search());
-  box.onblur = () => {
-    box.value = ""; // Text left behind would look as if it had been picked.
-    drawOptions(false);
-  };
-  box.onkeydown = onKey;
-  return h("div.row", h("div.combobox", box, list), drawChips());
+  const search = itemSearch(source, label, (item) => change([...chosen, item]), options);
+  drawChips();
+  return h("div.row", search, chips);
 }
+
+/**
+ * @param {Source} source
+ * @param {string} label
+ * @param {(item: string) => unknown} onPick
+ * @param {{ isChoice?: boolean }} [options]
+ */
+export const itemSearch = (source, label, onPick, options) =>
+  combobox({
+    label,
+    signal: source.signal,
+    search: (text, signal) => findItems(source, text, signal),
+    onPick,
+    ...options,
+  });

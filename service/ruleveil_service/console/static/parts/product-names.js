@@ -5,43 +5,58 @@ import { described } from "../kit/controls.js";
 import { fill } from "../kit/dom.js";
 import { showError } from "../kit/feedback.js";
 
+/** @import { Schemas } from "../types.js" */
+
 const CODES_IN_A_REQUEST = 50;
 
 /**
  * By the signal of a screen, so that the next screen sees a new catalogue.
- * @type {WeakMap<AbortSignal, Promise<string | undefined>>}
+ * @type {WeakMap<AbortSignal, Schemas["Catalogue"] | undefined>}
  */
 const catalogues = new WeakMap();
 
-/** @param {AbortSignal} signal */
-async function newestCatalogue(signal) {
-  const { data } = await get("/v1/catalogues", {}, { signal });
-  return data.find(({ status }) => status === "ready")?.id;
+/** @param {AbortSignal} screenSignal */
+export async function catalogueInUse(screenSignal) {
+  if (!catalogues.has(screenSignal)) {
+    const { data } = await get("/v1/catalogues", {}, { signal: screenSignal });
+    catalogues.set(
+      screenSignal,
+      data.find(({ status }) => status === "ready"),
+    );
+  }
+  return catalogues.get(screenSignal);
+}
+
+/**
+ * @param {string[]} codes
+ * @param {AbortSignal} screenSignal
+ */
+export async function namesOf(codes, screenSignal) {
+  const catalogue = codes.length ? await catalogueInUse(screenSignal) : null;
+  /** @type {Map<string, string>} */
+  const names = new Map();
+  for (let start = 0; catalogue && start < codes.length; start += CODES_IN_A_REQUEST) {
+    const query = { item: codes.slice(start, start + CODES_IN_A_REQUEST), limit: CODES_IN_A_REQUEST };
+    const { data } = await get(`/v1/catalogues/${catalogue.id}/products`, query, { signal: screenSignal });
+    for (const { item, name } of data) if (name && name !== item) names.set(item, name);
+  }
+  return names;
 }
 
 /**
  * Adds the names to the items in an element, once they have arrived. Nothing waits for that.
- * @param {HTMLElement} element
+ * @template {HTMLElement} Shown
+ * @param {Shown} element
  * @param {AbortSignal} screenSignal
  */
 export function showNames(element, screenSignal) {
-  addNames([...element.querySelectorAll("[data-item]")], screenSignal).catch(showError);
-}
-
-/**
- * @param {Element[]} items
- * @param {AbortSignal} signal
- */
-async function addNames(items, signal) {
-  if (!catalogues.has(signal)) catalogues.set(signal, newestCatalogue(signal));
-  const catalogue = await catalogues.get(signal);
-  if (!catalogue) return;
-  const byCode = Map.groupBy(items, (item) => item.getAttribute("data-item"));
-  const codes = [...byCode.keys()];
-  while (codes.length) {
-    const query = { item: codes.splice(0, CODES_IN_A_REQUEST), limit: CODES_IN_A_REQUEST };
-    const { data } = await get(`/v1/catalogues/${catalogue}/products`, query, { signal });
-    for (const { item, name } of data)
-      if (name && name !== item) byCode.get(item)?.forEach((shown) => fill(shown, described(item, name)));
-  }
+  const byCode = Map.groupBy(
+    element.querySelectorAll("[data-item]"),
+    (item) => item.getAttribute("data-item") ?? "",
+  );
+  namesOf([...byCode.keys()], screenSignal).then((names) => {
+    for (const [code, name] of names)
+      byCode.get(code)?.forEach((shown) => fill(shown, described(code, name)));
+  }, showError);
+  return element;
 }

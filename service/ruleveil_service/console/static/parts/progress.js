@@ -1,12 +1,14 @@
 import { follow, isActive, post } from "../kit/api.js";
 import { button } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
+import { inPlainWords } from "../kit/format.js";
 
 /** @import { Job } from "../types.js" */
 
 /** @type {Record<string, string>} */
 const STAGES = {
   loading: "Opening the file",
+  cutting: "Cutting the file into parts",
   reading: "Reading the file",
   itemsets: "Finding items that occur together",
   mining: "Finding the rules",
@@ -35,8 +37,8 @@ export async function watch(view, job, title, signal) {
   const stage = h("p", { role: "status" });
   /** @param {Job} state */
   const update = (state) => {
-    const text =
-      state.status === "queued" ? "Waiting its turn…" : `${STAGES[state.stage ?? ""] ?? "Working"}…`;
+    const queued = state.stage ? inPlainWords(state.stage) : "Waiting its turn…";
+    const text = state.status === "queued" ? queued : `${STAGES[state.stage ?? ""] ?? "Working"}…`;
     if (stage.textContent !== text) stage.textContent = text;
     if (state.progress) bar.value = state.progress;
     else bar.removeAttribute("value");

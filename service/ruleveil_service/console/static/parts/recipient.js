@@ -1,14 +1,11 @@
-// Who the release is for. A recipient brings its policy along.
+// Naming a recipient, and changing one.
 
-import { get } from "../kit/api.js";
-import { field, select } from "../kit/controls.js";
-import { h } from "../kit/dom.js";
-import { handling } from "../kit/feedback.js";
-import { largestPage } from "../kit/schema.js";
-import { covers } from "./policy.js";
+import { getAll, patch, post } from "../kit/api.js";
+import { check, field, input, select } from "../kit/controls.js";
+import { ask } from "../kit/feedback.js";
+import { fieldSchema } from "../kit/schema.js";
 
-/** @import { Policy, Recipient } from "../types.js" */
-/** @import { Draft } from "./draft.js" */
+/** @import { Recipient } from "../types.js" */
 
 /**
  * A job that names no recipient is for the one called `default`.
@@ -16,50 +13,43 @@ import { covers } from "./policy.js";
  */
 export const isNamed = ({ name }) => name !== "default";
 
-/**
- * The owner's named recipients. The draft is then for the one that the service would take, if any.
- * @param {Draft} draft
- */
-export async function namedRecipients(draft) {
-  const { data } = await get("/v1/recipients", { limit: largestPage("/v1/recipients") });
-  const named = data.filter(isNamed);
-  const bound = named.filter(({ policy }) => policy && policy === draft.spec.policy);
-  const chosen =
-    named.find(({ id }) => id === draft.spec.recipient) ?? (bound.length === 1 ? bound[0] : null);
-  draft.update({ recipient: chosen?.id, policy: chosen?.policy ?? draft.spec.policy });
-  return named;
-}
+/** @param {Recipient | null | undefined} recipient */
+export const nameOf = (recipient) =>
+  recipient && isNamed(recipient) ? recipient.name : "the unnamed recipient";
 
 /**
- * @param {Recipient[]} recipients
- * @param {Policy | null} policy
- * @param {Draft} draft
- * @param {() => unknown} reload
+ * Resolves to the recipient as saved, or to null if the user gave up.
+ * @param {Recipient} [old]
  */
-export function recipientCard(recipients, policy, draft, reload) {
-  /** @param {Recipient | undefined} recipient */
-  async function choose(recipient) {
-    // One recipient's policy takes the place of another's, but marks that were made by hand stay.
-    const leavesPolicy = policy && (recipient?.policy || recipients.some((any) => any.policy === policy.id));
-    const own = draft.spec.sensitive.filter(
-      (mark) => !leavesPolicy || !policy.spec.sensitive.some((bound) => covers(mark, bound)),
-    );
-    if (recipient?.policy) {
-      const { id, spec } = await get(`/v1/policies/${recipient.policy}`);
-      draft.replace({ ...spec, sensitive: own, policy: id });
-    } else if (leavesPolicy) draft.update({ policy: null });
-    draft.update({ recipient: recipient?.id, based_on: undefined });
-    reload();
-  }
+export async function editRecipient(old) {
+  const policies = await getAll("/v1/policies");
+  const { maxLength } = fieldSchema("RecipientBody", "name");
+  const name = input(old?.name, { required: true, pattern: ".*\\S.*", maxlength: maxLength });
   /** @type {[string, string][]} */
-  const choices = recipients.map(({ id, name }) => [id, name]);
-  /** @type {HTMLSelectElement} */
-  const menu = select([["", "Not named"], ...choices], draft.spec.recipient ?? "", {
-    onchange: handling(() => choose(recipients[menu.selectedIndex - 1])),
+  const choices = policies.map(({ id, name }) => [id, name]);
+  const policy = select([["", "None yet: choose the secrets with a file"], ...choices], old?.policy ?? "");
+  let requires_approval = old?.requires_approval ?? false;
+  const body = [
+    field("Name", name, "The company or person. Each later file builds on what they were sent."),
+    policies.length > 0 && field("Policy", policy, "What they must not learn."),
+    check(
+      "A second person must approve each file",
+      requires_approval,
+      (on) => (requires_approval = on),
+      "They need a key of their own, with the scopes read and approve.",
+    ),
+  ];
+  /** @type {Recipient | null} */
+  let saved = null;
+  async function work() {
+    const fields = { name: name.value.trim(), policy: policy.value || null, requires_approval };
+    saved = await (old ? patch(`/v1/recipients/${old.id}`, fields) : post("/v1/recipients", fields));
+  }
+  await ask({
+    title: old ? `Change ${nameOf(old)}` : "New recipient",
+    body,
+    confirm: old ? "Save" : "Add",
+    work,
   });
-  const chosen = recipients[menu.selectedIndex - 1];
-  const hint = chosen
-    ? `The file builds on all that they were sent.${chosen.requires_approval ? " Another key must approve it before it can leave." : ""}`
-    : "Choose one to use their policy, and to build on all that they were sent.";
-  return h("section.card", field("Recipient", menu, hint));
+  return /** @type {Recipient | null} */ (saved);
 }

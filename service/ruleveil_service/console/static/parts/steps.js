@@ -1,61 +1,116 @@
 // The frame around the screens that take one file to a release.
 
-import { follow, get, isActive } from "../kit/api.js";
-import { link } from "../kit/controls.js";
-import { fill, h } from "../kit/dom.js";
-import { waiting } from "../kit/feedback.js";
-import { Draft } from "./draft.js";
+import { follow, isActive, nullIfGone, remove } from "../kit/api.js";
+import { button, link } from "../kit/controls.js";
+import { fill, go, h } from "../kit/dom.js";
+import { allApplied, failure, toast, waiting } from "../kit/feedback.js";
+import { isReady, readingsOf, stepPath } from "../reading/readings.js";
+import { Draft } from "../spec/draft.js";
 
-/** @import { Child, Context, Dataset, ReadyDataset, StepContext } from "../types.js" */
+/** @import { Child, Context, Readings, StepContext } from "../types.js" */
 
 /** @typedef {{ path: string, name: string, isOpen: (draft: Draft) => boolean }} Step */
 
 /** @type {Step[]} */
 const STEPS = [
-  { path: "", name: "File", isOpen: () => true },
-  { path: "/thresholds", name: "Thresholds", isOpen: (draft) => draft.dataset.status === "ready" },
-  { path: "/rules", name: "Secrets", isOpen: (draft) => draft.dataset.status === "ready" },
-  { path: "/hide", name: "Hide", isOpen: (draft) => draft.spec.sensitive.length > 0 },
+  { path: "", name: "File and recipient", isOpen: () => true },
+  { path: "/secrets", name: "Secrets", isOpen: () => true },
+  {
+    path: "/hide",
+    name: "Hide",
+    isOpen: ({ recipient, spec }) => Boolean(recipient && spec.sensitive.length),
+  },
 ];
 
-/** @param {Dataset} dataset */
-export const stepPath = (dataset, path = "") => `/files/${dataset.id}${path}`;
-
 /**
- * A screen that gets the `dataset` and its `draft`. If it is reached too early, the last open step is shown.
- * @param {string} path
- * @param {(context: StepContext) => Promise<unknown>} screen
- * @returns {(context: Context) => Promise<unknown>}
+ * Waits for any reading of the file that is under way, with a way to cancel it.
+ * @param {Context} context
+ * @returns {Promise<Readings>}
  */
-export const asStep = (path, screen) => async (context) => {
-  const { view, id, signal } = context;
-  let dataset = await get(`/v1/datasets/${id}`);
-  if (isActive(dataset)) {
-    fill(view, h("section.card", waiting(`Reading ${dataset.name}…`)));
-    dataset = await follow(`/v1/datasets/${id}`, signal);
+export async function settledReadings(context) {
+  const { view, id = "", signal } = context;
+  const readings = await readingsOf(id, signal);
+  const newest = readings.attempt ?? readings.current;
+  if (!isActive(newest)) return readings;
+  async function cancel() {
+    await remove(`/v1/datasets/${newest.id}`);
+    if (newest.id === newest.first_reading) go("/");
   }
-  signal.throwIfAborted();
-  // Only the first step is open to a dataset that is not ready, and its screen expects that.
-  const draft = new Draft(/** @type {ReadyDataset} */ (dataset));
-  const current = STEPS.find((step) => step.path === path);
-  const body = h("div.stack", waiting("Loading…"));
-  fill(view, stepper(draft, current), body);
-  if (current?.isOpen(draft)) return screen({ ...context, view: body, dataset: draft.dataset, draft });
-  location.replace(`#${stepPath(dataset, STEPS.findLast((step) => step.isOpen(draft))?.path)}`);
-};
+  fill(view, h("section.card.empty", waiting(`Reading ${newest.name}…`), button("Cancel", cancel)));
+  await follow(`/v1/datasets/${newest.id}`, signal).catch(nullIfGone);
+  return settledReadings(context);
+}
 
 /**
- * @param {Draft} draft
- * @param {Step | undefined} current
+ * A screen that gets the `dataset` and its `draft`. If it is reached too early, an earlier step is shown.
+ * @param {string} path Of the step that it belongs to.
+ * @param {(context: StepContext) => Promise<unknown>} screen
  */
-function stepper(draft, current) {
-  /** @param {Step} step */
-  const entry = (step) => {
-    const isLink = step !== current && step.isOpen(draft);
-    const label = isLink ? link(step.name, stepPath(draft.dataset, step.path)) : h("span", step.name);
-    return h("li", { "aria-current": step === current && "step" }, label);
+export const asStep =
+  (path, screen) =>
+  /**
+   * @param {Context} context
+   * @param {Readings} [readings]
+   */
+  async (context, readings) => {
+    const { current: dataset, attempt } = readings ?? (await settledReadings(context));
+    // A correction that failed is a choice that has not been applied.
+    if (attempt || !isReady(dataset)) return location.replace(`#${stepPath(dataset)}`);
+    const { view, signal, reload } = context;
+    const draft = await Draft.open(dataset);
+    signal.throwIfAborted();
+    const current = STEPS.find((step) => step.path === path);
+    if (!current?.isOpen(draft))
+      return location.replace(`#${stepPath(dataset, draft.recipient ? "/secrets" : "")}`);
+    const [body, steps, state] = [h("div.stack.step", waiting("Loading…")), h("ol"), h("div")];
+    const draw = () => {
+      const { error, isSaved } = draft.saved;
+      fill(
+        state,
+        error &&
+          failure(new Error(`Your choices are not saved yet. ${error.message}`), () => draft.saved.save()),
+      );
+      saved.textContent = error ? "Not saved" : isSaved ? "Saved" : "Saving…";
+      const entries = STEPS.map((step) => stepEntry(step, current, draft));
+      if (entries.some((entry, index) => !entry.isEqualNode(steps.children[index]))) fill(steps, entries);
+    };
+    const saved = h("small.saved");
+    draft.saved.addEventListener("change", draw, { signal });
+    draft.saved.addEventListener(
+      "elsewhere",
+      () =>
+        reload().then(() =>
+          toast("warn", "This file's choices were also changed elsewhere. Check them before you go on."),
+        ),
+      { signal },
+    );
+    view.addEventListener("click", (event) => {
+      const isLeaving = event.target instanceof Element && event.target.closest("a[href^='#']");
+      if (isLeaving && !allApplied(body)) event.preventDefault();
+    });
+    draw();
+    fill(
+      view,
+      h("nav.steps", { "aria-label": "Steps" }, h("div.row", h("b", dataset.name), saved), steps),
+      state,
+      body,
+    );
+    return screen({ ...context, view: body, dataset, draft });
   };
-  return h("nav.steps", { "aria-label": "Steps" }, h("b", draft.dataset.name), h("ol", STEPS.map(entry)));
+
+/**
+ * @param {Step} step
+ * @param {Step} current
+ * @param {Draft} draft
+ */
+function stepEntry(step, current, draft) {
+  const path = stepPath(draft.dataset, step.path);
+  const isLink = location.hash !== `#${path}` && step.isOpen(draft);
+  return h(
+    "li",
+    { "aria-current": step === current && "step" },
+    isLink ? link(step.name, path) : h("span", step.name),
+  );
 }
 
 /**

@@ -1,211 +1,169 @@
-// The last look at what will be hidden, with every setting one click away.
+// The last look at who gets what, with every setting one click away.
 
-import { get, previewMarks } from "../kit/api.js";
-import { button, check, checks, heading, item, link, rule } from "../kit/controls.js";
-import { fill, find, h } from "../kit/dom.js";
-import { ask, latestOnly, notice, waiting } from "../kit/feedback.js";
-import { number, plural, secretsInWords, thresholdsInWords } from "../kit/format.js";
-import { policyBanner, policyInForce, savePolicyButton, updatePolicyButton } from "../parts/policy.js";
-import { namedRecipients, recipientCard } from "../parts/recipient.js";
-import { canUnlink, reasonToUnlink, secrecyFields, secrecyOf } from "../parts/secrecy.js";
-import { settingsCard } from "../parts/settings.js";
-import { stepFooter, stepPath } from "../parts/steps.js";
+import { button, check, facts, heading, link } from "../kit/controls.js";
+import { fill, h } from "../kit/dom.js";
+import { allApplied, latestOnly, notice, toast, waiting } from "../kit/feedback.js";
+import { listed, thresholdsInWords } from "../kit/format.js";
+import { showNames } from "../parts/product-names.js";
+import { nameOf } from "../parts/recipient.js";
+import { stepFooter } from "../parts/steps.js";
+import { stepPath } from "../reading/readings.js";
+import { comparableHiders, compare } from "../release/compare.js";
+import { describeForecast } from "../release/forecast-card.js";
+import { releaseInWords } from "../release/standing.js";
+import { hide, keepForLater, policyChanges, startsPolicy } from "../release/start.js";
+import { foresee, isRefusal, isTooLarge, typingPause } from "../spec/forecast.js";
+import { secrecyOf } from "../spec/secrecy.js";
+import { specForm } from "../spec/spec-form.js";
+import { hasThresholds, isReversible } from "../spec/spec.js";
 
-/** @import { Dataset, Forecast, Hider, Mark, Schemas, Secrecy, StepContext, UpdateSpec } from "../types.js" */
-/** @import { Draft } from "../parts/draft.js" */
-
-const LISTED = 100;
+/** @import { Child, StepContext } from "../types.js" */
+/** @import { Draft } from "../spec/draft.js" */
 
 /** @param {StepContext} context */
 export async function hideScreen(context) {
-  const { view, signal, reload, dataset, draft } = context;
-  const recipients = await namedRecipients(draft);
-  const policy = await policyInForce(draft);
-  const hiders = (await get("/v1/hiders")).data.filter(
-    (hider) => !hider.same_as || hider.id === draft.spec.hider,
+  const { view, signal, dataset, draft, part } = context;
+  const [forecast, trouble, changes] = [
+    h("div.stack", waiting("Working out what this takes…")),
+    h("div"),
+    h("div"),
+  ];
+  const base = h("span", waiting("Looking…"));
+  let [savesPolicy, buildsOnRelease] = [startsPolicy(draft), false];
+  /** @type {Error | null} */
+  let refusal = null;
+
+  const look = latestOnly(
+    { signal, trouble, stale: forecast },
+    async (signal, /** @type {boolean} */ isTyping) => {
+      refusal = null;
+      if (isTyping) await typingPause(signal);
+      try {
+        const found = await foresee(draft, signal);
+        const earlier = found.based_on && (await releaseInWords(found.based_on, found.recipient));
+        signal.throwIfAborted();
+        buildsOnRelease = Boolean(earlier);
+        fill(base, earlier || "No earlier release");
+        fill(forecast, describeForecast(found, dataset, secrecyOf(draft.spec, draft.hiders)));
+      } catch (error) {
+        signal.throwIfAborted();
+        fill(base, "Not known yet");
+        if (isTooLarge(error, dataset))
+          return fill(
+            forecast,
+            h("p.muted", "This file is too large for a forecast. The job itself checks everything."),
+          );
+        if (!isRefusal(error)) throw error;
+        refusal = error;
+        const back = link("Change the secrets", stepPath(dataset, "/secrets"), ".button");
+        fill(
+          forecast,
+          notice("bad", "These choices cannot be used", h("p", error.message), h("div.row", back)),
+        );
+      }
+      comparing.hidden = comparableHiders(draft, buildsOnRelease).length < 2;
+    },
   );
-  const forecast = h("div.stack");
-  const foresee = latestOnly(signal, async (signal) => {
-    fill(forecast, waiting("Working out what this takes…"));
-    const { sensitive, margin } = draft.spec;
-    const secrecy = secrecyOf(draft.spec, hiders);
-    try {
-      fill(
-        forecast,
-        describe(
-          await previewMarks(dataset, { ...draft.thresholds, sensitive, margin, secrecy }, signal),
-          dataset,
-          secrecy,
-        ),
-      );
-    } catch (error) {
-      signal.throwIfAborted();
-      const back = link("Change the marks", stepPath(dataset, "/rules"), ".button");
-      fill(forecast, notice("bad", "These marks cannot be used", h("p", error.message), h("div.row", back)));
-    }
-  });
-  const [secrecyCard, reversal, settings] = [h("section.card"), h("div"), h("div")];
-  const drawSecrecy = () => {
-    fill(secrecyCard, secrecyFields(draft, hiders, chooseSecrecy));
-    // Unlinking always works both ways.
-    fill(reversal, secrecyOf(draft.spec, hiders) === "thresholds" && bothWays(draft, foresee));
+  let looking = look(false);
+
+  function drawChanges() {
+    const table = draft.policy && policyChanges(draft);
+    const isOffered = table || !draft.policy || startsPolicy(draft);
+    const keeping = keepForLater(draft, savesPolicy, (on) => (savesPolicy = on));
+    fill(
+      changes,
+      isOffered && h("section.card", h("h2", "Next time"), table && showNames(table, signal), keeping),
+    );
+  }
+  function onChange() {
+    drawChanges();
+    looking = look(true);
+  }
+
+  /** @param {() => Promise<unknown>} start */
+  const ifUsable = (start) => async () => {
+    if (!allApplied(view)) return;
+    // Under a policy a name that matches nothing is excused, so a typing error must be caught first.
+    if (savesPolicy) await looking;
+    if (refusal) toast("bad", refusal.message);
+    else if (!signal.aborted) await start();
   };
-  /** @type {UpdateSpec} */
-  const update = (changes) => {
-    draft.update(changes);
-    drawSecrecy();
-    if ("secrecy" in changes) foresee();
-  };
-  const drawSettings = async () => fill(settings, await settingsCard(context, hiders, update));
-  /** @type {UpdateSpec} */
-  const chooseSecrecy = (changes) => {
-    update(changes);
-    find(secrecyCard, ":checked").focus();
-    if (changes.hider) drawSettings();
-  };
-  foresee();
-  drawSecrecy();
-  await drawSettings();
+  const comparing = button(
+    "Compare methods",
+    ifUsable(() => looking.then(() => compare(draft, buildsOnRelease))),
+    "",
+    { hidden: true },
+  );
+  const { secrecy, settings } = specForm(draft, { signal, onChange, open: part });
+  drawChanges();
   fill(
     view,
-    heading(
-      "Ready to hide",
-      draft.hasThresholds &&
-        `No secret rule will be found by mining the copy at ${thresholdsInWords(draft.thresholds)}.`,
-    ),
-    recipients.length > 0 && recipientCard(recipients, policy, draft, reload),
-    policy && policyBanner(policy, draft, recipients, reload),
-    secrecyCard,
-    h("div.columns.even", h("section.card", h("h2", "What will be hidden"), reversal, forecast), settings),
-    stepFooter(
+    heading("Ready to hide", "Nothing is sent until you download the result or make a link to it."),
+    h(
+      "div.columns.even",
       h(
-        "div.row",
-        policy ? updatePolicyButton(policy, draft) : savePolicyButton(draft, reload),
-        button("Compare methods", () => isValid(view) && compare(draft, hiders)),
+        "div.stack",
+        h("section.card", h("h2", "This release"), summary(context, base)),
+        changes,
+        h("section.card", h("h2", "What will be hidden"), bothWays(draft, onChange), trouble, forecast),
       ),
-      button("Hide the secrets", () => isValid(view) && draft.submit(), ".primary"),
+      h("div.stack", secrecy, settings),
+    ),
+    stepFooter(
+      comparing,
+      button(
+        "Hide the secrets",
+        ifUsable(() => hide(draft, savesPolicy)),
+        ".primary",
+      ),
     ),
   );
 }
 
 /**
- * A setting out of range was never taken into the draft, so going on would use its old value.
- * @param {HTMLElement} view
+ * @param {StepContext} context
+ * @param {Child} base
  */
-function isValid(view) {
-  /** @type {HTMLInputElement | null} */
-  const wrong = view.querySelector("input:invalid");
-  wrong?.closest("details")?.setAttribute("open", "");
-  return !wrong || wrong.reportValidity();
+function summary({ dataset, draft, reload }, base) {
+  const { recipient, policy, spec } = draft;
+  const buildOnAll = () => {
+    draft.update({ based_on: null });
+    return reload();
+  };
+  return facts([
+    [
+      "For",
+      [
+        link(nameOf(recipient), `/recipients/${recipient?.id}`),
+        recipient?.requires_approval && ", once a second person approves",
+      ],
+    ],
+    [
+      "Policy",
+      policy ? [link(policy.name, `/policies/${policy.id}`), `, version ${policy.version}`] : "None yet",
+    ],
+    [
+      "Builds on",
+      [base, spec.based_on !== null && button("Build on all that they were sent", buildOnAll, ".quiet")],
+    ],
+    ["Thresholds", hasThresholds(spec) && link(thresholdsInWords(spec), stepPath(dataset, "/thresholds"))],
+    ["Sent unchanged", listed(dataset.summary.reading.ignore_items)],
+  ]);
 }
 
 /**
- * @param {Forecast} forecast
- * @param {Dataset} dataset
- * @param {Secrecy} secrecy
- */
-function describe(forecast, dataset, secrecy) {
-  const { selected, products, descriptions, unavoidable } = forecast;
-  const secrets = secretsInWords(selected.length, products.length);
-  if (!secrets && secrecy === "thresholds")
-    return h("p", "No rule matches your marks at these thresholds, so nothing would be hidden.");
-  if (!secrets)
-    return h("p", "No rule is selected. Any pair of items that a pattern matches is still unlinked.");
-  /** @param {string} name */
-  const product = (name) => h("li", h("span.rule", "Whatever goes with", item(name, descriptions)));
-  /** @param {Schemas["Selected"]} secret */
-  const entry = (secret) =>
-    h(
-      "li",
-      rule(secret, descriptions),
-      secrecy === "thresholds" && !secret.visible && h("small", "not yet visible"),
-    );
-  const entries = [...products.slice(0, LISTED).map(product), ...selected.slice(0, LISTED).map(entry)];
-  const unlisted = products.length + selected.length - entries.length;
-  const more = unlisted > 0 && h("li.muted", `and ${number(unlisted)} more`);
-  // The preview counts only what the thresholds cost, which is less than unlinking does.
-  const doomed =
-    secrecy === "unlinked"
-      ? " Other rules that hold a secret go too."
-      : !!unavoidable && ` ${plural(unavoidable, "other rule")} would reveal one, and must go too.`;
-  return [
-    h("p", "Hiding ", h("b", secrets), " means ", effort(forecast, dataset, secrecy), doomed),
-    h("ul.marks.boxed", { tabindex: 0, "aria-label": "Secrets" }, entries, more),
-  ];
-}
-
-/**
- * @param {Forecast} forecast
- * @param {Dataset} dataset
- * @param {Secrecy} secrecy
- */
-function effort({ least_edits }, { layout }, secrecy) {
-  if (secrecy === "unlinked")
-    return layout === "table"
-      ? "swapping values between rows, as far as the settings allow."
-      : "moving lines to other transactions, as far as the settings allow. Lines that cannot move may be removed.";
-  return layout === "table"
-    ? "removing whole rows from the copy."
-    : ["removing at least ", h("b", plural(least_edits, "item")), " from the copy."];
-}
-
-/**
+ * Unlinking always works both ways, so this matters only to the thresholds.
  * @param {Draft} draft
  * @param {() => unknown} onChange
  */
 function bothWays(draft, onChange) {
-  /** @param {Mark} mark */
-  const isReversible = (mark) => mark.antecedent || mark.match;
-  /** @param {boolean} both_ways */
-  const set = (both_ways) => {
-    draft.update({
-      sensitive: draft.spec.sensitive.map((mark) => (isReversible(mark) ? { ...mark, both_ways } : mark)),
-    });
+  if (!hasThresholds(draft.spec) || !draft.spec.sensitive.some(isReversible)) return null;
+  if (draft.policyReversesAll) return h("small", "As the policy asks, each rule is also hidden in reverse.");
+  /** @param {boolean} on */
+  const set = (on) => {
+    draft.bothWays = on;
     onChange();
   };
-  const reversible = draft.spec.sensitive.filter(isReversible);
-  const hint = "Otherwise, with nappies → coffee hidden, coffee → nappies may still be found.";
-  return (
-    reversible.length > 0 &&
-    check(
-      "Also hide each rule in reverse",
-      reversible.every((mark) => mark.both_ways),
-      set,
-      hint,
-    )
-  );
-}
-
-/**
- * @param {Draft} draft
- * @param {Hider[]} hiders
- */
-async function compare(draft, hiders) {
-  const { hider, options, ...spec } = draft.reusable;
-  // Left open, the secrecy is the best that each hider can give, so those that cannot unlink take part.
-  const secrecy = secrecyOf(draft.spec, hiders);
-  spec.secrecy = secrecy === "unlinked" && spec.margin > 0 ? null : secrecy;
-  const mustUnlink = spec.secrecy === "unlinked" || reasonToUnlink(draft);
-  /** @type {string[]} */
-  let chosen = [];
-  /** @type {[string, string, string][]} */
-  const choices = hiders
-    .filter((known) => !mustUnlink || canUnlink(known))
-    .map(({ id, summary }) => [id, id, summary]);
-  const body = [
-    h(
-      "p.muted",
-      "Each method is tried on your data and ranked by what an analyst still finds, then by the damage that it does. No file is released.",
-    ),
-    h(
-      "details",
-      h("summary", "Choose them, in place of a quick shortlist"),
-      checks(choices, chosen, (ids) => (chosen = ids)),
-    ),
-  ];
-  if (!(await ask({ title: "Compare methods", body, confirm: "Compare" }))) return;
-  const isTried = chosen.length
-    ? chosen.includes(hider)
-    : hiders.some((known) => known.default && known.id === hider);
-  await draft.submit("compare", { ...spec, hiders: chosen, options: isTried ? { [hider]: options } : {} });
+  const hint = "Otherwise, with nappies → coffee under the thresholds, coffee → nappies may still pass them.";
+  return check("Also hide each rule in reverse", draft.bothWays, set, hint);
 }

@@ -1,25 +1,27 @@
 // A job: its progress, and then what came of it.
 
-import { download, get, getHtml } from "../kit/api.js";
+import { download, get, getHtml, nullIfGone, Problem } from "../kit/api.js";
 import { button, link } from "../kit/controls.js";
 import { fill, find, go, h } from "../kit/dom.js";
 import { notice } from "../kit/feedback.js";
-import { moment, sentence } from "../kit/format.js";
-import { comparison } from "../parts/comparison.js";
-import { Draft } from "../parts/draft.js";
-import { waysOut } from "../parts/exposure.js";
+import { moment } from "../kit/format.js";
 import { watch } from "../parts/progress.js";
-import { namedRecipients } from "../parts/recipient.js";
-import { shareCard } from "../parts/share.js";
-import { stepPath } from "../parts/steps.js";
-import { KINDS } from "./history.js";
+import { isNamed } from "../parts/recipient.js";
+import { stepPath } from "../reading/readings.js";
+import { adviceOnError, adviceOnReport } from "../release/advice.js";
+import { comparison } from "../release/comparison.js";
+import { waysOut } from "../release/exposure.js";
+import { shareCard } from "../release/share.js";
+import { KINDS, releaseInWords } from "../release/standing.js";
+import { hide, resume } from "../release/start.js";
+import { allHiders } from "../spec/draft.js";
 
-/** @import { Child, Comparison, Context, Dataset, Job, ReadyDataset, Report, Tone } from "../types.js" */
+/** @import { Revisit } from "../release/advice.js" */
+/** @import { Draft } from "../spec/draft.js" */
+/** @import { Comparison, Context, Dataset, Job, Report, Tone } from "../types.js" */
 
 /** @type {Record<string, string>} */
 const TITLES = { sanitize: "Hiding your secrets", compare: "Comparing methods", mine: "Finding the rules" };
-
-const NO_THRESHOLDS = { min_support: null, min_count: null, min_confidence: null };
 
 // The one place where markup is parsed. It comes from the service, which escapes every name in it.
 const reportPolicy = window.trustedTypes?.createPolicy("report", { createHTML: (page) => page });
@@ -27,13 +29,17 @@ const reportPolicy = window.trustedTypes?.createPolicy("report", { createHTML: (
 /** @param {Context} context */
 export async function jobScreen({ view, signal, id }) {
   let job = await get(`/v1/jobs/${id}`);
-  const dataset = await get(`/v1/datasets/${job.dataset}`);
+  const [dataset, recipient] = await Promise.all([
+    get(`/v1/datasets/${job.dataset}`),
+    job.recipient ? get(`/v1/recipients/${job.recipient}`) : null,
+  ]);
   const body = h("div.stack");
-  const caption = h("span.muted", `${KINDS[job.kind] ?? job.kind} · ${moment(job.created_at)}`);
+  const addressee = recipient &&
+    isNamed(recipient) && [" for ", link(recipient.name, `/recipients/${recipient.id}`)];
+  const caption = h("span.muted", KINDS[job.kind] ?? job.kind, addressee, ` · ${moment(job.created_at)}`);
   fill(view, h("div.steps", h("b", link(dataset.name, stepPath(dataset))), caption), body);
   job = await watch(body, job, TITLES[job.kind] ?? "Working", signal);
-  // A job can be opened while its file is still being read.
-  fill(body, await outcome(job, dataset.summary ? dataset : await get(`/v1/datasets/${job.dataset}`)));
+  fill(body, await outcome(job, dataset));
 }
 
 /**
@@ -41,30 +47,48 @@ export async function jobScreen({ view, signal, id }) {
  * @param {Dataset} dataset
  */
 async function outcome(job, dataset) {
-  const draft = new Draft(/** @type {ReadyDataset} */ (dataset));
-  const resume = () => {
-    const { hiders, options, ...shared } = job.spec;
-    if (job.kind === "sanitize") draft.replace({ ...job.spec, policy: job.policy, recipient: job.recipient });
-    else if (job.kind === "compare")
-      draft.update({ secrecy: null, totals_by: null, ...NO_THRESHOLDS, ...shared });
-    else draft.update({ ...NO_THRESHOLDS, ...shared });
-    return draft;
-  };
-  /** @type {(label: string, step: string, style?: string) => HTMLElement} */
-  const revisit = (label, step, style) => button(label, () => go(stepPath(resume().dataset, step)), style);
+  const draftOfJob = () => resume(job, dataset);
+  /** @type {Revisit} */
+  const revisit = (label, step) =>
+    button(label, async () => (await draftOfJob()) && go(stepPath(dataset, step)));
   const step = { sanitize: "/hide", compare: "/hide", mine: "/thresholds" }[job.kind];
   const change = step && revisit("Change the settings", step);
 
-  if (job.kind === "sanitize" && job.links.report) return release(job, resume, change);
+  if (job.kind === "sanitize" && job.links.report) return release(job, dataset, draftOfJob, revisit);
   if (job.status === "cancelled")
     return notice("warn", "Cancelled", h("p", "Nothing was released."), h("div.row", change));
-  if (job.error)
-    return notice("bad", "This could not be done", h("p", sentence(job.error.detail)), h("div.row", change));
-  if (job.kind === "compare")
-    return comparison(/** @type {Comparison} */ (await get(job.links.report)), resume, change);
+  if (job.error) {
+    const advice = step && adviceOnError(job.error.code, revisit);
+    return notice(
+      "bad",
+      "This could not be done",
+      h("p", new Problem(job.error).message),
+      advice,
+      h("div.row", change),
+    );
+  }
+  if (job.kind === "compare") {
+    const report = /** @type {Comparison} */ (await get(job.links.report));
+    return [comparison(report, await allHiders(), draftOfJob, change), await premises(job)];
+  }
   if (job.kind === "mine")
-    return notice("good", "The rules are ready", h("div.row", revisit("Browse them", "/rules", ".primary")));
+    return notice("good", "The rules are ready", h("div.row", revisit("Browse them", "/rules")));
   return otherResult(job);
+}
+
+/**
+ * What a comparison took for granted.
+ * @param {Job} job
+ */
+async function premises({ policy, policy_version, based_on, recipient }) {
+  const name = policy && ((await get(`/v1/policies/${policy}`).catch(nullIfGone))?.name ?? "since deleted");
+  return h(
+    "p.muted",
+    name ? `Compared under the policy ${name}, version ${policy_version}. ` : "Compared under no policy. ",
+    based_on
+      ? `The figures build on ${await releaseInWords(based_on, recipient)}.`
+      : "The figures build on no earlier release.",
+  );
 }
 
 /**
@@ -87,48 +111,66 @@ async function otherResult(job) {
 /**
  * The service's own HTML report, with what to do next placed under its verdict.
  * @param {Job} job
- * @param {() => Draft} resume
- * @param {Child} change
+ * @param {Dataset} dataset
+ * @param {() => Promise<Draft | null>} draftOfJob
+ * @param {Revisit} revisit
  */
-async function release(job, resume, change) {
+async function release(job, dataset, draftOfJob, revisit) {
   const page = await getHtml(job.links.report);
   // TypeScript's DOM library does not know that the parser takes TrustedHTML.
   const markup = /** @type {string} */ (reportPolicy?.createHTML(page) ?? page);
-  const parsed = new DOMParser().parseFromString(markup, "text/html");
-  const report = document.adoptNode(find(parsed, ".report"));
+  const report = document.adoptNode(find(new DOMParser().parseFromString(markup, "text/html"), ".report"));
+  const stem = `confidential-report-${dataset.name.replace(/(\.\w+)+$/, "")}-${job.created_at.slice(0, 10)}`;
   /** @type {(label: string, name: string, accept?: string) => HTMLElement} */
   const save = (label, name, accept) =>
     button(label, () => download(job.links.report, { name, accept }), ".quiet");
   const records = [
-    save("Save report", "confidential-report.html", "text/html"),
-    save("JSON", "confidential-report.json"),
+    save("Save report", `${stem}.html`, "text/html"),
+    save("JSON", `${stem}.json`),
     button("Print", () => print(), ".quiet"),
   ];
   find(report, ".confidential").append(h("span.row.actions", records));
-  find(report, ".verdict").after(await nextStep(job, resume, change));
+  const verdict = find(report, ".verdict");
+  verdict.after(
+    await (job.links.output
+      ? waysToSend(job, verdict, draftOfJob, revisit)
+      : waysOn(job, draftOfJob, revisit)),
+  );
   return report;
 }
 
 /**
- * Left to itself, the service builds on whatever the recipient has by now.
- * @param {Draft} draft
+ * @param {Job} job
+ * @param {HTMLElement} verdict
+ * @param {() => Promise<Draft | null>} draftOfJob
+ * @param {Revisit} revisit
  */
-async function resubmit(draft) {
-  await namedRecipients(draft);
-  draft.update({ based_on: null });
-  await draft.submit();
+function waysToSend(job, verdict, draftOfJob, revisit) {
+  const outdated = h(
+    "section.verdict.bad",
+    h("h1", "This copy can no longer be sent"),
+    h("p", "It passed its checks when it was made, and the figures below describe it as it was then."),
+  );
+  verdict.before(outdated);
+  async function hideAgain() {
+    const draft = await draftOfJob();
+    // Left to itself, the service builds on whatever the recipient has by now.
+    draft?.update({ based_on: null });
+    if (draft) await hide(draft, false);
+  }
+  /** @param {boolean} isOutdated */
+  const onVerdict = (isOutdated) => ([outdated.hidden, verdict.hidden] = [!isOutdated, isOutdated]);
+  return shareCard(job, { change: revisit("Change the settings", "/hide"), hideAgain, onVerdict });
 }
 
 /**
  * @param {Job} job
- * @param {() => Draft} resume
- * @param {Child} change
+ * @param {() => Promise<Draft | null>} draftOfJob
+ * @param {Revisit} revisit
  */
-async function nextStep(job, resume, change) {
-  if (job.links.output) return shareCard(job, change, () => resubmit(resume()));
-  if (job.error?.code === "exposing_column")
-    return waysOut(/** @type {Report} */ (await get(job.links.report)), resume, change);
-  const advice =
-    "See the notes below for the cause. Looser limits on editing, fewer columns, a narrower margin or the recommended method may help.";
-  return h("section.card.actions", h("h2", "What you can do"), h("p", advice), h("div.row", change));
+async function waysOn(job, draftOfJob, revisit) {
+  const report = /** @type {Report} */ (await get(job.links.report));
+  const advice = [adviceOnReport(report, revisit), h("div.row", revisit("Change the settings", "/hide"))];
+  if (job.error?.code === "exposing_column") return waysOut(report, draftOfJob, advice);
+  return h("section.card.actions", h("h2", "What stood in the way"), advice);
 }

@@ -1,48 +1,47 @@
+import { getAll } from "../kit/api.js";
 import { heading, link } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
 import { empty } from "../kit/feedback.js";
-import { moment, number, thresholdsInWords } from "../kit/format.js";
+import { listed, moment } from "../kit/format.js";
 import { listing } from "../kit/listing.js";
-import { describeMark } from "../parts/marks.js";
 import { showNames } from "../parts/product-names.js";
+import { nameOf } from "../parts/recipient.js";
+import { marksInBrief } from "../spec/words.js";
 
-/** @import { Context } from "../types.js" */
-
-const LISTED = 3;
+/** @import { Context, Policy } from "../types.js" */
 
 /** @param {Context} context */
 export async function policiesScreen({ view, signal }) {
+  const recipients = await getAll("/v1/recipients", {}, { signal });
+  /** @param {Policy} policy */
+  const bound = ({ id }) => listed(recipients.filter(({ policy }) => policy === id).map(nameOf));
   const policies = await listing({
     path: "/v1/policies",
+    signal,
     columns: {
-      Policy: ({ name, spec }) => [
-        h("b", name),
-        h("small", thresholdsInWords(spec)),
+      Policy: ({ id, name, spec }) => [
+        link(name, `/policies/${id}`),
         spec.secrecy === "thresholds" && h("small", "Hides from the thresholds only"),
       ],
-      Secret: ({ spec: { sensitive } }) => [
-        sensitive.slice(0, LISTED).map((mark) => h("p", describeMark(mark))),
-        sensitive.length > LISTED && h("small", `and ${number(sensitive.length - LISTED)} more`),
-      ],
-      Saved: (policy) => h("span.muted", moment(policy.created_at)),
+      Secret: ({ spec }) => showNames(h("div", marksInBrief(spec)), signal),
+      For: (policy) => bound(policy) || h("span.muted", "Nobody"),
+      Version: ({ version, updated_at }) => [version, h("small", moment(updated_at))],
     },
-    deletion: ({ name }) => ({
-      name,
-      warning:
-        "The releases made under it remain. A recipient that has this policy gets no more files until you give it another.",
+    deletion: (policy) => ({
+      name: policy.name,
+      warning: `The releases made under it remain.${bound(policy) && ` No file can be made for ${bound(policy)} until you give them another.`}`,
     }),
     whenEmpty: empty(
       "No policies yet",
-      "Once you have marked the secrets in a file, choose “Save as a policy”.",
+      "The secrets that you choose for a recipient's first file become their policy.",
       link("Go to your files", "/", ".button"),
     ),
   });
-  showNames(policies, signal);
   fill(
     view,
     heading(
       "Policies",
-      "Saved thresholds, marks and settings. To use one, open a file and pick it at the Thresholds step.",
+      "A policy is what a recipient must not learn, and how that is hidden. It applies to each of their files.",
     ),
     policies,
   );

@@ -49,7 +49,7 @@ export function signInScreen({ view, reload }, reason = "") {
         "Ask whoever runs this service for a key. If that is you, it is in ",
         h("code", "ruleveil-data/api-key"),
         ", or you can make one with ",
-        h("code", "ruleveil keys create"),
+        h("code", "ruleveil keys create --owner local"),
         ".",
       ),
     ),

@@ -1,16 +1,18 @@
 // Choosing the thresholds, with the number of rules that each choice gives in sight.
 
-import { get, previewGrid } from "../kit/api.js";
-import { button, field, heading, link, requiredNumberInput, scrolling, select } from "../kit/controls.js";
+import { button, heading, scrolling } from "../kit/controls.js";
 import { fill, find, go, h } from "../kit/dom.js";
-import { latestOnly, waiting } from "../kit/feedback.js";
-import { number, percent, plural, thresholdsInWords, toPercentage, toShare } from "../kit/format.js";
-import { bounds } from "../kit/schema.js";
+import { allApplied, latestOnly, waiting } from "../kit/feedback.js";
+import { number, percent, plural, thresholdsInWords } from "../kit/format.js";
+import { pick } from "../kit/json.js";
 import { recall, store } from "../kit/session.js";
-import { stepFooter, stepPath } from "../parts/steps.js";
+import { stepFooter } from "../parts/steps.js";
+import { stepPath } from "../reading/readings.js";
+import { countRules, isTooLarge, typingPause } from "../spec/forecast.js";
+import { hasThresholds, NO_THRESHOLDS, THRESHOLDS, USUAL_THRESHOLDS } from "../spec/spec.js";
+import { thresholdFields } from "../spec/threshold-fields.js";
 
-/** @import { GridCell, Policy, Spec, StepContext, Thresholds } from "../types.js" */
-/** @import { Draft } from "../parts/draft.js" */
+/** @import { GridCell, StepContext, Thresholds } from "../types.js" */
 
 /** @typedef {GridCell & { unlisted?: boolean }} Cell */
 
@@ -23,72 +25,91 @@ export async function thresholdsScreen({ view, signal, dataset, draft }) {
     h("div", waiting("Counting the rules at several thresholds…")),
     h("p", { role: "status" }),
   ];
+  const [exact, trouble] = [h("div.stack"), h("div")];
   const title = heading(
-    "How closely will the recipient look?",
-    "A rule such as nappies → coffee is found when it passes two thresholds. Lower ones find more rules, and hiding at them takes more edits. To hide what goes with whole products, you need none.",
+    "Which rules do you want to see?",
+    "A rule such as nappies → coffee is listed when it passes two thresholds. Your secrets will also be taken under them, so lower ones take more edits.",
   );
   fill(view, title, h("section.card", gridArea));
   const gridName = `grid.${dataset.id}`;
   /** @type {Cell[]} */
-  let grid = recall(gridName) ?? (await previewGrid(dataset, null, signal));
+  let grid =
+    recall(gridName) ??
+    (await countRules(dataset, {}, signal).catch((error) =>
+      isTooLarge(error, dataset) ? [] : Promise.reject(error),
+    ));
   store(gridName, grid);
-  const policies = (await get("/v1/policies")).data;
+  // A suggestion becomes a choice only when the user changes it, or goes on with it.
+  /** @type {Thresholds} */
+  let thresholds = hasThresholds(draft.spec)
+    ? pick(draft.spec, THRESHOLDS)
+    : grid.length
+      ? thresholdsOf(suggestion(grid))
+      : USUAL_THRESHOLDS;
 
-  const findRules = link("Find the rules", stepPath(dataset, "/rules"), ".button.primary");
-  const goWithout = () => {
-    draft.update({ min_support: null, min_count: null, min_confidence: null });
-    go(stepPath(dataset, "/rules"));
-  };
-  const chosenCell = () => grid.find((cell) => isAt(cell, draft.thresholds));
-  const draw = () => {
+  const chosenCell = () => grid.find((cell) => isAt(cell, thresholds));
+  function draw() {
     const rules = chosenCell()?.rules;
     const found =
-      rules === undefined
-        ? "Counting the rules"
-        : rules === null
-          ? "Too many rules to count"
-          : plural(rules, "rule");
-    const at = thresholdsInWords(draft.thresholds);
-    fill(status, draft.hasThresholds ? [h("b", found), ` at ${at}`] : at);
-    findRules.hidden = !draft.hasThresholds;
-    fill(gridArea, gridTable(grid, chosenCell(), pick));
-  };
-  const recount = latestOnly(signal, async (signal) => {
+      rules === undefined ? "Rules" : rules === null ? "Too many rules to count" : plural(rules, "rule");
+    fill(status, h("b", found), ` at ${thresholdsInWords(thresholds)}`);
+    fill(
+      gridArea,
+      grid.length
+        ? gridTable(grid, chosenCell(), pickCell)
+        : h("p.muted", "They could not be counted for this file."),
+    );
+  }
+  const recount = latestOnly({ signal, trouble, stale: gridArea }, async (signal) => {
     draw();
-    if (chosenCell() || !draft.hasThresholds) return;
-    grid = await previewGrid(dataset, draft.thresholds, signal);
+    if (chosenCell() || !grid.length) return;
+    await typingPause(signal);
+    grid = await countRules(dataset, thresholds, signal);
     // The grid stops at the first support that gives too many.
-    if (!chosenCell())
-      grid = [...grid, /** @type {Cell} */ ({ ...draft.thresholds, rules: null, unlisted: true })];
+    if (!chosenCell()) grid = [...grid, /** @type {Cell} */ ({ ...thresholds, rules: null, unlisted: true })];
     draw();
   });
-  const exact = h("div.stack");
-  /** @param {Thresholds} thresholds */
-  const adopt = ({ min_support, min_confidence }) =>
-    draft.update({ min_support, min_count: null, min_confidence });
-  /** @param {Cell} cell */
-  function pick(cell) {
-    adopt(cell);
-    fill(exact, exactFields(draft, recount));
+  /** @param {Thresholds} changes */
+  function change(changes) {
+    thresholds = { ...thresholds, ...changes };
+    draft.update(thresholds);
     recount();
+  }
+  /** @param {Cell} cell */
+  function pickCell(cell) {
+    change(thresholdsOf(cell));
+    fill(exact, thresholdFields(thresholds, change));
     find(gridArea, "[aria-pressed=true]").focus();
   }
+  /** @type {(chosen: Thresholds, step: string) => void} */
+  const goOn = (chosen, step) => {
+    draft.update(chosen);
+    go(stepPath(dataset, step));
+  };
 
-  // Marks without thresholds are a choice, which a look at this step must not undo.
-  if (!draft.hasThresholds && !draft.spec.sensitive.length) adopt(suggestion(grid));
   recount();
+  const advice = h(
+    "small",
+    "If you are unsure, go lower: a rule hidden at low thresholds is also hidden at higher ones.",
+  );
   fill(
     view,
     title,
-    policies.length > 0 && policyChooser(policies, draft),
     h(
-      "div.columns",
-      h("section.card", h("h2", "Rules found at each pair of thresholds"), gridArea),
-      h("section.card", h("h2", "Your thresholds"), fill(exact, exactFields(draft, recount))),
+      "div.columns.flipped",
+      h("section.card", h("h2", "Your thresholds"), fill(exact, thresholdFields(thresholds, change)), advice),
+      h("section.card", h("h2", "Rules found at each pair of thresholds"), trouble, gridArea),
     ),
-    stepFooter(status, button("Go on without thresholds", goWithout), findRules),
+    stepFooter(
+      status,
+      button("Go on without thresholds", () => goOn(NO_THRESHOLDS, "/secrets")),
+      button("Find the rules", () => allApplied(view) && goOn(thresholds, "/rules"), ".primary"),
+    ),
   );
 }
+
+/** @type {(cell: Cell) => Thresholds} */
+const thresholdsOf = ({ min_support, min_confidence }) => ({ min_support, min_count: null, min_confidence });
 
 /**
  * @param {Cell} cell
@@ -114,9 +135,9 @@ function suggestion(grid) {
 /**
  * @param {Cell[]} grid
  * @param {Cell | undefined} chosen
- * @param {(cell: Cell) => void} pick
+ * @param {(cell: Cell) => void} onPick
  */
-function gridTable(grid, chosen, pick) {
+function gridTable(grid, chosen, onPick) {
   const rows = [
     ...Map.groupBy(
       grid.filter((cell) => !cell.unlisted),
@@ -132,10 +153,11 @@ function gridTable(grid, chosen, pick) {
       "aria-pressed": `${cell === chosen}`,
       disabled: cell.rules === null,
     };
-    const element = button(count, () => pick(cell), "", attributes);
+    const element = button(count, () => onPick(cell), "", attributes);
     element.style.setProperty("--heat", `${6 * Math.log10((cell.rules ?? 0) + 1)}%`);
     return h("td", element);
   };
+  if (!rows.length) return null;
   /** @param {Cell[]} cells */
   const row = (cells) => {
     const [{ min_support, min_count }] = cells;
@@ -154,69 +176,4 @@ function gridTable(grid, chosen, pick) {
     ),
   );
   return scrolling("Rule counts", h("table.grid", head, h("tbody", rows.map(row))));
-}
-
-/**
- * @param {Draft} draft
- * @param {() => unknown} recount
- */
-function exactFields(draft, recount) {
-  if (!draft.hasThresholds) return h("p.muted", "None. Pick a pair from the table to browse the rules.");
-  const { min_support, min_count, min_confidence } = draft.thresholds;
-  /** @type {(change: (value: number) => Partial<Spec>) => (value: number) => void} */
-  const setting = (change) => (value) => {
-    draft.update(change(value));
-    recount();
-  };
-  const support = min_count
-    ? requiredNumberInput(
-        min_count,
-        { step: 1, ...bounds("SanitizeJob", "min_count") },
-        setting((count) => ({ min_count: count })),
-      )
-    : requiredNumberInput(
-        min_support && toPercentage(min_support),
-        { min: 1e-6, max: 100 },
-        setting((value) => ({ min_support: toShare(value) })),
-      );
-  const confidence = requiredNumberInput(
-    toPercentage(min_confidence ?? 0),
-    bounds("SanitizeJob", "min_confidence", toPercentage),
-    setting((value) => ({ min_confidence: toShare(value) })),
-  );
-  return [
-    field(
-      min_count ? "Support, in transactions" : "Support, in %",
-      support,
-      "How many transactions must hold all of a rule's items.",
-    ),
-    field("Confidence, in %", confidence, "How often a rule's left side must bring its right side."),
-    h("small", "If you are unsure, go lower: a rule hidden at low thresholds is also hidden at higher ones."),
-  ];
-}
-
-/**
- * @param {Policy[]} policies
- * @param {Draft} draft
- */
-function policyChooser(policies, draft) {
-  const menu = select(
-    policies.map(({ id, name }) => [id, name]),
-    draft.spec.policy,
-    { "aria-label": "Policy" },
-  );
-  const use = () => {
-    const { id, spec } = policies[menu.selectedIndex];
-    draft.replace({ ...spec, policy: id });
-    go(stepPath(draft.dataset, "/hide"));
-  };
-  return h(
-    "section.card",
-    h(
-      "div.row",
-      h("span", "Done this before? Take everything from a saved policy:"),
-      menu,
-      button("Use this policy", use),
-    ),
-  );
 }

@@ -1,0 +1,91 @@
+// Where a job stands: its verdict, and whether its file has left or still can.
+
+import { get, getAll, isActive, nullIfGone } from "../kit/api.js";
+import { badge } from "../kit/controls.js";
+import { h } from "../kit/dom.js";
+import { moment, plural } from "../kit/format.js";
+import { lateCell } from "../kit/listing.js";
+
+/** @import { Child, Job } from "../types.js" */
+
+/** @type {Record<string, string>} */
+export const KINDS = {
+  sanitize: "Release",
+  compare: "Comparison",
+  mine: "Rule search",
+  audit: "Audit",
+  preview: "Preview",
+};
+/** @type {Record<string, string>} */
+const STATUSES = { queued: "Waiting", running: "Running", cancelled: "Cancelled" };
+/** @type {Record<string, string>} */
+const FAILURES = {
+  not_hidden: "Not hidden",
+  exposing_column: "A column exposes a secret",
+  nothing_to_hide: "Nothing to hide",
+};
+/** @type {Record<string, string>} */
+const RESERVATIONS = {
+  nothing_hidden: "Nothing was hidden",
+  exposure_accepted: "Shows through a column",
+  links_not_measured: "Not checked against an analyst",
+  below_chance: "Stands out as too rare",
+  shown_before: "Earlier rows still show it",
+  transactions_lost: "Transactions lost",
+  sales_lost: "Sales lost",
+  data_invented: "Sales invented",
+};
+
+/**
+ * Green only for a release with no reservation. One made before those were recorded is never green.
+ * @param {Job} job
+ * @returns {Child}
+ */
+export function verdictBadges({ kind, status, error, result }) {
+  if (error) return badge("bad", FAILURES[error.code] ?? "Failed");
+  if (status !== "succeeded" || !result) return badge("", STATUSES[status]);
+  if (result.passed === false) return badge("bad", FAILURES.not_hidden);
+  if (kind !== "sanitize") return badge("", kind === "mine" ? plural(result.rules ?? 0, "rule") : "Finished");
+  const { reservations, secrecy, still_linked = 0 } = result;
+  if (!reservations) return badge("", "See its report");
+  const doubts = reservations.map((name) =>
+    badge("warn", RESERVATIONS[name] ?? `${plural(still_linked, "secret")} still linked`),
+  );
+  return h(
+    "span.rule",
+    doubts.length
+      ? doubts
+      : secrecy === "unlinked"
+        ? badge("good", "Hidden from an analyst")
+        : badge("", "Thresholds only"),
+  );
+}
+
+/**
+ * The verdict, and under it whether the file was sent. A file that can no longer leave shows only that.
+ * @param {Job} job
+ * @param {AbortSignal} signal
+ */
+export function standingCell(job, signal) {
+  if (job.kind !== "sanitize" || isActive(job) || !job.links.output) return verdictBadges(job);
+  if (job.released_at) return [verdictBadges(job), h("small", h("b", "Sent"), ` ${moment(job.released_at)}`)];
+  return lateCell(signal, async (signal) => {
+    const { refusal } = await get(`/v1/jobs/${job.id}/gate`, {}, { signal });
+    if (refusal && refusal.code !== "approval_required") return badge("bad", "Outdated: cannot be sent");
+    const state = refusal ? "Awaits approval" : job.approved_at ? "Approved, not sent" : "Not sent";
+    return h("div.lines", verdictBadges(job), h("small", state));
+  });
+}
+
+/**
+ * Such as "january.csv, sent 2 Feb 2026".
+ * @param {string} id
+ * @param {string | null} recipient
+ */
+export async function releaseInWords(id, recipient) {
+  const releases = recipient ? await getAll(`/v1/recipients/${recipient}/releases`) : [];
+  const release = releases.find((each) => each.id === id);
+  const made = release ?? (await get(`/v1/jobs/${id}`).catch(nullIfGone));
+  const file = made && (await get(`/v1/datasets/${made.dataset}`).catch(nullIfGone));
+  return `${file?.name ?? "a file since deleted"}, ${release ? `sent ${moment(release.created_at)}` : "not sent"}`;
+}

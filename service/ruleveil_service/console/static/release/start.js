@@ -1,0 +1,168 @@
+// From a draft to a job, and from an earlier job back to the draft.
+
+import { getAll, nullIfGone, post } from "../kit/api.js";
+import { check } from "../kit/controls.js";
+import { go, h } from "../kit/dom.js";
+import { ask, toast } from "../kit/feedback.js";
+import { omit, pick, same } from "../kit/json.js";
+import { isNamed, nameOf } from "../parts/recipient.js";
+import { isReady, readingsOf, stepPath } from "../reading/readings.js";
+import { Draft } from "../spec/draft.js";
+import { allReversed, changesFrom, completed, laidOver, NO_THRESHOLDS, THRESHOLDS } from "../spec/spec.js";
+import { differences } from "../spec/words.js";
+
+/** @import { Choices, Dataset, Job, Spec } from "../types.js" */
+
+/** The service has no code of its own for this refusal. */
+const LOOSENS_POLICY = /^a job may tighten its policy/;
+
+/**
+ * What the draft would change in its policy. Null if nothing.
+ * @param {Draft} draft
+ */
+export function policyChanges(draft) {
+  const before = completed(draft.policySpec);
+  return differences(before, { ...draft.spec, based_on: before.based_on }, draft.hiders, [
+    "In the policy",
+    "For this file",
+  ]);
+}
+
+/**
+ * The box that says whether a choice is to hold for later files too.
+ * @param {Draft} draft
+ * @param {(checked: boolean) => unknown} onChange
+ * @param {boolean} checked
+ */
+export function keepForLater(draft, checked, onChange) {
+  if (!draft.maySaveToPolicy)
+    return h(
+      "small",
+      "These choices hold for this file only: giving this recipient a policy takes an administrator's key.",
+    );
+  const hint = draft.policy
+    ? `They become version ${draft.policy.version + 1} of the policy ${draft.policy.name}.`
+    : "They become a policy, so that the next file needs no choices.";
+  return check(`Keep these choices for later files to ${draft.boundByPolicy}`, checked, onChange, hint);
+}
+
+/**
+ * Whether a first policy is made unless the user says otherwise.
+ * @param {Draft} draft
+ */
+export const startsPolicy = ({ recipient, maySaveToPolicy }) =>
+  Boolean(recipient && isNamed(recipient) && !recipient.policy && maySaveToPolicy);
+
+/**
+ * Resolves to whether the job may be made from what this tab shows. If not, the user is shown what is new.
+ * @param {Draft} draft
+ */
+export async function isStillAsShown(draft) {
+  if (await draft.isUpToDate()) return true;
+  draft.saved.dispatchEvent(new Event("elsewhere"));
+  toast("warn", "This file's choices were also changed elsewhere. Check them before you go on.");
+  return false;
+}
+
+/**
+ * Starts the job that hides the draft's secrets, and shows it.
+ * @param {Draft} draft
+ * @param {boolean} savesPolicy
+ */
+export async function hide(draft, savesPolicy) {
+  if (!draft.recipient) return go(stepPath(draft.dataset));
+  if (!(await isStillAsShown(draft))) return;
+  if (savesPolicy) await draft.saveToPolicy();
+  const submit = async () => go(`/jobs/${(await post("/v1/jobs", draft.job("sanitize"))).id}`);
+  try {
+    await submit();
+  } catch (error) {
+    if (!LOOSENS_POLICY.test(error.detail)) throw error;
+    const body = [
+      h(
+        "p",
+        `One file can be stricter than its policy, but not looser. To go on, change the policy for every later file to ${draft.boundByPolicy}.`,
+      ),
+      policyChanges(draft),
+    ];
+    const work = () => draft.saveToPolicy();
+    if (await ask({ title: "Loosen the policy?", body, confirm: "Change the policy", danger: true, work }))
+      await submit();
+  }
+}
+
+/**
+ * What was chosen for a job over the policy as it then was, so that a newer version applies in full.
+ * @param {Job} job
+ * @param {Draft} draft
+ * @returns {Promise<Choices>}
+ */
+async function choicesOf(job, { saved: { content }, own }) {
+  if (job.kind === "mine")
+    return { ...content, spec: { ...own, ...NO_THRESHOLDS, ...pick(job.spec, THRESHOLDS) } };
+  const versions = job.policy ? await getAll(`/v1/policies/${job.policy}/versions`).catch(nullIfGone) : null;
+  const base = versions?.find(({ version }) => version === job.policy_version)?.spec ?? {};
+  const isComparison = job.kind === "compare";
+  // A comparison leaves the method open.
+  const method = isComparison ? pick({ ...base, ...own }, ["hider", "options", "secrecy"]) : {};
+  const spec = changesFrom(
+    { ...omit(job.spec, ["hiders", ...(isComparison ? ["options"] : [])]), ...method },
+    base,
+  );
+  const address =
+    job.recipient || job.policy ? { recipient: job.recipient, policy: versions && job.policy } : content;
+  return { ...pick(address, ["recipient", "policy"]), spec, both_ways: allReversed(spec.sensitive ?? []) };
+}
+
+/**
+ * Makes a job's choices the draft's. Marks made since then stay, and the user is asked before a setting is lost.
+ * @param {Job} job
+ * @param {Dataset} dataset
+ * @returns {Promise<Draft | null>}
+ */
+export async function resume(job, dataset) {
+  const { current, attempt } = await readingsOf(dataset.first_reading);
+  if (attempt || !isReady(current)) return go(stepPath(dataset)) ?? null;
+  const draft = await Draft.open(current);
+  const [wanted, before] = [
+    await choicesOf(job, draft),
+    { spec: draft.spec, own: draft.own, recipient: draft.recipient },
+  ];
+  await draft.address(wanted);
+  const ofJob = completed(laidOver(draft.policySpec, wanted.spec));
+  const after = completed(laidOver(ofJob, pick(before.own, ["sensitive", "protect"])));
+  const names = /** @type {(keyof Spec)[]} */ (Object.keys(omit(before.own, ["sensitive", "protect"])));
+  const isOtherRecipient = before.recipient && before.recipient.id !== draft.recipient?.id;
+  const losesSetting = differences(
+    completed(pick(before.spec, names)),
+    completed(pick(after, names)),
+    draft.hiders,
+    ["", ""],
+  );
+  if (isOtherRecipient || losesSetting || !same(changesFrom(after, ofJob), {})) {
+    const body = [
+      h(
+        "p",
+        "You have made other choices for this file since. Going on takes the settings of this earlier work, and keeps the marks of both.",
+      ),
+      isOtherRecipient &&
+        h(
+          "p",
+          "The file will be for ",
+          h("b", nameOf(draft.recipient)),
+          `, and not ${nameOf(before.recipient)}.`,
+        ),
+      differences(before.spec, ofJob, draft.hiders, ["Your latest choices", "This earlier work"]),
+    ];
+    if (!(await ask({ title: "Go back to these settings?", body, confirm: "Go on" }))) return null;
+  }
+  const policy = draft.recipient?.policy ? null : (draft.policy?.id ?? null);
+  const both_ways = wanted.both_ways || draft.saved.content.both_ways;
+  draft.saved.set({
+    recipient: draft.recipient?.id ?? null,
+    policy,
+    spec: changesFrom(after, draft.policySpec),
+    both_ways,
+  });
+  return draft;
+}

@@ -1,0 +1,217 @@
+// One policy: its secrets and settings, which can be changed here, and its versions.
+
+import { get, getAll, getTagged, nullIfGone } from "../kit/api.js";
+import { button, check, field, heading, input, link, select } from "../kit/controls.js";
+import { fill, h } from "../kit/dom.js";
+import { allApplied, ask, toast } from "../kit/feedback.js";
+import { listed, moment } from "../kit/format.js";
+import { fieldSchema } from "../kit/schema.js";
+import { showNames } from "../parts/product-names.js";
+import { nameOf } from "../parts/recipient.js";
+import { stepFooter } from "../parts/steps.js";
+import { isReady } from "../reading/readings.js";
+import { describingColumns, patternForm, productsByColumn, productSearch } from "../secrets/mark-forms.js";
+import { markList } from "../secrets/mark-list.js";
+import { allHiders } from "../spec/draft.js";
+import { PolicyEdit } from "../spec/policy-edit.js";
+import { specForm } from "../spec/spec-form.js";
+import {
+  allReversed,
+  completed,
+  hasThresholds,
+  isReversible,
+  marksBeyond,
+  NO_THRESHOLDS,
+  USUAL_THRESHOLDS,
+  withReverses,
+} from "../spec/spec.js";
+import { thresholdFields } from "../spec/threshold-fields.js";
+import { differences } from "../spec/words.js";
+
+/** @import { Context, Hider, Mark, PolicyVersion, Spec } from "../types.js" */
+
+/** @param {Context} context */
+export async function policyScreen({ view, signal, reload, id }) {
+  const [stored, versions, recipients, hiders, dataset] = await Promise.all([
+    getTagged(`/v1/policies/${id}`),
+    getAll(`/v1/policies/${id}/versions`),
+    getAll("/v1/recipients", {}, { signal }),
+    allHiders(),
+    lastFile(id, signal),
+  ]);
+  const edit = new PolicyEdit(stored, dataset, hiders);
+  const { policy } = edit;
+  const bound = recipients.filter((recipient) => recipient.policy === policy.id);
+  const columns = await describingColumns({ dataset, signal });
+  const [status, thresholds, reversal] = [h("p", { role: "status" }), h("section.card"), h("div")];
+
+  /** @param {Partial<Spec>} changes */
+  function change(changes) {
+    edit.update(changes);
+    marks.draw();
+    form.drawSecrecy();
+    drawState();
+  }
+  /** @param {Mark} mark */
+  const add = async (mark) => {
+    const { sensitive } = edit.spec;
+    change({
+      sensitive: [...sensitive, ...marksBeyond(withReverses([mark], allReversed(sensitive)), sensitive)],
+    });
+  };
+  const marks = markList(edit, signal, (mark) => edit.remove("sensitive", mark).then(() => change({})));
+  const form = specForm(edit, { signal, onChange: drawState, open: "" });
+
+  function drawState() {
+    const { sensitive } = edit.spec;
+    fill(status, edit.isChanged ? h("b", "Your changes are not saved yet") : `Version ${policy.version}`);
+    for (const action of actions) action.disabled = !edit.isChanged;
+    const hadFocus = reversal.contains(document.activeElement);
+    const reverse = (/** @type {boolean} */ on) => change({ sensitive: withReverses(sensitive, on) });
+    fill(
+      reversal,
+      hasThresholds(edit.spec) &&
+        sensitive.some(isReversible) &&
+        check("Also hide each rule in reverse", allReversed(sensitive), reverse),
+    );
+    if (hadFocus) reversal.querySelector("input")?.focus();
+  }
+
+  function drawThresholds() {
+    const has = hasThresholds(edit.spec);
+    const toggle = () => {
+      change(has ? NO_THRESHOLDS : USUAL_THRESHOLDS);
+      drawThresholds();
+      form.drawSettings();
+    };
+    fill(
+      thresholds,
+      h(
+        "div.row.apart",
+        h("h2", "Thresholds"),
+        button(has ? "Use none" : "Set thresholds", toggle, ".quiet"),
+      ),
+      has
+        ? h("div.fields", thresholdFields(edit.spec, change))
+        : h("p.muted", "None. Hiding from an analyst needs none."),
+    );
+  }
+
+  async function save() {
+    if (!allApplied(view)) return;
+    if (!edit.spec.sensitive.length) return toast("warn", "A policy needs at least one secret.");
+    const body = [
+      h(
+        "p",
+        `It applies to every later file${bound.length ? ` for ${listed(bound.map(nameOf))}` : ""}. A secret that you take out is no longer hidden in new rows. A copy that is not yet sent and falls short must be made again.`,
+      ),
+      differences(completed(policy.spec), edit.spec, hiders, [`Version ${policy.version}`, "New"]),
+    ];
+    let isOvertaken = false;
+    const work = () =>
+      edit.save().catch((error) => {
+        if (error.code !== "precondition_failed") throw error;
+        isOvertaken = true;
+      });
+    if (!(await ask({ title: `Save as version ${policy.version + 1}?`, body, confirm: "Save", work })))
+      return;
+    await reload();
+    if (isOvertaken)
+      toast(
+        "warn",
+        "Somebody else has just changed this policy. Your changes now stand on top of theirs: check them, and save again.",
+      );
+    else toast("good", "The policy is saved.");
+  }
+
+  async function rename() {
+    const name = input(policy.name, {
+      required: true,
+      pattern: ".*\\S.*",
+      maxlength: fieldSchema("PolicyBody", "name").maxLength,
+    });
+    const work = () => edit.rename(name.value);
+    if (
+      allApplied(view) &&
+      (await ask({ title: "Rename the policy", body: field("Name", name), confirm: "Rename", work }))
+    )
+      reload();
+  }
+
+  const discard = () => {
+    edit.discard();
+    return reload();
+  };
+  const actions = [button("Discard the changes", discard), button("Save a new version", save, ".primary")];
+  const secrets = h(
+    "section.card",
+    h("h2", "Secrets"),
+    productSearch({ dataset, signal }, columns, add),
+    productsByColumn(columns, add),
+    h("details", h("summary", "Rules that match a pattern"), patternForm(columns, add)),
+    marks.list,
+    reversal,
+    h(
+      "small",
+      dataset
+        ? `Names are looked up in ${dataset.name}, the last file under this policy.`
+        : "No file is at hand to check names against. Each job reports those that match nothing.",
+    ),
+  );
+  const users = bound.map((recipient, index) => [
+    index ? ", " : "For ",
+    link(nameOf(recipient), `/recipients/${recipient.id}`),
+  ]);
+  drawState();
+  drawThresholds();
+  fill(
+    view,
+    heading(policy.name, users.length ? users : "No recipient has this policy.", button("Rename", rename)),
+    h("div.columns.even", h("div.stack", secrets, thresholds), h("div.stack", form.secrecy, form.settings)),
+    versionsCard(versions, hiders, signal),
+    stepFooter(status, actions),
+  );
+}
+
+/**
+ * @param {string | undefined} policy
+ * @param {AbortSignal} signal
+ */
+async function lastFile(policy, signal) {
+  const [job] = (await get("/v1/jobs", { policy, limit: 1 }, { signal })).data;
+  const dataset = job && (await get(`/v1/datasets/${job.dataset}`, {}, { signal }).catch(nullIfGone));
+  return dataset && isReady(dataset) ? dataset : null;
+}
+
+/**
+ * @param {PolicyVersion[]} versions Newest first.
+ * @param {Hider[]} hiders
+ * @param {AbortSignal} signal
+ */
+function versionsCard(versions, hiders, signal) {
+  if (versions.length < 2) return null;
+  const result = h("div");
+  /** @type {[number, string][]} */
+  const choices = versions.map(({ version, created_at }) => [
+    version,
+    `Version ${version}, ${moment(created_at)}`,
+  ]);
+  const menus = ["Compare", "With"].map((label, index) =>
+    select(choices, choices[1 - index][0], { "aria-label": label, onchange: draw }),
+  );
+  function draw() {
+    const [one, other] = menus.map((menu) => versions[menu.selectedIndex]);
+    const table = differences(completed(one.spec), completed(other.spec), hiders, [
+      `Version ${one.version}`,
+      `Version ${other.version}`,
+    ]);
+    return showNames(fill(result, table ?? h("p.muted", "These two ask for the same.")), signal);
+  }
+  return h(
+    "section.card",
+    { "aria-label": "Versions" },
+    h("h2", "Versions"),
+    h("div.row", "Compare", menus[0], "with", menus[1]),
+    draw(),
+  );
+}

@@ -1,0 +1,70 @@
+// What a job would select and take, from a preview that is then erased, so that History holds only real work.
+
+import { follow, get, post, Problem, remove } from "../kit/api.js";
+import { pause } from "../kit/dom.js";
+import { pick } from "../kit/json.js";
+import { hasThresholds, THRESHOLDS } from "./spec.js";
+
+/** @import { Dataset, Forecast, Schemas, Spec, Thresholds } from "../types.js" */
+/** @import { Draft } from "./draft.js" */
+
+const TYPING_MS = 250;
+
+/**
+ * Whether a preview failed because the job would fail too.
+ * @param {{ code?: unknown }} error
+ */
+export const isRefusal = ({ code }) =>
+  ["invalid_spec", "unknown_item", "ambiguous_file", "budget_exceeded"].includes(String(code));
+
+/**
+ * A preview needs the whole file in memory, where a job works in parts.
+ * @param {{ code?: unknown }} error
+ * @param {Dataset} dataset
+ */
+export const isTooLarge = ({ code }, { parts }) =>
+  parts > 1 && ["limit_exceeded", "memory_exceeded"].includes(String(code));
+
+/**
+ * @param {object} body
+ * @param {AbortSignal} signal
+ * @returns {Promise<Forecast>}
+ */
+async function preview(body, signal) {
+  const { id } = await post("/v1/jobs", body);
+  const path = /** @type {const} */ (`/v1/jobs/${id}`);
+  try {
+    const { error, based_on, recipient } = await follow(path, signal);
+    if (error) throw new Problem(error);
+    const report = /** @type {Schemas["Preview"]} */ (await get(`${path}/report`, {}, { signal }));
+    return { ...report, based_on, recipient };
+  } finally {
+    await remove(path).catch(() => {}); // A key may lack the right to delete.
+    signal.throwIfAborted();
+  }
+}
+
+/** For work that each keystroke asks for anew. */
+export const typingPause = (/** @type {AbortSignal} */ signal) => pause(TYPING_MS, signal);
+
+/**
+ * Rule counts around these thresholds, if any.
+ * @param {Dataset} dataset
+ * @param {Thresholds} thresholds
+ * @param {AbortSignal} signal
+ */
+export const countRules = async (dataset, thresholds, signal) =>
+  (await preview({ kind: "preview", dataset: dataset.id, ...pick(thresholds, THRESHOLDS) }, signal)).grid;
+
+/**
+ * For the draft's recipient, with all that they were sent.
+ * @param {Draft} draft
+ * @param {AbortSignal} signal
+ * @param {Partial<Spec>} [changes]
+ */
+export async function foresee(draft, signal, changes) {
+  const fields = { ...draft.own, ...changes, grid: false };
+  // A preview takes no null confidence, so it cannot be told to drop its policy's thresholds.
+  if (!hasThresholds(draft.spec)) THRESHOLDS.forEach((name) => delete fields[name]);
+  return preview(draft.job("preview", fields), signal);
+}

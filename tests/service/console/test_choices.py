@@ -1,0 +1,156 @@
+"""Whatever is typed or ticked is applied, or stops the step with a reason."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.deployment import until
+from tests.library.helpers import rule
+from tests.service.console.browsing import as_csv, shop
+from tests.service.routes.releasing import new_recipient
+
+BASKETS = [
+    [*basket, "hamburger meat", *["ham"] * (number % 20 == 0)] for number, basket in enumerate(shop(200))
+]
+SPEC = {"min_support": 0.07, "min_confidence": 0.55, "sensitive": [rule("tea => jam")]}
+
+
+@pytest.fixture
+def dataset(api):
+    """With a draft for a recipient that has no policy yet."""
+    dataset = api.upload(as_csv(BASKETS), layout="basket", header=False)
+    draft = {"recipient": new_recipient(api, "Tolliver")["id"], "spec": SPEC}
+    api.put(f"/v1/datasets/{dataset['id']}/draft", json=draft).raise_for_status()
+    return dataset
+
+
+@pytest.fixture
+def stored(api, dataset):
+    return lambda: api.read(f"/v1/datasets/{dataset['id']}/draft")["spec"]
+
+
+def slow_click(console, name):
+    """As a person clicks: where the button is now, and not at once."""
+    console.button(name).scroll_into_view_if_needed()
+    box, mouse = console.button(name).bounding_box(), console.page.mouse
+    mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=600)
+
+
+def test_a_setting_that_cannot_be_applied_stops_the_step(console, api, dataset):
+    console.open(dataset, "/hide/limits")
+    protected = console.page.get_by_role("combobox", name="Items never to edit")
+    protected.fill("ha")
+    protected.press("Enter")
+    console.press("Hide the secrets")
+    console.shows("“ha” is typed but not picked")
+    console.follow("Secrets")
+    expect(protected).to_be_focused()
+    console.pick("Items never to edit", "Ham")
+    expect(console.button("Remove ham")).to_be_visible()
+
+    console.unfold("Safety margin")
+    console.field("Margin, in %").fill("80")
+    console.press("Hide the secrets")
+    console.shows("Give a number from 0 to 50.")
+    expect(console.field("Margin, in %")).to_be_focused()
+    assert api.entries("/v1/jobs", kind="sanitize") == []
+    console.field("Margin, in %").fill("0")
+    slow_click(console, "Hide the secrets")
+    spec = console.released_job(api)["spec"]
+    assert (spec["protect"], spec["margin"], spec["secrecy"]) == (["ham"], 0, "unlinked")
+
+
+def test_thresholds_out_of_range_stop_the_step(console, dataset, stored):
+    console.open(dataset, "/thresholds")
+    for support, confidence in ((0, 55), (7, 150)):
+        console.set_thresholds(support, 55)
+        console.field("Confidence, in %").fill("")
+        console.field("Confidence, in %").press_sequentially(str(confidence))
+        console.press("Find the rules")
+        expect(console.page.locator("input:invalid")).to_be_focused()
+    console.shows("Saved")
+    assert stored() == SPEC | {"min_count": None}
+    console.set_thresholds(8, 45)
+    slow_click(console, "Find the rules")
+    console.shows("rules at 8% support and 45% confidence. Tick")
+
+
+def test_a_pattern_names_one_item_and_is_kept_by_going_on_at_once(console, api, dataset, stored):
+    console.open(dataset, "/rules")
+    pattern = console.page.get_by_label("Pattern", exact=True)
+    pattern.fill("nappis")
+    console.press("Add pattern")
+    console.shows("nearest: 'nappies'")
+    expect(pattern).to_have_value("nappis")
+    console.press("Continue")
+    console.shows("What you typed is not marked yet")
+    console.shows("1 rule marked as secret")
+
+    with console.page.route("**/v1/jobs", lambda route: None):  # No check is answered.
+        pattern.fill("Ham")
+        console.press("Add pattern")
+        console.press("Continue")
+        expect(console.heading("Ready to hide")).to_be_visible()
+    assert until(lambda: stored()["sensitive"][1:]) == [{"match": {"consequent": "Ham"}}]
+    console.page.reload()
+    console.shows("Hiding 1 rule and 1 product")
+    expect(console.page.get_by_role("list", name="Secrets")).not_to_contain_text("hamburger")
+
+
+def test_two_tabs_lose_neither_choice_and_a_stale_tab_makes_no_job(console, api, dataset, stored):
+    console.open(dataset, "/secrets")
+    second, stale = (console.another_tab(f"/files/{dataset['id']}/{step}") for step in ("secrets", "hide"))
+    stale.shows("Hiding 1 rule")
+    second.pick("Secret product", "bread")
+    second.shows("1 rule and 1 product marked")
+    console.pick("Secret product", "nappies")
+    console.shows("also changed elsewhere")
+    console.shows("1 rule and 2 products marked")
+    assert until(lambda: stored()["sensitive"][2:]) == [{"products": "nappies"}]
+
+    stale.press("Hide the secrets")
+    stale.shows("also changed elsewhere")
+    stale.shows("Hiding 1 rule and 2 products")
+    assert api.entries("/v1/jobs", kind="sanitize") == []
+
+
+def test_a_choice_outlasts_an_outage_and_a_reload(console, dataset, stored):
+    def refuse_changes(route):
+        return route.abort() if route.request.method == "PUT" else route.fallback()
+
+    console.open(dataset, "/hide/limits")
+    with console.page.route("**/draft", refuse_changes):
+        console.field("Most edits in all").fill("500")
+        console.shows("Your choices are not saved yet")
+        console.press("Hide the secrets")
+        expect(console.page.locator("#toast")).to_contain_text("not answering")
+        console.accepts_leaving = True
+        console.page.reload()
+        expect(console.field("Most edits in all")).to_have_value("500")
+    assert until(lambda: stored().get("max_edits")) == 500
+
+
+def test_a_failed_request_can_be_tried_again(console, api, dataset, stack):
+    page = console.page
+    with page.route("**/v1/recipients*", lambda route: route.abort()):
+        console.open(dataset, "/rules")
+        console.shows("This page could not be shown")
+    console.press("Try again")
+    console.shows("1\N{EN DASH}12 of")
+    with page.route("**/rules?*", lambda route: route.abort()):
+        console.press("Lift")
+        console.shows("The service is not answering")
+        expect(page.locator("tbody.stale")).to_be_visible()
+    console.press("Try again")
+    expect(page.locator("tbody.stale")).to_have_count(0)
+
+    with stack.stalling(api.wait(dataset)):
+        job = api.submit("sanitize", dataset["id"], **SPEC)
+        console.follow("History")
+        console.shows("Running")
+        watching = console.another_tab(f"/jobs/{job['id']}")
+        expect(watching.page.get_by_role("progressbar")).to_be_visible()
+        with watching.page.route("**/v1/jobs/*", lambda route: route.abort()):
+            watching.shows("This page will go on when it does")
+        api.post(f"/v1/jobs/{job['id']}/cancel")
+        console.shows("Cancelled")
+        watching.shows("Nothing was released")
