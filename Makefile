@@ -4,10 +4,11 @@ GROUPS ?=
 OLDEST_PYTHON ?= 3.11
 NEWEST_PYTHON ?= 3.15
 BIN := .venv/bin
-PYTEST := bin/pytest -q -n 2 --dist loadgroup $(ARGS)
+# Many tests wait for servers, so there is one process more than two cores would suggest.
+PYTEST := bin/pytest -q -n 3 --dist loadgroup $(ARGS)
 SYNC := $(BIN)/uv sync --quiet --locked --inexact --python $(BIN)/python
 
-.PHONY: demo serve setup test test-quick test-bounds test-oldest test-newest lint bench chaos runtime
+.PHONY: demo serve setup test test-all test-quick test-bounds test-oldest test-newest lint bench chaos runtime bytecode
 
 demo: runtime  ## Take the example shop through a service of its own
 	$(BIN)/python examples/demo.py
@@ -18,9 +19,14 @@ serve: runtime  ## Start the embedded service on port 8000
 setup: $(BIN)/uv  ## Install the product and the tools to test it
 	$(SYNC) $(GROUPS)
 
-test: setup  # It starts many processes, which may be forbidden to write bytecode.
-	$(BIN)/python -m compileall -q library store service worker cli
+test: bytecode
+	.venv/$(PYTEST) -m "not exhaustive"
+
+test-all: bytecode
 	.venv/$(PYTEST)
+
+bytecode: setup  # The tests start many processes, which may be forbidden to write it.
+	$(BIN)/python -m compileall -q library store service worker cli
 
 test-quick: setup  ## The library and the local commands, with no server
 	$(BIN)/pytest -q -n 2 -m "not slow" tests/library tests/cli/test_commands.py

@@ -36,10 +36,13 @@ PATIENCE = 300
 """Seconds before a test gives up. Kernels may have to compile first, on a busy machine."""
 
 
-def modes(group):
+def modes(group, *, exhaustive=None):
     """Parameters for a shared deployment, grouped so that under xdist only one process starts each."""
-    marks = {mode: pytest.mark.xdist_group(f"{group}-{mode}") for mode in ("deployed", "embedded")}
-    return [pytest.param(mode, marks=mark) for mode, mark in marks.items()]
+
+    def marks(mode):
+        return [pytest.mark.xdist_group(f"{group}-{mode}"), *[pytest.mark.exhaustive] * (mode == exhaustive)]
+
+    return [pytest.param(mode, marks=marks(mode)) for mode in ("deployed", "embedded")]
 
 
 one_mode = pytest.mark.parametrize("stack", modes("service")[:1], indirect=True)

@@ -12,7 +12,7 @@ from tests.chaos.run import run
 from tests.deployment import modes
 
 
-@pytest.fixture(scope="module", params=modes("chaos"))
+@pytest.fixture(scope="module", params=modes("chaos", exhaustive="embedded"))
 def aftermath(request, tmp_path_factory):
     mode = request.param
     with cluster(mode, tmp_path_factory.mktemp("chaos"), lease_seconds=3, concurrency=1) as running:

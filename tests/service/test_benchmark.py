@@ -8,10 +8,14 @@ from tests.deployment import one_mode
 from tests.support import SHARED, bench_case, referee
 
 CASES = SHARED / "bench/cases.json"
+NAMES = json.loads(CASES.read_text()) if CASES.exists() else ["missing"]
+LARGE = ("retail", "t10i4d100k")
 
 
 @one_mode
-@pytest.mark.parametrize("name", json.loads(CASES.read_text()) if CASES.exists() else ["missing"])
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.exhaustive] * name.startswith(LARGE)) for name in NAMES]
+)
 def test_the_referee_agrees_with_the_report(api, name, tmp_path):
     judge, (case, data, spec) = referee(), bench_case(name)
     job = api.run("sanitize", api.upload(data.read_bytes())["id"], **spec, hider="mdsrrc")

@@ -1,11 +1,14 @@
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
-from sqlalchemy import CheckConstraint, inspect, text
+from sqlalchemy import CheckConstraint, create_engine, inspect, text
 
 from ruleveil_store.errors import SetupError
 from ruleveil_store.models import Base
 from ruleveil_store.schema import prepare_schema
+from tests.support import ROOT
 
 
 def test_the_migrations_give_the_schema_of_the_models(store):
@@ -23,3 +26,22 @@ def test_a_database_from_a_newer_release_is_refused(store):
         session.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     with pytest.raises(SetupError, match="newer release"):
         prepare_schema(store.engine, upgrade=True)
+
+
+def test_a_key_that_an_earlier_sign_in_made_is_known_as_such(tmp_path):
+    config = Config()
+    config.set_main_option("script_location", str(ROOT / "store/ruleveil_store/migrations"))
+    engine = create_engine(f"sqlite:///{tmp_path / 'old.db'}")
+    with engine.begin() as connection:
+        config.attributes["connection"] = connection
+        command.upgrade(config, "0001")
+        for key, actor in (("key_a", "operator"), ("key_b", "signin_1")):
+            row = {"key": key, "actor": actor}
+            columns = "id, owner_id, created_at, name, sha256, scopes"
+            connection.execute(
+                text(f"INSERT INTO api_keys ({columns}) VALUES (:key, 'o', 0, '', :key, '[]')"), row
+            )
+            columns, values = "id, owner_id, created_at, action, target, actor", "'key.created', :key, :actor"
+            connection.execute(text(f"INSERT INTO events ({columns}) VALUES (:key, 'o', 0, {values})"), row)
+        command.upgrade(config, "head")
+        assert connection.scalars(text("SELECT id FROM api_keys WHERE from_sign_in")).all() == ["key_b"]

@@ -121,6 +121,7 @@ def test_one_worker_alone_makes_the_local_release(stack, s3, client, dataset, lo
     assert_no_part_is_left(stack, s3)
 
 
+@pytest.mark.exhaustive
 def test_two_workers_make_it_too(stack, s3, client, dataset, local):
     workers(stack, 2)
     job = client.run("sanitize", dataset, SPEC)

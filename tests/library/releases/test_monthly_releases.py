@@ -25,7 +25,7 @@ READING = {"layout": "long", "transaction": ["InvoiceNo"], "item": "StockCode"}
 def mined(lines, by, items=None):
     """All rules, or those over these items."""
     lines = lines.dropna(subset=by)
-    held = pd.crosstab(lines[by], lines.StockCode) > 0
+    held = lines.groupby([by, "StockCode"]).size().unstack(fill_value=0) > 0
     frequent = fpgrowth(held[held.columns.intersection(items or held.columns)], 0.03, use_colnames=True)
     if frequent.empty:
         return set()
@@ -43,10 +43,14 @@ def showing(lines, secrets):
     return {name for name, view in views.items() if mined(*view, items) & secrets}
 
 
+@pytest.fixture(scope="module")
+def lines():
+    read = pd.read_excel(shared("data/online_retail_slice.xlsx"), dtype=str, engine="openpyxl")
+    return read[read.InvoiceDate < "2011-12"]
+
+
 @pytest.mark.parametrize("cumulative", [True, False])
-def test_no_secret_can_be_mined_from_either_release_or_both(tmp_path, cumulative):
-    lines = pd.read_excel(shared("data/online_retail_slice.xlsx"), dtype=str, engine="openpyxl")
-    lines = lines[lines.InvoiceDate < "2011-12"]
+def test_no_secret_can_be_mined_from_either_release_or_both(tmp_path, lines, cumulative):
     in_first = lines.InvoiceDate < "2011-11"
     spaceboy = set(lines.StockCode[lines.Description.str.contains("SPACEBOY", na=False)])
 

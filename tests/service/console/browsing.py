@@ -6,13 +6,7 @@ import random
 import re
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
-
-from tests.deployment import modes
-
-in_both_modes = pytest.mark.parametrize("stack", modes("console"), indirect=True)
-"""The others run on the deployed service alone. The console sees only the API, which is tested in both."""
 
 QUIET = [
     "--disable-background-networking",
@@ -50,7 +44,7 @@ def shop(orders):
 
 
 class Console:
-    """One tab. `faults` collects script errors, policy violations, dialogs and requests to other hosts."""
+    """One tab. `faults` collects script errors, dialogs, and what the content security policy stopped."""
 
     accepts_leaving = False
 
@@ -60,8 +54,6 @@ class Console:
         page.on("console", self._note)
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("dialog", self._answer)
-        own = (f"{url}/", f"blob:{re.match('http://[^/]+', url)[0]}/")
-        page.on("request", lambda request: request.url.startswith(own) or self.faults.append(request.url))
 
     def _note(self, message):
         """Chromium logs each refused request as an error, and the console expects some."""

@@ -7,7 +7,7 @@ from tests.deployment import deployment, modes
 from tests.service.console.browsing import QUIET, WAIT_MS, Console
 
 
-@pytest.fixture(scope="session", params=modes("console")[:1])
+@pytest.fixture(scope="session", params=modes("console", exhaustive="embedded"))
 def stack(request, tmp_path_factory):
     with deployment(request.param, tmp_path_factory.mktemp("console"), max_upload_mb=1) as running:
         yield running
@@ -16,7 +16,9 @@ def stack(request, tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser():
     """Not for the session: Playwright keeps an event loop running, which other tests must not meet."""
-    chromium = shutil.which("chromium") or pytest.skip("no chromium on PATH")
+    # The shell has no interface of its own to draw, and takes a third of the time.
+    installed = filter(None, map(shutil.which, ("chromium-headless-shell", "chromium")))
+    chromium = next(installed, None) or pytest.skip("no chromium on PATH")
     expect.set_options(timeout=WAIT_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET)

@@ -35,7 +35,7 @@ def test_two_months_for_a_recipient(browser, url, api, tmp_path):
     browser.click("Choose the secrets")
     browser.type("//dialog//input", "Tolliver" + ENTER)
     browser.type("//input[@aria-label='Secret product']", "coffee" + ENTER)
-    browser.shows("nappies")
+    browser.shows("Bought with it")
     browser.click("Pick single rules")
     browser.click("Go on without thresholds")
     browser.click("Continue")

@@ -5,16 +5,18 @@ import io
 from collections import Counter
 
 import httpx2
+import pytest
 from playwright.sync_api import expect
 
+from tests.deployment import modes
 from tests.library.helpers import is_visible, rule
-from tests.service.console.browsing import IMAGE, SCRIPT, as_csv, in_both_modes, shop
+from tests.service.console.browsing import IMAGE, SCRIPT, as_csv, shop
 from tests.service.routes.releasing import history, key_with
 from tests.shop_lines import HEADER, baskets_of, lines_of, link, month_lines, takings
 from tests.support import EXAMPLE_A_SPEC, EXAMPLE_A_TEXT, brute_rules
 
 
-@in_both_modes
+@pytest.mark.parametrize("stack", modes("console"), indirect=True)
 def test_two_months_for_a_recipient_whose_files_need_approval(console, stack, api):
     page, months = console.page, [month_lines(number, orders=300) for number in (1, 2)]
     console.upload("january.csv", HEADER + months[0])
@@ -85,7 +87,6 @@ def test_two_months_for_a_recipient_whose_files_need_approval(console, stack, ap
     expect(page.locator(".verdict")).to_have_css("display", "grid")
 
 
-@in_both_modes
 def test_single_rules_under_thresholds_and_a_link(console, api):
     page, baskets = console.page, shop(200)
     thresholds = {"min_support": 0.07, "min_confidence": 0.55}

@@ -64,6 +64,7 @@ def test_corrections_add_up_and_keep_the_marks_and_one_file(console, api):
     console.press("Read it this way")
     console.shows("“postage” is typed but not picked")
     console.pick("Items to ignore", "post, 1st")
+    expect(console.button("Remove Post, 1st")).to_be_visible()
     console.shows("Its rows still go out in the copy")
     console.field("Text encoding").fill("cp1252")
     expect(console.field("Column Dйsignation")).to_have_value("item")

@@ -4,7 +4,7 @@ import { loadAccount, me } from "./kit/account.js";
 import { act, post } from "./kit/api.js";
 import { button, link } from "./kit/controls.js";
 import { fill, find, h } from "./kit/dom.js";
-import { clearToast, handling, notice, toast, waiting } from "./kit/feedback.js";
+import { allApplied, clearToast, handling, notice, toast, waiting } from "./kit/feedback.js";
 import { loadSchemas } from "./kit/schema.js";
 import { currentKey, joinSession, onSessionChange, signIn, signOut } from "./kit/session.js";
 import { asStep } from "./parts/steps.js";
@@ -150,6 +150,10 @@ find(document, "#sign-out").onclick = handling(async () => {
       "warn",
       "You are signed out, but the service did not answer. If you came by a sign-in link, its key is not revoked.",
     );
+});
+addEventListener("click", (event) => {
+  const isLeaving = event.target instanceof Element && event.target.closest("a[href^='#']");
+  if (isLeaving && !allApplied(main)) event.preventDefault();
 });
 addEventListener("unauthorized", onUnauthorized);
 addEventListener("hashchange", () => show());

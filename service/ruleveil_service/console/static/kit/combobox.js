@@ -95,11 +95,12 @@ export function combobox({ label, placeholder = label, signal, search, onPick, i
     if (!move && event.key !== "Enter") return;
     event.preventDefault();
     await searching;
-    if (list.hidden || !offers.length) searching = find();
+    if (!move && offers[active]) pick(offers[active]);
+    else if (list.hidden || !offers.length) searching = find();
     else if (move) {
       active = (Math.max(active, move < 0 ? 0 : -1) + move + offers.length) % offers.length;
       draw(true);
-    } else if (active >= 0) pick(offers[active]);
+    }
   };
   draw(false);
   return h("div.combobox", box, list, trouble);

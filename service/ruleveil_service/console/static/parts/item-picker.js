@@ -70,8 +70,8 @@ export function itemPicker(source, label, chosen, onChange, options) {
   /** @param {string[]} items */
   function change(items) {
     chosen = [...new Set(items)];
+    if (chips.contains(document.activeElement)) search.querySelector("input")?.focus();
     drawChips();
-    search.querySelector("input")?.focus();
     onChange(chosen);
   }
   const search = itemSearch(source, label, (item) => change([...chosen, item]), options);

@@ -3,9 +3,10 @@
 import { follow, isActive, nullIfGone, remove } from "../kit/api.js";
 import { button, link } from "../kit/controls.js";
 import { fill, go, h } from "../kit/dom.js";
-import { allApplied, failure, toast, waiting } from "../kit/feedback.js";
+import { failure, toast, waiting } from "../kit/feedback.js";
 import { isReady, readingsOf, stepPath } from "../reading/readings.js";
 import { Draft } from "../spec/draft.js";
+import { CHANGED_ELSEWHERE } from "../spec/saved-choices.js";
 
 /** @import { Child, Context, Readings, StepContext } from "../types.js" */
 
@@ -76,17 +77,8 @@ export const asStep =
     };
     const saved = h("small.saved");
     draft.saved.addEventListener("change", draw, { signal });
-    draft.saved.addEventListener(
-      "elsewhere",
-      () =>
-        reload().then(() =>
-          toast("warn", "This file's choices were also changed elsewhere. Check them before you go on."),
-        ),
-      { signal },
-    );
-    view.addEventListener("click", (event) => {
-      const isLeaving = event.target instanceof Element && event.target.closest("a[href^='#']");
-      if (isLeaving && !allApplied(body)) event.preventDefault();
+    draft.saved.addEventListener("elsewhere", () => reload().then(() => toast("warn", CHANGED_ELSEWHERE)), {
+      signal,
     });
     draw();
     fill(

@@ -75,7 +75,8 @@ export function readingForm(context, { current, attempt }, onCancel) {
     const before = columnNames(rows, options.shown);
     change();
     options.rename(renamedColumns(options.shown, before, columnNames(rows, options.shown)));
-    setPending(form, "The correction has not been applied. Choose “Read it this way”, or cancel it.");
+    if (onCancel)
+      setPending(form, "The correction has not been applied. Choose “Read it this way”, or cancel it.");
   }
 
   /** @param {Reading} changes */

@@ -31,7 +31,7 @@ export function comparison({ ranking, spec }, hiders, resume, change) {
   async function use(trial) {
     // Older comparisons give no secrecy, and knew only the thresholds.
     const [{ hider }, secrecy] = [trial, trial.secrecy ?? "thresholds"];
-    const body = h("p", `${listed(cautions(trial))}. Its low damage does not count that.`);
+    const body = h("p", `${listed(cautions(trial))}. The figure for damage does not count that.`);
     if (
       cautions(trial).length &&
       !(await ask({ title: `Use ${hider}?`, body, confirm: "Use it anyway", danger: true }))
@@ -64,14 +64,14 @@ export function comparison({ ranking, spec }, hiders, resume, change) {
         name,
         h(
           "td",
-          { colspan: 7 },
+          { colspan: 8 },
           h("span.badge.bad", "No file"),
           " ",
           h("span.muted", trial.message && inPlainWords(trial.message)),
         ),
       );
     }
-    const { damage, ghost, removed } = trial.counts;
+    const { damage, ghost, removed, added } = trial.counts;
     const { still_linked: linked, sales } = trial;
     /** @param {number | null | undefined} value */
     const figure = (value) => h("td.number", value == null ? "–" : number(value));
@@ -89,9 +89,13 @@ export function comparison({ ranking, spec }, hiders, resume, change) {
       name,
       h("td", linked == null ? "–" : h(linked ? "span.badge.warn" : "span.badge.good", number(linked))),
       h("td", bar),
-      [damage && damage - (ghost ?? 0), ghost, sales?.lines.moved, sales?.lines.removed ?? removed].map(
-        figure,
-      ),
+      [
+        damage && damage - (ghost ?? 0),
+        ghost,
+        sales?.lines.moved,
+        sales?.lines.removed ?? removed,
+        added,
+      ].map(figure),
       h("td.number", choose),
     );
   }
@@ -100,7 +104,9 @@ export function comparison({ ranking, spec }, hiders, resume, change) {
     h("th", "Method"),
     h("th", "Secrets still linked"),
     h("th", "Damage"),
-    ["Also lost", "Invented", "Lines moved", "Lines removed"].map((title) => h("th.number", title)),
+    ["Rules lost", "Rules invented", "Lines moved", "Lines removed", "Lines invented"].map((title) =>
+      h("th.number", title),
+    ),
     h("td"),
   ];
   const table = h("table.ranking", h("thead", h("tr", titles)), h("tbody", ranking.map(row)));

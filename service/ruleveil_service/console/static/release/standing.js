@@ -51,14 +51,11 @@ export function verdictBadges({ kind, status, error, result }) {
   const doubts = reservations.map((name) =>
     badge("warn", RESERVATIONS[name] ?? `${plural(still_linked, "secret")} still linked`),
   );
-  return h(
-    "span.rule",
-    doubts.length
-      ? doubts
-      : secrecy === "unlinked"
-        ? badge("good", "Hidden from an analyst")
-        : badge("", "Thresholds only"),
-  );
+  const promise =
+    secrecy === "unlinked"
+      ? !doubts.length && badge("good", "Hidden from an analyst")
+      : badge("", "Thresholds only");
+  return h("span.rule", doubts, promise);
 }
 
 /**

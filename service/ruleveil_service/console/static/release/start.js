@@ -8,6 +8,7 @@ import { omit, pick, same } from "../kit/json.js";
 import { isNamed, nameOf } from "../parts/recipient.js";
 import { isReady, readingsOf, stepPath } from "../reading/readings.js";
 import { Draft } from "../spec/draft.js";
+import { CHANGED_ELSEWHERE } from "../spec/saved-choices.js";
 import { allReversed, changesFrom, completed, laidOver, NO_THRESHOLDS, THRESHOLDS } from "../spec/spec.js";
 import { differences } from "../spec/words.js";
 
@@ -60,7 +61,7 @@ export const startsPolicy = ({ recipient, maySaveToPolicy }) =>
 export async function isStillAsShown(draft) {
   if (await draft.isUpToDate()) return true;
   draft.saved.dispatchEvent(new Event("elsewhere"));
-  toast("warn", "This file's choices were also changed elsewhere. Check them before you go on.");
+  toast("warn", CHANGED_ELSEWHERE);
   return false;
 }
 

@@ -1,7 +1,7 @@
 // One policy: its secrets and settings, which can be changed here, and its versions.
 
 import { get, getAll, getTagged, nullIfGone } from "../kit/api.js";
-import { button, check, field, heading, input, link, select } from "../kit/controls.js";
+import { button, check, field, heading, input, link, select, setPending } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
 import { allApplied, ask, toast } from "../kit/feedback.js";
 import { listed, moment } from "../kit/format.js";
@@ -65,6 +65,10 @@ export async function policyScreen({ view, signal, reload, id }) {
   function drawState() {
     const { sensitive } = edit.spec;
     fill(status, edit.isChanged ? h("b", "Your changes are not saved yet") : `Version ${policy.version}`);
+    setPending(
+      status,
+      edit.isChanged && "Your changes to the policy do not apply yet. Save them, or discard them.",
+    );
     for (const action of actions) action.disabled = !edit.isChanged;
     const hadFocus = reversal.contains(document.activeElement);
     const reverse = (/** @type {boolean} */ on) => change({ sensitive: withReverses(sensitive, on) });
@@ -98,7 +102,7 @@ export async function policyScreen({ view, signal, reload, id }) {
   }
 
   async function save() {
-    if (!allApplied(view)) return;
+    if (!allApplied(forms)) return;
     if (!edit.spec.sensitive.length) return toast("warn", "A policy needs at least one secret.");
     const body = [
       h(
@@ -132,7 +136,7 @@ export async function policyScreen({ view, signal, reload, id }) {
     });
     const work = () => edit.rename(name.value);
     if (
-      allApplied(view) &&
+      allApplied(forms) &&
       (await ask({ title: "Rename the policy", body: field("Name", name), confirm: "Rename", work }))
     )
       reload();
@@ -162,12 +166,18 @@ export async function policyScreen({ view, signal, reload, id }) {
     index ? ", " : "For ",
     link(nameOf(recipient), `/recipients/${recipient.id}`),
   ]);
+  const forms = h(
+    "div.columns.even",
+    h("div.stack", secrets, thresholds),
+    h("div.stack", form.secrecy, form.settings),
+  );
+  addEventListener("beforeunload", (event) => edit.isChanged && event.preventDefault(), { signal });
   drawState();
   drawThresholds();
   fill(
     view,
     heading(policy.name, users.length ? users : "No recipient has this policy.", button("Rename", rename)),
-    h("div.columns.even", h("div.stack", secrets, thresholds), h("div.stack", form.secrecy, form.settings)),
+    forms,
     versionsCard(versions, hiders, signal),
     stepFooter(status, actions),
   );

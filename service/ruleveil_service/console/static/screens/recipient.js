@@ -57,7 +57,7 @@ export async function recipientScreen(context) {
       ],
       release.approved_by
         ? [`By ${approver}`, job?.approved_at && h("small", moment(job.approved_at))]
-        : h("span.muted", "Not needed"),
+        : h("span.muted", "No approval needed"),
       !release.fetched_at && button("Withdraw", undo, ".quiet"),
     ];
   }

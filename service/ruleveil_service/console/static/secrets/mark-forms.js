@@ -173,7 +173,10 @@ export function patternForm(columns, add) {
   const described = columns.map((name) => [name, `an item whose ${name}`]);
   const column = select([["", "an item whose name"], ...described], "", { "aria-label": "Column to match" });
   const test = textTest("Pattern");
-  const controls = [h("div.row", side, column), h("div.row", test.controls, h("button", "Add pattern"))];
+  const controls = [
+    h("div.row.sides", side, column),
+    h("div.row", test.controls, h("button", "Add pattern")),
+  ];
   return markForm(controls, [test], () =>
     add({ match: { [side.value]: test.glob(), ...(column.value && { column: column.value }) } }),
   );

@@ -6,6 +6,9 @@ import { currentKey, forget, recall, store } from "../kit/session.js";
 
 /** @import { Choices, Dataset } from "../types.js" */
 
+export const CHANGED_ELSEWHERE =
+  "This file's choices were also changed elsewhere. Check them before you go on.";
+
 /**
  * One for each file, so that a change that is still on its way outlives its screen.
  * @type {Map<string, SavedChoices>}
