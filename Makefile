@@ -8,7 +8,7 @@ BIN := .venv/bin
 PYTEST := bin/pytest -q -n 3 --dist loadgroup $(ARGS)
 SYNC := $(BIN)/uv sync --quiet --locked --inexact --python $(BIN)/python
 
-.PHONY: demo serve setup test test-all test-quick test-bounds test-oldest test-newest lint bench chaos runtime bytecode
+.PHONY: demo serve setup test test-all test-quick test-bounds test-oldest test-newest lint bench chaos runtime
 
 demo: runtime  ## Take the example shop through a service of its own
 	$(BIN)/python examples/demo.py
@@ -19,14 +19,11 @@ serve: runtime  ## Start the embedded service on port 8000
 setup: $(BIN)/uv  ## Install the product and the tools to test it
 	$(SYNC) $(GROUPS)
 
-test: bytecode
+test: setup
 	.venv/$(PYTEST) -m "not exhaustive"
 
-test-all: bytecode
+test-all: setup
 	.venv/$(PYTEST)
-
-bytecode: setup  # The tests start many processes, which may be forbidden to write it.
-	$(BIN)/python -m compileall -q library store service worker cli
 
 test-quick: setup  ## The library and the local commands, with no server
 	$(BIN)/pytest -q -n 2 -m "not slow" tests/library tests/cli/test_commands.py

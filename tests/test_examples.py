@@ -5,6 +5,8 @@ import sys
 from ast import literal_eval
 from pathlib import Path
 
+import pytest
+
 from tests.deployment import deployment
 from tests.support import ROOT
 
@@ -27,6 +29,7 @@ def test_the_demo_hides_what_goes_with_its_product():
     assert all(answer[1].rstrip(".") in (ROOT / "README.md").read_text() for answer in (before, after))
 
 
+@pytest.mark.exhaustive
 def test_the_tutorial_runs_as_written(tmp_path):
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL)
     _, write_files, serve = blocks[0].splitlines()

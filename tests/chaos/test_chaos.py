@@ -11,8 +11,10 @@ from tests.chaos.faults import FAULTS
 from tests.chaos.run import run
 from tests.deployment import modes
 
+pytestmark = pytest.mark.exhaustive
 
-@pytest.fixture(scope="module", params=modes("chaos", exhaustive="embedded"))
+
+@pytest.fixture(scope="module", params=modes("chaos"))
 def aftermath(request, tmp_path_factory):
     mode = request.param
     with cluster(mode, tmp_path_factory.mktemp("chaos"), lease_seconds=3, concurrency=1) as running:

@@ -10,7 +10,7 @@ import pytest
 from tests.deployment import deployment, problem
 from tests.support import EXAMPLE_A_TEXT
 
-pytestmark = pytest.mark.xdist_group("new-job-kind")
+pytestmark = [pytest.mark.exhaustive, pytest.mark.xdist_group("new-job-kind")]
 
 LONG_BASKETS = "a,b,c,d,e\na,b,d,f,g\nc,d,e,f,h\n"
 

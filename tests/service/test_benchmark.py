@@ -9,7 +9,7 @@ from tests.support import SHARED, bench_case, referee
 
 CASES = SHARED / "bench/cases.json"
 NAMES = json.loads(CASES.read_text()) if CASES.exists() else ["missing"]
-LARGE = ("retail", "t10i4d100k")
+LARGE = ("retail", "bms1", "t10i4d100k")
 
 
 @one_mode

@@ -59,6 +59,7 @@ def test_a_query_that_is_never_answered_is_an_outage(idle, postgres):
     assert client.get("/v1/datasets").is_success
 
 
+@pytest.mark.exhaustive
 def test_a_release_is_made_through_pgbouncer_and_leaves_no_setting_behind(postgres, tmp_path):
     with psycopg.connect(postgres.url, autocommit=True) as connection:
         connection.execute("CREATE DATABASE pooled")

@@ -2,6 +2,8 @@
 
 import shutil
 
+import pytest
+
 from ruleveil_store.models import Dataset, Job, Release
 from tests.deployment import deployment, problem
 from tests.service.routes.releasing import SPEC, history, month, release, succeeded
@@ -12,6 +14,7 @@ def check(stack, *flags):
     return process.popen.wait(60), process.log.read_text()
 
 
+@pytest.mark.exhaustive
 def test_what_is_lost_is_listed_and_reported_as_missing(tmp_path):
     with deployment("embedded", tmp_path) as stack:
         api, blobs = stack.new_owner(), stack.data_dir / "blobs"

@@ -153,6 +153,7 @@ def test_a_dataset_in_parts_that_fits_in_memory_can_have_a_version(api, dataset)
     assert version["parts"] > 1
 
 
+@pytest.mark.exhaustive
 def test_cancelling_stops_every_part(stack, s3, client, dataset):
     job, helper = held_up(stack, client, dataset)
     assert client.cancel(job).parts == dataset.parts
@@ -160,6 +161,7 @@ def test_cancelling_stops_every_part(stack, s3, client, dataset):
     assert_no_part_is_left(stack, s3)
 
 
+@pytest.mark.exhaustive
 def test_the_next_attempt_reuses_the_finished_tasks(stack, s3, client, dataset, local):
     job, helper = held_up(stack, client, dataset)
 
@@ -178,6 +180,7 @@ def test_the_next_attempt_reuses_the_finished_tasks(stack, s3, client, dataset, 
     assert_no_part_is_left(stack, s3)
 
 
+@pytest.mark.exhaustive
 def test_a_killed_worker_costs_one_task(stack, s3, client, dataset, local):
     job, helper = held_up(stack, client, dataset)
     [worker] = [each for each in workers(stack, 2) if each.popen.pid == os.getpgid(helper.pid)]

@@ -38,6 +38,7 @@ def run_kernel(root):
     return int(result), int(hits) > 0
 
 
+@pytest.mark.exhaustive
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("statement", "constant"),

@@ -107,6 +107,7 @@ EXPORTS = {
 }
 
 
+@pytest.mark.exhaustive
 @pytest.mark.usefixtures("small_blocks")
 @pytest.mark.parametrize("export", EXPORTS)
 def test_an_export_is_read_and_written_as_in_one_part(tmp_path, export):

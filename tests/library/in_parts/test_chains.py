@@ -31,6 +31,7 @@ def test_months_merged_show_no_link_even_by_customer(tmp_path):
     assert len(load_ledger(tmp_path / "c.ledger").ids) == merged.order.nunique()
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("erased", [False, True])
 def test_a_longer_file_sends_the_earlier_rows_the_same_again(tmp_path, erased):
     first, sent = release(JANUARY, tmp_path, "a", **SPEC)
@@ -50,6 +51,7 @@ def test_a_corrected_month_keeps_its_moves_and_gets_exact_totals(tmp_path):
     assert len(cells(copy) - cells(sent)) < 0.1 * len(cells(sent) - cells(JANUARY))
 
 
+@pytest.mark.exhaustive
 def test_a_small_file_builds_on_a_large_release_and_a_large_one_on_a_small(tmp_path):
     small = FEBRUARY[: FEBRUARY.order.searchsorted("A2-0400")]
     _, first = release(JANUARY, tmp_path, "a", **SPEC)

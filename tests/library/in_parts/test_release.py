@@ -52,6 +52,7 @@ def test_a_recipient_finds_no_link_in_any_view_and_the_reports_figures_are_the_w
     assert counts.moved == len(edits)
 
 
+@pytest.mark.exhaustive
 def test_the_same_input_gives_the_same_bytes(tmp_path):
     first, second = (release(LINES, tmp_path, name, sensitive=[RULE])[0].output for name in "ab")
     assert first.read_bytes() == second.read_bytes()
@@ -111,7 +112,10 @@ def test_a_typo_is_refused_but_an_item_that_only_one_part_has_is_known(tmp_path)
     assert release(lines, tmp_path, sensitive=[{"products": "caviar"}])[0].report.verified
 
 
-@pytest.mark.parametrize("limit", [{"max_edits": 20}, {"protect": ["nappies", "coffee"]}])
+@pytest.mark.parametrize(
+    "limit",
+    [pytest.param({"max_edits": 20}, marks=pytest.mark.exhaustive), {"protect": ["nappies", "coffee"]}],
+)
 def test_nothing_is_released_unless_the_whole_passes(tmp_path, limit):
     with pytest.raises(NotHidden, match=f"nappies => coffee.*{next(iter(limit))}") as raised:
         release(LINES, tmp_path, sensitive=[RULE], **limit)
@@ -127,6 +131,7 @@ def test_a_hider_that_needs_the_whole_file_refuses_a_larger_one(tmp_path, reques
         release(LINES, tmp_path, **spec)
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("part_cells", ["16000", "1000000"])
 def test_a_folder_comes_back_as_files_of_the_same_names(tmp_path, monkeypatch, part_cells):
     monkeypatch.setenv("RULEVEIL_PART_CELLS", part_cells)

@@ -98,6 +98,7 @@ def test_rows_over_tls_give_the_pooled_rules(session, start, groceries):
     assert learnt == dict(ruleveil.frequent_itemsets(groceries, min_support=0.025))
 
 
+@pytest.mark.exhaustive
 def test_columns_with_an_empty_party_give_the_pooled_rules(session, start, groceries):
     lines = [(f"T{row}", item) for row, basket in enumerate(groceries.transactions) for item in basket]
     keys = [f"T{row}" for row in range(9900)]  # some are nobody's
@@ -130,6 +131,7 @@ def test_a_missing_party_is_named_and_only_the_given_address_listens(session, mo
     assert listening == ["127.0.0.1"]
 
 
+@pytest.mark.exhaustive
 def test_a_party_that_falls_silent_or_leaves_is_named(session, start):
     agreed = party.Session.load(session())
     others = start("ann"), start("bob")
@@ -141,6 +143,7 @@ def test_a_party_that_falls_silent_or_leaves_is_named(session, start):
     assert all("left before the end" in error for error in errors_of(*others))
 
 
+@pytest.mark.exhaustive
 def test_three_owners_of_columns_open_no_infrequent_count(session, start, monkeypatch):
     baskets = random_baskets(0, items="abcdef")
     thresholds = {"min_support": 0.25, "min_confidence": 0.2}

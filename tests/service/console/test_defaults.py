@@ -24,6 +24,7 @@ def limits(field):
     return field.get_attribute("min"), field.get_attribute("max")
 
 
+@pytest.mark.exhaustive
 def test_defaults_and_limits_changed_in_the_service_reach_the_forms(console, api):
     console.open(api.dataset(EXAMPLE_A_TEXT, name="example.dat"))
     console.press("Correct the reading")

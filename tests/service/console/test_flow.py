@@ -5,10 +5,8 @@ import io
 from collections import Counter
 
 import httpx2
-import pytest
 from playwright.sync_api import expect
 
-from tests.deployment import modes
 from tests.library.helpers import is_visible, rule
 from tests.service.console.browsing import IMAGE, SCRIPT, as_csv, shop
 from tests.service.routes.releasing import history, key_with
@@ -16,7 +14,6 @@ from tests.shop_lines import HEADER, baskets_of, lines_of, link, month_lines, ta
 from tests.support import EXAMPLE_A_SPEC, EXAMPLE_A_TEXT, brute_rules
 
 
-@pytest.mark.parametrize("stack", modes("console"), indirect=True)
 def test_two_months_for_a_recipient_whose_files_need_approval(console, stack, api):
     page, months = console.page, [month_lines(number, orders=300) for number in (1, 2)]
     console.upload("january.csv", HEADER + months[0])
@@ -211,3 +208,29 @@ def test_cancelling_and_deleting(console, api, stack):
 
     console.open(job)
     console.shows("There is nothing here")
+
+
+def test_a_file_too_large_for_a_forecast_can_still_be_hidden(console, api):
+    def in_parts(route):
+        route.fulfill(json=route.fetch().json() | {"parts": 40})
+
+    def refuse_previews(route):
+        if (route.request.post_data_json or {}).get("kind") != "preview":
+            return route.fallback()
+        problem = {"code": "limit_exceeded", "detail": "this job needs the whole dataset in memory"}
+        return route.fulfill(status=422, content_type="application/problem+json", json=problem)
+
+    dataset = api.dataset(as_csv(shop(200)))
+    with (
+        console.page.route(f"**/{dataset['id']}", in_parts),
+        console.page.route("**/v1/jobs", refuse_previews),
+    ):
+        console.open(dataset)
+        console.press("Choose the secrets")
+        console.name_recipient("Tolliver")
+        console.pick("Secret product", "tea")
+        console.shows("too large for a quick look")
+        console.press("Continue")
+        console.shows("too large for a forecast")
+        console.press("Hide the secrets")
+        console.shows("The secret product is hidden")

@@ -3,6 +3,8 @@
 import hashlib
 import secrets
 
+import pytest
+
 from ruleveil_store.housekeeping import expire
 from tests.deployment import one_mode, problem
 from tests.service.routes.releasing import (
@@ -116,6 +118,7 @@ def test_after_a_delete_only_what_was_sent_is_stored_and_it_goes_with_the_recipi
     assert api.entries("/v1/jobs") == []
 
 
+@pytest.mark.exhaustive
 @one_mode
 def test_retention_spares_a_job_with_a_live_link_and_does_not_block_next_month(stack, api):
     new_recipient(api, "Tolliver", COFFEE)

@@ -41,7 +41,7 @@ const RESERVATIONS = {
  * @param {Job} job
  * @returns {Child}
  */
-export function verdictBadges({ kind, status, error, result }) {
+function verdictBadges({ kind, status, error, result }) {
   if (error) return badge("bad", FAILURES[error.code] ?? "Failed");
   if (status !== "succeeded" || !result) return badge("", STATUSES[status]);
   if (result.passed === false) return badge("bad", FAILURES.not_hidden);

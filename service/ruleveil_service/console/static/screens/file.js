@@ -64,9 +64,12 @@ async function readyFile(context) {
 
   /** @param {Recipient} recipient */
   async function choose(recipient) {
+    // Until the draft is the new recipient's, the footer would make a file for the old one.
+    footer.inert = cards.inert = true;
     try {
       await draft.choose(recipient);
     } finally {
+      footer.inert = cards.inert = false;
       draw();
     }
     /** @type {HTMLElement | null} */ (cards.querySelector(":checked"))?.focus();

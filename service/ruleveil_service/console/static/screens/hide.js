@@ -47,7 +47,7 @@ export async function hideScreen(context) {
         fill(forecast, describeForecast(found, dataset, secrecyOf(draft.spec, draft.hiders)));
       } catch (error) {
         signal.throwIfAborted();
-        fill(base, "Not known yet");
+        fill(base, "Whatever they were sent");
         if (isTooLarge(error, dataset))
           return fill(
             forecast,

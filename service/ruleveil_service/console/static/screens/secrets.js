@@ -43,7 +43,7 @@ export async function secretsScreen(context) {
     view,
     heading(
       `What must ${draft.recipient ? nameOf(draft.recipient) : "the recipient"} not learn?`,
-      "Mark a product, and nobody can tell from the copy what is bought with it. Its sales stay exact.",
+      "Mark a product, and an analyst cannot tell from the copy what is bought with it. Its sales stay exact.",
     ),
     h("div.columns.even", h("div.stack", products, rules), partnersCard(context, marks)),
     marksFooter(context, marks),

@@ -101,9 +101,10 @@ export const unmatchedNotice = (names = []) =>
 export function marksFooter({ view, dataset, draft }, marks) {
   const status = h("p", { role: "status" });
   marks.watch(() => {
-    const marked = marks.inWords || (marks.all.length > 0 && plural(marks.all.length, "mark"));
-    if (marks.isChecking && marks.all.length) fill(status, h("span.waiting", "Checking the marks…"));
-    else fill(status, marked ? [h("b", marked), " marked as secret"] : "Nothing is marked yet");
+    const { inWords, isChecking, all } = marks;
+    if (!all.length) fill(status, "Nothing is marked yet");
+    else if (isChecking) fill(status, h("span.waiting", "Checking the marks…"));
+    else fill(status, inWords ? [h("b", inWords), " marked as secret"] : plural(all.length, "mark"));
   });
   const next = () => {
     if (!allApplied(view)) return;

@@ -50,7 +50,7 @@ export function partnersCard({ dataset }, marks) {
 
   marks.watch(() => {
     answer.classList.toggle("stale", marks.isChecking);
-    if (marks.isChecking || drawn === marks.forecast) return;
+    if (marks.isChecking || (drawn && drawn === marks.forecast)) return;
     drawn = marks.forecast;
     const items = drawn?.partners.map((each) => each.item) ?? [];
     chosen = items.find((name) => !known.includes(name)) ?? (items.includes(chosen) ? chosen : items[0]);

@@ -11,8 +11,7 @@ export const canUnlink = (hider) => Boolean(hider?.honours.includes("unlinked"))
 export const editsOf = (hider, options) => (Array.isArray(options?.edits) ? options.edits : hider.edits);
 
 /** @type {(hider: Hider, options?: Spec["options"]) => boolean} */
-export const inventsData = (hider, options) =>
-  editsOf(hider, options).some((edit) => INVENTING.includes(edit));
+const inventsData = (hider, options) => editsOf(hider, options).some((edit) => INVENTING.includes(edit));
 
 /**
  * What makes a method's copy worse than its figures say.
