@@ -126,10 +126,10 @@ def _unlinked(report: Report, title: str) -> tuple[str, str]:
         detail += " Related products still give hints: see the stand-ins below."
     if low := len(forced_below_chance(report)):
         detail += " Items that almost never meet can draw attention too."
-        return (f"{title}, but {low:,} now stand{'s' * (low == 1)} out as too rare", detail)
+        return f"{title}, but {low:,} now stand{'s' * (low == 1)} out as too rare", detail
     if any(link.linked_in and not link.linked for link in links):
-        return (f"{title}, but only in the new rows", f"{detail} What was sent stays shown.")
-    return (title, detail)
+        return f"{title}, but only in the new rows", f"{detail} What was sent stays shown."
+    return title, detail
 
 
 def _under_thresholds(report: Report, title: str) -> tuple[str, str]:
@@ -137,13 +137,13 @@ def _under_thresholds(report: Report, title: str) -> tuple[str, str]:
     advice = "To hide from an analyst, choose the secrecy “unlinked”."
     if not report.headline:
         unmeasured = "This report does not measure what an analyst finds who asks what goes with a product."
-        return (f"{title}, but an analyst may find more", f"{mined} {unmeasured} {advice}")
+        return f"{title}, but an analyst may find more", f"{mined} {unmeasured} {advice}"
     if found := _still_found(report):
         sorting = "But whoever asks what goes with a product, and sorts the answer, needs no thresholds."
-        return (f"{title}, but an analyst can still find {found}", f"{mined} {sorting} {advice}")
+        return f"{title}, but an analyst can still find {found}", f"{mined} {sorting} {advice}"
     if forced_below_chance(report):
-        return (f"{title}, but an analyst can see that some items meet too seldom", mined)
-    return (title, f"{mined} An analyst cannot tell any from chance there either.")
+        return f"{title}, but an analyst can see that some items meet too seldom", mined
+    return title, f"{mined} An analyst cannot tell any from chance there either."
 
 
 def _costs(report: Report) -> Iterator[str]:
