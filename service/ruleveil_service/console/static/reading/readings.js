@@ -43,11 +43,23 @@ export async function readingsOf(id, signal) {
     : { current: last, attempt: null };
 }
 
-/** @param {Dataset} dataset */
-export async function eraseFile({ first_reading }) {
-  for (const { id } of await getAll("/v1/datasets", { first_reading }))
-    await remove(`/v1/datasets/${id}`).catch(nullIfGone);
+/**
+ * @param {Dataset} dataset
+ * @param {(reading: Dataset) => boolean} isUnwanted
+ */
+async function eraseReadings({ first_reading }, isUnwanted) {
+  const all = await getAll("/v1/datasets", { first_reading });
+  for (const { id } of all.filter(isUnwanted)) await remove(`/v1/datasets/${id}`).catch(nullIfGone);
 }
+
+/** @param {Dataset} dataset */
+export const eraseFile = (dataset) => eraseReadings(dataset, () => true);
+
+/**
+ * Gives up the corrections that could not be read.
+ * @param {Dataset} dataset
+ */
+export const eraseFailed = (dataset) => eraseReadings(dataset, ({ status }) => status === "failed");
 
 /**
  * @param {Context} context
@@ -73,13 +85,3 @@ export const optionsLike = (summary) => ({
   ...meaningOf(summary),
   ...pick(summary.reading, ["header", "other_columns", "blank_keys", "binning"]),
 });
-
-/**
- * Gives up the corrections that could not be read.
- * @param {Dataset} dataset
- */
-export async function eraseFailed({ first_reading }) {
-  const all = await getAll("/v1/datasets", { first_reading });
-  for (const { id } of all.filter(({ status }) => status === "failed"))
-    await remove(`/v1/datasets/${id}`).catch(nullIfGone);
-}

@@ -65,7 +65,7 @@ export function comparison({ ranking, spec }, hiders, resume, change) {
         h(
           "td",
           { colspan: 8 },
-          h("span.badge.bad", "No file"),
+          badge("bad", "No file"),
           " ",
           h("span.muted", trial.message && inPlainWords(trial.message)),
         ),
@@ -87,7 +87,7 @@ export function comparison({ ranking, spec }, hiders, resume, change) {
     return h(
       "tr",
       name,
-      h("td", linked == null ? "–" : h(linked ? "span.badge.warn" : "span.badge.good", number(linked))),
+      h("td", linked == null ? "–" : badge(linked ? "warn" : "good", number(linked))),
       h("td", bar),
       [
         damage && damage - (ghost ?? 0),

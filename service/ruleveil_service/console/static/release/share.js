@@ -8,7 +8,7 @@ import { inPlainWords, moment } from "../kit/format.js";
 import { nameOf } from "../parts/recipient.js";
 import { approvalStep } from "./approval.js";
 import { linkEntry, makeLink } from "./links.js";
-import { releaseInWords } from "./standing.js";
+import { refusesAsOutdated, releaseInWords } from "./standing.js";
 
 /** @import { Child, Job, Recipient, Schemas } from "../types.js" */
 
@@ -34,7 +34,7 @@ export async function shareCard(job, { change, hideAgain, onVerdict } = {}) {
   async function refresh() {
     job = await get(`/v1/jobs/${job.id}`);
     const verdict = await get(`/v1/jobs/${job.id}/gate`);
-    const isOutdated = Boolean(verdict.refusal && verdict.refusal.code !== "approval_required");
+    const isOutdated = refusesAsOutdated(verdict.refusal);
     fill(refusal, isOutdated && (await refusalNotice(verdict, recipient, hideAgain, refresh)));
     fill(approval, !isOutdated && recipient?.requires_approval && approvalStep(job, refresh));
     fill(state, !isOutdated && sendingInWords(job, recipient));

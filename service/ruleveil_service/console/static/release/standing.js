@@ -6,7 +6,7 @@ import { h } from "../kit/dom.js";
 import { moment, plural } from "../kit/format.js";
 import { lateCell } from "../kit/listing.js";
 
-/** @import { Child, Job } from "../types.js" */
+/** @import { Child, Job, Schemas } from "../types.js" */
 
 /** @type {Record<string, string>} */
 export const KINDS = {
@@ -59,6 +59,12 @@ function verdictBadges({ kind, status, error, result }) {
 }
 
 /**
+ * Whether the gate refuses the file for a reason that no approval lifts.
+ * @param {Schemas["GateVerdict"]["refusal"]} refusal
+ */
+export const refusesAsOutdated = (refusal) => Boolean(refusal && refusal.code !== "approval_required");
+
+/**
  * The verdict, and under it whether the file was sent. A file that can no longer leave shows only that.
  * @param {Job} job
  * @param {AbortSignal} signal
@@ -68,7 +74,7 @@ export function standingCell(job, signal) {
   if (job.released_at) return [verdictBadges(job), h("small", h("b", "Sent"), ` ${moment(job.released_at)}`)];
   return lateCell(signal, async (signal) => {
     const { refusal } = await get(`/v1/jobs/${job.id}/gate`, {}, { signal });
-    if (refusal && refusal.code !== "approval_required") return badge("bad", "Outdated: cannot be sent");
+    if (refusesAsOutdated(refusal)) return badge("bad", "Outdated: cannot be sent");
     const state = refusal ? "Awaits approval" : job.approved_at ? "Approved, not sent" : "Not sent";
     return h("div.lines", verdictBadges(job), h("small", state));
   });
