@@ -44,6 +44,11 @@ def is_sqlite(database: Engine | Connection) -> bool:
     return database.dialect.name == "sqlite"
 
 
+def with_snapshots(engine: Engine) -> Engine:
+    """SQLite gives a transaction one snapshot by itself. PostgreSQL would take a new one for each query."""
+    return engine if is_sqlite(engine) else engine.execution_options(isolation_level="REPEATABLE READ")
+
+
 class _Impatient(psycopg.Connection[Any]):
     """A server that has frozen, or has vanished in a failover, would otherwise be waited for without end."""
 

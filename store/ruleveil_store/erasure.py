@@ -1,6 +1,7 @@
 """Erasing bundles. Deletion first drops the reference, so a crash can delay erasure but not undo it."""
 
 from sqlalchemy import and_, delete, exists, func, or_, select
+from sqlalchemy.orm import Session
 
 from ruleveil_store.blobs import erase_folder
 from ruleveil_store.bundles import scratch_folder
@@ -11,6 +12,11 @@ from ruleveil_store.store import Store
 
 _REFERENCES = Job.bundle, Job.parts_bundle, Upload.bundle, Folder.bundle, Release.bundle
 _UNREFERENCED = and_(*(~exists().where(column == Bundle.id) for column in _REFERENCES))
+
+
+def is_referenced(session: Session, bundle: int) -> bool:
+    """If so, its erasure has not begun."""
+    return bool(session.scalar(select(or_(*(exists().where(each == bundle) for each in _REFERENCES)))))
 
 
 def erase_scratch(store: Store, bundle: int) -> None:
@@ -28,7 +34,7 @@ def erase_if_unreferenced(store: Store, bundle: int | None) -> None:
     if bundle is None:
         return
     with store.reading() as session:
-        is_in_use = session.scalar(select(or_(*(exists().where(each == bundle) for each in _REFERENCES))))
+        is_in_use = is_referenced(session, bundle)
     if not is_in_use:
         erase(store, bundle)
 

@@ -7,7 +7,7 @@ from sqlalchemy import Engine
 from sqlalchemy.orm import Session, sessionmaker
 
 from ruleveil_store.blobs import Blobs, open_blobs
-from ruleveil_store.database import connect, is_sqlite
+from ruleveil_store.database import connect, is_sqlite, with_snapshots
 from ruleveil_store.disk import Disks
 from ruleveil_store.errors import SetupError
 from ruleveil_store.settings import Settings
@@ -19,6 +19,7 @@ class Store:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.engine, self.disks = connect(settings), Disks(settings)
+        self._reader = with_snapshots(self.engine)
         self._writer = sessionmaker(self.engine.execution_options(writes=True), expire_on_commit=False)
 
     @cached_property
@@ -26,7 +27,8 @@ class Store:
         return open_blobs(self.settings)
 
     def reading(self) -> Session:
-        return Session(self.engine)
+        """All its queries see the same moment, so what they find agrees."""
+        return Session(self._reader)
 
     def glancing(self) -> Session:
         """For a single query, in one round trip. Its connection may have been lost since it was last used."""

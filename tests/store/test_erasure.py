@@ -21,10 +21,9 @@ def fill(store, bundle):
 
 
 def stored(store, bundle):
-    return [
-        (row.item, result_rows.as_item(row).count)
-        for row in all_result_rows(store, result_rows.list_items(bundle, ""))
-    ]
+    with store.reading() as session:
+        rows = result_rows.list_items(bundle, "").page(session, None, len(ITEMS) + 1)
+    return [(row.item, result_rows.as_item(row).count) for row in rows]
 
 
 def test_only_what_nothing_refers_to_is_erased(store):
@@ -62,9 +61,11 @@ def test_a_worker_erases_the_scratch_of_attempts_that_are_over(store):
 
 
 def test_a_list_erased_while_it_is_sent_does_not_end_as_if_whole(store):
-    fill(store, 1)
-    rows = all_result_rows(store, result_rows.list_items(1, ""))
+    running = claim(store, add_job(store))
+    fill(store, running.bundle)
+    rows = all_result_rows(store, result_rows.list_items(running.bundle, ""))
     next(rows)
-    erasure.erase(store, 1)
+    change(store, queue.cancel, running.job_id)
+    erasure.erase_unreferenced(store)
     with pytest.raises(LookupError):
         list(rows)

@@ -1,14 +1,18 @@
 """Cursor pages. A cursor names the last entry seen, so a late page costs no more than an early one."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
 from pydantic import Field
 from sqlalchemy import ColumnElement, Row, func, select, tuple_
+from sqlalchemy.orm import Session
 
 from ruleveil.core.model import Model
 from ruleveil.errors import InvalidSpec
 from ruleveil_service.http.auth import Caller, OwnedRow
+from ruleveil_service.http.errors import ApiError
+from ruleveil_store.erasure import is_referenced
 from ruleveil_store.result_rows import BATCH, Listing
 from ruleveil_store.store import Store
 
@@ -52,11 +56,20 @@ def newest_first(
     return Page(data=[convert(row) for row in shown], next_cursor=cursor, total=total)
 
 
+@contextmanager
+def reading_bundle(store: Store, bundle: int | None) -> Iterator[Session]:
+    """What is left of a list that has just been deleted must not pass for the whole."""
+    with store.reading() as session:
+        if bundle is None or not is_referenced(session, bundle):
+            raise ApiError("not_found", "this has just been deleted")
+        yield session
+
+
 def result_rows_page(
     store: Store, listing: Listing, page: PageQuery, convert: Callable[[Row[Any]], T]
 ) -> Page[T]:
     """Result rows never change, so they are counted once and the cursor carries the count."""
-    with store.reading() as session:
+    with reading_bundle(store, listing.bundle) as session:
         after, total = _parse(page.cursor, _index, _index) if page.cursor else (None, listing.count(session))
         rows = listing.page(session, after, page.limit + 1) if total else []
     shown = rows[: page.limit]
@@ -65,9 +78,14 @@ def result_rows_page(
 
 
 def all_result_rows(store: Store, listing: Listing) -> Iterator[Row[Any]]:
+    """Counts them at once, while the request can still be refused."""
+    with reading_bundle(store, listing.bundle) as session:
+        return _in_batches(store, listing, listing.count(session))
+
+
+def _in_batches(store: Store, listing: Listing, left: int) -> Iterator[Row[Any]]:
     """No transaction stays open while a slow client reads."""
-    with store.reading() as session:
-        left, after = listing.count(session), None
+    after = None
     while left > 0:
         with store.reading() as session:
             rows = listing.page(session, after, BATCH)

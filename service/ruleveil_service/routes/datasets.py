@@ -16,7 +16,7 @@ from ruleveil_service.http.auth import NOT_FOUND, Anyone, Caller, Deleter, Reade
 from ruleveil_service.http.errors import ApiError, Problem, documented
 from ruleveil_service.http.idempotency import CONFLICT, Idempotent
 from ruleveil_service.http.long_poll import Wait, short_read, wait_for
-from ruleveil_service.http.pagination import Page, PageQuery, newest_first, result_rows_page
+from ruleveil_service.http.pagination import Page, PageQuery, newest_first, reading_bundle, result_rows_page
 from ruleveil_service.http.resource import Resource
 from ruleveil_service.http.streaming import FILE_BODY
 from ruleveil_store import erasure, models, readings, result_rows
@@ -256,7 +256,7 @@ def delete_dataset(caller: Deleter, dataset_id: str) -> None:
 def files_page(caller: Caller, bundle: int, page: PageQuery) -> Page[File]:
     files = select(models.NamedFile).filter_by(bundle=bundle)
     later = files.where(models.NamedFile.name > (page.cursor or "")).order_by(models.NamedFile.name)
-    with caller.store.reading() as session:
+    with reading_bundle(caller.store, bundle) as session:
         total = session.execute(select(func.count()).select_from(files.subquery())).scalar_one()
         rows = session.scalars(later.limit(page.limit + 1)).all()
     shown = rows[: page.limit]
