@@ -19,6 +19,10 @@ def folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", name).casefold()).split())
 
 
+def has_wildcard(text: str) -> bool:
+    return not {"*", "?"}.isdisjoint(folded(text))
+
+
 def glob_matches(globs: Sequence[str], texts: Sequence[str]) -> Bools:
     """Whether any of the globs covers each whole text, in any case."""
     # Brackets are common in product names, so they stand for themselves.

@@ -7,6 +7,7 @@ from decimal import ROUND_HALF_UP, Context
 
 from pydantic import TypeAdapter
 
+from ruleveil.core.names import has_wildcard
 from ruleveil.schemas.views import Conditions, as_tests
 
 
@@ -68,4 +69,4 @@ def chosen_rows(conditions: object) -> str:
 
 
 def products_mark(item: str) -> str:
-    return json.dumps({"products": item}, ensure_ascii=False)
+    return json.dumps({"products": [item] if has_wildcard(item) else item}, ensure_ascii=False)

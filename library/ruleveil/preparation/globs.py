@@ -9,15 +9,15 @@ import numpy as np
 
 from ruleveil._utils.arrays import Bools, distinct
 from ruleveil.core.file_rows import Column
-from ruleveil.core.names import check_columns, check_items, folded, glob_matches, nearest
+from ruleveil.core.names import check_columns, check_items, folded, glob_matches, has_wildcard, nearest
 from ruleveil.errors import InvalidSpec, UnknownItem
 from ruleveil.formats import ProductCatalogue
 from ruleveil.formats.frame import listed
 from ruleveil.preparation.described import Described
 from ruleveil.releases import Background
 
-Selector = str | Mapping[str, str]
-"""A glob on the item's name, or globs by column that one row must match together."""
+Selector = str | list[str] | Mapping[str, str]
+"""A glob on the item's name, whole names, or globs by column that one row must match together."""
 
 _ALIKE, _SHORT_WORD = 0.8, 3
 _LEAST_CATALOGUED = 0.5
@@ -54,6 +54,8 @@ class ItemFinder:
             if not (len(items) or matched_before or self._excused(selector, self._labels)):
                 raise self._no_match(selector, self._labels)
             return {self._labels[item] for item in items.tolist()}
+        if isinstance(selector, list):
+            return self._named(selector, matched_before)
         own, catalogue = self._dataset.summary.all_columns, self._dataset.catalogue
         check_columns(selector, list(dict.fromkeys([*own, *(catalogue.columns if catalogue else ())])))
         found = set(self._labels)
@@ -61,6 +63,15 @@ class ItemFinder:
             found &= self._in_file(in_file, matched_before)
         if in_catalogue := {name: glob for name, glob in selector.items() if name not in own}:
             found &= self._in_catalogue(in_catalogue, matched_before)
+        return found
+
+    def _named(self, names: Sequence[str], matched_before: bool) -> set[str]:
+        """In every spelling, as a glob would find them."""
+        wanted = {*map(folded, names)}
+        found = {label for label in self._labels if folded(label) in wanted}
+        if not matched_before:
+            present = {*map(folded, found)}
+            self.check_names(name for name in names if folded(name) not in present)
         return found
 
     def _in_file(self, globs: Mapping[str, str], matched_before: bool) -> set[str]:
@@ -138,7 +149,7 @@ def _hint(glob: str, texts: Sequence[str]) -> str:
     hint = nearest(glob.strip("*"), texts)
     return (
         f"{hint}; a glob covers the whole name, so try '*{glob}*'"
-        if hint and not {"*", "?"} & set(glob)
+        if hint and not has_wildcard(glob)
         else hint
     )
 

@@ -47,8 +47,8 @@ class Itemset(Model):
 class Products(Model):
     """Nothing can be learned about what goes with these items, each other included."""
 
-    products: Item | ByColumn = Field(examples=["Larkfield*", {"Description": "*REGENCY*"}])
-    """A glob on the item's name, or globs by column, all of which must match."""
+    products: Item | Items | ByColumn = Field(examples=["Larkfield*", {"Description": "*REGENCY*"}])
+    """A glob on the item's name; a list of whole names; or globs by column, all of which must match."""
 
 
 class Globs(Model):

@@ -88,3 +88,32 @@ def test_cohesion_selects_the_rules_of_common_items(tmp_path):
     found = selected(source, {"cohesion": {}}, min_support=0.3, min_confidence=0.4)
     assert len(found) == 12
     assert set().union(*(x | y for x, y in found)) == set("acd")
+
+
+STARRED = [["2*3 PLY", "glue"], ["2*3 ply", "glue"], ["2 by 3 ply", "tea"], ["?", "tea"], ["M", "glue"]] * 8
+
+
+def products(tmp_path, selector):
+    rows = [{"order": f"o{n}", "item": item} for n, basket in enumerate(STARRED) for item in basket]
+    dataset = ruleveil.read(write_rows(tmp_path / "in.csv", rows), transaction=["order"], item="item")
+    return ruleveil.preview(dataset, sensitive=[{"products": selector}]).products
+
+
+@pytest.mark.parametrize(
+    ("selector", "marked"),
+    [
+        ("2*3 ply", ["2 by 3 ply", "2*3 PLY", "2*3 ply"]),
+        (["2*3 ply"], ["2*3 PLY", "2*3 ply"]),
+        ("?", ["?", "M"]),
+        (["?", "Tea"], ["?", "tea"]),
+    ],
+)
+def test_a_list_of_products_has_no_wildcards_and_takes_every_spelling(tmp_path, selector, marked):
+    assert products(tmp_path, selector) == marked
+
+
+def test_each_name_in_a_list_of_products_must_exist(tmp_path):
+    with pytest.raises(UnknownItem, match=r"no item is named 'gleu' \(nearest: 'glue'\)"):
+        products(tmp_path, ["tea", "gleu"])
+    with pytest.raises(InvalidSpec):
+        products(tmp_path, [])

@@ -96,6 +96,20 @@ def test_a_pattern_names_one_item_and_is_kept_by_going_on_at_once(console, api, 
     expect(console.page.get_by_role("list", name="Secrets")).not_to_contain_text("hamburger")
 
 
+def test_a_product_with_a_wildcard_in_its_name_is_marked_alone(console, api):
+    baskets = [[*basket, "2*3 ply" if n % 2 else "2 by 3 ply"] for n, basket in enumerate(shop(60))]
+    console.open(api.upload(as_csv(baskets), layout="basket", header=False), "/secrets")
+    console.pick("Secret product", "2*3 ply")
+    offers = console.page.get_by_role("option")
+    expect(offers).to_contain_text(["2*3 ply", "Every product whose name matches"])
+    console.shows("Nothing is marked yet")
+    offers.first.click()
+    console.shows("Whatever goes with exactly “2*3 ply”")
+    console.shows("1 product marked")
+    console.pick("Secret product", "2*ply")
+    console.shows("2 products marked")
+
+
 def test_two_tabs_lose_neither_choice_and_a_stale_tab_makes_no_job(console, api, dataset, stored):
     console.open(dataset, "/secrets")
     second, stale = (console.another_tab(f"/files/{dataset['id']}/{step}") for step in ("secrets", "hide"))

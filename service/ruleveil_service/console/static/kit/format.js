@@ -39,9 +39,11 @@ export function thresholdsInWords({ min_support, min_count, min_confidence }) {
 
 /** @param {Selector} selector */
 export const selectorInWords = (selector) =>
-  typeof selector === "string"
-    ? `“${selector}”`
-    : listed(Object.entries(selector).map(([column, glob]) => `“${glob}” in ${column}`));
+  listed(
+    typeof selector === "string" || Array.isArray(selector)
+      ? [selector].flat().map((name) => `“${name}”`)
+      : Object.entries(selector).map(([column, glob]) => `“${glob}” in ${column}`),
+  );
 
 /**
  * Such as "2 rules and 1 product".

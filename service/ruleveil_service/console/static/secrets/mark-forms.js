@@ -18,7 +18,7 @@ import { SIDES } from "../spec/words.js";
 /** Where items are codes, these columns hold what people call them. */
 const NAMING_COLUMN = /desc|name|title|product|brand/i;
 
-const isGlob = (/** @type {string} */ text) => /[*?]/.test(text);
+const isGlob = (/** @type {string} */ text) => /[*?]/.test(text.normalize("NFKC"));
 
 /**
  * The columns of the file and of the catalogue that can describe an item.
@@ -39,8 +39,13 @@ export function productSearch(source, columns, add) {
   const naming = columns.filter((name) => NAMING_COLUMN.test(name)).slice(0, 3);
   /** @type {(text: string, signal: AbortSignal) => Promise<Offer<Selector>[]>} */
   async function search(text, signal) {
-    const items = isGlob(text) ? [] : await findItems(source, text, signal);
-    if (!text) return items;
+    const items = isGlob(text) && !source.dataset ? [] : await findItems(source, text, signal);
+    const named = items.map(({ value, label, isMeant }) => ({
+      value: isGlob(value) ? [value] : value,
+      label,
+      isMeant: isMeant && !isGlob(text),
+    }));
+    if (!text) return named;
     const [glob, test] = isGlob(text) ? [text, `matches “${text}”`] : [`*${text}*`, `contains “${text}”`];
     /** @type {(value: Selector, column: string) => Offer<Selector>} */
     const range = (value, column) => ({ value, label: h("b", `Every product whose ${column} ${test}`) });
@@ -48,9 +53,11 @@ export function productSearch(source, columns, add) {
       isGlob(text) ||
       !source.dataset ||
       items.some(({ value }) => value.toLowerCase().includes(text.toLowerCase()));
+    // A glob that is also a product's name could mean either, so Enter picks neither.
+    const isAName = items.some(({ value }) => value.toLowerCase() === text.toLowerCase());
     return [
-      ...items,
-      ...(inName ? [{ ...range(glob, "name"), isMeant: isGlob(text) }] : []),
+      ...named,
+      ...(inName ? [{ ...range(glob, "name"), isMeant: isGlob(text) && !isAName }] : []),
       ...naming.map((column) => range({ [column]: glob }, column)),
     ];
   }

@@ -19,8 +19,12 @@ export const SIDES = [
 const [BRIEF, LISTED] = [3, 20];
 
 /** @param {Selector} selector */
-export const describeItems = (selector) =>
-  typeof selector === "string" ? itemCode(selector, selectorInWords(selector)) : selectorInWords(selector);
+export function describeItems(selector) {
+  const only = Array.isArray(selector) && selector.length === 1 ? selector[0] : selector;
+  const words = selectorInWords(selector);
+  if (typeof only !== "string") return words;
+  return [only !== selector && "exactly ", itemCode(only, words)];
+}
 
 /** @param {Mark} mark */
 export function describeMark(mark) {
