@@ -1,8 +1,9 @@
 """Slow, occasional clean-up: retention, and the orphaned data that a crash can leave."""
 
 import time
+from typing import Any
 
-from sqlalchemy import ColumnElement, delete, exists, func, select
+from sqlalchemy import ColumnElement, delete, exists, func, null, select
 from sqlalchemy.orm import aliased
 
 from ruleveil_store import erasure, events, readings
@@ -24,6 +25,7 @@ from ruleveil_store.models import (
 from ruleveil_store.store import Store
 
 DAY = 24 * 3600
+_NOBODY = null()
 
 
 def run_housekeeping(store: Store) -> None:
@@ -57,7 +59,8 @@ def erase_replaced_readings(store: Store) -> None:
     with store.reading() as session:  # Nearly always there is none, and a write would wait for others.
         if not session.scalar(select(Dataset.id).where(readings.is_replaced()).limit(1)):
             return
-    if _delete(store, Dataset, readings.is_replaced() & ~_has_version_being_read(), "dataset.deleted"):
+    replaced = readings.is_replaced() & ~_has_version_being_read()
+    if _delete(store, Dataset, replaced, "dataset.deleted", readings.replacing_key()):
         erasure.complete_deletion(store)
 
 
@@ -69,17 +72,22 @@ def _has_version_being_read() -> ColumnElement[bool]:
 
 
 def _delete(
-    store: Store, table: type[Job | Dataset | Folder], old: ColumnElement[bool], action: events.Action
+    store: Store,
+    table: type[Job | Dataset | Folder],
+    old: ColumnElement[bool],
+    action: events.Action,
+    asked_by: ColumnElement[Any] = _NOBODY,
 ) -> int:
     with store.writing() as session:
         # Locked, and then judged again: a job may just have been accepted for one of them.
-        locked = session.scalars(select(table.id).where(old).limit(5000).with_for_update(skip_locked=True))
-        removal = delete(table).where(table.id.in_(locked.all()), old).returning(table.id, table.owner_id)
+        locked = select(table.id, asked_by).where(old).limit(5000).with_for_update(skip_locked=True)
+        actors = {row[0]: row[1] for row in session.execute(locked)}
+        removal = delete(table).where(table.id.in_(actors), old).returning(table.id, table.owner_id)
         deleted = session.connection().execute(removal).all()
         for row in deleted:
-            events.record(session, row.owner_id, events.RETENTION, action, row.id)
+            events.record(session, row.owner_id, actors[row.id] or events.RETENTION, action, row.id)
         if deleted and table is Dataset:
-            readings.delete_drafts_without_a_file(session)
+            readings.delete_drafts_without_a_file(session, {row.owner_id for row in deleted})
     return len(deleted)
 
 

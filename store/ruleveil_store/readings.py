@@ -1,5 +1,6 @@
 """A file's readings: a dataset, and those that were made to replace it."""
 
+from collections.abc import Collection
 from typing import Any
 
 from sqlalchemy import ColumnElement, delete, exists, func, select
@@ -25,11 +26,13 @@ def is_reading_of(first_reading: str) -> ColumnElement[bool]:
     return _is_reading_of(Dataset, first_reading)
 
 
-def _has_later(*statuses: str) -> ColumnElement[bool]:
+def _is_later() -> ColumnElement[bool]:
     is_same_file = _other.first_reading_id == func.coalesce(Dataset.first_reading_id, Dataset.id)
-    return exists().where(
-        is_same_file, _other.created_at > Dataset.created_at, _read_job_is(_other, *statuses)
-    )
+    return is_same_file & (_other.created_at > Dataset.created_at)
+
+
+def _has_later(*statuses: str) -> ColumnElement[bool]:
+    return exists().where(_is_later(), _read_job_is(_other, *statuses))
 
 
 def is_current() -> ColumnElement[bool]:
@@ -52,6 +55,17 @@ def is_replaced() -> ColumnElement[bool]:
     return has_several & is_outdone & ~has_work
 
 
-def delete_drafts_without_a_file(session: Session) -> None:
+def replacing_key() -> ColumnElement[str | None]:
+    """The key that asked for the file's newest reading."""
+    job = aliased(Job)
+    keys = select(job.submitted_by).join(_other, _other.id == job.dataset_id).correlate(Dataset)
+    newest = keys.where(job.kind == READ, _is_later()).order_by(_other.created_at.desc())
+    return newest.limit(1).scalar_subquery()
+
+
+def delete_drafts_without_a_file(session: Session, owner_ids: Collection[str]) -> None:
     """Call in the transaction that deletes datasets, since a draft names secrets."""
-    session.execute(delete(Draft).where(~exists().where(_is_reading_of(Dataset, Draft.id))))
+    is_theirs = Draft.owner_id.in_(owner_ids)
+    # Two transactions that delete a file's last two readings would each see the other's, and keep the draft.
+    session.execute(select(Draft.id).where(is_theirs).order_by(Draft.id).with_for_update())
+    session.execute(delete(Draft).where(is_theirs, ~exists().where(_is_reading_of(Dataset, Draft.id))))

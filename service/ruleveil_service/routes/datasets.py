@@ -248,7 +248,7 @@ def delete_dataset(caller: Deleter, dataset_id: str) -> None:
                     "dataset_in_use", f"wait for its version {version.id} to be read, or delete that"
                 )
         session.execute(delete(models.Dataset).where(models.Dataset.id == dataset_id))
-        readings.delete_drafts_without_a_file(session)
+        readings.delete_drafts_without_a_file(session, [caller.owner_id])
         caller.record(session, "dataset.deleted", dataset_id)
     erasure.complete_deletion(caller.store)
 

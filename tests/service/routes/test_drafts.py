@@ -46,6 +46,8 @@ def test_a_correction_takes_the_place_of_its_reading_and_keeps_the_draft(stack, 
     second = corrected(api, failed, item="Name")
     assert listed(api, current=True) == [second["id"], other["id"]]
     until(lambda: listed(api, first_reading=first["id"]) == [second["id"]])
+    erasures = api.entries("/v1/events", action="dataset.deleted")
+    assert [event["actor"] for event in erasures] == [api.read("/v1/me")["key_id"]] * 2
     assert (second["first_reading"], second["items"]) == (first["id"], 5)
     assert api.read(f"/v1/datasets/{second['id']}/draft") == DRAFT
     assert api.read(f"/v1/datasets/{other['id']}/draft")["spec"] == {}
