@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from ruleveil.catalogue import catalogue
 from ruleveil.operations.registry import COMPARE
 from ruleveil.schemas.compare import CompareSpec, Comparison, Trial
 from ruleveil.schemas.merge import Fields, merge_specs
@@ -66,11 +65,10 @@ def describe_comparison(comparison: Comparison) -> None:
     for trial in comparison.ranking:
         if trial.message:
             say(f"{trial.hider}: {trial.message} [{trial.code}]")
-    verified = {trial.hider for trial in comparison.ranking if trial.verified}
-    tried = [hider for hider in catalogue() if hider.id in verified]
-    if inventing := [hider.id for hider in tried if hider.invents_data]:
+    verified = [trial for trial in comparison.ranking if trial.verified]
+    if inventing := [trial.hider for trial in verified if trial.invents_data]:
         say(f"These invent data: {', '.join(inventing)}.")
-    if showing := [hider.id for hider in tried if hider.edits_show]:
+    if showing := [trial.hider for trial in verified if trial.edits_show]:
         say(f"A recipient can see and undo the edits of these: {', '.join(showing)}.")
     best = comparison.best
     if best is None:

@@ -7,7 +7,7 @@ from importlib.metadata import entry_points
 from typing import Any
 
 from ruleveil.catalogue import published, search
-from ruleveil.catalogue.hider import INVENTING, Feature, Hider, HiderInfo
+from ruleveil.catalogue.hider import INVENTING, SHOWING, Feature, Hider, HiderInfo
 from ruleveil.errors import InvalidSpec
 
 DEFAULT_HIDER = "balanced"
@@ -33,7 +33,7 @@ def catalogue() -> list[HiderInfo]:
             edits=sorted(hider.edits),
             can_fail=hider.can_fail,
             invents_data=bool(hider.edits & INVENTING),
-            edits_show="unknown" in hider.edits,
+            edits_show=bool(hider.edits & SHOWING),
             honours=sorted(hider.honours),
             options=hider.options.model_json_schema(),
             departures=hider.departures,

@@ -9,6 +9,8 @@ from ruleveil.core.model import Model
 
 EditKind = Literal["move", "remove", "add", "drop", "blank", "replace", "unknown", "rebuild"]
 INVENTING: frozenset[EditKind] = frozenset({"add", "replace", "rebuild"})
+SHOWING: frozenset[EditKind] = frozenset({"unknown"})
+"""The edits that a recipient can see, and undo."""
 IN_CELLS: frozenset[EditKind] = frozenset({"blank", "replace"})
 """The edits that change one cell of a table, and leave the rest of its row."""
 

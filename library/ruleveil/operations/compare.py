@@ -7,10 +7,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from ruleveil.catalogue.hider import INVENTING, SHOWING
 from ruleveil.core.progress import Progress, Stopwatch, silent
 from ruleveil.errors import InvalidSpec, NotHidden, NothingToHide, RuleveilError
 from ruleveil.formats import Dataset
-from ruleveil.operations.preparing import as_gatherer, background_of, load_background
+from ruleveil.operations.preparing import background_in_memory
 from ruleveil.operations.sanitize import make_release
 from ruleveil.preparation.job import SmallJob, prepare
 from ruleveil.preparation.job_input import Catalogue, job_input
@@ -47,7 +48,7 @@ def compare(
     spec = CompareSpec.checked(merge_specs(spec, keywords))
     dataset, chosen = job_input(data, catalogue, spec.rows), spec.chosen
     progress("selecting", 0)
-    known = load_background(background_of(dataset, as_gatherer(background, spec.based_on)))
+    known = background_in_memory(dataset, background, spec.based_on)
     job = prepare(dataset, spec, known)
     jobs, trials = _Jobs(job), list[Trial]()
     for place, hider in enumerate(chosen):
@@ -112,6 +113,8 @@ def _trial(jobs: _Jobs, compared: CompareSpec, hider: str, output: Path, progres
         counts=report.counts,
         metrics=report.metrics,
         secrecy=report.secrecy,
+        invents_data=bool(spec.edit_kinds & INVENTING),
+        edits_show=bool(spec.edit_kinds & SHOWING),
         still_linked=sum(link.linked for link in report.audit.links),
         partners_found=partners_found(report.audit.links),
         headline=report.headline,

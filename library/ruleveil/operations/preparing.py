@@ -49,7 +49,7 @@ def as_gatherer(background: Background | Gatherer | None, based_on: object = Non
     return lambda *_: stored
 
 
-def background_of(dataset: Dataset, gather: Gatherer) -> StoredBackground:
+def _background_of(dataset: Dataset, gather: Gatherer) -> StoredBackground:
     keys = cache(partial(key_hashes, dataset))
 
     def holds_some_of(ledger: Ledger) -> bool:
@@ -58,10 +58,16 @@ def background_of(dataset: Dataset, gather: Gatherer) -> StoredBackground:
     return gather(dataset.summary.reading, holds_some_of)
 
 
-def load_background(stored: StoredBackground) -> Background:
+def _load_background(stored: StoredBackground) -> Background:
     if stored.size > _MOST_HISTORY:
         raise LimitExceeded("the earlier releases are too large to hold in memory beside this file")
     return stored.loaded()
+
+
+def background_in_memory(
+    dataset: Dataset, given: Background | Gatherer | None, based_on: object
+) -> Background:
+    return _load_background(_background_of(dataset, as_gatherer(given, based_on)))
 
 
 def as_input(data: Input) -> Dataset | Scan:
@@ -102,7 +108,7 @@ class Preparer:
 
     def _small(self, data: Dataset | Scan) -> SmallJob | LargeJob:
         dataset, several = self._in_memory(data)
-        stored = background_of(dataset, self.gather)
+        stored = _background_of(dataset, self.gather)
         if stored.size > _HISTORY_PARTS * BYTES_A_CELL * limits.part_cells() and not self._obstacle:
             again = data if isinstance(data, Scan) else scan(data.path, data.summary.reading)
             if again.can_be_cut:
@@ -118,12 +124,12 @@ class Preparer:
     def _whole(self, data: Scan, obstacle: str) -> SmallJob:
         try:
             dataset, several = self._in_memory(data)
-            return self._in_one_part(dataset, several, background_of(dataset, self.gather))
+            return self._in_one_part(dataset, several, _background_of(dataset, self.gather))
         except LimitExceeded as error:
             raise LimitExceeded(f"{obstacle}; and {error}") from None
 
     def _in_one_part(self, dataset: Dataset, several: Several | None, stored: StoredBackground) -> SmallJob:
-        return replace(prepare(dataset, self.spec, load_background(stored)), several=several)
+        return replace(prepare(dataset, self.spec, _load_background(stored)), several=several)
 
     def _in_memory(self, data: Dataset | Scan) -> tuple[Dataset, Several | None]:
         several = None

@@ -10,7 +10,7 @@ from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.formats import Dataset
 from ruleveil.mining import MinedData
-from ruleveil.operations.preparing import as_gatherer, background_of, load_background
+from ruleveil.operations.preparing import background_in_memory
 from ruleveil.operations.rule_grid import rule_grid
 from ruleveil.preparation.analyst import Analyst, Frame, survey_classes
 from ruleveil.preparation.job import SmallJob, prepare
@@ -45,9 +45,7 @@ def preview(
     if not (spec.has_thresholds or spec.sensitive):
         return Preview(grid=grid)
     progress("selecting", 0)
-    known = None
-    if spec.sensitive:
-        known = load_background(background_of(dataset, as_gatherer(background, spec.based_on)))
+    known = background_in_memory(dataset, background, spec.based_on) if spec.sensitive else None
     job = prepare(dataset, spec, known, mined)
     repeated = job.part.replay.edits if job.part.replay else Edits()
     held = _held_by_recipient(job, repeated) if spec.has_thresholds else []

@@ -66,6 +66,10 @@ class Trial(Model):
     metrics: Metrics | None = None
     secrecy: Secrecy | None = None
     """What `sanitize` with this hider would promise."""
+    invents_data: bool | None = None
+    """Whether the hider, with its options, may add what nobody bought. Damage does not count that."""
+    edits_show: bool | None = None
+    """Whether a recipient can see which cells were edited."""
     still_linked: int | None = None
     """Secret rules and products that an analyst can still tell from chance."""
     partners_found: float | None = None

@@ -12,7 +12,8 @@ from ruleveil.hiding.published import programs
 from ruleveil.operations.compare import compare
 from ruleveil.schemas.compare import CompareSpec
 from ruleveil_cli.commands import compare as command
-from tests.support import EXAMPLE_A_SPEC, EXAMPLE_A_TEXT
+from tests.library.helpers import write_rows
+from tests.support import EXAMPLE_A, EXAMPLE_A_SPEC, EXAMPLE_A_TEXT
 
 
 @pytest.fixture
@@ -41,6 +42,21 @@ def test_a_trial_is_what_sanitize_would_do(file):
     )
     assert (trial.counts, trial.metrics) == (result.report.counts, result.report.metrics)
     assert trial.edits == len(result.edits)
+
+
+def test_a_trial_says_whether_its_options_invent_data(file):
+    for options, invents in (({}, False), ({"edits": ["remove", "add"]}, True)):
+        (trial,) = compare(file, **EXAMPLE_A_SPEC, hiders=["balanced"], options={"balanced": options}).ranking
+        assert (trial.invents_data, trial.edits_show) == (invents, False)
+    ranking = compare(file, **EXAMPLE_A_SPEC).ranking
+    assert {(trial.invents_data, trial.edits_show) for trial in ranking} == {(False, False)}
+
+
+def test_a_trial_says_that_its_unknowns_show(tmp_path):
+    items = sorted(set().union(*EXAMPLE_A))
+    rows = [{item: int(item in basket) for item in items} for basket in EXAMPLE_A]
+    (trial,) = compare(write_rows(tmp_path / "a.csv", rows), **EXAMPLE_A_SPEC, hiders=["cr"]).ranking
+    assert (trial.verified, trial.invents_data, trial.edits_show) == (True, False, True)
 
 
 def test_failures_of_every_kind_spoil_nothing_else(file, monkeypatch):
