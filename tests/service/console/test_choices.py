@@ -143,6 +143,16 @@ def test_a_choice_outlasts_an_outage_and_a_reload(console, dataset, stored):
     assert until(lambda: stored().get("max_edits")) == 500
 
 
+def test_a_tab_closed_during_a_forecast_leaves_nothing_in_history(console, api, dataset, stack):
+    with stack.stalling(api.wait(dataset)):
+        tab = console.another_tab()
+        with tab.page.expect_request("**/v1/jobs/*?wait=1"):
+            tab.open(dataset, "/hide")
+        assert [job["kind"] for job in api.entries("/v1/jobs")] == ["preview"]
+        tab.page.close()
+        until(lambda: api.entries("/v1/jobs") == [], 60)
+
+
 def test_a_failed_request_can_be_tried_again(console, api, dataset, stack):
     page = console.page
     with page.route("**/v1/recipients*", lambda route: route.abort()):

@@ -61,6 +61,26 @@ def test_a_policy_is_edited_renamed_and_compared_and_keeps_what_has_no_field(con
     console.shows("Their policy was deleted")
 
 
+def test_a_secret_left_unsaved_by_going_back_stops_the_next_file(console, api):
+    policy = new_recipient(api, "Tolliver", COFFEE)["policy"]
+    console.open({"id": orders(api, 1)})
+    console.choose("Tolliver")
+    expect(console.button("Hide the secrets")).to_be_visible()
+    console.go(f"/policies/{policy}")
+    console.pick("Secret product", "scones")
+    console.shows("Your changes are not saved yet")
+    console.page.go_back()
+    console.press("Hide the secrets")
+    console.confirm("Open the policy")
+    assert api.entries("/v1/jobs", kind="sanitize") == []
+    console.press("Save a new version")
+    console.confirm("Save")
+    console.shows("The policy is saved")
+    console.page.go_back()
+    console.press("Hide the secrets")
+    assert {"products": "scones"} in console.released_job(api)["spec"]["sensitive"]
+
+
 def test_own_marks_go_with_the_file_and_a_policy_is_loosened_only_knowingly(console, api):
     new_recipient(api, "Baker", {"sensitive": [{"products": "scones"}]})
     new_recipient(api, "Roaster", {"sensitive": [{"products": "coffee"}, {"products": "saucer"}]})

@@ -1,11 +1,14 @@
 """Checking how a file was read, and correcting that without losing anything."""
 
 import io
+import signal
+from contextlib import contextmanager
 
 import openpyxl
+import pytest
 from playwright.sync_api import expect
 
-from tests.deployment import until
+from tests.deployment import modes, until
 from tests.library.formats.test_workbooks import LINES, as_xlsx
 from tests.service.console.browsing import IMAGE, as_csv, shop
 from tests.service.routes.releasing import new_recipient, release
@@ -111,6 +114,42 @@ def test_an_interrupted_correction_ends_by_itself_and_a_failed_one_can_be_cancel
     console.press("Cancel")
     console.shows("Read as order lines")
     assert until(lambda: [found["layout"] for found in api.entries("/v1/datasets")] == ["long"])
+
+
+@contextmanager
+def no_reading_starts(stack):
+    stack.worker.popen.send_signal(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        stack.worker.popen.send_signal(signal.SIGCONT)
+
+
+with_a_worker_of_its_own = pytest.mark.parametrize("stack", modes("console")[:1], indirect=True)
+
+
+@with_a_worker_of_its_own
+def test_an_upload_can_be_cancelled_while_it_waits_to_be_read(console, api, stack):
+    with no_reading_starts(stack):
+        console.upload("shop.csv", as_csv(shop(30)))
+        console.shows("Reading shop.csv")
+        console.press("Cancel")
+        console.shows("No files yet")
+    assert api.entries("/v1/datasets") == []
+
+
+@with_a_worker_of_its_own
+def test_a_file_opens_though_its_old_reading_is_erased_meanwhile(console, api, stack):
+    first = api.dataset(as_csv([["Order", "Item"], *order_lines(30)]))
+    held = []
+    with console.page.route(f"**/v1/datasets/{first['id']}", lambda route: held.append(route)):
+        with no_reading_starts(stack):
+            api.upload(b"", f"/v1/datasets/{first['id']}/readings", replace=True, ignore_items="eggs")
+            console.open(first)
+            until(lambda: console.page.wait_for_timeout(10) or held)
+        until(lambda: len(api.entries("/v1/datasets")) == 1)
+        held[0].continue_()
+        console.shows("Ignored, and sent unchanged: eggs.")
 
 
 def test_a_column_that_was_made_an_item_stays_one(console, api):

@@ -165,6 +165,25 @@ export const act = (path) => send("POST", path);
 export const remove = (path) => send("DELETE", path);
 
 /**
+ * Deletes it once `work` has ended, or if the tab is closed before that.
+ * @template Result
+ * @param {string} path
+ * @param {() => Promise<Result>} work
+ */
+export async function removeAfter(path, work) {
+  const request = { method: "DELETE", headers: { Authorization: `Bearer ${currentKey()}` }, keepalive: true };
+  const removeQuietly = () => fetch(address(path, {}), request).catch(() => {}); // A key may lack the right.
+  addEventListener("pagehide", removeQuietly);
+  try {
+    return await work();
+  } finally {
+    removeEventListener("pagehide", removeQuietly);
+    await removeQuietly();
+    await pointerReleased();
+  }
+}
+
+/**
  * @param {string} path
  * @returns {Promise<string>}
  */

@@ -34,6 +34,13 @@ export const field = (label, control, hint) =>
  */
 export const input = (value, attributes = {}) => h("input", { value, autocomplete: "off", ...attributes });
 
+/**
+ * @param {string | undefined} name
+ * @param {{ maxLength?: number }} schema
+ */
+export const nameInput = (name, { maxLength }) =>
+  input(name, { required: true, pattern: ".*\\S.*", maxlength: maxLength });
+
 /** @type {(names: string[]) => [string, string][]} */
 export const asChoices = (names) => names.map((name) => [name, name]);
 

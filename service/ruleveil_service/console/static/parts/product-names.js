@@ -11,20 +11,23 @@ const CODES_IN_A_REQUEST = 50;
 
 /**
  * By the signal of a screen, so that the next screen sees a new catalogue.
- * @type {WeakMap<AbortSignal, Schemas["Catalogue"] | undefined>}
+ * @type {WeakMap<AbortSignal, Promise<Schemas["Catalogue"] | undefined>>}
  */
 const catalogues = new WeakMap();
 
 /** @param {AbortSignal} screenSignal */
-export async function catalogueInUse(screenSignal) {
-  if (!catalogues.has(screenSignal)) {
-    const { data } = await get("/v1/catalogues", {}, { signal: screenSignal });
-    catalogues.set(
-      screenSignal,
-      data.find(({ status }) => status === "ready"),
+export function catalogueInUse(screenSignal) {
+  const asked =
+    catalogues.get(screenSignal) ??
+    get("/v1/catalogues", {}, { signal: screenSignal }).then(
+      ({ data }) => data.find(({ status }) => status === "ready"),
+      (error) => {
+        catalogues.delete(screenSignal); // So that trying again asks again.
+        throw error;
+      },
     );
-  }
-  return catalogues.get(screenSignal);
+  catalogues.set(screenSignal, asked);
+  return asked;
 }
 
 /**

@@ -1,7 +1,7 @@
 // Naming a recipient, and changing one.
 
 import { getAll, patch, post } from "../kit/api.js";
-import { check, field, input, select } from "../kit/controls.js";
+import { check, field, nameInput, select } from "../kit/controls.js";
 import { ask } from "../kit/feedback.js";
 import { fieldSchema } from "../kit/schema.js";
 
@@ -18,13 +18,18 @@ export const nameOf = (recipient) =>
   recipient && isNamed(recipient) ? recipient.name : "the unnamed recipient";
 
 /**
+ * For a heading or a list, where `nameOf` is for a sentence.
+ * @param {Recipient} recipient
+ */
+export const titleOf = (recipient) => (isNamed(recipient) ? recipient.name : "Unnamed recipient");
+
+/**
  * Resolves to the recipient as saved, or to null if the user gave up.
  * @param {Recipient} [old]
  */
 export async function editRecipient(old) {
   const policies = await getAll("/v1/policies");
-  const { maxLength } = fieldSchema("RecipientBody", "name");
-  const name = input(old?.name, { required: true, pattern: ".*\\S.*", maxlength: maxLength });
+  const name = nameInput(old?.name, fieldSchema("RecipientBody", "name"));
   /** @type {[string, string][]} */
   const choices = policies.map(({ id, name }) => [id, name]);
   const policy = select([["", "None yet: choose the secrets with a file"], ...choices], old?.policy ?? "");

@@ -1,10 +1,11 @@
 import { me } from "../kit/account.js";
 import { post, Problem } from "../kit/api.js";
 import { button } from "../kit/controls.js";
-import { fill, h } from "../kit/dom.js";
+import { fill, go, h } from "../kit/dom.js";
 import { failure, showError, toast } from "../kit/feedback.js";
 import { number } from "../kit/format.js";
 import { parameterSchema } from "../kit/schema.js";
+import { stepPath } from "../reading/readings.js";
 
 /** @import { Dataset, Query, RequestOptions } from "../types.js" */
 
@@ -40,9 +41,10 @@ export function fileButton(label, onChosen, style = "") {
 }
 
 /**
+ * Uploads a file, and opens it unless the user has left the screen.
  * @param {string} title
  * @param {AbortSignal} signal
- * @param {(dataset: Dataset) => unknown} onUploaded Called even if the user has left the screen.
+ * @param {(dataset: Dataset) => unknown} [onUploaded] Called before that, in either case.
  */
 export function dropZone(title, signal, onUploaded) {
   const invitation = [
@@ -68,7 +70,10 @@ export function dropZone(title, signal, onUploaded) {
     const onUpload = (share) => (bar.value = share);
     isBusy = true;
     try {
-      await onUploaded(await upload("/v1/datasets", file, { signal: stop.signal, onUpload }));
+      const dataset = await upload("/v1/datasets", file, { signal: stop.signal, onUpload });
+      await onUploaded?.(dataset);
+      if (signal.aborted) toast("good", `${dataset.name} has arrived.`);
+      else go(stepPath(dataset));
     } catch (error) {
       const canRetry = error instanceof Problem && !["too_large", "unauthorized"].includes(error.code);
       fill(zone, invitation, canRetry && failure(error, () => send([file])));

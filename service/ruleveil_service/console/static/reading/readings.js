@@ -36,11 +36,12 @@ export async function readingsOf(id, signal) {
   if (!newest) throw new Problem({ code: "not_found", detail: "the file has been deleted" });
   if (newest.first_reading !== id) return readingsOf(newest.first_reading, signal);
   /** @param {Dataset} dataset */
-  const detail = ({ id }) => get(`/v1/datasets/${id}`, {}, { signal });
+  const detail = ({ id }) => get(`/v1/datasets/${id}`, {}, { signal }).catch(nullIfGone);
   const [last, ready] = [await detail(newest), all.find(isReady)];
-  return ready && !isReady(last)
-    ? { current: await detail(ready), attempt: last }
-    : { current: last, attempt: null };
+  const current = ready && last && !isReady(last) ? await detail(ready) : last;
+  // The service erases a reading by itself once its correction is ready.
+  if (!current) return readingsOf(id, signal);
+  return { current, attempt: current === last ? null : last };
 }
 
 /**

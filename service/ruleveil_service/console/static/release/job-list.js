@@ -27,13 +27,11 @@ export async function fileNames(signal) {
 /**
  * @param {Query} query
  * @param {AbortSignal} signal
+ * @param {(id: string) => Child} fileName
  * @param {Child} whenEmpty
  */
-export async function jobList(query, signal, whenEmpty) {
-  const [fileName, recipients] = await Promise.all([
-    fileNames(signal),
-    getAll("/v1/recipients", {}, { signal }),
-  ]);
+export async function jobList(query, signal, fileName, whenEmpty) {
+  const recipients = await getAll("/v1/recipients", {}, { signal });
   /** @param {Job} job */
   const kind = (job) => KINDS[job.kind] ?? job.kind;
   /** @param {Job} job */

@@ -48,9 +48,9 @@ function verdictBadges({ kind, status, error, result }) {
   if (kind !== "sanitize") return badge("", kind === "mine" ? plural(result.rules ?? 0, "rule") : "Finished");
   const { reservations, secrecy, still_linked = 0 } = result;
   if (!reservations) return badge("", "See its report");
-  const doubts = reservations.map((name) =>
-    badge("warn", RESERVATIONS[name] ?? `${plural(still_linked, "secret")} still linked`),
-  );
+  /** @type {Record<string, string>} */
+  const labels = { ...RESERVATIONS, still_linked: `${plural(still_linked, "secret")} still linked` };
+  const doubts = reservations.map((name) => badge("warn", labels[name] ?? "See its report"));
   const promise =
     secrecy === "unlinked"
       ? !doubts.length && badge("good", "Hidden from an analyst")

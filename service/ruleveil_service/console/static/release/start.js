@@ -8,11 +8,12 @@ import { omit, pick, same } from "../kit/json.js";
 import { isNamed, nameOf } from "../parts/recipient.js";
 import { isReady, readingsOf, stepPath } from "../reading/readings.js";
 import { Draft } from "../spec/draft.js";
+import { hasUnsavedChanges } from "../spec/policy-edit.js";
 import { CHANGED_ELSEWHERE } from "../spec/saved-choices.js";
 import { allReversed, changesFrom, completed, laidOver, NO_THRESHOLDS, THRESHOLDS } from "../spec/spec.js";
 import { differences } from "../spec/words.js";
 
-/** @import { Choices, Dataset, Job, Spec } from "../types.js" */
+/** @import { Choices, Dataset, Job, Policy, Spec } from "../types.js" */
 
 /** The service has no code of its own for this refusal. */
 const LOOSENS_POLICY = /^a job may tighten its policy/;
@@ -66,12 +67,26 @@ export async function isStillAsShown(draft) {
 }
 
 /**
+ * The browser's Back button can leave a policy's page with a new secret that is not saved.
+ * @param {Policy} policy
+ */
+async function offerToSettle({ id, name }) {
+  const body = h(
+    "p",
+    `You changed the policy ${name} and did not save it, so this file would be made without those changes. Save them, or discard them.`,
+  );
+  if (await ask({ title: "The policy has unsaved changes", body, confirm: "Open the policy" }))
+    go(`/policies/${id}`);
+}
+
+/**
  * Starts the job that hides the draft's secrets, and shows it.
  * @param {Draft} draft
  * @param {boolean} savesPolicy
  */
 export async function hide(draft, savesPolicy) {
   if (!draft.recipient) return go(stepPath(draft.dataset));
+  if (draft.policy && hasUnsavedChanges(draft.policy)) return offerToSettle(draft.policy);
   if (!(await isStillAsShown(draft))) return;
   if (savesPolicy) await draft.saveToPolicy();
   const submit = async () => go(`/jobs/${(await post("/v1/jobs", draft.job("sanitize"))).id}`);

@@ -6,7 +6,7 @@ import { fill, go, h } from "../kit/dom.js";
 import { allApplied, handling, latestOnly, notice, toast } from "../kit/feedback.js";
 import { plural } from "../kit/format.js";
 import { same } from "../kit/json.js";
-import { editRecipient, isNamed, nameOf } from "../parts/recipient.js";
+import { editRecipient, isNamed, nameOf, titleOf } from "../parts/recipient.js";
 import { asStep, settledReadings, stepFooter } from "../parts/steps.js";
 import { readingForm } from "../reading/reading-form.js";
 import { eraseFailed, isReady, meaningOf, optionsLike, readAgain, stepPath } from "../reading/readings.js";
@@ -99,7 +99,7 @@ async function readyFile(context) {
     });
     return h(
       "label.choice",
-      h("b", radio, h("bdi", isNamed(recipient) ? recipient.name : "Unnamed")),
+      h("b", radio, h("bdi", titleOf(recipient))),
       h("small", about, recipient.requires_approval && ". Needs approval"),
     );
   }

@@ -1,6 +1,6 @@
 import { badge, heading, link } from "../kit/controls.js";
-import { fill, go, h } from "../kit/dom.js";
-import { empty, toast } from "../kit/feedback.js";
+import { fill, h } from "../kit/dom.js";
+import { empty } from "../kit/feedback.js";
 import { moment, plural } from "../kit/format.js";
 import { listing } from "../kit/listing.js";
 import { catalogueCard } from "../parts/catalogue.js";
@@ -32,13 +32,10 @@ export async function filesScreen(context) {
       "Add a file, say who gets it and what they must not learn, and download a copy that keeps that from them.",
     ),
   });
-  /** @param {Dataset} dataset */
-  const open = (dataset) =>
-    signal.aborted ? toast("good", `${dataset.name} has arrived.`) : go(stepPath(dataset));
   fill(
     view,
     heading("Files", "Start with the transactions that you want to share."),
-    dropZone("Drop a file here", signal, open),
+    dropZone("Drop a file here", signal),
     await Promise.all([files, catalogueCard(context)]),
   );
 }

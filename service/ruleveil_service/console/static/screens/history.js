@@ -2,7 +2,7 @@ import { get } from "../kit/api.js";
 import { heading, link } from "../kit/controls.js";
 import { fill } from "../kit/dom.js";
 import { empty } from "../kit/feedback.js";
-import { jobList } from "../release/job-list.js";
+import { fileNames, jobList } from "../release/job-list.js";
 
 /** @import { Context } from "../types.js" */
 
@@ -19,5 +19,9 @@ export async function historyScreen({ view, signal, id }) {
     "Releases, comparisons and rule searches are kept here.",
     link("Go to your files", "/", ".button"),
   );
-  fill(view, heading("History", scope), await jobList({ dataset: id }, signal, nothing));
+  fill(
+    view,
+    heading("History", scope),
+    await jobList({ dataset: id }, signal, await fileNames(signal), nothing),
+  );
 }

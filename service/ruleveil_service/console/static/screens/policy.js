@@ -1,7 +1,7 @@
 // One policy: its secrets and settings, which can be changed here, and its versions.
 
 import { get, getAll, getTagged, nullIfGone } from "../kit/api.js";
-import { button, check, field, heading, input, link, select, setPending } from "../kit/controls.js";
+import { button, check, field, heading, link, nameInput, select, setPending } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
 import { allApplied, ask, toast } from "../kit/feedback.js";
 import { listed, moment } from "../kit/format.js";
@@ -129,11 +129,7 @@ export async function policyScreen({ view, signal, reload, id }) {
   }
 
   async function rename() {
-    const name = input(policy.name, {
-      required: true,
-      pattern: ".*\\S.*",
-      maxlength: fieldSchema("PolicyBody", "name").maxLength,
-    });
+    const name = nameInput(policy.name, fieldSchema("PolicyBody", "name"));
     const work = () => edit.rename(name.value);
     if (
       allApplied(forms) &&

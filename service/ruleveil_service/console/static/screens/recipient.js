@@ -4,12 +4,11 @@ import { may } from "../kit/account.js";
 import { get, getAll, getTagged, nullIfGone, put, remove } from "../kit/api.js";
 import { button, heading, link, table } from "../kit/controls.js";
 import { fill, go, h } from "../kit/dom.js";
-import { ask, toast } from "../kit/feedback.js";
+import { ask } from "../kit/feedback.js";
 import { moment, number } from "../kit/format.js";
 import { showNames } from "../parts/product-names.js";
-import { editRecipient, isNamed, nameOf } from "../parts/recipient.js";
+import { editRecipient, isNamed, nameOf, titleOf } from "../parts/recipient.js";
 import { dropZone } from "../parts/upload.js";
-import { stepPath } from "../reading/readings.js";
 import { fileNames, jobList } from "../release/job-list.js";
 import { linkEntry } from "../release/links.js";
 import { withdraw } from "../release/share.js";
@@ -22,12 +21,12 @@ export async function recipientScreen(context) {
   const { view, signal, reload, id } = context;
   const recipient = await get(`/v1/recipients/${id}`, {}, { signal });
   const query = { recipient: recipient.id, kind: "sanitize" };
-  const [releases, links, jobs, fileName, work, secrets] = await Promise.all([
+  const fileName = await fileNames(signal);
+  const [releases, links, jobs, work, secrets] = await Promise.all([
     getAll(`/v1/recipients/${recipient.id}/releases`, {}, { signal }),
     getAll("/v1/links", { recipient: recipient.id }, { signal }),
     getAll("/v1/jobs", { ...query, status: "succeeded" }, { signal }),
-    fileNames(signal),
-    jobList(query, signal, h("p.muted", "No copy has been made for them yet.")),
+    jobList(query, signal, fileName, h("p.muted", "No copy has been made for them yet.")),
     secretsCard(recipient, signal),
   ]);
   const keys =
@@ -37,8 +36,6 @@ export async function recipientScreen(context) {
   async function address(dataset) {
     const path = /** @type {const} */ (`/v1/datasets/${dataset.id}/draft`);
     await put(path, { recipient: recipient.id }, (await getTagged(path)).tag);
-    if (signal.aborted) toast("good", `${dataset.name} has arrived.`);
-    else go(stepPath(dataset));
   }
 
   /** @param {Release} release */
@@ -74,7 +71,7 @@ export async function recipientScreen(context) {
   fill(
     view,
     heading(
-      isNamed(recipient) ? recipient.name : "Unnamed recipient",
+      titleOf(recipient),
       about(recipient),
       button("Change", async () => (await editRecipient(recipient)) && reload()),
       button("Delete", () => erase(recipient, releases.length), ".quiet"),

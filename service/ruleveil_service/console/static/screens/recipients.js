@@ -4,7 +4,7 @@ import { fill, go, h } from "../kit/dom.js";
 import { empty } from "../kit/feedback.js";
 import { moment, plural } from "../kit/format.js";
 import { lateCell, listing } from "../kit/listing.js";
-import { editRecipient, isNamed } from "../parts/recipient.js";
+import { editRecipient, titleOf } from "../parts/recipient.js";
 
 /** @import { Context, Recipient } from "../types.js" */
 
@@ -28,8 +28,7 @@ export async function recipientsScreen({ view, signal }) {
     path: "/v1/recipients",
     signal,
     columns: {
-      Recipient: (recipient) =>
-        link(isNamed(recipient) ? recipient.name : "Unnamed", `/recipients/${recipient.id}`),
+      Recipient: (recipient) => link(titleOf(recipient), `/recipients/${recipient.id}`),
       Policy: policyOf,
       Sent: (recipient) => lateCell(signal, (signal) => sent(recipient, signal)),
       Approval: (recipient) =>

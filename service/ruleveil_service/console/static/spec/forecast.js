@@ -1,6 +1,6 @@
 // What a job would select and take, from a preview that is then erased, so that History holds only real work.
 
-import { follow, get, post, Problem, remove } from "../kit/api.js";
+import { follow, get, post, Problem, removeAfter } from "../kit/api.js";
 import { pause } from "../kit/dom.js";
 import { pick } from "../kit/json.js";
 import { hasThresholds, THRESHOLDS } from "./spec.js";
@@ -33,15 +33,12 @@ export const isTooLarge = ({ code }, { parts }) =>
 async function preview(body, signal) {
   const { id } = await post("/v1/jobs", body);
   const path = /** @type {const} */ (`/v1/jobs/${id}`);
-  try {
+  return removeAfter(path, async () => {
     const { error, based_on, recipient } = await follow(path, signal);
     if (error) throw new Problem(error);
     const report = /** @type {Schemas["Preview"]} */ (await get(`${path}/report`, {}, { signal }));
     return { ...report, based_on, recipient };
-  } finally {
-    await remove(path).catch(() => {}); // A key may lack the right to delete.
-    signal.throwIfAborted();
-  }
+  }).finally(() => signal.throwIfAborted());
 }
 
 /** For work that each keystroke asks for anew. */

@@ -7,6 +7,19 @@ import { completed } from "./spec.js";
 
 /** @import { Editor, Hider, Policy, ReadyDataset, Spec } from "../types.js" */
 
+/**
+ * The policy's spec, with this tab's changes.
+ * @param {Policy} policy
+ * @returns {Partial<Spec>}
+ */
+function asEdited(policy) {
+  const [base, changed] = recall(policy.id) ?? [];
+  return merged(base, changed, policy.spec);
+}
+
+/** @param {Policy} policy */
+export const hasUnsavedChanges = (policy) => !same(completed(asEdited(policy)), completed(policy.spec));
+
 /** @implements {Editor} */
 export class PolicyEdit {
   #tag;
@@ -21,9 +34,7 @@ export class PolicyEdit {
     this.dataset = dataset;
     this.hiders = hiders;
     this.#tag = tag;
-    const [base, changed] = recall(policy.id) ?? [];
-    /** @type {Partial<Spec>} */
-    this.given = merged(base, changed, policy.spec);
+    this.given = asEdited(policy);
   }
 
   get spec() {
@@ -31,7 +42,7 @@ export class PolicyEdit {
   }
 
   get isChanged() {
-    return !same(this.spec, completed(this.policy.spec));
+    return hasUnsavedChanges(this.policy);
   }
 
   /** @param {Partial<Spec>} changes */
