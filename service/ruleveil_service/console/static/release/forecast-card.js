@@ -4,8 +4,9 @@ import { item, rule } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
 import { number, plural, secretsInWords } from "../kit/format.js";
 import { unmatchedNotice } from "../secrets/mark-list.js";
+import { describeMark } from "../spec/words.js";
 
-/** @import { Dataset, Forecast, Schemas, Secrecy } from "../types.js" */
+/** @import { Dataset, Forecast, Mark, Schemas, Secrecy } from "../types.js" */
 
 const LISTED = 100;
 
@@ -37,8 +38,6 @@ export function describeForecast(forecast, dataset, secrecy) {
       secrecy === "thresholds" && !secret.visible && h("small", "not yet visible"),
     );
   const entries = [...products.slice(0, LISTED).map(product), ...selected.slice(0, LISTED).map(entry)];
-  const unlisted = products.length + selected.length - entries.length;
-  const more = unlisted > 0 && h("li.muted", `and ${number(unlisted)} more`);
   // The preview counts only what the thresholds cost, which is less than unlinking does.
   const doomed =
     secrecy === "unlinked"
@@ -48,9 +47,28 @@ export function describeForecast(forecast, dataset, secrecy) {
     h("p", "Hiding ", h("b", secrets), " means ", effort(forecast, dataset, secrecy), doomed),
     repetition(forecast),
     unmatchedNotice(unmatched),
-    h("ul.marks.boxed", { tabindex: 0, "aria-label": "Secrets" }, entries, more),
+    secretList(entries, products.length + selected.length),
   ];
 }
+
+/** @param {Mark[]} marks */
+export function withoutForecast(marks) {
+  const entries = marks.slice(0, LISTED).map((mark) => h("li", describeMark(mark)));
+  return h(
+    "div.stack",
+    h("p.muted", "This file is too large for a forecast. The job itself checks these marks."),
+    secretList(entries, marks.length),
+  );
+}
+
+/** @type {(entries: HTMLElement[], total: number) => HTMLElement} */
+const secretList = (entries, total) =>
+  h(
+    "ul.marks.boxed",
+    { tabindex: 0, "aria-label": "Secrets" },
+    entries,
+    total > entries.length && h("li.muted", `and ${number(total - entries.length)} more`),
+  );
 
 /** @param {Forecast} forecast */
 const repetition = ({ sent_before, repeated_edits }) =>

@@ -1,5 +1,6 @@
 // The last look at who gets what, with every setting one click away.
 
+import { get } from "../kit/api.js";
 import { button, check, facts, heading, link } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
 import { allApplied, latestOnly, notice, toast, waiting } from "../kit/feedback.js";
@@ -9,7 +10,7 @@ import { nameOf } from "../parts/recipient.js";
 import { stepFooter } from "../parts/steps.js";
 import { stepPath } from "../reading/readings.js";
 import { comparableHiders, compare } from "../release/compare.js";
-import { describeForecast } from "../release/forecast-card.js";
+import { describeForecast, withoutForecast } from "../release/forecast-card.js";
 import { releaseInWords } from "../release/standing.js";
 import { hide, keepForLater, policyChanges, startsPolicy } from "../release/start.js";
 import { foresee, isRefusal, isTooLarge, typingPause } from "../spec/forecast.js";
@@ -19,6 +20,8 @@ import { hasThresholds, isReversible } from "../spec/spec.js";
 
 /** @import { Child, StepContext } from "../types.js" */
 /** @import { Draft } from "../spec/draft.js" */
+
+const NO_BASE = "No earlier release";
 
 /** @param {StepContext} context */
 export async function hideScreen(context) {
@@ -43,16 +46,17 @@ export async function hideScreen(context) {
         const earlier = found.based_on && (await releaseInWords(found.based_on, found.recipient));
         signal.throwIfAborted();
         buildsOnRelease = Boolean(earlier);
-        fill(base, earlier || "No earlier release");
+        fill(base, earlier || NO_BASE);
         fill(forecast, describeForecast(found, dataset, secrecyOf(draft.spec, draft.hiders)));
       } catch (error) {
         signal.throwIfAborted();
-        fill(base, "Whatever they were sent");
-        if (isTooLarge(error, dataset))
-          return fill(
-            forecast,
-            h("p.muted", "This file is too large for a forecast. The job itself checks everything."),
-          );
+        fill(base, "Not known yet");
+        if (isTooLarge(error, dataset)) {
+          const earlier = await possibleBase(draft);
+          signal.throwIfAborted();
+          fill(base, earlier || NO_BASE);
+          return fill(forecast, showNames(withoutForecast(draft.spec.sensitive), context.signal));
+        }
         if (!isRefusal(error)) throw error;
         refusal = error;
         const back = link("Change the secrets", stepPath(dataset, "/secrets"), ".button");
@@ -118,6 +122,17 @@ export async function hideScreen(context) {
       ),
     ),
   );
+}
+
+/**
+ * What can be said without a forecast, which alone compares the transactions. Null if there is none.
+ * @param {Draft} draft
+ */
+async function possibleBase({ recipient, spec: { based_on } }) {
+  if (!recipient || based_on === false) return null;
+  if (based_on) return releaseInWords(based_on, recipient.id);
+  const [last] = (await get(`/v1/recipients/${recipient.id}/releases`, { limit: 1 })).data;
+  return last ? `${await releaseInWords(last.id, recipient.id)}, if this file continues it` : null;
 }
 
 /**
