@@ -274,7 +274,6 @@ def test_a_small_file_cannot_claim_much_memory(tmp_path, make, cause):
         read(saved(tmp_path, make()))
 
 
-@pytest.mark.exhaustive
 @pytest.mark.slow
 @pytest.mark.parametrize("container", ["xlsx", "parquet", "parquet of lists"])
 def test_a_small_file_that_repeats_a_long_text_is_refused_before_it_is_spelled_out(tmp_path, container):

@@ -31,7 +31,6 @@ def test_months_merged_show_no_link_even_by_customer(tmp_path):
     assert len(load_ledger(tmp_path / "c.ledger").ids) == merged.order.nunique()
 
 
-@pytest.mark.exhaustive
 @pytest.mark.parametrize("erased", [False, True])
 def test_a_longer_file_sends_the_earlier_rows_the_same_again(tmp_path, erased):
     first, sent = release(JANUARY, tmp_path, "a", **SPEC)

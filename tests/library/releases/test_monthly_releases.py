@@ -49,7 +49,7 @@ def lines():
     return read[read.InvoiceDate < "2011-12"]
 
 
-@pytest.mark.parametrize("cumulative", [True, pytest.param(False, marks=pytest.mark.exhaustive)])
+@pytest.mark.parametrize("cumulative", [True, False])
 def test_no_secret_can_be_mined_from_either_release_or_both(tmp_path, lines, cumulative):
     in_first = lines.InvoiceDate < "2011-11"
     spaceboy = set(lines.StockCode[lines.Description.str.contains("SPACEBOY", na=False)])
