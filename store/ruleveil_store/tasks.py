@@ -14,6 +14,9 @@ from ruleveil_store.models import Job, PartTask
 from ruleveil_store.queue import Claim
 
 _IS_WANTED = (Job.bundle == PartTask.attempt) & (Job.status == "running")
+_IS_QUEUED = PartTask.status == "queued"
+# A task's last attempt is kept for the job's own process, so that one faulty helper cannot fail the job.
+_IS_FOR_HELPERS = _IS_QUEUED & (PartTask.attempts < queue.MAX_ATTEMPTS - 1)
 _FREE = {"status": "queued", "holder": None, "due_at": None}
 
 
@@ -68,7 +71,7 @@ def job_to_help(session: Session, present: Claim | None = None) -> Claim | None:
     waiting = (
         open_tasks.where(PartTask.status.in_(("queued", "running")))
         .group_by(Job.id)
-        .having(func.count().filter(PartTask.status == "queued") > 0)
+        .having(func.count().filter(_IS_FOR_HELPERS) > 0)
     )
     is_other = Job.id != (present.job_id if present else "")
     found = session.execute(waiting.order_by(helpers, is_other, Job.created_at).limit(1)).first()
@@ -82,8 +85,12 @@ def claim(
     familiar: Collection[int],
     batch: int | None = None,
 ) -> TaskClaim | None:
-    """A queued task. The `familiar` numbers go first, as the claimant has fetched those parts before."""
-    queued = select(PartTask).where(PartTask.attempt == job.bundle, PartTask.status == "queued")
+    """A queued task. The `familiar` numbers go first, as the claimant has fetched those parts before.
+
+    Only the job's own process claims without a lease.
+    """
+    is_open = _IS_QUEUED if lease_seconds is None else _IS_FOR_HELPERS
+    queued = select(PartTask).where(PartTask.attempt == job.bundle, is_open)
     wanted = queued if batch is None else queued.where(PartTask.batch == batch)
     in_order = wanted.order_by(PartTask.number.not_in(familiar), PartTask.number).limit(1)
     row = session.scalar(in_order.where(exists().where(job.holds)).with_for_update(skip_locked=True))
@@ -108,12 +115,8 @@ def give_up_claim(session: Session, claim: TaskClaim) -> None:
 
 
 def retry(session: Session, which: ColumnElement[bool]) -> bool:
-    """Requeue running tasks whose process was lost. One that has used up its attempts fails its job."""
-    lost = which & (PartTask.status == "running")
-    hopeless = select(PartTask.attempt).where(lost, PartTask.attempts >= queue.MAX_ATTEMPTS)
-    if attempts := session.scalars(hopeless).all():
-        queue.fail(session, Job.bundle.in_(attempts) & (Job.status == "running"), queue.CRASHED)
-    return _change(session, lost, **_FREE)
+    """Requeue running tasks whose helper was lost."""
+    return _change(session, which & (PartTask.status == "running"), **_FREE)
 
 
 def outcomes(session: Session, batch: int, numbers: Collection[int]) -> dict[int, TaskOutcome]:

@@ -42,6 +42,16 @@ def test_a_thawed_helper_cannot_overwrite_its_successor(store):
     assert change(store, tasks.outcomes, batch, [0]) == {0: TaskOutcome("current", {}, {})}
 
 
+def test_a_task_that_has_lost_two_helpers_is_left_to_its_job(store):
+    job, batch = job_with_tasks(store, 1)
+    for _ in range(2):
+        assert take(store, job, LAPSED)
+        recover_jobs(store, lambda: True)
+    assert (take(store, job), change(store, tasks.job_to_help)) == (None, None)
+    assert change(store, tasks.finish, take(store, job, lease=None), TaskOutcome("own", {}, {}))
+    assert change(store, tasks.outcomes, batch, [0]) == {0: TaskOutcome("own", {}, {})}
+
+
 def test_the_tasks_of_a_lost_attempt_are_not_run(store):
     job, _ = job_with_tasks(store, 2)
     held = take(store, job)

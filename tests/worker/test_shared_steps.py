@@ -199,12 +199,14 @@ def test_copies_are_fetched_once_and_the_least_recently_used_go_first(rig):
 
 def test_the_sweeper_erases_the_parts_of_a_job_whose_workers_are_all_gone(rig):
     rig.queue_only(toy_steps.read, NAMES)
-    (rig.store.settings.scratch_dir / f"{rig.claim.bundle}-helper").mkdir()
-    for _ in range(queue.MAX_ATTEMPTS):
+    for attempt in range(queue.MAX_ATTEMPTS):
+        held = claim(rig.store, rig.job_id, shares_tasks=True) if attempt else rig.claim
+        (rig.store.settings.scratch_dir / f"{held.bundle}-helper").mkdir()
         erasure.erase_unreferenced(rig.store)
         erasure.erase_stale_scratch(rig.store)
         assert len(rig.leftovers()) > len(NAMES) * 2
-        change(rig.store, tasks.claim, rig.claim, -1, ())
+        with rig.store.writing() as session:
+            session.get_one(Job, rig.job_id).due_at = 0
         recover_jobs(rig.store, lambda: True)
     assert rig.job().error["code"] == "crashed"
     erasure.erase_unreferenced(rig.store)
