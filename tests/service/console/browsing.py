@@ -44,7 +44,7 @@ def shop(orders):
 
 
 class Console:
-    """One tab. `faults` collects script errors, dialogs, and what the content security policy stopped."""
+    """One tab. `faults` collects script errors, dialogs, policy violations and requests to other hosts."""
 
     accepts_leaving = False
 
@@ -54,6 +54,8 @@ class Console:
         page.on("console", self._note)
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("dialog", self._answer)
+        own = (f"{url}/", f"blob:{url}/")
+        page.on("request", lambda request: request.url.startswith(own) or self.faults.append(request.url))
 
     def _note(self, message):
         """Chromium logs each refused request as an error, and the console expects some."""
