@@ -56,10 +56,10 @@ def expire(store: Store, seconds: float) -> None:
 
 
 def erase_replaced_readings(store: Store) -> None:
-    with store.reading() as session:  # Nearly always there is none, and a write would wait for others.
-        if not session.scalar(select(Dataset.id).where(readings.is_replaced()).limit(1)):
-            return
     replaced = readings.is_replaced() & ~_has_version_being_read()
+    with store.reading() as session:  # Nearly always there is none, and a write would wait for others.
+        if not session.scalar(select(Dataset.id).where(replaced).limit(1)):
+            return
     if _delete(store, Dataset, replaced, "dataset.deleted", readings.replacing_key()):
         erasure.complete_deletion(store)
 

@@ -158,12 +158,8 @@ def wait_out(session: Session, claim: Claim, cause: str) -> None:
 def retry(session: Session, which: ColumnElement[bool], error: Json = CRASHED) -> bool:
     """Requeue running jobs whose attempt came to nothing, or fail those that have used up their attempts."""
     lost = which & (Job.status == "running")
-    failed = fail(session, lost & (Job.attempts >= MAX_ATTEMPTS), error)
+    failed = _end(session, lost & (Job.attempts >= MAX_ATTEMPTS), status="failed", bundle=None, error=error)
     return _requeue(session, lost) or failed
-
-
-def fail(session: Session, which: ColumnElement[bool], error: Json) -> bool:
-    return _end(session, which, status="failed", bundle=None, error=error)
 
 
 def cancel(session: Session, job_id: str) -> bool:

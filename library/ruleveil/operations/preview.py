@@ -93,9 +93,10 @@ def _best_partners(job: SmallJob, *groups: Sequence[str]) -> list[BestPartners]:
     frame = Frame.of(
         parts.total(survey_classes), 0, frozenset(job.secrets.products), by_size=not job.has_one_length
     )
+    analyst = Analyst(parts, frame)
 
     def best(item: int) -> BestPartners:
-        ranking = Analyst(parts, frame).ranking((item,))
+        ranking = analyst.ranking((item,))
         found = [Partner(item=data.labels[k], link=ranking.links[k]) for k in ranking.best(LINK_BOUND)]
         return BestPartners(item=data.labels[item], partners=found)
 
