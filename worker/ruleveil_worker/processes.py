@@ -105,10 +105,14 @@ def _main(settings: Settings, claim: Claim, scratch: Path, helps: bool, pipe: Co
         finally:
             os._exit(1)
 
-    threading.Thread(target=listen_and_exit_with_the_worker, daemon=True).start()
+    listener = threading.Thread(target=listen_and_exit_with_the_worker, daemon=True)
+    listener.start()
     from ruleveil_worker import job_process  # The worker itself stays free of numba and pyarrow.
 
-    if helps:
-        job_process.help_with(Store(settings), claim, scratch, pipe.send, given.get)
-    else:
-        job_process.work(Store(settings), claim, scratch, pipe.send)
+    try:
+        if helps:
+            job_process.help_with(Store(settings), claim, scratch, pipe.send, given.get)
+        else:
+            job_process.work(Store(settings), claim, scratch, pipe.send)
+    except ConnectionError:  # The worker is gone. Ending now would cut the erasure short.
+        listener.join()
