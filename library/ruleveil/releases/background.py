@@ -23,6 +23,8 @@ class Background:
     """The owner has taken these out of the policy, so earlier releases no longer pass their secrets on."""
     based_on: str | None = None
     """What the report calls the latest release in `earlier`, if the spec does not name it."""
+    key: bytes | None = field(default=None, repr=False)
+    """The owner's secret key, from which unlinking draws. By default, the one in the user's key file."""
 
 
 @dataclass(frozen=True)
