@@ -1,6 +1,6 @@
 """The entries of a spec's `sensitive` list: the ways to mark rules."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Discriminator, Field, StringConstraints, Tag, model_validator
 
@@ -12,6 +12,8 @@ Items = Annotated[list[Item], Field(min_length=1)]
 
 ByColumn = Annotated[dict[str, Annotated[Item, Field(coerce_numbers_to_str=True)]], Field(min_length=1)]
 """Globs by column of the file or the product catalogue, all of which must match one row of an item."""
+
+StandIns = Literal["cut", "keep"]
 
 
 class Reversible(Model):

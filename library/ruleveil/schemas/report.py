@@ -12,6 +12,7 @@ from ruleveil.core.measures import RuleCounts
 from ruleveil.core.model import Model
 from ruleveil.core.sensitive_rule import spell
 from ruleveil.schemas.links import LinkResult, SalesCost
+from ruleveil.schemas.marks import StandIns
 
 Visibility = Literal["hidden", "visible", "linked", "by_chance", "not_applicable"]
 Obstacle = Literal[
@@ -244,6 +245,8 @@ class Report(Model):
     headline: str = ""
     """The verdict in a sentence or two, with what an analyst can still find."""
     secrecy: Literal["unlinked", "thresholds"] = "thresholds"
+    stand_ins: StandIns = "keep"
+    """`cut` if the written file was held to having no stand-in for any secret rule."""
     verified: bool
     """The written file was read back, and it meets every hiding condition."""
     obstacles: list[Obstacle] = []

@@ -8,7 +8,7 @@ from ruleveil.catalogue import DEFAULT_HIDER, check_hider, hiders
 from ruleveil.catalogue.hider import INVENTING, EditKind, Feature
 from ruleveil.core.model import Model
 from ruleveil.core.thresholds import Thresholds, exact
-from ruleveil.schemas.marks import ByColumn, Cohesion, Item, Products, RuleById, Sensitive
+from ruleveil.schemas.marks import ByColumn, Cohesion, Item, Products, RuleById, Sensitive, StandIns
 from ruleveil.schemas.rule import Measure
 from ruleveil.schemas.views import Conditions, ViewSpec
 
@@ -121,6 +121,10 @@ class HidingSpec(MineSpec):
     """`unlinked` hides from an analyst, by making the secrets' items meet only by chance. `thresholds` only
     takes the rules below the thresholds. The default is `unlinked`, unless `margin` is 0 or the hider
     cannot unlink."""
+    stand_ins: StandIns = "cut"
+    """A stand-in is an item that is linked to both sides of a rule, and so points at the hidden rule. Under
+    `unlinked`, `cut` deals out all the lines of one of the rule's items. `keep` moves far fewer lines, but a
+    recipient can then find the rule."""
     min_confidence: float | None = Field(None, ge=0, le=1, examples=[0.2])  # type: ignore[assignment]
     """The least confidence, from 0 to 1. Under `unlinked`, you may leave out both this and the support."""
     margin: float = Field(0.1, ge=0, le=0.5)
@@ -143,7 +147,8 @@ class HidingSpec(MineSpec):
     max_item_loss: float | None = Field(None, ge=0, le=1)
     """The job fails rather than remove more than this share of any one item."""
     seed: int | None = Field(None, ge=0, lt=2**53)
-    """Fixes every random choice. By default it derives from the input's digest."""
+    """Fixes every random choice: under `unlinked`, together with the owner's secret key and the input. By
+    default it derives from the input's digest."""
 
     @model_validator(mode="after")
     def _one_support(self) -> Self:
