@@ -16,6 +16,7 @@ class S3:
 
     def __init__(self):
         self._app, self._fault = DomainDispatcherApplication(create_backend_app), None
+        self._only_deletes = False
         self._lock = threading.Lock()
         self.server = make_server("127.0.0.1", 0, self._answer, threaded=True)
         threading.Thread(target=self.server.serve_forever, daemon=True).start()
@@ -30,7 +31,8 @@ class S3:
         self.settings = {"blob_url": "s3://files/ruleveil", **own}
 
     @contextmanager
-    def failing(self, status, code):
+    def failing(self, status, code, *, only_deletes=False):
+        self._only_deletes = only_deletes
         self._fault = Response(f"<Error><Code>{code}</Code></Error>", status, mimetype="application/xml")
         try:
             yield
@@ -38,9 +40,12 @@ class S3:
             self._fault = None
 
     def _answer(self, environ, start_response):
-        environ["wsgi.input"] = BytesIO(Request(environ).get_data())
+        request = Request(environ)
+        environ["wsgi.input"] = BytesIO(request.get_data())
+        is_spared = self._only_deletes and request.method != "DELETE" and "delete" not in request.args
+        answer = self._app if is_spared else self._fault or self._app
         with self._lock:  # The mock cannot list a bucket while another thread changes it.
-            return (self._fault or self._app)(environ, start_response)
+            return answer(environ, start_response)
 
 
 @contextmanager

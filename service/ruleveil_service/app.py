@@ -60,7 +60,7 @@ _ERRORS = documented(
         413: "The body is too large.",
         422: "A parameter or field is wrong; `detail` names it.",
         429: "Too many requests, or too many jobs queued. `Retry-After` says how long to wait.",
-        503: "The database or the file store is not answering.",
+        503: "The database or the file store is not answering, or an erasure is pending.",
         507: "The service's disk is full.",
     }
 )

@@ -20,8 +20,10 @@ from ruleveil_service.http.streaming import uploaded
 from ruleveil_service.uploads import NewUpload, add_upload
 from ruleveil_store.blobs import StoredFile, blob_key
 from ruleveil_store.database import flush_deleted, now
+from ruleveil_store.errors import BlobsUnreachable, ErasurePending
 from ruleveil_store.folders import MOST_FILES, files_of
 from ruleveil_store.models import Folder, NamedFile, Upload
+from ruleveil_store.outages import logged_outage
 from ruleveil_store.owners import lock_owner
 
 
@@ -55,9 +57,14 @@ async def put_file(
 
 
 def remove_file(caller: Caller, request: Request, folder_id: str, name: str) -> None:
-    if not _replace(caller, request, folder_id, name, None):
-        raise ApiError("not_found", f"the folder has no file {name[:80]!r}")
-    flush_deleted(caller.store.engine)
+    try:
+        if not _replace(caller, request, folder_id, name, None):
+            raise ApiError("not_found", f"the folder has no file {name[:80]!r}")
+    except BlobsUnreachable as error:
+        logged_outage(error)
+        raise ErasurePending("this file", "when the folder is completed or deleted") from None
+    finally:
+        flush_deleted(caller.store.engine)
 
 
 def complete(

@@ -41,17 +41,20 @@ def erase_if_unreferenced(store: Store, bundle: int | None) -> None:
 
 def complete_deletion(store: Store) -> None:
     """Call after deleting datasets or jobs. Even one with no bundle names sensitive rules in its row."""
-    erase_unreferenced(store)
-    flush_deleted(store.engine)
+    try:
+        erase_unreferenced(store)
+    finally:
+        flush_deleted(store.engine)
 
 
 def erase(store: Store, *bundles: int) -> None:
     """Erase whatever is left of bundles that nothing refers to. Safe to repeat."""
-    for bundle in bundles:
-        store.blobs.erase(bundle)
+    for bundle in bundles:  # These go even while the file store refuses.
         erase_scratch(store, bundle)
         for table in ResultRow.__subclasses__():
             _erase_rows(store, table, bundle)
+    for bundle in bundles:
+        store.blobs.erase(bundle)
         with store.writing() as session:
             session.execute(delete(Bundle).where(Bundle.id == bundle))
     if bundles:

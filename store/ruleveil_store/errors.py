@@ -41,6 +41,16 @@ class DiskFull(RuleveilError):
         )
 
 
+class ErasurePending(RuleveilError):
+    code = "erasure_pending"
+
+    def __init__(self, what: str, when: str = "as soon as it can") -> None:
+        super().__init__(
+            f"the erasure of {what} is pending: it is out of use, but its files could not be erased yet. "
+            f"The service erases them {when}"
+        )
+
+
 class BaseDeleted(RuleveilError):
     code = "base_deleted"
 

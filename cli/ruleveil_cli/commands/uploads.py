@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ruleveil.errors import InvalidSpec
+from ruleveil.errors import InvalidSpec, RuleveilError
 from ruleveil_cli.options import given, with_service
 from ruleveil_cli.service_access import Service
 from ruleveil_cli.terminal import moment, plural, record, say
@@ -91,6 +91,13 @@ def _delete(names: list[str], prefix: str, uploads: Iterable["Upload | Folder"],
     named = {each.id: each.name for each in uploads if each.name in files} if files else {}
     if unknown := sorted(files.difference(named.values())):
         raise InvalidSpec(f"no upload is named {unknown[0]!r}, so nothing was deleted")
-    for upload_id in dict.fromkeys([*named, *ids]):
-        service.client.delete(upload_id)
+    waiting = list(dict.fromkeys([*named, *ids]))
+    while waiting:
+        upload_id = waiting.pop(0)
+        try:
+            service.client.delete(upload_id)
+        except RuleveilError as error:
+            if waiting:
+                error.add_note(f"Not deleted yet: {' '.join(waiting)}")
+            raise
         say(f"Deleted {named[upload_id]} ({upload_id})." if upload_id in named else f"Deleted {upload_id}.")

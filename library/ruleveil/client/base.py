@@ -57,7 +57,10 @@ class BaseClient:
         return self._get("/v1/me", Caller).scopes
 
     def delete(self, resource: Identified | str) -> None:
-        """Erase a job, policy, catalogue or folder; a dataset or recipient with its jobs; or a link."""
+        """Erase a job, policy, catalogue or folder; a dataset or recipient with its jobs; or a link.
+
+        If its files are still there when `patience` ends, this raises `Outage` as `erasure_pending`.
+        """
         self._connection.send("DELETE", path_of(resource))
 
     def entries(self, path: str, model: type[M], /, **query: Any) -> Iterator[M]:

@@ -163,7 +163,9 @@ class UploadClient(BaseClient):
             try:
                 connection.send("DELETE", path_of(upload_id))
             except RuleveilError as refusal:
-                if refusal.code != "not_found":
+                if refusal.code == "erasure_pending":
+                    error.add_note(f"The upload {upload_id} is deleted, but its erasure is pending.")
+                elif refusal.code != "not_found":
                     error.add_note(f"The upload could not be erased from the service: delete {upload_id}.")
             raise
 

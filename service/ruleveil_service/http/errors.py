@@ -50,6 +50,7 @@ _STATUSES = {
     "crashed": 500,
     "internal_error": 500,
     "unavailable": 503,
+    "erasure_pending": 503,
     "disk_full": 507,
 }
 """Any other code is a fault in the request or its file: 422."""

@@ -10,13 +10,14 @@ from pydantic import Field
 from ruleveil.core.model import Model
 from ruleveil.schemas.product_catalogue import CatalogueOptions, CatalogueSummary, Product
 from ruleveil_service import uploads
+from ruleveil_service.erasing import erasing
 from ruleveil_service.http.auth import NOT_FOUND, Deleter, Editor, Reader
 from ruleveil_service.http.errors import ApiError, Problem, documented
 from ruleveil_service.http.idempotency import CONFLICT, Idempotent
 from ruleveil_service.http.long_poll import Wait, short_read, wait_for
 from ruleveil_service.http.pagination import Page, PageQuery, newest_first, result_rows_page
 from ruleveil_service.http.streaming import FILE_BODY
-from ruleveil_store import erasure, models, result_rows
+from ruleveil_store import models, result_rows
 
 router = APIRouter(prefix="/v1/catalogues", tags=["catalogues"])
 
@@ -101,5 +102,5 @@ def list_products(
 @router.delete("/{catalogue_id}", status_code=204, responses=NOT_FOUND)
 def delete_catalogue(caller: Deleter, catalogue_id: str) -> None:
     """Erase a catalogue. New jobs then use the one before it, if there is one."""
-    caller.remove(models.Catalogue, catalogue_id, "catalogue.deleted")
-    erasure.complete_deletion(caller.store)
+    with erasing(caller, catalogue_id):
+        caller.remove(models.Catalogue, catalogue_id, "catalogue.deleted")

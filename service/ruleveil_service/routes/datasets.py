@@ -12,6 +12,7 @@ from starlette.concurrency import run_in_threadpool
 from ruleveil.core.model import Model
 from ruleveil.schemas.read_options import ItemCount, ReadOptions, Summary
 from ruleveil_service import uploads
+from ruleveil_service.erasing import erasing
 from ruleveil_service.http.auth import NOT_FOUND, Anyone, Caller, Deleter, Reader, Writer
 from ruleveil_service.http.errors import ApiError, Problem, documented
 from ruleveil_service.http.idempotency import CONFLICT, Idempotent
@@ -19,7 +20,7 @@ from ruleveil_service.http.long_poll import Wait, short_read, wait_for
 from ruleveil_service.http.pagination import Page, PageQuery, newest_first, reading_bundle, result_rows_page
 from ruleveil_service.http.resource import Resource
 from ruleveil_service.http.streaming import FILE_BODY
-from ruleveil_store import erasure, models, readings, result_rows
+from ruleveil_store import models, readings, result_rows
 from ruleveil_store.errors import DatasetFailed
 
 router = APIRouter(prefix="/v1/datasets", tags=["datasets"])
@@ -240,7 +241,7 @@ def delete_dataset(caller: Deleter, dataset_id: str) -> None:
 
     Its versions and other readings remain, and so does what recipients were sent.
     """
-    with caller.store.writing() as session:
+    with erasing(caller, dataset_id), caller.store.writing() as session:
         caller.one(session, models.Dataset, dataset_id, lock=True)
         for version in session.scalars(caller.own(models.Dataset).filter_by(parent_id=dataset_id)).all():
             if version.file is None and version.status == "reading":
@@ -250,7 +251,6 @@ def delete_dataset(caller: Deleter, dataset_id: str) -> None:
         session.execute(delete(models.Dataset).where(models.Dataset.id == dataset_id))
         readings.delete_drafts_without_a_file(session, [caller.owner_id])
         caller.record(session, "dataset.deleted", dataset_id)
-    erasure.complete_deletion(caller.store)
 
 
 def files_page(caller: Caller, bundle: int, page: PageQuery) -> Page[File]:

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from ruleveil.core.model import Model
 from ruleveil_service import folder_uploads, uploads
+from ruleveil_service.erasing import erasing
 from ruleveil_service.http.auth import NOT_FOUND, Anyone, Caller, Deleter, Writer
 from ruleveil_service.http.conditions import PRECONDITIONS
 from ruleveil_service.http.idempotency import CONFLICT, Idempotent
@@ -18,7 +19,7 @@ from ruleveil_service.http.quotas import check_quota
 from ruleveil_service.http.resource import Resource
 from ruleveil_service.http.streaming import FILE_BODY
 from ruleveil_service.routes import datasets
-from ruleveil_store import bundles, erasure, models
+from ruleveil_store import bundles, models
 from ruleveil_store.folders import MOST_FILES, idle_seconds
 
 router = APIRouter(prefix="/v1/folders", tags=["folders"])
@@ -137,8 +138,8 @@ def complete_folder(
 @router.delete("/{folder_id}", status_code=204, responses=NOT_FOUND)
 def delete_folder(caller: Deleter, folder_id: str) -> None:
     """Erase an open folder with its files."""
-    caller.remove(models.Folder, folder_id, "folder.deleted")
-    erasure.complete_deletion(caller.store)
+    with erasing(caller, folder_id):
+        caller.remove(models.Folder, folder_id, "folder.deleted")
 
 
 def _visible(caller: Caller, folder_id: str) -> models.Folder:

@@ -9,6 +9,7 @@ from pydantic import Field, JsonValue
 from sqlalchemy.orm import Session
 
 from ruleveil.operations.registry import SANITIZE
+from ruleveil_service.erasing import erasing
 from ruleveil_service.http.auth import NOT_FOUND, Anyone, Caller, Deleter, Reader, Writer, not_found
 from ruleveil_service.http.errors import ApiError, Problem, documented
 from ruleveil_service.http.idempotency import CONFLICT, Idempotent
@@ -20,7 +21,7 @@ from ruleveil_service.http.resource import Resource
 from ruleveil_service.job_models import JobBody
 from ruleveil_service.products import shown_error
 from ruleveil_service.submissions import Submission, check_submission
-from ruleveil_store import erasure, models, queue
+from ruleveil_store import models, queue
 from ruleveil_store.errors import PolicyLoosened
 from ruleveil_store.recipients import default_recipient
 
@@ -157,8 +158,8 @@ def cancel_job(caller: Writer, job_id: str) -> Job:
 @router.delete("/{job_id}", status_code=204, responses=NOT_FOUND)
 def delete_job(caller: Deleter, job_id: str) -> None:
     """Erase a job with its results and links, stopping it if it runs. What was sent stays recorded."""
-    caller.remove(models.Job, job_id, "job.deleted")
-    erasure.complete_deletion(caller.store)
+    with erasing(caller, job_id):
+        caller.remove(models.Job, job_id, "job.deleted")
 
 
 def _build(caller: Caller, submission: Submission, session: Session) -> models.Job:

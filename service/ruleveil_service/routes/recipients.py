@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from ruleveil.core.model import Model
 from ruleveil_service.addressing import one_recipient
+from ruleveil_service.erasing import erasing
 from ruleveil_service.http.auth import NOT_FOUND, Caller, Deleter, Editor, Reader
 from ruleveil_service.http.conditions import PRECONDITIONS, UNCHANGED, check_preconditions, set_tag, tag_of
 from ruleveil_service.http.errors import ApiError, documented
@@ -16,7 +17,7 @@ from ruleveil_service.http.idempotency import CONFLICT, Idempotent
 from ruleveil_service.http.json_body import Name
 from ruleveil_service.http.pagination import Page, PageQuery, newest_first
 from ruleveil_service.http.resource import Resource
-from ruleveil_store import erasure, models, recipients
+from ruleveil_store import models, recipients
 from ruleveil_store.owners import lock_owner
 
 router = APIRouter(prefix="/v1/recipients", tags=["recipients"])
@@ -135,9 +136,8 @@ def change_recipient(
 @router.delete("/{recipient:path}", status_code=204, responses=NOT_FOUND | PRECONDITIONS)
 def delete_recipient(request: Request, caller: Deleter, recipient: str) -> None:
     """Erase a recipient with its jobs and all that it was sent. No later copy is checked against those."""
-    with caller.store.writing() as session:
+    with erasing(caller, recipient), caller.store.writing() as session:
         recipients.erase_recipient(session, _locked(session, request, caller, recipient), caller.key.id)
-    erasure.complete_deletion(caller.store)
 
 
 def _find(caller: Caller, id_or_name: str) -> Recipient:

@@ -9,12 +9,13 @@ from starlette.concurrency import run_in_threadpool
 
 from ruleveil.core.model import Model
 from ruleveil.errors import RuleveilError
+from ruleveil_service.erasing import erasing
 from ruleveil_service.http.auth import NOT_FOUND, Anyone, Approver, Caller, Deleter, Downloader, Reader
 from ruleveil_service.http.errors import ApiError, Problem, documented
 from ruleveil_service.http.streaming import FILE_RESPONSES, download
 from ruleveil_service.products import require_product
 from ruleveil_service.routes import jobs
-from ruleveil_store import erasure, gate, recipients
+from ruleveil_store import gate, recipients
 from ruleveil_store.blobs import StoredFile
 from ruleveil_store.database import now
 from ruleveil_store.errors import OutdatedBy, ReleaseOutdated
@@ -115,14 +116,13 @@ def withdraw_release(caller: Deleter, job_id: str) -> None:
 
     This works after the job has been deleted too.
     """
-    with caller.store.writing() as session:
+    with erasing(caller, job_id), caller.store.writing() as session:
         lock_owner(session, caller.owner_id)
         release = session.scalar(caller.own(Release).filter_by(id=job_id))
         if release is None:
-            caller.one(session, Job, job_id)  # It is not released, so a retry has nothing left to do.
+            caller.one(session, Job, job_id)  # It is not released, so a retry has only files to erase.
             return
         recipients.withdraw(session, release, caller.key.id)
-    erasure.complete_deletion(caller.store)
 
 
 def _output(caller: Caller, job_id: str) -> tuple[Job, StoredFile, str]:
