@@ -110,14 +110,7 @@ class _Gate:
         policy = session.get(Policy, recipient.policy_id or job.policy_id or "")
         if policy is None or (policy.id, policy.version) == (job.policy_id, job.policy_version):
             return
-        wanted, done = SanitizeSpec.checked(policy.spec), SanitizeSpec.checked(job.spec)
-        # The entries go unnamed, since the key that downloads may not read secrets.
-        unmet = [
-            f"`{name}` has an entry that the job lacks"
-            for name in ("sensitive", "protect")
-            if any(entry not in getattr(done, name) for entry in getattr(wanted, name))
-        ]
-        if unmet := [*unmet, *loosenings(wanted, done)]:
+        if unmet := list(loosenings(SanitizeSpec.checked(policy.spec), SanitizeSpec.checked(job.spec))):
             raise ReleaseOutdated.behind_policy(policy.id, policy.version, unmet)
 
     def _compare(self, release: Release, recipient: Recipient, is_in_chain: bool) -> None:

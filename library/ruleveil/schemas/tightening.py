@@ -1,47 +1,85 @@
-"""A job may tighten its policy and never loosen it. This says which is which."""
+"""A job may tighten its policy and never loosen it. This says which is which.
 
-from collections.abc import Iterator
+A field must stay as the policy has it, unless it is free or has a direction here.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 from ruleveil.schemas.spec import SanitizeSpec
-from ruleveil.schemas.views import as_tests
+from ruleveil.schemas.views import Conditions, as_tests
+
+
+class Direction(NamedTuple):
+    allows: Callable[[Any, Any], bool]
+    """Takes the policy's value, and then the job's."""
+    demand: str
+    """Follows the field's name. It may show the policy's value as `{}`, unless that could name a secret."""
 
 
 def loosenings(policy: SanitizeSpec, job: SanitizeSpec) -> Iterator[str]:
-    """`job` has been merged over `policy`."""
-    if policy.unlinks and not job.unlinks:
-        yield "the secrecy must stay `unlinked`, which needs a margin above 0 and a hider that can unlink"
-    if policy.has_thresholds and not _has_no_higher_support(policy, job):
-        name = "min_count" if policy.min_count else "min_support"
-        yield f"{name} may only go down from {getattr(policy, name):g}"
-    for name in ("min_confidence", "max_edits", "max_item_loss"):
-        bound, asked = getattr(policy, name), getattr(job, name)
-        if bound is not None and (asked is None or asked > bound):
-            yield f"{name} may only go down from {bound:g}"
-    # With a smaller budget, a pattern could be left unchecked in a view.
-    for name in ("margin", "max_itemsets", "max_rules"):
-        if getattr(job, name) < getattr(policy, name):
-            yield f"{name} may only go up from {getattr(policy, name):g}"
-    if policy.keep_columns != "all" and not (
-        job.keep_columns != "all" and {*job.keep_columns} <= {*policy.keep_columns}
-    ):
-        yield "keep_columns may only lose columns"
-    if not {*job.accept_exposure} <= {*policy.accept_exposure}:
-        yield "accept_exposure may only lose columns"
-    if any(view not in job.views for view in policy.views):
-        yield "views must hold all the policy's views"
-    if any(as_tests(job.rows).get(name) != test for name, test in as_tests(policy.rows).items()):
-        yield "rows must hold all the policy's tests, and may add some on other columns"
-    if job.totals_by != policy.totals_by:
-        yield "totals_by may not change: more totals show more, and fewer leave the figures wrong"
-    if policy.seed is not None and job.seed != policy.seed:
-        yield "seed may not change"
+    """Each way in which the job falls short of the policy, in words that name no secret."""
+    for name in type(policy).model_fields:
+        if name in FREE:
+            continue
+        bound = _meaning(policy, name)
+        direction = DIRECTIONS.get(name, _UNCHANGED)
+        if not direction.allows(bound, _meaning(job, name)):
+            yield f"`{name}` {direction.demand.format(bound)}"
     allowed = policy.edit_kinds | ({"move"} if job.unlinks else set())
     if not policy.edit_kinds & {"move"} <= job.edit_kinds <= allowed:
         yield f"the edits must be of the policy's kinds: {', '.join(sorted(policy.edit_kinds))}"
 
 
-def _has_no_higher_support(policy: SanitizeSpec, job: SanitizeSpec) -> bool:
-    """A share cannot stand for a count: in a slice, or merged with other months, one of them is higher."""
-    if not job.has_thresholds or job.thresholds.absolute != policy.thresholds.absolute:
-        return False
-    return job.thresholds.support <= policy.thresholds.support
+def _meaning(spec: SanitizeSpec, name: str) -> Any:
+    """The field's value. The secrecy is often left to follow from the hider and the margin."""
+    return spec.unlinks if name == "secrecy" else getattr(spec, name)
+
+
+def _has_all(some: list[Any], others: list[Any]) -> bool:
+    return all(entry in some for entry in others)
+
+
+def _keeps_no_more(bound: list[str] | str, asked: list[str] | str) -> bool:
+    return bound == "all" or (asked != "all" and {*asked} <= {*bound})
+
+
+def _has_all_tests(bound: Conditions, asked: Conditions) -> bool:
+    tests = as_tests(asked)
+    return all(tests.get(column) == test for column, test in as_tests(bound).items())
+
+
+_UNCHANGED = Direction(lambda bound, asked: asked == bound, "may not change")
+_UP = Direction(lambda bound, asked: asked >= bound, "may only go up from {:g}")
+_DOWN = Direction(
+    lambda bound, asked: bound is None or (asked is not None and asked <= bound), "may only go down from {:g}"
+)
+_MORE = Direction(lambda bound, asked: _has_all(asked, bound), "must hold all the policy's entries")
+
+FREE = frozenset({"miner", "hider", "options", "based_on"})
+"""All miners agree, the kinds of edit bind the hider and its options, and the gate judges the base."""
+
+DIRECTIONS = {
+    "sensitive": _MORE,
+    "protect": _MORE,
+    "views": _MORE,
+    "secrecy": Direction(
+        lambda bound, asked: asked or not bound,
+        "must stay `unlinked`, which needs a margin above 0 and a hider that can unlink",
+    ),
+    "stand_ins": Direction(lambda bound, asked: asked in (bound, "cut"), "must stay `cut`"),
+    # A share cannot stand for a count: in a slice, or merged with other months, one of them is higher.
+    "min_support": _DOWN,
+    "min_count": _DOWN,
+    "min_confidence": _DOWN,
+    "max_edits": _DOWN,
+    "max_item_loss": _DOWN,
+    "margin": _UP,
+    # With a smaller budget, a pattern could be left unchecked in a view.
+    "max_itemsets": _UP,
+    "max_rules": _UP,
+    "keep_columns": Direction(_keeps_no_more, "may only lose columns"),
+    "accept_exposure": Direction(_has_all, "may only lose columns"),
+    "rows": Direction(_has_all_tests, "must hold all the policy's tests, and may add some on other columns"),
+    "seed": Direction(lambda bound, asked: bound in (None, asked), "may not change"),
+}

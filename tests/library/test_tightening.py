@@ -1,0 +1,59 @@
+"""A policy binds every field of a spec that is not known to be free."""
+
+import pytest
+
+from ruleveil.schemas.spec import SanitizeSpec
+from ruleveil.schemas.tightening import DIRECTIONS, FREE, loosenings
+
+RULE = {"antecedent": ["quince"], "consequent": ["medlar"]}
+BASE = {"sensitive": [RULE], "min_support": 0.1, "min_confidence": 0.5}
+LOOSE_AND_TIGHT = {
+    "sensitive": ([RULE], [RULE, {"products": "sloe"}]),
+    "protect": ([], ["sloe"]),
+    "views": ([], [{"slice_by": "Store"}]),
+    "secrecy": ("thresholds", "unlinked"),
+    "stand_ins": ("keep", "cut"),
+    "min_support": (0.2, 0.1),
+    "min_count": (9, 8),
+    "min_confidence": (0.6, 0.5),
+    "max_edits": (None, 0),
+    "max_item_loss": (0.5, 0.1),
+    "margin": (0.1, 0.2),
+    "max_itemsets": (10, 20),
+    "max_rules": (10, 20),
+    "keep_columns": ("all", ["Store"]),
+    "accept_exposure": (["Store"], []),
+    "rows": ({}, {"Item": "sloe"}),
+    "seed": (None, 0),
+}
+
+
+def spec_with(name, value):
+    return SanitizeSpec.checked(BASE | ({"min_support": None} if name == "min_count" else {}) | {name: value})
+
+
+def test_only_fields_of_the_spec_are_listed_and_none_twice():
+    assert FREE == {"miner", "hider", "options", "based_on"}
+    assert DIRECTIONS.keys() <= SanitizeSpec.model_fields.keys() - FREE
+
+
+@pytest.mark.parametrize("name", DIRECTIONS)
+def test_a_field_with_a_direction_moves_only_that_way(name):
+    loose, tight = (spec_with(name, value) for value in LOOSE_AND_TIGHT[name])
+    assert list(loosenings(loose, tight)) == []
+    refusal = next(loosenings(tight, loose))
+    assert refusal.startswith(f"`{name}` ")
+    assert "sloe" not in refusal
+
+
+class Grown(SanitizeSpec):
+    added_later: int = 0
+
+
+@pytest.mark.parametrize("name", sorted(Grown.model_fields.keys() - FREE - DIRECTIONS.keys()))
+def test_any_other_field_may_not_change(name):
+    policy = Grown.checked(BASE)
+    changed = policy.model_copy(update={name: ["something else"]})
+    assert list(loosenings(policy, policy)) == []
+    assert list(loosenings(policy, changed)) == list(loosenings(changed, policy))
+    assert list(loosenings(policy, changed)) == [f"`{name}` may not change"]
