@@ -11,13 +11,13 @@ from ruleveil.errors import InvalidSpec, UnknownRule
 from ruleveil.operations.registry import OPERATIONS, SANITIZE, check_thresholds_given
 from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.spec import SanitizeSpec
-from ruleveil.schemas.tightening import loosenings
 from ruleveil_service.addressing import Address, address_of
 from ruleveil_service.http.auth import Caller
 from ruleveil_service.http.errors import ApiError
 from ruleveil_service.job_models import REQUEST_MODELS, OnDataset, PolicyJob
 from ruleveil_store.errors import DatasetFailed, PolicyLoosened
-from ruleveil_store.models import Catalogue, Dataset, Job, Json, Policy, Release
+from ruleveil_store.models import Catalogue, Dataset, Job, Json, Release
+from ruleveil_store.policies import shortfalls
 from ruleveil_store.recipients import must_build_on, releases_to
 from ruleveil_store.rules import find_rules
 
@@ -49,8 +49,8 @@ def check_submission(session: Session, caller: Caller, body: object) -> Submissi
     if dataset.status == "failed":
         raise DatasetFailed(dataset.id, dataset.read_job.error)
     spec = self_contained_spec(session, caller, request, dataset.id)
-    if policy and operation is SANITIZE:
-        _check_binding(policy, spec)
+    if policy and operation is SANITIZE and (ways := shortfalls(policy.spec, spec)):
+        raise PolicyLoosened(policy.id, ways)
     columns = {
         "policy_id": policy and policy.id,
         "policy_version": policy and policy.version,
@@ -94,11 +94,6 @@ def _merged_with_policy(policy: Json, given: Json) -> Json:
     merged = merge_specs({name: value for name, value in policy.items() if name in accepted}, given)
     check_thresholds_given(OPERATIONS[given["kind"]], merged)
     return merged
-
-
-def _check_binding(policy: Policy, spec: Json) -> None:
-    if found := list(loosenings(SanitizeSpec.checked(policy.spec), SanitizeSpec.checked(spec))):
-        raise PolicyLoosened(policy.id, found)
 
 
 def _newest_catalogue(session: Session, caller: Caller) -> str | None:

@@ -93,8 +93,16 @@ class ReleaseOutdated(RuleveilError):
     @classmethod
     def behind_policy(cls, policy_id: str, version: int, unmet: Sequence[str]) -> Self:
         message = (
-            f"this copy was not made under version {version} of the policy {policy_id}, which now applies "
-            f"and asks for more: {'; '.join(unmet)}. Submit the job again"
+            f"this copy falls short of version {version} of the policy {policy_id}, which now applies: "
+            f"{'; '.join(unmet)}. Submit the job again"
+        )
+        return cls(message, "policy")
+
+    @classmethod
+    def behind_former_policy(cls, policy_id: str) -> Self:
+        message = (
+            f"this copy was not known to meet the policy {policy_id} when that was deleted, or ceased to "
+            "bind its recipient. Submit the job again"
         )
         return cls(message, "policy")
 

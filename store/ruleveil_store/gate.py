@@ -8,14 +8,13 @@ from sqlalchemy.orm import Session
 
 from ruleveil.operations.registry import SANITIZE
 from ruleveil.releases.overlap import may_overlap, sent_differently
-from ruleveil.schemas.spec import SanitizeSpec
-from ruleveil.schemas.tightening import loosenings
 from ruleveil_store import bundles, events
 from ruleveil_store.database import now
 from ruleveil_store.errors import ApprovalRequired, BaseDeleted, ReleaseOutdated
 from ruleveil_store.ledgers import Basis, copy_what_was_sent, stored_ledgers
-from ruleveil_store.models import Dataset, Job, Policy, Recipient, Release
+from ruleveil_store.models import Dataset, Job, Recipient, Release
 from ruleveil_store.owners import lock_owner
+from ruleveil_store.policies import check_policy
 from ruleveil_store.recipients import must_build_on, releases_to
 from ruleveil_store.store import Store
 
@@ -65,7 +64,7 @@ class _Gate:
         recipient, dataset = session.get(Recipient, job.recipient_id), session.get(Dataset, job.dataset_id)
         if recipient is None or dataset is None:
             raise BaseDeleted(job.id)
-        self._check_policy(session, recipient)
+        check_policy(session, job)
         releases = releases_to(session, recipient.id)
         if all(release.sha256 != self._sha256 for release in releases):
             standing = {release.id for release in releases}
@@ -103,15 +102,6 @@ class _Gate:
         )
         session.execute(update(Job).where(Job.id == job.id).values(released_at=now()))
         events.record(session, job.owner_id, actor, "release.created", job.id, job.recipient_id)
-
-    def _check_policy(self, session: Session, recipient: Recipient) -> None:
-        """The policy may have been tightened since the job was accepted, or the recipient given another."""
-        job = self._job
-        policy = session.get(Policy, recipient.policy_id or job.policy_id or "")
-        if policy is None or (policy.id, policy.version) == (job.policy_id, job.policy_version):
-            return
-        if unmet := list(loosenings(SanitizeSpec.checked(policy.spec), SanitizeSpec.checked(job.spec))):
-            raise ReleaseOutdated.behind_policy(policy.id, policy.version, unmet)
 
     def _compare(self, release: Release, recipient: Recipient, is_in_chain: bool) -> None:
         if release.bundle:

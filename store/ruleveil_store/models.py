@@ -1,6 +1,7 @@
 """The tables. Times are seconds since 1970."""
 
 import secrets
+from functools import partial
 from typing import Annotated, Any, Literal, get_args
 
 from sqlalchemy import JSON, BigInteger, CheckConstraint, Double, ForeignKey, Index, MetaData, Text
@@ -44,6 +45,8 @@ class Owner(Base):
     created_at: Mapped[Created]
     served_at: Mapped[float] = mapped_column(default=0)
     """When one of its jobs last started, so that owners take turns."""
+    secret_key: Mapped[bytes] = mapped_column(default=partial(secrets.token_bytes, 32), deferred=True)
+    """What its jobs draw their random choices from. Only workers read it, and nothing shows it."""
 
 
 class Owned(Base):
@@ -216,6 +219,8 @@ class Job(Owned):
     """The job that must end before this one starts."""
     policy_id: Mapped[str | None]
     policy_version: Mapped[int | None]
+    unmet_policy_id: Mapped[str | None]
+    """A policy that it fell short of when that ceased to bind it. The gate goes on refusing it."""
     catalogue_id: Mapped[str | None]
     recipient_id: Mapped[str | None]
     """Of a `sanitize` job, or of one that foresees it."""

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from sqlalchemy import select
 
 from ruleveil.operations.registry import SANITIZE
 from ruleveil.preparation.job import why_not_build_on
 from ruleveil.preparation.selection import veiled_mark
-from ruleveil.releases import Background, Ledger
+from ruleveil.releases import Ledger
 from ruleveil.releases.background import StoredBackground, StoredLedger
 from ruleveil.releases.recognition import ItemsRenamed
 from ruleveil.schemas.marks import Sensitive
@@ -81,9 +82,9 @@ class BackgroundReader:
             releases=released, unreleased=unreleased, unrelated=unrelated, stands_alone=stands_alone
         )
         self._context.based_on = spec.based_on or next(iter(released), None)
-        background = Background(
+        background = replace(
+            self._context.background(),
             is_assumed=not job.names_recipient and self._required.isdisjoint(ledgers),
-            under_policy=job.policy_id is not None,
             dropped_marks=self._dropped_marks(),
             based_on=self._context.based_on,
         )

@@ -6,7 +6,6 @@ from ruleveil.formats import Scan
 from ruleveil.mining import Matrix
 from ruleveil.operations.registry import OPERATIONS, SANITIZE, Operation
 from ruleveil.operations.result import Result
-from ruleveil.releases import Background
 from ruleveil.schemas.report import Report
 from ruleveil.schemas.sharing_reports import EXTENSION, MEDIA_TYPE
 from ruleveil.schemas.spec import HidingSpec
@@ -45,7 +44,7 @@ def _run(operation: Operation[Any, Any], context: JobContext) -> Any:
     if operation.is_for_recipient:
         known["background"] = BackgroundReader(context, spec.as_release()).gather
     elif isinstance(spec, HidingSpec):
-        known["background"] = Background(under_policy=bool(context.job.policy_id))
+        known["background"] = context.background()
     result = operation.call(data, spec, output, context.progress, runner, **known)
     if "output" in operation.products:
         context.save_output(output, MEDIA_TYPE, EXTENSION, result.output_sha256)

@@ -5,13 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from sqlalchemy import select
+
 from ruleveil import formats
 from ruleveil.core.model import Model
 from ruleveil.core.progress import Progress
 from ruleveil.core.steps import StepRunner
 from ruleveil.errors import InvalidSpec
 from ruleveil.mining import Matrix, Rules
-from ruleveil.releases import Ledger
+from ruleveil.releases import Background, Ledger
 from ruleveil.schemas.product_catalogue import CatalogueOptions
 from ruleveil.schemas.read_options import ReadOptions
 from ruleveil.schemas.report import Edit
@@ -20,7 +22,7 @@ from ruleveil_store.blobs import StoredFile, blob_key
 from ruleveil_store.errors import DatasetFailed
 from ruleveil_store.folders import files_of
 from ruleveil_store.ledgers import Basis, store_ledgers
-from ruleveil_store.models import MATRIX, Catalogue, Job, Json, NamedFile, Upload
+from ruleveil_store.models import MATRIX, Catalogue, Job, Json, NamedFile, Owner, Upload
 from ruleveil_store.store import Store
 from ruleveil_worker.bounded_scan import BoundedScan
 
@@ -49,6 +51,12 @@ class JobContext:
     @property
     def spec(self) -> Json:
         return self.job.spec
+
+    def background(self) -> Background:
+        """What every job that hides or audits knows. With the owner's key, it never opens a key file."""
+        with self.store.reading() as session:
+            key = session.execute(select(Owner.secret_key).filter_by(id=self.job.owner_id)).scalar_one()
+        return Background(under_policy=self.job.policy_id is not None, key=key)
 
     def fetch(self, file: Json, name: str) -> Path:
         return self.store.blobs.fetch(file["key"], self.scratch / name)

@@ -24,6 +24,7 @@ def _load_everything() -> None:
 
     from ruleveil import formats, mining, sanitize
     from ruleveil.operations.registry import OPERATIONS
+    from ruleveil.releases import Background
     from ruleveil.schemas.spec import MineSpec, SanitizeSpec
     from ruleveil_store.database import connect
     from ruleveil_store.settings import Settings
@@ -38,9 +39,10 @@ def _load_everything() -> None:
         Path(folder, "in").write_text(_BASKETS)
         data = formats.read(Path(folder, "in"))
         list(mining.mine(mining.Matrix.of(data.transactions), MineSpec.checked(_THRESHOLDS)))
+        background = Background(key=bytes(32))  # Without a key, the library would make a key file.
         for fields in _SPECS:
             spec = SanitizeSpec.checked(_THRESHOLDS | fields)
-            list(sanitize(data, spec, output=Path(folder, "out")).edit_list())
+            list(sanitize(data, spec, output=Path(folder, "out"), background=background).edit_list())
 
 
 def _warm_up() -> None:

@@ -165,6 +165,8 @@ def delete_job(caller: Deleter, job_id: str) -> None:
 def _build(caller: Caller, submission: Submission, session: Session) -> models.Job:
     check_quota(session, caller)
     dataset = caller.one(session, models.Dataset, submission.dataset_id, lock=True)
+    if policy_id := submission.columns["policy_id"]:
+        caller.one(session, models.Policy, policy_id)  # Had it just been deleted, nothing would bind the job.
     recipient_id = None
     if submission.recipient_id:
         recipient_id = caller.one(session, models.Recipient, submission.recipient_id).id

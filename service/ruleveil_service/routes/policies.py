@@ -20,6 +20,8 @@ from ruleveil_service.http.resource import Resource
 from ruleveil_service.submissions import self_contained_spec
 from ruleveil_store import models
 from ruleveil_store.database import flush_deleted, now
+from ruleveil_store.owners import lock_owner
+from ruleveil_store.policies import hold_jobs_that_fall_short
 
 router = APIRouter(prefix="/v1/policies", tags=["policies"])
 
@@ -118,9 +120,15 @@ def replace_policy(
 
 @router.delete("/{policy_id}", status_code=204, responses=NOT_FOUND | PRECONDITIONS)
 def delete_policy(request: Request, caller: Deleter, policy_id: str) -> None:
-    """Erase a policy and its versions. Its jobs remain, and its recipients need another."""
+    """Erase a policy and its versions. Its jobs remain, and its recipients need another.
+
+    An output that the policy refuses now stays refused.
+    """
     with caller.store.writing() as session:
-        session.delete(_locked(session, request, caller, policy_id))
+        lock_owner(session, caller.owner_id)
+        policy = _locked(session, request, caller, policy_id)
+        hold_jobs_that_fall_short(session, caller.owner_id, models.Policy.id == policy.id)
+        session.delete(policy)
         caller.record(session, "policy.deleted", policy_id)
     flush_deleted(caller.store.engine)
 

@@ -19,6 +19,7 @@ from ruleveil_service.http.pagination import Page, PageQuery, newest_first
 from ruleveil_service.http.resource import Resource
 from ruleveil_store import models, recipients
 from ruleveil_store.owners import lock_owner
+from ruleveil_store.policies import hold_jobs_that_fall_short
 
 router = APIRouter(prefix="/v1/recipients", tags=["recipients"])
 
@@ -46,7 +47,7 @@ class RecipientChanges(Model):
 
     name: RecipientName | None = None
     policy: str | None = None
-    """Null frees it from its policy."""
+    """Null frees it from its policy. An output that its present policy refuses stays refused."""
     requires_approval: bool | None = None
 
 
@@ -127,6 +128,8 @@ def change_recipient(
     """Its history stays. Changing one that requires approval takes the scope `admin` too."""
     with caller.store.writing() as session:
         row = _locked(session, request, caller, recipient)
+        if "policy" in body.model_fields_set and body.policy != row.policy_id:
+            hold_jobs_that_fall_short(session, caller.owner_id, models.Job.recipient_id == row.id)
         _change(session, caller, row, body)
         caller.record(session, "recipient.updated", row.id, ",".join(sorted(body.model_fields_set)))
     set_tag(response, _as_resource(row))

@@ -164,6 +164,31 @@ def test_a_policy_given_since_binds_a_copy_too_and_one_that_it_meets_lets_it_lea
     assert output(api, job)
 
 
+def test_deleting_a_policy_frees_no_copy_that_it_refused_and_stops_no_other(api):
+    policy = save(api, SPEC)
+    dataset = api.upload(month(1))["id"]
+    short = succeeded(api, dataset, policy=policy)
+    api.put(f"/v1/policies/{policy}", json={"name": "new", "spec": SPEC | {"margin": 0.4}}).raise_for_status()
+    good = succeeded(api, dataset, policy=policy)
+    api.delete(f"/v1/policies/{policy}").raise_for_status()
+    assert policy in problem(api.get(short["links"]["output"]), 409, "release_outdated")
+    assert output(api, good)
+
+
+@pytest.mark.parametrize("way", ["delete", "detach", "replace"])
+def test_taking_a_policy_from_a_recipient_frees_no_copy_that_it_refused(api, way):
+    new_recipient(api, "Tolliver")
+    job = succeeded(api, api.upload(month(1))["id"], recipient="Tolliver", **SPEC)
+    policy = save(api, SPEC | {"margin": 0.4})
+    api.patch("/v1/recipients/Tolliver", json={"policy": policy}).raise_for_status()
+    if way == "delete":
+        api.delete(f"/v1/policies/{policy}").raise_for_status()
+    else:
+        other = save(api, SPEC) if way == "replace" else None
+        api.patch("/v1/recipients/Tolliver", json={"policy": other}).raise_for_status()
+    assert policy in problem(api.get(job["links"]["output"]), 409, "release_outdated")
+
+
 def test_looking_releases_nothing_so_the_margin_can_still_be_raised(api):
     dataset = api.upload(month(1))["id"]
     job = succeeded(api, dataset, **SPEC)
