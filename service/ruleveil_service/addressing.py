@@ -43,9 +43,10 @@ def address_of(session: Session, caller: Caller, asked: PolicyJob | None, fields
                 f"based_on: {based_on} is for the recipient {of_base.name!r}, not {recipient.name!r}"
             )
         recipient = recipient or find_recipient(session, caller.owner_id, DEFAULT_RECIPIENT)
-    elif recipient and "output" in OPERATIONS[kind].products:
+    elif asked and "output" in OPERATIONS[kind].products:
         raise InvalidSpec(
-            f"only `sanitize` makes a release for a recipient; the output of `{kind}` could undo one"
+            f"only `sanitize` makes a release under a policy or for a recipient; the output of `{kind}` "
+            "could show the policy's secrets, or undo a release"
         )
     if recipient is None or recipient.policy_id is None:
         return Address(recipient, policy)

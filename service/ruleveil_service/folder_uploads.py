@@ -73,6 +73,8 @@ def complete(
     def build(session: Session) -> Upload:
         check_quota(session, caller)
         folder = caller.one(session, Folder, folder_id, lock=True)
+        if folder.opened_by != caller.key.id:  # The dataset would be this key's to read.
+            caller.require("read")
         sha256 = _checked_digest(folder, files_of(session, folder.bundle), count)
         whole = StoredFile(key=blob_key(folder.bundle, ""), size=folder.size, sha256=sha256, files=count)
         session.delete(folder)

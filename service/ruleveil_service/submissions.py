@@ -11,6 +11,7 @@ from ruleveil.errors import InvalidSpec, UnknownRule
 from ruleveil.operations.registry import OPERATIONS, SANITIZE, check_thresholds_given
 from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.spec import SanitizeSpec
+from ruleveil_service.access import check_may_submit
 from ruleveil_service.addressing import Address, address_of
 from ruleveil_service.http.auth import Caller
 from ruleveil_service.http.errors import ApiError
@@ -46,22 +47,23 @@ def check_submission(session: Session, caller: Caller, body: object) -> Submissi
     policy = address.policy
     request = model.checked(_merged_with_policy(policy.spec, fields) if policy else fields)
     dataset = caller.one(session, Dataset, request.dataset)
+    recipient_id = address.recipient.id if address.recipient and operation.is_for_recipient else None
+    columns: dict[str, Any] = {
+        "policy_id": policy and policy.id,
+        "policy_version": policy and policy.version,
+        "names_recipient": bool(asked and asked.recipient),
+    }
+    check_may_submit(session, caller, dataset, Job(kind=operation.kind, recipient_id=recipient_id, **columns))
     if dataset.status == "failed":
         raise DatasetFailed(dataset.id, dataset.read_job.error)
     spec = self_contained_spec(session, caller, request, dataset.id)
     if policy and operation is SANITIZE and (ways := shortfalls(policy.spec, spec)):
         raise PolicyLoosened(policy.id, ways)
-    columns = {
-        "policy_id": policy and policy.id,
-        "policy_version": policy and policy.version,
-        "catalogue_id": _newest_catalogue(session, caller) if "sensitive" in model.model_fields else None,
-        "names_recipient": bool(asked and asked.recipient),
-    }
-    recipient_id = None
+    if "sensitive" in model.model_fields:
+        columns["catalogue_id"] = _newest_catalogue(session, caller)
     if operation.is_for_recipient:
         release = operation.spec.checked(spec).as_release()
         columns["based_on"] = _newest_base(session, address, dataset, spec, release)
-        recipient_id = address.recipient.id if address.recipient else None
     return Submission(fields["kind"], dataset.id, spec, recipient_id, columns)
 
 

@@ -106,6 +106,11 @@ class ReleaseOutdated(RuleveilError):
         )
         return cls(message, "policy")
 
+    @classmethod
+    def ignores_policy(cls, kind: str, policy_id: str) -> Self:
+        message = f"`{kind}` cannot keep the secrets of the policy {policy_id}. Submit a `sanitize` job"
+        return cls(message, "policy")
+
 
 def _way_on(job_id: str) -> str:
     return (

@@ -21,6 +21,7 @@ from ruleveil_store.store import Store
 
 def check(store: Store, job: Job) -> None:
     """Raise what a release would, and change nothing."""
+    _check_kind(job)
     if _is_gated(job):
         with store.reading() as session:
             _Gate(store, job).judge(session)
@@ -29,6 +30,7 @@ def check(store: Store, job: Job) -> None:
 @contextmanager
 def releasing(store: Store, job: Job, actor: str) -> Iterator[Callable[[Session], None]]:
     """Judges the job's output, and gives the function to call in the transaction that hands it out."""
+    _check_kind(job)
     if not _is_gated(job):
         yield lambda _: None
         return
@@ -46,6 +48,12 @@ def releasing(store: Store, job: Job, actor: str) -> Iterator[Callable[[Session]
         if bundle is not None:
             with store.writing() as session:
                 bundles.stop_keeping(session, bundle)
+
+
+def _check_kind(job: Job) -> None:
+    """Such a job is refused when it is submitted, but one may be stored."""
+    if job.policy_id and job.kind != SANITIZE.kind:
+        raise ReleaseOutdated.ignores_policy(job.kind, job.policy_id)
 
 
 def _is_gated(job: Job) -> bool:

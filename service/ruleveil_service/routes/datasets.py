@@ -12,6 +12,7 @@ from starlette.concurrency import run_in_threadpool
 from ruleveil.core.model import Model
 from ruleveil.schemas.read_options import ItemCount, ReadOptions, Summary
 from ruleveil_service import uploads
+from ruleveil_service.access import check_may_read
 from ruleveil_service.erasing import erasing
 from ruleveil_service.http.auth import NOT_FOUND, Anyone, Caller, Deleter, Reader, Writer
 from ruleveil_service.http.errors import ApiError, Problem, documented
@@ -152,9 +153,11 @@ async def create_version(
 ) -> Dataset:
     """Append or delete the transactions in a file of the same shape as this dataset's.
 
-    The result is a new dataset, complete in itself, whose `parent` is this one.
+    The result is a new dataset, complete in itself, whose `parent` is this one. It takes the scope `read`
+    too, unless this key uploaded the parent.
     """
     parent = await run_in_threadpool(caller.find, models.Dataset, dataset_id)
+    check_may_read(caller, parent)
     if parent.status == "failed":
         raise DatasetFailed(parent.id, parent.read_job.error)
     new = uploads.NewUpload(query.name or parent.name, {"action": query.action}, parent.id, parent.lineage)
@@ -172,10 +175,12 @@ def read_again(
     """Read this dataset's file with other options, even if it failed. No earlier option carries over.
 
     The result is a new dataset. This one and its jobs stay as they are, unless you give `replace`.
+    It takes the scope `read` too, unless this key uploaded the file.
     """
     if query.replace:
         caller.require("delete")
     source = caller.find(models.Dataset, dataset_id)
+    check_may_read(caller, source)
     if source.file is None:
         raise _not_ready(source)
     kin = source.parent_id, source.root_id, source.first_reading if query.replace else None
@@ -202,8 +207,7 @@ async def get_dataset(request: Request, caller: Anyone, dataset_id: str, wait: W
     def read() -> DatasetDetail:
         with caller.store.reading() as session:
             row = caller.one(session, models.Dataset, dataset_id)
-            if not caller.may_see(row.read_job):
-                caller.require("read")
+            check_may_read(caller, row)
             found = select(models.Job.report).where(models.Job.id == row.read_job.id)
             given = {name: value for name, value in row.read_job.spec.items() if name != "action"}
             return DatasetDetail.of(row).model_copy(

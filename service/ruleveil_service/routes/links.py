@@ -19,10 +19,11 @@ from ruleveil_service.http.pagination import Page, PageQuery, newest_first
 from ruleveil_service.http.resource import Resource
 from ruleveil_service.http.streaming import FILE_RESPONSES, download
 from ruleveil_service.link_page import refusal_page
-from ruleveil_service.products import require_product
+from ruleveil_service.products import output_for
 from ruleveil_store import events, gate, models
 from ruleveil_store.blobs import StoredFile
 from ruleveil_store.database import now
+from ruleveil_store.errors import ReleaseOutdated
 from ruleveil_store.owners import digest
 from ruleveil_store.store import Store
 
@@ -62,8 +63,7 @@ def create_link(
     request: Request, caller: Downloader, creation: Idempotent, job_id: str, body: LinkBody | None = None
 ) -> NewLink:
     """Make a link to a job's output. The output passes the gate now, and counts as released."""
-
-    job = require_product("output", caller.find(models.Job, job_id), caller)
+    job = output_for(caller, job_id)
     creation.depends_on(caller.key.id)
     with gate.releasing(caller.store, job, caller.key.id) as record:
 
@@ -139,7 +139,12 @@ def _follow(store: Store, token: str) -> tuple[models.Link, models.Job]:
         found = session.execute(select(models.Link, models.Job).join(models.Job).where(*alive)).first()
     if found is None:
         raise ApiError("not_found", _GONE)
-    return found[0], found[1]
+    link, job = found
+    try:
+        gate.check(store, job)
+    except ReleaseOutdated:  # Its reason is for the owner.
+        raise ApiError("not_found", _GONE) from None
+    return link, job
 
 
 def _count_download(store: Store, link: models.Link) -> None:

@@ -13,7 +13,7 @@ from ruleveil_service.erasing import erasing
 from ruleveil_service.http.auth import NOT_FOUND, Anyone, Approver, Caller, Deleter, Downloader, Reader
 from ruleveil_service.http.errors import ApiError, Problem, documented
 from ruleveil_service.http.streaming import FILE_RESPONSES, download
-from ruleveil_service.products import require_product
+from ruleveil_service.products import output_for, require_product
 from ruleveil_service.routes import jobs
 from ruleveil_store import gate, recipients
 from ruleveil_store.blobs import StoredFile
@@ -126,9 +126,8 @@ def withdraw_release(caller: Deleter, job_id: str) -> None:
 
 
 def _output(caller: Caller, job_id: str) -> tuple[Job, StoredFile, str]:
-    with caller.store.reading() as session:
-        job = require_product("output", caller.one(session, Job, job_id), caller)
-        name = caller.one(session, Dataset, job.dataset_id).name
+    job = output_for(caller, job_id)
+    name = caller.find(Dataset, job.dataset_id).name
     return job, StoredFile.model_validate(job.output), PurePosixPath(name.removesuffix(".gz")).stem
 
 
