@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 
 from ruleveil.errors import InvalidSpec, RuleveilError
 
-OutdatedBy = Literal["other_edits", "other_release", "withdrawal", "policy"]
+OutdatedBy = Literal["other_edits", "other_release", "withdrawal", "policy", "catalogue"]
 
 
 class SetupError(RuleveilError):
@@ -111,6 +111,16 @@ class ReleaseOutdated(RuleveilError):
         message = f"`{kind}` cannot keep the secrets of the policy {policy_id}. Submit a `sanitize` job"
         return cls(message, "policy")
 
+    @classmethod
+    def behind_catalogue(cls, catalogue_id: str, status: str) -> Self:
+        problems = {
+            "reading": "is still being read. Try again once it is ready",
+            "failed": "could not be read. Upload one that can be, or delete it",
+            "ready": "may mark more of its products, or group them differently. Submit the job again",
+        }
+        message = f"this copy rests on another catalogue than the newest, {catalogue_id}, which "
+        return cls(message + problems[status], "catalogue")
+
 
 def _way_on(job_id: str) -> str:
     return (
@@ -143,6 +153,16 @@ class PolicyLoosened(InvalidSpec):
         super().__init__(
             f"a job may tighten its policy, and never loosen it: {'; '.join(ways)}. "
             f"To change what was agreed, save a new version of {policy_id}"
+        )
+
+
+class CatalogueFailed(RuleveilError):
+    code = "catalogue_failed"
+
+    def __init__(self, catalogue_id: str) -> None:
+        super().__init__(
+            f"the spec names a column that the file lacks, and the newest catalogue, {catalogue_id}, could "
+            "not be read. Upload one that can be, or delete it to go back to the one before"
         )
 
 

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from ruleveil.operations.registry import SANITIZE
 from ruleveil.releases.overlap import may_overlap, sent_differently
 from ruleveil_store import bundles, events
+from ruleveil_store.catalogues import check_catalogue
 from ruleveil_store.database import now
 from ruleveil_store.errors import ApprovalRequired, BaseDeleted, ReleaseOutdated
 from ruleveil_store.ledgers import Basis, copy_what_was_sent, stored_ledgers
@@ -73,6 +74,7 @@ class _Gate:
         if recipient is None or dataset is None:
             raise BaseDeleted(job.id)
         check_policy(session, job)
+        check_catalogue(session, job, dataset)
         releases = releases_to(session, recipient.id)
         if all(release.sha256 != self._sha256 for release in releases):
             standing = {release.id for release in releases}

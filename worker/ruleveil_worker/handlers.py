@@ -38,7 +38,7 @@ def _run(operation: Operation[Any, Any], context: JobContext) -> Any:
     if operation.accepts_matrix and parts == 1:
         data, runner = context.matrix(context.dataset), None
     else:
-        data = context.scan_with_catalogue()
+        data = context.scan_with_catalogue(spec)
         runner = context.runner_for(data.part_count)
     known: dict[str, object] = {}
     if operation.is_for_recipient:
@@ -54,7 +54,7 @@ def _run(operation: Operation[Any, Any], context: JobContext) -> Any:
 def _sanitize(context: JobContext) -> Report:
     """A release builds on the ledgers of earlier ones, and saves its own for the next."""
     spec, output = SANITIZE.spec.checked(context.spec), context.scratch / "output"
-    scan = context.scan_with_catalogue()
+    scan = context.scan_with_catalogue(spec)
     reader, runner = BackgroundReader(context, spec), context.runner_for(scan.part_count)
     result: Result = SANITIZE.call(scan, spec, output, context.progress, runner, background=reader.gather)
     basis = reader.basis

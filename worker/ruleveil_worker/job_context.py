@@ -19,7 +19,8 @@ from ruleveil.schemas.read_options import ReadOptions
 from ruleveil.schemas.report import Edit
 from ruleveil_store import result_rows, rules
 from ruleveil_store.blobs import StoredFile, blob_key
-from ruleveil_store.errors import DatasetFailed
+from ruleveil_store.catalogues import CatalogueUse, newest_catalogue
+from ruleveil_store.errors import CatalogueFailed, DatasetFailed
 from ruleveil_store.folders import files_of
 from ruleveil_store.ledgers import Basis, store_ledgers
 from ruleveil_store.models import MATRIX, Catalogue, Job, Json, NamedFile, Owner, Upload
@@ -83,14 +84,27 @@ class JobContext:
         assert dataset.file
         return BoundedScan(self.fetch_files(dataset, dataset.file), options, self.store.settings)
 
-    def scan_with_catalogue(self) -> formats.Scan:
+    def scan_with_catalogue(self, spec: Model) -> formats.Scan:
+        """If the newest catalogue could not be read, the one before it may only give products their names."""
         scan = self.scan(self.dataset)
         with self.store.reading() as session:
-            catalogue = session.get(Catalogue, self.job.catalogue_id or "")
-        if catalogue:
-            options = CatalogueOptions.checked(_summary(catalogue)["reading"])
-            scan.head.catalogue = formats.read_catalogue(self.fetch(catalogue.upload, catalogue.id), options)
+            newest = newest_catalogue(session, self.job.owner_id)
+        if newest and newest.status == "failed":
+            use = CatalogueUse.of(spec, self.dataset)
+            if use.decides_secrets or use.protecting:
+                raise CatalogueFailed(newest.id)
+        if catalogue := self.catalogue(self.job.catalogue_id):
+            scan.head.catalogue = catalogue
         return scan
+
+    def catalogue(self, catalogue_id: str | None) -> formats.ProductCatalogue | None:
+        """Read as it was when it became ready. None if it has been deleted."""
+        with self.store.reading() as session:
+            row = session.get(Catalogue, catalogue_id or "")
+        if row is None:
+            return None
+        options = CatalogueOptions.checked(_summary(row)["reading"])
+        return formats.read_catalogue(self.fetch(row.upload, row.id), options)
 
     def matrix(self, dataset: Upload) -> Matrix:
         self.progress("loading", 0)

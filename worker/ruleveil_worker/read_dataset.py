@@ -10,8 +10,10 @@ from ruleveil.formats.first_rows import Glimpse, glimpse, glimpse_if_read_whole,
 from ruleveil.operations.describe import describe
 from ruleveil.schemas.product_catalogue import CatalogueOptions
 from ruleveil.schemas.read_options import ReadOptions
+from ruleveil_store.catalogues import CatalogueCheck
 from ruleveil_store.models import Catalogue, Dataset, Json
 from ruleveil_worker.bounded_scan import BoundedScan, check_fits
+from ruleveil_worker.catalogue_changes import agreeing_jobs
 from ruleveil_worker.job_context import JobContext
 
 _QUICK_TO_READ = 32 * 2**20
@@ -39,6 +41,7 @@ def _read_catalogue(context: JobContext) -> Json:
     catalogue = formats.read_catalogue(path, options)
     codes = [code for code in catalogue.codes if code]
     context.save_products(dict.fromkeys(codes, "") | catalogue.names(codes))
+    context.report = CatalogueCheck(agreeing_jobs=list(agreeing_jobs(context, catalogue))).model_dump()
     return catalogue.summary.model_dump(mode="json")
 
 

@@ -67,7 +67,10 @@ class UploadClient(BaseClient):
                 self.delete(dataset)
 
     def upload_catalogue(self, file: Source, /, *, name: str | None = None, **options: Any) -> Catalogue:
-        """Send the table of products that later jobs use. The keywords are those of `CatalogueOptions`."""
+        """Send the table of products that later jobs use. The keywords are those of `CatalogueOptions`.
+
+        One that cannot be read stays on the service, so that no job goes on with the one before it.
+        """
         sent = self._send_file("/v1/catalogues", file, CatalogueOptions.checked(options), name, silent)
         return self._once_read(*sent, Catalogue, silent)
 
@@ -145,9 +148,13 @@ class UploadClient(BaseClient):
             progress("reading", 0)
             while (upload := self._get(path_of(upload), Upload, wait=LONG_POLL)).status == "reading":
                 pass
-            if upload.error:
-                raise as_error(upload.error)
-            return self._get(path_of(upload), model)
+            if upload.error is None:
+                return self._get(path_of(upload), model)
+            error = as_error(upload.error)
+            if model is not Catalogue:
+                raise error
+        error.add_note(f"Jobs that need a catalogue fail until you upload another, or delete {upload.id}.")
+        raise error
 
     @contextmanager
     def _erasing_on_failure(self, upload_id: str, *, unless_interrupted: bool = False) -> Iterator[None]:

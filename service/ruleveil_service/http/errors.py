@@ -27,6 +27,7 @@ _STATUSES = {
     "not_acceptable": 406,
     "method_not_allowed": 405,
     "dataset_failed": 409,
+    "catalogue_failed": 409,
     "dataset_in_use": 409,
     "not_ready": 409,
     "incomplete": 409,

@@ -39,7 +39,8 @@ class GateVerdict(Model):
     """What a download would get now. Null if it would pass, or has."""
     outdated_by: OutdatedBy | None = None
     """`other_edits` if a release holds the same transactions with other edits, `other_release` if one was
-    never verified together with this, `withdrawal` of one that this builds on, or a stricter `policy`."""
+    never verified together with this, `withdrawal` of one that this builds on, a stricter `policy`, or
+    another `catalogue`."""
     release: str | None = None
     """The one that is in the way."""
 
@@ -62,8 +63,8 @@ def check_gate(caller: Reader, job_id: str) -> GateVerdict:
 async def download_output(request: Request, caller: Downloader, job_id: str) -> Response:
     """The verified file. It is the only result that is meant to be shared, and now counts as released.
 
-    It is refused if it would undo an earlier release to the same recipient, falls short of a policy that
-    has been tightened since, or still needs approval.
+    It is refused if it would undo an earlier release to the same recipient, falls short of the policy or
+    the catalogue as they are now, or still needs approval.
     """
     job, file, stem = await run_in_threadpool(_output, caller, job_id)
 

@@ -1,7 +1,11 @@
 """Product catalogues."""
 
+import pytest
+from sqlalchemy import update
+
+from ruleveil_store.models import Job
 from tests.deployment import one_mode, problem
-from tests.service.routes.releasing import new_recipient, orders, release
+from tests.service.routes.releasing import COFFEE, new_recipient, orders, output, release, succeeded
 from tests.shop_lines import HEADER, baskets_of, lines_of, link, month_lines
 
 pytestmark = one_mode
@@ -10,15 +14,22 @@ ITEMS = sorted({line["Item"] for line in lines_of(HEADER + month_lines(1))})
 OWN_BRAND = {"sensitive": [{"products": {"Brand": "Private"}}]}
 
 
+def table(*private):
+    rows = (f"{item},{'Private' if item in private else 'National'},=Fine {item}\n" for item in ITEMS)
+    return "Sku,Brand,Name\n" + "".join(rows)
+
+
 def upload(api, private, **options):
-    rows = (f"{item},{'Private' if item == private else 'National'},=Fine {item}\n" for item in ITEMS)
-    accepted = api.upload("Sku,Brand,Name\n" + "".join(rows), "/v1/catalogues", **options)
+    return upload_table(api, table(private), **options)
+
+
+def upload_table(api, text, **options):
+    accepted = api.upload(text, "/v1/catalogues", **options)
     return api.read(f"/v1/catalogues/{accepted['id']}", wait=60)
 
 
-def test_jobs_use_the_newest_catalogue_that_could_be_read(api):
+def test_jobs_use_the_newest_catalogue(api):
     older, newer = upload(api, "scones"), upload(api, "coffee")
-    assert upload(api, "bread", item="Code")["error"]["code"] == "unreadable_file"
     assert (newer["summary"]["products"], newer["summary"]["reading"]["item"]) == (len(ITEMS), "Sku")
     new_recipient(api, "Tolliver", OWN_BRAND)
     job, text = release(api, orders(api, 1), recipient="Tolliver")
@@ -33,6 +44,76 @@ def test_jobs_use_the_newest_catalogue_that_could_be_read(api):
         older["id"],
         ["scones", "coffee"],  # What was sent stays hidden.
     )
+
+
+def outdated_by(api, job):
+    return api.read(f"/v1/jobs/{job['id']}/gate")["outdated_by"]
+
+
+def test_a_catalogue_that_could_not_be_read_stops_what_uses_its_columns(api):
+    upload(api, "scones")
+    dataset = orders(api, 1)
+    earlier = succeeded(api, dataset, **OWN_BRAND)
+    failed = upload(api, "coffee", item="Code")
+    for kind in ("sanitize", "audit"):
+        error = api.run(kind, dataset, **OWN_BRAND)["error"]
+        assert error["code"] == "catalogue_failed"
+        assert failed["id"] in error["detail"]
+    assert "could not be read" in problem(api.get(earlier["links"]["output"]), 409, "release_outdated")
+    own_column = succeeded(api, dataset, sensitive=[{"products": {"Description": "*COFFEE"}}])
+    assert outdated_by(api, own_column) is None
+    api.delete(f"/v1/catalogues/{failed['id']}").raise_for_status()
+    assert output(api, earlier)
+
+
+def test_a_later_catalogue_stops_a_copy_only_if_it_marks_more_of_its_products(api):
+    upload(api, "coffee")
+    dataset = orders(api, 1)
+    job = succeeded(api, dataset, **OWN_BRAND)
+    by_name = succeeded(api, dataset, **COFFEE)
+    marking_more = (
+        table("coffee", "scones"),
+        table("coffee") + "SCONES,Private,The same product from a second supplier\n",
+        table("coffee").replace("scones,", "crumpets,"),
+        table("coffee").replace("Brand", "Make"),
+    )
+    for text in marking_more:
+        upload_table(api, text)
+        detail = problem(api.get(job["links"]["output"]), 409, "release_outdated")
+        assert not any(word in detail for word in ("scones", "coffee", "Private", "Brand"))
+        assert (outdated_by(api, job), outdated_by(api, by_name)) == ("catalogue", None)
+    upload_table(api, table("coffee").replace("Fine", "Finest") + "unsold,Private,New\n")
+    api.delete(f"/v1/catalogues/{job['catalogue']}").raise_for_status()
+    sent = output(api, job)
+    upload(api, "scones")
+    assert output(api, job) == sent
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        COFFEE | {"views": [{"item": "Brand"}]},
+        {"sensitive": [{"match": {"any": "Private", "column": "Brand"}}]},
+    ],
+    ids=["view", "pattern"],
+)
+def test_views_and_patterns_are_held_to_the_current_catalogue_too(api, spec):
+    upload(api, "coffee")
+    job = succeeded(api, orders(api, 1), **spec)
+    upload_table(api, table("coffee", "scones"))
+    assert outdated_by(api, job) == "catalogue"
+    upload_table(api, table("coffee").replace("Fine", "Finest"))
+    assert outdated_by(api, job) is None
+
+
+def test_a_copy_waits_for_a_catalogue_that_is_still_being_read(stack, api):
+    upload(api, "coffee")
+    job = succeeded(api, orders(api, 1), **OWN_BRAND)
+    waiting = {"status": "queued", "bundle": None, "waits_until": 2**40}
+    reading = update(Job).filter_by(dataset_id=upload(api, "coffee")["id"])
+    with stack.store.writing() as session:
+        session.execute(reading.values(waiting))
+    assert "still being read" in problem(api.get(job["links"]["output"]), 409, "release_outdated")
 
 
 def test_names_are_looked_up_and_a_catalogue_is_no_dataset(api):
