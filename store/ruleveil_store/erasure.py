@@ -49,12 +49,15 @@ def complete_deletion(store: Store) -> None:
 
 def erase(store: Store, *bundles: int) -> None:
     """Erase whatever is left of bundles that nothing refers to. Safe to repeat."""
-    for bundle in bundles:  # These go even while the file store refuses.
-        erase_scratch(store, bundle)
-        for table in ResultRow.__subclasses__():
-            _erase_rows(store, table, bundle)
+    try:
+        for bundle in bundles:  # First, since on a full disk this makes room to erase the rows.
+            store.blobs.erase(bundle)
+    finally:
+        for bundle in bundles:
+            erase_scratch(store, bundle)
+            for table in ResultRow.__subclasses__():
+                _erase_rows(store, table, bundle)
     for bundle in bundles:
-        store.blobs.erase(bundle)
         with store.writing() as session:
             session.execute(delete(Bundle).where(Bundle.id == bundle))
     if bundles:
