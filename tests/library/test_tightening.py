@@ -33,7 +33,7 @@ def spec_with(name, value):
 
 
 def test_only_fields_of_the_spec_are_listed_and_none_twice():
-    assert FREE == {"miner", "hider", "options", "based_on"}
+    assert {"miner", "hider", "options", "based_on"} == FREE
     assert DIRECTIONS.keys() <= SanitizeSpec.model_fields.keys() - FREE
 
 
@@ -42,7 +42,7 @@ def test_a_field_with_a_direction_moves_only_that_way(name):
     loose, tight = (spec_with(name, value) for value in LOOSE_AND_TIGHT[name])
     assert list(loosenings(loose, tight)) == []
     refusal = next(loosenings(tight, loose))
-    assert refusal.startswith(f"`{name}` ")
+    assert name in refusal
     assert "sloe" not in refusal
 
 
@@ -56,4 +56,4 @@ def test_any_other_field_may_not_change(name):
     changed = policy.model_copy(update={name: ["something else"]})
     assert list(loosenings(policy, policy)) == []
     assert list(loosenings(policy, changed)) == list(loosenings(changed, policy))
-    assert list(loosenings(policy, changed)) == [f"`{name}` may not change"]
+    assert list(loosenings(policy, changed)) == [f"{name} may not change"]

@@ -14,7 +14,7 @@ class Direction(NamedTuple):
     allows: Callable[[Any, Any], bool]
     """Takes the policy's value, and then the job's."""
     demand: str
-    """Follows the field's name. It may show the policy's value as `{}`, unless that could name a secret."""
+    """A template of the field's `name` and the policy's value, `bound`. It must not show a secret."""
 
 
 def loosenings(policy: SanitizeSpec, job: SanitizeSpec) -> Iterator[str]:
@@ -25,7 +25,7 @@ def loosenings(policy: SanitizeSpec, job: SanitizeSpec) -> Iterator[str]:
         bound = _meaning(policy, name)
         direction = DIRECTIONS.get(name, _UNCHANGED)
         if not direction.allows(bound, _meaning(job, name)):
-            yield f"`{name}` {direction.demand.format(bound)}"
+            yield direction.demand.format(name=name, bound=bound)
     allowed = policy.edit_kinds | ({"move"} if job.unlinks else set())
     if not policy.edit_kinds & {"move"} <= job.edit_kinds <= allowed:
         yield f"the edits must be of the policy's kinds: {', '.join(sorted(policy.edit_kinds))}"
@@ -49,12 +49,13 @@ def _has_all_tests(bound: Conditions, asked: Conditions) -> bool:
     return all(tests.get(column) == test for column, test in as_tests(bound).items())
 
 
-_UNCHANGED = Direction(lambda bound, asked: asked == bound, "may not change")
-_UP = Direction(lambda bound, asked: asked >= bound, "may only go up from {:g}")
+_UNCHANGED = Direction(lambda bound, asked: asked == bound, "{name} may not change")
+_UP = Direction(lambda bound, asked: asked >= bound, "{name} may only go up from {bound:g}")
 _DOWN = Direction(
-    lambda bound, asked: bound is None or (asked is not None and asked <= bound), "may only go down from {:g}"
+    lambda bound, asked: bound is None or (asked is not None and asked <= bound),
+    "{name} may only go down from {bound:g}",
 )
-_MORE = Direction(lambda bound, asked: _has_all(asked, bound), "must hold all the policy's entries")
+_MORE = Direction(lambda bound, asked: _has_all(asked, bound), "`{name}` must hold all the policy's entries")
 
 FREE = frozenset({"miner", "hider", "options", "based_on"})
 """All miners agree, the kinds of edit bind the hider and its options, and the gate judges the base."""
@@ -65,9 +66,9 @@ DIRECTIONS = {
     "views": _MORE,
     "secrecy": Direction(
         lambda bound, asked: asked or not bound,
-        "must stay `unlinked`, which needs a margin above 0 and a hider that can unlink",
+        "{name} must stay `unlinked`, which needs a margin above 0 and a hider that can unlink",
     ),
-    "stand_ins": Direction(lambda bound, asked: asked in (bound, "cut"), "must stay `cut`"),
+    "stand_ins": Direction(lambda bound, asked: asked in (bound, "cut"), "{name} must stay `cut`"),
     # A share cannot stand for a count: in a slice, or merged with other months, one of them is higher.
     "min_support": _DOWN,
     "min_count": _DOWN,
@@ -78,8 +79,10 @@ DIRECTIONS = {
     # With a smaller budget, a pattern could be left unchecked in a view.
     "max_itemsets": _UP,
     "max_rules": _UP,
-    "keep_columns": Direction(_keeps_no_more, "may only lose columns"),
-    "accept_exposure": Direction(_has_all, "may only lose columns"),
-    "rows": Direction(_has_all_tests, "must hold all the policy's tests, and may add some on other columns"),
-    "seed": Direction(lambda bound, asked: bound in (None, asked), "may not change"),
+    "keep_columns": Direction(_keeps_no_more, "{name} may only lose columns"),
+    "accept_exposure": Direction(_has_all, "{name} may only lose columns"),
+    "rows": Direction(
+        _has_all_tests, "{name} must hold all the policy's tests, and may add some on other columns"
+    ),
+    "seed": Direction(lambda bound, asked: bound in (None, asked), "{name} may not change"),
 }
