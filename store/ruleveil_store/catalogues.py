@@ -68,7 +68,8 @@ def check_catalogue(session: Session, job: Job, dataset: Upload) -> None:
         return
     if not CatalogueUse.of(SanitizeSpec.checked(job.spec), dataset).decides_secrets:
         return
-    if job.id not in CatalogueCheck.model_validate(newest.read_job.report or {}).agreeing_jobs:
+    found = CatalogueCheck.model_validate(newest.read_job.report or {})
+    if newest.status != "ready" or job.id not in found.agreeing_jobs:
         raise ReleaseOutdated.behind_catalogue(newest.id, newest.status)
 
 

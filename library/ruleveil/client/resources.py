@@ -127,6 +127,14 @@ class Job(BaseModel, frozen=True):
     created_at: datetime | None = None
     released_at: datetime | None = None
 
+    @property
+    def reservations(self) -> list[str] | None:
+        """Why a `sanitize` job's verdict is amber. It is empty if that is green, and None if there is none.
+
+        They name no item, so any key gets them.
+        """
+        return (self.result or {}).get("reservations")
+
 
 @dataclass(frozen=True)
 class Release:

@@ -23,7 +23,7 @@ router = APIRouter(prefix="/v1/catalogues", tags=["catalogues"])
 
 
 class Catalogue(Model):
-    """A table with a row for each product. Jobs use the newest, and fail if they need it and it has failed."""
+    """A table with a row for each product. Jobs use the newest, and stop if they need one that failed."""
 
     id: str = Field(examples=["cat_0b5e7c3a91d84f26a7c1e5d9"])
     name: str = Field(examples=["products.csv"])

@@ -4,7 +4,9 @@ import httpx2
 import pytest
 
 from ruleveil import Client, NotHidden, formats
-from ruleveil.errors import InvalidSpec
+from ruleveil.client import Refused
+from ruleveil.errors import InvalidSpec, UnreadableFile
+from ruleveil.schemas.reservations import reservations
 from tests.deployment import deployment
 from tests.support import EXAMPLE_A, EXAMPLE_A_SPEC, EXAMPLE_A_TEXT, brute_rules
 
@@ -126,3 +128,24 @@ def test_two_uploads_of_the_same_files_at_once_give_two_datasets(stack, folder):
         with Client(stack.service.url, key, transport=Cutting(lambda: other.upload(paths))) as client:
             client.upload(paths)
         assert [each.sha256 for each in other.datasets()] == [formats.scan(paths).sha256] * 2
+
+
+def test_a_pipeline_sees_the_reservations_before_it_downloads(stack, client, file):
+    recipient = client.create_recipient("Acme", client.create_policy("feed", EXAMPLE_A_SPEC))
+    key = client.request("POST", "/v1/keys", {"scopes": ["write", "download"]})["key"]
+    with Client(stack.service.url, key) as pipeline:
+        job = pipeline.run("sanitize", pipeline.upload(file), recipient="Acme")
+    assert job.reservations == reservations(client.report(job)) != []
+    assert list(client.releases(recipient)) == []
+
+
+def test_a_catalogue_that_cannot_be_read_stays_so_that_no_job_uses_the_one_before(client, file, tmp_path):
+    products = tmp_path / "products.csv"
+    products.write_text("Sku,Brand\n" + "".join(f"{item},Own {item}\n" for item in "abcdef"))
+    client.upload_catalogue(products)
+    with pytest.raises(UnreadableFile) as unreadable:
+        client.upload_catalogue(products, item="Code")
+    assert next(client.catalogues()).id in unreadable.value.__notes__[0]
+    with pytest.raises(Refused) as refusal:
+        client.run("sanitize", client.upload(file), sensitive=[{"products": {"Brand": "Own a"}}])
+    assert refusal.value.code == "catalogue_failed"

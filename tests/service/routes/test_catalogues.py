@@ -110,10 +110,12 @@ def test_a_copy_waits_for_a_catalogue_that_is_still_being_read(stack, api):
     upload(api, "coffee")
     job = succeeded(api, orders(api, 1), **OWN_BRAND)
     waiting = {"status": "queued", "bundle": None, "waits_until": 2**40}
-    reading = update(Job).filter_by(dataset_id=upload(api, "coffee")["id"])
+    newer = upload(api, "coffee")["id"]
     with stack.store.writing() as session:
-        session.execute(reading.values(waiting))
+        session.execute(update(Job).filter_by(dataset_id=newer).values(waiting))
     assert "still being read" in problem(api.get(job["links"]["output"]), 409, "release_outdated")
+    api.delete(f"/v1/catalogues/{newer}").raise_for_status()
+    assert output(api, job)
 
 
 def test_names_are_looked_up_and_a_catalogue_is_no_dataset(api):
