@@ -77,7 +77,7 @@ def test_totals_protection_and_views_hold_through_a_policy(api, january):
 
 
 @one_mode
-def test_every_kind_takes_a_policy_without_thresholds_or_asks_for_them(api, january):
+def test_a_kind_with_no_output_takes_a_policy_without_thresholds_or_asks_for_them(api, january):
     policy = save(api, SPEC | {"totals_by": ["Store"], "protect": [{"Description": "* BREAD"}]})
     preview, audit, comparison = (
         api.run(kind, january, policy=policy) for kind in ("preview", "audit", "compare")
@@ -87,12 +87,13 @@ def test_every_kind_takes_a_policy_without_thresholds_or_asks_for_them(api, janu
     assert (audit["result"]["passed"], audit["result"]["still_linked"] > 0) == (False, True)
     assert comparison["result"] == {"best": "balanced", "hiders": 1}
 
-    for kind in ("mine", "share-rules", "mine-randomized", "randomize"):
+    for kind in ("mine", "mine-randomized"):
         refused = api.post("/v1/jobs", json={"kind": kind, "dataset": january, "policy": policy})
         assert f"`{kind}` needs thresholds" in problem(refused, 422, "invalid_spec")
     thresholds = {"policy": policy, "min_support": 0.05, "min_confidence": 0.5}
     assert "teacup" in api.get(api.run("mine", january, **thresholds)["links"]["rules"]).text
-    shared = api.get(api.run("share-rules", january, **thresholds)["links"]["output"]).text
+    rules = api.run("share-rules", january, **thresholds | {"policy": None}, sensitive=SPEC["sensitive"])
+    shared = api.get(rules["links"]["output"]).text
     assert ("teacup" in shared, "butter" in shared) == (False, True)
     assert "unlinked" in refusal(api, january, 422, "invalid_spec", policy=policy, secrecy="thresholds")
 
