@@ -3,6 +3,9 @@ import os
 
 import pytest
 
+from tests.support import KEY_FILE
+
+os.environ["RULEVEIL_KEY_FILE"] = str(KEY_FILE)  # Every run draws the same, and none makes a key of its own.
 gc.set_threshold(50_000)  # With all the libraries loaded, each full collection takes a good part of a second.
 
 

@@ -13,6 +13,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
+KEY_FILE = ROOT / "tests" / "unlinking.key"
 
 # Domadiya and Rao's worked example for MDSRRC.
 EXAMPLE_A = ["abcde", "acd", "abdfg", "bcde", "abd", "cdefh", "abcg", "acde", "acdh"]

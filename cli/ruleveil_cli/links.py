@@ -40,7 +40,7 @@ def describe_links(links: Sequence[LinkResult], names: Names) -> None:
         return
     ordered = sorted(
         links,
-        key=lambda link: (not link.linked, not link.below_chance, -(link.link_before or link.link_after)),
+        key=lambda link: (not link.linked, not link.leaks, -(link.link_before or link.link_after)),
     )
     legend = "* now" if links[0].link_before is None else "o before, * now"
     say()
@@ -60,7 +60,7 @@ def _describe_link(link: LinkResult, names: Names) -> None:
     figures = f"{link.link_after:.1f}" if before is None else f"{before:.1f} > {link.link_after:.1f}"
     say(
         f"  {scale}  {_subject(link, names)}: {figures}, {_standing(link)}",
-        "yellow" if link.linked or link.below_chance else "",
+        "yellow" if link.leaks else "",
     )
     if link.secret_partner:
         say(f"    {_rank_of_secret(link, link.secret_partner, names)}")
@@ -75,6 +75,10 @@ def _subject(link: LinkResult, names: Names) -> str:
 
 
 def _standing(link: LinkResult) -> str:
+    if link.standing == "shown_before":
+        return "shown by rows that were sent before"
+    if link.standing == "predicted":
+        return "predicted by its stand-ins"
     if link.linked:
         only_in_views = link.linked_in and abs(link.link_after) <= _BOUND
         return f"still linked ({some_of(link.linked_in, 1)})" if only_in_views else "still linked"
@@ -111,15 +115,18 @@ def _describe_below_chance(links: Sequence[LinkResult], names: Names) -> None:
 
 
 def _describe_stand_ins(links: Sequence[LinkResult], names: Names) -> None:
-    """Marking any one item of a rule disarms all its stand-ins. A product's need marks of their own."""
-    found = [(link, each) for link in links for each in link.stand_ins]
+    """A cut disarms all the stand-ins of a rule. A product's need marks of their own."""
+    found = [(link, each) for link in links if not link.shown_before for each in link.stand_ins]
     if not found:
         return
     texts = {f"{names.item(each.item)} for {names.item(each.stands_for)}": None for _, each in found}
     link, first = found[0]
-    offer = shlex.quote(link.consequent[0] if link.kind == "rule" else first.item)
+    if link.kind == "rule":
+        offer = "sanitize with --secrecy unlinked --stand-ins cut"
+    else:
+        offer = f"add --hide-products {shlex.quote(first.item)}"
     say(
         f"Stand-ins still tell much of it: {some_of(list(texts), _NAMED, '; ')}. "
-        f"To close the first gap, add --hide-products {offer}",
+        f"To close the first gap, {offer}",
         "yellow",
     )

@@ -12,6 +12,7 @@ from typing import Annotated, Any
 import typer
 
 from ruleveil.errors import InvalidSpec
+from ruleveil.schemas.marks import StandIns
 from ruleveil.schemas.merge import Fields, merge_specs
 from ruleveil.schemas.read_options import ReadOptions
 from ruleveil.schemas.spec import Secrecy
@@ -120,6 +121,10 @@ def _editing(
     secrecy: Annotated[
         Secrecy | None, _spec_option(help="Hide from an analyst (the default), or only from the thresholds.")
     ] = None,
+    stand_ins: Annotated[
+        StandIns | None,
+        _spec_option(help="Cut the links that point at a hidden rule (the default), or keep them."),
+    ] = None,
     totals_by: Annotated[
         list[str] | None,
         _spec_option(help="Keep totals within this column, such as Date:week; '' for none. Repeatable."),
@@ -141,7 +146,11 @@ def _editing(
         raise InvalidSpec("choose one of --keep-column and --keep-all-columns")
     kept = "all" if keep_all_columns else keep_column
     editing = given(
-        secrecy=secrecy, protect=[*map(_parse_items, protect or [])], keep_columns=kept, seed=seed
+        secrecy=secrecy,
+        stand_ins=stand_ins,
+        protect=[*map(_parse_items, protect or [])],
+        keep_columns=kept,
+        seed=seed,
     )
     if totals_by:
         editing["totals_by"] = [column for column in totals_by if column]

@@ -1,8 +1,10 @@
 """The verdicts of `sanitize` and `audit`, in about one screen."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ruleveil.schemas.report import Audit, Report, Return, RuleAudit
+from ruleveil.schemas.reservations import Judgement, Tone, judge_audit, judge_release
 from ruleveil_cli.costs import describe_cost
 from ruleveil_cli.links import SHOWN, describe_links
 from ruleveil_cli.naming import Names, some_of
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
     from ruleveil.client import Job
 
 _NAMED_VIEWS = 3
+_STYLES: dict[Tone, str] = {"good": "bold green", "warn": "bold yellow", "bad": "bold red"}
 
 
 def describe_report(report: Report) -> None:
@@ -34,16 +37,15 @@ def describe_job(job: "Job") -> None:
     """For a key that may not read the report. The job's own headline names no item."""
     result = job.result or {}
     if "headline" in result:
-        say(result["headline"], "bold green" if result["secrecy"] == "unlinked" else "bold yellow")
+        found = result.get("reservations", ["links_not_measured"])
+        say(result["headline"], _STYLES[Judgement(True, result["secrecy"] == "unlinked", found).tone])
+        _describe_reservations(found)
 
 
 def describe_audit(audit: Audit, *, unlinks: bool, has_thresholds: bool) -> None:
-    if not audit.passed:
-        say(f"Not safe to share. {audit.headline}".rstrip(), "bold red")
-    elif unlinks:
-        say(f"Unlinked. {audit.headline}".rstrip(), "bold green")
-    else:
-        say(f"Hidden from the thresholds only. {audit.headline}".rstrip(), "bold yellow")
+    judgement = judge_audit(audit, unlinks=unlinks)
+    opening = judgement.opening if audit.passed else "Not safe to share."
+    say(f"{opening} {audit.headline}".rstrip(), _STYLES[judgement.tone])
     describe_links(audit.links, Names())
     if has_thresholds and audit.rules:
         _describe_audited_rules(audit)
@@ -59,14 +61,20 @@ def describe_audit(audit: Audit, *, unlinks: bool, has_thresholds: bool) -> None
 
 def _describe_headline(report: Report) -> None:
     """The reports of version 0.1.0 have no headline, and measured no links."""
+    judgement = judge_release(report)
+    style = _STYLES[judgement.tone]
     if not report.verified:
-        say(report.headline or "Not safe to share, so no file was written.", "bold red")
-    elif report.secrecy == "unlinked":
-        say(report.headline, "bold green")
-    else:
-        unmeasured = "Hidden from the thresholds only. An analyst may still find what goes with what."
-        say(report.headline or unmeasured, "bold yellow")
+        say(report.headline or "Not safe to share, so no file was written.", style)
+        return
+    say(report.headline or f"{judgement.opening} An analyst may still find what goes with what.", style)
+    _describe_reservations(judgement.reservations)
+    if not judgement.unlinks:
         say("To hide from an analyst too, use --secrecy unlinked with the default hider.")
+
+
+def _describe_reservations(found: Sequence[str]) -> None:
+    if found:
+        say(f"Reservations: {', '.join(found)}.", "yellow")
 
 
 def _describe_hidden_rules(report: Report, names: Names) -> None:
@@ -118,7 +126,9 @@ def _verdict(rule: RuleAudit) -> str:
     if plain.verdict == "linked":
         return "linked"
     showing = [view.view for view in others if view.verdict in ("visible", "linked")]
-    return f"shows in {plural(len(showing), 'view')}" if showing else "hidden"
+    if showing:
+        return f"shows in {plural(len(showing), 'view')}"
+    return "hidden" if rule.hidden else "has stand-ins"
 
 
 def _describe_nearest_return(audit: Audit) -> None:

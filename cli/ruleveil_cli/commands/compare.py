@@ -83,6 +83,11 @@ def _caveats(best: Trial, ranking: Sequence[Trial]) -> Iterator[str]:
     if best.secrecy != "unlinked":
         linked = f", and leaves {plural(best.still_linked, 'secret')} linked" if best.still_linked else ""
         yield f"It hides only from the thresholds{linked}."
+    if best.predicted:
+        yield f"A recipient can find {plural(best.predicted, 'rule')} through stand-ins."
+    if best.cuts:
+        items = some_of([cut.item for cut in best.cuts], _NAMED)
+        yield f"To leave no stand-in, it cuts all links from {items}."
     if safer := [trial.hider for trial in others if _leaks_more(best, trial)]:
         yield f"It leaks more than {some_of(safer, _NAMED)}."
     gentler = (trial for trial in others if _damage(trial) < _damage(best))
@@ -92,7 +97,7 @@ def _caveats(best: Trial, ranking: Sequence[Trial]) -> Iterator[str]:
 
 def _leaks_more(trial: Trial, other: Trial) -> bool:
     return (
-        (trial.still_linked or 0) > (other.still_linked or 0)
+        (trial.findable or 0) > (other.findable or 0)
         or (trial.partners_found or 0) > (other.partners_found or 0)
         or (trial.secrecy, other.secrecy) == ("thresholds", "unlinked")
     )

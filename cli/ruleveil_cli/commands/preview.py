@@ -58,6 +58,8 @@ def preview(
         _describe_products(found)
     if found.selected or (spec.sensitive and not found.products):
         _describe_rules(found, spec)
+    if found.cuts:
+        _describe_cuts(found)
 
 
 def _describe_grid(found: Preview, spec: PreviewSpec) -> None:
@@ -80,6 +82,22 @@ def _describe_products(found: Preview) -> None:
     for product in found.products[:LISTED]:
         say(f"  {Names(found.descriptions).item(product)}")
     say_how_many_more(len(found.products))
+    if found.uncatalogued:
+        say(f"{len(found.uncatalogued):,} of them are secret only because the catalogue lacks them.")
+
+
+def _describe_cuts(found: Preview) -> None:
+    say("To leave no stand-in, these items will lose all their links:", "bold")
+    rows = (
+        [
+            Names(found.descriptions).item(cut.item),
+            f"{cut.lines:,}",
+            "too many" if cut.rules_lost is None else f"{cut.rules_lost:,}",
+        ]
+        for cut in found.cuts[:LISTED]
+    )
+    table(["Item", "Transactions", "Other rules at risk"], rows)
+    say_how_many_more(len(found.cuts))
 
 
 def _describe_rules(found: Preview, spec: PreviewSpec) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from statistics import NormalDist
 from typing import Self
 
 from ruleveil.core.parts import Counted
@@ -20,6 +21,14 @@ LINK_BOUND = 3.0
 """A link is a z score, and chance gives a higher one about once in 740 times."""
 LEAST_EXCESS = 2.0
 """A z score means little on tiny counts, so a link must also be this many meetings away from chance."""
+STAND_IN_LIFT = 1.1
+"""In a very large file, the slightest likeness gives a link. A stand-in needs this lift as well."""
+
+
+def bound_among(tests: float) -> float:
+    """The link that chance passes as seldom in this many tests as it passes `LINK_BOUND` in one."""
+    normal = NormalDist()
+    return -normal.inv_cdf(normal.cdf(-LINK_BOUND) / max(tests, 1))
 
 
 class HidingCondition(ABC):
@@ -81,6 +90,25 @@ class UnlinkedRule(RuleCondition):
     """
 
     bound: float = LINK_BOUND
+
+
+@dataclass(frozen=True)
+class NoStandIn(HidingCondition):
+    """Some item of the rule shares no partner with the other side, so its neighbours do not predict the rule.
+
+    No hider measures this. A job meets it by cutting an item, which is then dealt as a product is.
+    """
+
+    rule: SensitiveRule
+    rules_tested: int
+    """The bound allows for chance in this many. With 0 it allows for none, as a mere warning may."""
+
+    @property
+    def items(self) -> tuple[str, ...]:
+        return self.rule.items
+
+    def renamed(self, names: Mapping[str, str]) -> Self | None:
+        return None if names else self
 
 
 @dataclass(frozen=True)

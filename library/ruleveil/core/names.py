@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
 from fnmatch import translate
 from functools import lru_cache
@@ -13,10 +13,18 @@ import numpy as np
 from ruleveil._utils.arrays import Bools
 from ruleveil.errors import InvalidSpec, UnknownItem
 
+_WHOLE_NUMBER = re.compile(r"0*(\d+)(?:\.0+)?")
+
 
 def folded(name: str) -> str:
     """The same for names that differ only in case, Unicode form or the spaces between words."""
     return " ".join(unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", name).casefold()).split())
+
+
+def plain(name: str) -> str:
+    """The same for all spellings. A spreadsheet turns `00123` into `123`, and a data frame into `123.0`."""
+    number = _WHOLE_NUMBER.fullmatch(name)
+    return number[1] if number else folded(name)
 
 
 def has_wildcard(text: str) -> bool:
@@ -30,13 +38,28 @@ def glob_matches(globs: Sequence[str], texts: Sequence[str]) -> Bools:
     return np.array([bool(expression.match(folded(text))) for text in texts], np.bool_)
 
 
+def spellings(name: str, labels: tuple[str, ...]) -> list[str]:
+    """The labels that spell this name in some way. The name need not be one of them."""
+    return _by_plain_name(labels).get(plain(name), [])
+
+
+def other_spellings(names: Collection[str], labels: tuple[str, ...]) -> list[str]:
+    """The labels that spell one of the names, and are not among them."""
+    return sorted({label for name in names for label in spellings(name, labels)}.difference(names))
+
+
+def first_spellings(labels: tuple[str, ...]) -> dict[str, str]:
+    """For each label that has several spellings, the first of them."""
+    groups = (group for group in _by_plain_name(labels).values() if len(group) > 1)
+    return {label: group[0] for group in groups for label in group}
+
+
 @lru_cache(maxsize=1)
-def spellings(labels: tuple[str, ...]) -> dict[str, list[str]]:
-    """For each name that folds to the same as another, all its spellings."""
+def _by_plain_name(labels: tuple[str, ...]) -> dict[str, list[str]]:
     groups = defaultdict(list)
     for label in labels:
-        groups[folded(label)].append(label)
-    return {label: group for group in groups.values() if len(group) > 1 for label in group}
+        groups[plain(label)].append(label)
+    return dict(groups)
 
 
 def nearest(name: str, names: Iterable[str]) -> str:

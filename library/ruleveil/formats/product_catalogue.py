@@ -1,6 +1,5 @@
 """A table that describes the items: their brand, supplier, category and name."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +10,7 @@ import numpy as np
 
 from ruleveil._utils.arrays import Bools
 from ruleveil.core.file_rows import Column
-from ruleveil.core.names import folded
+from ruleveil.core.names import plain
 from ruleveil.errors import AmbiguousFile, UnreadableFile
 from ruleveil.formats import words
 from ruleveil.formats.containers import open_container
@@ -21,7 +20,6 @@ from ruleveil.schemas.read_options import ReadOptions
 from ruleveil.tables import Source, as_file
 
 _NAME = "(item|product|article)?(name|description|desc|title|label)|bezeichnung|libell[eé]"
-_WHOLE_NUMBER = re.compile(r"0*(\d+)(?:\.0+)?")
 _MOSTLY = 0.9
 _NAMING_COLUMNS = 4
 
@@ -45,20 +43,20 @@ class ProductCatalogue:
         return _texts(self.columns[self.reading.item or ""])
 
     def has(self, item: str) -> bool:
-        return _plain(item) in self._first_rows
+        return plain(item) in self._first_rows
 
     def is_unsold(self, item: str, sold: Iterable[str]) -> bool:
         """Whether it is listed, and is not among the `sold` items under another spelling."""
-        return self.has(item) and _plain(item) not in map(_plain, sold)
+        return self.has(item) and plain(item) not in map(plain, sold)
 
     def select(self, rows: Bools, items: Iterable[str]) -> set[str]:
         """Those of the items that have one of these rows."""
-        chosen = {_plain(self.codes[row]) for row in np.flatnonzero(rows).tolist()}
-        return {item for item in items if _plain(item) in chosen}
+        chosen = {plain(self.codes[row]) for row in np.flatnonzero(rows).tolist()}
+        return {item for item in items if plain(item) in chosen}
 
     def values(self, name: str, items: Iterable[str]) -> dict[str, str]:
         """For the items that the column says something about."""
-        column, rows = self.columns[name], ((item, self._first_rows.get(_plain(item))) for item in items)
+        column, rows = self.columns[name], ((item, self._first_rows.get(plain(item))) for item in items)
         return {
             item: text for item, row in rows if row is not None and (text := column.values[column.codes[row]])
         }
@@ -71,7 +69,7 @@ class ProductCatalogue:
 
     @cached_property
     def _first_rows(self) -> dict[str, int]:
-        return {_plain(code): row for row, code in reversed(list(enumerate(self.codes))) if code}
+        return {plain(code): row for row, code in reversed(list(enumerate(self.codes))) if code}
 
 
 def read_catalogue(
@@ -123,9 +121,3 @@ def _label_columns(columns: dict[str, Column], item: str) -> list[str]:
 
 def _texts(column: Column) -> list[str]:
     return [column.values[code] for code in column.codes.tolist()]
-
-
-def _plain(code: str) -> str:
-    """A spreadsheet turns the code `00123` into `123`, and a data frame into `123.0`."""
-    number = _WHOLE_NUMBER.fullmatch(code)
-    return number[1] if number else folded(code)

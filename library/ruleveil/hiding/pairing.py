@@ -29,7 +29,7 @@ class MovePairer:
         sources = self._spread(edits.removed, pools[:removals], sizes)
         destinations = self._spread(edits.added, pools[removals:], sizes)
         origins = part.data.find(*sources.T)
-        within = np.random.default_rng([part.seed, len(origins)]).random(len(origins))
+        within = np.random.default_rng([part.entropy, len(origins)]).random(len(origins))
         places = self._starts[origins] + within * (self._ends[origins] - self._starts[origins])
         return Moves(sources[:, 0], destinations[:, 0], sources[:, 1], places)
 

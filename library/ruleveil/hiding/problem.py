@@ -1,6 +1,6 @@
 """What a hider is given, and what it gives back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from typing import Self
@@ -72,7 +72,9 @@ class Problem:
 
     # The rest matters only to a hider that moves lines.
     products: frozenset[str] = frozenset()
-    """The secret products."""
+    """The items to deal: the secret products, and the cut items."""
+    spared: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For some of those, items whose meetings with them are no secret."""
     product_views: tuple[ProductView, ...] = ()
     """Where they must be unlinked."""
     earlier: Transactions | None = None

@@ -61,7 +61,7 @@ def borrowed_start(part: PreparedPart, own: StartingPoint, driver: Driver) -> St
 def _new_homes(part: PreparedPart, data: Transactions, lines: Ints) -> Ints:
     """Like transactions, drawn in proportion to their size and whatever else they hold."""
     rng, classes = (
-        np.random.default_rng([part.seed, part.release, len(lines)]),
+        np.random.default_rng([part.entropy, part.release, len(lines)]),
         part.rows.classes.move_classes,
     )
     order, starts = members(classes[data.cell_rows], int(classes.max()) + 1)

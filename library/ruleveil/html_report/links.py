@@ -14,7 +14,7 @@ _PARTNERS_OF_A_RULE = 5
 _TICKS = (-100, -10, 0, 10, 30, 100, 1000)
 _TICK_GAP = 12
 
-_WORST_FIRST: list[Standing] = ["linked", "below_chance", "shown_before"]
+_WORST_FIRST: list[Standing] = ["linked", "shown_before", "predicted", "below_chance"]
 
 
 class LinkScale(NamedTuple):
@@ -49,7 +49,7 @@ class LinkScale(NamedTuple):
 
 def forced_below_chance(report: Report) -> list[LinkResult]:
     """Items that avoided each other in the original too give nothing away."""
-    return [link for link in report.audit.links if link.standing == "below_chance"]
+    return [link for link in report.audit.links if "below_chance" in link.leaks]
 
 
 def worst_first(report: Report) -> list[LinkResult]:

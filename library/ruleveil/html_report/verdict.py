@@ -1,7 +1,7 @@
 """The page's headline: whether the file may be sent, what an analyst still finds, and what was lost."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ruleveil.html_report.figures import has_thresholds
 from ruleveil.html_report.links import forced_below_chance
@@ -9,8 +9,10 @@ from ruleveil.html_report.wording import listed, percent, plural
 from ruleveil.schemas.links import LinkResult
 from ruleveil.schemas.report import Report, Sides
 from ruleveil.schemas.reservations import (
+    Reservation,
+    Tone,
+    judge_release,
     largest_loss,
-    reservations,
     share_of_transactions_lost,
     totals_are_exact,
 )
@@ -19,7 +21,7 @@ _PLAIN_VIEW = "as mined"
 
 
 class Headline(NamedTuple):
-    tone: Literal["good", "warn", "bad"]
+    tone: Tone
     title: str
     detail: str
 
@@ -33,7 +35,8 @@ class Secrets(NamedTuple):
 
     def out_of(self, whole: "Secrets") -> str:
         pairs = zip(self._kinds, whole, strict=True)
-        return listed(f"{n:,} of {plural(total, f'secret {kind}')}" for (kind, n), total in pairs if n)
+        shares = [f"{n:,} of {plural(total, f'secret {kind}')}" for (kind, n), total in pairs if n]
+        return listed(shares) if shares else ""
 
     def are(self, state: str) -> str:
         if sum(self) == 1:
@@ -49,15 +52,18 @@ def verdict(report: Report) -> Headline:
     secrets = _count(report, list(report.sensitive), report.audit.links)
     if not report.verified:
         return _refusal(report, secrets)
-    found = reservations(report)
+    judgement = judge_release(report)
+    found = judgement.reservations
     if "nothing_hidden" in found:
         where = " at these thresholds" if has_thresholds(report) else ""
         return Headline("warn", "Nothing was hidden", f"Nothing matches what was marked{where}.")
-    unlinks = report.secrecy == "unlinked"
-    title = secrets.are("hidden from an analyst" if unlinks else "hidden from your thresholds")
+    title = secrets.are("hidden from an analyst" if judgement.unlinks else "hidden from your thresholds")
     if exposing := report.audit.exposing_columns:
         title += f", except through {_columns(exposing)}"
-    title, detail = _unlinked(report, title) if unlinks else _under_thresholds(report, title)
+    if judgement.unlinks:
+        title, detail = _unlinked(report, found, secrets, title)
+    else:
+        title, detail = _under_thresholds(report, found, title)
     if exposing:
         detail = f"As you accepted, a recipient who regroups or filters the rows can still find one. {detail}"
     if "transactions_lost" in found:
@@ -66,7 +72,9 @@ def verdict(report: Report) -> Headline:
         title += ", at a cost in sales"
     elif found == ["data_invented"]:
         title += ", by inventing sales"
-    return Headline("warn" if found else "good", title, " ".join([detail, *_costs(report)]))
+    elif found == ["uncatalogued"]:
+        title += f", but the catalogue lacks {plural(len(report.uncatalogued), 'product')}"
+    return Headline(judgement.tone, title, " ".join([detail, *_costs(report)]))
 
 
 def _count(report: Report, rules: list[Sides], links: list[LinkResult]) -> Secrets:
@@ -101,7 +109,8 @@ def _refusal(report: Report, secrets: Secrets) -> Headline:
     linked = [
         link
         for link in report.audit.links
-        if link.linked and (not columns or any(view.startswith(_PLAIN_VIEW) for view in link.linked_in))
+        if (link.linked or "predicted" in link.leaks)
+        and (not columns or any(view.startswith(_PLAIN_VIEW) for view in link.linked_in))
     ]
     failed = _count(report, [rule for rule in report.sensitive if not rule.hidden], linked)
     if columns and not any(failed):
@@ -113,13 +122,33 @@ def _refusal(report: Report, secrets: Secrets) -> Headline:
         )
     return Headline(
         "bad",
-        f"Do not share: {failed.out_of(secrets) if any(failed) else 'a secret'} could not be hidden",
+        f"Do not share: {failed.out_of(secrets) or 'a secret'} could not be hidden",
         "The edits were not enough, so no file was released. The figures below describe the attempt.",
     )
 
 
-def _unlinked(report: Report, title: str) -> tuple[str, str]:
-    links, detail = report.audit.links, "The finished file was read back and counted again."
+def _unlinked(report: Report, found: list[Reservation], secrets: Secrets, title: str) -> tuple[str, str]:
+    links = report.audit.links
+    if "shown_before" in found:
+        shown = _count(report, [], [link for link in links if "shown_before" in link.leaks])
+        return (
+            f"Only partly hidden: rows that were sent before give away {shown.out_of(secrets) or 'a secret'}",
+            "Nothing can take back what the recipient was sent. Only new rows can be unlinked.",
+        )
+    if "stand_ins" in found:
+        predicted = _count(report, [], [link for link in links if "predicted" in link.leaks])
+        return (
+            f"Only partly hidden: a recipient can find {predicted.out_of(secrets)} through stand-ins",
+            "A rule's items meet only by chance now, but they still share their partners. A recipient who "
+            "lists such pairs finds the rule. To prevent that, hide again and let the stand-ins be cut.",
+        )
+    if "still_linked" in found and not report.audit.exposing_columns:
+        linked = _count(report, [], [link for link in links if link.linked])
+        return (
+            f"Only partly hidden: the file as a whole still shows {linked.out_of(secrets)}",
+            "They are unlinked within each group whose totals are exact, but those totals tie them together.",
+        )
+    detail = "The finished file was read back and counted again."
     if not report.audit.exposing_columns:
         detail = "Asked what goes with what, the copy ties no secret together more than chance would."
     if any(link.stand_ins and not link.linked for link in links):
@@ -127,26 +156,30 @@ def _unlinked(report: Report, title: str) -> tuple[str, str]:
     if low := len(forced_below_chance(report)):
         detail += " Items that almost never meet can draw attention too."
         return f"{title}, but {low:,} now stand{'s' * (low == 1)} out as too rare", detail
-    if any(link.linked_in and not link.linked for link in links):
-        return f"{title}, but only in the new rows", f"{detail} What was sent stays shown."
     return title, detail
 
 
-def _under_thresholds(report: Report, title: str) -> tuple[str, str]:
+def _under_thresholds(report: Report, found: list[Reservation], title: str) -> tuple[str, str]:
     mined = "As you mined it, the copy shows no secret rule at your thresholds."
     advice = "To hide from an analyst, choose the secrecy “unlinked”."
-    if not report.headline:
+    if "links_not_measured" in found:
         unmeasured = "This report does not measure what an analyst finds who asks what goes with a product."
         return f"{title}, but an analyst may find more", f"{mined} {unmeasured} {advice}"
-    if found := _still_found(report):
+    if linked := _still_found(report):
         sorting = "But whoever asks what goes with a product, and sorts the answer, needs no thresholds."
-        return f"{title}, but an analyst can still find {found}", f"{mined} {sorting} {advice}"
+        return f"{title}, but an analyst can still find {linked}", f"{mined} {sorting} {advice}"
+    if "shown_before" in found:
+        return f"{title}, but rows that were sent before still show a rule", mined
+    if "stand_ins" in found:
+        return f"{title}, but an analyst can find a rule through its stand-ins", f"{mined} {advice}"
     if forced_below_chance(report):
         return f"{title}, but an analyst can see that some items meet too seldom", mined
     return title, f"{mined} An analyst cannot tell any from chance there either."
 
 
 def _costs(report: Report) -> Iterator[str]:
+    if report.cuts:
+        yield report.cuts_in_words
     if loss := largest_loss(report):
         name = report.descriptions.get(loss.item, loss.item)
         yield f"The copy understates sales: {name} loses {percent(loss.share)} of its {loss.measure}."

@@ -99,9 +99,10 @@ def load_edited(files: PartFiles, edited: Edited) -> EditedPart:
 def _own_terms(part: PreparedPart, round_: Round, task: EditTask) -> PreparedPart:
     """The part draws its own random numbers, and has its share of the support and of `max_edits`."""
     support = {"min_support": min(1.0, float(part.thresholds.least(round_.n) / round_.n)), "min_count": None}
+    own_bits = int(hashes([f"{part.entropy} {task.number}"])[0]) % 2**53
     return replace(
         part,
-        seed=int(hashes([f"{part.seed} {task.number}"])[0]) % 2**53,
+        entropy=part.entropy - part.entropy % 2**53 + own_bits,
         counted=part.counted.model_copy(update=support),
         spec=part.spec.model_copy(update={"max_edits": task.max_edits}),
     )

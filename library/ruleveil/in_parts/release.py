@@ -59,7 +59,9 @@ def _write(job: LargeJob, hider: PartsHider, written: dict[object, WrittenPart])
     rules, runner = hider.hidden.rules, job.runner
     plan = replace(Plan(**fields_of(job, Plan)), rules=rules)
     mark = f"{job.dataset.sha256} {job.release} {job.spec.model_dump_json()}"
-    writing = Writing(job.source, plan, job.survey.kept, replace(hider.requirements, each=()), mark)
+    writing = Writing(
+        job.source, plan, job.survey.kept, replace(hider.requirements, each=(), checks=()), mark
+    )
     versions = {number: (part.stored.name, rules) for number, part in sorted(hider.edited.items())}
     tasks = [
         (number, hider.edited[number], f"written{runner.new_name()}")

@@ -83,7 +83,7 @@ class PartsHider:
             links = tuple(each for each in requirement.conditions if not isinstance(each, BelowThresholds))
             if not own or (is_whole and links and not requirement.scope.with_earlier):
                 own.append(replace(requirement, conditions=links))
-        requirements = replace(self.requirements, each=tuple(own))
+        requirements = replace(self.requirements, each=tuple(own), checks=())
         weights = {number: part.n for number, part in enumerate(job.original.parts)}
         self._edit(dict.fromkeys(weights, requirements), weights, {}, self._driver)
         # The aim is chance, so a link that is only just within the bound is lowered too.
@@ -121,7 +121,7 @@ class PartsHider:
 
     def correct(self, breaches: Iterable[Breach], file: JudgedFile, requirements: Requirements) -> bool:
         """One round of edits against what was found in a version of the file. False if none can help."""
-        if not (breaches := [breach for breach in breaches if breach.stops_release]):
+        if not (breaches := [each for each in breaches if each.stops_release and not each.stand_ins]):
             return False
         files = [file.parts(breach.requirement) for breach in breaches]
         found, due = settled(partial(self._needs, breaches, file, requirements), *files)
@@ -144,7 +144,7 @@ class PartsHider:
         """Groups that cross parts take long to gather and mostly pass, unless they span releases."""
         job = self._job
         each = (r for r in self.requirements.each if r.scope.with_earlier or not job.crosses_parts(r))
-        return replace(self.requirements, each=tuple(each))
+        return replace(self.requirements, each=tuple(each), checks=())
 
     def _correct_once(self, requirements: Requirements) -> bool:
         file = self._job.judged(self.parts, requirements, self._known)
@@ -159,7 +159,7 @@ class PartsHider:
         for breach in breaches:
             view, condition = file.seen_by(breach.requirement, requirements, job.counted), breach.condition
             if isinstance(condition, RuleCondition):
-                draw = chance_link(job.seed, job.release, job.data.n, condition.rule.undirected)
+                draw = chance_link(job.entropy, job.release, job.data.n, condition.rule.undirected)
                 found += surpluses(breach, view, draw)
             elif isinstance(condition, UnlinkedProduct):
                 crosses = job.crosses_parts(breach.requirement) or breach.requirement.scope.with_earlier
@@ -215,7 +215,9 @@ class PartsHider:
         views = (
             replace(each, conditions=tuple(conditions[each])) for each in conditions if not is_plain(each)
         )
-        return replace(self.requirements, each=(replace(self.requirements.each[0], conditions=own), *views))
+        return replace(
+            self.requirements, each=(replace(self.requirements.each[0], conditions=own), *views), checks=()
+        )
 
     def _edit(
         self,

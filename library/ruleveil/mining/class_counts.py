@@ -5,8 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from ruleveil._utils.arrays import Floats, Ints, members
+from ruleveil._utils.arrays import Bools, Floats, Ints, members
 from ruleveil._utils.jit import kernel
+from ruleveil.core.conditions import LEAST_EXCESS
 from ruleveil.core.transactions import Transactions
 from ruleveil.mining.conditional import shell_sort
 from ruleveil.mining.patterns import patterns_of
@@ -84,6 +85,11 @@ class Meetings(_Summable):
             classes.cells.keys, classes.cells.counts, holders.sizes, classes.sizes, expected, variance
         )
         return cls(int(holders.sizes.sum()), met, expected, variance)
+
+    def above(self, bound: float) -> Bools:
+        """By item, whether its link is above the bound, once the skew of small counts is allowed for."""
+        skew = (bound * bound - 1) / 6
+        return self.met - self.expected > np.maximum(bound * np.sqrt(self.variance) + skew, LEAST_EXCESS)
 
 
 @kernel

@@ -54,6 +54,12 @@ class RuleIndex:
             implying[self.implying(rule)] = True
         return sensitive, implying & ~sensitive
 
+    def count_by_item(self, chosen: Bools) -> Ints:
+        """By item id, how many of the chosen rules hold it."""
+        itemsets = self._itemsets
+        rules = np.bincount(self.rules.itemset[chosen], minlength=len(itemsets))
+        return np.bincount(itemsets.items, rules[itemsets.cell_rows], len(itemsets.labels)).astype(np.int64)
+
     def locate(self, others: Rules) -> Ints:
         """The index of each of the other rules, which use the same item ids, or -1."""
         itemset = self.rules.itemsets.find(others.itemsets.indptr, others.itemsets.items)

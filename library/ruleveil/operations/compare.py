@@ -116,6 +116,8 @@ def _trial(jobs: _Jobs, compared: CompareSpec, hider: str, output: Path, progres
         invents_data=bool(spec.edit_kinds & INVENTING),
         edits_show=bool(spec.edit_kinds & SHOWING),
         still_linked=sum(link.linked for link in report.audit.links),
+        predicted=sum("predicted" in link.leaks for link in report.audit.links),
+        cuts=report.cuts,
         partners_found=partners_found(report.audit.links),
         headline=report.headline,
         sales=report.sales
@@ -129,5 +131,5 @@ def _trial(jobs: _Jobs, compared: CompareSpec, hider: str, output: Path, progres
 def _standing(trial: Trial) -> list[float]:
     failure = trial.metrics.hiding_failure if trial.metrics else None
     damage = trial.counts.damage if trial.counts else None
-    figures = not trial.verified, failure, trial.still_linked, damage, trial.edits, trial.seconds
+    figures = not trial.verified, failure, trial.findable, damage, trial.edits, trial.seconds
     return [inf if figure is None else figure for figure in figures]

@@ -13,10 +13,12 @@ from ruleveil.mining import MinedData
 from ruleveil.operations.preparing import background_in_memory
 from ruleveil.operations.rule_grid import rule_grid
 from ruleveil.preparation.analyst import Analyst, Frame, survey_classes
+from ruleveil.preparation.cuts import plan_cuts, public_rules_by_item
 from ruleveil.preparation.job import SmallJob, prepare
 from ruleveil.preparation.job_input import Catalogue, job_input
 from ruleveil.releases import Background
 from ruleveil.releases.background import Gatherer
+from ruleveil.schemas.links import Cut
 from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.preview import BestPartners, Partner, Preview, Selected
 from ruleveil.schemas.report import Measures, Sides
@@ -64,6 +66,8 @@ def preview(
         rules=len(visible.rules) if visible else None,
         selected=selected,
         products=products,
+        uncatalogued=job.uncatalogued,
+        cuts=_cuts(job),
         partners=partners,
         unmatched=list(job.unconfirmed),
         descriptions=job.selection.descriptions(dataset, named),
@@ -73,6 +77,23 @@ def preview(
         unavoidable=None if unavoidable is None else len(unavoidable),
         unavoidable_rules=[Sides.of(rule.antecedent, rule.consequent) for rule in examples],
     )
+
+
+def _cuts(job: SmallJob) -> list[Cut]:
+    data = job.data
+    if not (items := [name for name in plan_cuts(job) if data.count_named([name])]):
+        return []
+    at_risk = public_rules_by_item(job)
+    cuts = (
+        Cut.of(
+            name,
+            job.secrets.rules,
+            data.count_named([name]),
+            int(at_risk[data.ids[name]]) if job.mined.visible else None,
+        )
+        for name in items
+    )
+    return sorted(cuts, key=Cut.costliest_first)
 
 
 def _held_by_recipient(job: SmallJob, repeated: Edits) -> list[Transactions]:

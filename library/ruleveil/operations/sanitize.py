@@ -2,29 +2,37 @@
 
 import weakref
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ruleveil._utils.atomic_files import check_target, whole_or_absent
 from ruleveil.core.progress import Progress, Stopwatch, silent
+from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.steps import StepRunner
 from ruleveil.errors import InvalidSpec
 from ruleveil.formats import Scan
 from ruleveil.hiding.driver import Driver
 from ruleveil.in_parts.job import LargeJob
 from ruleveil.in_parts.release import attempt_in_parts
+from ruleveil.operations.as_received import found_by_recipient
 from ruleveil.operations.one_part import attempt_in_memory
 from ruleveil.operations.preparing import Input, Preparer, as_gatherer, as_input, catalogue_for, steps_for
 from ruleveil.operations.result import Result
+from ruleveil.preparation.cuts import plan_cuts, spared_links
 from ruleveil.preparation.job import SmallJob
 from ruleveil.preparation.job_input import Catalogue
+from ruleveil.preparation.secret_key import keyed_entropy
 from ruleveil.releases import Background
 from ruleveil.releases.background import Gatherer
+from ruleveil.reporting.attempt import Attempt
 from ruleveil.reporting.build import build_report
 from ruleveil.reporting.notes import refusal
 from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil.tables import as_target
+
+_MAX_PLANS = 3
 
 
 def sanitize(
@@ -79,17 +87,54 @@ def make_release(
             # Parts are mined once, at the lower support that their hider tracks.
             if isinstance(job, SmallJob):
                 job.mined.prefetch(job.thresholds)
-        for may_borrow in (True, False):  # Another recipient's edits may not hold in this one's views.
-            if isinstance(job, LargeJob):
-                attempt = attempt_in_parts(job, driver, draft, stopwatch, may_borrow=may_borrow)
-            else:
-                attempt = attempt_in_memory(job, driver, draft, stopwatch, may_borrow=may_borrow)
-            if attempt.verdict.passed or not attempt.hidden.is_borrowed:
+        predicted: list[SensitiveRule] = []
+        for number in range(_MAX_PLANS):
+            with stopwatch.stage("hiding"):
+                job = _planned(job, number, predicted)
+            attempt = _attempt(job, driver, draft, stopwatch)
+            # Stand-ins may show only by customer, or together with earlier releases, or by an unlucky deal.
+            predicted = attempt.verdict.predicted_rules
+            if not predicted or not all(each.stand_ins for each in attempt.verdict.stopping):
                 break
+        if attempt.verdict.passed:
+            with stopwatch.stage("verifying"):
+                breaches = [*attempt.verdict.breaches, *found_by_recipient(job, attempt.copy)]
+            attempt = replace(attempt, verdict=replace(attempt.verdict, breaches=breaches))
         report = build_report(job, driver, attempt, draft, stopwatch)
         if not attempt.verdict.passed:
             raise refusal(job, attempt.verdict, report, attempt.hidden.notes)
-    # Thresholds can be passed in a union, and a rule's items can meet in a customer's other orders.
+    return Result(report, output, _stands_alone(job, attempt), attempt.records, attempt.only_part)
+
+
+def _planned(job: SmallJob | LargeJob, number: int, predicted: list[SensitiveRule]) -> SmallJob | LargeJob:
+    """The job with its cuts chosen, and with draws that only the owner's key gives."""
+    if not job.spec.unlinks:
+        return job
+    cuts = plan_cuts(job, also=predicted)
+    return job.with_plan(
+        secrets=replace(job.secrets, cuts=cuts, spared={} if number else spared_links(job, cuts)),
+        entropy=keyed_entropy(job.background.key, job.seed, job.original, number),
+    )
+
+
+def _attempt(job: SmallJob | LargeJob, driver: Driver, draft: Path, stopwatch: Stopwatch) -> Attempt:
+    for may_borrow in (True, False):  # Another recipient's edits may not hold in this one's views.
+        if isinstance(job, LargeJob):
+            attempt = attempt_in_parts(job, driver, draft, stopwatch, may_borrow=may_borrow)
+        else:
+            attempt = attempt_in_memory(job, driver, draft, stopwatch, may_borrow=may_borrow)
+        if attempt.verdict.passed or not attempt.hidden.is_borrowed:
+            break
+    return attempt
+
+
+def _stands_alone(job: SmallJob | LargeJob, attempt: Attempt) -> bool:
+    """Whether the release is safe beside one of other transactions that it was not checked with.
+
+    Thresholds can be passed in a union, a rule's items can meet in a customer's other orders, and two
+    releases that each begin a cut may choose different items.
+    """
     is_regrouped = any(requirement.view.is_grouped for requirement in attempt.hidden.requirements.each)
-    stands_alone = spec.unlinks and not spec.has_thresholds and not (job.secrets.rules and is_regrouped)
-    return Result(report, output, stands_alone, attempt.records, attempt.only_part)
+    begins_a_cut = job.release in job.secrets.cuts.values()
+    is_at_risk = job.spec.has_thresholds or (job.secrets.rules and is_regrouped) or begins_a_cut
+    return job.spec.unlinks and not is_at_risk

@@ -14,7 +14,7 @@ import numpy as np
 from ruleveil._utils.arrays import Floats, Ints, numbered
 from ruleveil._utils.tallies import Tally
 from ruleveil.core.file_rows import FileRows
-from ruleveil.core.parts import Part, Parts
+from ruleveil.core.parts import Part, Parts, StoredParts
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.mining.class_counts import ClassCounts, Holders, Meetings
 from ruleveil.mining.links import (
@@ -108,16 +108,21 @@ class Analyst:
         return Link(*self.parts.total(_product_link, self.frame, product, tuple(partners)).tolist())
 
     def ranking(self, product: Items, among: Items = ()) -> Ranking:
-        parts, frame = self.parts, self.frame
-        if self._ranks_across_parts:
-            everyone, holders = (
-                parts.total(_everyone, frame, among),
-                parts.total(_holders, frame, among, product),
-            )
-            meetings = Meetings.of(everyone, holders, len(parts.labels))
-        else:
-            meetings = parts.total(_meetings, frame, among, product)
-        return Ranking.of(meetings, (*product, *among))
+        return Ranking.of(self.meetings(product, among), (*product, *among))
+
+    def meetings(self, product: Items, among: Items = ()) -> Meetings:
+        if not self._ranks_across_parts:
+            return self.parts.total(_meetings, self.frame, among, product)
+        everyone = self.parts.total(_everyone, self.frame, among)
+        holders = self.parts.total(_holders, self.frame, among, product)
+        return Meetings.of(everyone, holders, len(self.parts.labels))
+
+    def forgetful(self) -> "Analyst":
+        """With no answers kept. Stored parts keep all for as long as they live, and a ranking's are large."""
+        parts = self.parts
+        if not isinstance(parts, StoredParts):
+            return self
+        return Analyst(StoredParts(parts.runner, parts.parts, parts.blank.rows), self.frame)
 
     @property
     def link_bytes(self) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 from ruleveil._utils.arrays import Bools, distinct
 from ruleveil.core.file_rows import Column
 from ruleveil.core.names import check_columns, check_items, folded, glob_matches, has_wildcard, nearest
-from ruleveil.errors import InvalidSpec, UnknownItem
+from ruleveil.errors import AmbiguousFile, InvalidSpec, UnknownItem
 from ruleveil.formats import ProductCatalogue
 from ruleveil.formats.frame import listed
 from ruleveil.preparation.described import Described
@@ -21,6 +21,7 @@ Selector = str | list[str] | Mapping[str, str]
 
 _ALIKE, _SHORT_WORD = 0.8, 3
 _LEAST_CATALOGUED = 0.5
+_LEADING_ZEROS = re.compile(r"0+(?=\d)")
 
 
 class ItemFinder:
@@ -51,6 +52,8 @@ class ItemFinder:
     def matching(self, selector: Selector, *, matched_before: bool = False) -> set[str]:
         if isinstance(selector, str):
             items = np.flatnonzero(glob_matches([selector], self._labels))
+            if not len(items):
+                self._check_zeros_are_kept(selector)
             if not (len(items) or matched_before or self._excused(selector, self._labels)):
                 raise self._no_match(selector, self._labels)
             return {self._labels[item] for item in items.tolist()}
@@ -64,6 +67,19 @@ class ItemFinder:
         if in_catalogue := {name: glob for name, glob in selector.items() if name not in own}:
             found &= self._in_catalogue(in_catalogue, matched_before)
         return found
+
+    def uncatalogued(self, selector: Selector) -> set[str]:
+        """The sold items that the selector may mean, though the catalogue that it reads lacks them."""
+        own = self._dataset.summary.all_columns
+        if not isinstance(selector, Mapping) or set(selector) <= set(own):
+            return set()
+        catalogue = fitting_catalogue(self._dataset)
+        data = self._dataset.transactions
+        sold = data.names(np.flatnonzero(data.item_counts).tolist())
+        unknown = {name for name in sold if not catalogue.has(name)}
+        if unknown and (in_file := {name: glob for name, glob in selector.items() if name in own}):
+            return unknown & self._in_file(in_file, matched_before=True)
+        return unknown
 
     def _named(self, names: Sequence[str], matched_before: bool) -> set[str]:
         """In every spelling, as a glob would find them."""
@@ -97,6 +113,18 @@ class ItemFinder:
         found = catalogue.select(chosen, self._labels)
         self.is_catalogued |= not found
         return found
+
+    def _check_zeros_are_kept(self, glob: str) -> None:
+        """A glob such as `01*` cannot tell which codes it means, once a spreadsheet has cut their zeros."""
+        zeros = _LEADING_ZEROS.match(glob)
+        if not (zeros and has_wildcard(glob)) or any(map(_LEADING_ZEROS.match, self._labels)):
+            return
+        if len(items := np.flatnonzero(glob_matches([glob[zeros.end() :]], self._labels))):
+            raise AmbiguousFile(
+                f"the pattern {glob!r} matches no item, and the file's codes seem to have lost their leading "
+                f"zeros, as in {self._labels[items[0]]!r}. Export the codes as text, or mark them as they "
+                "are spelled now"
+            )
 
     def _excused(self, glob: str, texts: Sequence[str]) -> bool:
         if not self._background.under_policy or _could_be_a_typo(glob, texts):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
+from typing import Any, Self
 
 import numpy as np
 
@@ -32,7 +33,7 @@ from ruleveil.preparation.part import (
     key_hashes,
 )
 from ruleveil.preparation.secrets import find_secrets
-from ruleveil.preparation.selection import Selection, select, veiled_mark
+from ruleveil.preparation.selection import Selection, respellings, select, veiled_mark
 from ruleveil.preparation.several import Several
 from ruleveil.preparation.survey import Survey
 from ruleveil.releases import Background, History, Ledger
@@ -59,15 +60,30 @@ class PlannedJob(Plan):
         return self.dataset.transactions
 
     @cached_property
-    def late_secrets(self) -> list[SensitiveRule | str]:
-        """Those that earlier releases sent without unlinking them."""
-        if not (self.release and self.spec.unlinks):
-            return []
-        rules, products = self.secrets.rules, self.secrets.products
-        return [
-            *(rule for rule in rules if rules[rule] == self.release),
-            *(name for name in products if products[name] == self.release),
+    def late_secrets(self) -> dict[SensitiveRule | str, int]:
+        """Those that earlier releases sent without unlinking them, each with the first release that did."""
+        if not self.spec.unlinks:
+            return {}
+        secrets: list[tuple[SensitiveRule | str, int]] = [
+            *self.secrets.rules.items(),
+            *self.secrets.products.items(),
         ]
+        return {secret: since for secret, since in secrets if since}
+
+    @property
+    def released_totals(self) -> list[str]:
+        """Those of the `totals_by` columns that the recipient gets."""
+        names = self.dataset.summary.all_columns
+        return [
+            name for name in self.survey.totals_by if underlying([name], names)[0] in self.survey.released
+        ]
+
+    @property
+    def uncatalogued(self) -> list[str]:
+        """The items that are treated as secret only because the catalogue lacks them."""
+        if self.spec.unlinks:
+            return sorted(self.secrets.uncatalogued)
+        return sorted(self.selection.uncatalogued - self.protected)
 
     def unlinked_itemsets(self) -> list[SensitiveRule]:
         """A rule that holds all the items of an unlinked secret is meant to go, so its loss is no damage."""
@@ -100,6 +116,10 @@ class PreparedJob(PlannedJob, ABC):
     def repeats_only(self) -> bool:
         return self.overlap.sent_before == self.data.n
 
+    def with_plan(self, **changes: Any) -> Self:
+        """The same job with other values in these fields of its `Plan`."""
+        return replace(self, **changes)
+
     @abstractmethod
     def with_earlier_originals(self) -> Parts:
         """With no columns, since a ledger has none for the lines that were withheld."""
@@ -117,6 +137,9 @@ class SmallJob(PreparedJob):
     columns: JobColumns
     part: PreparedPart
     several: Several | None = None
+
+    def with_plan(self, **changes: Any) -> Self:
+        return replace(self, part=replace(self.part, **changes), **changes)
 
     def with_earlier_originals(self) -> Parts:
         part = self.part
@@ -196,13 +219,15 @@ def plan_job(
         protected=protected,
     )
     inherited = _inherited(earlier, dataset, background, selection, mined) if earlier else None
+    respelled = respellings(inherited.rules, dataset.transactions) if inherited else {}
     return PlannedJob(
         spec=spec,
         counted=mined.spec,
         seed=seed,
+        entropy=seed,
         release=release,
-        rules=tuple(dict.fromkeys([*selection.rules, *(inherited.rules if inherited else ())])),
-        secrets=find_secrets(selection, inherited, release, unlinks=spec.unlinks),
+        rules=tuple(dict.fromkeys([*selection.rules, *(inherited.rules if inherited else ()), *respelled])),
+        secrets=find_secrets(selection, inherited, dataset.transactions, protected, unlinks=spec.unlinks),
         protected=protected,
         has_one_length=survey.has_one_length,
         dataset=dataset,

@@ -32,6 +32,9 @@ class Plan:
     counted: MineSpec
     """It always has thresholds: if none were given, those for counting the cost."""
     seed: int
+    """The report shows it, so only the margins and hiding under `thresholds` may rest on it alone."""
+    entropy: int = field(repr=False)
+    """What the hider draws from."""
     release: int
     """The number of this release in its chain, from 0."""
     rules: tuple[SensitiveRule, ...]
@@ -148,7 +151,8 @@ class PreparedPart(Plan):
         own = present(self.secrets.products, self.secrets.rules if self.spec.unlinks else self.rules)
         theirs = present(other.products, other.unlinked_rules if other.unlinks else other.rules)
         has_same_marks = set(other.marks) == set(map(veiled_mark, self.spec.sensitive))
-        return other.unlinks == self.spec.unlinks and (has_same_marks or own == theirs)
+        has_our_cuts = self.secrets.cuts.keys() <= other.dealt.keys()
+        return other.unlinks == self.spec.unlinks and has_our_cuts and (has_same_marks or own == theirs)
 
     @cached_property
     def late_lines(self) -> Ints:

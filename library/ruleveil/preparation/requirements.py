@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from statistics import NormalDist
 
 from ruleveil.core.column_values import underlying
 from ruleveil.core.conditions import (
-    LINK_BOUND,
     BelowThresholds,
     HidingCondition,
+    NoStandIn,
     UnlinkedProduct,
     UnlinkedRange,
     UnlinkedRule,
+    bound_among,
 )
 from ruleveil.core.parts import Parts
 from ruleveil.core.sensitive_rule import SensitiveRule
@@ -25,6 +25,8 @@ from ruleveil.schemas.views import ViewSpec
 from ruleveil.views.definition import View, declared_views
 from ruleveil.views.requirements import BEYOND_CHANCE, Requirement, Requirements, Scope
 
+_RULES_CHECKED_UNDER_THRESHOLDS = 200
+
 
 class RequirementsBuilder:
     """Does once what does not depend on the sensitive rules, since a pattern may add to those.
@@ -34,7 +36,7 @@ class RequirementsBuilder:
 
     def __init__(self, job: PreparedJob, *, auditing: bool = False) -> None:
         self._job, self._candidates = job, job.survey.candidates
-        self._is_too_late = job.background.is_assumed and bool(job.late_secrets)
+        self._is_too_late = job.background.is_assumed and job.release in job.late_secrets.values()
         items = {*job.data.labels, *job.overlap.absent_items}
         self._catalogued = {
             name: fitting_catalogue(job.dataset).values(name, items) for name in job.survey.catalogued
@@ -42,7 +44,7 @@ class RequirementsBuilder:
         self._is_audit = auditing
         self._total_slices = self._slices_by_totals() if job.spec.unlinks else []
         self._products: dict[Scope, list[UnlinkedProduct]] = {}
-        if job.spec.unlinks and job.secrets.products:
+        if job.spec.unlinks and job.secrets.dealt:
             self._products = self._audited_products() if auditing else self._hidden_products()
 
     def build(
@@ -66,12 +68,14 @@ class RequirementsBuilder:
             found[place].append(condition)
         return Requirements(
             each=tuple(self._requirement(*place, conditions) for place, conditions in found.items()),
+            checks=tuple(self._stand_in_checks(views)),
             release=job.release,
-            products=frozenset(job.secrets.products),
+            products=frozenset(job.secrets.dealt),
+            secret_products=frozenset(job.secrets.products if job.spec.unlinks else ()),
             by_size=not job.has_one_length,
             may_blame_earlier=not (job.overlap.unsettled_lines or self._is_too_late),
             new_columns=job.overlap.new_columns,
-            totalled=[*self._released_totals, *job.survey.line_measures],
+            totalled=[*job.released_totals, *job.survey.line_measures],
         )
 
     def _declared_views(self, rules: Sequence[SensitiveRule]) -> list[View]:
@@ -112,10 +116,41 @@ class RequirementsBuilder:
 
     def _ranges(self, views: Sequence[View]) -> Iterator[tuple[tuple[Scope, View], UnlinkedRange]]:
         whole = [view for view in views if not (view.spec and view.spec.slice_by)]
-        bound = -NormalDist().inv_cdf(NormalDist().cdf(-LINK_BOUND) / (2 * len(whole)))
+        bound = bound_among(2 * len(whole))
         for scope, products in self._products.items():
             if len(tested := tuple(product for product in products if product.partners)) > 1:
                 yield from (((scope, view), UnlinkedRange(tested, bound)) for view in whole)
+
+    def _stand_in_checks(self, views: Sequence[View]) -> Iterator[Requirement]:
+        """They stop a job that cuts. They only warn under `keep`, and of rows that were sent before a cut."""
+        job = self._job
+        rules = list(dict.fromkeys(rule.undirected for rule in job.secrets.rules))
+        if not job.spec.unlinks:
+            rules = rules[:_RULES_CHECKED_UNDER_THRESHOLDS]
+        found: dict[tuple[Scope, View], list[NoStandIn]] = defaultdict(list)
+        for rule in rules:
+            for place in self._places_for_stand_ins(rule, views):
+                found[place].append(NoStandIn(rule, len(rules) if job.spec.cuts_stand_ins else 0))
+        for (scope, view), conditions in found.items():
+            check = self._requirement(scope, view, conditions)
+            is_warning = scope.before is not None or not job.spec.cuts_stand_ins
+            yield replace(check, accepted=check.accepted or is_warning)
+
+    def _places_for_stand_ins(self, rule: SensitiveRule, views: Sequence[View]) -> list[tuple[Scope, View]]:
+        job = self._job
+        plain = views[0]
+        if self._is_audit or not job.spec.unlinks:
+            return [(Scope(), plain)]
+        new_rows = (Scope(since=job.release), plain)
+        # A dealt item has a test of its own in every view, which knows the odds of the deal.
+        if not job.secrets.products.keys().isdisjoint(rule.items):
+            return [new_rows]
+        if cut := job.secrets.cut_for(rule):
+            since = job.secrets.cuts[cut]
+            return [new_rows, (replace(self._since(0), before=since), plain)] if since else [new_rows]
+        grouped = (view for view in views if view.spec and view.spec.columns == view.spec.group_by)
+        whole = [plain, *(view for view in grouped if not view.names)]
+        return list(dict.fromkeys([new_rows, *((self._since(0), view) for view in whole)]))
 
     def _scopes(self, since: int) -> list[Scope]:
         """Where a secret must be unlinked: in the new rows, and in all that were sent since it was marked."""
@@ -127,16 +162,11 @@ class RequirementsBuilder:
     def _since(self, release: int) -> Scope:
         return Scope(bool(self._job.overlap.absent_items) and release < self._job.release, release)
 
-    @property
-    def _released_totals(self) -> list[str]:
-        columns, names = self._job.survey, self._job.dataset.summary.all_columns
-        return [name for name in columns.totals_by if underlying([name], names)[0] in columns.released]
-
     def _slices_by_totals(self) -> list[View]:
         """A link that is gone from the whole year, but not from May, is not gone."""
         job = self._job
         known = {str(view.spec) for view in self._candidates} | set(map(str, job.spec.views))
-        specs = (ViewSpec(slice_by=name) for name in self._released_totals)
+        specs = (ViewSpec(slice_by=name) for name in job.released_totals)
         return [View(spec, declared=False) for spec in specs if str(spec) not in known]
 
     def _hidden_products(self) -> dict[Scope, list[UnlinkedProduct]]:
@@ -146,6 +176,10 @@ class RequirementsBuilder:
             if job.data.count_named([name]):
                 for scope in self._scopes(since):
                     by_scope[scope].append(name)
+        # Of a cut item, only the new rows are promised anything.
+        for name in job.secrets.cuts if not job.repeats_only else ():
+            if job.data.count_named([name]):
+                by_scope[Scope(since=job.release)].append(name)
         return {
             scope: self._with_partners(
                 names, job.with_earlier_originals() if scope.with_earlier else job.original, scope
@@ -158,7 +192,7 @@ class RequirementsBuilder:
         products = self._with_partners(list(job.secrets.products), job.original, Scope(half=0))
         # Nobody has drawn again where chance was unkind, so the bound allows for the number of tests.
         tests = len(products) * (1 + len(job.spec.views) + 2 * len([*self._candidates, *self._total_slices]))
-        bound = -NormalDist().inv_cdf(NormalDist().cdf(-LINK_BOUND) / tests)
+        bound = bound_among(tests)
         return {Scope(half=1): [replace(product, bound=bound, two_sided=False) for product in products]}
 
     def _with_partners(self, names: Sequence[str], original: Parts, scope: Scope) -> list[UnlinkedProduct]:

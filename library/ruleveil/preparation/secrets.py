@@ -1,17 +1,18 @@
 """The rules and products whose links must be hidden, and the partners on which a product is judged."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 
 from ruleveil._utils.arrays import Ints, numbered
 from ruleveil.core.file_rows import FileRows
-from ruleveil.core.parts import Part, Parts, settled
+from ruleveil.core.names import other_spellings
+from ruleveil.core.parts import Counted, Part, Parts, settled
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.preparation.analyst import Analyst, Frame, survey_classes
-from ruleveil.preparation.selection import Selection
+from ruleveil.preparation.selection import Selection, respellings
 from ruleveil.releases import Ledger
 from ruleveil.views.definition import View
 from ruleveil.views.projection import project
@@ -27,30 +28,59 @@ _FEWEST_SALES = 3
 
 @dataclass(frozen=True)
 class Secrets:
-    """Each comes with the number of the first release that unlinked it."""
+    """Each comes with the number of the first release that unlinked it: 0 if it was never sent otherwise."""
 
     rules: dict[SensitiveRule, int]
     products: dict[str, int]
+    uncatalogued: frozenset[str] = frozenset()
+    """The products that are secret only until the catalogue says what they are."""
+    resting: dict[str, int] = field(default_factory=dict)
+    """What earlier releases dealt though it is no secret, and this file does not hold."""
+    cuts: dict[str, int] = field(default_factory=dict)
+    """Items that are no secret themselves, but are dealt so that their rules have no stand-ins."""
+    spared: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """For a cut item, the best sellers that it may go on meeting as often as it did."""
+
+    @property
+    def dealt(self) -> dict[str, int]:
+        return self.products | self.cuts
+
+    def cut_for(self, rule: SensitiveRule) -> str | None:
+        return next((name for name in self.cuts if name in rule.items), None)
 
 
-def find_secrets(selection: Selection, earlier: Ledger | None, release: int, *, unlinks: bool) -> Secrets:
-    """Under `thresholds` nothing is unlinked, and these are only reported on."""
+def find_secrets(
+    selection: Selection, earlier: Ledger | None, data: Counted, protected: Collection[str], *, unlinks: bool
+) -> Secrets:
+    """What the marks select and what earlier releases unlinked, in every spelling that the file has.
+
+    Under `thresholds` nothing is unlinked, and these are only reported on.
+    """
     if unlinks:
         rules = [*selection.named, *(pair for pattern in selection.patterns for pair in pattern.pairs())]
     else:
         products = set(selection.products)
         rules = [*selection.named, *(rule for rule in selection.rules if products.isdisjoint(rule.items))]
-    known_rules, known_products = (earlier.unlinked_rules, earlier.products) if earlier else ({}, {})
-    sent = earlier.sent.transactions if earlier else None
-    first = min([*known_rules.values(), *known_products.values()], default=release)
+    known_rules = earlier.unlinked_rules if earlier else {}
+    known_products = earlier.products if earlier else {}
+    rules += respellings(known_rules, data)
+    marked = [*selection.products, *known_products]
+    marked += [name for name in other_spellings(marked, data.labels) if name not in protected]
+    uncatalogued = selection.uncatalogued.difference(marked, protected) if unlinks else frozenset()
 
-    def since(items: Iterable[str]) -> int:
-        """What was never sent has been secret all along."""
-        return release if sent and all(sent.count_named([name]) for name in items) else first
+    dealt = earlier.dealt | known_products if earlier else {}
+
+    def since(items: Collection[str]) -> int:
+        """A rule has been unlinked for as long as one of its items has been dealt, or was never sent."""
+        if not (earlier and earlier.sent_names.issuperset(items)):
+            return 0
+        return min(dealt.get(name, earlier.next_release) for name in items)
 
     return Secrets(
         {rule: since(rule.items) for rule in rules if len(rule.items) > 1} | known_rules,
-        {name: since([name]) for name in selection.products} | known_products,
+        {name: since([name]) for name in [*marked, *sorted(uncatalogued)]} | known_products,
+        uncatalogued,
+        {name: dealt[name] for name in (earlier.dealt if earlier else ()) if not data.count_named([name])},
     )
 
 

@@ -84,6 +84,8 @@ class Selection:
     """The first column, such as a description, that a mark matches in place of the items' names."""
     unconfirmed: tuple[str, ...]
     """The names and globs of a policy that match nothing, here or before."""
+    uncatalogued: frozenset[str]
+    """Items that a mark might select, if only the catalogue had them."""
     is_catalogued: bool
     """Whether some marked product has no sales here, but is in the catalogue."""
 
@@ -129,8 +131,14 @@ def select(
         background.earlier.marks if background.earlier else (),
     )
 
+    uncatalogued: set[str] = set()
+
     def find(mark: Sensitive, selector: Selector) -> set[str]:
-        return finder.matching(selector, matched_before=veiled_mark(mark) in old_marks)
+        found = finder.matching(selector, matched_before=veiled_mark(mark) in old_marks)
+        unknown = finder.uncatalogued(selector)
+        uncatalogued.update(unknown)
+        # Unlinking deals them as products. Under `thresholds` they can only be taken to match.
+        return found if unlinks else found | unknown.difference(protected)
 
     patterns = tuple(_matcher(mark, find) for mark in marks if isinstance(mark, Pattern))
     products = [find(mark, mark.products) for mark in marks if isinstance(mark, Products)]
@@ -150,7 +158,8 @@ def select(
     with suppress(*((BudgetExceeded, LimitExceeded) if only_products else ())):
         matches = pattern_matches(patterns, mined, lowered) if lowered else ()
     rules = _limited([*named, *matches])
-    twins, named_twins = settled(lambda: [[*_respelled(each, data)] for each in (rules, named)], data)
+    twins = respellings(rules, data)
+    named_twins = respellings(named, data)
     return Selection(
         rules=_limited([*rules, *twins]),
         named=_limited([*named, *named_twins]),
@@ -158,6 +167,7 @@ def select(
         marked_products=frozenset().union(*products),
         label_column=next(filter(None, map(_label_column, marks)), None),
         unconfirmed=tuple(finder.unconfirmed),
+        uncatalogued=frozenset(uncatalogued),
         is_catalogued=finder.is_catalogued,
     )
 
@@ -207,16 +217,18 @@ def _named(marks: Sequence[Sensitive], mined: MinedData) -> Iterator[SensitiveRu
                 yield from _as_sensitive(cohesive_rules(visible, **dict(mark.cohesion)))
 
 
-def _respelled(rules: Sequence[SensitiveRule], data: Counted) -> Iterator[SensitiveRule]:
-    """`Tea => jam` gives away `tea => jam`. Spellings that never occur together give away nothing."""
-    twins = spellings(data.labels)
-    for rule in rules:
-        if not any(item in twins for item in rule.items):
-            continue
-        for names in product(*(twins.get(item, [item]) for item in rule.items)):
-            twin = rule.renamed(dict(zip(rule.items, names, strict=True)))
-            if twin and data.count_named(twin.items):
-                yield twin
+def respellings(rules: Iterable[SensitiveRule], data: Counted) -> list[SensitiveRule]:
+    """The rules in the data's other spellings, since `Tea => jam` gives away `tea => jam`.
+
+    Spellings that never occur together give away nothing.
+    """
+    twins = [
+        twin
+        for rule in rules
+        for names in product(*(spellings(item, data.labels) for item in rule.items))
+        if names != rule.items and (twin := rule.renamed(dict(zip(rule.items, names, strict=True))))
+    ]
+    return settled(lambda: [twin for twin in twins if data.count_named(twin.items)], data)
 
 
 def _with_reverses(mark: Reversible, rules: list[SensitiveRule]) -> list[SensitiveRule]:

@@ -47,6 +47,8 @@ class Ledger:
     unlinked_rules: dict[SensitiveRule, int] = field(default_factory=dict)
     """Each with the number of the first release that unlinked it."""
     products: dict[str, int] = field(default_factory=dict)
+    dealt: dict[str, int] = field(default_factory=dict)
+    """The cut and the uncatalogued items, each with the release since which it has always been dealt."""
     erased_items: dict[str, bool] = field(default_factory=dict)
     """As `edited_items`, for the edits that have been erased."""
 
@@ -56,7 +58,7 @@ class Ledger:
 
     @property
     def unlinks(self) -> bool:
-        return bool(self.unlinked_rules or self.products)
+        return bool(self.unlinked_rules or self.products or self.dealt)
 
     @cached_property
     def original(self) -> Transactions:
@@ -124,6 +126,7 @@ class Ledger:
         """With the veiled names that a new file has again."""
         secret = {
             *self.products,
+            *self.dealt,
             *(item for rule in (*self.rules, *self.unlinked_rules) for item in rule.items),
         }
         if all(name in self.sent.transactions.ids for name in {*secret, *self.erased_items}):
@@ -150,6 +153,7 @@ class Ledger:
             rules=tuple(dict.fromkeys(map(renamed, self.rules))),
             unlinked_rules={renamed(rule): since for rule, since in self.unlinked_rules.items()},
             products={rename(name): since for name, since in self.products.items()},
+            dealt={rename(name): since for name, since in self.dealt.items()},
         )
 
 

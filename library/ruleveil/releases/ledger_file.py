@@ -90,6 +90,7 @@ def write_ledger(ledger: Ledger, file: BinaryIO) -> None:
         "marks": ledger.marks,
         "unlinked_rules": list(ledger.unlinked_rules.items()),
         "products": ledger.products,
+        "dealt": ledger.dealt,
         "erased_items": ledger.erased_items,
     }
     arrays = {
@@ -139,5 +140,6 @@ def read_ledger(file: BinaryIO) -> Ledger:
         marks=tuple(head.get("marks", ())),
         unlinked_rules={SensitiveRule.of(*sides): since for sides, since in head.get("unlinked_rules", ())},
         products=head.get("products", {}),
+        dealt=head.get("dealt", {}),
         erased_items=head.get("erased_items", {}),
     )

@@ -52,6 +52,7 @@ def _joined(ledgers: Sequence[Ledger], is_newest: Bools) -> Ledger:
         marks=tuple(dict.fromkeys(mark for ledger in ledgers for mark in ledger.marks)),
         unlinked_rules=_least(ledger.unlinked_rules for ledger in ledgers),
         products=_least(ledger.products for ledger in ledgers),
+        dealt=ledgers[0].dealt,
         erased_items={
             name: bool(only_moved)
             for name, only_moved in _least(dict(ledger.erased_items) for ledger in ledgers).items()

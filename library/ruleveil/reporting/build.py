@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ruleveil._utils.arrays import Floats
 from ruleveil._utils.atomic_files import sha256
 from ruleveil.core.parts import settled
 from ruleveil.core.progress import Stopwatch
@@ -14,9 +15,9 @@ from ruleveil.reporting.exposure import describe_exposure
 from ruleveil.reporting.headline import release_headline
 from ruleveil.reporting.notes import already_shown, cautions, obstacles
 from ruleveil.reporting.pooling import pooling_note
-from ruleveil.reporting.sales import sales_cost
+from ruleveil.reporting.sales import changed_lines, sales_cost
 from ruleveil.reporting.side_effects import Cost, SideEffects, countable_rules
-from ruleveil.schemas.links import LinkResult
+from ruleveil.schemas.links import Cut, LinkResult
 from ruleveil.schemas.report import CostThresholds, Measures, Metrics, Report, RuleChange, SensitiveResult
 from ruleveil.schemas.spec import Secrecy
 from ruleveil.verification.verdict import RuleVerdict
@@ -78,9 +79,9 @@ def build_report(
     }
     if job.background.based_on:
         as_run["based_on"] = job.background.based_on
-    return Report(
-        headline=release_headline(audit.headline, passed=verdict.passed, unlinks=spec.unlinks),
+    report = Report(
         secrecy=secrecy,
+        stand_ins="cut" if spec.cuts_stand_ins else "keep",
         verified=verdict.passed,
         obstacles=obstacles(job, driver, verdict, hidden.notes),
         input_sha256=job.dataset.sha256,
@@ -89,6 +90,8 @@ def build_report(
         transactions_before=job.data.n,
         transactions_after=copy.n,
         sensitive=results,
+        cuts=_cuts(job, sums.sales, effects),
+        uncatalogued=job.uncatalogued,
         sales=sales,
         cost_thresholds=CostThresholds(
             min_support=float(job.thresholds.least(job.data.n) / job.data.n),
@@ -115,6 +118,23 @@ def build_report(
         hider_details=hidden.details,
         timings=stopwatch.seconds,
     )
+    return report.model_copy(update={"headline": release_headline(report)})
+
+
+def _cuts(job: PreparedJob, sales: Floats, effects: SideEffects | None) -> list[Cut]:
+    """Those that changed this file. One that begins now leaves the rows that were sent before as they are."""
+    ids = job.data.ids
+    cuts = (
+        Cut.of(
+            name,
+            job.secrets.rules,
+            changed_lines(sales, ids[name]),
+            int(effects.lost_by_item[ids[name]]) if effects else None,
+        )
+        for name, since in job.secrets.cuts.items()
+        if job.data.count_named([name]) and not (job.repeats_only and since == job.release)
+    )
+    return sorted((cut for cut in cuts if cut.lines), key=Cut.costliest_first)
 
 
 def _named_in(link: LinkResult) -> list[str]:

@@ -9,11 +9,12 @@ from ruleveil.mining import MinedData, RuleIndex
 from ruleveil.mining.nearby_rules import NearbyRules
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.reporting.headline import analyst_finds
-from ruleveil.reporting.links import LinkReporter
+from ruleveil.reporting.links import LinkReporter, shown_before
 from ruleveil.schemas.report import Audit, Measures, Return, RuleAudit, Sides
 from ruleveil.verification.verdict import RuleVerdict, Verdict
 
 _EXAMPLES = 5
+_LISTED_SECRETS = 100
 
 
 def describe_exposure(
@@ -28,10 +29,12 @@ def describe_exposure(
     nearby = NearbyRules(mined, visible.rules, max(depths)) if visible and depths else None
     own = job.original
     links = LinkReporter(job, own if released else None, released or own, verdict).results()
+    shown = shown_before(job, verdict)
     return Audit(
         passed=verdict.passed,
-        headline=analyst_finds(links),
+        headline=analyst_finds(links, any_shown_before=bool(shown)),
         links=links,
+        shown_before=[*map(str, shown[:_LISTED_SECRETS])],
         views=verdict.checked_views,
         rules=[_audit_rule(judged, thresholds, visible, nearby) for judged in verdict.rules],
         exposing_columns=verdict.exposing_columns,

@@ -5,16 +5,27 @@ from collections.abc import Sequence
 from ruleveil.mining.links import TOP_PARTNERS
 from ruleveil.reporting.links import partners_found
 from ruleveil.schemas.links import LinkResult
+from ruleveil.schemas.report import Report
+from ruleveil.schemas.reservations import judge_release
 
 
-def analyst_finds(links: Sequence[LinkResult]) -> str:
-    if not links:
-        return "No secret here has a link that an analyst could look for."
-    linked = [link for link in links if link.linked]
+def analyst_finds(links: Sequence[LinkResult], *, any_shown_before: bool) -> str:
+    """`any_shown_before` covers the secrets that have no link in this file, too."""
+    linked, shown, predicted = (
+        [link for link in links if leak in link.leaks] for leak in ("linked", "shown_before", "predicted")
+    )
+    sentences = []
     if linked:
-        sentence = f"An analyst can still tell {_share(linked, links)} from chance."
-    else:
-        sentence = f"An analyst cannot tell {_share(links, links, 'any of the ')} from chance."
+        sentences.append(f"An analyst can still tell {_share(linked, links)} from chance.")
+    if shown or any_shown_before:
+        sentences.append(f"Rows that were sent before still give away {_share(shown, links) or 'a secret'}.")
+    if predicted:
+        sentences.append(
+            f"A recipient can find {_share(predicted, links)} through stand-ins: items linked to both sides."
+        )
+    if links and not sentences:
+        sentences.append(f"An analyst cannot tell {_share(links, links, 'any of the ')} from chance.")
+    sentence = " ".join(sentences) or "No secret here has a link that an analyst could look for."
     if (found := partners_found(links)) is not None:
         ranked = max(link.ranked for link in links)
         sentence += f" Asked what goes with a secret product, the copy names {found:.0%} of its best partners"
@@ -25,10 +36,12 @@ def analyst_finds(links: Sequence[LinkResult]) -> str:
     return sentence
 
 
-def release_headline(analyst: str, *, passed: bool, unlinks: bool) -> str:
-    if not passed:
-        return f"Not hidden, so there is no copy. {analyst}"
-    return f"{'Unlinked' if unlinks else 'Hidden from the thresholds only'}. {analyst}"
+def release_headline(report: Report) -> str:
+    if not report.verified:
+        return f"Not hidden, so there is no copy. {report.audit.headline}"
+    return " ".join(
+        filter(None, [judge_release(report).opening, report.audit.headline, report.cuts_in_words])
+    )
 
 
 def _share(some: Sequence[LinkResult], of: Sequence[LinkResult], whole: str = "all ") -> str:

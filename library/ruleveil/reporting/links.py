@@ -5,8 +5,15 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from ruleveil.core.conditions import LINK_BOUND, UnlinkedProduct, UnlinkedRange, UnlinkedRule
-from ruleveil.core.parts import Parts, StoredParts, settled
+from ruleveil.core.conditions import (
+    LINK_BOUND,
+    NoStandIn,
+    RuleCondition,
+    UnlinkedProduct,
+    UnlinkedRange,
+    UnlinkedRule,
+)
+from ruleveil.core.parts import Parts, settled
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.mining.links import Link, Ranking
 from ruleveil.preparation.analyst import Analyst, Frame, survey_classes
@@ -16,7 +23,7 @@ from ruleveil.schemas.links import LinkResult, PartnerRank, StandIn
 from ruleveil.verification.verdict import Breach, Verdict
 
 _RANKED = 200
-_STAND_INS, _TRIED_STAND_INS = 3, 5
+_STAND_INS = 3
 _BYTES_AT_ONCE = 1 << 29
 """Secrets share their passes over the parts, as long as the sums for them fit in about this much."""
 
@@ -32,14 +39,15 @@ class LinkReporter:
 
     def __init__(self, job: PreparedJob, before: Parts | None, after: Parts, verdict: Verdict) -> None:
         self._job, self._labels, self._ids = job, after.labels, after.ids
-        since = job.release if before and job.spec.unlinks else 0
-        products, by_size = frozenset(job.secrets.products), not job.has_one_length
+        products = frozenset(job.secrets.dealt)
+        by_size = not job.has_one_length
 
         def analyst(parts: Parts) -> Analyst:
-            return Analyst(parts, Frame.of(parts.total(survey_classes), since, products, by_size=by_size))
+            return Analyst(parts, Frame.of(parts.total(survey_classes), 0, products, by_size=by_size))
 
         self._before, self._after = analyst(before) if before else None, analyst(after)
-        self._late = {secret if isinstance(secret, str) else secret.undirected for secret in job.late_secrets}
+        self._shown_before = set(shown_before(job, verdict))
+        self._stand_ins: dict[SensitiveRule, Sequence[StandIn]] = {}
         self._breaches: dict[object, list[Breach]] = defaultdict(list)
         for breach in verdict.breaches:
             if isinstance(breach.condition, UnlinkedRule):
@@ -47,6 +55,10 @@ class LinkReporter:
             elif isinstance(breach.condition, UnlinkedProduct | UnlinkedRange):
                 for product in breach.condition.items:
                     self._breaches[product].append(breach)
+            elif isinstance(breach.condition, NoStandIn):
+                self._stand_ins.setdefault(breach.condition.rule, breach.stand_ins)
+        for rule in {rule.undirected for rule in job.secrets.rules}:
+            self._breaches[rule] += self._breaches[job.secrets.cut_for(rule)]
 
     def results(self) -> list[LinkResult]:
         job, ids = self._job, self._ids
@@ -58,10 +70,8 @@ class LinkReporter:
         ]
         results = []
         for batch in self._batches(entries):
-            self._before, self._after = (
-                _forgetful(self._before) if self._before else None,
-                _forgetful(self._after),
-            )
+            self._before = self._before and self._before.forgetful()
+            self._after = self._after.forgetful()
             results += settled(partial(self._describe, batch), *self._files)
         return results
 
@@ -95,10 +105,7 @@ class LinkReporter:
         rankings = [analyst.ranking_bytes(analyst.parts.count_named([name])) for name in names]
         if isinstance(secret, str):
             return 2 * rankings[0] + ranked * _STAND_INS * analyst.ranking_bytes(analyst.parts.n)
-        links = len(names) * (2 + ranked * _TRIED_STAND_INS * len(names))
-        return links * analyst.link_bytes + ranked * (
-            sum(rankings) + max(rankings) * (1 if len(names) == 2 else 4)
-        )
+        return 2 * len(names) * analyst.link_bytes + ranked * max(rankings) * (2 if len(names) == 2 else 4)
 
     def _describe(self, entries: Sequence[_Entry]) -> list[LinkResult]:
         return [
@@ -129,7 +136,7 @@ class LinkReporter:
             else None,
             best_partners=self._best(*rankings) if rankings else [],
             partners_found=None,
-            stand_ins=self._rule_stand_ins(rule)[:_STAND_INS] if ranked else [],
+            stand_ins=list(self._stand_ins.get(rule.undirected, ())[:_STAND_INS]),
         )
 
     def _product(self, name: str, *, ranked: bool) -> LinkResult:
@@ -157,19 +164,18 @@ class LinkReporter:
             stand_ins=list(self._product_stand_ins(name, partners)) if ranked and before else [],
         )
 
-    def _standing(self, secret: object, original: Link | None, link: Link) -> dict[str, Any]:
+    def _standing(self, secret: SensitiveRule | str, original: Link | None, link: Link) -> dict[str, Any]:
         """Under `unlinked` the verifier has judged the link, and in every view."""
         breaches = self._breaches[secret]
-        linked = (
-            any(not breach.waived or (self._job.repeats_only and secret in self._late) for breach in breaches)
-            if self._job.spec.unlinks
-            else link.exceeds(LINK_BOUND)
-        )
+        is_open = any(not breach.waived for breach in breaches)
+        shown_before = secret in self._shown_before and not is_open
+        is_judged = self._job.spec.unlinks and not shown_before
         return {
             "link_before": original.z if original else None,
             "link_after": link.z,
-            "linked": linked,
+            "linked": is_open if is_judged else link.exceeds(LINK_BOUND),
             "linked_in": list(dict.fromkeys(breach.requirement.name for breach in breaches)),
+            "shown_before": shown_before,
             "below_chance": link.falls_short(LINK_BOUND)
             and not (original and original.falls_short(LINK_BOUND)),
         }
@@ -191,18 +197,6 @@ class LinkReporter:
             rank_after=after.rank(item),
         )
 
-    def _rule_stand_ins(self, rule: SensitiveRule) -> list[StandIn]:
-        """Close partners of one of the rule's items, with which the rule is still linked."""
-        found = []
-        for name in rule.items:
-            for item in self._after.ranking((self._ids[name],)).best(LINK_BOUND)[:_TRIED_STAND_INS]:
-                other = self._labels[item]
-                twin = None if other in rule.items else rule.renamed({name: other})
-                if twin and (link := self._after.weakest_link(twin)) and link.exceeds(LINK_BOUND):
-                    found.append(StandIn(item=other, stands_for=name, link=link.z))
-        # One that keeps the consequent says most about the secret.
-        return sorted(found, key=lambda stand_in: (stand_in.stands_for in rule.consequent, -stand_in.link))
-
     def _product_stand_ins(self, name: str, partners: Sequence[int]) -> Iterator[StandIn]:
         """Its close partners whose own best partners, in the release, include most of its others."""
         public = [item for item in partners if self._labels[item] not in self._job.secrets.products]
@@ -215,12 +209,14 @@ class LinkReporter:
                 )
 
 
-def _forgetful(analyst: Analyst) -> Analyst:
-    """Stored parts keep every answer for as long as they live, and those for rankings are large."""
-    parts = analyst.parts
-    if not isinstance(parts, StoredParts):
-        return analyst
-    return Analyst(StoredParts(parts.runner, parts.parts, parts.blank.rows), analyst.frame)
+def shown_before(job: PreparedJob, verdict: Verdict) -> list[SensitiveRule | str]:
+    """The secrets that rows of earlier releases give away, or were sent without hiding."""
+    conditions = (breach.condition for breach in verdict.breaches if breach.shown_before)
+    shown = (
+        each.rule if isinstance(each, RuleCondition | NoStandIn) else each.items[0] for each in conditions
+    )
+    secrets = (each if isinstance(each, str) else each.undirected for each in (*job.late_secrets, *shown))
+    return list(dict.fromkeys(secrets))
 
 
 def partners_found(links: Sequence[LinkResult]) -> float | None:

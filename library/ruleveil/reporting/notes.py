@@ -4,10 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
-import numpy as np
-
 from ruleveil.catalogue import DEFAULT_HIDER
-from ruleveil.core.conditions import HidingCondition, RuleCondition
+from ruleveil.core.conditions import HidingCondition, NoStandIn, RuleCondition, UnlinkedProduct
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.errors import ExposingColumn, NotHidden
 from ruleveil.hiding.driver import Driver
@@ -36,13 +34,12 @@ def cautions(job: PreparedJob, verdict: Verdict, stale: Sequence[str], *, counte
                 f"Transactions that were sent before have since gained {settled_lines:,} lines of "
                 f"secret items. Those {fate}."
             )
-        if late := _some(job.late_secrets):
+        if late := _some(list(job.late_secrets)):
             yield f"Earlier releases did not unlink {late}, and what they showed stays shown."
     if job.unconfirmed:
         yield f"The policy names {_some(job.unconfirmed)}, which this file lacks. Check the spelling."
-    if (catalogue := job.dataset.catalogue) and job.selection.label_column in catalogue.columns:
-        sold = job.data.names(np.flatnonzero(job.data.item_counts).tolist())
-        yield from _about_unlisted([name for name in sold if not catalogue.has(name)])
+    if job.uncatalogued:
+        yield f"What the catalogue lacks is treated as secret until it is listed: {_some(job.uncatalogued)}."
     yield from job.dataset.summary.notes
     if not counted:
         yield "There are too many rules at these thresholds to count the lost and ghost ones."
@@ -55,11 +52,6 @@ def cautions(job: PreparedJob, verdict: Verdict, stale: Sequence[str], *, counte
         )
     if accepted := [name for name in verdict.exposing_columns if name in spec.accept_exposure]:
         yield f"As the spec accepts, a secret can be found through {', '.join(accepted)}."
-
-
-def _about_unlisted(items: Sequence[str]) -> Iterator[str]:
-    if items:
-        yield f"The catalogue lacks {_some(items)}, so no mark that uses its columns covers them."
 
 
 def _about_thresholds(job: PreparedJob, verdict: Verdict) -> Iterator[str]:
@@ -84,8 +76,7 @@ def already_shown(verdict: Verdict) -> list[str]:
 def obstacles(
     job: PreparedJob, driver: Driver, verdict: Verdict, hider_notes: Sequence[str]
 ) -> list[Obstacle]:
-    breaches = [breach for breach in verdict.breaches if breach.stops_release]
-    if not breaches:
+    if not (breaches := verdict.stopping):
         return []
     views = [breach.requirement.view for breach in breaches]
     found = dict.fromkeys(map(str, blamed_limits(hider_notes)), True)
@@ -97,14 +88,20 @@ def obstacles(
         "views": any(view.declared and not view.is_plain for view in views),
         "hider": driver.hider.id != DEFAULT_HIDER,
         "options": driver.hider.id == DEFAULT_HIDER and "remove" not in driver.edit_kinds,
+        "stand_ins": bool(_rules_left_uncut(job, breaches)),
     }
     return [name for name in get_args(Obstacle) if found.get(name)]
 
 
 def refusal(job: PreparedJob, verdict: Verdict, report: Report, hider_notes: Sequence[str]) -> NotHidden:
     """The error for a file that did not pass."""
-    breaches = [breach for breach in verdict.breaches if breach.stops_release]
+    breaches = verdict.stopping
     reasons = [*_lack_of_room(job, breaches), *already_shown(verdict), *hider_notes][:_NAMED]
+    if uncut := _rules_left_uncut(job, breaches):
+        reasons.append(
+            f"Stand-ins point at {_some(uncut)}, unless all the lines of one of its items may move. Allow "
+            "that, or set stand_ins to `keep` and accept that a recipient can find the rule."
+        )
     if job.release and job.background.is_assumed:
         reasons.append(
             f"{job.overlap.sent_before:,} of these transactions were released before, and no recipient was "
@@ -125,6 +122,17 @@ def refusal(job: PreparedJob, verdict: Verdict, report: Report, hider_notes: Seq
     return ExposingColumn(" ".join([headline, *reasons, advice]), report)
 
 
+def _rules_left_uncut(job: PreparedJob, breaches: Sequence[Breach]) -> list[SensitiveRule]:
+    """The secret rules that needed a cut, which could not be made."""
+    conditions = [breach.condition for breach in breaches]
+    predicted = {each.rule for each in conditions if isinstance(each, NoStandIn)}
+    undealt = {each.product for each in conditions if isinstance(each, UnlinkedProduct)}
+    secrets = job.secrets
+    return [
+        rule for rule in secrets.rules if rule.undirected in predicted or secrets.cut_for(rule) in undealt
+    ]
+
+
 def _lack_of_room(job: PreparedJob, breaches: Sequence[Breach]) -> Iterator[str]:
     if not (totals_by := job.survey.totals_by):
         return
@@ -139,11 +147,9 @@ def _lack_of_room(job: PreparedJob, breaches: Sequence[Breach]) -> Iterator[str]
 
 
 def _subject(condition: HidingCondition) -> str:
-    return (
-        str(condition.rule)
-        if isinstance(condition, RuleCondition)
-        else f"what goes with {condition.items[0]}"
-    )
+    if isinstance(condition, RuleCondition | NoStandIn):
+        return str(condition.rule)
+    return f"what goes with {condition.items[0]}"
 
 
 def _some(rules: Sequence[object]) -> str:

@@ -11,6 +11,7 @@ from ruleveil.core.moves import Moves
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.edits import Edits
 from ruleveil.preparation.part import PreparedPart
+from ruleveil.preparation.secrets import Secrets
 from ruleveil.preparation.selection import veiled_mark
 from ruleveil.releases import Ledger
 from ruleveil.releases.matching import hashes
@@ -45,6 +46,8 @@ def ledger_of(
     groups = classes.totals_group + (classes.release == part.release) * np.int32(offset % 2**30)
     departed = part.replay.departed if part.replay else Edits().removed
     away = Moves(departed[:, 0], np.full(len(departed), -1), departed[:, 1], np.zeros(len(departed)))
+    secrets = part.secrets if part.spec.unlinks else Secrets({}, {})
+    marked = {name: since for name, since in secrets.products.items() if name not in secrets.uncatalogued}
     return Ledger(
         sent=replace(sent.rows, known_classes=replace(classes, totals_group=groups)),
         places=sent.places,
@@ -56,8 +59,9 @@ def ledger_of(
         seed=part.seed,
         bin_edges=bin_edges,
         marks=tuple(map(veiled_mark, part.spec.sensitive)),
-        unlinked_rules=part.secrets.rules if part.spec.unlinks else {},
-        products=part.secrets.products if part.spec.unlinks else {},
+        unlinked_rules=secrets.rules,
+        products=marked,
+        dealt=secrets.resting | {name: since for name, since in secrets.dealt.items() if name not in marked},
     )
 
 

@@ -33,6 +33,11 @@ def sales_sums(data: Transactions, roles: Roles, edits: Edits) -> Floats:
     return sums
 
 
+def changed_lines(sums: Floats, item: int) -> int:
+    """The item's lines that were moved or removed."""
+    return int(sums[0, item, 1:].sum())
+
+
 def sales_cost(sums: Floats, labels: Sequence[str], totals_by: list[str]) -> SalesCost:
     lines = sums[0]
     units, money = (None if np.isnan(each).any() else each for each in sums[1:])

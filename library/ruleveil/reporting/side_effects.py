@@ -56,6 +56,8 @@ class SideEffects:
     unavoidable: int
     lost: Rules
     ghost: Rules
+    lost_by_item: Ints
+    """By item id, the lost rules that hold it and could have been kept."""
 
     @property
     def damage(self) -> int:
@@ -76,6 +78,7 @@ class SideEffects:
             unavoidable=int((lost & unavoidable).sum()),
             lost=_commonest_first(before.rules.take(lost)),
             ghost=_commonest_first(after.take(origin < 0)),
+            lost_by_item=before.count_by_item(lost & ~unavoidable),
         )
 
     @cached_property

@@ -6,7 +6,7 @@ from pydantic import Field, JsonValue, model_validator
 
 from ruleveil.catalogue import DEFAULT_HIDER, check_hider, hiders
 from ruleveil.core.model import Model
-from ruleveil.schemas.links import SalesChange
+from ruleveil.schemas.links import Cut, SalesChange
 from ruleveil.schemas.report import Counts, Metrics
 from ruleveil.schemas.spec import HidingSpec, SanitizeSpec, Secrecy
 
@@ -72,6 +72,9 @@ class Trial(Model):
     """Whether a recipient can see which cells were edited."""
     still_linked: int | None = None
     """Secret rules and products that an analyst can still tell from chance."""
+    predicted: int | None = None
+    """Other secret rules, which a recipient can find through their stand-ins."""
+    cuts: list[Cut] = []
     partners_found: float | None = None
     """The share of the secret products' best partners that an analyst still finds."""
     headline: str | None = None
@@ -82,6 +85,11 @@ class Trial(Model):
     """Spent hiding."""
     notes: list[str] = []
 
+    @property
+    def findable(self) -> int | None:
+        """The secrets that a recipient can find, by their own links or through stand-ins."""
+        return None if self.still_linked is None else self.still_linked + (self.predicted or 0)
+
 
 class Comparison(Model):
     """It names the secrets, so it is for the owner alone."""
@@ -90,7 +98,7 @@ class Comparison(Model):
     spec: dict[str, JsonValue]
     """The spec as run, with its seed and hiders."""
     ranking: list[Trial]
-    """Best first: the verified, then by hiding failure, secrets still linked, damage, edits and time."""
+    """Best first: the verified, then by hiding failure, secrets still to be found, damage, edits and time."""
 
     @property
     def best(self) -> Trial | None:

@@ -1,12 +1,15 @@
 """What an analyst finds who asks what goes with a product, and what hiding that cost in sales."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from ruleveil.core.conditions import LINK_BOUND
 from ruleveil.core.model import Model
-from ruleveil.core.sensitive_rule import spell
+from ruleveil.core.sensitive_rule import SensitiveRule, spell
 
-Standing = Literal["linked", "below_chance", "shown_before", "rare_before", "too_few", "chance"]
+_LISTED_RULES = 100
+Leak = Literal["linked", "shown_before", "predicted", "below_chance"]
+Standing = Leak | Literal["rare_before", "too_few", "chance"]
 
 
 class PartnerRank(Model):
@@ -23,14 +26,15 @@ class PartnerRank(Model):
 class StandIn(Model):
     """An item that is not secret, and whose own links still tell much of the secret.
 
-    Marking it as `products` closes the gap, and so does marking the other side of the rule.
+    A rule's is linked to both its sides, and `stand_ins: "cut"` leaves none. To close the gap that a
+    product's leaves, mark it as `products` too.
     """
 
     item: str
     stands_for: str
     """The secret's item that it takes the place of."""
     link: float
-    """Of the rule with this item in that one's place. For a product, with the product's other partners."""
+    """With the rule's other side. For a product, with the product's other partners."""
 
 
 class LinkResult(Model):
@@ -47,6 +51,8 @@ class LinkResult(Model):
     """Whether an analyst can still tell the secret from chance, in the file or in a view that was checked."""
     linked_in: list[str]
     """The views in which that is so."""
+    shown_before: bool = False
+    """Whether rows that earlier releases sent are what gives it away. No later release can change those."""
     below_chance: bool
     """Whether the items now meet so seldom that this stands out, as thresholds can force them to."""
     partners_of: list[str]
@@ -62,22 +68,56 @@ class LinkResult(Model):
     partners_found: float | None
     """For a product, the share of its best partners that are still among its ten best."""
     stand_ins: list[StandIn]
+    """The three strongest. A rule that has any can be found through them."""
 
     @property
     def subject(self) -> str:
         return self.consequent[0] if self.kind == "product" else spell(self.antecedent, self.consequent)
 
     @property
+    def leaks(self) -> list[Leak]:
+        """The ways in which a recipient can still find the secret, the worst first."""
+        is_earlier = self.shown_before or (bool(self.linked_in) and not self.linked)
+        found: dict[Leak, object] = {
+            "linked": self.linked and not is_earlier,
+            "shown_before": is_earlier,
+            "predicted": self.kind == "rule" and self.stand_ins and not self.linked,
+            "below_chance": self.below_chance and (self.link_before or 0) >= -LINK_BOUND,
+        }
+        return [leak for leak, applies in found.items() if applies]
+
+    @property
     def standing(self) -> Standing:
-        if self.linked:
-            return "linked"
-        if self.below_chance and (self.link_before or 0) >= -LINK_BOUND:
-            return "below_chance"
-        if self.linked_in:
-            return "shown_before"
+        if self.leaks:
+            return self.leaks[0]
         if self.below_chance:
             return "rare_before"
         return "too_few" if abs(self.link_after) > LINK_BOUND else "chance"
+
+
+class Cut(Model):
+    """An item whose lines are all dealt out, so that no stand-in points at a secret rule.
+
+    A recipient can see that it has no partners, but not which they were.
+    """
+
+    item: str
+    secret_rules: list[str]
+    """Up to 100 of those that it is cut for."""
+    lines: int
+    """Its lines that were moved or removed. In a preview, the transactions that hold it."""
+    rules_lost: int | None
+    """Rules that hold it and no secret, and can no longer be mined. In a preview, all that are at risk.
+    Null if the rules were too many to count."""
+
+    @staticmethod
+    def of(item: str, rules: Iterable[SensitiveRule], lines: int, rules_lost: int | None) -> "Cut":
+        """`rules` are all the secret ones."""
+        own = [str(rule) for rule in rules if item in rule.items]
+        return Cut(item=item, secret_rules=own[:_LISTED_RULES], lines=lines, rules_lost=rules_lost)
+
+    def costliest_first(self) -> tuple[int, int]:
+        return -(self.rules_lost or 0), -self.lines
 
 
 class Amounts(Model):

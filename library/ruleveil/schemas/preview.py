@@ -1,6 +1,7 @@
 """The result of a preview."""
 
 from ruleveil.core.model import Model
+from ruleveil.schemas.links import Cut
 from ruleveil.schemas.report import Measures, Sides
 
 
@@ -43,6 +44,10 @@ class Preview(Model):
     selected: list[Selected] = []
     products: list[str] = []
     """Under `unlinked`, the items whose partners will be hidden."""
+    uncatalogued: list[str] = []
+    """Items that are treated as secret only because the product catalogue lacks them."""
+    cuts: list[Cut] = []
+    """The items that will be cut. A job cuts more if it finds stand-ins in a view, such as by customer."""
     partners: list[BestPartners] = []
     """For the 50 commonest of the secret products, and then of the selected rules' items."""
     unmatched: list[str] = []

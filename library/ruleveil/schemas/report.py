@@ -11,13 +11,23 @@ from ruleveil._utils.atomic_files import write_privately
 from ruleveil.core.measures import RuleCounts
 from ruleveil.core.model import Model
 from ruleveil.core.sensitive_rule import spell
-from ruleveil.schemas.links import LinkResult, SalesCost
+from ruleveil.schemas.links import Cut, LinkResult, SalesCost
 from ruleveil.schemas.marks import StandIns
 
 Visibility = Literal["hidden", "visible", "linked", "by_chance", "not_applicable"]
 Obstacle = Literal[
-    "recipient", "based_on", "protect", "max_item_loss", "max_edits", "totals_by", "views", "hider", "options"
+    "recipient",
+    "based_on",
+    "protect",
+    "max_item_loss",
+    "max_edits",
+    "totals_by",
+    "views",
+    "hider",
+    "options",
+    "stand_ins",
 ]
+_NAMED_CUTS = 3
 
 
 def ledger_path(report: str | Path) -> Path:
@@ -161,7 +171,8 @@ class RuleAudit(Sides):
     visible: bool
     """At the spec's own thresholds."""
     hidden: bool
-    """By the spec's secrecy and thresholds, in the file and in every required view."""
+    """By the spec's secrecy and thresholds, in the file and in every required view, and with no stand-in
+    that should have been cut."""
     returns: Return | None
     """Null if no transaction holds the rule."""
     reverse_visible: bool
@@ -175,11 +186,14 @@ class Audit(Model):
     """What a recipient could still find."""
 
     passed: bool
-    """Every rule is hidden, and no column exposes one unless the spec accepts that."""
+    """Every secret is hidden, no column exposes one unless the spec accepts that, and no rule has a stand-in
+    unless the spec keeps those."""
     headline: str = ""
     """What an analyst can still find, in a sentence."""
     links: list[LinkResult] = []
     """For each secret rule or product. They decide the verdict only under `unlinked`."""
+    shown_before: list[str] = []
+    """Up to 100 secrets that rows of earlier releases give away, whether or not this file holds them."""
     views: list[str] = []
     """Every view that was checked."""
     rules: list[RuleAudit]
@@ -261,6 +275,10 @@ class Report(Model):
     transactions_before: int
     transactions_after: int
     sensitive: list[SensitiveResult]
+    cuts: list[Cut] = []
+    """The costliest first."""
+    uncatalogued: list[str] = []
+    """Items that the product catalogue lacks. A mark might mean them, so they were treated as secret."""
     sales: SalesCost | None = None
     cost_thresholds: CostThresholds | None = None
     counts: Counts
@@ -282,6 +300,19 @@ class Report(Model):
     hider_details: dict[str, JsonValue]
     timings: dict[str, float]
     """Seconds by stage."""
+
+    @property
+    def cuts_in_words(self) -> str:
+        """Which items were cut, and what that cost. Empty if none was."""
+        if not self.cuts:
+            return ""
+        names = [self.descriptions.get(cut.item, cut.item) for cut in self.cuts[:_NAMED_CUTS]]
+        more = f" and {len(self.cuts) - len(names):,} more" if len(self.cuts) > len(names) else ""
+        lines = sum(cut.lines for cut in self.cuts)
+        cost = f"{lines:,} line{'s' * (lines != 1)} changed"
+        if (damage := self.counts.damage) is not None:
+            cost += f", and the copy loses or invents {damage:,} other rule{'s' * (damage != 1)}"
+        return f"To leave no stand-in, all links were cut from {'; '.join(names)}{more}: {cost}."
 
     def save(self, path: str | Path) -> None:
         """As JSON that only the user can read."""

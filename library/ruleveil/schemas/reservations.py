@@ -1,46 +1,94 @@
-"""What the owner must weigh before sending a verified release. With none, its verdict is green."""
+"""The one judgement of a release, from which every headline and colour derives."""
 
 from typing import Literal, NamedTuple
 
-from ruleveil.schemas.report import Report
+from ruleveil.schemas.report import Audit, Report
 
 Reservation = Literal[
     "nothing_hidden",
     "exposure_accepted",
     "still_linked",
     "links_not_measured",
-    "below_chance",
     "shown_before",
+    "stand_ins",
+    "below_chance",
     "transactions_lost",
     "sales_lost",
     "data_invented",
+    "uncatalogued",
 ]
+Tone = Literal["good", "warn", "bad"]
 
+_FINDABLE: frozenset[Reservation] = frozenset(
+    {"exposure_accepted", "still_linked", "shown_before", "stand_ins"}
+)
 _NOTABLE_LOSS = 0.05
+
+
+class Judgement(NamedTuple):
+    """Of a file, together with all that its recipient was sent before."""
+
+    passed: bool
+    unlinks: bool
+    reservations: list[Reservation]
+    """What the owner must weigh before sending it. Leaks come before costs."""
+
+    @property
+    def tone(self) -> Tone:
+        """Green only with no reservation."""
+        if not self.passed:
+            return "bad"
+        return "warn" if self.reservations else "good"
+
+    @property
+    def opening(self) -> str:
+        """The first sentence of a headline, for a file that passed. It names no item."""
+        if not self.unlinks:
+            return "Hidden from the thresholds only."
+        return "Unlinked." if _FINDABLE.isdisjoint(self.reservations) else "Only partly hidden."
+
+
+def judge_release(report: Report) -> Judgement:
+    return Judgement(report.verified, report.secrecy == "unlinked", reservations(report))
+
+
+def judge_audit(audit: Audit, *, unlinks: bool) -> Judgement:
+    return Judgement(audit.passed, unlinks, _applying(_leaks(audit)))
+
+
+def reservations(report: Report) -> list[Reservation]:
+    loss = largest_loss(report)
+    found: dict[Reservation, object] = {
+        "nothing_hidden": not (report.sensitive or (report.secrecy == "unlinked" and report.audit.links)),
+        **_leaks(report.audit),
+        "transactions_lost": share_of_transactions_lost(report) >= _NOTABLE_LOSS,
+        "sales_lost": loss and loss.share >= _NOTABLE_LOSS,
+        "data_invented": report.counts.added,
+        "uncatalogued": report.uncatalogued,
+    }
+    return _applying(found)
+
+
+def _leaks(audit: Audit) -> dict[Reservation, object]:
+    leaks = {leak for link in audit.links for leak in link.leaks}
+    return {
+        "exposure_accepted": audit.exposing_columns,
+        "still_linked": any(link.linked for link in audit.links),
+        "links_not_measured": not audit.headline,
+        "shown_before": audit.shown_before or "shown_before" in leaks,
+        "stand_ins": "predicted" in leaks,
+        "below_chance": "below_chance" in leaks,
+    }
+
+
+def _applying(found: dict[Reservation, object]) -> list[Reservation]:
+    return [name for name, applies in found.items() if applies]
 
 
 class Loss(NamedTuple):
     share: float
     item: str
     measure: str
-
-
-def reservations(report: Report) -> list[Reservation]:
-    """Leaks come before costs."""
-    links, loss, unlinks = report.audit.links, largest_loss(report), report.secrecy == "unlinked"
-    standings = {link.standing for link in links}
-    found: dict[Reservation, object] = {
-        "nothing_hidden": not (report.sensitive or (unlinks and links)),
-        "exposure_accepted": report.audit.exposing_columns,
-        "still_linked": "linked" in standings,
-        "links_not_measured": not report.headline,
-        "below_chance": "below_chance" in standings,
-        "shown_before": unlinks and "shown_before" in standings,
-        "transactions_lost": share_of_transactions_lost(report) >= _NOTABLE_LOSS,
-        "sales_lost": loss and loss.share >= _NOTABLE_LOSS,
-        "data_invented": report.counts.added,
-    }
-    return [name for name, applies in found.items() if applies]
 
 
 def share_of_transactions_lost(report: Report) -> float:

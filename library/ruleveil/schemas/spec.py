@@ -185,6 +185,11 @@ class HidingSpec(MineSpec):
         return self.secrecy == "unlinked" if self.secrecy else self.margin > 0
 
     @property
+    def cuts_stand_ins(self) -> bool:
+        """Hiding under `thresholds` cuts nothing, whatever `stand_ins` says."""
+        return self.unlinks and self.stand_ins == "cut"
+
+    @property
     def _reason_to_unlink(self) -> str | None:
         reasons = {
             "a `products` mark": any(isinstance(mark, Products) for mark in self.sensitive),

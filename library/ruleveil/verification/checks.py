@@ -13,6 +13,7 @@ from ruleveil.core.conditions import (
     LEAST_EXCESS,
     BelowThresholds,
     HidingCondition,
+    NoStandIn,
     UnlinkedProduct,
     UnlinkedRange,
     UnlinkedRule,
@@ -20,11 +21,13 @@ from ruleveil.core.conditions import (
 from ruleveil.core.measures import RuleCounts
 from ruleveil.core.parts import Parts
 from ruleveil.core.sensitive_rule import SensitiveRule
+from ruleveil.schemas.links import StandIn
 from ruleveil.schemas.spec import MineSpec
 from ruleveil.verification import recount
 from ruleveil.verification.product_links import product_terms
 from ruleveil.verification.rule_links import SliceLinks, rule_links
 from ruleveil.verification.slices import possible_slices
+from ruleveil.verification.stand_ins import stand_ins
 from ruleveil.views.requirements import (
     BEYOND_CHANCE,
     LARGE_GROUP,
@@ -55,7 +58,8 @@ class CheckedView:
         self.file, self.view, self.spec, self.release = file, requirement.view, spec, requirements.release
         self._requirements, self._possible = requirements, possible
         self._has_few_conditions = len(requirement.conditions) <= _FEW_CONDITIONS
-        self.lens = recount.Lens(self.view, requirement.scope.since, possible_slices(file, self.view))
+        scope = requirement.scope
+        self.lens = recount.Lens(self.view, scope.since, possible_slices(file, self.view), scope.before)
         self._last: tuple[SensitiveRule, dict[str, RuleCounts[int]]] | None = None
 
     @cached_property
@@ -117,6 +121,10 @@ class CheckedView:
     def linked_slices(self, links: list[SliceLinks], bound: float) -> list[str]:
         """Those in which even the weakest link is above the bound."""
         return self.slice_names(np.all([link.above(bound) for link in links], axis=0)) if links else []
+
+    def stand_ins(self, condition: NoStandIn) -> list[StandIn]:
+        products = self._requirements.secret_products
+        return stand_ins(self.file, self.lens, condition, products, by_size=self._requirements.by_size)
 
     def product_link(self, condition: UnlinkedProduct, *, as_sent_before: bool = False) -> SliceLinks:
         terms = self.file.total(product_terms, *self._about(condition, as_sent_before))

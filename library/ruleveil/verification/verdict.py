@@ -1,17 +1,18 @@
 """The one decision on whether a file may be released."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Self
 
 from ruleveil.core.column_values import underlying
-from ruleveil.core.conditions import BelowThresholds, HidingCondition, RuleCondition
+from ruleveil.core.conditions import BelowThresholds, HidingCondition, NoStandIn, RuleCondition
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.measures import RuleCounts
 from ruleveil.core.parts import OnePart, Parts, settled
 from ruleveil.core.sensitive_rule import SensitiveRule
+from ruleveil.schemas.links import StandIn
 from ruleveil.schemas.report import ViewVerdict, Visibility
 from ruleveil.schemas.spec import MineSpec
 from ruleveil.verification.checks import CheckedView, failing_slices, slices_shown_before, strength
@@ -29,6 +30,8 @@ class Breach:
     slices: list[str]
     shown_before: bool
     """The rows of earlier releases are to blame, and nothing that is sent now can take that back."""
+    stand_ins: Sequence[StandIn] = ()
+    """For `NoStandIn`, those that were found."""
 
     @property
     def waived(self) -> bool:
@@ -50,10 +53,13 @@ class RuleVerdict:
     """In the plain view, with no margin."""
     reverse_visible: bool
     views: list[ViewVerdict] = field(default_factory=list)
+    is_predicted: bool = False
+    """Whether it has stand-ins that should have been cut."""
 
     @property
     def hidden(self) -> bool:
-        return not any(view.required and view.verdict in ("visible", "linked") for view in self.views)
+        shows = any(view.required and view.verdict in ("visible", "linked") for view in self.views)
+        return not (shows or self.is_predicted)
 
 
 @dataclass(frozen=True)
@@ -64,13 +70,25 @@ class Verdict:
     checked_columns: list[str]
 
     @property
+    def stopping(self) -> list[Breach]:
+        return [breach for breach in self.breaches if breach.stops_release]
+
+    @property
     def passed(self) -> bool:
-        return not any(breach.stops_release for breach in self.breaches)
+        return not self.stopping
+
+    @property
+    def predicted_rules(self) -> list[SensitiveRule]:
+        """Those whose stand-ins stop the release."""
+        conditions = (breach.condition for breach in self.stopping)
+        return [condition.rule for condition in conditions if isinstance(condition, NoStandIn)]
 
     @property
     def exposing_columns(self) -> list[str]:
         """Those through which a secret shows in a view that was not declared."""
-        views = (breach.requirement.view for breach in self.breaches if not breach.waived)
+        views = (
+            breach.requirement.view for breach in self.breaches if not (breach.waived or breach.stand_ins)
+        )
         return underlying(
             [name for view in views if not view.declared for name in view.columns], self.checked_columns
         )
@@ -110,7 +128,11 @@ def judge(
     file: JudgedFile, rules: Sequence[SensitiveRule], requirements: Requirements, spec: MineSpec
 ) -> Verdict:
     """`spec` gives the thresholds at which a rule is visible."""
-    return settled(partial(_judge, file, rules, requirements, spec), *map(file.parts, requirements.each))
+    files = map(file.parts, (*requirements.each, *requirements.checks))
+    verdict = settled(partial(_judge, file, rules, requirements, spec), *files)
+    predicted = set(verdict.predicted_rules)
+    judged = [replace(each, is_predicted=each.rule.undirected in predicted) for each in verdict.rules]
+    return replace(verdict, rules=judged)
 
 
 def _judge(
@@ -131,6 +153,8 @@ def _judge(
             breaches += found
             if isinstance(subject, SensitiveRule) and subject in verdicts:
                 verdicts[subject].views.append(_view_verdict(subject, requirement, found, view))
+    for check in requirements.checks:
+        breaches += _stand_in_breaches(check, file.seen_by(check, requirements, spec))
     names = [requirement.name for requirement in requirements.each if requirement.conditions]
     viewed = [name for requirement in requirements.each for name in requirement.view.columns]
     return Verdict(breaches, list(verdicts.values()), names, underlying(viewed, file.columns))
@@ -145,6 +169,13 @@ def _breaches(requirement: Requirement, condition: HidingCondition, view: Checke
     return [
         Breach(requirement, condition, slices, was_shown) for was_shown, slices in parts.items() if slices
     ]
+
+
+def _stand_in_breaches(check: Requirement, view: CheckedView) -> Iterator[Breach]:
+    for condition in check.conditions:
+        assert isinstance(condition, NoStandIn)
+        if found := view.stand_ins(condition):
+            yield Breach(check, condition, [""], check.scope.before is not None, found)
 
 
 def _plain_verdict(rule: SensitiveRule, plain: CheckedView) -> RuleVerdict:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ruleveil._utils.arrays import Bools
 from ruleveil.core.file_rows import FileRows
-from ruleveil.core.names import spellings
+from ruleveil.core.names import first_spellings
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.schemas.views import ViewSpec
 
@@ -72,8 +72,7 @@ def declared_views(
             views.append(View(rest if rest.columns else None, catalogued[spec.item], title=str(spec)))
         else:
             views.append(next(view for view in own if str(view.spec) == str(spec)))
-    twins = spellings(labels)
-    if any(item in twins for rule in rules for item in rule.items):
-        merged = {label: group[0] for label, group in twins.items()}
+    merged = first_spellings(labels)
+    if any(item in merged for rule in rules for item in rule.items):
         views += [View(view.spec, merged) for view in views if not view.names]
     return views

@@ -25,11 +25,15 @@ class Scope:
     """Also the rows of earlier releases that the file lacks."""
     since: int = 0
     """Only the rows that this release, or a later one, sent first."""
+    before: int | None = None
+    """Only the rows that were sent before this release."""
     half: int | None = None
     """Only every other row, from this one on. An audit picks partners in one half, and tests the other."""
 
     def includes(self, rows: FileRows) -> Bools:
         chosen = rows.classes.release >= self.since
+        if self.before is not None:
+            chosen &= rows.classes.release < self.before
         return chosen & (np.arange(len(chosen)) % 2 == self.half) if self.half is not None else chosen
 
     def rows(self, rows: FileRows) -> FileRows:
@@ -37,6 +41,8 @@ class Scope:
         return rows if included.all() else rows.take(np.flatnonzero(included))
 
     def describe(self, view: View, release: int) -> str:
+        if self.before is not None:
+            return f"{view}, before release {self.before + 1}"
         if self.since:
             return f"{view}, " + (
                 "in the new rows" if self.since == release else f"from release {self.since + 1} on"
@@ -60,9 +66,13 @@ class Requirement:
 class Requirements:
     each: tuple[Requirement, ...]
     """The first is the plain view of the file."""
+    checks: tuple[Requirement, ...]
+    """Those that only the verifier reads. If one fails, it takes another plan, and not more edits."""
     release: int
     """The number of this release, from 0."""
     products: frozenset[str]
+    """The items that are dealt: secret products, and cut items."""
+    secret_products: frozenset[str]
     by_size: bool
     """Whether the transactions differ in size, so that links must compare like with like."""
     may_blame_earlier: bool

@@ -62,11 +62,20 @@ def test_an_unlinked_rule_leads_with_its_link_and_rank(unlinked):
     assert "a real sale on the wrong order, and so on the wrong customer" in page
 
 
-def test_a_stand_in_comes_with_the_mark_that_hides_it(unlinked):
-    first = unlinked.audit.links[0].stand_ins[0]
+def test_a_cut_is_named_with_its_cost(unlinked):
+    [cut] = unlinked.cuts
+    assert f"all links were cut from {cut.item}" in text(unlinked)
+    assert f"{cut.lines} lines changed, {cut.rules_lost} other rules lost" in text(unlinked)
+
+
+def test_a_stand_in_that_is_kept_is_a_warning_and_comes_with_the_mark_that_hides_it(shop):
+    report = shop(SECRET, stand_ins="keep")
+    title = "Only partly hidden: a recipient can find 1 of 1 secret rule through stand-ins"
+    assert verdict(report) == ("warn", title)
+    first = report.audit.links[0].stand_ins[0]
     assert first.item in ("wipes", "food")
-    assert f"{first.item} stands in for {first.stands_for}" in text(unlinked)
-    assert f'{{"products": "{first.item}"}}' in text(unlinked)
+    assert f"{first.item} stands in for {first.stands_for}" in text(report)
+    assert f'{{"products": "{first.item}"}}' in text(report)
 
 
 def test_thresholds_that_the_report_picked_are_no_promise(unlinked):
@@ -112,7 +121,11 @@ def test_a_failure_counts_rules_and_products(shop):
     [
         ({"below_chance": True, "link_after": -6}, "warn", "1 now stands out as too rare"),
         ({"below_chance": True, "link_after": -6, "link_before": -6}, "good", "Rare before too"),
-        ({"linked_in": ["as mined, with earlier releases"]}, "warn", "only in the new rows"),
+        (
+            {"linked_in": ["as mined, with earlier releases"]},
+            "warn",
+            "rows that were sent before give away 1 of 1 secret rule",
+        ),
         ({"link_after": 4}, "good", "Too few to tell"),
     ],
 )

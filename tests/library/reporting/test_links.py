@@ -34,17 +34,14 @@ def test_a_rules_link_is_the_one_that_an_analyst_gets(run, secret, spec):
 
 
 def test_a_pair_falls_down_the_ranking_and_its_stand_ins_are_named(run):
-    output, report = run(SECRET)
+    output, report = run(SECRET, stand_ins="keep")
     [found] = report.audit.links
     assert (found.partners_of, found.secret_partner.item) == (["roast"], "crib")
     assert found.secret_partner.rank_before <= len(PARTNERS) <= found.secret_partner.rank_after
     assert found.stand_ins
     for stand_in in found.stand_ins:
-        twin = {
-            side: [stand_in.item if i == stand_in.stands_for else i for i in items]
-            for side, items in SECRET.items()
-        }
-        assert stand_in.link == pytest.approx(link(output, twin))
+        [other_side] = {"crib", "roast"} - {stand_in.stands_for}
+        assert stand_in.link == pytest.approx(z_score(output, other_side, [stand_in.item]), rel=0.01)
         assert stand_in.link > 3
 
 

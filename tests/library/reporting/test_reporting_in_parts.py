@@ -13,6 +13,7 @@ from ruleveil.edits import Edits
 from ruleveil.mining import MinedData
 from ruleveil.mining.nearby_rules import NearbyRules, prefetch_nearby
 from ruleveil.preparation import analyst
+from ruleveil.preparation.secrets import Secrets
 from ruleveil.reporting import links
 from ruleveil.reporting.side_effects import Cost, EditCounts, SideEffects, countable_rules
 from ruleveil.schemas.spec import MineSpec
@@ -40,28 +41,22 @@ def files(folder, classes=None):
     ]
 
 
-def analysed(before, after, release=0):
+def analysed(before, after):
     job = SimpleNamespace(
         spec=SimpleNamespace(unlinks=True),
         selection=SimpleNamespace(named=RULES[:1]),
-        secrets=SimpleNamespace(rules=dict.fromkeys(RULES, 0), products={"roast": 0}),
-        release=release,
-        late_secrets=[],
-        repeats_only=False,
+        secrets=Secrets(dict.fromkeys(RULES, 0), {"roast": 0}),
+        late_secrets={},
         has_one_length=False,
     )
     return links.LinkReporter(job, before, after, SimpleNamespace(breaches=[])).results()
 
 
-@pytest.mark.parametrize("release", [0, 1])
 @pytest.mark.parametrize("is_audit", [False, True])
-def test_parts_give_the_analyst_the_figures_of_the_whole(tmp_path, release, is_audit):
+def test_parts_give_the_analyst_the_figures_of_the_whole(tmp_path, is_audit):
     whole, parts = files(tmp_path, ACROSS_PARTS)
-    expected, found = (
-        analysed(None if is_audit else before, after, release) for before, after in (whole, parts)
-    )
+    expected, found = (analysed(None if is_audit else before, after) for before, after in (whole, parts))
     assert found[:2] == expected[:2]
-    assert found[0].stand_ins
     assert found[1].among
     own_links = {"link_before", "link_after"}  # A product's is summed over the parts.
     assert found[2].model_dump(exclude=own_links) == expected[2].model_dump(exclude=own_links)

@@ -13,17 +13,21 @@ from ruleveil.mining.product_links import public_sizes
 
 _SWAP_TRIES = 8
 _RARE = 0.1
+_CROWD = 30
 
 
 def deal(
-    problem: Problem, products: Sequence[int], rng: np.random.Generator, *, lone_lines_too: bool
+    problem: Problem, products: Sequence[int], rng: np.random.Generator, *, spares: bool, lone_lines_too: bool
 ) -> Transactions:
-    """The data with these products dealt. Where a line lands does not depend on where it was."""
+    """The data with these products dealt. Where a line lands does not depend on where it was.
+
+    With `spares`, it does in one way: the new transaction holds the same of the product's spared items.
+    """
     data = problem.data
     if problem.frozen.all():
         return data
     if problem.swap_columns is None:
-        return _Dealer(problem, products, rng).deal(lone_lines_too)
+        return _Dealer(problem, products, rng).deal(spares, lone_lines_too)
     bands, settled = size_bands(problem, data.lengths), problem.protected.copy()
     for product in products:
         settled[product] = True
@@ -39,7 +43,7 @@ class _Dealer:
         self._bands = size_bands(problem, self._public)
         self._lifted = np.isin(data.items, products) & (self._bands >= 0)[data.cell_rows]
 
-    def deal(self, lone_lines_too: bool) -> Transactions:
+    def deal(self, spares: bool, lone_lines_too: bool) -> Transactions:
         data, lifted = self._data, self._lifted
         rows, items = data.cell_rows.copy(), data.items
         left = np.bincount(rows[~lifted], minlength=len(data))
@@ -54,6 +58,7 @@ class _Dealer:
         for product in self._products:
             kept_in = rows[keepers[items[keepers] == product]]
             cells = np.flatnonzero(lifted & (items == product))
+            companies = self._companies(product) if spares else None
             by_band, firsts = members(self._bands[data.cell_rows[cells]], len(starts) - 2)
             for first, end in self._roomy_spans(firsts, starts[1:], order):
                 lines, in_span = (
@@ -63,8 +68,36 @@ class _Dealer:
                 room = in_span[has_room[in_span]]
                 if len(room) < len(lines):  # Where little else is sold, it may join other secret products.
                     room = np.setdiff1d(in_span, kept_in)
-                rows[lines] = self._rng.choice(room, len(lines), replace=False)
+                rows[lines] = self._draw(room, rows[lines], companies)
         return Transactions.from_pairs(rows, items, data.labels, len(data))
+
+    def _companies(self, product: int) -> Ints | None:
+        """By row, a bit for each of the product's spared items that it holds. None if it has none."""
+        data = self._data
+        if not (spared := self._problem.spared.get(data.labels[product])):
+            return None
+        companies = np.zeros(len(data), np.int64)
+        for bit, name in enumerate(spared):
+            companies[data.supporters([data.ids[name]])] |= 1 << bit
+        return companies
+
+    def _draw(self, room: Ints, origins: Ints, companies: Ints | None) -> Ints:
+        """A row for each line. It keeps its company only where that is a crowd to get lost in."""
+        if companies is None:
+            return self._rng.choice(room, len(origins), replace=False)
+        offered = companies[room]
+        wanted = companies[origins]
+        size = int(companies.max()) + 1
+        rows_of = np.bincount(offered, minlength=size)
+        is_crowd = (rows_of >= _CROWD) & (np.bincount(wanted, minlength=size) <= _RARE * rows_of)
+        pool_of = np.where(is_crowd, np.arange(size), -1)
+        if np.count_nonzero(pool_of[wanted] < 0) > _RARE * np.count_nonzero(pool_of[offered] < 0):
+            pool_of[:] = -1
+        drawn = np.empty(len(origins), np.int64)
+        for pool in np.unique(pool_of[wanted]).tolist():
+            lines = np.flatnonzero(pool_of[wanted] == pool)
+            drawn[lines] = self._rng.choice(room[pool_of[offered] == pool], len(lines), replace=False)
+        return drawn
 
     def _roomy_spans(self, lines: Ints, rows: Ints, order: Ints) -> Iterator[tuple[int, int]]:
         """Ranges of bands to deal one product within. `lines` and `rows` are running totals over the bands.
@@ -120,8 +153,9 @@ def _swap_product(
     rows = np.flatnonzero((holds | (offers > 0) | is_blank) & (bands >= 0))
     shuffled = rows[np.lexsort([rng.random(len(rows)), bands[rows]])]
     rows = rows[np.argsort(bands[rows], kind="stable")]
+    # The new holders are drawn afresh. A shuffle of the old ones could be run backwards.
     will_hold = holds.copy()
-    will_hold[shuffled] = holds[rows]
+    will_hold[shuffled] = holds[rows[np.lexsort([holds[rows], bands[rows]])]]
     givers, takers = rows[(holds & ~will_hold)[rows]], shuffled[(will_hold & ~holds)[shuffled]]
     back, first_offers = np.full(len(takers), -1), np.cumsum(offers) - offers
     for _ in range(_SWAP_TRIES):

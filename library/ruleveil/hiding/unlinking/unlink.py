@@ -50,7 +50,13 @@ def _hide_products(problem: Problem, rng: np.random.Generator, *, may_move: bool
         if not products:
             break
         data = (
-            deal(problem, products, rng, lone_lines_too=number >= _PLAIN_DEALS)
+            deal(
+                problem,
+                products,
+                rng,
+                spares=not (number or problem.attempt),
+                lone_lines_too=number >= _PLAIN_DEALS,
+            )
             if may_move
             else without_products(problem, products)
         )

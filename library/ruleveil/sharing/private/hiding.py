@@ -120,6 +120,7 @@ class _RemoteHider:
         return spec.model_dump(include=shared) | {
             "sensitive": marks,
             "secrecy": "unlinked" if spec.unlinks else "thresholds",
+            "stand_ins": "keep",  # A rule that needs a cut is never sent.
             "protect": self.disguise.of(
                 data.names(np.flatnonzero(problem.protected & (data.item_counts > 0)))
             ),

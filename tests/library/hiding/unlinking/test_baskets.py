@@ -153,8 +153,8 @@ def test_a_limit_that_leaves_a_link_fails_the_job_and_is_named(hide, tmp_path, s
 
 def test_moves_lose_no_item_and_count_twice_against_max_edits(hide):
     baskets = shop_baskets(11)
-    moves = hide(baskets, max_item_loss=0)[1].report.counts.moved
-    output, result = hide(baskets, max_edits=moves + 5)
+    moves = hide(baskets, stand_ins="keep", max_item_loss=0)[1].report.counts.moved
+    output, result = hide(baskets, stand_ins="keep", max_edits=moves + 5)
     assert len(changed_cells(baskets, output)) <= moves + 5
     assert link(output) <= 3
     assert result.report.counts.removed or result.report.counts.moved <= (moves + 5) // 2

@@ -70,7 +70,11 @@ def test_a_protected_value_is_never_swapped(hide_rows):
 def test_a_table_can_be_unlinked_by_dropping_rows_alone(hide):
     rows = list(specimens())
     output, _ = hide(
-        rows, layout="table", sensitive=[SECRET], options={"edits": ["remove"], "effort": "fast"}
+        rows,
+        layout="table",
+        sensitive=[SECRET],
+        stand_ins="keep",
+        options={"edits": ["remove"], "effort": "fast"},
     )
     overall = sum(row["kind"] == "bad" for row in output) / len(output)
     assert share_bad(output, "odour", "foul") < overall + 0.15

@@ -1,0 +1,126 @@
+"""The verifier's own search for a rule's stand-ins. It repeats the arithmetic of `mining` on purpose.
+
+Each part compares its own baskets, and the terms add up.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ruleveil._utils.arrays import Bools, Floats, Ints, numbered
+from ruleveil.core.conditions import LEAST_EXCESS, STAND_IN_LIFT, NoStandIn, bound_among
+from ruleveil.core.parts import Part, Parts
+from ruleveil.schemas.links import StandIn
+from ruleveil.verification.recount import Lens, Recount, without_repeats
+from ruleveil.verification.rule_links import size_class
+
+
+class _Meetings(NamedTuple):
+    """Of one side of a rule with each item."""
+
+    met: Floats
+    expected: Floats
+    variance: Floats
+
+    def above(self, bound: float) -> Bools:
+        # Small counts are skewed, so they pass a z score more often than the normal curve says.
+        least = bound * np.sqrt(self.variance) + (bound**2 - 1) / 6
+        is_lifted = self.met >= STAND_IN_LIFT * self.expected
+        return is_lifted & (self.met - self.expected > np.maximum(least, LEAST_EXCESS))
+
+    def link(self, item: int) -> float:
+        return float((self.met[item] - self.expected[item]) / np.sqrt(max(self.variance[item], 1e-9)))
+
+
+def stand_ins(
+    file: Parts, lens: Lens, condition: NoStandIn, products: frozenset[str], *, by_size: bool
+) -> list[StandIn]:
+    """The stand-ins of each of the rule's items, strongest first. There are none if one item has none."""
+    if not all(name in file.ids for name in condition.items):
+        return []
+    by_size = by_size or lens.view.is_grouped
+    sure = bound_among(int(np.count_nonzero(file.item_counts)))
+    found = []
+    for name, others, _ in condition.rule.link_tests():
+        own, theirs = (
+            _Meetings(*file.total(_meetings, lens, products, by_size, side)) for side in ((name,), others)
+        )
+        is_candidate = own.above(sure) | theirs.above(sure)
+        is_candidate[[file.ids[each] for each in (name, *others)]] = False
+        bound = bound_among(int(is_candidate.sum()) * condition.rules_tested)
+        shared = np.flatnonzero(is_candidate & own.above(bound) & theirs.above(bound)).tolist()
+        found.append([StandIn(item=file.labels[k], stands_for=name, link=theirs.link(k)) for k in shared])
+    if not all(found):
+        return []
+    return sorted((each for of_item in found for each in of_item), key=lambda each: -each.link)
+
+
+class _Cells:
+    """The items of each basket, and how often each item is in each class of like baskets."""
+
+    def __init__(self, part: Part, lens: Lens, products: frozenset[str], by_size: bool) -> None:
+        self.recount = recount = part.derived(Recount, lens)
+        self.n_items = len(part.data.labels)
+        self._by_size = by_size
+        held = without_repeats(recount.mention_baskets << 32 | recount.mention_items)
+        self._items = held & 2**32 - 1
+        self._starts = np.searchsorted(held >> 32, np.arange(len(recount.slice_of) + 1))
+        # Secret products are dealt, so they are no part of a basket's size.
+        is_public = np.array([label not in products for label in part.data.labels], np.bool_)
+        self.sizes = np.bincount(held >> 32, is_public[self._items], len(recount.slice_of)).astype(np.int64)
+        self._width = int(size_class(self.sizes).max(initial=1)) + 1
+        self._strata = self._strata_of_baskets(part)
+        self.n_classes = (int(self._strata.max(initial=0)) + 1) * self._width
+        self.classes = self.classes_at(np.arange(len(self.sizes)), self.sizes)
+        keys = np.repeat(self.classes, np.diff(self._starts)) * self.n_items + self._items
+        self.keys, self.counts = np.unique(keys, return_counts=True)
+
+    def classes_at(self, baskets: Ints, sizes: Ints) -> Ints:
+        return self._strata[baskets] * self._width + size_class(sizes) * self._by_size
+
+    def of(self, baskets: Ints) -> tuple[Ints, Ints]:
+        """For each item in these baskets: its basket's place among them, and its id."""
+        lengths = np.diff(self._starts)[baskets]
+        places = np.repeat(np.arange(len(baskets)), lengths)
+        within = np.arange(len(places)) - (np.cumsum(lengths) - lengths)[places]
+        return places, self._items[self._starts[baskets][places] + within]
+
+    def _strata_of_baskets(self, part: Part) -> Ints:
+        """The baskets whose rows differ, such as most customers, share one of their own."""
+        baskets, rows = self.recount.basket_rows
+        classes = part.rows.classes
+        of_rows = numbered(classes.strata, classes.kind)[rows] + 1
+        strata = np.zeros(len(self.sizes), np.int64)
+        strata[baskets] = of_rows
+        strata[baskets[strata[baskets] != of_rows]] = 0
+        return strata
+
+
+def _meetings(
+    part: Part, lens: Lens, products: frozenset[str], by_size: bool, side: tuple[str, ...]
+) -> Floats:
+    """By item: its meetings with the side, their expectation and their variance."""
+    cells = part.derived(_Cells, lens, products, by_size)
+    holders = cells.recount.baskets_with(side)
+    if not len(holders):
+        return np.zeros((3, cells.n_items))
+    # A basket that holds the side is compared with those of the size that it would have without it.
+    usual = cells.classes[holders]
+    compared = cells.classes_at(holders, cells.sizes[holders] - len(set(side) - products))
+    holding = np.bincount(compared, minlength=cells.n_classes)
+    sizes = np.bincount(cells.classes, minlength=cells.n_classes) - np.bincount(usual, minlength=len(holding))
+    sizes += holding
+
+    places, items = cells.of(holders)
+    is_relevant = holding[cells.keys // cells.n_items] > 0
+    keys = [cells.keys[is_relevant], *(each[places] * cells.n_items + items for each in (usual, compared))]
+    amounts = [cells.counts[is_relevant], np.full(len(items), -1), np.full(len(items), 1)]
+    distinct, entries = np.unique(np.concatenate(keys), return_inverse=True)
+    counts = np.bincount(entries, np.concatenate(amounts))
+
+    classes, of_entry = np.divmod(distinct, cells.n_items)
+    n = np.maximum(sizes[classes], 1)
+    expected = holding[classes] * counts / n
+    variance = expected * (n - holding[classes]) * (n - counts) / (n * np.maximum(n - 1, 1))
+    sums = (np.bincount(of_entry, terms, cells.n_items) for terms in (expected, variance))
+    return np.array([np.bincount(items, minlength=cells.n_items), *sums])
