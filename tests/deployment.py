@@ -22,13 +22,14 @@ import psutil
 import psycopg
 import pytest
 import redis
-from sqlalchemy import make_url
+from sqlalchemy import make_url, update
 
-from ruleveil_store.models import Base, Dataset
+from ruleveil_store.models import Base, Dataset, Owner
 from ruleveil_store.owners import create_key
 from ruleveil_store.schema import prepare_schema
 from ruleveil_store.settings import Settings
 from ruleveil_store.store import Store
+from tests.support import KEY_FILE
 
 POSTGRES_URL = os.environ.get("RULEVEIL_TEST_DATABASE_URL", "postgresql://postgres@127.0.0.1:5432/postgres")
 REDIS_URL = os.environ.get("RULEVEIL_TEST_BROKER_URL", "redis://127.0.0.1:6379/0")
@@ -197,9 +198,14 @@ class Deployment:
         self.processes.append(process)
         return process
 
-    def new_owner(self):
+    def new_owner(self, *, has_own_key=False):
+        """By default with the library tests' secret key, so that every run draws the same."""
         with self.store.writing() as session:
-            key = create_key(session, secrets.token_hex(8))
+            name = secrets.token_hex(8)
+            key = create_key(session, name)
+            if not has_own_key:
+                secret_key = KEY_FILE.read_bytes().strip()
+                session.execute(update(Owner).filter_by(name=name).values(secret_key=secret_key))
         return self.client(key)
 
     def client(self, key):

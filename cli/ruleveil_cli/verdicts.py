@@ -37,7 +37,7 @@ def describe_job(job: "Job") -> None:
     """For a key that may not read the report. The job's own headline names no item."""
     result = job.result or {}
     if "headline" in result:
-        found = result.get("reservations", ["links_not_measured"])
+        found = result.get("reservations", ["links_not_measured"])  # Older jobs recorded none.
         say(result["headline"], _STYLES[Judgement(True, result["secrecy"] == "unlinked", found).tone])
         _describe_reservations(found)
 

@@ -46,7 +46,7 @@ def test_the_library_is_given_the_owners_key(stack, kind, tmp_path, monkeypatch)
         raise Called(gathered)
 
     monkeypatch.setattr(Operation, "call", call)
-    api = stack.new_owner()
+    api = stack.new_owner(has_own_key=True)
     dataset_id = api.wait({"id": orders(api, 1)})["id"]
     with stack.store.writing() as session:
         dataset = session.get_one(Dataset, dataset_id)
@@ -58,10 +58,10 @@ def test_the_library_is_given_the_owners_key(stack, kind, tmp_path, monkeypatch)
 
 
 def test_each_owner_has_its_own_and_no_answer_log_or_stored_file_holds_it(stack):
-    api = stack.new_owner()
+    api = stack.new_owner(has_own_key=True)
     key = key_of(stack, api)
     assert len(key) == 32
-    assert key != key_of(stack, stack.new_owner())
+    assert key != key_of(stack, stack.new_owner(has_own_key=True))
     job, _ = release(api, orders(api, 1), **COFFEE)
     paths = [
         "/v1/me",

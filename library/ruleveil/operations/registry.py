@@ -19,7 +19,7 @@ from ruleveil.schemas.audit import AuditSpec
 from ruleveil.schemas.compare import CompareSpec, Comparison
 from ruleveil.schemas.preview import Preview
 from ruleveil.schemas.report import Audit, Report
-from ruleveil.schemas.reservations import reservations
+from ruleveil.schemas.reservations import judge_release, reservations
 from ruleveil.schemas.rule import Rule
 from ruleveil.schemas.sharing_reports import AnonymizeReport, ItemsetCounts, RandomizeReport, ShareRulesReport
 from ruleveil.schemas.sharing_specs import (
@@ -143,11 +143,19 @@ def _release_headline(report: Report) -> Headline:
 def _in_counts(report: Report) -> str:
     """The report's own headline may name items, so this one is made from counts alone."""
     links, linked = report.audit.links, _still_linked(report.audit)
-    sentences = ["Unlinked." if report.secrecy == "unlinked" else "Hidden from the thresholds only."]
+    sentences = [judge_release(report).opening]
     if links:
         sentences.append(f"Secrets that an analyst can tell from chance: {linked:,} of {len(links):,}.")
     else:
         sentences.append("No secret here has a link that an analyst could look for.")
+    if report.audit.shown_before:
+        sentences.append("Rows that were sent before still give a secret away.")
+    if predicted := sum("predicted" in link.leaks for link in links):
+        sentences.append(f"Rules that a recipient can find through their stand-ins: {predicted:,}.")
+    if report.cuts:
+        sentences.append(f"Items cut to leave no stand-in: {len(report.cuts):,}.")
+    if unknown := len(report.uncatalogued):
+        sentences.append(f"Products treated as secret because the catalogue lacks them: {unknown:,}.")
     if shares := [link.partners_found for link in links if link.partners_found is not None]:
         sentences.append(f"Best partners of the secret products still found: {fmean(shares):.0%}.")
     if low := sum(link.below_chance for link in links):

@@ -92,9 +92,8 @@ def make_release(
             with stopwatch.stage("hiding"):
                 job = _planned(job, number, predicted)
             attempt = _attempt(job, driver, draft, stopwatch)
-            # Stand-ins may show only by customer, or together with earlier releases, or by an unlucky deal.
             predicted = attempt.verdict.predicted_rules
-            if not predicted or not all(each.stand_ins for each in attempt.verdict.stopping):
+            if not _may_do_better(job, attempt):
                 break
         if attempt.verdict.passed:
             with stopwatch.stage("verifying"):
@@ -126,6 +125,19 @@ def _attempt(job: SmallJob | LargeJob, driver: Driver, draft: Path, stopwatch: S
         if attempt.verdict.passed or not attempt.hidden.is_borrowed:
             break
     return attempt
+
+
+def _may_do_better(job: SmallJob | LargeJob, attempt: Attempt) -> bool:
+    """Whether a failed attempt is worth another plan, with more cuts and new draws.
+
+    Stand-ins may show only by customer, or with earlier releases. And where a hider names no obstacle, chance
+    has left a link that it could not see.
+    """
+    stopping = attempt.verdict.stopping
+    if not (stopping and job.spec.unlinks):
+        return False
+    is_unforeseen = not (attempt.hidden.notes or any(breach.shown_before for breach in stopping))
+    return is_unforeseen or all(breach.stand_ins for breach in stopping)
 
 
 def _stands_alone(job: SmallJob | LargeJob, attempt: Attempt) -> bool:

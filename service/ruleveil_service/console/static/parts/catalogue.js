@@ -1,10 +1,10 @@
 // The product catalogue: a table that gives item codes their names, brands and categories.
 
-import { follow, Problem, remove } from "../kit/api.js";
+import { follow, get, Problem, remove } from "../kit/api.js";
 import { button, field, input } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
-import { ask, waiting } from "../kit/feedback.js";
-import { listed, plural } from "../kit/format.js";
+import { ask, notice, waiting } from "../kit/feedback.js";
+import { inPlainWords, listed, plural } from "../kit/format.js";
 import { catalogueInUse } from "./product-names.js";
 import { fileButton, upload } from "./upload.js";
 
@@ -13,6 +13,7 @@ import { fileButton, upload } from "./upload.js";
 /** @param {Context} context */
 export async function catalogueCard({ signal, reload }) {
   const [catalogue, progress] = [await catalogueInUse(signal), h("div")];
+  const [newest] = (await get("/v1/catalogues", { limit: 1 }, { signal })).data;
 
   /**
    * @param {File} file
@@ -21,7 +22,8 @@ export async function catalogueCard({ signal, reload }) {
   async function read(file, query) {
     const { id } = await upload("/v1/catalogues", file, { query });
     const { error } = await follow(`/v1/catalogues/${id}`, signal);
-    if (!error) return;
+    // Any other failure stays, so that no job goes on with the catalogue before it.
+    if (error?.code !== "ambiguous_file") return;
     await remove(`/v1/catalogues/${id}`);
     throw new Problem(error);
   }
@@ -55,6 +57,15 @@ export async function catalogueCard({ signal, reload }) {
     if (await ask({ title: "Delete the catalogue?", body, confirm: "Delete", danger: true, work })) reload();
   }
 
+  const failure =
+    newest?.error &&
+    notice(
+      "bad",
+      `${newest.name} could not be read`,
+      h("p", inPlainWords(newest.error.detail)),
+      h("p", "Jobs whose secrets need a catalogue fail until you add another, or delete this one."),
+      button(`Delete ${newest.name}`, () => remove(`/v1/catalogues/${newest.id}`).then(reload)),
+    );
   const { summary } = catalogue ?? {};
   const about = summary
     ? `${catalogue?.name} describes ${plural(summary.products, "product")} by ${listed(summary.columns)}. Its codes are in ${summary.reading.item}.`
@@ -67,6 +78,7 @@ export async function catalogueCard({ signal, reload }) {
     "section.card",
     h("h2", "Product catalogue"),
     h("p.muted", about),
+    failure,
     h("div.row", actions),
     progress,
   );

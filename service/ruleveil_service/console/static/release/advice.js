@@ -42,6 +42,11 @@ const BY_OBSTACLE = {
     "Allow more edits",
     "/hide/method",
   ],
+  stand_ins: [
+    "Other products point at a secret rule, unless all the lines of one of its items may move. If you cannot allow that, keep those stand-ins, and accept that the recipient can find the rule.",
+    "Change the stand-ins",
+    "/hide/cuts",
+  ],
 };
 /** @type {Advice} */
 const NO_ROOM = [

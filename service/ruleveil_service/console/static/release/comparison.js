@@ -72,7 +72,8 @@ export function comparison({ ranking, spec }, hiders, resume, change) {
       );
     }
     const { damage, ghost, removed, added } = trial.counts;
-    const { still_linked: linked, sales } = trial;
+    const { still_linked, predicted, sales } = trial;
+    const linked = still_linked == null ? null : still_linked + (predicted ?? 0);
     /** @param {number | null | undefined} value */
     const figure = (value) => h("td.number", value == null ? "–" : number(value));
     const bar = h(
@@ -110,7 +111,7 @@ export function comparison({ ranking, spec }, hiders, resume, change) {
     h("td"),
   ];
   const table = h("table.ranking", h("thead", h("tr", titles)), h("tbody", ranking.map(row)));
-  const detail = `${plural(ranking.length, "method")} tried. A secret is still linked if an analyst can tell it from chance. Damage is the number of other rules that are needlessly lost, or invented. A method with a caution is never recommended.`;
+  const detail = `${plural(ranking.length, "method")} tried. A secret is still linked if an analyst can tell it from chance, or find it through its stand-ins. Damage is the number of other rules that are needlessly lost, or invented. A method with a caution is never recommended.`;
   return [
     heading(
       best

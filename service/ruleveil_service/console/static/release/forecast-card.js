@@ -45,6 +45,8 @@ export function describeForecast(forecast, dataset, secrecy) {
       : !!unavoidable && ` ${plural(unavoidable, "other rule")} would reveal one, and must go too.`;
   return [
     h("p", "Hiding ", h("b", secrets), " means ", effort(forecast, dataset, secrecy), doomed),
+    cutting(forecast),
+    uncatalogued(forecast),
     repetition(forecast),
     unmatchedNotice(unmatched),
     secretList(entries, products.length + selected.length),
@@ -68,6 +70,29 @@ const secretList = (entries, total) =>
     { tabindex: 0, "aria-label": "Secrets" },
     entries,
     total > entries.length && h("li.muted", `and ${number(total - entries.length)} more`),
+  );
+
+/** @param {Forecast} forecast */
+function cutting({ cuts, descriptions }) {
+  /** @param {Schemas["Cut"]} cut */
+  const entry = ({ item: name, lines, rules_lost }) => {
+    const rules = rules_lost == null ? "" : `, and up to ${plural(rules_lost, "other rule")} lost`;
+    return h("li", item(name, descriptions), h("small", `Moved in ${plural(lines, "transaction")}${rules}`));
+  };
+  return (
+    cuts.length > 0 && [
+      h("p", "So that no stand-in points at a rule, these will be cut from their partners:"),
+      h("ul.marks.boxed", { tabindex: 0, "aria-label": "Items to cut" }, cuts.slice(0, LISTED).map(entry)),
+    ]
+  );
+}
+
+/** @param {Forecast} forecast */
+const uncatalogued = ({ uncatalogued: names }) =>
+  names.length > 0 &&
+  h(
+    "p.notice.warn",
+    `The catalogue lacks ${plural(names.length, "product")} of this file, such as ${names[0]}. Until it has them, they are treated as secret.`,
   );
 
 /** @param {Forecast} forecast */

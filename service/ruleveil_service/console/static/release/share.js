@@ -108,6 +108,7 @@ async function refusalNotice({ refusal, outdated_by, release }, recipient, hideA
     other_release: `This copy was not checked together with ${other}, which ${name} has. Merged, the two could show a secret.`,
     withdrawal: "It builds on a release that has since been withdrawn.",
     policy: "Its policy has been made stricter since, and this copy falls short of it.",
+    catalogue: "The product catalogue has changed since, or is not ready, and may mark more of its products.",
   };
   const ways = [
     hideAgain && button("Hide the secrets again", hideAgain, ".primary"),

@@ -31,6 +31,8 @@ const RESERVATIONS = {
   links_not_measured: "Not checked against an analyst",
   below_chance: "Stands out as too rare",
   shown_before: "Earlier rows still show it",
+  stand_ins: "Found through stand-ins",
+  uncatalogued: "Products not in the catalogue",
   transactions_lost: "Transactions lost",
   sales_lost: "Sales lost",
   data_invented: "Sales invented",

@@ -31,6 +31,7 @@ export function settingsCard(editor, { signal, onChange, open = "columns" }) {
   };
   const settings = [
     columnsAndViews(editor, update),
+    standIns(editor, update),
     limits(editor, update, signal),
     totals(editor, update),
     rowsSent(editor),
@@ -122,6 +123,28 @@ function totals(editor, update) {
     hint: "Moves keep every product's totals within each value of these columns. More columns leave less room to move lines.",
     controls: boxes,
     value: inWords("Exact totals by", editor),
+  };
+}
+
+/**
+ * @param {Editor} editor
+ * @param {UpdateSpec} update
+ * @returns {Setting | []}
+ */
+function standIns(editor, update) {
+  if (secrecyOf(editor.spec, editor.hiders) !== "unlinked") return [];
+  const box = check(
+    "Cut the stand-ins of secret rules (recommended)",
+    editor.spec.stand_ins === "cut",
+    (on) => update({ stand_ins: on ? "cut" : "keep" }),
+    "If you keep them, far fewer lines move, but the recipient can find the rules.",
+  );
+  return {
+    id: "cuts",
+    name: "Stand-ins",
+    hint: "A stand-in is a product that goes with both sides of a secret rule, and so points at it. To leave none, all the lines of the rule's cheapest item are moved, and its other rules are lost.",
+    controls: box,
+    value: inWords("Stand-ins", editor),
   };
 }
 

@@ -47,6 +47,7 @@ const limit = (value, format = number) => (value == null ? "No limit" : format(v
 export const SETTINGS_IN_WORDS = {
   "Hidden from": (spec, hiders) =>
     secrecyOf(spec, hiders) === "unlinked" ? "An analyst" : "The thresholds only",
+  "Stand-ins": ({ stand_ins }) => (stand_ins === "cut" ? "Cut" : "Kept, so a rule can be found"),
   Thresholds: thresholdsInWords,
   "Safety margin": ({ margin }) => percent(margin),
   "Extra columns": ({ keep_columns }) => (keep_columns === "all" ? "All" : listed(keep_columns) || "None"),
