@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
 from ruleveil._utils.folders import check_name, digest_of
+from ruleveil._utils.table_logs import refuse_logged_names
 from ruleveil.errors import InvalidSpec, LimitExceeded, RuleveilError
 from ruleveil_service.http.auth import Caller
 from ruleveil_service.http.conditions import check_preconditions
@@ -75,7 +76,10 @@ def complete(
         folder = caller.one(session, Folder, folder_id, lock=True)
         if folder.opened_by != caller.key.id:  # The dataset would be this key's to read.
             caller.require("read")
-        sha256 = _checked_digest(folder, files_of(session, folder.bundle), count)
+        files = files_of(session, folder.bundle)
+        # Refused as it arrived, a log would be missing, and the rest would pass for a plain folder.
+        refuse_logged_names(file.name for file in files)
+        sha256 = _checked_digest(folder, files, count)
         whole = StoredFile(key=blob_key(folder.bundle, ""), size=folder.size, sha256=sha256, files=count)
         session.delete(folder)
         return add_upload(session, caller, folder.bundle, whole, replace(new, name=new.name or folder.name))

@@ -11,6 +11,7 @@ import pytest
 from ruleveil import Client, sanitize
 from ruleveil.schemas.spec import SanitizeSpec
 from tests.deployment import deployment
+from tests.logged_tables import save_table
 from tests.support import EXAMPLE_A_SPEC, EXAMPLE_A_TEXT
 
 pytestmark = pytest.mark.xdist_group("remote-commands")
@@ -201,3 +202,12 @@ def test_a_folder_gives_the_same_files_and_an_interrupted_upload_can_be_deleted(
     assert "open\thalf" in remote("datasets", "list").out
     assert remote("datasets", "delete", "half", "year").code == 0
     assert remote("datasets", "list").out == ""
+
+
+def test_the_hidden_log_of_a_table_is_seen_before_anything_is_uploaded(ruleveil, remote, api):
+    save_table("Delta Lake", Path("orders"))
+    for run in (ruleveil, remote):
+        ran = run("sanitize", "orders", "--hide-products", "rye", "-o", "out")
+        assert "Delta Lake" in " ".join(ran.err.split())
+        assert not Path("out").exists()
+    assert api.read("/v1/folders")["total"] == api.read("/v1/datasets")["total"] == 0

@@ -2,10 +2,12 @@
 
 import hashlib
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
+from stat import S_ISDIR
 
+from ruleveil._utils.table_logs import refuse_logged_files, refuse_logged_folder
 from ruleveil.errors import InvalidSpec, UnreadableFile
 
 _BESIDE_DATA = {"Thumbs.db", "desktop.ini"}
@@ -21,19 +23,50 @@ def paths_of(source: object) -> list[Path]:
 
 
 def several_files(source: object) -> dict[str, Path] | None:
-    """By their names in the dataset; None for a single file or a table."""
+    """The files of a folder or a list, by their names in the dataset; None for a single file or a table.
+
+    Whatever `source` is, the files of a table that has a log are refused.
+    """
+    paths = paths_of(source)
     if isinstance(source, str | PathLike):
-        return _files_in(Path(source)) if Path(source).is_dir() else None
-    return _named_files(paths) if (paths := paths_of(source)) else None
+        files = _files_in(paths[0]) if paths[0].is_dir() else None
+    else:
+        files = _named_files(paths) if paths else None
+    refuse_logged_files(files.values() if files else paths)
+    return files
 
 
 def _files_in(folder: Path) -> dict[str, Path]:
-    """By their names within it. Hidden files and markers, such as `_SUCCESS`, are not data."""
-    found = (path.relative_to(folder) for path in folder.rglob("*") if not path.is_dir())
-    names = sorted(name.as_posix() for name in found if all(map(_is_data, name.parts)))
-    if not names:
+    """By their names within it."""
+    files = {path.relative_to(folder).as_posix(): path for path in _walk(folder, {})}
+    if not files:
         raise UnreadableFile(f"the folder {folder.name!r} holds no file of data")
-    return {name: folder / name for name in names}
+    return dict(sorted(files.items()))
+
+
+def _walk(path: Path, seen: dict[str, Path]) -> Iterator[Path]:
+    """The files of data at or under `path`, through links. Hidden files and markers are not data.
+
+    `seen` has the way by which each real path was reached. A second way would double rows, or never end.
+    """
+    first = seen.setdefault(os.path.realpath(path), path)
+    if first != path:
+        raise UnreadableFile(
+            f"{str(first)!r} and {str(path)!r} are the same through a link, so their rows would be read "
+            "twice; remove the link, or start its name with '_'"
+        )
+    try:
+        is_folder = S_ISDIR(path.stat().st_mode)
+        entries = sorted(path.iterdir()) if is_folder else []
+    except OSError as error:
+        raise UnreadableFile(f"cannot read {str(path)!r}: {error.strerror}") from None
+    if not is_folder:
+        yield path
+        return
+    refuse_logged_folder(path)
+    for entry in entries:
+        if _is_data(entry.name):
+            yield from _walk(entry, seen)
 
 
 def _named_files(paths: Sequence[Path]) -> dict[str, Path]:

@@ -4,6 +4,7 @@ import weakref
 from contextlib import ExitStack
 from typing import Any
 
+from ruleveil._utils.table_logs import refuse_logged_files
 from ruleveil.formats.containers import container_of
 from ruleveil.formats.containers.source import open_source
 from ruleveil.formats.cutting import Cut, Scan, scan
@@ -34,7 +35,9 @@ def read(source: Source, options: ReadOptions | None = None, /, **keywords: Any)
     """A file, or an Arrow-compatible table. Keywords are fields of `ReadOptions`, and override `options`."""
     options = ReadOptions.checked({**dict(options or ReadOptions()), **keywords})
     with ExitStack() as cleanup:
-        dataset = read_whole(container_of(open_source(cleanup.enter_context(as_file(source))), options))
+        path = cleanup.enter_context(as_file(source))
+        refuse_logged_files([path])
+        dataset = read_whole(container_of(open_source(path), options))
         weakref.finalize(dataset.container, cleanup.pop_all().close)
     return dataset
 

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+import ruleveil
 from ruleveil.edits import Edits
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats import scan
@@ -105,3 +106,34 @@ LINES = pa.table({"order": [1, 1, 2, 2], "item": ["tea", "jam", "tea", "rye"]})
 def test_the_odd_file_is_named(tmp_path, files, message):
     with pytest.raises(UnreadableFile, match=message):
         scan(folder_of(tmp_path, files))
+
+
+def test_a_linked_subfolder_is_read(tmp_path):
+    folder = folder_of(tmp_path, {"03.csv": HEADER + MARCH})
+    (tmp_path / "archive").mkdir()
+    saved(tmp_path / "archive", HEADER + APRIL, "04.csv")
+    (folder / "later").symlink_to(tmp_path / "archive")
+    result = ruleveil.sanitize(
+        folder, output=tmp_path / "out.zip", sensitive=[{"products": "no0"}], options={"effort": "fast"}
+    )
+    again, names = unpacked(result.output)
+    assert names == ["03.csv", "later/04.csv"]
+    assert "61,thé" in (again / "later/04.csv").read_text()
+
+
+@pytest.mark.parametrize(
+    ("target", "message"),
+    [
+        (".", "read twice"),
+        ("..", "read twice"),
+        ("2026", "read twice"),
+        ("2026/03.csv", "read twice"),
+        ("unmounted", "cannot read .*latest.: No such file"),
+        ("latest", "cannot read .*latest.: Too many levels"),
+    ],
+)
+def test_a_link_that_doubles_rows_or_leads_nowhere_is_refused(tmp_path, target, message):
+    folder = folder_of(tmp_path, {"2026/03.csv": HEADER + MARCH})
+    (folder / "latest").symlink_to(target)
+    with pytest.raises(UnreadableFile, match=message):
+        scan(folder)

@@ -10,6 +10,7 @@ from sqlalchemy import update
 from ruleveil_service import folder_uploads
 from ruleveil_store.housekeeping import DAY, run_housekeeping
 from ruleveil_store.models import Folder
+from tests import logged_tables
 from tests.deployment import one_mode, problem
 
 FILES = {"week=1/b é?#.dat": "tea milk\ntea jam\n", "a.dat": "tea milk\n", "Z.dat": "jam\n"}
@@ -157,3 +158,12 @@ def test_an_abandoned_folder_is_erased(idle, settings, days):
     assert blobs(api) == ["resumed"]
     [event] = api.get("/v1/events?action=folder.deleted").json()["data"]
     assert event["actor"] == "retention"
+
+
+@one_mode
+@pytest.mark.parametrize("kind", ["Delta Lake", "Iceberg", "Hudi"])
+def test_a_table_that_has_a_log_never_becomes_a_dataset(api, kind):
+    files = logged_tables.files_of(kind)
+    refusal = api.post(f"{api.folder(files)}/complete", params={"files": len(files)})
+    assert f"a table of {kind}" in problem(refusal, 422, "unreadable_file")
+    assert api.read("/v1/datasets")["total"] == 0

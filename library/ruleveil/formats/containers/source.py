@@ -15,6 +15,7 @@ from typing import cast
 import numpy as np
 
 from ruleveil._utils.arrays import Floats
+from ruleveil._utils.table_logs import refuse_logged_names
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats import limits
 from ruleveil.formats.frame import listed
@@ -143,6 +144,7 @@ def _only_member(path: Path) -> str | None:
     with zipfile.ZipFile(path) as archive:
         if _WORKBOOK_PARTS.intersection(archive.namelist()):
             return None
+        refuse_logged_names(_path_of(name).as_posix() for name in archive.namelist())
         members = list(filter(_is_data, archive.infolist()))
     if len(members) != 1:
         held = listed([member.filename for member in members]) or "no file"
