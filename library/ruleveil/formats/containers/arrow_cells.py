@@ -5,6 +5,7 @@ A cell that is written is looked up among the input's own values, so no type has
 
 import json
 from collections import defaultdict
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ruleveil._utils.arrays import Ints
+from ruleveil.formats.containers.int96_text import INT96
 from ruleveil.formats.texts import Texts, text_scalar, to_arrow, to_numpy
 
 VALUE, _NAN = "v", "n"
@@ -136,19 +138,25 @@ def _is_text_map(kind: Any) -> bool:
     return bool(pa.types.is_map(kind) and pa.types.is_large_string(kind.key_type))
 
 
-def plain_type(kind: Any) -> Any:
-    """The type without views, which few functions take, or dictionaries, which would keep removed values."""
+def plain_type(kind: Any, int96: Any = INT96.storage_type) -> Any:
+    """The type without views, which few functions take, or dictionaries, which would keep removed values.
+
+    `int96` takes the place of `INT96`.
+    """
+    plain = partial(plain_type, int96=int96)
+    if kind == INT96:
+        return int96
     if pa.types.is_dictionary(kind):
-        return plain_type(kind.value_type)
+        return plain(kind.value_type)
     if kind in (pa.string(), pa.string_view()):
         return pa.large_string()
     if kind in (pa.binary(), pa.binary_view()):
         return pa.large_binary()
     if pa.types.is_struct(kind):
-        return pa.struct([field.with_type(plain_type(field.type)) for field in kind])
+        return pa.struct([field.with_type(plain(field.type)) for field in kind])
     if pa.types.is_map(kind):
-        return pa.map_(plain_type(kind.key_type), plain_type(kind.item_type))
-    return pa.large_list(plain_type(kind.value_type)) if pa.types.is_nested(kind) else kind
+        return pa.map_(plain(kind.key_type), plain(kind.item_type))
+    return pa.large_list(plain(kind.value_type)) if pa.types.is_nested(kind) else kind
 
 
 def as_type(column: Any, kind: Any) -> Any:

@@ -13,9 +13,10 @@ import pyarrow.parquet as pq
 from ruleveil._utils.arrays import Ints
 from ruleveil.errors import InvalidSpec, UnreadableFile
 from ruleveil.formats import limits
-from ruleveil.formats.containers import line_items
+from ruleveil.formats.containers import int96, line_items
 from ruleveil.formats.containers.arrow_cells import VALUE, ArrowCells, plain_type
 from ruleveil.formats.containers.base import Container
+from ruleveil.formats.containers.int96_text import INT96
 from ruleveil.formats.containers.source import Source
 from ruleveil.formats.grid import Grid, Lexicon
 from ruleveil.formats.texts import Texts
@@ -35,13 +36,14 @@ class Parquet(Container):
 
     def read(self) -> Grid:
         with opened(self.source) as file:
-            rows, schema = file.metadata.num_rows, file.schema_arrow
+            rows = file.metadata.num_rows
+            schema = int96.schema_of(file)
             limits.ROWS.check(rows)
             limits.CELLS.check(sum(chunk.num_values for chunk in column_chunks(file)))
             limits.BYTES.check(stored_size(file, self.source), "the file, when decompressed,")
             limits.TEXT.check(text := repeated_text(file, self.source, limits.TEXT.most))
             size = min(_READ_CELLS // max(1, len(schema)), _READ_TEXT * rows // max(1, text))
-            return self.grid_of(schema, rows, file.iter_batches(max(1, size)))
+            return self.grid_of(schema, rows, batches_of(self.source, max(1, size)))
 
     def grid_of(self, schema: Any, rows: int, batches: Iterable[Any]) -> Grid:
         self._cells = ArrowCells(as_shown=self.settle_as_shown())
@@ -84,7 +86,8 @@ class Parquet(Container):
             pa.field(name[1:], array.type, self._fields[column].nullable or array.null_count > 0)
             for name, array, column in zip(names, arrays, columns, strict=True)
         ]
-        pq.write_table(pa.Table.from_arrays(arrays, schema=pa.schema(fields)), file)
+        table = pa.Table.from_arrays(arrays, schema=pa.schema(fields))
+        int96.write(file, table.schema, [table])
 
     def _array(self, codes: Ints, lexicon: Lexicon, column: int) -> Any:
         field = self._fields[column]
@@ -106,6 +109,12 @@ def _in_order(array: Any, categories: Any) -> Any:
     return pa.DictionaryArray.from_arrays(indices, ordered, ordered=True)
 
 
+def described(field: Any) -> str:
+    """The column's name and type, which are the same in all the files of a dataset."""
+    kind = plain_type(field.type, int96=INT96)
+    return f"{field.name}: {str(kind).replace(str(INT96), 'INT96')}"
+
+
 def ordered_categories(file: Any, known: Mapping[str, Any]) -> dict[str, Any]:
     """For each column whose categories have an order, the `known` ones and then the file's others."""
     found = dict(known)
@@ -119,9 +128,28 @@ def ordered_categories(file: Any, known: Mapping[str, Any]) -> dict[str, Any]:
 
 @contextmanager
 def opened(source: Source, **options: Any) -> Iterator[Any]:
+    """The `ParquetFile`, for what it says of itself. Its INT96 values are wrong: use `batches_of`."""
+    with _stream(source) as stream:
+        yield pq.ParquetFile(stream, **options)
+
+
+def batches_of(source: Source, size: int, **options: Any) -> Iterator[Any]:
+    """The file's rows, in batches of this size."""
+    with _stream(source) as stream:
+        yield from int96.batches(stream, size, **options)
+
+
+def schema_of(source: Source) -> Any:
+    """The schema of `batches_of`."""
+    with opened(source) as file:
+        return int96.schema_of(file)
+
+
+@contextmanager
+def _stream(source: Source) -> Iterator[BufferedIOBase]:
     try:
         with source.open() as stream:
-            yield pq.ParquetFile(stream, **options)
+            yield stream
     except (pa.ArrowException, OSError):
         raise UnreadableFile("the Parquet file is damaged or cut short") from None
 

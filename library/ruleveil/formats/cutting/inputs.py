@@ -13,7 +13,6 @@ import numpy as np
 from ruleveil._utils.folders import digest_of
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats.containers import parquet
-from ruleveil.formats.containers.arrow_cells import plain_type
 from ruleveil.formats.containers.base import Container
 from ruleveil.formats.containers.delimited import Delimited
 from ruleveil.formats.containers.source import Source
@@ -64,13 +63,13 @@ class Input:
         return next(name for name, source in self.sources.items() if source is self.container.source)
 
     def _schema(self) -> Any:
-        with naming(self._name), parquet.opened(self.container.source) as file:
-            schema = file.schema_arrow
-        ours = [f"{field.name}: {plain_type(field.type)}" for field in schema]
+        with naming(self._name):
+            schema = parquet.schema_of(self.container.source)
+        ours = list(map(parquet.described, schema))
         for name, source in self.sources.items():
-            with naming(name), parquet.opened(source) as file:
-                fields = list(file.schema_arrow)
-            if (theirs := [f"{field.name}: {plain_type(field.type)}" for field in fields]) != ours:
+            with naming(name):
+                fields = list(parquet.schema_of(source))
+            if (theirs := list(map(parquet.described, fields))) != ours:
                 raise self._odd_file(name, theirs, ours)
             for at in (at for at, field in enumerate(fields) if field.nullable):
                 schema = schema.set(at, schema.field(at).with_nullable(True))

@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 from ruleveil._utils.arrays import Ints
 from ruleveil.errors import InvalidSpec
 from ruleveil.formats import limits
-from ruleveil.formats.containers import parquet
+from ruleveil.formats.containers import int96, parquet
 from ruleveil.formats.containers.arrow_cells import ArrowCells, as_type, bits_of, plain_type
 from ruleveil.formats.containers.base import Container
 from ruleveil.formats.containers.source import Source
@@ -43,10 +43,9 @@ class ParquetRows(RowFormat):
 
     def batches(self, source: Source) -> Iterator[Batch]:
         line = 1
-        with parquet.opened(source, pre_buffer=False, buffer_size=1 << 16) as file:
-            for batch in file.iter_batches(self.batch_rows):
-                table = _table([column.cast(plain_type(column.type)) for column in batch.columns])
-                yield self.batch(table, np.arange(line, line := line + len(table)))
+        for batch in parquet.batches_of(source, self.batch_rows, pre_buffer=False, buffer_size=1 << 16):
+            table = _table([column.cast(plain_type(column.type)) for column in batch.columns])
+            yield self.batch(table, np.arange(line, line := line + len(table)))
 
     def batch(self, table: Any, lines: Ints) -> Batch:
         return _ParquetBatch(self, table, lines)
@@ -60,7 +59,7 @@ class ParquetRows(RowFormat):
 
     def of_output(self, paths: Sequence[Path], columns: Sequence[int], kept: Sequence[int]) -> Self:
         """A category that no row has any more is left out."""
-        schemas = list(map(pq.read_schema, paths))
+        schemas = [parquet.schema_of(Source(path)) for path in paths]
         used: dict[str, Any] = {}
         for path in paths if self.categories else []:
             with pq.ParquetFile(path) as file:
@@ -84,12 +83,13 @@ class ParquetRows(RowFormat):
 
     def write(self, file: BufferedIOBase, like: Source, header: Any, tables: Iterable[Any]) -> None:
         """Row groups are of one size, which says nothing of where rows were removed."""
-        queue = Queue(iter(tables))
-        with pq.ParquetWriter(file, self.schema) as writer:
-            while pieces := list(queue.next(self.batch_rows)):
-                columns = pa.concat_tables(pieces).columns
-                arrays = [self._typed(at, one_array(column)) for at, column in enumerate(columns)]
-                writer.write_table(pa.Table.from_arrays(arrays, schema=self.schema))
+        int96.write(file, self.schema, self._row_groups(Queue(iter(tables))))
+
+    def _row_groups(self, queue: Queue) -> Iterator[Any]:
+        while pieces := list(queue.next(self.batch_rows)):
+            columns = pa.concat_tables(pieces).columns
+            arrays = [self._typed(at, one_array(column)) for at, column in enumerate(columns)]
+            yield pa.Table.from_arrays(arrays, schema=self.schema)
 
     def _typed(self, column: int, array: Any) -> Any:
         kind, name = self.schema.field(column).type, self.schema.names[column]
