@@ -2,9 +2,9 @@
 
 import csv
 import io
-import json
 from collections.abc import Iterable, Iterator
 
+from ruleveil._utils.spreadsheet_cells import quoted
 from ruleveil.schemas.report import Edit
 
 _FIELDS = tuple(Edit.model_fields)
@@ -21,8 +21,7 @@ def edit_lines(edits: Iterable[Edit]) -> Iterator[str]:
     writer = csv.writer(line, lineterminator="\n")
     for edit in edits:
         writer.writerow(
-            json.dumps(value, ensure_ascii=False) if name in _USERS_TEXT and value is not None else value
-            for name, value in edit
+            quoted(value) if name in _USERS_TEXT and value is not None else value for name, value in edit
         )
         yield line.getvalue()
         line.seek(0)

@@ -11,6 +11,7 @@ import numpy as np
 
 from ruleveil._utils.arrays import Bools, Floats
 from ruleveil._utils.atomic_files import sha256, staged
+from ruleveil._utils.spreadsheet_cells import text_of
 from ruleveil.core.progress import Progress, silent
 from ruleveil.core.transactions import Transactions
 from ruleveil.errors import InvalidSpec, LimitExceeded
@@ -75,10 +76,19 @@ def estimate_itemsets(noisy: Transactions, spec: ItemsetSpec, estimator: Estimat
     marks = [mark for mark in map(_MARKED.fullmatch, noisy.labels) if mark and float(mark[1]) > 0.5]
     if len(marks) != 1 or noisy.count_named([marks[0][0]]) != noisy.n:
         raise InvalidSpec(f"a randomized file is one-hot, with a column of 1s named like '{_MARK}0.9'")
-    items = noisy.relabelled([label for label in noisy.labels if label != marks[0][0]])
+    items = _with_true_names(noisy.relabelled([label for label in noisy.labels if label != marks[0][0]]))
     return mine_by_levels(
         Estimates(items, float(marks[0][1]), estimator), items.labels, noisy.n, spec, _BATCH
     )
+
+
+def _with_true_names(data: Transactions) -> Transactions:
+    """The same rows, without the quotes that the header has around names that start like formulas."""
+    names = list(map(text_of, data.labels))
+    if tuple(names) == data.labels:
+        return data
+    labels, ids = np.unique(np.array(names, object), return_inverse=True)
+    return Transactions.from_pairs(data.cell_rows, ids[data.items], labels.tolist(), len(data))
 
 
 def _write(data: Transactions, p: float, path: Path) -> tuple[int, int]:
