@@ -4,8 +4,11 @@ import logging
 import threading
 from contextlib import contextmanager
 from io import BytesIO
+from urllib.parse import unquote
 
 import boto3
+from moto.core import DEFAULT_ACCOUNT_ID
+from moto.s3.models import s3_backends
 from moto.server import DomainDispatcherApplication, create_backend_app
 from werkzeug.serving import make_server
 from werkzeug.wrappers import Request, Response
@@ -18,6 +21,9 @@ class S3:
         self._app, self._fault = DomainDispatcherApplication(create_backend_app), None
         self._only_deletes = False
         self._lock = threading.Lock()
+        self.most_parts = 10_000
+        self.most_copied = 5 * 2**30
+        self.cuts_downloads = False
         self.server = make_server("127.0.0.1", 0, self._answer, threaded=True)
         threading.Thread(target=self.server.serve_forever, daemon=True).start()
         endpoint, region = f"http://127.0.0.1:{self.server.port}", "us-east-1"
@@ -33,7 +39,7 @@ class S3:
     @contextmanager
     def failing(self, status, code, *, only_deletes=False):
         self._only_deletes = only_deletes
-        self._fault = Response(f"<Error><Code>{code}</Code></Error>", status, mimetype="application/xml")
+        self._fault = _error(status, code)
         try:
             yield
         finally:
@@ -43,9 +49,28 @@ class S3:
         request = Request(environ)
         environ["wsgi.input"] = BytesIO(request.get_data())
         is_spared = self._only_deletes and request.method != "DELETE" and "delete" not in request.args
-        answer = self._app if is_spared else self._fault or self._app
+        fault = None if is_spared else self._fault
         with self._lock:  # The mock cannot list a bucket while another thread changes it.
-            return answer(environ, start_response)
+            answer = fault or self._over_a_limit(request) or self._app
+            body = answer(environ, start_response)
+        is_download = environ["REQUEST_METHOD"] == "GET" and not environ["QUERY_STRING"]
+        return [b"".join(body)[:-1]] if self.cuts_downloads and is_download else body
+
+    def _over_a_limit(self, request):
+        """What AWS answers, which moto does not. A test lowers the limits."""
+        if int(request.args.get("partNumber", 0)) > self.most_parts:
+            return _error(400, "InvalidArgument")
+        if source := request.headers.get("x-amz-copy-source"):
+            stored = s3_backends[DEFAULT_ACCOUNT_ID]["aws"].get_object(
+                *unquote(source).lstrip("/").split("/", 1)
+            )
+            if stored and stored.size > self.most_copied:
+                return _error(400, "InvalidRequest")
+        return None
+
+
+def _error(status, code):
+    return Response(f"<Error><Code>{code}</Code></Error>", status, mimetype="application/xml")
 
 
 @contextmanager

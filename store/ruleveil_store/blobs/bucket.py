@@ -1,5 +1,7 @@
 """A file store in an S3 bucket."""
 
+import asyncio
+import math
 import os
 import re
 from collections.abc import AsyncIterator, Container, Iterator
@@ -12,28 +14,66 @@ import obstore
 from obstore.exceptions import BaseError
 from obstore.store import S3Store
 
+from ruleveil.errors import LimitExceeded
 from ruleveil_store.blobs.base import CHUNK, Blobs, as_bundles
 from ruleveil_store.errors import BlobsUnreachable, FileMissing
 from ruleveil_store.settings import Settings
 
-_CODES = re.compile(r"<Code>(\w+)</Code>"), re.compile(r"status(?: code)?:? (\d{3})")
+_CODE = re.compile(r"<Code>([\w.]+)</Code>")
+_STATUS = re.compile(r"status(?: code)?:? (\d{3})")
+_ABOUT_THE_REQUEST = {"400", "411", "413", "501"}
+_PASSING = re.compile(
+    "Auth|Token|Credential|Expired|KMS|Bucket|Region|Location"
+    "|Timeout|Incomplete|Digest|Checksum|Mismatch|Throttl"
+)
+"""S3 also answers 400 if the keys or the bucket are set up wrongly, or if a transfer was damaged."""
 _YES = {"1", "true", "on", "yes", "y"}
+
+# The limits of AWS. A part can be no smaller, and an upload can have no more.
+_LEAST_PART = 5 * 2**20
+_MOST_PARTS = 10_000
 
 
 @contextmanager
-def _translated() -> Iterator[None]:
-    """Only a missing key is a fact about a file. A refusal or a missing bucket is the operator's to mend."""
+def _translated(*, storing: bool = False) -> Iterator[None]:
+    """Turn obstore's errors into ours: a missing file, a file that S3 will never store, or an outage.
+
+    Refused access or a missing bucket is an outage, as the operator can mend it.
+    """
     try:
         yield
     except (BaseError, FileNotFoundError) as error:
-        code = next((found[1] for pattern in _CODES if (found := pattern.search(str(error)))), "no answer")
-        if isinstance(error, FileNotFoundError) and code != "NoSuchBucket":
+        code = _first(_CODE, error)
+        status = _first(_STATUS, error)
+        if isinstance(error, FileNotFoundError) and code not in ("NoSuchBucket", "NoSuchUpload"):
             raise FileMissing from None
-        raise BlobsUnreachable(code) from None
+        if storing and _is_permanent(status, code):
+            raise LimitExceeded(
+                f"the service's file store refused a file as {code or status}, and would do so again. "
+                "Send less data at a time, or ask the operator about the store's limits"
+            ) from None
+        raise BlobsUnreachable(code or status or "no answer") from None
+
+
+def _first(pattern: re.Pattern[str], error: Exception) -> str:
+    found = pattern.search(str(error))
+    return found[1] if found else ""
+
+
+def _is_permanent(status: str, code: str) -> bool:
+    """Whether S3 would give this answer to the same request whenever it was made."""
+    # A long copy or upload may fail after its status has been sent as 200.
+    return code.startswith("EntityToo") or (status in _ABOUT_THE_REQUEST and not _PASSING.search(code))
+
+
+def _part_size(size: int) -> int:
+    """The smallest parts in which a file of up to this size can be uploaded."""
+    return max(_LEAST_PART, math.ceil(size / _MOST_PARTS))
 
 
 class BucketBlobs(Blobs):
     def __init__(self, settings: Settings) -> None:
+        self._longest_stream = settings.max_upload_mb * 2**20
         secret = settings.s3_secret_access_key
         given: dict[str, Any] = {
             "endpoint": settings.s3_endpoint,
@@ -59,21 +99,38 @@ class BucketBlobs(Blobs):
             raise ValueError from None
 
     async def _put_chunks(self, key: str, chunks: AsyncIterator[bytes]) -> None:
-        with _translated():
-            await obstore.put_async(self._store, key, chunks, max_concurrency=2)
+        await self._put_async(key, chunks, self._longest_stream)
 
     def put_unmeasured(self, key: str, path: Path) -> None:
-        with path.open("rb") as file, _translated():
-            obstore.put(self._store, key, file, max_concurrency=4)
+        with path.open("rb") as file:
+            self._put(key, file, path.stat().st_size)
 
-    @_translated()
     def write(self, key: str, content: memoryview) -> None:
-        obstore.put(self._store, key, content)
+        self._put(key, content, content.nbytes)
 
-    @_translated()
     def copy(self, source: str, key: str) -> int:
-        obstore.copy(self._store, source, key)
-        return obstore.head(self._store, key)["size"]
+        try:
+            with _translated(storing=True):
+                obstore.copy(self._store, source, key)
+        except LimitExceeded:  # AWS copies at most 5 GiB at once, and obstore cannot ask it to copy in parts.
+            asyncio.run(self._relay(source, key))
+        with _translated():
+            return obstore.head(self._store, key)["size"]
+
+    async def _relay(self, source: str, key: str) -> None:
+        """Copy a file by downloading and uploading it at the same time."""
+        with _translated():
+            download = await obstore.get_async(self._store, source)
+        size = download.meta["size"]
+        await self._put_async(key, download.stream(CHUNK), size)
+
+    async def _put_async(self, key: str, chunks: Any, most: int) -> None:
+        with _translated(storing=True):
+            await obstore.put_async(self._store, key, chunks, chunk_size=_part_size(most), max_concurrency=2)
+
+    @_translated(storing=True)
+    def _put(self, key: str, content: Any, size: int) -> None:
+        obstore.put(self._store, key, content, chunk_size=_part_size(size), max_concurrency=4)
 
     def chunks(self, key: str) -> Iterator[memoryview]:
         with _translated():
