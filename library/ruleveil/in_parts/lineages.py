@@ -20,14 +20,16 @@ from ruleveil.edits import Edits
 from ruleveil.errors import LimitExceeded
 from ruleveil.releases import Ledger, merged
 from ruleveil.releases.background import StoredLedger
-from ruleveil.releases.matching import contents, unusual_rows
+from ruleveil.releases.matching import contents, singles, unusual_rows
 from ruleveil.releases.recognition import have_like_sizes
+from ruleveil.releases.recurrence import Recurrence
 
 _MANY, _HARDLY_ANY, _SOME = 1000, 0.01, 0.2
 _TELLING_BASKETS = 10
 _RECURRING = {True: 0.5, False: 0.005}
 """The share of unusual baskets that recur if a file repeats a ledger, by whether both have keys."""
 _NEARLY_ALL = 0.98
+_SAMPLE = 250_000
 
 
 class NeedsOnePart(LimitExceeded):
@@ -82,11 +84,25 @@ class FileIndex:
             if len(rows) and not has_begun_again:
                 is_sure = bool(self._unusual[same].any() or len(same) >= _SOME * len(rows))
                 return Match(rows, by_key=True, is_sure=is_sure)
-        unusual = unusual_rows(ledger.original, len(self.parts))
+        # Items that sell as a set make a basket look unusual, but such a basket comes again and again.
+        unusual = unusual_rows(ledger.original, len(self.parts)) & np.isin(sent, singles(sent))
         rows = _found(self._by_content, sent[unusual])
         rows, possible = rows[rows >= 0], min(unusual.sum(), self._unusual.sum())
         is_repeated = len(rows) >= max(_TELLING_BASKETS, _RECURRING[has_keys] * possible)
-        return Match(rows, by_key=False, is_sure=True) if is_repeated else None
+        if is_repeated:
+            return Match(rows, by_key=False, is_sure=True)
+        # Short baskets are never unusual, but a release of them still recurs beyond chance.
+        if not has_keys and Recurrence.of(self._sampled(sent), self._sample).some_recur:
+            return Match(np.flatnonzero(np.isin(self._contents, sent)), by_key=False, is_sure=True)
+        return None
+
+    def _sampled(self, baskets: Ints) -> Ints:
+        """Those of some kinds, which are the same kinds in any file, and the fewer the larger this one is."""
+        return baskets[baskets % (1 + len(self.parts) // _SAMPLE) == 0]
+
+    @cached_property
+    def _sample(self) -> Ints:
+        return self._sampled(self._contents)
 
     def only_part(self, match: Match) -> int | None:
         """The part that has all of a match, as when the same file is cut again."""

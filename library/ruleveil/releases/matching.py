@@ -5,18 +5,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Ints, distinct_pairs, positions, unpack
+from ruleveil._utils.arrays import Bools, Ints, positions
 from ruleveil.core.transactions import Transactions
 
 _ODD = 0x5851F42D4C957F2D
 _LONG_ODDS = 100
-_SOME, _MOSTLY = 0.2, 0.9
-"""The shares of unusual baskets that recur if two files overlap at all, and if they mostly do."""
-_TELLING_RUN = 3
-"""So many different baskets do not recur in the same order by chance."""
-_RUN_LENGTHS = (3, 5, 8, 13)
-_REACH = 100
-"""Farther from any run that recurs, the files may have parted ways."""
 
 
 def mixed(first: Ints, second: Ints) -> Ints:
@@ -42,7 +35,7 @@ def by_content(data: Transactions, old: Transactions) -> Ints:
     still edited as it was when rows before it have gone.
     """
     new, earlier = contents(data), contents(old)
-    landmarks = np.intersect1d(_singles(new), _singles(earlier), assume_unique=True)
+    landmarks = np.intersect1d(singles(new), singles(earlier), assume_unique=True)
     match = np.full(len(new), -1)
     free = np.ones(len(earlier), np.bool_)
     for way in (slice(None), slice(None, None, -1)):
@@ -50,49 +43,6 @@ def by_content(data: Transactions, old: Transactions) -> Ints:
         pair_in_order(wanted, offered, match[way], free[way], np.arange(len(earlier))[way])
     pair_in_order(new, earlier, match, free, np.arange(len(earlier)))
     return match
-
-
-def surely_same(data: Transactions, old: Transactions, match: Ints) -> Bools:
-    """Which of the rows that `by_content` matched are the earlier ones. Small baskets recur in any month."""
-    matched, unusual = match >= 0, unusual_rows(data, len(old))
-    possible = min(np.count_nonzero(unusual), np.count_nonzero(unusual_rows(old, len(old))))
-    overlap = np.count_nonzero(matched & unusual) / possible if possible >= _TELLING_RUN else 0
-    if matched.sum() == len(old) or overlap >= _MOSTLY:
-        return matched
-    runs = np.cumsum(np.append(False, ~(matched[:-1] & (np.diff(match) == 1))))
-    different = np.bincount(distinct_pairs(runs, unpack(contents(data))[1])[0])
-    return matched & ((different >= _TELLING_RUN)[runs] | (unusual & (overlap >= _SOME)))
-
-
-def by_neighbours(data: Transactions, old: Transactions) -> Ints:
-    """For each row, the earlier row that stood in its place, or -1. The two need not be equal.
-
-    Runs of baskets that recur unedited line the two files up, and the rows near such a run follow it.
-    """
-    new, earlier = contents(data), contents(old)
-    _, kinds, counts = np.unique(new, return_inverse=True, return_counts=True)
-    surprise = np.append(0, np.cumsum(np.log(len(new) / counts[kinds])))
-    anchors = np.full(len(new), -1)
-    for length in _RUN_LENGTHS:
-        runs, old_runs = _runs(new, length), _runs(earlier, length)
-        unique = np.isin(runs, np.intersect1d(_singles(runs), _singles(old_runs), assume_unique=True))
-        telling = surprise[length:] - surprise[:-length] > np.log(_LONG_ODDS * len(new) * len(earlier))
-        starts = np.flatnonzero(unique & telling)
-        anchors[starts] = by_key(runs[starts], old_runs)
-    rows, anchored = np.arange(len(new)), np.flatnonzero(anchors >= 0)
-    if not len(anchored):
-        return anchors
-    nearest = anchored[np.searchsorted((anchored[1:] + anchored[:-1]) / 2, rows)]
-    match = anchors[nearest] + rows - nearest
-    return np.where((np.abs(rows - nearest) <= _REACH) & (match >= 0) & (match < len(old)), match, -1)
-
-
-def _runs(rows: Ints, length: int) -> Ints:
-    """A hash of each run of this many rows."""
-    runs = np.zeros(max(len(rows) - length + 1, 0), np.int64)
-    for step in range(length):
-        runs = mixed(runs, rows[step : step + len(runs)])
-    return runs
 
 
 def unusual_rows(data: Transactions, among: int) -> Bools:
@@ -107,7 +57,8 @@ def contents(data: Transactions) -> Ints:
     return np.diff(sums[data.indptr])
 
 
-def _singles(values: Ints) -> Ints:
+def singles(values: Ints) -> Ints:
+    """The values that occur once."""
     found, counts = np.unique(values, return_counts=True)
     return found[counts == 1]
 

@@ -1,22 +1,18 @@
 """Decides which transactions of a file were sent before."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints
 from ruleveil.core.transactions import Transactions
 from ruleveil.errors import InvalidSpec
+from ruleveil.releases.alignment import LONGEST_RUN, anchors, extended, with_gaps_filled
 from ruleveil.releases.ledger import Ledger
-from ruleveil.releases.matching import (
-    by_content,
-    by_key,
-    by_neighbours,
-    contents,
-    mixed,
-    surely_same,
-    unusual_rows,
-)
+from ruleveil.releases.matching import by_content, by_key, contents, mixed, singles, unusual_rows
+from ruleveil.releases.recurrence import Recurrence, recurs
 
 _SOME, _NEARLY_ALL = 0.2, 0.9
 _TELLING_BASKETS = 10
@@ -50,9 +46,100 @@ def recognise(ledger: Ledger, data: Transactions, keys: Ints | None) -> Recognit
         found = _by_keys(unedited, old, keys, ledger.keys)
         found = _confirmed(found, ledger, data, unedited) if ledger.erased_items else found
         return _despite_renumbering(found, ledger, data, unedited, old)
-    match = by_content(unedited, old)
-    found = Recognition(match, surely_same(unedited, old, match))
-    return _despite_erasure(found, ledger, data, unedited, old) if ledger.erased_items else found
+    return _without_keys(ledger, data, unedited, old)
+
+
+def _without_keys(
+    ledger: Ledger, data: Transactions, unedited: Transactions, old: Transactions
+) -> Recognition:
+    """Knows rows by their neighbours, and then the rest by their items."""
+    lined_up = _by_order(ledger, data, unedited, old)
+    match = _by_items(lined_up, unedited, old, ledger.sent.classes.release)
+    if ledger.erased_items:
+        # If few items were never edited, any basket is alike in those. Most must then recur whole.
+        is_whole = _are_equal(data, ledger.original, match)
+        is_sure = is_whole | ledger.erased[match]
+        if 2 * np.count_nonzero(is_whole) < np.count_nonzero(match >= 0):
+            is_sure &= unusual_rows(unedited, len(old))
+        match = np.where(is_sure, match, lined_up)
+    return Recognition(match, match >= 0)
+
+
+def _by_order(ledger: Ledger, data: Transactions, unedited: Transactions, old: Transactions) -> Ints:
+    """For each row, the earlier row that stood among the same baskets, or -1."""
+    new = contents(unedited)
+    earlier = contents(old)
+    whole = contents(data)
+    earlier_whole = contents(ledger.original)
+    releases = ledger.sent.classes.release
+
+    def fits(match: Ints) -> Bools:
+        return (whole == earlier_whole[match]) | (ledger.erased[match] & (new == earlier[match]))
+
+    match = anchors(whole, earlier_whole)
+    if ledger.erased_items:
+        match = np.where(match >= 0, match, anchors(new, earlier))
+    return with_gaps_filled(extended(match, releases, fits), new, earlier, releases)
+
+
+def _by_items(lined_up: Ints, data: Transactions, old: Transactions, releases: Ints) -> Ints:
+    """Adds to a match the rows that come in another order.
+
+    Small baskets recur in any month, so a release counts only if its baskets recur beyond chance.
+    """
+    new = contents(data)
+    earlier = contents(old)
+    match = lined_up.copy()
+    free = ~np.isin(np.arange(len(old)), match)
+
+    def pair(wanting: Bools, offered: Bools) -> None:
+        match[:] = _paired(match, data, wanting, old, offered)
+        free[match[match >= 0]] = False
+
+    every = np.ones(len(data), np.bool_)
+    pair(every, _repeated(new[match < 0], earlier, free, releases))
+    if Recurrence.of(new[match < 0], earlier[free]).nearly_all_recur:
+        pair(every, free)
+    unusual = unusual_rows(data, len(old)) & np.isin(new, singles(new))
+    in_part = np.zeros_like(free)
+    for own in _by_release(releases):
+        is_restated = np.mean(~free[own]) >= _NEARLY_ALL
+        if is_restated or Recurrence.of(earlier[own & free], new[match < 0]).some_recur:
+            in_part |= own
+    pair(unusual, in_part)
+    return match
+
+
+def _repeated(baskets: Ints, earlier: Ints, free: Bools, releases: Ints) -> Bools:
+    """The `free` rows of each release that comes again among the `baskets`."""
+    unplaced = ~np.isin(releases, releases[~free])
+    # With no order to go by, a file that has every earlier basket is taken to be cumulative.
+    if (free.all() or unplaced.sum() <= LONGEST_RUN) and recurs(earlier[unplaced], baskets).all():
+        repeated = unplaced
+        baskets = baskets[~recurs(baskets, earlier[unplaced])]
+    else:
+        repeated = np.zeros_like(free)
+    for own in chain(_by_release(releases), [free]):
+        rows = own & free & ~repeated
+        if Recurrence.of(earlier[rows], baskets).nearly_all_recur:
+            repeated |= rows
+            baskets = baskets[~recurs(baskets, earlier[rows])]
+    return repeated
+
+
+def _by_release(releases: Ints) -> Iterator[Bools]:
+    """The rows that each release sent first, from the newest."""
+    return (releases == release for release in np.unique(releases)[::-1])
+
+
+def _paired(match: Ints, data: Transactions, wanting: Bools, old: Transactions, offered: Bools) -> Ints:
+    """The match, with the `wanting` rows that it lacks paired by their items with `offered` ones."""
+    rows = np.flatnonzero(wanting & (match < 0))
+    old_rows = np.setdiff1d(np.flatnonzero(offered), match)
+    match = match.copy()
+    if len(rows) and len(old_rows):
+        match[rows] = np.append(old_rows, -1)[by_content(data.take(rows), old.take(old_rows))]
+    return match
 
 
 def _without(data: Transactions, names: dict[str, bool]) -> Transactions:
@@ -102,12 +189,9 @@ def _despite_renumbering(
     offered = _renumbered(unedited, ~keyed.is_same, old, unclaimed, ledger.sent.classes.release)
     if not offered.any():
         return keyed
-    rows, old_rows, match = np.flatnonzero(~keyed.is_same), np.flatnonzero(offered), np.full(len(data), -1)
-    match[rows] = np.append(old_rows, -1)[by_content(unedited.take(rows), old.take(old_rows))]
-    alike = Recognition(match, match >= 0)
-    alike = _despite_erasure(alike, ledger, data, unedited, old) if ledger.erased_items else alike
-    renumbered = alike.is_same & ~keyed.is_same & offered[alike.match]
-    match = np.where(keyed.is_same, keyed.match, np.where(renumbered, alike.match, -1))
+    lined_up = _by_order(ledger, data, unedited, old)
+    match = np.where(keyed.is_same, keyed.match, np.where(offered[lined_up], lined_up, -1))
+    match = _paired(match, unedited, ~keyed.is_same, old, offered)
     return Recognition(match, match >= 0)
 
 
@@ -136,24 +220,3 @@ def _confirmed(alike: Recognition, ledger: Ledger, data: Transactions, unedited:
 
 def _are_equal(data: Transactions, old: Transactions, match: Ints) -> Bools:
     return (match >= 0) & (contents(data) == contents(old)[match])
-
-
-def _despite_erasure(
-    alike: Recognition, ledger: Ledger, data: Transactions, unedited: Transactions, old: Transactions
-) -> Recognition:
-    """Baskets that are `alike` in their unedited items may be many, so their neighbours decide first."""
-
-    def could_be(match: Ints) -> Bools:
-        erased = ledger.erased[match] & _are_equal(unedited, old, match)
-        return erased | _are_equal(data, ledger.original, match)
-
-    match = by_neighbours(data, ledger.original)
-    match[~could_be(match)] = -1
-    rest = alike.is_same & could_be(alike.match) & (match < 0) & ~np.isin(alike.match, match)
-    if 2 * np.count_nonzero(_are_equal(data, ledger.original, alike.match)) < np.count_nonzero(
-        alike.match >= 0
-    ):
-        rest &= unusual_rows(unedited, len(old))
-    match[rest] = alike.match[rest]
-    match[by_key(match, match) != np.arange(len(match))] = -1
-    return Recognition(match, match >= 0)
