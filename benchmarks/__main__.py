@@ -8,6 +8,7 @@ import time
 # Each one's arguments in a quick run, or None to leave it out; and in a slow one.
 BENCHMARKS: dict[str, tuple[str | None, str]] = {
     "links": ("baskets retail mushrooms", ""),
+    "holes": ("shared", ""),
     "traces": ("", ""),
     "hiding": ("--tables baseline gap", ""),
     "published": ("", ""),

@@ -41,7 +41,7 @@ def timed(data: Any, output: Path, **spec: Any) -> tuple[Any, float]:
 
 
 def baskets(folder: Path, cases: dict[str, Case], prototype: dict[str, Any]) -> None:
-    """Time is also given as a multiple of that of `thresholds` on the same case, in the same run."""
+    """The cases keep their stand-ins. Time is also given as a multiple of that of `thresholds` on the same case, in the same run."""
     recipient, damage, found = referee("recipient"), 0, []
     row(
         "Case",
@@ -58,7 +58,7 @@ def baskets(folder: Path, cases: dict[str, Case], prototype: dict[str, Any]) -> 
     for name, case in cases.items():
         dataset, output = read(case["data"]), folder / "release.dat"
         peer = timed(dataset, output, secrecy="thresholds", **spec_of(case))[1]
-        result, seconds = timed(dataset, output, **spec_of(case))
+        result, seconds = timed(dataset, output, stand_ins="keep", **spec_of(case))
         score = recipient.score(case, recipient.referee.read(output))
         damage += score["damage"]
         found += [score["top_partners_found"]] if "products" in case else []

@@ -107,9 +107,11 @@ class Installation:
 
     def __init__(self, folder, **settings):
         self.folder, self.data_dir = folder, folder / "ruleveil-data"
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("RULEVEIL_")}
-        environment |= {f"RULEVEIL_{name.upper()}": value for name, value in settings.items()}
-        self._options = {"cwd": folder, "env": environment, "stdout": subprocess.PIPE, "text": True}
+        self.environment = {
+            name: value for name, value in os.environ.items() if not name.startswith("RULEVEIL_")
+        }
+        self.environment |= {f"RULEVEIL_{name.upper()}": value for name, value in settings.items()}
+        self._options = {"cwd": folder, "env": self.environment, "stdout": subprocess.PIPE, "text": True}
         folder.mkdir()
 
     def run(self, *arguments):
@@ -230,15 +232,20 @@ def record_service(state, target, installation, execute, dump):
         handles["queued_job"] = post(api, "/v1/jobs", json=rerun)["id"]
     queued = execute("SELECT id FROM jobs WHERE status = 'queued'")
     assert queued == [(handles["queued_job"],)], "the job ended before the service stopped: record again"
+    save_backup(target, installation, dump(), handles, answers)
 
-    shutil.copytree(installation.data_dir, target / "data", ignore=shutil.ignore_patterns(f"{SQLITE_FILE}*"))
-    (target / "database.sql").write_bytes(dump())
+
+def save_backup(target, installation, dump, handles, answers):
+    shutil.copytree(
+        installation.data_dir, target / "data", ignore=shutil.ignore_patterns(f"{SQLITE_FILE}*", "reserve")
+    )
+    (target / "database.sql").write_bytes(dump)
     (target / "handles.json").write_text(json.dumps(handles, indent=2) + "\n")
     lines = (json.dumps(pair, separators=(",", ":")) + "\n" for pair in answers)
     (target / "answers.jsonl").write_text("".join(lines))
 
 
-def record_sqlite(state, scratch):
+def record_sqlite(state, scratch, record_service):
     installation = Installation(scratch / "sqlite")
     file = installation.data_dir / SQLITE_FILE
 
@@ -253,7 +260,7 @@ def record_sqlite(state, scratch):
     record_service(state, state / "sqlite", installation, execute, dump)
 
 
-def record_postgresql(state, scratch):
+def record_postgresql(state, scratch, record_service):
     name = f"ruleveil_test_{secrets.token_hex(6)}"
     url = urlsplit(POSTGRES_URL)._replace(path=f"/{name}").geturl()
     installation = Installation(scratch / "postgresql", database_url=url)
@@ -289,18 +296,18 @@ def record_command(state, scratch):
     )
 
 
-def record(target):
+def record(target, months, record_command, record_service):
     if target.exists():
         sys.exit(f"{target} is already recorded")
     with TemporaryDirectory() as name:
         scratch = Path(name)
         state = scratch / "state"
         (state / "months").mkdir(parents=True)
-        for month in MONTHS:
-            (state / "months" / f"{month}.csv").write_bytes(order_lines(month))
+        for file_name, content in months.items():
+            (state / "months" / file_name).write_bytes(content)
         record_command(state, scratch)
-        record_sqlite(state, scratch)
-        record_postgresql(state, scratch)
+        record_sqlite(state, scratch, record_service)
+        record_postgresql(state, scratch, record_service)
         for file in filter(Path.is_file, state.rglob("*")):
             for local in (scratch.name, sys.prefix):
                 assert local.encode() not in file.read_bytes(), f"{file.name} holds a path of this machine"
@@ -310,4 +317,9 @@ def record(target):
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    record(Path(sys.argv[1]))
+    record(
+        Path(sys.argv[1]),
+        {f"{month}.csv": order_lines(month) for month in MONTHS},
+        record_command,
+        record_service,
+    )

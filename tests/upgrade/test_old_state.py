@@ -1,4 +1,4 @@
-"""State that each released version wrote (see record.py) opens whole, and its chain of releases goes on.
+"""State that version 0.1.0 wrote (see record.py) opens whole, and its chain of releases goes on.
 
 These tests use only what a user has: HTTP, the command and the documented Python names.
 """
@@ -6,25 +6,18 @@ These tests use only what a user has: HTTP, the command and the documented Pytho
 import csv
 import hashlib
 import json
-import math
-import re
 import shutil
-import sqlite3
 import subprocess
 import sys
 from collections import defaultdict
-from contextlib import ExitStack, closing
-from dataclasses import dataclass
-from pathlib import Path
 
 import httpx2
 import numpy as np
-import psycopg
 import pytest
 
 from ruleveil import Client
 from ruleveil.html_report import render
-from tests.deployment import REDIS_URL, Api, Deployment, postgres_database, problem, redis_queue
+from tests.deployment import problem
 from tests.shop_lines import baskets_of, lines_of, link
 from tests.support import brute_rules
 from tests.upgrade.record import (
@@ -33,84 +26,20 @@ from tests.upgrade.record import (
     READING_FLAGS,
     SENSITIVE_RULE,
     SPEC,
-    SQLITE_FILE,
     THRESHOLDS,
-    answer,
     month_file,
     page_text,
     year_to,
 )
+from tests.upgrade.restoring import STATES, backups, losses, lost_answers, restored
 
-STATES = sorted(filter(Path.is_dir, Path(__file__).with_name("states").iterdir()))
-GROWING_LISTS = {"/v1/datasets", "/v1/jobs", "/v1/events"}
-
-
-@dataclass
-class Upgraded:
-    """Today's service, running on an old version's backup."""
-
-    state: Path
-    stack: Deployment
-    api: Api
-    handles: dict
-    answers: dict
+COMMIT = "9eb1689"
 
 
-def backups():
-    for state in STATES:
-        for database in ("sqlite", "postgresql"):
-            name = f"{state.name}-{database}"
-            yield pytest.param(state / database, id=name, marks=pytest.mark.xdist_group(f"upgrade-{name}"))
-
-
-@pytest.fixture(scope="module", params=list(backups()))
+@pytest.fixture(scope="module", params=backups(COMMIT))
 def upgraded(request, tmp_path_factory):
-    """Restored and upgraded as docs/operations.md says: `migrate` on PostgreSQL, just a start on SQLite."""
-    backup = request.param
-    dump = (backup / "database.sql").read_text("utf-8")
-    with ExitStack() as cleanup:
-        # `deployment` would create today's tables before the old ones could be restored.
-        stack = Deployment(tmp_path_factory.mktemp("upgrade"), {}, cleanup)
-        shutil.copytree(backup / "data", stack.data_dir)
-        if backup.name == "sqlite":
-            with closing(sqlite3.connect(stack.data_dir / SQLITE_FILE)) as database:
-                database.executescript(dump)
-        else:
-            url, queue = cleanup.enter_context(postgres_database()), cleanup.enter_context(redis_queue())
-            stack.settings |= {"database_url": url, "broker_url": REDIS_URL, "queue": queue}
-            with psycopg.connect(url) as database:
-                database.execute(dump)
-            migration = stack.command("migrate")
-            assert migration.popen.wait() == 0, migration.log.read_text()
-        stack.start()
-        handles = json.loads((backup / "handles.json").read_text())
-        answers = dict(map(json.loads, (backup / "answers.jsonl").read_bytes().splitlines()))
-        yield Upgraded(backup.parent, stack, stack.client(handles["key"]), handles, answers)
-
-
-def losses(old, new, where):
-    """Each place where `new` lacks or changes something in `old`. An object may gain fields."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        for name, value in old.items():
-            if name in new:
-                yield from losses(value, new[name], f"{where}.{name}")
-            else:
-                yield f"{where}.{name} is gone"
-    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        for index, pair in enumerate(zip(old, new, strict=True)):
-            yield from losses(*pair, f"{where}[{index}]")
-    elif isinstance(old, float) and isinstance(new, float):
-        # SQLite may read a dumped number back with another last digit.
-        if not math.isclose(old, new, rel_tol=1e-12):
-            yield f"{where} was {old} and is {new}"
-    elif old != new:
-        yield f"{where} was {old!r} and is {new!r}"
-
-
-def facts(text):
-    """The figures, digests and sensitive items on a report's page. Its wording is free to change."""
-    items = "|".join(SENSITIVE_RULE["antecedent"] + SENSITIVE_RULE["consequent"])
-    return set(re.findall(rf"\b[0-9a-f]{{64}}\b|\d+(?:[.,]\d+)*%?|{items}", text))
+    with restored(request.param, tmp_path_factory.mktemp("upgrade")) as running:
+        yield running
 
 
 def mined_by(column, content):
@@ -161,17 +90,7 @@ def test_old_keys_open_what_they_did(upgraded):
 
 
 def test_everything_reads_and_downloads_as_it_did(upgraded):
-    lost = []
-    for path, old in upgraded.answers.items():
-        new = answer(upgraded.api, path)
-        if path in GROWING_LISTS:
-            old_ids = {entry["id"] for entry in old}
-            new = [entry for entry in new if entry["id"] in old_ids]
-        if path.endswith("format=html"):
-            lost += [f"{path} no longer shows {fact}" for fact in sorted(facts(old) - facts(new))]
-        elif not path.endswith("/links"):  # The link's own test changes its count of downloads.
-            lost += losses(old, new, path)
-    assert lost == []
+    assert lost_answers(upgraded, SENSITIVE_RULE) == []
 
 
 def test_old_specs_and_edits_keep_their_meaning(upgraded):
@@ -293,13 +212,13 @@ def test_the_chain_goes_on_from_what_was_sent_once_the_old_uploads_are_erased(up
     assert_continues(api.get(job["links"]["output"]).content, second, upgraded.state, [SENSITIVE_RULE])
 
 
-@pytest.mark.parametrize("state", STATES, ids=lambda state: state.name)
 @pytest.mark.parametrize(
     ("flags", "check"),
     [([], assert_unlinks_march), (["--secrecy", "thresholds"], assert_continues)],
     ids=["default", "thresholds"],
 )
-def test_the_command_builds_on_an_old_report_and_ledger(state, tmp_path, flags, check):
+def test_the_command_builds_on_an_old_report_and_ledger(tmp_path, flags, check):
+    state = STATES / COMMIT
     shutil.copytree(state / "command", tmp_path, dirs_exist_ok=True)
     (tmp_path / "orders.csv").write_bytes(year_to(state, "march"))
     # With another rule in the spec, only the ledger says that the first must stay hidden.
