@@ -24,9 +24,9 @@ def test_the_demo_hides_what_goes_with_its_product():
     )
     assert before[2] == after[2]
     assert "nappies" in before[1]
-    assert "nappies" not in after[1]
-    # The README shows this very answer.
-    assert all(answer[1].rstrip(".") in (ROOT / "README.md").read_text() for answer in (before, after))
+    # The demo's service makes a key of its own, so each run deals anew, and any item may lead by chance.
+    assert max(map(float, re.findall(r"([\d.]+)x", after[1]))) < 3
+    assert before[1].rstrip(".") in (ROOT / "README.md").read_text()
 
 
 @pytest.mark.exhaustive

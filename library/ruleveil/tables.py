@@ -58,7 +58,27 @@ def read_table(path: Path) -> Any:
     with path.open("rb") as file:
         if file.read(len(_PARQUET_START)) != _PARQUET_START:
             raise InvalidSpec(f"only a release of a table or of Parquet is a table; read {path} as a file")
-        return pq.read_table(file)
+        table = pq.read_table(file)
+        if all(column.physical_type != "INT96" for column in pq.read_metadata(file).schema):
+            return table
+        return _with_far_dates(table, pq.read_table(file, coerce_int96_timestamp_unit="us"))
+
+
+def _with_far_dates(table: Any, in_microseconds: Any) -> Any:
+    """The table, with microseconds in each INT96 column that has a year which nanoseconds cannot reach."""
+    import pyarrow as pa
+
+    for at, (field, column) in enumerate(zip(table.schema, in_microseconds.columns, strict=True)):
+        try:
+            column.cast(field.type)
+        except pa.ArrowInvalid:
+            if not column.cast(field.type, safe=False).equals(table.column(at)):
+                raise InvalidSpec(
+                    f"no Arrow type holds both the years and the nanoseconds of {field.name!r}; "
+                    "give `output`, and read the release as a file"
+                ) from None
+            table = table.set_column(at, in_microseconds.field(at), column)
+    return table
 
 
 def _write(source: object, path: Path) -> None:

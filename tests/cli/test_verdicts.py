@@ -75,10 +75,18 @@ def test_an_empty_totals_by_asks_only_for_the_whole_files_totals(on_orders):
 
 def test_the_offer_for_a_stand_in_closes_the_gap(on_orders):
     command = "sanitize orders.csv --hide 'teacup => scones' -o out.csv"
-    offer = re.search(r"Stand-ins .*saucer for teacup.* (--hide-products .*)", on_orders(command).out)[1]
-    assert link(baskets_of(lines_of(Path("out.csv").read_text())), "saucer", "scones") > 3
-    assert on_orders(f"{command} {offer}").code == 0
-    assert link(baskets_of(lines_of(Path("out.csv").read_text())), "saucer", "scones") <= 3
+
+    def weaker_link_of_saucer():
+        baskets = baskets_of(lines_of(Path("out.csv").read_text()))
+        return min(link(baskets, "saucer", side) for side in ("teacup", "scones"))
+
+    kept = on_orders(f"{command} --stand-ins keep").out
+    offer = re.search(r"Stand-ins .*saucer for teacup.* (--secrecy .*)", kept)[1]
+    assert "Only partly hidden." in kept
+    assert "Reservations: stand_ins." in kept
+    assert weaker_link_of_saucer() > 3
+    assert "all links were cut from" in on_orders(f"{command} {offer}").out
+    assert weaker_link_of_saucer() <= 3
 
 
 def test_a_secret_that_the_thresholds_force_below_chance_is_named(ruleveil):

@@ -24,7 +24,7 @@ def check_secrets_are_present(job: PreparedJob, requirements: Requirements, patt
     if earlier := job.background.earlier:
         data, known = job.data, earlier.sent.transactions.ids
         familiar = data.item_counts[[label in known for label in data.labels]].sum()
-        is_any_present = finder.has_any(job.rules) or job.selection.products
+        is_any_present = finder.has_any(job.rules) or any(data.count_named([p]) for p in job.secrets.products)
         if not is_any_present and familiar < _FAMILIAR * data.item_counts.sum():
             raise nothing_to_hide(
                 "no secret occurs, and most items are new since the last release", job.dataset

@@ -13,9 +13,10 @@ import pyarrow.parquet as pq
 import pytest
 
 import ruleveil
-from ruleveil.errors import UnreadableFile
+from ruleveil.errors import InvalidSpec, UnreadableFile
 from ruleveil.formats.containers import int96
 from ruleveil.formats.containers.int96_text import INT96
+from ruleveil.tables import read_table
 
 TIMES = [datetime(9999, 12, 31, 23, 59, 59, 999999), datetime(1, 1, 1), datetime(1969, 7, 20, 20, 17), None]
 NESTED = {
@@ -103,6 +104,16 @@ def test_nanoseconds_are_kept_even_on_the_last_day(tmp_path):
     path.write_bytes(gzip.compress(path.read_bytes().replace(last, exact)))
     content = gzip.decompress(released(path, tmp_path / "out").read_bytes())
     assert exact in content  # Snappy leaves so short a dictionary as it is.
+    (tmp_path / "plain.parquet").write_bytes(content)
+    with pytest.raises(InvalidSpec, match="both the years and the nanoseconds of 'ends'"):
+        read_table(tmp_path / "plain.parquet")
+
+
+def test_a_release_as_a_table_has_the_same_days(tmp_path):
+    table = lines(range(200))
+    output = released(save(table, tmp_path / "in.parquet"), tmp_path / "out.parquet")
+    before, after = (each.drop_columns("item").to_pylist() for each in (table, read_table(output)))
+    assert set(map(str, after)) == set(map(str, before))
 
 
 def test_other_timestamps_beside_them_keep_their_type(tmp_path):

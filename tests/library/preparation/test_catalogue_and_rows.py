@@ -88,8 +88,11 @@ def test_a_selector_that_finds_nothing_is_refused(hide, spec, error, message):
 @pytest.mark.slow
 def test_a_listed_product_with_no_sales_is_no_error_and_an_unlisted_one_is_named(hide):
     rows, report = hide(PRODUCTS[1:], sensitive=[{"products": {"group": "WINTER"}}], protect=["mocha"])
-    assert rows == LINES
-    assert any("catalogue lacks 'item00'" in note for note in report.notes)
+    assert [row for row in rows if row["item"] != "item00"] == [
+        row for row in LINES if row["item"] != "item00"
+    ]
+    assert rows != LINES
+    assert any("secret until it is listed: 'item00'" in note for note in report.notes)
 
 
 @pytest.mark.slow

@@ -1,5 +1,7 @@
 """A secret that the marks would miss, since the catalogue lacks it or its code is spelled another way."""
 
+import random
+
 import pytest
 
 import ruleveil
@@ -91,16 +93,20 @@ def test_a_catalogue_that_no_mark_uses_makes_nothing_secret(send):
 @pytest.mark.parametrize(
     "mark", [{"products": ROAST}, {"products": [ROAST]}, rule(f"{CRIB}=>{ROAST}")], ids=str
 )
-@pytest.mark.parametrize("spell", [without_zeros, lambda code: f"0{code}"], ids=["fewer zeros", "more zeros"])
-def test_a_code_that_arrives_respelled_is_still_hidden_or_stops_the_job(send, mark, spell):
+@pytest.mark.parametrize(
+    "spell", [without_zeros, lambda code: f"{without_zeros(code)}.0"], ids=["100", "100.0"]
+)
+def test_a_code_that_arrives_respelled_is_still_hidden(send, mark, spell):
     send([mark])
-    try:
-        baskets, report = send([mark], spell)
-    except AmbiguousFile as refusal:
-        assert spell(ROAST) in str(refusal) or spell(CRIB) in str(refusal)  # noqa: PT017
-    else:
-        assert z_score(baskets, spell(ROAST), [spell(CRIB)]) < 3
-        assert reservations(report) == []
+    baskets, report = send([mark], spell)
+    assert z_score(baskets, spell(ROAST), [spell(CRIB)]) < 3
+    assert reservations(report) == []
+
+
+def test_both_spellings_are_hidden_in_a_file_that_mixes_them(send):
+    rng = random.Random(1)
+    baskets, _ = send([{"products": ROAST}], lambda code: rng.choice([code, without_zeros(code)]))
+    assert max(z_score(baskets, spelling, [CRIB]) for spelling in ("0100", "100")) < 3
 
 
 def test_a_glob_on_leading_zeros_stops_a_file_that_has_lost_them(send):

@@ -164,14 +164,13 @@ def test_stand_ins_that_show_only_by_customer_are_cut_too(hide):
 
 def test_a_cut_spares_a_best_seller_that_has_nothing_to_do_with_the_rule(hide):
     rng = random.Random(9)
-    baskets = [
-        [item for item in basket if item != "item00"] or ["item01"] for basket in shop_baskets(9, 6000)
-    ]
-    baskets = [[*basket, *["milk"] * (rng.random() < 0.5)] for basket in baskets]
-    thresholds = {"min_support": 0.02, "min_confidence": 0.9}
-    output, _ = hide(baskets, protect=["roast"], **thresholds)
+    others = [rng.sample(FILLERS, rng.randint(1, 7)) for _ in range(12_000)]
+    baskets = [*shop_baskets(9, 3000), *others]
+    for basket in rng.sample(baskets, len(baskets) // 2):  # In place of an item, so that size tells nothing.
+        basket[basket.index(max(basket, key=FILLERS.__contains__))] = "milk"
+    output, _ = hide(baskets, protect=["roast"])
     before, after = (sum({"crib", "milk"} <= set(basket) for basket in each) for each in (baskets, output))
-    assert abs(after - before) <= 3  # A plain deal would be off by 12 or so.
+    assert abs(after - before) <= 2  # A plain deal would be off by 12 or so.
 
 
 def test_a_chain_goes_on_cutting_the_item_that_it_began_with(hide, tmp_path):
