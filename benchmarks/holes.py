@@ -61,8 +61,11 @@ def drawn_cases(length: int, seed: int) -> Iterator[tuple[str, Case]]:
         yield data.removesuffix(".dat"), case
 
 
-def found(case: Case, release: list[Any], predict: Any) -> tuple[int, int]:
-    """How many secrets are among the deepest holes, and how many are predicted. Any pair of a rule counts."""
+def found(case: Case, release: list[Any], moved: set[str], predict: Any) -> tuple[int, int]:
+    """How many secrets are among the deepest holes, and how many are predicted.
+
+    Of a longer rule, any pair counts that holds a `moved` item. The others are as they were in the original.
+    """
     holes = referee("holes")
     names, links = holes.links(release)
     seen = np.arcsinh(links / 3)
@@ -72,7 +75,11 @@ def found(case: Case, release: list[Any], predict: Any) -> tuple[int, int]:
     np.fill_diagonal(expected, -np.inf)
     pointed_at = predicted = 0
     for items in case["sensitive"]:
-        pairs = [(a, b) for a, b in combinations(map(names.index, items), 2)]
+        pairs = [
+            (a, b)
+            for a, b in combinations(map(names.index, items), 2)
+            if len(items) == 2 or {names[a], names[b]} & moved
+        ]
         pointed_at += any(depth[a, b] >= shortlist for a, b in pairs)
         unlinked = [pair for a, b in pairs if links[a, b] <= 3 for pair in ((a, b), (b, a))]
         predicted += any((expected[a] > expected[a, b]).sum() < holes.TOP for a, b in unlinked)
@@ -108,7 +115,12 @@ def measure(cases: dict[str, Case], output: Path, stand_ins: str) -> None:
         marks = [{"antecedent": items[:-1], "consequent": items[-1:]} for items in case["sensitive"]]
         result, seconds = timed(read(case["data"]), output, sensitive=marks, stand_ins=stand_ins)
         release = holes.referee.read(output)
-        finds = [*found(case, release, holes.low_rank), *found(case, release, shared_neighbours)]
+        moved = {product.item for product in result.report.sales.products}
+        finds = [
+            count
+            for each in (holes.low_rank, shared_neighbours)
+            for count in found(case, release, moved, each)
+        ]
         figures = [len(marks), len(result.report.cuts), *finds, damage(case, release)]
         sums += figures
         row(name, *figures, seconds)

@@ -69,7 +69,7 @@ def released(marks: list[dict], original: pd.DataFrame) -> tuple[pd.DataFrame, p
     """The lines of the products that moved, and whether each is on another order now."""
     with TemporaryDirectory() as folder:
         output = Path(folder) / "release.csv.gz"
-        ruleveil.sanitize(SOURCE, output=output, sensitive=marks, keep_columns="all")
+        ruleveil.sanitize(SOURCE, output=output, sensitive=marks, stand_ins="keep", keep_columns="all")
         lines = described(output)
     moved = ~(lines.InvoiceNo + " " + lines.StockCode).isin(original.InvoiceNo + " " + original.StockCode)
     concerned = lines.StockCode.isin(lines.StockCode[moved])

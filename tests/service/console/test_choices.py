@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.deployment import until
 from tests.library.helpers import rule
 from tests.service.console.browsing import as_csv, shop
-from tests.service.routes.releasing import new_recipient
+from tests.service.routes.releasing import new_recipient, orders
 
 BASKETS = [
     [*basket, "hamburger meat", *["ham"] * (number % 20 == 0)] for number, basket in enumerate(shop(200))
@@ -178,3 +178,29 @@ def test_a_failed_request_can_be_tried_again(console, api, dataset, stack):
         api.post(f"/v1/jobs/{job['id']}/cancel")
         console.shows("Cancelled")
         watching.shows("Nothing was released")
+
+
+def test_a_cut_is_foreseen_and_keeping_the_stand_ins_is_amber(console, api):
+    dataset = {"id": orders(api, 1, 2)}
+    draft = {
+        "recipient": new_recipient(api, "Baker")["id"],
+        "spec": {"sensitive": [rule("teacup => scones")]},
+    }
+    api.put(f"/v1/datasets/{dataset['id']}/draft", json=draft).raise_for_status()
+    console.open(dataset, "/hide")
+    console.shows("these will be cut from their partners")
+    console.unfold("Stand-ins")
+    console.page.get_by_role("checkbox", name="Cut the stand-ins").uncheck()
+    console.lacks("these will be cut from their partners")
+    console.press("Hide the secrets")
+    console.shows("Only partly hidden: a recipient can find 1 of 1 secret rule through stand-ins")
+    console.follow("History")
+    console.shows("Found through stand-ins")
+
+
+def test_a_catalogue_that_cannot_be_read_is_shown_until_it_is_deleted(console, api):
+    console.upload("products.csv", as_csv([["Sku"], ["tea"]]), "Add a catalogue")
+    console.shows("products.csv could not be read")
+    console.press("Delete products.csv")
+    console.lacks("could not be read")
+    assert api.entries("/v1/catalogues") == []

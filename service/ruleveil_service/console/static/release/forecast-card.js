@@ -45,11 +45,11 @@ export function describeForecast(forecast, dataset, secrecy) {
       : !!unavoidable && ` ${plural(unavoidable, "other rule")} would reveal one, and must go too.`;
   return [
     h("p", "Hiding ", h("b", secrets), " means ", effort(forecast, dataset, secrecy), doomed),
-    cutting(forecast),
     uncatalogued(forecast),
     repetition(forecast),
     unmatchedNotice(unmatched),
     secretList(entries, products.length + selected.length),
+    cutting(forecast),
   ];
 }
 
