@@ -41,7 +41,7 @@ def timed(data: Any, output: Path, **spec: Any) -> tuple[Any, float]:
 
 
 def baskets(folder: Path, cases: dict[str, Case], prototype: dict[str, Any]) -> None:
-    """The cases keep their stand-ins. Time is also given as a multiple of that of `thresholds` on the same case, in the same run."""
+    """The rules keep their stand-ins. Time is also given against `thresholds`, in the same run."""
     recipient, damage, found = referee("recipient"), 0, []
     row(
         "Case",

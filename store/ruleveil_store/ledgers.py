@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from io import BytesIO
-from itertools import count, takewhile
+from itertools import count
 
 from sqlalchemy import select
 
@@ -15,7 +15,7 @@ from ruleveil.core.model import Model
 from ruleveil.errors import RuleveilError
 from ruleveil.releases import Ledger
 from ruleveil.releases.background import StoredLedger
-from ruleveil.releases.ledger_file import read_ledger, write_ledger
+from ruleveil.releases.ledger_file import stored_ledger, write_ledger
 from ruleveil_store import bundles
 from ruleveil_store.blobs import blob_key
 from ruleveil_store.errors import BaseDeleted, FileMissing
@@ -54,15 +54,15 @@ def stored_ledgers(store: Store, job_id: str) -> list[StoredLedger]:
     """With their edits, unless the job has been erased."""
     for bundle, kind in _places(store, job_id):
         # A list that was made while the job was being erased may be short.
-        if (sizes := _sizes(store, bundle, kind)) and (bundle, kind) in _places(store, job_id):
-            return [StoredLedger(size, partial(_fetch, store, job_id, k)) for k, size in enumerate(sizes)]
+        if (parts := _parts(store, bundle, kind)) and (bundle, kind) in _places(store, job_id):
+            return [stored_ledger(partial(_fetch, store, job_id, number)) for number in range(parts)]
     raise _absence(store, job_id)
 
 
-def _fetch(store: Store, job_id: str, number: int) -> Ledger:
+def _fetch(store: Store, job_id: str, number: int) -> BytesIO:
     for bundle, kind in _places(store, job_id):
         with suppress(FileMissing):  # The job may have been deleted this moment.
-            return read_ledger(BytesIO(store.blobs.read(blob_key(bundle, _name(kind, number)))))
+            return BytesIO(store.blobs.read(blob_key(bundle, _name(kind, number))))
     raise _absence(store, job_id)
 
 
@@ -77,11 +77,10 @@ def _places(store: Store, job_id: str) -> list[tuple[int, str]]:
     return [(bundle, kind) for bundle, kind in ((whole, WHOLE), (sent, SENT)) if bundle is not None]
 
 
-def _sizes(store: Store, bundle: int | None, kind: str) -> list[int]:
-    """Of each part's ledger."""
-    sizes = store.blobs.sizes(bundle)
-    names = (_name(kind, number) for number in count())
-    return [sizes[name] for name in takewhile(sizes.__contains__, names)]
+def _parts(store: Store, bundle: int | None, kind: str) -> int:
+    """How many ledgers of this kind the bundle has."""
+    names = store.blobs.sizes(bundle)
+    return next(number for number in count() if _name(kind, number) not in names)
 
 
 def _name(kind: str, number: int) -> str:
@@ -92,7 +91,7 @@ def copy_what_was_sent(store: Store, job: Job) -> tuple[int, int]:
     """A new bundle and its size. Refer to it soon, and call `stop_keeping` in any case."""
     with store.writing() as session:
         bundle = bundles.open_bundle(session, _KEEP_SECONDS)
-    names = [_name(SENT, number) for number in range(len(_sizes(store, job.bundle, SENT)) or 1)]
+    names = [_name(SENT, number) for number in range(_parts(store, job.bundle, SENT) or 1)]
     try:
         return bundle, sum(
             store.blobs.copy(blob_key(job.bundle, name), blob_key(bundle, name)) for name in names

@@ -146,7 +146,7 @@ def lineages(ledgers: Sequence[StoredLedger], size: int) -> Iterator[Ledger]:
     joined: list[Ledger] = []
     room = size
     for group in members.values():
-        needed = max(ledger.size for ledger in group)
+        needed = max(ledger.size() for ledger in group)
         if joined and needed > room:
             yield merged(joined)
             joined, room = [], size

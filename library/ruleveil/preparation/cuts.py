@@ -6,7 +6,7 @@ could list such pairs and find it. A cut deals out one of its items, which then 
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -19,6 +19,7 @@ from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.mining.class_counts import Meetings
 from ruleveil.preparation.analyst import Analyst, Frame, survey_classes
 from ruleveil.preparation.job import PreparedJob
+from ruleveil.preparation.secrets import TELLING_LINK
 
 _WIDER_NET = 8
 """Planning lets chance pass this many times as often as the verifier does, which then seldom finds more."""
@@ -83,17 +84,35 @@ def _related(items: Ints, meetings: Meetings) -> list[int]:
     return items[distance > LINK_BOUND * np.sqrt(meetings.variance[items])].tolist()
 
 
-def _with_stand_ins(job: PreparedJob, rules: Sequence[SensitiveRule]) -> Iterator[SensitiveRule]:
+def _with_stand_ins(job: PreparedJob, rules: Sequence[SensitiveRule]) -> list[SensitiveRule]:
+    """Those whose items all have stand-ins. If unlinking must edit a rule, one such item leaves a hole."""
     ids = job.data.ids
-    rules = [rule for rule in rules if set(rule.items) <= ids.keys()]
-    tests = [(rule, (item,), others) for rule in rules for item, others, _ in rule.link_tests()]
-    sides = list(dict.fromkeys(side for _, *both in tests for side in both))
+    tests = {rule: rule.link_tests() for rule in rules if set(rule.items) <= ids.keys()}
+    sides = {side: None for each in tests.values() for item, others, _ in each for side in ((item,), others)}
     sure = bound_among(np.count_nonzero(job.data.item_counts) / _WIDER_NET)
-    partners = _for_each_side(job, sides, partial(_Partners.of, sure))
-    for rule, one, other in tests:
-        shared = (partners[one].sure & partners[other].linked) | (partners[one].linked & partners[other].sure)
-        if shared.difference(ids[name] for name in (*one, *other)):
-            yield rule
+    partners = _for_each_side(job, list(sides), partial(_Partners.of, sure))
+
+    def has_stand_in(item: str, others: _Side) -> bool:
+        return bool(partners[item,].shared_with(partners[others]).difference(ids[k] for k in (item, *others)))
+
+    found = {rule: [has_stand_in(item, others) for item, others, _ in each] for rule, each in tests.items()}
+    in_part = [rule for rule, each in found.items() if any(each) and not all(each)]
+    return [*(rule for rule, each in found.items() if all(each)), *_linked(job, in_part)]
+
+
+def _linked(job: PreparedJob, rules: Sequence[SensitiveRule]) -> list[SensitiveRule]:
+    if not rules:
+        return []
+    analyst = _analyst(job)
+    return settled(
+        lambda: [each for each in rules if analyst.weakest_link(each).z > TELLING_LINK], analyst.parts
+    )
+
+
+def _analyst(job: PreparedJob) -> Analyst:
+    original = job.original
+    frame = Frame.of(original.total(survey_classes), 0, frozenset(), by_size=not job.has_one_length)
+    return Analyst(original, frame).forgetful()
 
 
 class _Partners(NamedTuple):
@@ -108,22 +127,21 @@ class _Partners(NamedTuple):
         found = (np.flatnonzero(is_lifted & meetings.above(bound)) for bound in (LINK_BOUND, sure_bound))
         return _Partners(*(set(items.tolist()) for items in found))
 
+    def shared_with(self, other: "_Partners") -> set[int]:
+        return (self.sure & other.linked) | (self.linked & other.sure)
+
 
 def _for_each_side(
     job: PreparedJob, sides: Sequence[_Side], find: Callable[[Meetings], _Finding]
 ) -> dict[_Side, _Finding]:
     """What `find` makes of each side's meetings in the original. Only a batch of those is held at a time."""
-    if not sides:
-        return {}
-    original = job.original
-    frame = Frame.of(original.total(survey_classes), 0, frozenset(), by_size=not job.has_one_length)
 
     def findings(analyst: Analyst, batch: Sequence[_Side]) -> dict[_Side, _Finding]:
-        return {side: find(analyst.meetings(tuple(original.ids[name] for name in side))) for side in batch}
+        return {side: find(analyst.meetings(tuple(job.data.ids[name] for name in side))) for side in batch}
 
     found: dict[_Side, _Finding] = {}
     for start in range(0, len(sides), _SIDES_AT_ONCE):
-        analyst = Analyst(original, frame).forgetful()
+        analyst = _analyst(job)
         found |= settled(partial(findings, analyst, sides[start : start + _SIDES_AT_ONCE]), analyst.parts)
     return found
 

@@ -46,7 +46,8 @@ class Secrets:
         return self.products | self.cuts
 
     def cut_for(self, rule: SensitiveRule) -> str | None:
-        return next((name for name in self.cuts if name in rule.items), None)
+        """The rule's item that has been cut for longest, if any is."""
+        return min(filter(self.cuts.__contains__, rule.items), key=self.cuts.__getitem__, default=None)
 
 
 def find_secrets(

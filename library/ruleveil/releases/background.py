@@ -31,14 +31,14 @@ class Background:
 class StoredLedger:
     """Of one part of a release."""
 
-    size: int
-    """In bytes."""
+    size: Callable[[], int]
+    """About the bytes that it takes in memory."""
     load: Callable[[], Ledger]
 
     @staticmethod
     def of(ledger: Ledger) -> "StoredLedger":
         line = 20 + 4 * len(ledger.sent.columns)
-        return StoredLedger(line * len(ledger.sent.transactions.items), lambda: ledger)
+        return StoredLedger(lambda: line * len(ledger.sent.transactions.items), lambda: ledger)
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class StoredBackground:
 
     @property
     def size(self) -> int:
-        return sum(ledger.size for ledgers in (self.earlier, *self.others.values()) for ledger in ledgers)
+        return sum(ledger.size() for ledgers in (self.earlier, *self.others.values()) for ledger in ledgers)
 
     def loaded(self) -> Background:
         def load(ledgers: Sequence[StoredLedger]) -> Ledger:

@@ -1,17 +1,19 @@
-"""A ledger as a NumPy archive."""
+"""A ledger as a compressed NumPy archive."""
 
 import json
 import zipfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from functools import partial
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import cache, partial
 from io import BytesIO
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import IO, Any, BinaryIO
 
 import numpy as np
 
+from ruleveil._utils.packed_arrays import read_packed, unpacked_size, write_packed
 from ruleveil.core.file_rows import Column, FileRows
 from ruleveil.core.moves import Moves
 from ruleveil.core.row_classes import RowClasses
@@ -24,8 +26,8 @@ from ruleveil.releases.ledger import Ledger
 from ruleveil.releases.matching import contents, with_rank
 from ruleveil.releases.merging import merged
 
-_FORMAT = 2
-"""Format 1 has only what was sent, its removed and added cells, the keys and the sensitive rules."""
+_FORMAT = 3
+"""Format 2 is not packed. Format 1 also has only what was sent, its edited cells, the keys and the rules."""
 
 _MEMBER = ".ledger"
 _MOVE_ARRAYS = ("sources", "destinations", "items", "places")
@@ -51,16 +53,26 @@ def save_ledgers(ledgers: Iterable[Ledger], path: Path) -> None:
 
 
 def stored_ledgers(path: Path) -> list[StoredLedger]:
-    def load(member: str | None) -> Ledger:
+    @contextmanager
+    def opened(member: str | None) -> Iterator[IO[bytes]]:
         with _found(path), zipfile.ZipFile(path) as archive, path.open("rb") as file:
-            return read_ledger(BytesIO(archive.read(member)) if member else file)
+            yield BytesIO(archive.read(member)) if member else file
 
     with _found(path), zipfile.ZipFile(path) as archive:
-        sizes = {
-            each.filename: each.file_size for each in archive.infolist() if each.filename.endswith(_MEMBER)
-        }
-    members: dict[Any, int] = sizes or {None: path.stat().st_size}
-    return [StoredLedger(size, partial(load, member)) for member, size in members.items()]
+        members = [name for name in archive.namelist() if name.endswith(_MEMBER)]
+    return [stored_ledger(partial(opened, member)) for member in members] or [
+        stored_ledger(partial(opened, None))
+    ]
+
+
+def stored_ledger(opened: Callable[[], AbstractContextManager[IO[bytes]]]) -> StoredLedger:
+    """A ledger in a file that is opened only when it is needed."""
+
+    def with_file(use: Callable[[IO[bytes]], Any]) -> Any:
+        with opened() as file:
+            return use(file)
+
+    return StoredLedger(cache(partial(with_file, unpacked_size)), partial(with_file, read_ledger))
 
 
 def load_ledger(path: str | Path) -> Ledger:
@@ -71,7 +83,7 @@ def load_ledger(path: str | Path) -> Ledger:
 def _found(path: Path) -> Iterator[None]:
     try:
         yield
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
         raise InvalidSpec(
             f"based_on needs the ledger that lies beside the earlier report, and {path.name} "
             "is missing or damaged"
@@ -108,12 +120,11 @@ def write_ledger(ledger: Ledger, file: BinaryIO) -> None:
         **({} if ledger.keys is None else {"keys": ledger.keys}),
         **{f"column{number}": column.codes for number, column in enumerate(columns.values())},
     }
-    np.savez(file, allow_pickle=False, **arrays)
+    write_packed(arrays, file)
 
 
-def read_ledger(file: BinaryIO) -> Ledger:
-    with np.load(file) as archive:
-        arrays = dict(archive)
+def read_ledger(file: IO[bytes]) -> Ledger:
+    arrays: dict[str, Any] = read_packed(file)
     head = json.loads(arrays["head"].tobytes())
     if head["format"] > _FORMAT:
         raise InvalidSpec("the ledger was written by a later version of ruleveil")

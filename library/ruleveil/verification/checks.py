@@ -13,7 +13,6 @@ from ruleveil.core.conditions import (
     LEAST_EXCESS,
     BelowThresholds,
     HidingCondition,
-    NoStandIn,
     UnlinkedProduct,
     UnlinkedRange,
     UnlinkedRule,
@@ -21,13 +20,12 @@ from ruleveil.core.conditions import (
 from ruleveil.core.measures import RuleCounts
 from ruleveil.core.parts import Parts
 from ruleveil.core.sensitive_rule import SensitiveRule
-from ruleveil.schemas.links import StandIn
 from ruleveil.schemas.spec import MineSpec
 from ruleveil.verification import recount
 from ruleveil.verification.product_links import product_terms
 from ruleveil.verification.rule_links import SliceLinks, rule_links
 from ruleveil.verification.slices import possible_slices
-from ruleveil.verification.stand_ins import stand_ins
+from ruleveil.verification.stand_ins import StandInSearch
 from ruleveil.views.requirements import (
     BEYOND_CHANCE,
     LARGE_GROUP,
@@ -122,9 +120,10 @@ class CheckedView:
         """Those in which even the weakest link is above the bound."""
         return self.slice_names(np.all([link.above(bound) for link in links], axis=0)) if links else []
 
-    def stand_ins(self, condition: NoStandIn) -> list[StandIn]:
+    @cached_property
+    def stand_ins(self) -> StandInSearch:
         products = self._requirements.secret_products
-        return stand_ins(self.file, self.lens, condition, products, by_size=self._requirements.by_size)
+        return StandInSearch(self.file, self.lens, products, by_size=self._requirements.by_size)
 
     def product_link(self, condition: UnlinkedProduct, *, as_sent_before: bool = False) -> SliceLinks:
         terms = self.file.total(product_terms, *self._about(condition, as_sent_before))

@@ -7,52 +7,71 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Floats, Ints, numbered
-from ruleveil.core.conditions import LEAST_EXCESS, STAND_IN_LIFT, NoStandIn, bound_among
+from ruleveil._utils.arrays import Floats, Ints, numbered
+from ruleveil.core.conditions import LEAST_EXCESS, LINK_BOUND, STAND_IN_LIFT, NoStandIn, bound_among
 from ruleveil.core.parts import Part, Parts
 from ruleveil.schemas.links import StandIn
 from ruleveil.verification.recount import Lens, Recount, without_repeats
 from ruleveil.verification.rule_links import size_class
 
 
-class _Meetings(NamedTuple):
-    """Of one side of a rule with each item."""
+class _Partners(NamedTuple):
+    """Some items, ascending, and how each meets one side of a rule."""
 
+    items: Ints
     met: Floats
     expected: Floats
     variance: Floats
 
-    def above(self, bound: float) -> Bools:
+    def above(self, bound: float) -> "_Partners":
         # Small counts are skewed, so they pass a z score more often than the normal curve says.
         least = bound * np.sqrt(self.variance) + (bound**2 - 1) / 6
         is_lifted = self.met >= STAND_IN_LIFT * self.expected
-        return is_lifted & (self.met - self.expected > np.maximum(least, LEAST_EXCESS))
+        chosen = is_lifted & (self.met - self.expected > np.maximum(least, LEAST_EXCESS))
+        return _Partners._make(each[chosen] for each in self)
 
     def link(self, item: int) -> float:
-        return float((self.met[item] - self.expected[item]) / np.sqrt(max(self.variance[item], 1e-9)))
+        at = np.searchsorted(self.items, item)
+        return float((self.met[at] - self.expected[at]) / np.sqrt(max(self.variance[at], 1e-9)))
 
 
-def stand_ins(
-    file: Parts, lens: Lens, condition: NoStandIn, products: frozenset[str], *, by_size: bool
-) -> list[StandIn]:
-    """The stand-ins of each of the rule's items, strongest first. There are none if one item has none."""
-    if not all(name in file.ids for name in condition.items):
-        return []
-    by_size = by_size or lens.view.is_grouped
-    sure = bound_among(int(np.count_nonzero(file.item_counts)))
-    found = []
-    for name, others, _ in condition.rule.link_tests():
-        own, theirs = (
-            _Meetings(*file.total(_meetings, lens, products, by_size, side)) for side in ((name,), others)
-        )
-        is_candidate = own.above(sure) | theirs.above(sure)
-        is_candidate[[file.ids[each] for each in (name, *others)]] = False
-        bound = bound_among(int(is_candidate.sum()) * condition.rules_tested)
-        shared = np.flatnonzero(is_candidate & own.above(bound) & theirs.above(bound)).tolist()
-        found.append([StandIn(item=file.labels[k], stands_for=name, link=theirs.link(k)) for k in shared])
-    if not all(found):
-        return []
-    return sorted((each for of_item in found for each in of_item), key=lambda each: -each.link)
+class StandInSearch:
+    """In one view. It counts each side once, however many rules share it."""
+
+    def __init__(self, file: Parts, lens: Lens, products: frozenset[str], *, by_size: bool) -> None:
+        self._file = file
+        self._question = lens, products, by_size or lens.view.is_grouped
+        self._sure_bound = bound_among(int(np.count_nonzero(file.item_counts)))
+        self._known: dict[tuple[str, ...], _Partners] = {}
+
+    def find(self, condition: NoStandIn) -> list[StandIn]:
+        """The stand-ins of each of the rule's items, strongest first. There are none if one item has none."""
+        if not all(name in self._file.ids for name in condition.items):
+            return []
+        tests = condition.rule.link_tests()
+        found = [self._standing_for(name, others, condition.rules_tested) for name, others, _ in tests]
+        if not all(found):
+            return []
+        return sorted((each for of_item in found for each in of_item), key=lambda each: -each.link)
+
+    def _standing_for(self, name: str, others: tuple[str, ...], rules_tested: int) -> list[StandIn]:
+        """Those that are surely partners of one side, and linked to both beyond the chance among those."""
+        own = self._partners((name,))
+        theirs = self._partners(others)
+        in_rule = {self._file.ids[each] for each in (name, *others)}
+        sure = {
+            item for side in (own, theirs) for item in side.above(self._sure_bound).items.tolist()
+        } - in_rule
+        bound = bound_among(len(sure) * rules_tested)
+        shared = sure.intersection(own.above(bound).items.tolist(), theirs.above(bound).items.tolist())
+        labels = self._file.labels
+        return [StandIn(item=labels[k], stands_for=name, link=theirs.link(k)) for k in sorted(shared)]
+
+    def _partners(self, side: tuple[str, ...]) -> _Partners:
+        if side not in self._known:
+            terms = self._file.total(_meetings, *self._question, side)
+            self._known[side] = _Partners(np.arange(terms.shape[1]), *terms).above(LINK_BOUND)
+        return self._known[side]
 
 
 class _Cells:

@@ -174,7 +174,7 @@ def _breaches(requirement: Requirement, condition: HidingCondition, view: Checke
 def _stand_in_breaches(check: Requirement, view: CheckedView) -> Iterator[Breach]:
     for condition in check.conditions:
         assert isinstance(condition, NoStandIn)
-        if found := view.stand_ins(condition):
+        if found := view.stand_ins.find(condition):
             yield Breach(check, condition, [""], check.scope.before is not None, found)
 
 

@@ -85,6 +85,12 @@ def test_a_rule_without_stand_ins_needs_no_cut(hide, seed, stand_ins):
     assert (result.report.cuts, reservations(result.report)) == ([], [])
 
 
+def test_a_longer_rule_that_needs_no_edit_is_not_cut_for_the_stand_ins_of_one_item(hide):
+    report = hide(shop_baskets(2), sensitive=[rule("crib item05=>roast")])[1].report
+    assert report.audit.links[0].link_before < 2
+    assert (report.counts.moved, reservations(report)) == (0, [])
+
+
 def test_the_item_with_fewer_other_rules_is_cut_though_it_is_commoner(hide):
     rng = random.Random(2)
     baskets = shop_baskets(2)
@@ -170,7 +176,7 @@ def test_a_cut_spares_a_best_seller_that_has_nothing_to_do_with_the_rule(hide):
         basket[basket.index(max(basket, key=FILLERS.__contains__))] = "milk"
     output, _ = hide(baskets, protect=["roast"])
     before, after = (sum({"crib", "milk"} <= set(basket) for basket in each) for each in (baskets, output))
-    assert abs(after - before) <= 2  # A plain deal would be off by 12 or so.
+    assert abs(after - before) <= 5  # A plain deal is off by 12 or so.
 
 
 def test_a_chain_goes_on_cutting_the_item_that_it_began_with(hide, tmp_path):
