@@ -53,7 +53,7 @@ def best_partners(baskets: list[list[str]], product: str) -> list[str]:
 
 
 def demonstrate(client: Client, folder: Path) -> None:
-    print("1. Upload. The first run on a machine also compiles the miner and the hider: about a minute.")
+    print("1. Upload. The first run on a machine also compiles the miner, so it takes longer.")
     dataset = client.upload(SHOP)
     summary = dataset.summary
     print(f"   {SHOP.name} holds {summary.transactions:,} baskets of {summary.items} products.\n")

@@ -1,5 +1,7 @@
 """The list of commands, and how their failures end."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib import import_module
@@ -59,6 +61,7 @@ def _options(
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # Collecting all that was imported would only delay the exit.
     if isinstance(sys.stdout, io.TextIOWrapper):  # An item's name may not fit the output's encoding.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -13,10 +13,15 @@ _BASKETS = "a b c\na b\na b d\na b e\nc d\nc d e\nc e\nd e\n" * 4
 """Enough for the link of a and b to stand out, so that the search for moves runs."""
 _THRESHOLDS = {"min_count": 6, "min_confidence": 0.4}
 _RULE = {"antecedent": ["a"], "consequent": ["b"]}
-_SPECS = (
-    {"sensitive": [_RULE], "secrecy": "thresholds"},
-    {"sensitive": [_RULE, {"products": "e"}], "options": {"effort": "fast"}},
-)
+_PRODUCT = {"products": "e"}
+_SPECS_BY_LOCK: dict[str, list[dict[str, object]]] = {
+    "compile": [{"sensitive": [_PRODUCT]}],
+    "compile-searches": [
+        {"sensitive": [_RULE, _PRODUCT], "stand_ins": "keep", "options": {"effort": "fast"}, **_THRESHOLDS},
+        {"sensitive": [_RULE], "secrecy": "thresholds", **_THRESHOLDS},
+    ],
+}
+"""The searches take longest to compile, and most jobs need neither. So no job waits on their lock."""
 
 
 def _load_everything() -> None:
@@ -40,9 +45,10 @@ def _load_everything() -> None:
         data = formats.read(Path(folder, "in"))
         list(mining.mine(mining.Matrix.of(data.transactions), MineSpec.checked(_THRESHOLDS)))
         background = Background(key=bytes(32))  # Without a key, the library would make a key file.
-        for fields in _SPECS:
-            spec = SanitizeSpec.checked(_THRESHOLDS | fields)
-            list(sanitize(data, spec, output=Path(folder, "out"), background=background).edit_list())
+        for lock, specs in _SPECS_BY_LOCK.items():
+            compile_lock.share_compile_lock(lock)
+            for spec in map(SanitizeSpec.checked, specs):
+                list(sanitize(data, spec, output=Path(folder, "out"), background=background).edit_list())
 
 
 def _warm_up() -> None:

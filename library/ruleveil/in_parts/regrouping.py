@@ -7,7 +7,6 @@ from zlib import crc32
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.dataset
 import pyarrow.parquet as pq
 
 from ruleveil._utils.arrays import distinct, members, numbered, pack, spans, unpack
@@ -34,6 +33,8 @@ class _Regrouping:
 
 def regrouped(file: StoredParts, group_by: Sequence[str], columns: Sequence[str]) -> StoredParts:
     """With only these columns of the file, which must be enough to tell the groups."""
+    import pyarrow.dataset  # It imports pandas if that is there, which no small job should wait for.
+
     runner, files = file.runner, file.runner.files
     plan = _Regrouping(f"regrouped{runner.new_name()}", tuple(group_by), tuple(columns), file.part_count)
     tasks = list(enumerate(part.name for part in file.parts))
