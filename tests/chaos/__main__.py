@@ -1,15 +1,20 @@
-"""Jobs on a deployed service over S3, and then on an embedded one, while their parts fail."""
+"""Jobs on a deployed service over S3, and then on an embedded one, while their parts fail.
+
+The exit code is 1 if the service did something wrong, and 2 if it did not, but a fault never hit any work.
+Either way the logs are kept.
+"""
 
 import argparse
 import math
 import random
+import shutil
 import signal
 import sys
 import time
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 
 import pytest
 from sqlalchemy import func, select
@@ -23,10 +28,11 @@ from tests.s3 import s3_bucket
 
 ROUNDS = {"deployed": 4, "embedded": 3}
 SHARES = {"deployed": 0.9, "embedded": 0.1}
+WRONG, NOT_TRIED = 1, 2
 
 
 def trial(mode, folder, jobs, fills_disk):
-    """Returns what went wrong."""
+    """Returns what the service did wrong, and the faults that missed."""
     kinds = [*FAULTS[mode], *[s3_outage] * (mode == "deployed"), *[fill_disk] * fills_disk]
     faults = [fault for _ in range(ROUNDS[mode]) for fault in random.sample(kinds, len(kinds))]
     wave_size, started = math.ceil(jobs * FAULTS_A_WAVE / len(faults)), time.monotonic()
@@ -47,26 +53,37 @@ def trial(mode, folder, jobs, fills_disk):
     print("Faults that hit:", ", ".join(f"{name} {count}" for name, count in sorted(outcome.hits.items())))
     print(f"{again} jobs and readings needed another attempt, and {waited} waited out an outage.")
     print(f"{sum(errand.refusals for errand in outcome.errands)} downloads were refused as too early.")
-    print(*violations or ["Every job ended once, with the digest of an undisturbed run."], "", sep="\n")
-    return violations
+    findings = [f"WRONG: {violation}" for violation in violations]
+    findings = findings or ["Every job ended once, with the digest of an undisturbed run."]
+    findings += [f"NOT TRIED: {name} found no work to hit" for name in outcome.missed]
+    (folder / "findings.txt").write_text("\n".join(findings) + "\n")
+    print(*findings, "", sep="\n")
+    return violations, outcome.missed
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int, default=1000)
-    parser.add_argument("--logs", type=Path, help="a new folder to keep the logs in")
+    parser.add_argument("--logs", type=Path, help="a new folder to keep the logs in, even if all goes well")
     parser.add_argument("--mode", choices=list(SHARES), action="append")
     parser.add_argument("--no-full-disk", action="store_true")
     given = parser.parse_args()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
-    with TemporaryDirectory() as temporary:
-        folder, violations = (given.logs or Path(temporary)).resolve(), []
-        try:
-            for mode in given.mode or SHARES:
-                violations += trial(mode, folder / mode, SHARES[mode] * given.jobs, not given.no_full_disk)
-        except pytest.skip.Exception as missing:
-            sys.exit(f"Cannot run: {missing}")
-    sys.exit(bool(violations))
+    folder = (given.logs or Path(mkdtemp(prefix="ruleveil-chaos-"))).resolve()
+    print(f"The logs are in {folder}.", flush=True)
+    try:
+        results = [
+            trial(mode, folder / mode, SHARES[mode] * given.jobs, not given.no_full_disk)
+            for mode in given.mode or SHARES
+        ]
+    except pytest.skip.Exception as missing:
+        sys.exit(f"Cannot run: {missing}")
+    violations, missed = map(any, zip(*results, strict=True))
+    if violations or missed:
+        print(f"The logs stay in {folder}.")
+        sys.exit(WRONG if violations else NOT_TRIED)
+    if not given.logs:
+        shutil.rmtree(folder)
 
 
 if __name__ == "__main__":

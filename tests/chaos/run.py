@@ -20,8 +20,8 @@ class Outcome:
     missed: list = field(default_factory=list)
 
     def violations(self, cluster, grace=30):
-        yield from checks.violations(cluster, self.errands, self.expected, grace)
-        yield from (f"{fault.__name__} found no work to hit" for fault in self.missed)
+        """What the service did wrong. A fault that `missed` proves nothing either way."""
+        return checks.violations(cluster, self.errands, self.expected, grace)
 
 
 def run(cluster, faults, wave_size, say=lambda line: None):
@@ -40,7 +40,7 @@ def run(cluster, faults, wave_size, say=lambda line: None):
         pending.extend(fault for fault in chosen if fault not in hit)
         told = ", ".join(fault.__name__ + " (missed)" * (fault not in hit) for fault in chosen)
         say(f"{len(outcome.errands) - len(inputs):4} jobs: {told}")
-    outcome.missed = list(pending)
+    outcome.missed = [fault.__name__ for fault in pending]
     return outcome
 
 
