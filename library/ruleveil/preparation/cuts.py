@@ -22,7 +22,7 @@ from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.secrets import TELLING_LINK
 
 _WIDER_NET = 8
-"""Planning lets chance pass this many times as often as the verifier does, which then seldom finds more."""
+"""A needless cut costs less than a hole, so chance may pass this many times as often as it passes a link."""
 _SIDES_AT_ONCE = 200
 _BEST_SELLERS = 8
 _BEST_SELLING = 0.05

@@ -127,13 +127,15 @@ class RequirementsBuilder:
         rules = list(dict.fromkeys(rule.undirected for rule in job.secrets.rules))
         if not job.spec.unlinks:
             rules = rules[:_RULES_CHECKED_UNDER_THRESHOLDS]
-        found: dict[tuple[Scope, View], list[NoStandIn]] = defaultdict(list)
+        found: dict[tuple[Scope, View], list[SensitiveRule]] = defaultdict(list)
         for rule in rules:
             for place in self._places_for_stand_ins(rule, views):
-                found[place].append(NoStandIn(rule, len(rules) if job.spec.cuts_stand_ins else 0))
-        for (scope, view), conditions in found.items():
-            check = self._requirement(scope, view, conditions)
+                found[place].append(rule)
+        for (scope, view), own in found.items():
             is_warning = scope.before is not None or not job.spec.cuts_stand_ins
+            check = self._requirement(
+                scope, view, [NoStandIn(rule, 0 if is_warning else len(rules)) for rule in own]
+            )
             yield replace(check, accepted=check.accepted or is_warning)
 
     def _places_for_stand_ins(self, rule: SensitiveRule, views: Sequence[View]) -> list[tuple[Scope, View]]:

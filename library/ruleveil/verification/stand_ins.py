@@ -41,7 +41,6 @@ class StandInSearch:
     def __init__(self, file: Parts, lens: Lens, products: frozenset[str], *, by_size: bool) -> None:
         self._file = file
         self._question = lens, products, by_size or lens.view.is_grouped
-        self._sure_bound = bound_among(int(np.count_nonzero(file.item_counts)))
         self._known: dict[tuple[str, ...], _Partners] = {}
 
     def find(self, condition: NoStandIn) -> list[StandIn]:
@@ -55,15 +54,13 @@ class StandInSearch:
         return sorted((each for of_item in found for each in of_item), key=lambda each: -each.link)
 
     def _standing_for(self, name: str, others: tuple[str, ...], rules_tested: int) -> list[StandIn]:
-        """Those that are surely partners of one side, and linked to both beyond the chance among those."""
+        """One side may truly have many partners, and by chance the other then shares some of them."""
         own = self._partners((name,))
         theirs = self._partners(others)
         in_rule = {self._file.ids[each] for each in (name, *others)}
-        sure = {
-            item for side in (own, theirs) for item in side.above(self._sure_bound).items.tolist()
-        } - in_rule
-        bound = bound_among(len(sure) * rules_tested)
-        shared = sure.intersection(own.above(bound).items.tolist(), theirs.above(bound).items.tolist())
+        candidates = {*own.items.tolist(), *theirs.items.tolist()} - in_rule
+        bound = bound_among(len(candidates) * rules_tested)
+        shared = candidates.intersection(own.above(bound).items.tolist(), theirs.above(bound).items.tolist())
         labels = self._file.labels
         return [StandIn(item=labels[k], stands_for=name, link=theirs.link(k)) for k in sorted(shared)]
 
