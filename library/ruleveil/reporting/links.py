@@ -15,7 +15,7 @@ from ruleveil.core.conditions import (
 )
 from ruleveil.core.parts import Parts, settled
 from ruleveil.core.sensitive_rule import SensitiveRule
-from ruleveil.mining.links import Link, Ranking
+from ruleveil.mining.links import ItemLink, Link, Ranking
 from ruleveil.preparation.analyst import Analyst, Frame, survey_classes
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.secrets import TELLING_LINK
@@ -122,6 +122,7 @@ class LinkReporter:
         shown = links[0] if len(links) == 2 else weakest
         rankings = self._rankings(shown.others, shown.given) if ranked else None
         standing = self._standing(rule.undirected, original, weakest)
+        standing["below_chance"] &= self._fair_test(links).falls_short(LINK_BOUND)
         own_links = {name: standing[name] for name in ("link_before", "link_after")}
         return LinkResult(
             kind="rule",
@@ -138,6 +139,15 @@ class LinkReporter:
             partners_found=None,
             stand_ins=list(self._stand_ins.get(rule.undirected, ())[:_STAND_INS]),
         )
+
+    def _fair_test(self, links: Sequence[ItemLink]) -> ItemLink:
+        """The one of a rule's links that says whether it is below chance.
+
+        The others count a dealt item in a basket's size, and that alone makes it seem to avoid large groups.
+        """
+        dealt = self._job.secrets.dealt if self._job.spec.unlinks else {}
+        own = [link for link in links if self._labels[link.item] in dealt]
+        return (max if own or len(links) == 2 else min)(own or links, key=lambda link: link.z)
 
     def _product(self, name: str, *, ranked: bool) -> LinkResult:
         item = self._ids[name]
