@@ -76,7 +76,8 @@ def measure(transactions: int, secrecy: str, folder: Path) -> list[str]:
         rules = api.entries(api.run("mine", dataset["id"], **THRESHOLDS)["links"]["rules"], limit=1000)
         mined = time.perf_counter()
         marks = [{"id": rule["id"]} for rule in random.Random(1).sample(rules, SENSITIVE)]
-        job = api.submit("sanitize", dataset["id"], sensitive=marks, secrecy=secrecy, **THRESHOLDS)
+        choices = {"secrecy": secrecy, "stand_ins": "keep"}  # A cut would leave the search nothing to do.
+        job = api.submit("sanitize", dataset["id"], sensitive=marks, **choices, **THRESHOLDS)
         while job["status"] in ("queued", "running"):
             job = api.read(f"/v1/jobs/{job['id']}", wait=30)
         if job["error"]:

@@ -67,7 +67,10 @@ def releases(data, folder: Path) -> Iterator[str]:
 
 
 def untrusted(data, folder: Path) -> Iterator[str]:
-    spec, output = SanitizeSpec.checked(hiding_spec(data)), folder / "output.csv"
+    spec = SanitizeSpec.checked(
+        hiding_spec(data) | {"stand_ins": "keep"}
+    )  # A cut is made without the service.
+    output = folder / "output.csv"
     with (
         deployment("embedded", folder) as stack,
         ruleveil.Client(stack.service.url, stack.new_owner().key) as client,

@@ -3,7 +3,6 @@
 import errno
 import os
 import shutil
-from contextlib import suppress
 from pathlib import Path
 
 from ruleveil_store.errors import DiskFull
@@ -12,6 +11,7 @@ from ruleveil_store.settings import Settings
 
 _MB = 2**20
 _RESERVE_BYTES = 16 * _MB
+_STEP_BYTES = 4 * _MB
 _FULL = os.strerror(errno.ENOSPC), os.strerror(errno.EDQUOT), "database or disk is full"
 
 
@@ -35,20 +35,27 @@ class Disks:
             raise DiskFull
 
     def keep_reserve(self) -> None:
+        """Make each disk's reserve, or top it up, if there is room."""
         for folder in {each.stat().st_dev: each for each in self._folders[::-1] if each.exists()}.values():
-            if not (reserve := _reserve_in(folder)).exists() and _free(folder) > self._least + _RESERVE_BYTES:
+            reserve = _reserve_in(folder)
+            if _size(reserve) < _RESERVE_BYTES and _free(folder) > self._least + _RESERVE_BYTES:
                 reserve.write_bytes(bytes(_RESERVE_BYTES))
 
     def use_reserve_if_full(self) -> None:
+        """Give up a step of the reserve. Whatever is filling the disk may take that, but then not all."""
         for folder in self._folders:
-            if _free(folder) < _RESERVE_BYTES:
-                with suppress(FileNotFoundError):
-                    _reserve_in(folder).unlink()
-                    log.error("disk_full")
+            reserve = _reserve_in(folder)
+            if _free(folder) < _STEP_BYTES and (size := _size(reserve)):
+                os.truncate(reserve, max(size - _STEP_BYTES, 0))
+                log.error("disk_full")
 
 
 def _reserve_in(folder: Path) -> Path:
     return folder / "reserve"
+
+
+def _size(reserve: Path) -> int:
+    return reserve.stat().st_size if reserve.exists() else 0
 
 
 def _free(folder: Path) -> int:

@@ -36,10 +36,22 @@ def test_new_work_is_refused_early_and_a_delete_gets_the_reserve(idle, disk):
     job = {"kind": "mine", "dataset": dataset, "min_count": 1, "min_confidence": 0.5}
     problem(client.post("/v1/jobs", json=job), 507, "disk_full")
     assert "disk is full" in problem(client.get("/readyz"), 503, "unavailable")
-    assert reserve.exists()
+    assert reserve.stat().st_size == 16 * MB
     disk.free = 0
     assert client.delete(f"/v1/datasets/{dataset}").status_code == 204
-    assert not reserve.exists()
+    assert reserve.stat().st_size < 16 * MB
+
+
+def test_a_program_that_is_still_filling_the_disk_does_not_get_the_whole_reserve(tmp_path, disk):
+    with opened_store(data_dir=tmp_path) as store:
+        store.disks.keep_reserve()
+        left = []
+        for disk.free in (15 * MB, MB, 0):  # A job reports its progress at each of these moments.
+            with store.writing():
+                left.append((tmp_path / "reserve").stat().st_size // MB)
+        disk.free = 1000 * MB
+        store.disks.keep_reserve()
+    assert [*left, (tmp_path / "reserve").stat().st_size // MB] == [16, 12, 8, 16]
 
 
 def test_an_upload_that_fills_the_disk_says_so_and_leaves_nothing(idle, monkeypatch):

@@ -7,9 +7,8 @@ from ruleveil.html_report.figures import has_thresholds
 from ruleveil.html_report.links import forced_below_chance
 from ruleveil.html_report.wording import listed, percent, plural
 from ruleveil.schemas.links import LinkResult
-from ruleveil.schemas.report import Report, Sides
+from ruleveil.schemas.report import Report, Reservation, Sides
 from ruleveil.schemas.reservations import (
-    Reservation,
     Tone,
     judge_release,
     largest_loss,

@@ -19,6 +19,7 @@ from ruleveil.reporting.sales import changed_lines, sales_cost
 from ruleveil.reporting.side_effects import Cost, SideEffects, countable_rules
 from ruleveil.schemas.links import Cut, LinkResult
 from ruleveil.schemas.report import CostThresholds, Measures, Metrics, Report, RuleChange, SensitiveResult
+from ruleveil.schemas.reservations import reservations
 from ruleveil.schemas.spec import Secrecy
 from ruleveil.verification.verdict import RuleVerdict
 
@@ -118,7 +119,8 @@ def build_report(
         hider_details=hidden.details,
         timings=stopwatch.seconds,
     )
-    return report.model_copy(update={"headline": release_headline(report)})
+    doubts = reservations(report) if verdict.passed else None
+    return report.model_copy(update={"headline": release_headline(report), "reservations": doubts})
 
 
 def _cuts(job: PreparedJob, sales: Floats, effects: SideEffects | None) -> list[Cut]:

@@ -27,6 +27,19 @@ Obstacle = Literal[
     "options",
     "stand_ins",
 ]
+Reservation = Literal[
+    "nothing_hidden",
+    "exposure_accepted",
+    "still_linked",
+    "links_not_measured",
+    "shown_before",
+    "stand_ins",
+    "below_chance",
+    "transactions_lost",
+    "sales_lost",
+    "data_invented",
+    "uncatalogued",
+]
 _NAMED_CUTS = 3
 
 
@@ -263,6 +276,8 @@ class Report(Model):
     """`cut` if the written file was held to having no stand-in for any secret rule."""
     verified: bool
     """The written file was read back, and it meets every hiding condition."""
+    reservations: list[Reservation] | None = None
+    """What to weigh before sending the copy. Empty if the verdict is green, and null if there is no copy."""
     obstacles: list[Obstacle] = []
     """If it is not verified, the fields of the job that stood in the way."""
     provenance: Provenance | None = None

@@ -2,21 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from ruleveil.schemas.report import Audit, Report
+from ruleveil.schemas.report import Audit, Report, Reservation
 
-Reservation = Literal[
-    "nothing_hidden",
-    "exposure_accepted",
-    "still_linked",
-    "links_not_measured",
-    "shown_before",
-    "stand_ins",
-    "below_chance",
-    "transactions_lost",
-    "sales_lost",
-    "data_invented",
-    "uncatalogued",
-]
 Tone = Literal["good", "warn", "bad"]
 
 _FINDABLE: frozenset[Reservation] = frozenset(

@@ -10,7 +10,6 @@ from collections import Counter
 import pytest
 
 import ruleveil
-from ruleveil.schemas.reservations import reservations
 from tests.library.analyst import z_score
 from tests.library.formats.files import CONTAINERS, LAYOUTS, from_table
 from tests.support import brute_rules
@@ -114,7 +113,7 @@ class Shop:
 
     def assert_promises(self, months, released, report):
         original = [set(items) for _, items in self.orders(*months)]
-        assert (report.verified, reservations(report), report.counts.removed) == (True, [], 0)
+        assert (report.verified, report.reservations, report.counts.removed) == (True, [], 0)
         assert len(released) == len(original)
         for start in range(0, len(original), ORDERS):
             before, after = (

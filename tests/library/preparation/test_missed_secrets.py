@@ -6,7 +6,6 @@ import pytest
 
 import ruleveil
 from ruleveil.errors import AmbiguousFile
-from ruleveil.schemas.reservations import reservations
 from tests.library.analyst import FILLERS, PARTNERS, shop_baskets, z_score
 from tests.library.helpers import read_rows, regroup, rule, write_rows
 
@@ -58,7 +57,7 @@ def without_zeros(code):
 def test_a_product_that_the_catalogue_lacks_is_hidden_and_the_verdict_says_so(send, mark):
     baskets, report = send([mark], brands=brands(None))
     assert z_score(baskets, ROAST, [CRIB]) < 3
-    assert (report.uncatalogued, reservations(report)) == ([ROAST], ["uncatalogued"])
+    assert (report.uncatalogued, report.reservations) == ([ROAST], ["uncatalogued"])
 
 
 def test_under_thresholds_it_is_taken_to_match(send):
@@ -73,7 +72,7 @@ def test_once_it_is_listed_the_catalogue_decides_and_nothing_was_shown_before(se
     send([OWN_BRAND], brands=brands(None))
     baskets, report = send([OWN_BRAND], brands=brands(brand))
     assert (z_score(baskets, ROAST, [CRIB]) < 3) == is_secret
-    assert reservations(report) == []
+    assert report.reservations == []
 
 
 def test_a_product_that_went_out_as_it_was_before_it_was_marked_stays_shown(send):
@@ -81,13 +80,13 @@ def test_a_product_that_went_out_as_it_was_before_it_was_marked_stays_shown(send
         send([OWN_BRAND], brands=brands(brand))
     for _ in range(2):
         _, report = send([OWN_BRAND], brands=brands("Own"))
-        assert (reservations(report), report.audit.shown_before) == (["shown_before"], [ROAST])
+        assert (report.reservations, report.audit.shown_before) == (["shown_before"], [ROAST])
 
 
 def test_a_catalogue_that_no_mark_uses_makes_nothing_secret(send):
     baskets, report = send([{"products": CODES[FILLERS[0]]}], brands=brands(None))
     assert z_score(baskets, ROAST, [CRIB]) > 3
-    assert reservations(report) == []
+    assert report.reservations == []
 
 
 @pytest.mark.parametrize(
@@ -100,7 +99,7 @@ def test_a_code_that_arrives_respelled_is_still_hidden(send, mark, spell):
     send([mark])
     baskets, report = send([mark], spell)
     assert z_score(baskets, spell(ROAST), [spell(CRIB)]) < 3
-    assert reservations(report) == []
+    assert report.reservations == []
 
 
 def test_both_spellings_are_hidden_in_a_file_that_mixes_them(send):

@@ -8,7 +8,6 @@ import pytest
 import ruleveil
 from ruleveil.errors import NotHidden
 from ruleveil.html_report.verdict import verdict
-from ruleveil.schemas.reservations import reservations
 from tests.library.helpers import rule, write_rows
 
 HABITS = [["crib", "roast", "wipes", "bib"], ["cup", "saucer", "scones"], ["bread", "butter"]]
@@ -89,7 +88,7 @@ def test_a_green_release_passes_an_audit(tmp_path, seeds):
             page = verdict(report)
             tones[page.tone] += 1
             if report.verified:
-                assert (page.tone == "good") == (not reservations(report)), seed
+                assert (page.tone == "good") == (not report.reservations), seed
             if page.tone == "good":
                 assert audit.passed, seed
                 assert not any(link.linked for link in report.audit.links), seed

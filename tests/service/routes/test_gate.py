@@ -12,6 +12,7 @@ from tests.service.routes.releasing import (
     created,
     events,
     history,
+    key_with,
     month,
     new_recipient,
     orders,
@@ -256,3 +257,17 @@ def test_a_named_base_is_a_finished_job_of_the_same_owner_and_recipient(stack, a
     second, text = release(api, version(api, example["id"], 2), **SPEC, based_on=first["id"])
     assert text.startswith(output(api, first))
     assert api.read(second["links"]["report"])["spec"]["based_on"] == first["id"]
+
+
+def test_a_pipeline_sees_that_a_secret_added_to_the_policy_was_sent_before(stack, api):
+    policy = new_recipient(api, "Tolliver", COFFEE)["policy"]
+    pipeline = key_with(stack, api, "write", "download")
+    first, _ = release(pipeline, orders(pipeline, 1), recipient="Tolliver")
+    stricter = COFFEE | {"sensitive": [*COFFEE["sensitive"], {"products": "teacup"}]}
+    api.put(f"/v1/policies/{policy}", json={"name": "monthly", "spec": stricter}).raise_for_status()
+    assert first["result"]["reservations"] == []
+    for months, is_in_the_file in (([1], True), ([1, 2], True), ([3], False)):
+        result = release(pipeline, orders(pipeline, *months), recipient="Tolliver")[0]["result"]
+        assert result["headline"].startswith("Only partly hidden.")
+        assert "teacup" not in result["headline"]
+        assert result["reservations"] == ["still_linked"] * is_in_the_file + ["shown_before"]

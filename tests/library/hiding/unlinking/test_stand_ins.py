@@ -9,7 +9,6 @@ import pytest
 import ruleveil
 from ruleveil.errors import NotHidden
 from ruleveil.preparation import cuts
-from ruleveil.schemas.reservations import reservations
 from tests.library.analyst import (
     FILLERS,
     PARTNERS,
@@ -63,13 +62,13 @@ def test_one_item_is_cut_by_default_and_the_verdict_says_what_that_cost(hide):
     assert cut.rules_lost == sum(cut.item in items and not {"crib", "roast"} <= items for items in lost) > 0
     assert report.counts.damage >= cut.rules_lost
     assert f"cut from {cut.item}: {cut.lines} lines" in report.headline
-    assert (report.stand_ins, reservations(report), audit(result).passed) == ("cut", [], True)
+    assert (report.stand_ins, report.reservations, audit(result).passed) == ("cut", [], True)
 
 
 def test_keeping_the_stand_ins_is_amber_and_fails_a_default_audit(hide):
     output, result = hide(shop_baskets(1), stand_ins="keep")
     assert link(output) < 3 < min(stand_in_links(output))
-    assert (result.report.cuts, reservations(result.report)) == ([], ["stand_ins"])
+    assert (result.report.cuts, result.report.reservations) == ([], ["stand_ins"])
     assert result.report.headline.startswith("Only partly hidden. A recipient can find the secret rule")
     found = audit(result)
     assert (found.passed, found.rules[0].hidden, found.links[0].standing) == (False, False, "predicted")
@@ -82,13 +81,13 @@ def test_keeping_the_stand_ins_is_amber_and_fails_a_default_audit(hide):
 def test_a_rule_without_stand_ins_needs_no_cut(hide, seed, stand_ins):
     output, result = hide(lone_pair(seed), sensitive=[rule("gin=>lime")], stand_ins=stand_ins)
     assert link(output, rule("gin=>lime")) < 3
-    assert (result.report.cuts, reservations(result.report)) == ([], [])
+    assert (result.report.cuts, result.report.reservations) == ([], [])
 
 
 def test_a_longer_rule_that_needs_no_edit_is_not_cut_for_the_stand_ins_of_one_item(hide):
     report = hide(shop_baskets(2), sensitive=[rule("crib item05=>roast")])[1].report
     assert report.audit.links[0].link_before < 2
-    assert (report.counts.moved, reservations(report)) == (0, [])
+    assert (report.counts.moved, report.reservations) == (0, [])
 
 
 def test_the_item_with_fewer_other_rules_is_cut_though_it_is_commoner(hide):
@@ -182,7 +181,7 @@ def test_a_cut_spares_a_best_seller_that_has_nothing_to_do_with_the_rule(hide):
 def test_a_chain_goes_on_cutting_the_item_that_it_began_with(hide, tmp_path):
     hide(list(shop_lines(1, months=[1])), "january", protect=["crib"])
     _, result = hide(list(shop_lines(1, months=[2], orders_a_month=60)), based_on=tmp_path / "january.json")
-    assert ([cut.item for cut in result.report.cuts], reservations(result.report)) == (["roast"], [])
+    assert ([cut.item for cut in result.report.cuts], result.report.reservations) == (["roast"], [])
 
 
 def test_a_chain_that_kept_its_stand_ins_cuts_its_new_rows_and_stays_amber(hide, tmp_path):
@@ -192,7 +191,7 @@ def test_a_chain_that_kept_its_stand_ins_cuts_its_new_rows_and_stays_amber(hide,
             list(shop_lines(1, months=[month])), str(month), based_on=tmp_path / f"{month - 1}.json"
         )
         assert max(stand_in_links(regroup(output, "order", "item"))) < 3
-        assert "shown_before" in reservations(result.report)
+        assert "shown_before" in result.report.reservations
         assert result.report.audit.shown_before == ["crib => roast"]
 
 
@@ -221,7 +220,7 @@ def test_a_file_in_parts_is_judged_alike(tmp_path, monkeypatch, stand_ins):
     is_cut = stand_ins == "cut"
     assert result.report.hider_details["parts"] > 1
     assert (max(stand_in_links(read_baskets(result.output))) < 3) == is_cut == found.passed
-    assert reservations(result.report) == ([] if is_cut else ["stand_ins"])
+    assert result.report.reservations == ([] if is_cut else ["stand_ins"])
 
 
 @pytest.mark.slow
