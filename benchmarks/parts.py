@@ -87,7 +87,8 @@ def damage(folder: Path) -> None:
         for parts in (1, PARTS) if case["data"] == source.name else ():
             data, totals = in_parts(source, parts), [0, 0, 0]
             for seed in range(SEEDS):
-                result = ruleveil.sanitize(data, output=folder / "copy.dat", seed=seed, **spec_of(case))
+                spec = {**spec_of(case), "stand_ins": "keep", "seed": seed}
+                result = ruleveil.sanitize(data, output=folder / "copy.dat", **spec)
                 score = recipient.score(case, recipient.referee.read(result.output))
                 figures = score.get("still_linked", 0), score["damage"], result.report.counts.moved
                 totals = [total + figure for total, figure in zip(totals, figures, strict=True)]

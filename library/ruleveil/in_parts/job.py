@@ -57,8 +57,9 @@ class LargeJob(PreparedJob):
         names = list(self.original.blank.rows.columns)
 
         @cache
-        def in_scope(scope: Scope) -> StoredParts:
-            file = (self.with_earlier if scope.with_earlier else self.version)(parts, known)
+        def in_scope(scope: Scope, *, keeps_answers: bool = True) -> StoredParts:
+            version = self.with_earlier if scope.with_earlier else self.version
+            file = version(parts, known if keeps_answers else None)
             return file if scope.half is None else file.transformed(scope.rows)
 
         @cache
@@ -74,6 +75,8 @@ class LargeJob(PreparedJob):
             )
             if spec and self.crosses_parts(requirement):
                 return in_groups(scope, tuple(spec.group_by))
+            if known is not None and any(requirement is check for check in requirements.checks):
+                return in_scope(scope, keeps_answers=False)  # Each has a figure for every item.
             return in_scope(scope)
 
         return JudgedFile(parts_for, names)

@@ -122,8 +122,12 @@ class CheckedView:
 
     @cached_property
     def stand_ins(self) -> StandInSearch:
-        products = self._requirements.secret_products
-        return StandInSearch(self.file, self.lens, products, by_size=self._requirements.by_size)
+        requirements = self._requirements
+        rule_items = {
+            name for check in requirements.checks for each in check.conditions for name in each.items
+        }
+        products = requirements.secret_products
+        return StandInSearch(self.file, self.lens, products, rule_items, by_size=requirements.by_size)
 
     def product_link(self, condition: UnlinkedProduct, *, as_sent_before: bool = False) -> SliceLinks:
         terms = self.file.total(product_terms, *self._about(condition, as_sent_before))

@@ -23,10 +23,10 @@ class _Partners(NamedTuple):
     expected: Floats
     variance: Floats
 
-    def above(self, bound: float) -> "_Partners":
+    def above(self, bound: float, lift: float | Floats = STAND_IN_LIFT) -> "_Partners":
         # Small counts are skewed, so they pass a z score more often than the normal curve says.
         least = bound * np.sqrt(self.variance) + (bound**2 - 1) / 6
-        is_lifted = self.met >= STAND_IN_LIFT * self.expected
+        is_lifted = self.met >= lift * self.expected
         chosen = is_lifted & (self.met - self.expected > np.maximum(least, LEAST_EXCESS))
         return _Partners._make(each[chosen] for each in self)
 
@@ -36,10 +36,16 @@ class _Partners(NamedTuple):
 
 
 class StandInSearch:
-    """In one view. It counts each side once, however many rules share it."""
+    """In one view. It counts each side once, however many rules share it.
 
-    def __init__(self, file: Parts, lens: Lens, products: frozenset[str], *, by_size: bool) -> None:
+    `rule_items` are the items of all the secret rules, any of which may have been cut.
+    """
+
+    def __init__(
+        self, file: Parts, lens: Lens, products: frozenset[str], rule_items: set[str], *, by_size: bool
+    ) -> None:
         self._file = file
+        self._may_be_dealt = [file.ids[name] for name in products | rule_items if name in file.ids]
         self._question = lens, products, by_size or lens.view.is_grouped
         self._known: dict[tuple[str, ...], _Partners] = {}
 
@@ -67,7 +73,11 @@ class StandInSearch:
     def _partners(self, side: tuple[str, ...]) -> _Partners:
         if side not in self._known:
             terms = self._file.total(_meetings, *self._question, side)
-            self._known[side] = _Partners(np.arange(terms.shape[1]), *terms).above(LINK_BOUND)
+            # A deal favours large baskets, and a side makes its baskets larger. That lifts a dealt item with
+            # every side alike, which tells nothing.
+            lifts = np.full(terms.shape[1], STAND_IN_LIFT)
+            lifts[self._may_be_dealt] = 1 + len(side)
+            self._known[side] = _Partners(np.arange(terms.shape[1]), *terms).above(LINK_BOUND, lifts)
         return self._known[side]
 
 

@@ -236,3 +236,22 @@ def test_the_referee_finds_no_hole(tmp_path, monkeypatch):
         result = ruleveil.sanitize(source, output=tmp_path / "out.dat", sensitive=marks, stand_ins=stand_ins)
         found[stand_ins] = holes.score(case, holes.referee.read(result.output))["pointed_at"]
     assert found["cut"] == 0 < found["keep"]
+
+
+@pytest.mark.parametrize(("pull", "expected"), [(1, []), (4, ["dealt"])])
+def test_an_item_dealt_by_size_stands_in_only_if_it_follows_the_rule(tmp_path, pull, expected):
+    rng = random.Random(0)
+    baskets = [rng.sample([*FILLERS[:18], "gin", "lime"], rng.randint(2, 5)) for _ in range(60_000)]
+    for basket in baskets:
+        odds = pull if {"gin", "lime"} & set(basket) else 1
+        basket += ["dealt"] * (rng.random() < 0.04 * len(basket) * odds)
+    write_baskets(tmp_path / "copy.dat", baskets)
+    data, pair = ruleveil.read(tmp_path / "copy.dat", layout="basket"), rule("gin => lime")
+
+    def stand_ins(*rules):
+        links = ruleveil.audit(data, sensitive=list(rules)).links
+        [found] = (each for each in links if each.antecedent == ["gin"])
+        return sorted({each.item for each in found.stand_ins})
+
+    assert stand_ins(pair) == ["dealt"]
+    assert stand_ins(pair, rule(f"dealt => {FILLERS[0]}")) == expected
