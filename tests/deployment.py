@@ -13,7 +13,9 @@ import signal
 import subprocess
 import sys
 import time
+import zipfile
 from contextlib import ExitStack, contextmanager, suppress
+from io import BytesIO
 from pathlib import Path
 from urllib.parse import quote
 
@@ -244,10 +246,9 @@ class Deployment:
         """The files, logs included, and the PostgreSQL tables in which this text can be found."""
         # Closing one of SQLite's files would drop this process's locks on it, so another process reads them.
         # A checkpoint can move a row from the log to a file that has been searched already, so search twice.
-        search = ["grep", "-rlsF", text, self.folder, self.folder]
-        found = list(
-            dict.fromkeys(subprocess.run(search, capture_output=True, text=True).stdout.splitlines())
-        )
+        found = _files_with(text, self.folder, self.folder)
+        ledgers = _files_with("head.npy", self.folder)  # They are compressed.
+        found += [path for path in ledgers if _holds_unzipped(Path(path).read_bytes(), text.encode())]
         if "database_url" in self.settings:
             with psycopg.connect(self.settings["database_url"]) as database:
                 query = "SELECT 1 FROM {} AS t WHERE strpos(t::text, %s) > 0"
@@ -255,6 +256,18 @@ class Deployment:
                     t for t in Base.metadata.tables if database.execute(query.format(t), [text]).fetchone()
                 ]
         return found
+
+
+def _files_with(text, *folders):
+    search = subprocess.run(["grep", "-rlsF", text, *folders], capture_output=True, text=True)
+    return list(dict.fromkeys(search.stdout.splitlines()))
+
+
+def _holds_unzipped(content, needle):
+    if not content.startswith(b"PK\x03\x04"):
+        return needle in content
+    with zipfile.ZipFile(BytesIO(content)) as archive:
+        return any(_holds_unzipped(archive.read(name), needle) for name in archive.namelist())
 
 
 @contextmanager
