@@ -67,13 +67,6 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def by_parts(progress: Progress, parts: int) -> Progress:
-    """Names with each stage how many parts it has finished."""
-    if parts == 1:
-        return progress
-    return lambda stage, done: progress(f"{stage}, {int(done * parts + 1e-6)} of {parts} parts", done)
-
-
 @contextmanager
 def progress_bar(first_stage: str = "reading") -> Iterator[Progress]:
     """Drawn on a terminal only, and gone when the work ends."""

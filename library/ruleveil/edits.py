@@ -62,6 +62,8 @@ class Edits:
 
     def apply(self, data: Transactions) -> Transactions:
         """The edited data, with the same labels and row numbers."""
+        if not (len(self.removed) or len(self.added)):
+            return data
         cells = data.find(*self.removed.T)
         if (cells < 0).any():
             raise ValueError("an edit removes an item that its transaction does not hold")
@@ -69,13 +71,22 @@ class Edits:
         kept = Transactions(offsets(lengths), np.delete(data.items, cells), data.labels)
         return _with_cells(kept, self.added) if len(self.added) else kept
 
+    def followed_by(self, later: "Edits") -> "Edits":
+        """The removals and additions of both together, less those that undo each other."""
+        gone, new = (
+            pack(*np.concatenate(cells).T)
+            for cells in ((self.removed, later.removed), (self.added, later.added))
+        )
+        cells, which = np.unique(np.append(gone, new), return_inverse=True)
+        gains = np.bincount(which, np.repeat([-1, 1], [len(gone), len(new)]), len(cells))
+        return Edits(np.column_stack(unpack(cells[gains < 0])), np.column_stack(unpack(cells[gains > 0])))
+
 
 def _with_cells(data: Transactions, pairs: Ints) -> Transactions:
     rows, items = distinct_pairs(*pairs.T)
     indptr = np.pad(data.indptr, (0, max(0, int(rows[-1]) + 1 - len(data))), "edge")
     data = Transactions(indptr, data.items, data.labels)
-    keys, wanted = data.keyed_cells(distinct(rows))[1], pack(rows, items)
-    places = indptr[rows] + np.searchsorted(keys, wanted) - np.searchsorted(keys, pack(rows, 0))
-    is_new = positions(keys, wanted) < 0
-    indptr = indptr + offsets(np.bincount(rows[is_new], minlength=len(data)))
-    return Transactions(indptr, np.insert(data.items, places[is_new], items[is_new]), data.labels)
+    is_new = data.find(rows, items) < 0
+    rows, items = rows[is_new], items[is_new]
+    indptr = indptr + offsets(np.bincount(rows, minlength=len(data)))
+    return Transactions(indptr, np.insert(data.items, data.places_for(rows, items), items), data.labels)

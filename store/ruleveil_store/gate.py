@@ -7,12 +7,12 @@ from sqlalchemy import update
 from sqlalchemy.orm import Session
 
 from ruleveil.operations.registry import SANITIZE
-from ruleveil.releases.overlap import may_overlap, sent_differently
+from ruleveil.releases.overlap import sent_differently
 from ruleveil_store import bundles, events
 from ruleveil_store.catalogues import check_catalogue
 from ruleveil_store.database import now
 from ruleveil_store.errors import ApprovalRequired, BaseDeleted, ReleaseOutdated
-from ruleveil_store.ledgers import Basis, copy_what_was_sent, stored_ledgers
+from ruleveil_store.ledgers import Basis, copy_what_was_sent, stored_ledger
 from ruleveil_store.models import Dataset, Job, Recipient, Release
 from ruleveil_store.owners import lock_owner
 from ruleveil_store.policies import check_policy
@@ -115,11 +115,8 @@ class _Gate:
 
     def _compare(self, release: Release, recipient: Recipient, is_in_chain: bool) -> None:
         if release.bundle:
-            earlier, own = (stored_ledgers(self._store, each.id) for each in (release, self._job))
-            if len(earlier) > 1 or len(own) > 1:
-                if may_overlap(earlier, own):  # Only a job can afford to compare them.
-                    raise ReleaseOutdated.not_checked_with(release.id, recipient.name)
-            elif count := sent_differently(earlier[0].load(), own[0].load()):
+            earlier, own = (stored_ledger(self._store, each.id) for each in (release, self._job))
+            if count := sent_differently(earlier, own):
                 raise ReleaseOutdated.undoes(release.id, recipient.name, count)
         if is_in_chain and not self._basis.stands_alone:
             raise ReleaseOutdated.not_checked_with(release.id, recipient.name)

@@ -3,9 +3,7 @@
 A job keeps its whole ledger, which is erased with it. The recipient keeps a copy of only what was sent.
 """
 
-from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial
 from io import BytesIO
 from itertools import count
 
@@ -14,8 +12,8 @@ from sqlalchemy import select
 from ruleveil.core.model import Model
 from ruleveil.errors import RuleveilError
 from ruleveil.releases import Ledger
-from ruleveil.releases.background import StoredLedger
-from ruleveil.releases.ledger_file import stored_ledger, write_ledger
+from ruleveil.releases.ledger_file import read_ledger, write_ledger
+from ruleveil.releases.merging import merged
 from ruleveil_store import bundles
 from ruleveil_store.blobs import blob_key
 from ruleveil_store.errors import BaseDeleted, FileMissing
@@ -39,30 +37,25 @@ class Basis(Model):
     """Whether it is safe beside any release of other transactions, without being checked together."""
 
 
-def store_ledgers(store: Store, bundle: int, ledgers: Iterable[Ledger]) -> int:
-    """One for each part of a release. Returns the bytes stored."""
+def store_ledger(store: Store, bundle: int, ledger: Ledger) -> int:
+    """Store a release's whole ledger, and the copy of only what was sent. Returns the bytes stored."""
     size = 0
-    for number, ledger in enumerate(ledgers):
-        for kind, version in ((SENT, ledger.as_sent()), (WHOLE, ledger)):
-            write_ledger(version, file := BytesIO())
-            store.blobs.write(blob_key(bundle, _name(kind, number)), file.getbuffer())
-            size += file.tell()
+    for kind, version in ((SENT, ledger.as_sent()), (WHOLE, ledger)):
+        write_ledger(version, file := BytesIO())
+        store.blobs.write(blob_key(bundle, kind), file.getbuffer())
+        size += file.tell()
     return size
 
 
-def stored_ledgers(store: Store, job_id: str) -> list[StoredLedger]:
-    """With their edits, unless the job has been erased."""
+def stored_ledger(store: Store, job_id: str) -> Ledger:
+    """With its edits, unless the job has been erased. One of format 2 may be stored in several parts."""
     for bundle, kind in _places(store, job_id):
-        # A list that was made while the job was being erased may be short.
-        if (parts := _parts(store, bundle, kind)) and (bundle, kind) in _places(store, job_id):
-            return [stored_ledger(partial(_fetch, store, job_id, number)) for number in range(parts)]
-    raise _absence(store, job_id)
-
-
-def _fetch(store: Store, job_id: str, number: int) -> BytesIO:
-    for bundle, kind in _places(store, job_id):
+        names = [_name(kind, number) for number in range(_parts(store, bundle, kind))]
         with suppress(FileMissing):  # The job may have been deleted this moment.
-            return BytesIO(store.blobs.read(blob_key(bundle, _name(kind, number))))
+            parts = [read_ledger(BytesIO(store.blobs.read(blob_key(bundle, name)))) for name in names]
+            # A list that was made while the job was being erased may be short.
+            if parts and (bundle, kind) in _places(store, job_id):
+                return merged(parts)
     raise _absence(store, job_id)
 
 

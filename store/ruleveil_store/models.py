@@ -247,7 +247,7 @@ class Job(Owned):
     bundle: Mapped[int | None] = mapped_column(BigInteger, ForeignKey("bundles.id"), unique=True)
     """New for each attempt, so it also tells the current attempt from a stale one."""
     parts: Mapped[int] = mapped_column(default=1)
-    """How many parts its data is cut into."""
+    """How many parts its data is read in."""
     parts_bundle: Mapped[int | None] = mapped_column(BigInteger, ForeignKey("bundles.id"), index=True)
     """What it shares with other workers. It lasts from the first attempt until the job ends."""
     due_at: Mapped[float]
@@ -267,7 +267,7 @@ class Job(Owned):
 
 
 class PartTask(Base):
-    """One step of a job on one of its parts. It holds only digests, of files in its bundle."""
+    """The reading of one part of a job's input. It holds only digests, of files in its bundle."""
 
     __tablename__ = "tasks"
     __table_args__ = (Index(None, "status", "attempt"), Index(None, "bundle", "step"))
@@ -280,16 +280,13 @@ class PartTask(Base):
     """The `bundle` of the attempt at the job that queued it. Once that is over, nobody runs it."""
     step: Mapped[str]
     task: Mapped[str]
-    manifest: Mapped[str]
-    """Of the names and digests of the part files that it may fetch."""
     status: Mapped[Literal["queued", "running", "succeeded"]] = mapped_column(Text, default="queued")
     attempts: Mapped[int] = mapped_column(default=0)
     holder: Mapped[int | None] = mapped_column(BigInteger)
     """New for each claim, so it tells the current one from a stale one."""
     due_at: Mapped[float | None]
     """When its lease lapses. The job's own process needs none beside the job's."""
-    outcome: Mapped[Json | None]
-    """A `TaskOutcome`."""
+    answer: Mapped[str | None]
 
 
 class Upload(Owned):

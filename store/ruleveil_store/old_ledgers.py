@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from ruleveil.operations.registry import SANITIZE
 from ruleveil_store import bundles
 from ruleveil_store.errors import BaseDeleted, FileMissing
-from ruleveil_store.ledgers import Basis, copy_what_was_sent, store_ledgers, stored_ledgers
+from ruleveil_store.ledgers import Basis, copy_what_was_sent, store_ledger, stored_ledger
 from ruleveil_store.logs import log
 from ruleveil_store.models import Job, Release
 from ruleveil_store.recipients import releases_to
@@ -35,9 +35,9 @@ def _convert(store: Store, job_id: str) -> None:
         basis, own_rows = _basis(session, job), job.report["transactions_before"]
     copy = None
     with suppress(BaseDeleted, FileMissing):  # Its file is missing, which a job that needs it will report.
-        ledger = stored_ledgers(store, job.id)[0].load()
+        ledger = stored_ledger(store, job.id)
         of_earlier_files = (np.arange(len(ledger.ids)) >= own_rows) & (job.based_on is not None)
-        store_ledgers(store, job.bundle, [ledger.without_edits(of_earlier_files)])
+        store_ledger(store, job.bundle, ledger.without_edits(of_earlier_files))
         copy = copy_what_was_sent(store, job) if job.released_at else None
     with store.writing() as session:
         session.execute(update(Job).where(Job.id == job.id).values(basis=basis.model_dump()))

@@ -1,11 +1,11 @@
 """The changes of state of a job's tasks. Workers that find no job in the queue claim these instead."""
 
 import secrets
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, delete, exists, func, select, update
 from sqlalchemy.orm import Session
 
 from ruleveil_store import queue
@@ -29,7 +29,6 @@ class TaskClaim:
     holder: int
     step: str
     task: str
-    manifest: str
 
     @property
     def holds(self) -> ColumnElement[bool]:
@@ -44,20 +43,17 @@ class TaskClaim:
 
 @dataclass(frozen=True)
 class TaskOutcome:
-    """The digests of what a task answered, and of the part files that it fetched and kept."""
-
     answer: str
-    fetched: dict[str, str]
-    kept: dict[str, str]
+    """Its digest."""
 
 
-def add(session: Session, job: Claim, step: str, manifest: str, tasks: Mapping[int, str]) -> int:
-    """Queue tasks by their numbers, and return their batch. Notify a worker after the commit."""
-    batch = secrets.randbits(63)
-    same = {"batch": batch, "bundle": job.parts_bundle, "attempt": job.bundle, "step": step}
-    if rows := [same | {"manifest": manifest, "number": n, "task": task} for n, task in tasks.items()]:
-        session.execute(insert(PartTask), rows)
-    return batch
+def add(session: Session, job: Claim, batch: int, number: int, step: str, task: str) -> None:
+    """Queue a task. Notify a worker after the commit."""
+    session.add(
+        PartTask(
+            batch=batch, number=number, bundle=job.parts_bundle, attempt=job.bundle, step=step, task=task
+        )
+    )
 
 
 def drop_unfinished(session: Session, batch: int) -> None:
@@ -82,24 +78,20 @@ def claim(
     session: Session,
     job: Claim,
     lease_seconds: float | None,
-    familiar: Collection[int],
     batch: int | None = None,
 ) -> TaskClaim | None:
-    """A queued task. The `familiar` numbers go first, as the claimant has fetched those parts before.
-
-    Only the job's own process claims without a lease.
-    """
+    """The first queued task. Only the job's own process claims without a lease."""
     is_open = _IS_QUEUED if lease_seconds is None else _IS_FOR_HELPERS
     queued = select(PartTask).where(PartTask.attempt == job.bundle, is_open)
     wanted = queued if batch is None else queued.where(PartTask.batch == batch)
-    in_order = wanted.order_by(PartTask.number.not_in(familiar), PartTask.number).limit(1)
+    in_order = wanted.order_by(PartTask.number).limit(1)
     row = session.scalar(in_order.where(exists().where(job.holds)).with_for_update(skip_locked=True))
     if row is None:
         return None
     holder, due_at = secrets.randbits(63), None if lease_seconds is None else now() + lease_seconds
     which = (PartTask.batch == row.batch) & (PartTask.number == row.number)
     _change(session, which, status="running", holder=holder, due_at=due_at, attempts=PartTask.attempts + 1)
-    return TaskClaim(row.batch, row.number, holder, row.step, row.task, row.manifest)
+    return TaskClaim(row.batch, row.number, holder, row.step, row.task)
 
 
 def renew(session: Session, claim: TaskClaim, lease_seconds: float) -> bool:
@@ -107,7 +99,7 @@ def renew(session: Session, claim: TaskClaim, lease_seconds: float) -> bool:
 
 
 def finish(session: Session, claim: TaskClaim, outcome: TaskOutcome) -> bool:
-    return _change(session, claim.holds, status="succeeded", due_at=None, outcome=vars(outcome))
+    return _change(session, claim.holds, status="succeeded", due_at=None, answer=outcome.answer)
 
 
 def give_up_claim(session: Session, claim: TaskClaim) -> None:
@@ -119,18 +111,20 @@ def retry(session: Session, which: ColumnElement[bool]) -> bool:
     return _change(session, which & (PartTask.status == "running"), **_FREE)
 
 
-def outcomes(session: Session, batch: int, numbers: Collection[int]) -> dict[int, TaskOutcome]:
-    """Of those of these tasks that have finished."""
-    rows = select(PartTask.number, PartTask.outcome).where(PartTask.batch == batch)
-    found = session.execute(rows.where(PartTask.status == "succeeded", PartTask.number.in_(numbers)))
-    return {number: TaskOutcome(**outcome) for number, outcome in found if outcome}
+def answers(session: Session, batch: int, numbers: Collection[int]) -> dict[int, str]:
+    """The digests of the answers to those of these tasks that have finished."""
+    rows = select(PartTask.number, PartTask.answer).where(
+        PartTask.batch == batch, PartTask.number.in_(numbers)
+    )
+    return {number: answer for number, answer in session.execute(rows) if answer}
 
 
-def earlier_outcomes(session: Session, job: Claim, step: str) -> Sequence[tuple[str, TaskOutcome]]:
-    """Each task on which any attempt at the job has finished this step, with its outcome."""
-    rows = select(PartTask.task, PartTask.outcome).where(PartTask.bundle == job.parts_bundle)
-    found = session.execute(rows.where(PartTask.step == step, PartTask.status == "succeeded"))
-    return [(task, TaskOutcome(**outcome)) for task, outcome in found if outcome]
+def earlier_answers(session: Session, job: Claim, step: str) -> dict[str, str]:
+    """By each task on which any attempt at the job has finished this step, its answer. All are digests."""
+    rows = select(PartTask.task, PartTask.answer).where(
+        PartTask.bundle == job.parts_bundle, PartTask.step == step
+    )
+    return {task: answer for task, answer in session.execute(rows) if answer}
 
 
 def _change(session: Session, which: ColumnElement[bool], **values: Any) -> bool:

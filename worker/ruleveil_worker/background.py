@@ -7,16 +7,17 @@ from dataclasses import replace
 from sqlalchemy import select
 
 from ruleveil.operations.registry import SANITIZE
-from ruleveil.preparation.job import why_not_build_on
+from ruleveil.preparation.preparing import why_not_build_on
 from ruleveil.preparation.selection import veiled_mark
 from ruleveil.releases import Ledger
-from ruleveil.releases.background import StoredBackground, StoredLedger
+from ruleveil.releases.background import Background
+from ruleveil.releases.merging import merged
 from ruleveil.releases.recognition import ItemsRenamed
 from ruleveil.schemas.marks import Sensitive
 from ruleveil.schemas.read_options import ReadOptions
 from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil_store.errors import BaseDeleted, FileMissing
-from ruleveil_store.ledgers import Basis, stored_ledgers
+from ruleveil_store.ledgers import Basis, stored_ledger
 from ruleveil_store.models import DEFAULT_RECIPIENT, Job, PolicyVersion, Recipient, Release
 from ruleveil_store.recipients import must_build_on, releases_to
 from ruleveil_worker.job_context import JobContext
@@ -49,25 +50,24 @@ class BackgroundReader:
         )
         self._required = {*self._named, *(release.id for release in chain)}
 
-    def gather(self, reading: ReadOptions, is_in_file: Callable[[Ledger], bool]) -> StoredBackground:
+    def gather(self, reading: ReadOptions, is_in_file: Callable[[Ledger], bool]) -> Background:
         spec, job = self._spec, self._job
-        ledgers: dict[str, list[StoredLedger]] = {}
+        ledgers: dict[str, Ledger] = {}
         unrelated, self.passed_over = [], []
         for release in self._releases if spec.based_on is not False else ():
             if release.bundle is None and not self._is_only_record(release):
                 unrelated.append(release.id)
                 continue
-            parts = stored_ledgers(self._store, release.id)
+            ledger = stored_ledger(self._store, release.id)
             if release.id in self._required and spec.can_build_on_a_release:
-                ledgers[release.id] = parts
+                ledgers[release.id] = ledger
                 continue
-            first = parts[0].load()
-            fits = spec.can_build_on_a_release and not why_not_build_on(first, reading, spec)
-            if fits and self._has_same_marks(first):
-                ledgers[release.id] = parts
-            elif is_in_file(first) or any(is_in_file(part.load()) for part in parts[1:]):
+            fits = spec.can_build_on_a_release and not why_not_build_on(ledger, reading, spec)
+            if fits and self._has_same_marks(ledger):
+                ledgers[release.id] = ledger
+            elif is_in_file(ledger):
                 if fits:
-                    ledgers[release.id] = parts
+                    ledgers[release.id] = ledger
                 else:
                     self.passed_over.append(release.id)
             elif release.id not in self._required:
@@ -75,21 +75,21 @@ class BackgroundReader:
         released = list(ledgers)
         known = {release.id for release in self._releases}
         unreleased = [job_id for job_id in self._named if job_id not in known]
-        ledgers |= {job_id: stored_ledgers(self._store, job_id) for job_id in unreleased}
+        ledgers |= {job_id: stored_ledger(self._store, job_id) for job_id in unreleased}
         own_policy = self._policies.get(job.policy_version or 0)
         stands_alone = own_policy is not None and own_policy.based_on is False
         self.basis = Basis(
             releases=released, unreleased=unreleased, unrelated=unrelated, stands_alone=stands_alone
         )
         self._context.based_on = spec.based_on or next(iter(released), None)
-        background = replace(
+        return replace(
             self._context.background(),
             is_assumed=not job.names_recipient and self._required.isdisjoint(ledgers),
             dropped_marks=self._dropped_marks(),
             based_on=self._context.based_on,
+            earlier=merged(list(ledgers.values())) if ledgers else None,
+            others=dict(self._others(is_in_file)),
         )
-        earlier = [part for parts in ledgers.values() for part in parts]
-        return StoredBackground(background, earlier, dict(self._others(is_in_file)))
 
     def _named_bases(self, job: Job | None) -> list[str]:
         """The job in `based_on`, and what it builds on. Releases that were withdrawn since do not count."""
@@ -108,7 +108,7 @@ class BackgroundReader:
         marks = {veiled_mark(mark): mark for policy in self._policies.values() for mark in policy.sensitive}
         return [mark for mark in marks.values() if mark not in self._spec.sensitive]
 
-    def _others(self, is_in_file: Callable[[Ledger], bool]) -> Iterator[tuple[str, list[StoredLedger]]]:
+    def _others(self, is_in_file: Callable[[Ledger], bool]) -> Iterator[tuple[str, Ledger]]:
         """A copy of this very file counts once it is made, as a pipeline may download all at the end."""
         job = self._job
         with self._store.reading() as session:
@@ -131,12 +131,11 @@ class BackgroundReader:
                 for recipient in session.scalars(others.order_by(Recipient.created_at)).all()
             }
         for name, job_ids in copies.items():
-            if parts := list(self._sharing(dict.fromkeys(job_ids), is_in_file)):
-                yield name, parts
+            if ledgers := list(self._sharing(dict.fromkeys(job_ids), is_in_file)):
+                yield name, merged(ledgers)
 
-    def _sharing(
-        self, job_ids: Iterable[str], is_in_file: Callable[[Ledger], bool]
-    ) -> Iterator[StoredLedger]:
+    def _sharing(self, job_ids: Iterable[str], is_in_file: Callable[[Ledger], bool]) -> Iterator[Ledger]:
         for job_id in job_ids:
             with suppress(BaseDeleted, FileMissing, ItemsRenamed):
-                yield from [part for part in stored_ledgers(self._store, job_id) if is_in_file(part.load())]
+                if is_in_file(ledger := stored_ledger(self._store, job_id)):
+                    yield ledger

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from ruleveil.formats import Scan
-from ruleveil.mining import Matrix
+from ruleveil._utils.spilling import spilling
 from ruleveil.operations.registry import OPERATIONS, SANITIZE, Operation
 from ruleveil.operations.result import Result
 from ruleveil.schemas.report import Report
@@ -11,11 +10,11 @@ from ruleveil.schemas.sharing_reports import EXTENSION, MEDIA_TYPE
 from ruleveil.schemas.spec import HidingSpec
 from ruleveil_store.models import READ, Json
 from ruleveil_worker.background import BackgroundReader
-from ruleveil_worker.bounded_scan import check_fits
 from ruleveil_worker.job_context import JobContext
 from ruleveil_worker.read_dataset import read_dataset
 
 
+@spilling()
 def handle(context: JobContext) -> Json:
     """Returns the job's `result`. Raises `RuleveilError` for a failure that the owner should read."""
     if context.job.kind == READ:
@@ -31,21 +30,14 @@ def handle(context: JobContext) -> Json:
 
 def _run(operation: Operation[Any, Any], context: JobContext) -> Any:
     spec, output = operation.spec.checked(context.spec), context.scratch / "output"
-    parts = context.dataset.read_job.parts
-    if not operation.in_parts:
-        check_fits(parts, context.store.settings)  # Before its files are fetched.
-    data: Matrix | Scan
-    if operation.accepts_matrix and parts == 1:
-        data, runner = context.matrix(context.dataset), None
-    else:
-        data = context.scan_with_catalogue(spec)
-        runner = context.runner_for(data.part_count)
+    has_matrix = operation.accepts_matrix and context.dataset.read_job.parts == 1
+    data = context.matrix(context.dataset) if has_matrix else context.read_with_catalogue(spec)
     known: dict[str, object] = {}
     if operation.is_for_recipient:
         known["background"] = BackgroundReader(context, spec.as_release()).gather
     elif isinstance(spec, HidingSpec):
         known["background"] = context.background()
-    result = operation.call(data, spec, output, context.progress, runner, **known)
+    result = operation.call(data, spec, output, context.progress, **known)
     if "output" in operation.products:
         context.save_output(output, MEDIA_TYPE, EXTENSION, result.output_sha256)
     return result
@@ -54,15 +46,15 @@ def _run(operation: Operation[Any, Any], context: JobContext) -> Any:
 def _sanitize(context: JobContext) -> Report:
     """A release builds on the ledgers of earlier ones, and saves its own for the next."""
     spec, output = SANITIZE.spec.checked(context.spec), context.scratch / "output"
-    scan = context.scan_with_catalogue(spec)
-    reader, runner = BackgroundReader(context, spec), context.runner_for(scan.part_count)
-    result: Result = SANITIZE.call(scan, spec, output, context.progress, runner, background=reader.gather)
-    basis = reader.basis
-    files = len(scan.paths) if scan.is_several else None
-    context.save_output(output, scan.media_type, scan.extension, result.report.output_sha256, files)
+    dataset = context.read_with_catalogue(spec)
+    reader = BackgroundReader(context, spec)
+    result: Result = SANITIZE.call(dataset, spec, output, context.progress, background=reader.gather)
+    basis, summary = reader.basis, dataset.summary
+    files = (context.dataset.file or {}).get("files")
+    context.save_output(output, summary.media_type, summary.extension, result.report.output_sha256, files)
     context.save_edits(result.edit_list())
-    context.save_ledgers(
-        result.own_ledgers(),
+    context.save_ledger(
+        result.own_ledger(),
         basis.model_copy(update={"stands_alone": basis.stands_alone or result.stands_alone}),
     )
     warnings = [

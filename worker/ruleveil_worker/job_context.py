@@ -10,8 +10,8 @@ from sqlalchemy import select
 from ruleveil import formats
 from ruleveil.core.model import Model
 from ruleveil.core.progress import Progress
-from ruleveil.core.steps import StepRunner
 from ruleveil.errors import InvalidSpec
+from ruleveil.formats.containers.streamed import Runner
 from ruleveil.mining import Matrix, Rules
 from ruleveil.releases import Background, Ledger
 from ruleveil.schemas.product_catalogue import CatalogueOptions
@@ -22,10 +22,10 @@ from ruleveil_store.blobs import StoredFile, blob_key
 from ruleveil_store.catalogues import CatalogueUse, newest_catalogue
 from ruleveil_store.errors import CatalogueFailed, DatasetFailed
 from ruleveil_store.folders import files_of
-from ruleveil_store.ledgers import Basis, store_ledgers
+from ruleveil_store.ledgers import Basis, store_ledger
 from ruleveil_store.models import MATRIX, Catalogue, Job, Json, NamedFile, Owner, Upload
 from ruleveil_store.store import Store
-from ruleveil_worker.bounded_scan import BoundedScan
+from ruleveil_worker.shared_files import StoredInput
 
 
 @dataclass
@@ -39,8 +39,10 @@ class JobContext:
     scratch: Path
     """A private folder that is erased when the job ends."""
     progress: Progress
-    runner_for: Callable[[int], StepRunner]
-    """Call it once, with the number of parts."""
+    runner_for: Callable[[int, Mapping[Path, StoredInput]], Runner]
+    """Gives what parses so many parts of these files."""
+    inputs: dict[Path, StoredInput] = field(default_factory=dict)
+    """The files that have been fetched."""
     output: Json | None = None
     products: list[str] = field(default_factory=list)
     size: int = 0
@@ -60,7 +62,12 @@ class JobContext:
         return Background(under_policy=self.job.policy_id is not None, key=key)
 
     def fetch(self, file: Json, name: str) -> Path:
-        return self.store.blobs.fetch(file["key"], self.scratch / name)
+        return self._fetch(StoredInput(file["key"], file["sha256"]), name)
+
+    def _fetch(self, stored: StoredInput, name: str) -> Path:
+        path = self.store.blobs.fetch(stored.key, self.scratch / name)
+        self.inputs[path] = stored
+        return path
 
     def fetch_files(self, dataset: Upload, file: Json) -> dict[str, Path]:
         """By the names that `Scan` takes. An owner's name is never used as a path."""
@@ -73,29 +80,32 @@ class JobContext:
             raise InvalidSpec("the dataset was deleted")
 
         def fetch(each: NamedFile) -> Path:
-            return self.store.blobs.fetch(blob_key(dataset.bundle, each.blob), self.scratch / each.blob)
+            return self._fetch(StoredInput(blob_key(dataset.bundle, each.blob), each.sha256), each.blob)
 
         with ThreadPoolExecutor(4) as pool:
             return dict(zip((each.name for each in named), pool.map(fetch, named), strict=True))
 
-    def scan(self, dataset: Upload) -> formats.Scan:
+    def whole(self, scan: formats.Scan) -> formats.Dataset:
+        """Read the input, with the help of any idle workers."""
+        return scan.whole(self.runner_for(scan.part_count, self.inputs), self.progress)
+
+    def read(self, dataset: Upload) -> formats.Dataset:
         """The dataset's files, read exactly as they were when it became ready."""
         options = ReadOptions.checked(_summary(dataset)["reading"])
         assert dataset.file
-        return BoundedScan(self.fetch_files(dataset, dataset.file), options, self.store.settings)
+        return self.whole(formats.Scan(self.fetch_files(dataset, dataset.file), options))
 
-    def scan_with_catalogue(self, spec: Model) -> formats.Scan:
+    def read_with_catalogue(self, spec: Model) -> formats.Dataset:
         """If the newest catalogue could not be read, the one before it may only give products their names."""
-        scan = self.scan(self.dataset)
+        dataset = self.read(self.dataset)
         with self.store.reading() as session:
             newest = newest_catalogue(session, self.job.owner_id)
         if newest and newest.status == "failed":
             use = CatalogueUse.of(spec, self.dataset)
             if use.decides_secrets or use.protecting:
                 raise CatalogueFailed(newest.id)
-        if catalogue := self.catalogue(self.job.catalogue_id):
-            scan.head.catalogue = catalogue
-        return scan
+        dataset.catalogue = self.catalogue(self.job.catalogue_id)
+        return dataset
 
     def catalogue(self, catalogue_id: str | None) -> formats.ProductCatalogue | None:
         """Read as it was when it became ready. None if it has been deleted."""
@@ -112,8 +122,8 @@ class JobContext:
         key = blob_key(dataset.read_job.bundle, MATRIX)
         return Matrix.load(self.store.blobs.fetch(key, self.scratch / MATRIX))
 
-    def save_ledgers(self, ledgers: Iterable[Ledger], basis: Basis) -> None:
-        self.size += store_ledgers(self.store, self.bundle, ledgers)
+    def save_ledger(self, ledger: Ledger, basis: Basis) -> None:
+        self.size += store_ledger(self.store, self.bundle, ledger)
         self.basis = basis.model_dump()
 
     def save_products(self, names: Mapping[str, str]) -> None:

@@ -3,13 +3,14 @@
 import os
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from ruleveil.core.steps import PartFiles, StepRunner
+from ruleveil._utils.threads import in_threads
 from ruleveil.errors import NotHidden, RuleveilError
+from ruleveil.formats.containers.streamed import Runner
 from ruleveil_store.disk import is_disk_full
 from ruleveil_store.errors import FileMissing
 from ruleveil_store.logs import log
@@ -21,12 +22,11 @@ from ruleveil_store.tasks import TaskClaim
 from ruleveil_worker.compile_lock import share_compile_lock
 from ruleveil_worker.handlers import handle
 from ruleveil_worker.job_context import JobContext
-from ruleveil_worker.shared_files import LocalCopies
+from ruleveil_worker.shared_files import SharedFiles, StoredInput
 from ruleveil_worker.shared_steps import HELP_WANTED, SharedSteps, run_task
 
 Send = Callable[[object], None]
 
-_HELPER_COPY_BYTES = 4 * 2**30
 _NICENESS = 10
 """Requests and leases on the same machine go before the jobs."""
 
@@ -42,12 +42,10 @@ def help_with(
 ) -> None:
     """Send a `TaskOutcome` for each task, or else an `Outage` or an `AttemptResult` that fails the job."""
     with _sending_failures(send):
-        copies = LocalCopies(store.blobs, job.parts_bundle, _enter(scratch) / "parts")
+        files = SharedFiles(store.blobs, job.parts_bundle, _enter(scratch) / "parts", {})
         while True:
-            outcome = run_task(copies, next_task())
-            send(outcome)
-            copies.drop(outcome.answer)
-            copies.trim(_HELPER_COPY_BYTES)
+            send(run_task(files, next_task()))
+            files.trim()
 
 
 @contextmanager
@@ -73,12 +71,12 @@ def _run_handler(store: Store, claim: Claim, scratch: Path, send: Send) -> Attem
         dataset = session.get_one(Upload, job.dataset_id)
     progress = _Reporter(send)
 
-    def runner_for(parts: int) -> StepRunner:
+    def runner_for(parts: int, inputs: Mapping[Path, StoredInput]) -> Runner:
         progress.set_parts(parts)
-        (folder := scratch / "parts").mkdir()
         if parts == 1 or claim.parts_bundle is None:
-            return StepRunner(PartFiles(folder), progress)
-        return SharedSteps(store, claim, folder, progress, lambda: send(HELP_WANTED))
+            return in_threads
+        files = SharedFiles(store.blobs, claim.parts_bundle, scratch / "parts", inputs)
+        return SharedSteps(store, claim, files, lambda: send(HELP_WANTED))
 
     context = JobContext(store, dataset, job, claim.bundle, scratch, progress, runner_for)
     try:

@@ -44,8 +44,10 @@ class JobProcess:
             raise EOFError from None
 
     def memory_mb(self) -> float:
+        """Its private memory. The system can take back the pages of the arrays that lie in files."""
         with suppress(psutil.NoSuchProcess):
-            return psutil.Process(self.pid).memory_info().rss / 2**20
+            memory = psutil.Process(self.pid).memory_info()
+            return float(memory.rss - getattr(memory, "shared", 0)) / 2**20
         return 0
 
     def kill(self) -> None:

@@ -4,17 +4,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from ruleveil import formats, mining
-from ruleveil.errors import InvalidSpec, RuleveilError, UnreadableFile
+from ruleveil.errors import InvalidSpec, RuleveilError
 from ruleveil.formats.containers.source import open_source
-from ruleveil.formats.first_rows import Glimpse, glimpse, glimpse_if_read_whole, quick_glimpse
-from ruleveil.operations.describe import describe
+from ruleveil.formats.first_rows import Glimpse, glimpse, glimpse_of, quick_glimpse
 from ruleveil.schemas.product_catalogue import CatalogueOptions
 from ruleveil.schemas.read_options import ReadOptions
 from ruleveil_store.catalogues import CatalogueCheck
 from ruleveil_store.models import Catalogue, Dataset, Json
-from ruleveil_worker.bounded_scan import BoundedScan, check_fits
 from ruleveil_worker.catalogue_changes import agreeing_jobs
 from ruleveil_worker.job_context import JobContext
+from ruleveil_worker.shared_files import StoredInput
 
 _QUICK_TO_READ = 32 * 2**20
 
@@ -24,15 +23,21 @@ def read_dataset(context: JobContext) -> Json:
     if isinstance(context.dataset, Catalogue):
         return _read_catalogue(context)
     scan, matrix = _read_version(context) if "action" in context.spec else (_scan_upload(context), None)
-    context.report = (
-        glimpse_if_read_whole(scan) or _glimpse(scan.paths[0], scan.head.summary.reading)
-    )._asdict()
-    summary, data = describe(scan, context.runner_for(scan.part_count))
+    try:
+        dataset = context.whole(scan)
+    except RuleveilError:
+        context.report = _glimpse(scan.paths[0], scan.container.options)._asdict()
+        raise
+    glimpsed = (
+        _glimpse(scan.paths[0], dataset.summary.reading) if scan.is_several else glimpse_of(scan.container)
+    )
+    context.report = glimpsed._asdict()
     context.progress("saving", 0)
+    data = dataset.transactions
     if scan.part_count == 1:
-        context.save_matrix(mining.Matrix.of(scan.head.transactions) if matrix is None else matrix)
+        context.save_matrix(mining.Matrix.of(data) if matrix is None else matrix)
     context.save_items(zip(data.labels, data.item_counts.tolist(), strict=True))
-    return summary.model_dump(mode="json")
+    return dataset.summary.model_dump(mode="json")
 
 
 def _read_catalogue(context: JobContext) -> Json:
@@ -49,7 +54,7 @@ def _scan_upload(context: JobContext) -> formats.Scan:
     files = context.fetch_files(context.dataset, context.dataset.upload)
     options = ReadOptions.checked(context.spec)
     try:
-        return BoundedScan(files, options, context.store.settings)
+        return formats.Scan(files, options)
     except RuleveilError:
         context.report = _glimpse(next(iter(files.values())), options, failed=True)._asdict()
         raise
@@ -66,25 +71,19 @@ def _glimpse(path: Path, options: ReadOptions, *, failed: bool = False) -> Glimp
     return Glimpse()
 
 
-def _check_size(change: Path, reading: ReadOptions) -> None:
-    with suppress(UnreadableFile, InvalidSpec):  # Making the version says better what is wrong with it.
-        if open_source(change).unpacked_size > _QUICK_TO_READ:
-            formats.scan(change, reading).check_fits_whole(kept_columns=0)
-
-
 def _read_version(context: JobContext) -> tuple[formats.Scan, mining.Matrix | None]:
-    """A version is made in memory. Only a dataset of one part has a matrix."""
+    """Make a new version. Only a dataset of one part has a matrix."""
     with context.store.reading() as session:
         parent = session.get(Dataset, context.dataset.parent_id or "")
     if parent is None:
         raise InvalidSpec("the parent dataset was deleted")
-    check_fits(parent.read_job.parts, context.store.settings)
-    old, change = context.scan(parent).whole(), context.fetch(context.dataset.upload, "upload")
-    _check_size(change, old.summary.reading)
+    old, change = context.read(parent), context.fetch(context.dataset.upload, "upload")
     revise = formats.append if context.spec["action"] == "append" else formats.delete
     revision = revise(old, change, whole := context.scratch / "whole")
     new = formats.scan(whole, revision.reading)
     context.save_output(whole, new.media_type, new.extension)
+    assert context.output
+    context.inputs[whole] = StoredInput(context.output["key"], context.output["sha256"])
     if max(parent.read_job.parts, new.part_count) > 1:
         return new, None
     return new, context.matrix(parent).appended(revision.added).deleted(revision.removed)

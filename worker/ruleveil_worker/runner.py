@@ -150,22 +150,21 @@ class Runner:
     def _help(self, job: Claim) -> Claim | None:
         """Run the job's tasks while it needs this worker most. A whole job goes first, and is returned.
 
-        The process waits between the job's passes, as it holds copies of the parts that it has worked on.
+        The helper leaves once the job has read its input.
         """
         self._notify_worker()  # Each helper calls the next, until no worker is idle or no task is left.
-        familiar: set[int] = set()
         done, waits, whole_job = 0, pauses(), None
         with self._process(job, new_helper_folder(self._store, job.bundle), helps=True) as process:
             while not (self.stopping.is_set() or (whole_job := self._claim())):
                 with self._store.writing() as session:
                     stage, neediest = queue.stage_of(session, job), tasks.job_to_help(session, job)
-                    if stage is None or neediest not in (job, None):
+                    may_queue_more = stage == "reading" and neediest is None
+                    if stage is None or not (neediest == job or may_queue_more):
                         break
-                    task = neediest and tasks.claim(session, job, self._settings.lease_seconds, familiar)
+                    task = neediest and tasks.claim(session, job, self._settings.lease_seconds)
                 if not task:
                     self.stopping.wait(next(waits))
                 elif self._run_task(job, task, process, stage):
-                    familiar.add(task.number)
                     done, waits = done + 1, pauses()
                 else:
                     break

@@ -1,88 +1,79 @@
-"""A job's part files and pickles, shared through the blob store.
+"""A job's tasks and their answers, as pickles that are shared through the blob store.
 
-Each is stored under its digest, and checked against it when fetched. The database holds that digest, or that
-of the manifest which lists it, so whoever can write to the blob store cannot make a worker unpickle anything.
+Each is stored under its digest, and checked against it when fetched. The database holds that digest, so
+whoever can write to the blob store cannot make a worker unpickle anything.
 """
 
 import hashlib
 import pickle
 from collections.abc import Mapping
+from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ruleveil._utils.atomic_files import sha256
-from ruleveil.core.steps import PartFiles
-from ruleveil_store.blobs import Blobs, blob_key
+from ruleveil_store.blobs.base import Blobs, blob_key
 
 
-class LocalCopies:
-    """The files of a bundle that this process has written or fetched."""
+class StoredInput(NamedTuple):
+    """Where a file of the job's dataset is kept."""
 
-    def __init__(self, blobs: Blobs, bundle: int | None, folder: Path) -> None:
-        self._blobs, self._bundle, self.folder = blobs, bundle, folder
-        self._digests: dict[str, str] = {}
-        """By name, the least recently used first."""
-        self._stored: set[str] = set()
+    key: str
+    sha256: str
+
+
+class SharedFiles:
+    """`inputs` has the dataset's files that this process has fetched. A pickle names them by their keys."""
+
+    def __init__(
+        self, blobs: Blobs, bundle: int | None, folder: Path, inputs: Mapping[Path, StoredInput]
+    ) -> None:
+        self._blobs, self._bundle, self._folder = blobs, bundle, folder
+        self._inputs = inputs
+        self._paths = {stored: path for path, stored in inputs.items()}
+        self._fetched: list[StoredInput] = []
         folder.mkdir(0o700, exist_ok=True)
 
-    def put(self, name: str, digest: str | None = None) -> str:
-        digest = digest or sha256(self.folder / name)
-        if digest not in self._stored:
-            self._blobs.put_unmeasured(blob_key(self._bundle, digest), self.folder / name)
-            self._stored.add(digest)
-        self._digests[name] = digest
+    def dump(self, value: object) -> str:
+        """Store a value, and return its digest."""
+        inputs = self._inputs
+
+        class Pickler(pickle.Pickler):
+            def persistent_id(self, each: object) -> tuple[str, str] | None:
+                return (inputs[each].key, inputs[each].sha256) if isinstance(each, Path) else None
+
+        Pickler(file := BytesIO(), pickle.HIGHEST_PROTOCOL).dump(value)
+        digest = hashlib.sha256(file.getbuffer()).hexdigest()
+        self._blobs.write(blob_key(self._bundle, digest), file.getbuffer())
         return digest
 
-    def get(self, name: str, digest: str) -> Path:
-        path = self.folder / name
-        if self._digests.pop(name, None) != digest or not path.exists():
-            path.unlink(missing_ok=True)  # A step may still have the old one mapped into memory.
-            if sha256(self._blobs.fetch(blob_key(self._bundle, digest), path)) != digest:
-                path.unlink()
-                raise RuntimeError("a stored part is not the one that was recorded")
-        self._digests[name] = digest
-        return path
-
-    def drop(self, name: str) -> None:
-        self._digests.pop(name, None)
-        (self.folder / name).unlink(missing_ok=True)
-
-    def trim(self, most_bytes: int) -> None:
-        """Call only between steps, which may hold on to any path that they were given."""
-        for name in reversed(list(self._digests)):
-            path = self.folder / name
-            most_bytes -= path.stat().st_size if path.exists() else 0
-            if most_bytes < 0:
-                self.drop(name)
-
-    def dump(self, value: object) -> str:
-        content = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-        digest = hashlib.sha256(content).hexdigest()
-        (self.folder / digest).write_bytes(content)
-        return self.put(digest, digest)
-
     def load(self, digest: str) -> Any:
-        with self.get(digest, digest).open("rb") as file:
-            return pickle.load(file)
+        content = self._blobs.read(blob_key(self._bundle, digest))
+        _check(hashlib.sha256(content).hexdigest(), digest)
+        path_of = self._path_of
+
+        class Unpickler(pickle.Unpickler):
+            def persistent_load(self, stored: tuple[str, str]) -> Path:
+                return path_of(StoredInput(*stored))
+
+        return Unpickler(BytesIO(content)).load()
+
+    def _path_of(self, stored: StoredInput) -> Path:
+        if stored not in self._paths:
+            path = self._blobs.fetch(
+                stored.key, self._folder / hashlib.sha256(stored.key.encode()).hexdigest()
+            )
+            _check(sha256(path), stored.sha256)
+            self._paths[stored] = path
+            self._fetched.append(stored)
+        return self._paths[stored]
+
+    def trim(self) -> None:
+        """Delete the inputs that were fetched for tasks, but for the latest, which the next may read too."""
+        while len(self._fetched) > 1:
+            self._paths.pop(self._fetched.pop(0)).unlink()
 
 
-class SharedFiles(PartFiles):
-    """The part files as one step, or the job's own process, sees them. It notes what is fetched and kept."""
-
-    def __init__(self, copies: LocalCopies, manifest: Mapping[str, str]) -> None:
-        super().__init__(copies.folder)
-        self._copies, self.manifest = copies, dict(manifest)
-        self.fetched: dict[str, str] = {}
-        self.kept: dict[str, str] = {}
-
-    def keep(self, name: str) -> None:
-        self.manifest[name] = self.kept[name] = self._copies.put(name)
-
-    def fetch(self, name: str) -> Path:
-        if name not in self.kept:
-            self.fetched[name] = self.manifest[name]
-        return self._copies.get(name, self.manifest[name])
-
-    def discard(self, name: str) -> None:
-        """The stored file stays until the job ends, for a step that has to run again."""
-        self._copies.drop(name)
+def _check(found: str, recorded: str) -> None:
+    if found != recorded:
+        raise RuntimeError("a stored part is not the one that was recorded")

@@ -1,21 +1,20 @@
-"""A job's steps as tasks in the queue, which its own process and any idle worker run."""
+"""The parts of a job's input as tasks in the queue, which its own process and any idle worker run."""
 
+import secrets
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
-from ruleveil.core.progress import Progress
-from ruleveil.core.steps import Answer, Step, StepRunner, Task
 from ruleveil.errors import RuleveilError
 from ruleveil_store import tasks as queue
 from ruleveil_store.periodic import pauses
 from ruleveil_store.queue import Claim
 from ruleveil_store.store import Store
 from ruleveil_store.tasks import TaskClaim, TaskOutcome
-from ruleveil_worker.shared_files import LocalCopies, SharedFiles
+from ruleveil_worker.shared_files import SharedFiles
 
 HELP_WANTED = "help wanted"
 """What a job's process sends to its worker once it has queued tasks."""
@@ -37,83 +36,79 @@ class _Raised:
         return error
 
 
-def run_task(copies: LocalCopies, claim: TaskClaim) -> TaskOutcome:
-    (_, step), task = copies.load(claim.step), copies.load(claim.task)
-    files = SharedFiles(copies, copies.load(claim.manifest))
+def run_task(files: SharedFiles, claim: TaskClaim) -> TaskOutcome:
+    return TaskOutcome(files.dump(_answer_to(files, claim)))
+
+
+def _answer_to(files: SharedFiles, claim: TaskClaim) -> Any:
+    (_, step), task = files.load(claim.step), files.load(claim.task)
     try:
-        answer = step(files, task)
+        return step(task)
     except RuleveilError as error:
-        answer = _Raised(type(error), error.args, vars(error))
-    return TaskOutcome(copies.dump(answer), files.fetched, files.kept)
+        return _Raised(type(error), error.args, vars(error))
 
 
-class SharedSteps(StepRunner):
-    """It runs queued tasks itself while it waits for an answer, so it never depends on getting help."""
-
-    files: SharedFiles
+class SharedSteps:
+    """A `Runner`. It runs queued tasks itself while it waits for an answer, so it never depends on help."""
 
     def __init__(
-        self, store: Store, job: Claim, folder: Path, progress: Progress, call_for_help: Callable[[], None]
+        self, store: Store, job: Claim, files: SharedFiles, call_for_help: Callable[[], None]
     ) -> None:
-        self._store, self._job, self._call_for_help = store, job, call_for_help
-        self._copies = LocalCopies(store.blobs, job.parts_bundle, folder)
-        self._familiar: set[int] = set()
-        super().__init__(SharedFiles(self._copies, {}), progress)
+        self._store, self._job, self._files, self._call_for_help = store, job, files, call_for_help
 
-    def map(self, step: Step[Task, Answer], tasks: Sequence[Task]) -> Iterator[Answer]:
-        step_digest = self._copies.dump((_VERSION, step))
-        digests = [self._copies.dump(task) for task in tasks]
-        finished = self._reusable(step_digest, digests)
-        unfinished = {number: task for number, task in enumerate(digests) if number not in finished}
-        manifest = self._copies.dump(self.files.manifest)
-        with self._store.writing() as session:
-            batch = queue.add(session, self._job, step_digest, manifest, unfinished)
-        if len(unfinished) > 1:
-            self._call_for_help()
+    def __call__(self, step: Callable[[Any], Any], tasks: Iterable[Any]) -> Iterator[Any]:
+        batch = secrets.randbits(63)
+        finished: dict[int, Callable[[], Any]] = {}
         try:
-            for number in range(len(digests)):
+            count = self._queue(batch, step, tasks, finished)
+            for number in range(count):
                 waits = pauses()
                 while number not in finished:
-                    if not self._advance(batch, finished, len(digests)):
+                    if not self._advance(batch, finished, range(number, count)):
                         time.sleep(next(waits))
-                yield self._answer(finished[number])
-            self._progress(self._stage, 1)
+                answer = finished.pop(number)()
+                if isinstance(answer, _Raised):
+                    raise answer.error()
+                yield answer
         finally:
-            if len(finished) < len(digests):
-                with self._store.writing() as session:
-                    queue.drop_unfinished(session, batch)
+            with self._store.writing() as session:
+                queue.drop_unfinished(session, batch)
 
-    def _reusable(self, step: str, tasks: Sequence[str]) -> dict[int, TaskOutcome]:
-        """An earlier outcome stands if the step, the task and every file that it fetched are the same."""
+    def _queue(
+        self,
+        batch: int,
+        step: Callable[[Any], Any],
+        tasks: Iterable[Any],
+        finished: dict[int, Callable[[], Any]],
+    ) -> int:
+        """Queue the tasks that no earlier attempt at the job has finished. Returns the number of all."""
+        step_digest = self._files.dump((_VERSION, step))
         with self._store.reading() as session:
-            earlier = queue.earlier_outcomes(session, self._job, step)
-        stored = self._store.blobs.sizes(self._job.parts_bundle).keys() if earlier else set()
-        valid = {
-            task: each
-            for task, each in earlier
-            if each.fetched.items() <= self.files.manifest.items()
-            and {each.answer, *each.kept.values()} <= stored  # A restore may have lost them.
-        }
-        return {number: valid[task] for number, task in enumerate(tasks) if task in valid}
+            earlier = queue.earlier_answers(session, self._job, step_digest)
+        # A restore may have lost an answer.
+        stored = self._store.blobs.sizes(self._job.parts_bundle) if earlier else {}
+        count = 0
+        for number, digest in enumerate(map(self._files.dump, tasks)):
+            count += 1
+            if earlier.get(digest) in stored:
+                finished[number] = partial(self._files.load, earlier[digest])
+                continue
+            with self._store.writing() as session:
+                queue.add(session, self._job, batch, number, step_digest, digest)
+            if count - len(finished) == 2:
+                self._call_for_help()
+        return count
 
-    def _advance(self, batch: int, finished: dict[int, TaskOutcome], total: int) -> bool:
+    def _advance(self, batch: int, finished: dict[int, Callable[[], Any]], wanted: range) -> bool:
         """Collect what others have finished, or else run a task. False if there was neither to do."""
         with self._store.writing() as session:
-            news = queue.outcomes(session, batch, [n for n in range(total) if n not in finished])
-            claim = None if news else queue.claim(session, self._job, None, self._familiar, batch)
+            news = queue.answers(session, batch, [number for number in wanted if number not in finished])
+            claim = None if news else queue.claim(session, self._job, None, batch)
+        finished.update({number: partial(self._files.load, digest) for number, digest in news.items()})
         if claim:
-            self._familiar.add(claim.number)
-            news[claim.number] = run_task(self._copies, claim)
+            answer = _answer_to(self._files, claim)
+            outcome = TaskOutcome(self._files.dump(answer))
             with self._store.writing() as session:
-                queue.finish(session, claim, news[claim.number])
-        finished.update(news)
-        self._progress(self._stage, len(finished) / total)
-        return bool(news)
-
-    def _answer(self, outcome: TaskOutcome) -> Any:
-        self.files.manifest.update(outcome.kept)
-        answer = self._copies.load(outcome.answer)
-        self._copies.drop(outcome.answer)
-        if isinstance(answer, _Raised):
-            raise answer.error()
-        return answer
+                queue.finish(session, claim, outcome)
+            finished[claim.number] = lambda: answer
+        return bool(news or claim)

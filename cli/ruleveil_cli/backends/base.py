@@ -50,15 +50,7 @@ class OpenedFile(Protocol):
     """A file that has been read."""
 
     @property
-    def summary(self) -> Summary:
-        """Of a local file in parts, it may take a pass over all of them."""
-
-    @property
-    def parts(self) -> int: ...
-
-    @property
-    def extension(self) -> str:
-        """That of a release."""
+    def summary(self) -> Summary: ...
 
     def run(
         self, operation: Operation[SpecT, ResultT], spec: SpecT, output: Path | None = None

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ruleveil.core.progress import Progress
-from ruleveil.core.steps import StepRunner
 from ruleveil.errors import InvalidSpec
 from ruleveil.operations.registry import MINE, SANITIZE, MinedRules, Operation
 from ruleveil.schemas.spec import MineSpec
@@ -15,7 +14,7 @@ from ruleveil_cli.terminal import percent, plural, say
 
 if TYPE_CHECKING:
     from ruleveil.client import Client
-    from ruleveil.formats import Scan
+    from ruleveil.formats import Dataset
 
 
 def privately(
@@ -43,8 +42,8 @@ class _PrivateBackend(LocalBackend):
     frugal: int | None
     bloom: int | None
 
-    def _file(self, scan: "Scan", runner: StepRunner, progress: Progress) -> LocalFile:
-        return _PrivateFile(scan, runner, progress, self)
+    def _file(self, dataset: "Dataset", is_several: bool, progress: Progress) -> LocalFile:
+        return _PrivateFile(dataset, is_several, progress, self)
 
 
 @dataclass
@@ -58,7 +57,7 @@ class _PrivateFile(LocalFile):
             return self._mine(spec)
         assert operation is SANITIZE, "only `mine` and `sanitize` offer --private"
         assert output
-        if self.scan.is_several:
+        if self.is_several:
             raise InvalidSpec(
                 "--private makes a release of one file; join the folder's files, or leave it out"
             )

@@ -21,7 +21,7 @@ from ruleveil.schemas.spec import MineSpec
 from ruleveil_cli.backends.base import CatalogueFile, Finished, OpenedFile, Sanitized
 from ruleveil_cli.failures import APPROVAL_REQUIRED, NOT_HIDDEN_CODES
 from ruleveil_cli.service_access import Service
-from ruleveil_cli.terminal import by_parts, progress_bar, term_as_interrupt
+from ruleveil_cli.terminal import progress_bar, term_as_interrupt
 
 _DEFAULT_RECIPIENT = "default"
 
@@ -96,16 +96,8 @@ class _RemoteFile:
     def summary(self) -> Summary:
         return self.dataset.summary
 
-    @property
-    def parts(self) -> int:
-        return self.dataset.parts
-
-    @property
-    def extension(self) -> str:
-        return self.summary.extension
-
     def _wait(self, job: Job) -> Job:
-        return self.client.wait(job, progress=by_parts(self.progress, self.parts))
+        return self.client.wait(job, progress=self.progress)
 
     def run(
         self, operation: Operation[SpecT, ResultT], spec: SpecT, output: Path | None = None

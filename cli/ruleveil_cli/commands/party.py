@@ -38,7 +38,7 @@ def party(
     for source in filter(None, (file, session, agreed.catalogue, key)):
         check_distinct(source, output, itemsets)
     with progress_bar() as progress:
-        dataset = ruleveil.scan(file, reading).whole() if file else None
+        dataset = ruleveil.read(file, reading) if file else None
         rules = mine_jointly(dataset, agreed, name, key=key, timeout=timeout, progress=progress)
     found = rules.itemsets
     if itemsets:

@@ -24,7 +24,7 @@ from ruleveil_cli.options import (
     with_spec,
 )
 from ruleveil_cli.summaries import describe_file, save_report
-from ruleveil_cli.terminal import plural, say
+from ruleveil_cli.terminal import say
 from ruleveil_cli.verdicts import describe_job, describe_report
 
 PANEL = FILE_PANEL
@@ -70,7 +70,7 @@ def sanitize(
         )
     try:
         with backend.opened(file, reading, keep=not erase) as data:
-            _check_name(output, data.extension)
+            _check_name(output, data.summary.extension)
             copy = data.sanitize(fields, output)
             kept_here = _save_for_next_release(copy, report)
     except NotHidden as error:
@@ -79,10 +79,7 @@ def sanitize(
             save_report(error.report, report)
         describe_report(error.report)
         raise
-    if data.parts == 1:
-        describe_file(data.summary.model_copy(update={"notes": []}))  # the report has them
-    elif copy.report:
-        say(f"Read {plural(copy.report.transactions_before, 'transaction')} in {data.parts} parts.")
+    describe_file(data.summary.model_copy(update={"notes": []}))  # the report has them
     if copy.report:
         describe_report(copy.report)
     elif copy.job:

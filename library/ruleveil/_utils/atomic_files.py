@@ -26,9 +26,9 @@ def whole_or_absent(target: Path) -> Iterator[Path]:
         (Path(folder) / "draft").replace(target)
 
 
-def staged(output: Path, source: Path) -> AbstractContextManager[Path]:
-    """`whole_or_absent`, for a file that is made from another."""
-    check_target(output, [source])
+def staged(output: Path, sources: Iterable[Path]) -> AbstractContextManager[Path]:
+    """`whole_or_absent`, for a file that is made from others."""
+    check_target(output, sources)
     return whole_or_absent(output)
 
 

@@ -5,6 +5,7 @@ import hashlib
 import inspect
 import os
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from itertools import takewhile
 from pathlib import Path
@@ -26,10 +27,22 @@ def kernel(function: F) -> F:
 
     Kernels release the GIL, so that threads run them in parallel and a job's watchdog keeps running.
     """
+    with _caching_for(function):
+        return cast(F, numba.njit(nogil=True, cache=True, error_model="numpy")(function))
+
+
+def c_function(function: Callable[..., Any], signature: Any) -> Any:
+    """Compile a function that C code calls, or load it from the disk. The result has its `address`."""
+    with _caching_for(function):
+        return numba.cfunc(signature, cache=True, error_model="numpy", _nrt=False)(function)
+
+
+@contextmanager
+def _caching_for(function: Callable[..., Any]) -> Iterator[None]:
     shared_setting = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = _cache_folder(Path(inspect.getfile(function)).parent)
     try:
-        return cast(F, numba.njit(nogil=True, cache=True, error_model="numpy")(function))
+        yield
     finally:
         numba.config.CACHE_DIR = shared_setting
 

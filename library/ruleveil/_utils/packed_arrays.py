@@ -1,63 +1,74 @@
-"""Arrays in a compressed NumPy archive. Whole numbers are narrowed first, which also saves time.
+"""Arrays in a compressed archive. Whole numbers are narrowed first, which also saves time.
 
-A member named `NAME` is the array as it is. `NAME.TYPE` holds it in a narrower type than `TYPE`, and
-`NAME.TYPE.steps` holds the differences between its entries.
+A member `NAME.TYPE.zst` has the array's shape as a line of JSON, and then its bytes in some narrower type.
+In `NAME.TYPE.steps.zst` they are the differences between its entries.
 """
 
+import json
 import zipfile
 from collections.abc import Mapping
 from typing import IO, Any
 
 import numpy as np
-from numpy.lib import format as npy
+import zstandard
 from numpy.typing import NDArray
 
-_STEPS = "steps"
+from ruleveil._utils.threads import in_threads
+
+_STEPS, _PACKED = "steps", "zst"
 _NARROW_TYPES = (np.int8, np.uint8, np.int16, np.uint16, np.int32)
-_FASTEST = 1
+_SAMPLE = 1 << 16
 
 
 def write_packed(arrays: Mapping[str, NDArray[Any]], file: IO[bytes]) -> None:
     """The same arrays give the same bytes."""
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=_FASTEST) as archive:
-        for name, array in arrays.items():
-            suffix, packed = _packed(array)
-            with archive.open(f"{name}{suffix}.npy", "w", force_zip64=True) as member:
-                npy.write_array(member, packed, allow_pickle=False)
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, (suffix, content) in zip(arrays, in_threads(_packed, arrays.values()), strict=True):
+            archive.writestr(zipfile.ZipInfo(f"{name}.{suffix}.{_PACKED}"), content)
 
 
 def read_packed(file: IO[bytes]) -> dict[str, NDArray[Any]]:
     """The arrays that `write_packed`, or `numpy.savez`, was given."""
-    arrays = {}
     with np.load(file) as archive:
-        for member, packed in archive.items():
-            name, *how = member.split(".")
-            array = packed.astype(how[0], copy=False) if how else packed
-            arrays[name] = np.cumsum(array, dtype=array.dtype) if _STEPS in how else array
-    return arrays
+        return dict(in_threads(_unpacked, archive.items()))
 
 
-def unpacked_size(file: IO[bytes]) -> int:
-    """The bytes that the arrays will take, from their headers alone."""
-    size = 0
-    with zipfile.ZipFile(file) as archive:
-        for member in archive.namelist():
-            with archive.open(member) as stream:
-                npy.read_magic(stream)
-                shape, _, stored_type = npy.read_array_header_1_0(stream)
-            _, *how = member.removesuffix(".npy").split(".")
-            size += int(np.prod(shape)) * np.dtype(how[0] if how else stored_type).itemsize
-    return size
+def _packed(array: NDArray[Any]) -> tuple[str, bytes]:
+    """The middle of the member's name, and its contents. Steps may wrap round, and back."""
+    suffix = str(array.dtype)
+    if array.dtype.kind == "i" and array.size:
+        start = array[:_SAMPLE]
+        if (
+            array.ndim == 1
+            and _narrowed(_steps(start)).itemsize < _narrowed(np.append(start, array.max())).itemsize
+        ):
+            suffix, array = f"{suffix}.{_STEPS}", _steps(array)
+        array = _narrowed(array)
+    head = json.dumps([array.dtype.str, array.shape]).encode()
+    compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
+    return suffix, head + b"\n" + compressor.compress(
+        np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
+    )
 
 
-def _packed(array: NDArray[Any]) -> tuple[str, NDArray[Any]]:
-    """The end of the member's name, and the narrowest form of the array. Steps may wrap round, and back."""
-    if array.dtype.kind != "i" or not array.size:
-        return "", array
-    forms = {f".{array.dtype}": _narrowed(array)}
-    if array.ndim == 1:
-        forms[f".{array.dtype}.{_STEPS}"] = _narrowed(np.diff(array, prepend=array.dtype.type(0)))
-    return min(forms.items(), key=lambda form: form[1].itemsize)
+def _unpacked(member: tuple[str, Any]) -> tuple[str, NDArray[Any]]:
+    (name, *how), content = member[0].split("."), member[1]
+    if _PACKED in how:
+        end = content.index(b"\n")
+        stored_type, shape = json.loads(content[:end])
+        array = np.empty(shape, stored_type)
+        with zstandard.ZstdDecompressor().stream_reader(memoryview(content)[end + 1 :]) as stream:
+            if array.size and stream.readinto(array.reshape(-1).view(np.uint8).data) != array.nbytes:
+                raise ValueError("an array is cut short")
+        content = array
+    array = content.astype(how[0], copy=False) if how else content
+    return name, np.cumsum(array, out=array) if _STEPS in how else array
+
+
+def _steps(array: NDArray[Any]) -> NDArray[Any]:
+    steps = array.copy()
+    steps[1:] -= array[:-1]
+    return steps
 
 
 def _narrowed(array: NDArray[Any]) -> NDArray[Any]:

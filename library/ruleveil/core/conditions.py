@@ -12,7 +12,6 @@ from functools import cached_property
 from statistics import NormalDist
 from typing import Self
 
-from ruleveil.core.parts import Counted
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import Thresholds
 from ruleveil.core.transactions import Transactions
@@ -73,7 +72,7 @@ class BelowThresholds(RuleCondition):
     def lowered(self) -> Thresholds:
         return self.thresholds.for_rule(self.rule).lowered(self.margin)
 
-    def least_removals(self, data: Counted) -> int:
+    def least_removals(self, data: Transactions) -> int:
         """The fewest items whose removal would meet this condition alone: 0 if it holds."""
         return self.lowered.surplus(self.rule.counts(data))
 

@@ -1,13 +1,14 @@
 """Transactions together with the other columns of the rows behind them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Ints, pack, unpack
+from ruleveil._utils.arrays import Bools, Ints, gathered, pack, run_starts, unpack
 from ruleveil.core.column_values import periods, split_period
 from ruleveil.core.moves import Moves
 from ruleveil.core.row_classes import RowClasses
@@ -25,11 +26,28 @@ class Column:
 
     def passes(self, test: Callable[[Sequence[str]], Bools]) -> Bools:
         """For each entry, what `test` says of its value."""
-        return test(self.values)[self.codes]
+        return gathered(test(self.values), self.codes)
 
     @property
     def filled(self) -> Bools:
-        return self.passes(lambda values: np.array([*map(bool, values)], np.bool_))
+        return self.passes(lambda values: np.fromiter(map(bool, values), np.bool_, len(values)))
+
+    def in_periods(self, period: str | None) -> "Column":
+        """With the day, week, month or year of each date, or as it is if there is no period."""
+        if period is None:
+            return self
+        values, codes = np.unique(periods(self.values, period), return_inverse=True)
+        return Column(gathered(codes.astype(np.int32), self.codes), values.tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class Units:
+    """What a view sorts into its transactions: whole rows where it can, and otherwise entries."""
+
+    rows: Ints
+    """The row of each unit."""
+    columns: dict[str, Column]
+    are_rows: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,22 +67,70 @@ class FileRows:
         """All transactions are alike, unless a job has found otherwise."""
         return self.known_classes or RowClasses.uniform(len(self.transactions))
 
+    def with_classes(self, classes: RowClasses) -> Self:
+        return self._with(known_classes=classes, classes=classes)
+
+    def with_columns(self, columns: dict[str, Column]) -> Self:
+        """Other columns of the same file."""
+        return self._with(columns=columns, entry_rows=self.entry_rows, _by_row=self._by_row)
+
+    def _with(self, **changes: object) -> Self:
+        """Unlike `replace`, it keeps what has been worked out about the entries."""
+        rows = copy(self)
+        vars(rows).update(changes)
+        return rows
+
     def column(self, name: str) -> Column:
         """A column by its name, or a period of a date column, such as `Date:month`."""
-        name, period = split_period(name, list(self.columns))
-        column = self.columns[name]
-        if period is None:
-            return column
-        values, codes = np.unique(periods(column.values, period), return_inverse=True)
-        return Column(codes.astype(np.int32)[column.codes], values.tolist())
+        title, period = split_period(name, list(self.columns))
+        return self.columns[title].in_periods(period)
 
-    @property
+    def by_row(self, name: str) -> Column | None:
+        """The column with an entry for each transaction, unless the lines of some transaction differ in it."""
+        title, period = split_period(name, list(self.columns))
+        if title not in self._by_row:
+            column = self.columns[title]
+            codes = column.codes[self._some_entries] if len(self.cells) else np.zeros(0, np.int32)
+            agrees = self._has_entries and np.array_equal(gathered(codes, self.entry_rows), column.codes)
+            self._by_row[title] = replace(column, codes=codes) if agrees else None
+        found = self._by_row[title]
+        return found and found.in_periods(period)
+
+    def seen_through(self, names: Iterable[str]) -> "Units":
+        """The transactions with their values in these columns or, if that cannot be, the entries."""
+        by_row = {name: self.by_row(name) for name in names}
+        columns = {name: column for name, column in by_row.items() if column}
+        if len(columns) == len(by_row):
+            return Units(np.arange(len(self.transactions), dtype=np.int32), columns, are_rows=True)
+        return self.entries_with(by_row)
+
+    def entries_with(self, names: Iterable[str]) -> "Units":
+        return Units(self.entry_rows, {name: self.column(name) for name in names}, are_rows=False)
+
+    @cached_property
+    def _by_row(self) -> dict[str, Column | None]:
+        return {}
+
+    @cached_property
+    def _some_entries(self) -> Ints:
+        """By row, one of its entries, or -1."""
+        starts = np.flatnonzero(run_starts(self.entry_rows))
+        entries = np.full(len(self.transactions), -1)
+        entries[self.entry_rows[starts]] = starts
+        return entries
+
+    @cached_property
+    def _has_entries(self) -> bool:
+        """Whether every transaction has some. Those of an earlier release may have been sent with none."""
+        return bool(len(self.cells) and (self._some_entries >= 0)[self.transactions.lengths > 0].all())
+
+    @cached_property
     def entry_rows(self) -> Ints:
-        return self.transactions.cell_rows[self.cells]
+        return gathered(self.transactions.cell_rows, self.cells)
 
-    @property
+    @cached_property
     def entry_items(self) -> Ints:
-        return self.transactions.items[self.cells]
+        return gathered(self.transactions.items, self.cells)
 
     def edited(self, after: Transactions, moves: Moves | None = None) -> Self:
         """`after` has the same labels and row numbers. An added item has entries only if it was moved."""
@@ -112,6 +178,8 @@ class FileRows:
 
     def take(self, rows: Ints) -> Self:
         """Only these rows, which are ascending."""
+        if len(rows) == len(self.transactions):
+            return self
         cells = self.cells
         if len(cells):
             taken, new_cells = self.transactions.cells_of(rows), np.full(len(self.transactions.items), -1)

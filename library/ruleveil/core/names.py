@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from difflib import get_close_matches
 from fnmatch import translate
 from functools import lru_cache
@@ -38,14 +38,16 @@ def glob_matches(globs: Sequence[str], texts: Sequence[str]) -> Bools:
     return np.array([bool(expression.match(folded(text))) for text in texts], np.bool_)
 
 
-def spellings(name: str, labels: tuple[str, ...]) -> list[str]:
-    """The labels that spell this name in some way. The name need not be one of them."""
-    return _by_plain_name(labels).get(plain(name), [])
+def speller_of(labels: tuple[str, ...]) -> Callable[[str], list[str]]:
+    """Gives the labels that spell a name in some way. The name need not be one of them."""
+    by_plain_name = _by_plain_name(labels)
+    return lambda name: by_plain_name.get(plain(name), [])
 
 
 def other_spellings(names: Collection[str], labels: tuple[str, ...]) -> list[str]:
     """The labels that spell one of the names, and are not among them."""
-    return sorted({label for name in names for label in spellings(name, labels)}.difference(names))
+    spellings = speller_of(labels)
+    return sorted({label for name in names for label in spellings(name)}.difference(names))
 
 
 def first_spellings(labels: tuple[str, ...]) -> dict[str, str]:

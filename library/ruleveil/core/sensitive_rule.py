@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple, Self
 
 from ruleveil.core.measures import RuleCounts
-from ruleveil.core.parts import Counted
+from ruleveil.core.transactions import Transactions
 
 _MARGIN_STEPS = 1000
 
@@ -35,7 +35,7 @@ class SensitiveRule(NamedTuple):
     def items(self) -> tuple[str, ...]:
         return self.antecedent + self.consequent
 
-    def counts(self, data: Counted) -> RuleCounts[int]:
+    def counts(self, data: Transactions) -> RuleCounts[int]:
         count, antecedent, consequent = map(data.count_named, (self.items, self.antecedent, self.consequent))
         return RuleCounts(count, antecedent, consequent, data.n)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, reduce
+from itertools import pairwise, starmap
 from operator import and_
 from typing import Self
 
@@ -11,28 +12,34 @@ import numpy as np
 from ruleveil._utils.arrays import (
     Bools,
     Ints,
+    counts_of,
     distinct,
+    gathered,
+    index_type,
     is_ascending,
-    members,
     offsets,
     pack,
     positions,
+    run_starts,
+    sorted_order,
     spans,
     unpack,
 )
+from ruleveil._utils.threads import in_threads
 
 _SPARSE = 1000
 """Items in more than one of this many rows are counted together by bit sets, and rarer ones by lists."""
-_SCANS = 24
+_FEW_COUNTS = 200
+"""Bit sets repay their making only after so many counts."""
+_SCANS = 8
 """For more items than this, one sort of all cells is quicker than a scan for each."""
-_SHORT_ROWS = 64
-_FEW = 16
-"""With more cells than this for each one wanted, only the wanted rows are searched."""
+_BLOCK_LINES = 1 << 17
+"""Sorted at a time, so that they stay in the cache."""
 
 
 @lru_cache(maxsize=2)
 def _ids_of(labels: tuple[str, ...]) -> dict[str, int]:
-    """A job's parts, views and edited copies all have the same labels."""
+    """A job's views and edited copies all have the same labels."""
     return dict(zip(labels, range(len(labels)), strict=True))
 
 
@@ -62,11 +69,43 @@ class Transactions:
     def from_pairs(cls, rows: Ints, items: Ints, labels: Sequence[str], n_rows: int) -> Self:
         """From (row, item id) pairs in any order, repeats allowed. `labels` must be sorted."""
         keys = pack(rows, items)
-        if len(keys) < _SHORT_ROWS * n_rows and is_ascending(rows):
-            keys.sort(kind="stable")  # It merges, which makes use of the order of the rows.
-        keys = distinct(keys)
-        indptr = np.searchsorted(keys, pack(np.arange(n_rows + 1), 0))
+        keys.sort()
+        keys = keys[run_starts(keys)]
+        if len(keys) < 2 * n_rows:
+            indptr = offsets(np.bincount(keys >> 32, minlength=n_rows))
+        else:
+            indptr = np.searchsorted(keys, pack(np.arange(n_rows + 1), 0))
         return cls(indptr, keys.astype(np.int32), tuple(labels))
+
+    @classmethod
+    def from_lines(cls, rows: Ints, items: Ints, labels: Sequence[str], n_rows: int) -> tuple[Self, Ints]:
+        """As `from_pairs`, and also the cell that each pair became."""
+        if not is_ascending(rows):
+            order = sorted_order(rows)
+            data, ordered_cells = cls.from_lines(rows[order], items[order], labels, n_rows)
+            cells = np.empty_like(ordered_cells)
+            cells[order] = ordered_cells
+            return data, cells
+        cells = np.empty(len(rows), index_type(len(rows)))
+        lengths = np.zeros(n_rows, np.int64)
+
+        def distinct_items(block: slice) -> Ints:
+            """It also numbers the block's cells from 0, and counts those of its rows."""
+            own_rows = rows[block] - rows[block.start]
+            order = sorted_order(own_rows.astype(np.int64) * len(labels) + items[block])
+            ordered_items = items[block][order]
+            is_new = run_starts(own_rows, ordered_items)
+            cells[block][order] = np.cumsum(is_new) - 1
+            lengths[rows[block.start] : rows[block.stop - 1] + 1] = np.bincount(own_rows[is_new])
+            return ordered_items[is_new]
+
+        bounds = distinct(np.append(np.searchsorted(rows, rows[::_BLOCK_LINES]), len(rows)))
+        blocks = list(starmap(slice, pairwise(bounds.tolist())))
+        found = list(in_threads(distinct_items, blocks))
+        indptr = offsets(lengths)
+        for block in blocks:
+            cells[block] += indptr[rows[block.start]]
+        return cls(indptr, np.concatenate([items[:0], *found], dtype=np.int32), tuple(labels)), cells
 
     def __len__(self) -> int:
         return len(self.indptr) - 1
@@ -83,9 +122,14 @@ class Transactions:
     def lengths(self) -> Ints:
         return np.diff(self.indptr)
 
+    @property
+    def sizes(self) -> Ints:
+        """How many items each row holds. Here they are all listed."""
+        return self.lengths
+
     @cached_property
     def item_counts(self) -> Ints:
-        return np.bincount(self.items, minlength=len(self.labels))
+        return counts_of(self.items, len(self.labels))
 
     @cached_property
     def ids(self) -> dict[str, int]:
@@ -95,6 +139,10 @@ class Transactions:
     def cell_rows(self) -> Ints:
         """The row of each cell."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+
+    def rows_of(self, cells: Ints) -> Ints:
+        """As `cell_rows[cells]`. For a few ascending cells, it is quicker than making that."""
+        return (np.searchsorted(self.indptr, cells, "right") - 1).astype(np.int32)
 
     def names(self, items: Iterable[int]) -> tuple[str, ...]:
         return tuple(self.labels[item] for item in items)
@@ -111,10 +159,31 @@ class Transactions:
 
     def find(self, rows: Ints, items: Ints) -> Ints:
         """The cell of each (row, item id), or -1 where the row lacks the item."""
-        if len(rows) * _FEW > len(self.items):
-            return positions(pack(self.cell_rows, self.items), pack(rows, items))
-        cells, keys = self.keyed_cells(distinct(rows[(rows >= 0) & (rows < len(self))]))
-        return np.append(cells, -1)[positions(keys, pack(rows, items))]
+        cells = self.places_for(rows, items)
+        is_inside = np.flatnonzero(cells < self.indptr[np.clip(rows + 1, 0, len(self))])
+        held = is_inside[self.items[cells[is_inside]] == items[is_inside]]
+        found = np.full(len(rows), -1)
+        found[held] = cells[held]
+        return found
+
+    def places_for(self, rows: Ints, items: Ints) -> Ints:
+        """The cell that each (row, item id) has, or would take. It is a binary search in all at once."""
+        low = self.indptr[np.clip(rows, 0, len(self))]
+        high = self.indptr[np.clip(rows + 1, 0, len(self))]
+        open_ = np.flatnonzero(low < high)
+        while len(open_):
+            middle = (low[open_] + high[open_]) // 2
+            is_later = self.items[middle] < items[open_]
+            low[open_[is_later]] = middle[is_later] + 1
+            high[open_[~is_later]] = middle[~is_later]
+            open_ = open_[low[open_] < high[open_]]
+        return low
+
+    def cells_with(self, items: Iterable[int]) -> Ints:
+        """The cells that hold any of these items, ascending."""
+        is_wanted = np.zeros(len(self.labels), np.bool_)
+        is_wanted[list(items)] = True
+        return np.flatnonzero(gathered(is_wanted, self.items))
 
     def keyed_cells(self, rows: Ints) -> tuple[Ints, Ints]:
         """The cells of these rows, and the packed (row, item id) of each."""
@@ -158,10 +227,12 @@ class Transactions:
         return self._counts[items]
 
     def _count(self, items: frozenset[int]) -> int:
-        least = min((int(self.item_counts[item]) for item in items), default=self.n)
+        if not items:
+            return self.n
+        least = min(int(self.item_counts[item]) for item in items)
         if len(items) < 2:
             return least
-        if least * _SPARSE < len(self):
+        if least * _SPARSE < len(self) or len(self._counts) < _FEW_COUNTS:
             return len(self.supporters(items))
         return reduce(and_, map(self._bits_of, items)).bit_count()
 
@@ -178,6 +249,8 @@ class Transactions:
 
     def take(self, rows: Ints) -> Self:
         """Only these rows, with the same item ids."""
+        if len(rows) == len(self) and (np.diff(rows) == 1).all():
+            return self
         return type(self)(offsets(self.lengths[rows]), self.items[self.cells_of(rows)], self.labels)
 
     def relabelled(self, labels: Sequence[str]) -> Self:
@@ -199,15 +272,17 @@ class Transactions:
     def _rows_with(self, item: int) -> Ints:
         if item not in self._columns:
             if len(self._columns) < _SCANS:
-                self._columns[item] = self.cell_rows[np.flatnonzero(self.items == item)]
+                self._columns[item] = self.rows_of(np.flatnonzero(self.items == item))
             else:
-                cells, starts = self._cells_by_item
-                self._columns[item] = self.cell_rows[cells[starts[item] : starts[item + 1]]]
+                rows, starts = self._rows_by_item
+                self._columns[item] = rows[starts[item] : starts[item + 1]]
         return self._columns[item]
 
     @cached_property
-    def _cells_by_item(self) -> tuple[Ints, Ints]:
-        return members(self.items, len(self.labels))
+    def _rows_by_item(self) -> tuple[Ints, Ints]:
+        keys = pack(self.items, self.cell_rows)
+        keys.sort()
+        return keys.astype(np.int32), offsets(self.item_counts)
 
     @cached_property
     def _counts(self) -> dict[frozenset[int], int]:

@@ -1,23 +1,22 @@
 """Read a file as transactions, and write it again with edits."""
 
-import weakref
-from contextlib import ExitStack
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
 from typing import Any
 
-from ruleveil._utils.table_logs import refuse_logged_files
-from ruleveil.formats.containers import container_of
-from ruleveil.formats.containers.source import open_source
-from ruleveil.formats.cutting import Cut, Scan, scan
-from ruleveil.formats.cutting.fitting import read_whole
+from ruleveil.core.progress import Progress, silent
 from ruleveil.formats.dataset import Dataset, Written
 from ruleveil.formats.product_catalogue import ProductCatalogue, read_catalogue
+from ruleveil.formats.scanning import Scan, scan
 from ruleveil.formats.versions import Revision, append, delete
+from ruleveil.formats.zips import unzipped
 from ruleveil.schemas.read_options import ReadOptions
-from ruleveil.tables import Source, as_file
+from ruleveil.tables import Source
 
 __all__ = [
-    "Cut",
     "Dataset",
+    "Input",
     "ProductCatalogue",
     "Revision",
     "Scan",
@@ -27,21 +26,29 @@ __all__ = [
     "delete",
     "read",
     "read_catalogue",
+    "read_written",
     "scan",
 ]
 
 
-def read(source: Source, options: ReadOptions | None = None, /, **keywords: Any) -> Dataset:
-    """A file, or an Arrow-compatible table. Keywords are fields of `ReadOptions`, and override `options`."""
-    options = ReadOptions.checked({**dict(options or ReadOptions()), **keywords})
-    with ExitStack() as cleanup:
-        path = cleanup.enter_context(as_file(source))
-        refuse_logged_files([path])
-        dataset = read_whole(container_of(open_source(path), options))
-        weakref.finalize(dataset.container, cleanup.pop_all().close)
+Input = Dataset | Scan | Source | Sequence[Path]
+
+
+def read(source: Source | Sequence[Path], options: ReadOptions | None = None, /, **keywords: Any) -> Dataset:
+    """Read a file, a folder or an Arrow-compatible table. Keywords are fields of `ReadOptions`."""
+    return scan(source, options, **keywords).whole()
+
+
+def read_written(path: Path, written: Written) -> Dataset:
+    """Read what `Dataset.write` wrote."""
+    with unzipped(path) if written.is_several else nullcontext({"": path}) as files:
+        dataset = Scan(files, written.reading).whole()
+    dataset.path_columns = written.path_columns
     return dataset
 
 
-def as_dataset(data: Dataset | Source) -> Dataset:
+def as_dataset(data: Input, progress: Progress = silent) -> Dataset:
     """A path or a table is read with no option."""
-    return data if isinstance(data, Dataset) else read(data)
+    if isinstance(data, Dataset):
+        return data
+    return (data if isinstance(data, Scan) else scan(data)).whole(progress=progress)

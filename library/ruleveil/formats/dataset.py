@@ -3,13 +3,16 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from ruleveil._utils.arrays import Floats, Ints
+from ruleveil._utils.hashing import hashes
 from ruleveil.core.file_rows import Column, FileRows
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.formats.product_catalogue import ProductCatalogue
+from ruleveil.formats.texts import Texts
 from ruleveil.schemas.read_options import ReadOptions, Summary
 
 
@@ -21,18 +24,24 @@ class Written:
     """For each transaction that is read back, its row in the edited data."""
     path_columns: Mapping[str, Column]
     """For each row that is read back, what the name of its file will say."""
+    is_several: bool
+    """Whether it is a zip of a folder's files."""
 
 
 class Dataset(ABC):
     """A file read as transactions, which can be written again with edits."""
 
-    path: Path
-    sha256: str
+    paths: Sequence[Path]
     transactions: Transactions
     """The non-empty transactions, in order of first appearance."""
     catalogue: ProductCatalogue | None = None
     path_columns: Mapping[str, Column] = {}
     """What the names of a folder's files say of each of its rows."""
+
+    @property
+    @abstractmethod
+    def sha256(self) -> str:
+        """Of the file or, for several, of their names and digests."""
 
     @property
     @abstractmethod
@@ -50,8 +59,16 @@ class Dataset(ABC):
         """
 
     @abstractmethod
-    def places(self) -> tuple[Floats, Floats]:
-        """For each cell, the part of [0, 1] that its first mention takes among those of its transaction."""
+    def entries(self, columns: Sequence[str]) -> FileRows:
+        """As `rows`, but with entries even if there is no column."""
+
+    @abstractmethod
+    def values(self, name: str) -> Texts:
+        """The distinct values in one of the file's own columns."""
+
+    @abstractmethod
+    def places(self, cells: Ints | slice) -> tuple[Floats, Floats]:
+        """For each of these cells, the part of [0, 1] that its first mention takes among those of its transaction."""
 
     @abstractmethod
     def keys(self) -> Sequence[str] | None:
@@ -59,6 +76,12 @@ class Dataset(ABC):
 
         The columns of a compound key are joined by the unit separator, U+001F.
         """
+
+    @cached_property
+    def key_hashes(self) -> Ints | None:
+        """What a ledger knows the transactions by."""
+        keys = self.keys()
+        return None if keys is None else hashes(keys)
 
     @abstractmethod
     def item_columns(self) -> Ints | None:

@@ -8,8 +8,6 @@ from typing import NamedTuple
 from ruleveil.errors import RuleveilError
 from ruleveil.formats.containers import open_container
 from ruleveil.formats.containers.base import Container
-from ruleveil.formats.cutting.scanning import Scan
-from ruleveil.formats.layouts.base import GridDataset
 from ruleveil.schemas.read_options import ReadOptions
 
 _CELLS, _CHARACTERS, _ALL_CHARACTERS = 1 << 14, 200, 1 << 20
@@ -33,7 +31,7 @@ def glimpse(path: Path, options: ReadOptions) -> Glimpse:
         return Glimpse()
     with suppress(RuleveilError):  # A question about the worksheet still leaves their names.
         container.note_start(container.read().without_blank_rows())
-    return _glimpse_of(container)
+    return glimpse_of(container)
 
 
 def quick_glimpse(path: Path, options: ReadOptions) -> Glimpse:
@@ -48,13 +46,8 @@ def quick_glimpse(path: Path, options: ReadOptions) -> Glimpse:
     return glimpse(start, options)
 
 
-def glimpse_if_read_whole(scan: Scan) -> Glimpse | None:
-    if scan.part_count > 1 or scan.is_several or not isinstance(scan.head, GridDataset):
-        return None
-    return _glimpse_of(scan.head.container)
-
-
-def _glimpse_of(container: Container) -> Glimpse:
+def glimpse_of(container: Container) -> Glimpse:
+    """From a container that has been read."""
     rows, size = [], 0
     for row in container.start.values() if container.start else ():
         rows.append([cell[:_CHARACTERS] for cell in row[:_CELLS]])

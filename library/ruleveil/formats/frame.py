@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Ints
+from ruleveil._utils.arrays import Bools, Ints, gathered
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats import limits
 from ruleveil.formats.grid import Grid
@@ -31,7 +31,7 @@ class Frame:
         header = grid.part(first, first + bool(options.header))
         rows = grid.part(first + len(header), len(grid) - (options.skip_footer or 0))
         written = header.values()[0] if len(header) else []
-        rows = rows.where(~repeats_of(written, rows))
+        rows = rows.where(~repeats_of(written, rows)).regular()
         if not len(rows):
             raise UnreadableFile("the file is empty: it has no row of data")
         limits.COLUMNS.check(max(rows.width, header.width))
@@ -42,7 +42,7 @@ class Frame:
             return Frame(header, rows, titles, names)
         item = names.index(options.item) if options.layout == "long" and options.item in names else None
         totals = subtotal_rows(rows, item)
-        return Frame(header, rows.where(~totals), titles, names, bool(totals.any()))
+        return Frame(header, rows.where(~totals).regular(), titles, names, bool(totals.any()))
 
     def find(self, names: Iterable[str], option: str) -> list[int]:
         """The column of each name."""
@@ -92,11 +92,9 @@ def listed(texts: Sequence[str], most: int = 20) -> str:
 def repeats_of(header: Sequence[str], rows: Grid) -> Bools:
     """Exports that were joined end to end repeat their header."""
     titled = [(column, title) for column, title in enumerate(header) if title]
-    suspects = np.arange(len(rows) if len(titled) > 1 else 0)
+    found = np.full(len(rows), len(titled) > 1)
     for column, title in titled:
-        if len(suspects):
-            codes = (rows if len(suspects) == len(rows) else rows.take(suspects)).column(column)
-            suspects = suspects[(rows.lexicon.values.index_in(Texts.of([title])) == 0)[codes]]
-    found = np.zeros(len(rows), np.bool_)
-    found[suspects] = True
+        if found.any():
+            codes = rows.where(found).column(column)
+            found[found] = gathered(rows.lexicon.values.index_in(Texts.of([title])) == 0, codes)
     return found

@@ -7,18 +7,20 @@ edited is written as it was read, and an edited one looks like its neighbours.
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, pairwise
+from itertools import chain, count, pairwise, repeat
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Ints, offsets, spans
+from ruleveil._utils.arrays import Bools, Ints, gathered, in_use, offsets, spans
 from ruleveil.formats import limits
+from ruleveil.formats.memory import check_room
 from ruleveil.formats.texts import Texts
 
 NO_CELL = 0  # the code of a cell past the end of its row
 _BLOCK_CELLS = 1 << 20
+_NARROW = 64
 
 
 @dataclass(eq=False)
@@ -32,6 +34,13 @@ class Lexicon:
     def empty() -> "Lexicon":
         return Lexicon(Texts.of([""]), Texts.of([""]))
 
+    @staticmethod
+    def chain(lexicons: Sequence["Lexicon"]) -> "Lexicon":
+        spellings = Texts.chain(each.spellings for each in lexicons)
+        if all(each.values is each.spellings for each in lexicons):
+            return Lexicon(spellings, spellings)
+        return Lexicon(spellings, Texts.chain(each.values for each in lexicons))
+
     def add(self, spellings: Texts, values: Texts) -> Ints:
         """Make room for more cells, and return their codes."""
         first = len(self.values)
@@ -40,21 +49,10 @@ class Lexicon:
         return np.arange(first, len(self.values), dtype=np.int32)
 
     def meanings(self, codes: Ints) -> tuple[Ints, Texts]:
-        """The distinct values of these cells, and which of them each cell has."""
-        return _distinct(self.values, codes)
-
-    def spelled(self, codes: Ints) -> tuple[Ints, Texts]:
-        """The same for their spellings."""
-        return _distinct(self.spellings, codes)
-
-
-def _distinct(texts: Texts, codes: Ints) -> tuple[Ints, Texts]:
-    used, places = np.zeros(len(texts), np.bool_), codes.astype(np.intp, copy=False)
-    used[places] = True
-    numbers, distinct = texts.take(np.flatnonzero(used)).encoded()
-    lookup = np.zeros(len(used), np.int32)
-    lookup[used] = numbers
-    return lookup.take(places), distinct
+        """Which of their distinct values each of these cells has, and those values."""
+        used, places = in_use(codes, len(self.values))
+        places[used], distinct = self.values.take(used).encoded()
+        return gathered(places, codes), distinct
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,13 +65,17 @@ class Grid:
     lexicon: Lexicon
 
     @staticmethod
-    def of(rows: Iterable[tuple[int, Iterable[str]]], decode: Callable[[Texts], Texts]) -> "Grid":
+    def of(
+        rows: Iterable[tuple[int, Iterable[str]]],
+        decode: Callable[[Texts], Texts],
+        limit: limits.Limit = limits.CELLS,
+    ) -> "Grid":
         """From each row's line and spellings. `decode` gives the values of spellings."""
         known: dict[str, int] = defaultdict(count(NO_CELL + 1).__next__, {"": NO_CELL})
         indptr, codes, lines = array("q", [0]), array("i"), array("i")
         for line, spellings in rows:
             codes.extend(map(known.__getitem__, spellings))
-            limits.CELLS.check(len(codes))
+            limit.check(len(codes))
             indptr.append(len(codes))
             lines.append(line)
         distinct = Texts.of(known)
@@ -81,15 +83,45 @@ class Grid:
         return Grid(np.asarray(indptr), np.asarray(codes), np.asarray(lines), lexicon)
 
     @staticmethod
-    def rectangle(cells: Ints, lines: Ints, lexicon: Lexicon) -> "Grid":
-        return Grid(np.arange(len(cells) + 1) * cells.shape[1], cells.reshape(-1), lines, lexicon)
+    def joined(grids: Sequence["Grid"]) -> "Grid":
+        """One grid below another, each with a lexicon of its own."""
+        if len(grids) == 1:
+            return grids[0]
+        lexicons = [grid.lexicon for grid in grids]
+        firsts = offsets(np.array([len(lexicon.values) for lexicon in lexicons]))
+        limits.SPELLINGS.check(firsts[-1])
+        return Grid.stack(grids, Lexicon.chain(lexicons), firsts[:-1].tolist())
 
     @staticmethod
-    def stack(grids: Sequence["Grid"], lexicon: Lexicon) -> "Grid":
-        """One grid below another. Their codes must all be those of `lexicon`."""
-        indptr = offsets(np.concatenate([grid.lengths for grid in grids]))
-        codes = np.concatenate([grid.codes for grid in grids])
-        return Grid(indptr, codes, np.concatenate([grid.lines for grid in grids]), lexicon)
+    def stack(grids: Sequence["Grid"], lexicon: Lexicon, shifts: Sequence[int] = ()) -> "Grid":
+        """One grid below another. Their codes, each plus its shift, must be those of `lexicon`."""
+        lines = np.concatenate([grid.lines for grid in grids])
+        filled = [
+            (grid, shift) for grid, shift in zip(grids, chain(shifts, repeat(0)), strict=False) if len(grid)
+        ]
+        tables = [grid.table for grid, _ in filled if isinstance(grid, Rectangle)]
+        if len(tables) < len(filled) or len({table.shape[1] for table in tables}) != 1:
+            indptr = offsets(np.concatenate([grid.lengths for grid in grids]))
+            codes = [grid.codes + shift if shift else grid.codes for grid, shift in filled]
+            return Grid(indptr, np.concatenate(codes or [grids[0].codes]), lines, lexicon)
+        whole = empty_table(len(lines), tables[0].shape[1])
+        places = np.split(whole, np.cumsum([*map(len, tables)])[:-1])
+        for table, (_, shift), place in zip(tables, filled, places, strict=True):
+            np.add(table, shift, out=place)
+        return Rectangle(whole, lines, lexicon)
+
+    def regular(self) -> "Grid":
+        """The same rows as a `Rectangle`, if they are equally long."""
+        if not len(self.codes) or len(self.codes) != len(self) * self.width:
+            return self
+        return Rectangle(self.codes.reshape(len(self), self.width), self.lines, self.lexicon)
+
+    def with_lexicon(self, lexicon: Lexicon) -> "Grid":
+        return Grid(self.indptr, self.codes, self.lines, lexicon)
+
+    def with_codes(self, codes: Ints) -> "Grid":
+        """Rows of the same lengths, with other cells."""
+        return Grid(self.indptr, codes, self.lines, self.lexicon)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -102,15 +134,9 @@ class Grid:
     def width(self) -> int:
         return int(self.lengths.max(initial=0))
 
-    @cached_property
-    def _table(self) -> Ints | None:
-        """The cells as a matrix, if all rows are equally long. Most operations are then much quicker."""
-        is_rectangle = len(self.codes) and len(self.codes) == len(self) * self.width
-        return self.codes.reshape(len(self), self.width) if is_rectangle else None
-
     def filled(self) -> Bools:
         """Whether each cell has a value."""
-        return self.lexicon.values.filled()[self.codes]
+        return gathered(self.lexicon.values.filled(), self.codes)
 
     def values(self) -> list[list[str]]:
         return self._lists(self.lexicon.values)
@@ -123,8 +149,6 @@ class Grid:
         return [cells[start:end] for start, end in pairwise(self.indptr.tolist())]
 
     def rows_of(self, cells: Ints) -> Ints:
-        if self._table is not None:
-            return (cells // self.width).astype(np.int32, copy=False)
         return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)[cells]
 
     def count(self, cells: Bools) -> Ints:
@@ -136,8 +160,6 @@ class Grid:
         return counts
 
     def column(self, column: int) -> Ints:
-        if self._table is not None and column < self.width:
-            return self._table[:, column].copy()
         present = self.lengths > column
         codes = np.full(len(self), NO_CELL, np.int32)
         codes[present] = self.codes[self.indptr[:-1][present] + column]
@@ -145,7 +167,7 @@ class Grid:
 
     def matrix(self, width: int, pad: int = NO_CELL) -> Ints:
         """The cells as a new array of this width, which no row may exceed."""
-        limits.CELLS.check(len(self) * width)
+        check_room(len(self) * width)
         cells = np.full((len(self), width), pad, np.int32)
         cells[np.arange(width) < self.lengths[:, None]] = self.codes
         return cells
@@ -167,8 +189,6 @@ class Grid:
             yield start, self.part(start, stop)
 
     def take(self, rows: Ints) -> "Grid":
-        if self._table is not None:
-            return Grid.rectangle(self._table.take(rows, axis=0), self.lines[rows], self.lexicon)
         lengths = self.lengths[rows]
         return Grid(
             offsets(lengths), self.codes[spans(self.indptr[rows], lengths)], self.lines[rows], self.lexicon
@@ -182,7 +202,7 @@ class Grid:
 
     def has_values(self) -> Bools:
         """For each row, whether any of its cells has a value."""
-        found = self.lexicon.values.filled()[self.column(0)]
+        found = gathered(self.lexicon.values.filled(), self.column(0))
         doubtful = ~found
         if doubtful.any():
             rest = self.where(doubtful)
@@ -198,31 +218,22 @@ class Grid:
             return self
         ends = np.concatenate([[0], np.flatnonzero(~cells) + 1])
         lengths = np.maximum(ends[np.searchsorted(ends, self.indptr[1:], "right") - 1] - self.indptr[:-1], 0)
-        return replace(self, indptr=offsets(lengths), codes=self.codes[spans(self.indptr[:-1], lengths)])
+        return Grid(offsets(lengths), self.codes[spans(self.indptr[:-1], lengths)], self.lines, self.lexicon)
 
     def without_columns(self, columns: Sequence[int]) -> "Grid":
         if not columns:
             return self
-        if self._table is not None:
-            staying = np.setdiff1d(np.arange(self.width), columns)
-            return Grid.rectangle(self._table.take(staying, axis=1), self.lines, self.lexicon)
         kept, lengths = np.ones(len(self.codes), np.bool_), self.lengths
         for column in columns:
             present = self.lengths > column
             kept[self.indptr[:-1][present] + column] = False
             lengths -= present
-        return self if kept.all() else replace(self, indptr=offsets(lengths), codes=self.codes[kept])
+        return self if kept.all() else Grid(offsets(lengths), self.codes[kept], self.lines, self.lexicon)
 
     def with_columns(self, columns: Mapping[int, Ints]) -> "Grid":
         """The inverse of `without_columns`. In a row that is too short, the new cells move left."""
         if not columns:
             return self
-        if self._table is not None and max(columns) < (width := self.width + len(columns)):
-            table = np.empty((len(self), width), np.int32)
-            table[:, np.setdiff1d(np.arange(width), [*columns])] = self._table
-            for column, cells in columns.items():
-                table[:, column] = cells
-            return Grid.rectangle(table, self.lines, self.lexicon)
         lengths = self.lengths
         indptr = offsets(lengths + len(columns))
         codes, own = np.empty(indptr[-1], np.int32), np.ones(indptr[-1], np.bool_)
@@ -230,7 +241,89 @@ class Grid:
             cells = indptr[:-1] + np.minimum(column, lengths + inserted)
             codes[cells], own[cells] = columns[column], False
         codes[own] = self.codes
-        return replace(self, indptr=indptr, codes=codes)
+        return Grid(indptr, codes, self.lines, self.lexicon)
+
+
+class Rectangle(Grid):
+    """A grid whose rows are equally long, so that it needs no `indptr` and most operations are quicker."""
+
+    table: Ints
+
+    def __init__(self, table: Ints, lines: Ints, lexicon: Lexicon) -> None:
+        vars(self).update(
+            table=table, lines=lines, lexicon=lexicon, width=table.shape[1] if len(table) else 0
+        )
+
+    @cached_property
+    def indptr(self) -> Ints:
+        return np.arange(len(self) + 1) * self.width
+
+    @cached_property
+    def codes(self) -> Ints:
+        return self.table.reshape(-1)
+
+    @property
+    def lengths(self) -> Ints:
+        return np.full(len(self), self.width)
+
+    def regular(self) -> Grid:
+        return self
+
+    def with_lexicon(self, lexicon: Lexicon) -> Grid:
+        return Rectangle(self.table, self.lines, lexicon)
+
+    def rows_of(self, cells: Ints) -> Ints:
+        return (cells if self.width == 1 else cells // self.width).astype(np.int32, copy=False)
+
+    def column(self, column: int) -> Ints:
+        if column >= self.width:
+            return np.full(len(self), NO_CELL, np.int32)
+        return np.ascontiguousarray(self.table[:, column])
+
+    def part(self, start: int, stop: int) -> Grid:
+        rows = slice(start, max(start, stop))
+        return Rectangle(self.table[rows], self.lines[rows], self.lexicon)
+
+    def _blocks(self) -> Iterator[tuple[int, Grid]]:
+        size = max(1, _BLOCK_CELLS // max(1, self.width))
+        return ((start, self.part(start, start + size)) for start in range(0, len(self), size))
+
+    def count(self, cells: Bools) -> Ints:
+        return np.count_nonzero(cells.reshape(self.table.shape), axis=1)
+
+    def take(self, rows: Ints) -> Grid:
+        if self.table.strides[0] >= self.table.strides[1]:
+            return Rectangle(self.table[rows], self.lines[rows], self.lexicon)
+        table = empty_table(len(rows), self.table.shape[1])
+        for column, cells in enumerate(self.table.T):
+            table[:, column] = cells[rows]
+        return Rectangle(table, self.lines[rows], self.lexicon)
+
+    def where(self, rows: Bools) -> Grid:
+        return self if rows.all() else self.take(np.flatnonzero(rows))
+
+    def without_columns(self, columns: Sequence[int]) -> Grid:
+        if not columns:
+            return self
+        staying = np.setdiff1d(np.arange(self.width), columns)
+        are_neighbours = len(staying) and np.ptp(staying) + 1 == len(staying)
+        table = self.table[:, staying[0] : staying[-1] + 1] if are_neighbours else self.table[:, staying]
+        return Rectangle(table, self.lines, self.lexicon)
+
+    def with_columns(self, columns: Mapping[int, Ints]) -> Grid:
+        width = self.width + len(columns)
+        if not (columns and len(self)) or max(columns) >= width:
+            return super().with_columns(columns)
+        table = empty_table(len(self), width)
+        table[:, np.setdiff1d(np.arange(width), [*columns])] = self.table
+        for column, cells in columns.items():
+            table[:, column] = cells
+        return Rectangle(table, self.lines, self.lexicon)
+
+
+def empty_table(rows: int, width: int) -> Ints:
+    """Room for the codes of a `Rectangle`. A narrow one is read column by column, and is stored so."""
+    return np.empty((rows, width), np.int32, "F" if width <= _NARROW else "C")
 
 
 def commonest(codes: Ints) -> int:

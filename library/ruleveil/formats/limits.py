@@ -18,22 +18,25 @@ class Limit:
             raise LimitExceeded(message + self.advice)
 
 
-_AT_ONCE = (
-    " for reading it in one piece; `sanitize` with the default hider, `audit` and `mine` work on a larger "
-    "CSV or Parquet file in parts"
-)
-BYTES = Limit(2 << 30, "bytes", _AT_ONCE)
-TEXT = Limit(2 << 30, "bytes of text once its repeats are spelled out", _AT_ONCE)
 LINE = Limit(4 << 20, "bytes")
-ROWS = Limit(50_000_000, "rows", _AT_ONCE)
 COLUMNS = Limit(100_000, "columns")
-CELLS = Limit(250_000_000, "cells", _AT_ONCE)
 ITEMS = Limit(1_000_000, "distinct items")
-PARTS = Limit(800, "parts")  # each is an open file while the input is cut
 
-SAFE_CELLS = 14_000_000
-"""What a job can hold in 2 GB: two million order lines of seven columns."""
-PART_CELLS = SAFE_CELLS
+_LESS = "; leave out columns that are not needed, or release it in several periods"
+ROWS = Limit(2_000_000_000, "rows", _LESS)
+ALL_CELLS = Limit(11_200_000_000, "cells", _LESS)
+ALL_TEXT = Limit(180_000_000_000, "bytes of text once its repeats are spelled out", _LESS)
+SPELLINGS = Limit(2_000_000_000, "different cells", _LESS)
+
+# These hold for the containers that cannot be read in parts.
+AS_LINES = "; save it as CSV or Parquet, with a row for each order line"
+BYTES = Limit(2 << 30, "bytes", AS_LINES)
+TEXT = Limit(2 << 30, "bytes of text once its repeats are spelled out", AS_LINES)
+CELLS = Limit(250_000_000, "cells", AS_LINES)
+
+PART_CELLS = 14_000_000
+"""What one task reads: two million order lines of seven columns."""
+MOST_PARTS = 800
 
 
 def part_cells() -> int:

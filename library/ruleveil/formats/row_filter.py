@@ -35,6 +35,6 @@ def only_rows(dataset: Dataset, tests: Mapping[str, ValueTest]) -> Dataset:
     part = type(dataset)(dataset.container, frame, dataset.options)
     if not part.transactions.n:
         raise NoRowsLeft("rows: the chosen rows hold no item")
-    part.catalogue, part.excerpt = dataset.catalogue, dataset.excerpt
+    part.catalogue = dataset.catalogue
     part.path_columns = of_rows(dataset.path_columns, np.flatnonzero(chosen))
     return part

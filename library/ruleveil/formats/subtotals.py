@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools
+from ruleveil._utils.arrays import Bools, gathered
 from ruleveil.formats import words
 from ruleveil.formats.grid import Grid
 
@@ -20,7 +20,7 @@ def subtotal_rows(rows: Grid, item: int | None) -> Bools:
 def _without_item(rows: Grid, item: int) -> Bools:
     """In any language: a row with no item, and a word beside the key above, as in `7001 Ergebnis`."""
     found = np.zeros(len(rows), np.bool_)
-    blanks = np.flatnonzero(~rows.lexicon.values.filled()[rows.column(item)][1:]) + 1
+    blanks = np.flatnonzero(~gathered(rows.lexicon.values.filled(), rows.column(item))[1:]) + 1
     for at, row, above in zip(
         blanks, rows.take(blanks).values(), rows.take(blanks - 1).values(), strict=True
     ):
@@ -37,6 +37,8 @@ def _is_key_with_word(cell: str, key: str) -> bool:
 
 def _labelled(rows: Grid, item: int | None) -> Bools:
     values = rows.lexicon.values
+    if not values.hold(f"(?i){words.SUM}"):
+        return np.zeros(len(rows), np.bool_)
     is_label, keys = values.matches(_LABEL), values.without(_BESIDE_KEY)
     has_key = keys.lengths() < values.lengths()
     found = np.zeros(len(rows), np.bool_)

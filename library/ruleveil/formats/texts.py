@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from ruleveil._utils.arrays import Bools, Floats, Ints, offsets
 
+_AT_ONCE = 1 << 16
 # All that `str.strip` removes, with the zero-width space, the byte order mark and DOS's end of file.
 _SPACE = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\ufeff\x1a"
 
@@ -31,7 +32,7 @@ def _to_bools(array: Any) -> Bools:
 
 
 @dataclass(frozen=True, eq=False)
-class Texts:
+class Texts(Sequence[str]):
     array: Any  # of Arrow's `large_string`, without nulls
 
     @staticmethod
@@ -51,16 +52,26 @@ class Texts:
 
     @staticmethod
     def chain(parts: Iterable["Texts"]) -> "Texts":
-        return Texts(pa.concat_arrays([part.array for part in parts]))
+        """Its bytes are an array of NumPy's, so a large one need not stay in memory."""
+        buffers = [part.buffers() for part in parts]
+        bounds = offsets(np.concatenate([np.diff(starts) for starts, _ in buffers]))
+        return Texts.cut(np.concatenate([data for _, data in buffers]), bounds)
 
     def __len__(self) -> int:
         return len(self.array)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.array.to_pylist())
+        for start in range(0, len(self), _AT_ONCE):
+            yield from self.array[start : start + _AT_ONCE].to_pylist()
 
-    def __getitem__(self, index: int) -> str:
-        return str(self.array[int(index)].as_py())
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> "Texts": ...
+
+    def __getitem__(self, index: int | slice) -> "str | Texts":
+        return Texts(self.array[index]) if isinstance(index, slice) else str(self.array[int(index)].as_py())
 
     def take(self, indices: Ints) -> "Texts":
         return Texts(self.array.take(to_arrow(indices)))

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +10,12 @@ import numpy as np
 from ruleveil._utils.arrays import Ints
 from ruleveil.core.transactions import Transactions
 from ruleveil.errors import InvalidSpec, UnreadableFile
+from ruleveil.formats.containers import open_container
 from ruleveil.formats.dataset import Dataset
 from ruleveil.formats.frame import listed
 from ruleveil.formats.grid import NO_CELL, Grid
 from ruleveil.formats.layouts.base import GridDataset
-from ruleveil.formats.loading import load
+from ruleveil.formats.loading import dataset_of
 from ruleveil.schemas.read_options import ReadOptions
 
 
@@ -40,7 +41,7 @@ def append(parent: Dataset, addition: Path, out: Path) -> Revision:
     speller = old.speller()
     codes = speller.lexicon.add(new.body.lexicon.spellings, new.body.lexicon.values)
     codes[NO_CELL] = NO_CELL
-    below = replace(new.body, codes=codes[new.body.codes], lines=np.zeros_like(new.body.lines))
+    below = Grid(new.body.indptr, codes[new.body.codes], np.zeros_like(new.body.lines), speller.lexicon)
     sides = {
         column: np.concatenate([old.frame.rows.column(column), codes[_side_of(new, old, column)]])
         for column in old.sides
@@ -67,7 +68,7 @@ def _pair(parent: Dataset, path: Path) -> tuple[GridDataset, GridDataset]:
     """The parent, and a second file read in the same way."""
     if not isinstance(parent, GridDataset):
         raise TypeError("the parent must come from `read`")
-    other = load(path, parent.reading, find_margins=bool(parent.reading.header))
+    other = dataset_of(open_container(path, parent.reading), find_margins=bool(parent.reading.header))
     ours, theirs = _shape(parent), _shape(other)
     if ours != theirs:
         raise UnreadableFile(f"the file has the columns {listed(theirs)}, but the dataset has {listed(ours)}")

@@ -1,81 +1,38 @@
-"""Runs a hider on one part until the conditions hold in it and in its views."""
+"""Runs a hider until the conditions hold in the file and in its views."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 from pydantic import JsonValue
 
 from ruleveil._utils.arrays import Ints, numbered
+from ruleveil._utils.threads import in_threads
 from ruleveil.catalogue.hider import IN_CELLS
-from ruleveil.core.conditions import BelowThresholds, UnlinkedProduct
-from ruleveil.core.file_rows import FileRows
-from ruleveil.core.moves import Moves
+from ruleveil.core.conditions import BelowThresholds, RuleCondition
 from ruleveil.core.progress import Progress
-from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.hiding.driver import Driver
+from ruleveil.hiding.edited_file import EditedFile, ViewMaker
 from ruleveil.hiding.limits import Budget, EditState, remaining_limits
-from ruleveil.hiding.pairing import MovePairer
-from ruleveil.hiding.problem import Outcome, Problem, WholeCounts
+from ruleveil.hiding.problem import Outcome, Problem
 from ruleveil.hiding.starting_point import borrowed_start, own_start
-from ruleveil.mining import MinedData
-from ruleveil.preparation.part import PreparedPart
-from ruleveil.views.product_view import project_products
-from ruleveil.views.projection import project
+from ruleveil.preparation.job import PreparedJob
 from ruleveil.views.requirements import Requirement, Requirements
 
 _MAX_RUNS = 100
 _MAX_FRUITLESS_RUNS = 2
 
 
-@dataclass(frozen=True, eq=False)
-class EditedPart:
-    """A hider's best attempt. Only the verifier can say whether it is good enough."""
+class Editor:
+    """It holds a hider's best attempt. Only the verifier can say whether that is good enough."""
 
-    edits: Edits
-    rows: FileRows
-    """What the written part should hold, with the original's item ids and row numbers."""
-    borrowed_from: str | None
-    """The other recipient whose edits it repeats."""
-    notes: tuple[str, ...]
-    details: dict[str, JsonValue]
-
-
-@dataclass(frozen=True, eq=False)
-class Brief:
-    """What the hider of one part among many is told of the whole."""
-
-    attempt: int = 0
-    due_products: frozenset[str] = frozenset()
-    whole: WholeCounts | None = None
-    neighbours: FileRows | None = None
-    """Rows of other parts that share a group with its own. They stand in for those of earlier releases."""
-    must_mend: bool = False
-
-
-class PartEditor:
-    def __init__(
-        self,
-        part: PreparedPart,
-        driver: Driver,
-        progress: Progress,
-        *,
-        may_borrow: bool,
-        mined: MinedData | None = None,
-        brief: Brief | None = None,
-    ) -> None:
-        """`mined` is what the job has mined of the part already."""
-        self._part, self._driver, self._progress, self._brief = part, driver, progress, brief or Brief()
-        self._original = mined or MinedData(part.data, part.counted)
-        self._whole_rows = part.item_columns is not None and not driver.edit_kinds & IN_CELLS
-        self._pairer = MovePairer(part) if "move" in driver.edit_kinds else None
-        self._swap_columns = _swap_columns(part) if part.has_one_length else None
-        self._earlier = self._brief.neighbours if brief else part.earlier
-        own = own_start(part, self._pairer)
-        self.start = (may_borrow and borrowed_start(part, own, driver)) or own
-        self._own_start = own.data
+    def __init__(self, job: PreparedJob, driver: Driver, progress: Progress, *, may_borrow: bool) -> None:
+        self._job, self._driver, self._progress = job, driver, progress
+        self._own_start = own_start(job, driver)
+        start = (may_borrow and borrowed_start(job, self._own_start, driver)) or self._own_start
+        self.version = EditedFile(job, start, Edits(), start.data, "move" in driver.edit_kinds)
         self._outcomes: list[Outcome] = []
-        self.accept(self.start.data)
 
     def run_hider(self, requirements: Requirements) -> None:
         """Until all conditions hold, or further runs stop helping.
@@ -85,116 +42,114 @@ class PartEditor:
         """
         fewest, fruitless = np.inf, 0
         for _ in range(_MAX_RUNS):
-            problem = self._problem(requirements)
+            problem, is_exact = self._problem(requirements)
             # Links are to go down to chance, so the first run is needed even if all are within the bound.
-            failures = np.inf if self._part.spec.unlinks and not self._outcomes else problem.failures()
+            failures = np.inf if self._job.spec.unlinks and not self._outcomes else problem.failures()
             fruitless += bool(self._outcomes) and failures >= fewest
             if not failures or fruitless > _MAX_FRUITLESS_RUNS:
                 return
             fewest = min(fewest, failures)
-            self._outcomes.append(self._driver.run(problem))
-            edits = self._outcomes[-1].edits
-            if not len(edits):
+            outcome = self._driver.run(problem)
+            self._outcomes.append(outcome)
+            if not len(outcome.edits):
                 return
-            self.accept(edits.apply(self.data))
-            if self.data.n < problem.data.n:
+            self._accept(outcome)
+            if self.version.data.n < problem.data.n:
                 fewest = np.inf
-            elif not (problem.views or problem.product_views) or len(edits.unknown):
+            elif not (problem.views or problem.product_views) or len(outcome.edits.unknown):
+                return
+            elif outcome.hidden is not None and is_exact:
                 return
 
-    def accept(self, data: Transactions) -> None:
-        part = self._part
-        self.data = data
-        self.mined = self._original if data is part.data else MinedData(data, part.counted)
-        new_moves = self._pairer.between(self.start.data, data) if self._pairer else Moves()
-        self._moves = self.start.moves.followed_by(new_moves)
-        self._rows = part.rows.edited(data, self._moves)
-        self.merged_rows = self._rows.followed_by(self._earlier) if self._earlier else self._rows
+    def _accept(self, outcome: Outcome) -> None:
+        before, edits, data = self.version, outcome.edits, outcome.hidden
+        if data is None:  # Another hider may add what a row holds already, or put back what it took.
+            data = edits.apply(before.data)
+            edits = Edits.between(before.data, data)
+        self.version = replace(before, own_edits=before.own_edits.followed_by(edits), data=data)
 
     @property
-    def own_edits(self) -> int:
-        """Those that `max_edits` counts."""
-        return len(Edits.between(self._own_start, self.data))
+    def edits(self) -> Edits:
+        """Of the original."""
+        unknown = np.concatenate([Edits().unknown, *(outcome.edits.unknown for outcome in self._outcomes)])
+        return replace(self.version.edits, unknown=unknown)
 
-    def result(self) -> EditedPart:
-        outcomes = self._outcomes
-        unknown = np.concatenate([Edits().unknown, *(outcome.edits.unknown for outcome in outcomes)])
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self._outcomes[-1].notes if self._outcomes else ()
+
+    @property
+    def details(self) -> dict[str, JsonValue]:
         details: dict[str, JsonValue] = {}
-        for outcome in outcomes:  # Only the first run faces the owner's whole problem, so its figures stand.
+        for (
+            outcome
+        ) in self._outcomes:  # Only the first run faces the owner's whole problem, so its figures stand.
             details = outcome.details | details
-        return EditedPart(
-            edits=replace(Edits.between(self._part.data, self.data), unknown=unknown, moves=self._moves),
-            rows=self._rows,
-            borrowed_from=self.start.borrowed_from,
-            notes=tuple(note for outcome in outcomes[-1:] for note in outcome.notes),
-            details=details,
-        )
+        return details
 
-    def _problem(self, requirements: Requirements) -> Problem:
-        part, data, brief = self._part, self.data, self._brief
-        limits = remaining_limits(
-            part.spec, EditState(part.data, self._own_start, data, self.start.fixed, part.protected)
-        )
-        # Edits made only for a slice's future must not use up a budget that the present needs.
-        look_ahead = not any(isinstance(limit, Budget) for limit in limits)
+    def _problem(self, requirements: Requirements) -> tuple[Problem, bool]:
+        """Also whether its views stay exact as lines move."""
+        job, version, kinds = self._job, self.version, self._driver.edit_kinds
+        state = EditState(job.data, self._own_start.data, version.data, version.start.fixed, job.protected)
+        limits = remaining_limits(job.spec, state)
         plain, *others = requirements.each
-        own = tuple(condition for condition in plain.conditions if isinstance(condition, BelowThresholds))
-        links = tuple(
-            condition for condition in plain.conditions if not isinstance(condition, BelowThresholds)
+        below = tuple(each for each in plain.conditions if isinstance(each, BelowThresholds))
+        links = tuple(each for each in plain.conditions if not isinstance(each, BelowThresholds))
+        needed = [
+            each
+            for each in (replace(plain, conditions=links), *others)
+            if each.conditions and not each.accepted
+        ]
+        classes = version.classes.followed_by(job.earlier.classes) if job.earlier else version.classes
+        dealt = requirements.products if job.spec.unlinks else frozenset()
+        only_moves = job.spec.unlinks and "move" in kinds and not job.has_one_length
+        seen = ViewMaker(
+            version,
+            was_sent=classes.release < job.release,
+            listed=dealt.union(_rule_items(requirements.each)) if only_moves else None,
+            # Edits made only for a slice's future must not use up a budget that the present needs.
+            look_ahead=not any(isinstance(limit, Budget) for limit in limits),
         )
-        needed = [each for each in (replace(plain, conditions=links), *others) if not each.accepted]
-        views = (
-            view
-            for each in map(_about_rules, needed)
-            if each.conditions
-            for view in project(
-                self._rows_for(each), data, each, look_ahead=look_ahead and each.view.declared
-            )
-        )
-        product_views = (project_products(self._rows_for(each), data, each) for each in needed)
+        found = list(in_threads(seen.project, needed))
+        item_columns = job.dataset.item_columns()
         problem = Problem(
-            data=data,
-            thresholds=part.thresholds,
-            conditions=own,
-            views=tuple(view for view in views if view.conditions),
+            data=version.data,
+            thresholds=job.thresholds,
+            conditions=below,
+            views=tuple(view for each in found for view in each.views),
             limits=limits,
-            seed=part.entropy,
-            item_columns=part.item_columns,
-            whole_rows=self._whole_rows,
-            max_itemsets=part.spec.max_itemsets,
-            mined=self.mined,
+            seed=job.entropy,
+            item_columns=item_columns,
+            whole_rows=item_columns is not None and not kinds & IN_CELLS,
+            max_itemsets=job.spec.max_itemsets,
+            mined=version.mined,
             progress=self._progress,
-            products=requirements.products if part.spec.unlinks else frozenset(),
-            spared=part.secrets.spared,
-            product_views=tuple(filter(None, product_views)),
-            earlier=self._earlier.transactions if self._earlier else None,
-            classes=self.merged_rows.classes,
-            release=part.release,
-            swap_columns=self._swap_columns,
-            must_keep_totals=bool(part.spec.totals_by),
-            attempt=brief.attempt + len(self._outcomes),
-            due_products=frozenset() if self._outcomes else brief.due_products,
-            whole=brief.whole,
-            must_mend=brief.must_mend,
+            products=dealt,
+            spared=job.secrets.spared,
+            product_views=tuple(each.products for each in found if each.products),
+            earlier=job.earlier.transactions if job.earlier else None,
+            classes=classes,
+            release=job.release,
+            swap_columns=_swap_columns(job) if job.has_one_length else None,
+            must_keep_totals=bool(job.spec.totals_by),
+            attempt=len(self._outcomes),
         )
-        trimmed = (seen.without_needless() for seen in problem.seen_views)
-        return replace(problem, views=tuple(view for view in trimmed if view.conditions))
-
-    def _rows_for(self, requirement: Requirement) -> FileRows:
-        return self.merged_rows if requirement.scope.with_earlier else self._rows
+        trimmed = (view.without_needless() for view in problem.seen_views)
+        problem = replace(problem, views=tuple(view for view in trimmed if view.conditions))
+        return problem, all(each.is_exact for each in found)
 
 
-def _about_rules(requirement: Requirement) -> Requirement:
-    conditions = (each for each in requirement.conditions if not isinstance(each, UnlinkedProduct))
-    return replace(requirement, conditions=tuple(conditions))
+def _rule_items(requirements: Iterable[Requirement]) -> set[str]:
+    conditions = {each for requirement in requirements for each in requirement.conditions}
+    return {name for each in conditions if isinstance(each, RuleCondition) for name in each.items}
 
 
-def _swap_columns(part: PreparedPart) -> Ints:
+def _swap_columns(job: PreparedJob) -> Ints:
     """In baskets of one length, an item that always has the same place is in effect a column's value."""
-    data, columns = part.data, part.item_columns
+    data, columns = job.data, job.dataset.item_columns()
     if columns is not None:
         return columns
-    places = numbered(np.rint(part.arrangement.places[0] * data.lengths[0]).astype(np.int64))
+    places = numbered(np.rint(job.dataset.places(slice(None))[0] * data.lengths[0]).astype(np.int64))
     columns = np.zeros(len(data.labels), np.int64)
     columns[data.items] = places
     return columns if (columns[data.items] == places).all() else np.zeros_like(columns)

@@ -24,7 +24,7 @@ Failure = tuple[HidingCondition, str, Ints]
 
 def explain_failure(problem: Problem, edits: Edits) -> list[str]:
     """A sentence for each rule that is still visible after the edits."""
-    problem = problem.after(edits.apply(problem.data))
+    problem = problem.after(edits)
     return _explain(problem, _failing(problem, BelowThresholds))
 
 
@@ -69,11 +69,12 @@ def _failing_products(problem: Problem) -> Iterator[Failure]:
         view = seen.view
         for condition in view.conditions:
             for failing in seen.failing_slices(condition).tolist():
-                entries = view.entries_of(condition.product)
-                slices = view.parts.slices[view.parts.groups[view.entry_parts[entries]]]
+                holding = view.shares_with(condition.product)
+                rows = view.shares.rows[holding[view.shares.slices[view.shares.groups[holding]] == failing]]
+                items = np.full(len(rows), problem.data.ids[condition.product])
                 is_whole = view.is_plain and not problem.release
                 place = "" if is_whole else f" in the view {view.slice_names[failing]}"
-                yield condition, place, view.cells[entries[slices == failing]]
+                yield condition, place, problem.data.find(rows, items)  # An earlier row gives `EARLIER`.
 
 
 def _causes(problem: Problem, cells: Ints) -> Iterator[str]:

@@ -2,41 +2,36 @@
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints, numbered, offsets
+from ruleveil._utils.arrays import Floats, Ints, numbered, offsets
 from ruleveil.core.moves import Moves
-from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
-from ruleveil.preparation.part import PreparedPart
+from ruleveil.preparation.job import PreparedJob
 
 
-class MovePairer:
-    """A line goes to a transaction as like its own as the edits allow: a bulk line joins a bulk order."""
+def paired_moves(job: PreparedJob, edits: Edits) -> Moves:
+    """A line goes to a transaction as like its own as the edits allow: a bulk line joins a bulk order.
 
-    def __init__(self, part: PreparedPart) -> None:
-        self._part = part
-        self._scales = part.arrangement.order_scales
-        self._starts, self._ends = part.arrangement.places
+    Each removed cell is the original's, since earlier moves end in rows that are fixed.
+    """
+    if not (len(edits.removed) and len(edits.added)):
+        return Moves()
+    cells = np.concatenate([edits.removed, edits.added])
+    pools = numbered(cells[:, 1], job.rows.classes.move_classes[cells[:, 0]])
+    count = int(pools.max()) + 1
+    leaving, arriving = np.split(pools, [len(edits.removed)])
+    sizes = np.minimum(np.bincount(leaving, minlength=count), np.bincount(arriving, minlength=count))
+    scales = np.split(job.columns.roles.order_scales(cells[:, 0]), [len(edits.removed)])
+    sources = _spread(edits.removed, leaving, sizes, scales[0])
+    destinations = _spread(edits.added, arriving, sizes, scales[1])
+    starts, ends = job.dataset.places(job.data.find(*sources.T))
+    within = np.random.default_rng([job.entropy, len(sources)]).random(len(sources))
+    return Moves(sources[:, 0], destinations[:, 0], sources[:, 1], starts + within * (ends - starts))
 
-    def between(self, before: Transactions, after: Transactions) -> Moves:
-        """Each cell that `before` loses is the original's, since earlier moves end in rows that are fixed."""
-        part, edits = self._part, Edits.between(before, after)
-        cells = np.concatenate([edits.removed, edits.added])
-        pools = numbered(cells[:, 1], part.rows.classes.move_classes[cells[:, 0]])
-        count, removals = int(pools.max(initial=0)) + 1, len(edits.removed)
-        sizes = np.minimum(
-            *(np.bincount(part, minlength=count) for part in (pools[:removals], pools[removals:]))
-        )
-        sources = self._spread(edits.removed, pools[:removals], sizes)
-        destinations = self._spread(edits.added, pools[removals:], sizes)
-        origins = part.data.find(*sources.T)
-        within = np.random.default_rng([part.entropy, len(origins)]).random(len(origins))
-        places = self._starts[origins] + within * (self._ends[origins] - self._starts[origins])
-        return Moves(sources[:, 0], destinations[:, 0], sources[:, 1], places)
 
-    def _spread(self, cells: Ints, pools: Ints, wanted: Ints) -> Ints:
-        """From each pool the wanted number of cells, evenly from the smallest order to the largest."""
-        order: Ints = np.lexsort([self._scales[cells[:, 0]], pools])
-        sizes: Ints = np.bincount(pools, minlength=len(wanted))
-        pool = np.repeat(np.arange(len(wanted)), wanted)
-        ranks: Ints = np.arange(len(pool)) - offsets(wanted)[pool]
-        return cells[order[offsets(sizes)[pool] + ranks * sizes[pool] // wanted[pool]]]
+def _spread(cells: Ints, pools: Ints, wanted: Ints, scales: Floats) -> Ints:
+    """From each pool the wanted number of cells, evenly from the smallest order to the largest."""
+    order: Ints = np.lexsort([scales, pools])
+    sizes: Ints = np.bincount(pools, minlength=len(wanted))
+    pool = np.repeat(np.arange(len(wanted)), wanted)
+    ranks: Ints = np.arange(len(pool)) - offsets(wanted)[pool]
+    return cells[order[offsets(sizes)[pool] + ranks * sizes[pool] // wanted[pool]]]

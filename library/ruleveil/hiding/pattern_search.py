@@ -1,12 +1,11 @@
 """Looks for the rules that a job's patterns match, wherever a recipient could mine them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from ruleveil.core.file_rows import FileRows
-from ruleveil.core.parts import Counted
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import exact
 from ruleveil.core.transactions import Transactions
@@ -16,7 +15,7 @@ from ruleveil.mining.nearby_rules import prefetch_nearby
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.selection import pattern_matches
 from ruleveil.views.projection import ProjectedView, project
-from ruleveil.views.requirements import BEYOND_CHANCE, LARGE_GROUP, Requirements
+from ruleveil.views.requirements import BEYOND_CHANCE, LARGE_GROUP, Requirements, Scope
 
 _VIEW_BUDGET = 300_000
 
@@ -51,18 +50,23 @@ class PatternSearch:
                 "Secrecy `unlinked` has no such limit."
             )
 
-    def search_file(self, mined: MinedData, merged: Counted) -> bool:
-        """Whether editing, or adding the rows of earlier releases in `merged`, has made a new rule match."""
+    def search_file(self, mined: MinedData, rows_for: Callable[[Scope], FileRows]) -> bool:
+        """Whether editing, or adding the rows of earlier releases, has made a new rule match."""
         job, known = self._job, len(self.rules)
         if not self._patterns:
             return False
         if mined is not job.mined:
             prefetch_nearby(mined, self.rules, like=job.mined)
-        for place in (mined, *([MinedData(merged, mined.spec)] if merged.n > mined.data.n else [])):
+        merged = (
+            [MinedData(rows_for(Scope(with_earlier=True)).transactions, mined.spec)] if job.earlier else []
+        )
+        for place in (mined, *merged):
             self.rules |= dict.fromkeys(pattern_matches(self._patterns, place, self._lowered))
         return len(self.rules) > known
 
-    def search_views(self, merged: FileRows, data: Transactions, requirements: Requirements) -> bool:
+    def search_views(
+        self, rows_for: Callable[[Scope], FileRows], data: Transactions, requirements: Requirements
+    ) -> bool:
         """Not under `unlinked`, which holds in every view and leaves only rules of chance."""
         if not self._patterns or self._job.spec.unlinks:
             return False
@@ -70,7 +74,9 @@ class PatternSearch:
         for requirement in requirements.each:
             if requirement.view.spec and not (requirement.view.names or requirement.accepted):
                 found = (
-                    rule for part in project(merged, data, requirement) for rule in self._matches(part, data)
+                    rule
+                    for view in project(rows_for(requirement.scope), data, requirement)
+                    for rule in self._matches(view, data)
                 )
                 self.view_rules[requirement.name] |= {rule: None for rule in found if rule not in self.rules}
         return sum(map(len, self.view_rules.values())) > known

@@ -1,8 +1,8 @@
 """Checks that each mark finds a secret in the file, before anything is hidden."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from functools import cached_property
 
-from ruleveil.core.parts import Part, settled
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.transactions import Transactions
 from ruleveil.hiding.pattern_search import PatternSearch
@@ -10,7 +10,7 @@ from ruleveil.preparation.findable import never_together, nothing_to_hide
 from ruleveil.preparation.globs import fitting_catalogue
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.views.projection import project
-from ruleveil.views.requirements import Requirement, Requirements
+from ruleveil.views.requirements import Requirements
 
 _FAMILIAR = 0.5
 """In a chain, the least share of a file's lines whose items the earlier releases have too."""
@@ -19,8 +19,6 @@ _FAMILIAR = 0.5
 def check_secrets_are_present(job: PreparedJob, requirements: Requirements, patterns: PatternSearch) -> None:
     """Raise `NothingToHide`. Later in a chain an absent product is normal, unless most items are new too."""
     finder = _Finder(job, requirements)
-    every_rule = [*patterns.all_rules, *job.secrets.rules]
-    settled(lambda: [job.data.count_named(rule.items) for rule in every_rule], job.data)
     if earlier := job.background.earlier:
         data, known = job.data, earlier.sent.transactions.ids
         familiar = data.item_counts[[label in known for label in data.labels]].sum()
@@ -66,20 +64,17 @@ class _Finder:
         job, rules = self._job, tuple(rules)
         if any(job.data.count_named(rule.items) for rule in rules):
             return True
-        return bool(rules and self._joined and job.original.total(_occur_in_views, self._joined, rules))
+        return any(
+            (renamed := rule.renamed(names)) and seen.count_named(renamed.items)
+            for rule in rules
+            for names, seen in self._views
+        )
 
-
-def _occur_in_views(part: Part, requirements: tuple[Requirement, ...], rules: Sequence[SensitiveRule]) -> int:
-    return any(
-        (renamed := rule.renamed(names)) and seen.count_named(renamed.items)
-        for names, seen in part.derived(_views, requirements)
-        for rule in rules
-    )
-
-
-def _views(part: Part, requirements: Sequence[Requirement]) -> list[tuple[Mapping[str, str], Transactions]]:
-    return [
-        (requirement.view.names, projected.transactions())
-        for requirement in requirements
-        for projected in project(part.rows, part.data, requirement)
-    ]
+    @cached_property
+    def _views(self) -> list[tuple[Mapping[str, str], Transactions]]:
+        """Each slice, with the names that its view gives the items."""
+        return [
+            (requirement.view.names, view.transactions())
+            for requirement in self._joined
+            for view in project(self._job.rows, self._job.data, requirement)
+        ]

@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 from pydantic import JsonValue
 
-from ruleveil._utils.arrays import Bools, Ints
+from ruleveil._utils.arrays import Bools, Ints, index_type
+from ruleveil._utils.threads import in_threads
 from ruleveil.core.conditions import (
     BelowThresholds,
     HidingCondition,
@@ -26,25 +27,8 @@ from ruleveil.hiding.seen_products import SeenProducts
 from ruleveil.hiding.seen_view import SeenView
 from ruleveil.mining import Itemsets, MinedData, frequent_itemsets
 from ruleveil.mining.product_links import Likeness
-from ruleveil.views.product_view import ProductView
-from ruleveil.views.projection import ProjectedView
-
-
-@dataclass(frozen=True, eq=False)
-class WholeCounts:
-    """For one part among many: the whole file's rules, which are the ones to spare. Arrays are by itemset."""
-
-    itemsets: Itemsets
-    """With their counts in the original."""
-    thresholds: Thresholds
-    n: int
-    now: Ints
-    """Their counts in the whole, as the round began."""
-    here: Ints
-    """Their counts in this part, as the round began."""
-    share: float
-    """This part's share of all that are edited in this round. The others are taken to do as it does."""
-    is_complete: bool
+from ruleveil.views.product_view import ProductView, item_changes
+from ruleveil.views.projection import CellsByRow, ProjectedView
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -87,11 +71,6 @@ class Problem:
     must_keep_totals: bool = False
     attempt: int = 0
     """How many times the job has run the hider before."""
-    due_products: frozenset[str] = frozenset()
-    """Those to deal again, because chance has left them linked in the whole file."""
-    whole: WholeCounts | None = None
-    must_mend: bool = False
-    """Whether to go on winning back rules, even though every condition holds."""
 
     @cached_property
     def targets(self) -> tuple[Target, ...]:
@@ -144,8 +123,8 @@ class Problem:
 
     @cached_property
     def seen_products(self) -> list[SeenProducts]:
-        classes, parts = self.row_classes, [self.data, *filter(None, [self.earlier])]
-        likeness = cache(partial(Likeness.of, parts, classes, self.products, by_size=self.by_size))
+        classes, files = self.row_classes, [self.data, *filter(None, [self.earlier])]
+        likeness = cache(partial(Likeness.of, files, classes, self.products, by_size=self.by_size))
         return [SeenProducts(view, likeness, classes.release < self.release) for view in self.product_views]
 
     def is_hidden_in_data(self) -> bool:
@@ -164,23 +143,38 @@ class Problem:
         return self.visible_rules() + self.linked_rules() + sum(map(len, linked))
 
     def _failing_in_views(self, kind: type[HidingCondition]) -> int:
-        conditions = ((seen, each) for seen in self.seen_views for each in seen.view.conditions)
-        return sum(isinstance(each, kind) and not seen.holds(each) for seen, each in conditions)
+        def failing_in(seen: SeenView) -> int:
+            return sum(isinstance(each, kind) and not seen.holds(each) for each in seen.view.conditions)
 
-    def after(self, data: Transactions) -> Self:
-        """The problem that is left once this one's data has been edited to `data`."""
-        new_cells = self.data.cells_in(data)
-        arrivals = _missing(new_cells, len(data.items))
-        edits = Edits(self.data.pairs(np.flatnonzero(new_cells < 0)), data.pairs(arrivals))
-        views = tuple(view.edited(new_cells, data, arrivals) for view in self.views)
-        limits = tuple(limit.after(edits) for limit in self.limits)
-        product_views = tuple(view.edited(new_cells, data, arrivals) for view in self.product_views)
-        return replace(self, data=data, views=views, product_views=product_views, limits=limits, mined=None)
+        return sum(in_threads(failing_in, self.seen_views))
+
+    def after(self, edits: Edits) -> Self:
+        """The problem that is left once these edits are made."""
+        if not (len(edits.removed) or len(edits.added)):
+            return self
+        data = edits.apply(self.data)
+        views = self.views
+        if views:
+            arrivals = data.find(*edits.added.T)
+            new_cells = _cells_after(self.data.find(*edits.removed.T), arrivals, data)
+            by_row = CellsByRow(edits.removed), CellsByRow(edits.added)
+            views = tuple(in_threads(lambda view: view.edited(new_cells, arrivals, *by_row), views))
+        changes = item_changes(edits, data)
+        return replace(
+            self,
+            data=data,
+            views=views,
+            product_views=tuple(view.edited(changes) for view in self.product_views),
+            limits=tuple(limit.after(edits) for limit in self.limits),
+            mined=None,
+        )
 
 
-def _missing(places: Ints, count: int) -> Ints:
-    """The numbers below `count` that are not among `places`, which may hold -1."""
-    return np.flatnonzero(np.bincount(places + 1, minlength=count + 1)[1:] == 0)
+def _cells_after(departures: Ints, arrivals: Ints, after: Transactions) -> Ints:
+    """Each cell's place once some have left and others have come, or -1."""
+    places = np.delete(np.arange(len(after.items), dtype=index_type(len(after.items))), arrivals)
+    departures = np.sort(departures)
+    return np.insert(places, departures - np.arange(len(departures)), -1)
 
 
 def _any_locked(locks: Sequence[Lock], size: int) -> Bools:
@@ -196,3 +190,5 @@ class Outcome:
     """Sentences for the owner's report."""
     details: dict[str, JsonValue] = field(default_factory=dict)
     """The hider's own figures for the report, such as `optimal` and `bound`."""
+    hidden: Transactions | None = None
+    """The edited data, if the hider has measured every condition on it, and found that all hold."""

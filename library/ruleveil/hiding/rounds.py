@@ -1,4 +1,4 @@
-"""Hides in a file of one part, until the conditions hold in it, in its views, and with earlier releases."""
+"""Hides until the conditions hold in the file, in its views, and with earlier releases."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,16 +7,18 @@ from pydantic import JsonValue
 
 from ruleveil.catalogue.hider import IN_CELLS, INVENTING
 from ruleveil.core.progress import Progress
+from ruleveil.core.row_classes import RowClasses
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.transactions import Transactions
+from ruleveil.edits import Edits
 from ruleveil.errors import InvalidSpec
 from ruleveil.formats import Dataset
 from ruleveil.hiding.driver import Driver
-from ruleveil.hiding.editor import EditedPart, PartEditor
+from ruleveil.hiding.editor import Editor
 from ruleveil.hiding.pattern_search import PatternSearch
 from ruleveil.hiding.presence import check_secrets_are_present
 from ruleveil.mining import MinedData
-from ruleveil.preparation.job import SmallJob
+from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.requirements import RequirementsBuilder
 from ruleveil.views.requirements import Requirements
 
@@ -25,49 +27,59 @@ _MAX_PASSES = 30
 
 @dataclass(frozen=True, eq=False)
 class Hidden:
-    """What the hider was held to in the end, and what it has to say."""
+    """A hider's best attempt, what it was held to in the end, and what it has to say."""
 
+    edits: Edits
+    data: Transactions
+    """After the edits, with the original's item ids and row numbers."""
+    classes: RowClasses
+    mined: MinedData
+    """Of the edited data."""
     rules: tuple[SensitiveRule, ...]
     """The job's sensitive rules, and any that editing created and a pattern matches."""
     requirements: Requirements
     """For those rules."""
-    mined: MinedData
-    """Of the edited data."""
     is_borrowed: bool
     """Whether it repeats the edits of another recipient."""
     notes: tuple[str, ...]
     details: dict[str, JsonValue]
 
 
-def hide(job: SmallJob, driver: Driver, progress: Progress, *, may_borrow: bool) -> tuple[Hidden, EditedPart]:
+def hide(job: PreparedJob, driver: Driver, progress: Progress, *, may_borrow: bool) -> Hidden:
     """Hiding in one place can expose a rule in another, so this goes round until nothing more is needed."""
-    check_edit_kinds(job.dataset, job.survey.kept, driver)
+    check_edit_kinds(job.dataset, job.columns.kept, driver)
     builder, patterns = RequirementsBuilder(job), PatternSearch(job)
-    editor = PartEditor(job.part, driver, progress, may_borrow=may_borrow, mined=job.mined)
+    editor = Editor(job, driver, progress, may_borrow=may_borrow)
     requirements = builder.build(job.rules)
-    if patterns.search_views(editor.merged_rows, editor.data, requirements):
+    if patterns.search_views(editor.version.rows_for, editor.version.data, requirements):
         requirements = builder.build(list(patterns.rules), patterns.view_rules)
     check_secrets_are_present(job, requirements, patterns)
-    searched: Transactions | None = None
+    version = None
     for _ in range(_MAX_PASSES):
         editor.run_hider(requirements)
-        if editor.data is searched:
+        if editor.version is version:
             break
-        searched, merged = editor.data, editor.merged_rows
-        found = patterns.search_file(editor.mined, merged.transactions)
-        if editor.data is not editor.start.data:
-            found |= patterns.search_views(merged, editor.data, requirements)
+        version = editor.version
+        found = patterns.search_file(version.mined, version.rows_for)
+        if version.data is not version.start.data:
+            found |= patterns.search_views(version.rows_for, version.data, requirements)
         if not found:
             break
         requirements = builder.build(list(patterns.rules), patterns.view_rules)
-    if not editor.data.n:
+    version = editor.version
+    if not version.data.n:
         raise InvalidSpec("hiding these rules would leave no transaction to release")
-    edited = editor.result()
-    notes = tuple(dict.fromkeys([*edited.notes, *patterns.notes]))
-    is_borrowed = edited.borrowed_from is not None
     return Hidden(
-        tuple(patterns.rules), requirements, editor.mined, is_borrowed, notes, edited.details
-    ), edited
+        edits=editor.edits,
+        data=version.data,
+        classes=version.classes,
+        mined=version.mined,
+        rules=tuple(patterns.rules),
+        requirements=requirements,
+        is_borrowed=version.start.borrowed_from is not None,
+        notes=tuple(dict.fromkeys([*editor.notes, *patterns.notes])),
+        details=editor.details,
+    )
 
 
 def check_edit_kinds(dataset: Dataset, kept: Sequence[str], driver: Driver) -> None:

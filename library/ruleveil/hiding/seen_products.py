@@ -1,11 +1,11 @@
 """How hiders measure the conditions on secret products in a view."""
 
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Ints
+from ruleveil._utils.arrays import Bools, Floats, Ints
 from ruleveil.core.conditions import LEAST_EXCESS, UnlinkedProduct
 from ruleveil.hiding.seen_view import SHORT_OF_BOUND
 from ruleveil.mining.product_links import Likeness
@@ -23,24 +23,40 @@ class SeenProducts:
         self._known: dict[str, Ints] = {}
 
     def failing_slices(self, condition: UnlinkedProduct) -> Ints:
-        """Without those in which earlier releases are to blame, as the verifier will waive them."""
         if condition.product not in self._known:
-            holding = self._parts_with(condition.product)
-            failing = self._beyond_chance(holding, condition)
-            if failing.any() and len(sent := holding[self._sent_before[self.view.parts.rows[holding]]]):
-                failing &= ~self._beyond_chance(sent, condition)
-            self._known[condition.product] = np.flatnonzero(failing)
+            self._known[condition.product] = self.trial([condition])(self.view.shares_with(condition.product))
         return self._known[condition.product]
 
-    def _beyond_chance(self, holding: Ints, condition: UnlinkedProduct) -> Bools:
-        excess, variance = self._links.link(holding, map(self._parts_with, condition.partners))
-        distance = np.abs(excess) if condition.two_sided else excess
-        bound = (condition.bound - SHORT_OF_BOUND) * np.sqrt(variance)
-        return (distance > np.maximum(bound, LEAST_EXCESS - _ROUNDING)) & (variance > 1e-9)
+    def take_as_unlinked(self, products: Iterable[str]) -> None:
+        """For products that were measured as they were dealt."""
+        self._known |= dict.fromkeys(products, np.empty(0, np.int64))
 
-    def _parts_with(self, name: str) -> Ints:
-        return self.view.entry_parts[self.view.entries_of(name)]
+    def trial(self, conditions: Sequence[UnlinkedProduct]) -> Callable[[Ints], Ints]:
+        """Gives the slices in which some condition on one product would fail, if these shares held it.
+
+        Those are left out in which earlier releases are to blame, as the verifier will waive them.
+        """
+        links = self._links
+        scored = cache(lambda condition: links.scores(map(self.view.shares_with, condition.partners)))
+
+        def beyond_chance(holding: Ints) -> Bools:
+            odds = links.odds(holding)
+            return np.array([_is_beyond_chance(*links.link(odds, scored(each)), each) for each in conditions])
+
+        def failing_slices(holding: Ints) -> Ints:
+            failing = beyond_chance(holding)
+            if failing.any() and len(sent := holding[self._sent_before[self.view.shares.rows[holding]]]):
+                failing &= ~beyond_chance(sent)
+            return np.flatnonzero(failing.any(axis=0))
+
+        return failing_slices
 
     @cached_property
     def _links(self) -> SlicedLinks:
-        return SlicedLinks(self.view.parts, self._likeness())
+        return SlicedLinks(self.view.shares, self._likeness())
+
+
+def _is_beyond_chance(excess: Floats, variance: Floats, condition: UnlinkedProduct) -> Bools:
+    distance = np.abs(excess) if condition.two_sided else excess
+    bound = (condition.bound - SHORT_OF_BOUND) * np.sqrt(variance)
+    return (distance > np.maximum(bound, LEAST_EXCESS - _ROUNDING)) & (variance > 1e-9)

@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools
 from ruleveil.core.conditions import (
     LINK_BOUND,
     BelowThresholds,
@@ -13,9 +12,8 @@ from ruleveil.core.conditions import (
     UnlinkedRule,
 )
 from ruleveil.core.row_classes import RowClasses
-from ruleveil.core.transactions import Transactions
 from ruleveil.mining.links import LinkCounter
-from ruleveil.views.projection import ProjectedView
+from ruleveil.views.projection import Abridged, ProjectedView
 from ruleveil.views.requirements import LARGE_GROUP, LEAST_LIFT
 
 SHORT_OF_BOUND = 0.1
@@ -30,7 +28,7 @@ class SeenView:
     by_size: bool
 
     @cached_property
-    def data(self) -> Transactions:
+    def data(self) -> Abridged:
         return self.view.transactions()
 
     def holds(self, condition: HidingCondition) -> bool:
@@ -86,13 +84,8 @@ class SeenView:
 
     @cached_property
     def has_earlier_rows(self) -> bool:
-        return bool(self.release and self._sent_before.any())
-
-    @cached_property
-    def _sent_before(self) -> Bools:
-        """By entry."""
-        return self.classes.release[self.view.rows] < self.release
+        return bool(self.release and (self.classes.release[self.view.row_groups[0]] < self.release).any())
 
     @cached_property
     def _as_sent_before(self) -> "SeenView":
-        return replace(self, view=self.view.with_entries(self._sent_before))
+        return replace(self, view=self.view.as_sent_before(self.classes.release < self.release))

@@ -1,6 +1,6 @@
 """The edits that are settled before a hider runs, because somebody has already been sent them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.hiding.driver import Driver
 from ruleveil.hiding.limits import EditState, remaining_limits
-from ruleveil.hiding.pairing import MovePairer
-from ruleveil.preparation.part import PreparedPart
+from ruleveil.hiding.pairing import paired_moves
+from ruleveil.preparation.job import PreparedJob
 from ruleveil.releases import History
 from ruleveil.releases.matching import by_key
 from ruleveil.releases.replay import replay
@@ -21,48 +21,51 @@ _DRAWS = 20
 
 @dataclass(frozen=True, eq=False)
 class StartingPoint:
+    edits: Edits
+    """Of the original, with their moves."""
     data: Transactions
-    moves: Moves
     fixed: Bools | None
     """By row: whether the hider must leave it alone. None if it may edit all."""
     borrowed_from: str | None = None
     """The other recipient whose edits it repeats."""
 
 
-def own_start(part: PreparedPart, pairer: MovePairer | None) -> StartingPoint:
+def own_start(job: PreparedJob, driver: Driver) -> StartingPoint:
     """What this recipient was sent, with the lines that corrections have left in need of a place."""
-    if not (part.history and part.replay):
-        return StartingPoint(part.data, Moves(), None)
-    replayed, moves = part.replay.edits.apply(part.data), part.replay.edits.moves
-    late = np.concatenate(
-        [part.replay.homeless, part.late_lines[: len(part.late_lines) * part.settles_late_lines]]
+    if not (job.history and job.replay):
+        return StartingPoint(Edits(), job.data, None)
+    repeated = job.replay.edits
+    replayed = repeated.apply(job.data)
+    late = np.concatenate([job.replay.homeless, job.overlap.settled_lines])
+    settling = Edits(late, _new_homes(job, replayed, late) if job.corrects and len(late) else Edits().added)
+    moves = repeated.moves.followed_by(
+        paired_moves(job, settling) if "move" in driver.edit_kinds else Moves()
     )
-    data = Edits(late, _new_homes(part, replayed, late) if part.corrects else Edits().added).apply(replayed)
-    if pairer and len(late):
-        moves = moves.followed_by(pairer.between(replayed, data))
-    return StartingPoint(data, moves, part.history.frozen)
+    edits = replace(repeated.followed_by(settling), moves=moves)
+    return StartingPoint(edits, settling.apply(replayed), job.history.frozen)
 
 
-def borrowed_start(part: PreparedPart, own: StartingPoint, driver: Driver) -> StartingPoint | None:
+def borrowed_start(job: PreparedJob, own: StartingPoint, driver: Driver) -> StartingPoint | None:
     """Also the edits of a recipient with the same secrets. Two equal copies show nothing when pooled."""
     if "based_on" not in driver.hider.honours:
         return None
-    sent = np.zeros(len(part.data), np.bool_) if own.fixed is None else own.fixed
-    for name, history in part.others.items():
+    sent = np.zeros(len(job.data), np.bool_) if own.fixed is None else own.fixed
+    for name, history in job.others.items():
         rows = history.frozen & ~sent
-        if not (rows.any() and part.has_same_secrets(history.ledger)):
+        if not (rows.any() and job.has_same_secrets(history.ledger)):
             continue
-        edits = _edits_within(part, history, rows)
-        if edits is not None and _are_allowed(edits, part, own, driver):
-            return StartingPoint(edits.apply(own.data), own.moves.followed_by(edits.moves), rows | sent, name)
+        edits = _edits_within(job, history, rows)
+        if edits is not None and _are_allowed(edits, job, own, driver):
+            both = replace(own.edits.followed_by(edits), moves=own.edits.moves.followed_by(edits.moves))
+            return StartingPoint(both, edits.apply(own.data), rows | sent, name)
     return None
 
 
-def _new_homes(part: PreparedPart, data: Transactions, lines: Ints) -> Ints:
+def _new_homes(job: PreparedJob, data: Transactions, lines: Ints) -> Ints:
     """Like transactions, drawn in proportion to their size and whatever else they hold."""
     rng, classes = (
-        np.random.default_rng([part.entropy, part.release, len(lines)]),
-        part.rows.classes.move_classes,
+        np.random.default_rng([job.entropy, job.release, len(lines)]),
+        job.rows.classes.move_classes,
     )
     order, starts = members(classes[data.cell_rows], int(classes.max()) + 1)
     firsts, sizes = starts[classes[lines[:, 0]]], np.diff(starts)[classes[lines[:, 0]]]
@@ -71,7 +74,7 @@ def _new_homes(part: PreparedPart, data: Transactions, lines: Ints) -> Ints:
         if not len(open_ := np.flatnonzero(homes < 0)):
             break
         drawn = data.cell_rows[order[firsts[open_] + rng.integers(sizes[open_])]]
-        is_free = (data.find(drawn, items[open_]) < 0) & (part.data.find(drawn, items[open_]) < 0)
+        is_free = (data.find(drawn, items[open_]) < 0) & (job.data.find(drawn, items[open_]) < 0)
         drawn_cells = pack(drawn, items[open_])
         is_free &= ~np.isin(drawn_cells, pack(homes, items)) & (
             by_key(drawn_cells, drawn_cells) == np.arange(len(drawn))
@@ -80,10 +83,10 @@ def _new_homes(part: PreparedPart, data: Transactions, lines: Ints) -> Ints:
     return np.column_stack([homes, items])[homes >= 0]
 
 
-def _edits_within(part: PreparedPart, history: History, rows: Bools) -> Edits | None:
+def _edits_within(job: PreparedJob, history: History, rows: Bools) -> Edits | None:
     """None if a line would leave these rows or its class, which would spoil this recipient's totals."""
-    theirs = replay(history, part.rows, part.arrangement.places, corrects=False)
-    moves, classes = theirs.edits.moves, part.rows.classes.move_classes
+    theirs = replay(history, job.rows, job.dataset.places, corrects=False)
+    moves, classes = theirs.edits.moves, job.rows.classes.move_classes
     arrives, leaves = rows[moves.destinations], rows[moves.sources] & (moves.sources >= 0)
     crosses = (arrives != leaves) | (arrives & (classes[moves.sources] != classes[moves.destinations]))
     if crosses.any() or rows[theirs.departed[:, 0]].any():
@@ -92,12 +95,12 @@ def _edits_within(part: PreparedPart, history: History, rows: Bools) -> Edits | 
     return Edits(removed, added, moves=moves.take(arrives))
 
 
-def _are_allowed(edits: Edits, part: PreparedPart, own: StartingPoint, driver: Driver) -> bool:
-    limits = remaining_limits(part.spec, EditState(part.data, own.data, own.data, own.fixed, part.protected))
+def _are_allowed(edits: Edits, job: PreparedJob, own: StartingPoint, driver: Driver) -> bool:
+    limits = remaining_limits(job.spec, EditState(job.data, own.data, own.data, own.fixed, job.protected))
     moved = len(edits.moves)
     return (
         all(limit.allows(edits) for limit in limits)
         and len(edits.added) == moved
         and (not moved or "move" in driver.edit_kinds)
-        and (len(edits.removed) == moved or (driver.edit_kinds != {"move"} and not part.spec.totals_by))
+        and (len(edits.removed) == moved or (driver.edit_kinds != {"move"} and not job.spec.totals_by))
     )

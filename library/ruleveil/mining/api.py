@@ -1,7 +1,6 @@
 """The entry points: check a request, run a miner, and derive the rules."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from ruleveil._utils.arrays import Ints
@@ -11,7 +10,6 @@ from ruleveil.mining.database import Database, Minable
 from ruleveil.mining.derive import derive_rules
 from ruleveil.mining.itemsets import Itemsets
 from ruleveil.mining.limits import NO_LIMITS, Effort, Limits, matching
-from ruleveil.mining.partition import search_parts
 from ruleveil.mining.patterns import Patterns
 from ruleveil.mining.recount import count_nodes
 from ruleveil.mining.rule_links import RuleLinks
@@ -90,10 +88,7 @@ def run_miner(
     search = Search.of(
         database, limits, min_count, spec.max_itemsets, steps, "matrix-apriori" if effort else spec.miner
     )
-    if database.part_count > 1:
-        found = search_parts(search, database)
-    else:  # A stored part may be mined in another process, which cannot report progress.
-        (found,) = database.each(partial(search.run, progress=progress if database.is_here else silent))
+    found = search.run(database, progress)
     if effort:
         effort.steps = max(0, found.steps_left)
     if found.steps_left < 0:
@@ -107,7 +102,7 @@ def run_miner(
     progress("itemsets", 1)
     counts = found.counts
     if limits.has_sides:
-        counts = counts + database.total(partial(_count_in_others, search, found))
+        counts = counts + _count_in_others(search, found, database.patterns)
     return Itemsets(
         found.parents, found.columns, counts, search.column_items, database.labels, database.n, min_count
     )

@@ -1,7 +1,6 @@
 """Apriori: level by level, join frequent itemsets into candidates, prune them, and count the rest."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -42,34 +41,20 @@ class _Level(NamedTuple):
 
 
 def apriori(data: Conditional, min_count: int, tree: Tree, progress: Progress) -> None:
-    level_by_level(
-        data.counts, partial(count_tree, data.patterns, len(data.names)), min_count, tree, progress
-    )
-
-
-def level_by_level(
-    column_counts: Ints,
-    count: Callable[[Children], Ints],
-    min_count: int,
-    tree: Tree,
-    progress: Progress,
-    pairs: tuple[Ints, Ints] | None = None,
-) -> None:
-    """`count` does what `count_tree` does. `pairs` of columns, in order, are the only ones worth counting."""
-    width = len(column_counts)
+    width = len(data.counts)
     longest, rooms = spare_length(tree), tree.nodes[0, ROOM] - tree.costs
     no_subsets = np.zeros((width, 1), np.int32)
-    levels = [_Level(np.zeros(width, np.int64), np.arange(width), column_counts, no_subsets, rooms)]
+    levels = [_Level(np.zeros(width, np.int64), np.arange(width), data.counts, no_subsets, rooms)]
     tree.size[0] += width
     if overflowed(tree):
         return
     while len(levels[-1].counts) and len(levels) < longest:
         progress("itemsets", 1 - 0.8 ** len(levels))  # the number of levels is not known in advance
         frequent = []
-        joins = iter([pairs]) if pairs and len(levels) == 1 else _joins(levels[-1])
-        for candidates in _candidates(levels[-1], joins, tree.costs):
+        for candidates in _candidates(levels[-1], _joins(levels[-1]), tree.costs):
             if len(candidates.counts):
-                candidates.counts[:] = count(_tree_of([*levels, candidates]))[-len(candidates.counts) :]
+                counts = count_tree(data.patterns, width, _tree_of([*levels, candidates]))
+                candidates.counts[:] = counts[-len(candidates.counts) :]
             frequent.append(candidates.where(candidates.counts >= min_count))
             tree.size[0] += len(frequent[-1].counts)
             if overflowed(tree):

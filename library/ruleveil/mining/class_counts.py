@@ -1,74 +1,55 @@
-"""How often each item occurs in each class of like transactions. It adds up over the parts of a file."""
+"""How often each item occurs in each class of like transactions."""
 
-from dataclasses import dataclass, fields
-from typing import Self
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Floats, Ints, members
-from ruleveil._utils.jit import kernel
+from ruleveil._utils.arrays import Bools, Floats, Ints, counted, members, sorted_order
+from ruleveil._utils.jit import kernel, kernel_part
 from ruleveil.core.conditions import LEAST_EXCESS
 from ruleveil.core.transactions import Transactions
-from ruleveil.mining.conditional import shell_sort
 from ruleveil.mining.patterns import patterns_of
 
-_FEW_ITEMS = 64
-"""A class with less than one in this many of the items is sorted, rather than read off in order."""
 
-
-@dataclass(frozen=True, eq=False)
-class _Summable:
-    def __add__(self, other: Self) -> Self:
-        return type(self)(*(getattr(self, each.name) + getattr(other, each.name) for each in fields(self)))
-
-
-@dataclass(frozen=True, eq=False)
-class SparseCounts:
-    """Keys are distinct and ascending, and no count is 0."""
-
-    keys: Ints
-    counts: Ints  # int32
-
-    def __add__(self, other: Self) -> Self:
-        return type(self)(*_merged(self.keys, self.counts, other.keys, other.counts))
-
-
-@dataclass(frozen=True, eq=False)
-class ClassCounts(_Summable):
-    sizes: Ints
-    """By class."""
-    cells: SparseCounts
-    """Under the packed class and item."""
-
-    @classmethod
-    def of(
-        cls, data: Transactions, rows: Ints, classes: Ints, n_classes: int, signs: Ints | None = None
-    ) -> Self:
-        """Row `rows[k]` counts in class `classes[k]`: once, or else `signs[k]` times, which is 1 or -1."""
-        signs = np.ones(len(rows), np.int64) if signs is None else signs
-        order, starts = members(classes, n_classes)
-        room = min(int(data.lengths[rows].sum()), n_classes * len(data.labels))
-        keys, counts = np.empty(room + 1, np.int64), np.empty(room + 1, np.int32)
-        indptr, items, _ = patterns_of(data, signs)
-        size = _count_cells(indptr, items, len(data.labels), rows[order], signs[order], starts, keys, counts)
-        sizes = np.bincount(classes, signs, n_classes).astype(np.int64)
-        return cls(sizes, SparseCounts(keys[:size].copy(), counts[:size].copy()))
-
-
-@dataclass(frozen=True, eq=False)
-class Holders(_Summable):
-    """The transactions that hold a product. Each is compared with those that are one item smaller."""
+class ClassCounts(NamedTuple):
+    """Class `c` has `sizes[c]` rows, which hold each of `items[starts[c]:starts[c + 1]]` so many times."""
 
     sizes: Ints
-    """By the class that they are compared in."""
-    shift: ClassCounts
-    """What changes when they leave their usual classes for those."""
-    met: SparseCounts
-    """By item."""
+    starts: Ints
+    items: Ints
+    counts: Ints
+
+    @staticmethod
+    def of(data: Transactions, classes: Ints, n_classes: int) -> "ClassCounts":
+        """`classes` is by row."""
+        rows, firsts = members(classes, n_classes)
+        items, counts = np.empty((2, min(len(data.items), n_classes * len(data.labels))), np.int32)
+        counted = ClassCounts(np.diff(firsts), np.zeros(n_classes + 1, np.int64), items, counts)
+        _count_cells(
+            *patterns_of(data, rows)[:2], rows, firsts, np.zeros(len(data.labels), np.int32), counted
+        )
+        return counted
+
+
+class _Shifted(NamedTuple):
+    """`rows[starts[k]:ends[k]]` enter, or leave, the `k`th of some classes."""
+
+    rows: Ints
+    starts: Ints
+    ends: Ints
+
+    @staticmethod
+    def of(rows: Ints, own_classes: Ints, classes: Ints) -> "_Shifted":
+        order = sorted_order(own_classes)
+        ordered = own_classes[order]
+        return _Shifted(
+            rows[order], np.searchsorted(ordered, classes), np.searchsorted(ordered, classes, "right")
+        )
 
 
 @dataclass(frozen=True, eq=False)
-class Meetings(_Summable):
+class Meetings:
     """Of a product with each item."""
 
     holders: int
@@ -77,14 +58,22 @@ class Meetings(_Summable):
     variance: Floats
 
     @classmethod
-    def of(cls, everyone: ClassCounts, holders: Holders, n_items: int) -> Self:
-        classes, met = everyone + holders.shift, np.zeros(n_items, np.int32)
-        met[holders.met.keys] = holders.met.counts
-        expected, variance = np.zeros((2, n_items))
-        _add_chance(
-            classes.cells.keys, classes.cells.counts, holders.sizes, classes.sizes, expected, variance
+    def of(
+        cls, data: Transactions, everyone: ClassCounts, holders: Ints, usual: Ints, compared: Ints
+    ) -> Self:
+        """The rows that hold the product leave their `usual` classes, and count in the `compared` ones."""
+        classes, holding = counted(compared)
+        shifted = np.flatnonzero(usual != compared)
+        entering, leaving = (
+            _Shifted.of(holders[shifted], each[shifted], classes) for each in (compared, usual)
         )
-        return cls(int(holders.sizes.sum()), met, expected, variance)
+        sizes = everyone.sizes[classes] + (entering.ends - entering.starts) - (leaving.ends - leaving.starts)
+        indptr, items, _ = patterns_of(data, holders)
+        terms = np.zeros((2, len(data.labels)))
+        tally = np.zeros(len(data.labels), np.int32)
+        _add_chance(indptr, items, everyone, classes, holding, sizes, entering, leaving, tally, terms)
+        met = np.bincount(data.items[data.cells_of(holders)], minlength=len(data.labels))
+        return cls(len(holders), met, *terms)
 
     def above(self, bound: float) -> Bools:
         """By item, whether its link is above the bound, once the skew of small counts is allowed for."""
@@ -94,25 +83,63 @@ class Meetings(_Summable):
 
 @kernel
 def _count_cells(
-    indptr: Ints, items: Ints, n_items: int, rows: Ints, signs: Ints, starts: Ints, keys: Ints, counts: Ints
-) -> int:
-    """The rows of class `c` are `rows[starts[c]:starts[c + 1]]`. Returns the number of keys written."""
-    tally, seen, size = np.zeros(n_items, np.int32), np.empty(n_items // _FEW_ITEMS + 1, np.int64), 0
-    for c in range(len(starts) - 1):
-        n_seen = 0
-        for place in range(starts[c], starts[c + 1]):
+    indptr: Ints, items: Ints, rows: Ints, firsts: Ints, tally: Ints, found: ClassCounts
+) -> None:
+    """The rows of class `c` are `rows[firsts[c]:firsts[c + 1]]`. `tally` is scratch space, by item."""
+    _, starts, held, counts = found
+    size = 0
+    for c in range(len(firsts) - 1):
+        for place in range(firsts[c], firsts[c + 1]):
             for cell in range(indptr[rows[place]], indptr[rows[place] + 1]):
-                tally[items[cell]] += signs[place]
-                if n_seen < len(seen):
-                    seen[n_seen], n_seen = items[cell], n_seen + 1
-        are_few = n_seen < len(seen)
-        shell_sort(seen, n_seen if are_few else 0)
-        for place in range(n_seen if are_few else n_items):
-            item = seen[place] if are_few else place
-            keys[size], counts[size] = c << 32 | item, tally[item]
-            size += tally[item] != 0
-            tally[item] = 0
-    return size
+                if not tally[items[cell]]:
+                    held[size] = items[cell]
+                    size += 1
+                tally[items[cell]] += 1
+        for entry in range(starts[c], size):
+            counts[entry] = tally[held[entry]]
+            tally[held[entry]] = 0
+        starts[c + 1] = size
+
+
+@kernel
+def _add_chance(
+    indptr: Ints,
+    items: Ints,
+    everyone: ClassCounts,
+    classes: Ints,
+    holding: Ints,
+    sizes: Ints,
+    entering: _Shifted,
+    leaving: _Shifted,
+    tally: Ints,
+    terms: Floats,
+) -> None:
+    """Add up each item's expectation and variance over the classes, as the rows that change class leave them."""
+    _, starts, held, counts = everyone
+    for k in range(len(classes)):
+        for place in range(leaving.starts[k], leaving.ends[k]):
+            for cell in range(indptr[leaving.rows[place]], indptr[leaving.rows[place] + 1]):
+                tally[items[cell]] -= 1
+        for place in range(entering.starts[k], entering.ends[k]):
+            for cell in range(indptr[entering.rows[place]], indptr[entering.rows[place] + 1]):
+                tally[items[cell]] += 1
+        a, n = float(holding[k]), float(sizes[k])
+        rate, spread = a / n, a * (n - a) / (n * n * max(n - 1, 1.0))
+        for entry in range(starts[classes[k]], starts[classes[k] + 1]):
+            _add_item(held[entry], counts[entry], n, rate, spread, tally, terms)
+        for place in range(entering.starts[k], entering.ends[k]):
+            for cell in range(indptr[entering.rows[place]], indptr[entering.rows[place] + 1]):
+                _add_item(items[cell], np.int32(0), n, rate, spread, tally, terms)  # type: ignore[arg-type]
+
+
+@kernel_part
+def _add_item(
+    item: int, count: int, n: float, rate: float, spread: float, tally: Ints, terms: Floats
+) -> None:
+    b = count + tally[item]
+    tally[item] = 0
+    terms[0, item] += rate * b
+    terms[1, item] += spread * b * (n - b)
 
 
 @kernel
@@ -153,33 +180,3 @@ def add_tables(
         tables[1, c] += has_item
         tables[2, c] += has_others
         tables[3, c] += has_item * has_others
-
-
-@kernel
-def _merged(keys: Ints, counts: Ints, other_keys: Ints, other_counts: Ints) -> tuple[Ints, Ints]:
-    room = len(keys) + len(other_keys)
-    new_keys, new_counts = np.empty(room, np.int64), np.empty(room, np.int32)
-    place = other = size = 0
-    while place + other < room:
-        key = keys[place] if place < len(keys) else 1 << 62
-        other_key = other_keys[other] if other < len(other_keys) else 1 << 62
-        count = 0
-        if key <= other_key:
-            count, place = count + counts[place], place + 1
-        if other_key <= key:
-            count, other = count + other_counts[other], other + 1
-        new_keys[size], new_counts[size] = min(key, other_key), count
-        size += count != 0
-    return new_keys[:size], new_counts[:size]
-
-
-@kernel
-def _add_chance(
-    keys: Ints, counts: Ints, holders: Ints, sizes: Ints, expected: Floats, variance: Floats
-) -> None:
-    for entry in range(len(keys)):
-        a, n = float(holders[keys[entry] >> 32]), float(sizes[keys[entry] >> 32])
-        if a:
-            item, b = keys[entry] & 0xFFFFFFFF, counts[entry]
-            expected[item] += a * b / n
-            variance[item] += a * (n - a) * b * (n - b) / (n * n * max(n - 1, 1.0))

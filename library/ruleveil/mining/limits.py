@@ -8,7 +8,6 @@ import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints
 from ruleveil.core.names import glob_matches, nearest
-from ruleveil.core.parts import Parts
 from ruleveil.core.transactions import Transactions
 from ruleveil.errors import UnknownItem
 from ruleveil.mining.tree import ANY_NUMBER, room_of
@@ -82,7 +81,6 @@ class Effort:
     steps: int
 
     @classmethod
-    def for_data(cls, data: Transactions | Parts, share: float = 1) -> Self:
-        """A second or two for each part, and more for large data, which may be read many times over."""
-        parts = data.part_count if isinstance(data, Parts) else 1
-        return cls(int(share * (_LEAST_STEPS * parts + _STEPS_PER_CELL * int(data.item_counts.sum()))))
+    def for_data(cls, data: Transactions, share: float = 1) -> Self:
+        """A second or two, and more for large data, which may be read many times over."""
+        return cls(int(share * (_LEAST_STEPS + _STEPS_PER_CELL * len(data.items))))

@@ -67,13 +67,8 @@ def z_score(excess: float, variance: float) -> float:
 
 
 @kernel
-def lower_links(
-    layout: Layout, parents: Ints, columns: Ints, tests: Tests, links: Floats, kept: Ints
-) -> None:
-    """Lower each rule's link to that of each of its tests, which come in order of `given`.
-
-    If `kept` has room for them, the tests' tables go there too, for adding up over parts.
-    """
+def lower_links(layout: Layout, parents: Ints, columns: Ints, tests: Tests, links: Floats) -> None:
+    """Lower each rule's link to that of each of its tests, which come in order of `given`."""
     bits, starts, lengths, classes, least_sizes = layout
     rules, tested, others, givens = tests
     n, n_classes = len(lengths), len(least_sizes) - 1
@@ -136,16 +131,7 @@ def lower_links(
                         row = rows[first + (word << 6) + popcount(~left & (left - 1))]
                         tables[cell, classes[lengths[row] - depth - shift]] += 1
                         left &= left - 1
-        for cell in range(4 if len(kept) else 0):
-            for c in range(n_classes):
-                kept[test, cell, c] = tables[cell, c]
         links[rules[test]] = min(links[rules[test]], _take_score(tables))
-
-
-@kernel
-def lower_links_by_tables(rules: Ints, tables: Ints, links: Floats) -> None:
-    for test in range(len(rules)):
-        links[rules[test]] = min(links[rules[test]], _take_score(tables[test]))
 
 
 @kernel_part

@@ -15,7 +15,7 @@ from ruleveil._utils.arrays import Floats, Ints, offsets
 from ruleveil.core.conditions import LEAST_EXCESS
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.transactions import Transactions
-from ruleveil.mining.class_counts import ClassCounts, Holders, Meetings, add_tables
+from ruleveil.mining.class_counts import ClassCounts, Meetings, add_tables
 
 TOP_PARTNERS = 10
 _LEAST_MEETINGS = 5
@@ -28,14 +28,16 @@ def size_classes(sizes: Ints) -> Ints:
 
 
 class Shape(NamedTuple):
-    """How classes are numbered: each stratum has `width` of them, by size. The parts of a file share one."""
+    """How classes are numbered: each stratum has `width` of them, by size."""
 
     strata: int
     width: int
 
     @staticmethod
     def of(data: Transactions, strata: Ints) -> "Shape":
-        return Shape(int(strata.max(initial=0)) + 1, int(size_classes(data.lengths).max(initial=0)) + 1)
+        return Shape(
+            int(strata.max(initial=0)) + 1, int(size_classes(data.sizes.max(initial=0, keepdims=True))[0]) + 1
+        )
 
     @property
     def classes(self) -> int:
@@ -104,8 +106,6 @@ class LinkCounter:
     """By row. Transactions are compared only within their stratum."""
     by_size: bool = True
     """False where all have one length, so that holding an item would only mean holding fewer others."""
-    shape: Shape | None = None
-    """Given for a part of a file."""
 
     def rule_links(self, rule: SensitiveRule) -> list[ItemLink]:
         """One for each of the rule's items. There are none if the data lacks one of them."""
@@ -131,7 +131,7 @@ class LinkCounter:
             tables[0] = self._sizes
         rows = (data.supporters(given) if given else ends[:0]).astype(np.int64)
         held = np.concatenate(holders, dtype=np.int64)
-        add_tables(held, ends, rows, len(given), data.lengths, self._firsts, self._classes, tables)
+        add_tables(held, ends, rows, len(given), data.sizes, self._firsts, self._classes, tables)
         return tables
 
     @cached_property
@@ -142,7 +142,7 @@ class LinkCounter:
     @cached_property
     def _classes(self) -> Ints:
         """By size."""
-        sizes = np.arange(self.data.lengths.max(initial=0) + 1)
+        sizes = np.arange(self.data.sizes.max(initial=0) + 1)
         return size_classes(sizes) if self.by_size else np.ones_like(sizes)
 
     @cached_property
@@ -151,11 +151,11 @@ class LinkCounter:
 
     @cached_property
     def _shape(self) -> Shape:
-        return self.shape or Shape.of(self.data, self.strata)
+        return Shape.of(self.data, self.strata)
 
     @cached_property
     def _sizes(self) -> Ints:
-        lengths = self.data.lengths
+        lengths = self.data.sizes
         return np.bincount(
             self._firsts + self._classes[lengths] * (lengths > 0), minlength=self._shape.classes
         )
@@ -194,29 +194,20 @@ class Ranking:
 class Partners:
     """Ranks all items at once by their link with a product."""
 
-    def __init__(
-        self, data: Transactions, strata: Ints, *, by_size: bool = True, shape: Shape | None = None
-    ) -> None:
-        self.data, shape = data, shape or Shape.of(data, strata)
-        self._classes, self._classes_if_holding = (
-            strata * shape.width + (size_classes(sizes) if by_size else np.sign(data.lengths))
-            for sizes in (data.lengths, np.maximum(data.lengths - 1, 0))
-        )
-        self.everyone = ClassCounts.of(data, np.arange(len(data)), self._classes, shape.classes)
+    def __init__(self, data: Transactions, strata: Ints, *, by_size: bool = True) -> None:
+        self.data, self._strata, self._by_size = data, strata, by_size
+        self._shape = Shape.of(data, strata)
+        self._everyone = ClassCounts.of(data, self._classes(strata, data.lengths), self._shape.classes)
 
     def of(self, product: tuple[int, ...], left_out: tuple[int, ...] = ()) -> Ranking:
         return Ranking.of(self.meetings(product), (*product, *left_out))
 
     def meetings(self, product: tuple[int, ...]) -> Meetings:
-        return Meetings.of(self.everyone, self.holders(product), len(self.data.labels))
+        """A transaction that holds the product is compared with those that are one item smaller."""
+        rows = self.data.supporters(product).astype(np.int64)
+        strata, lengths = self._strata[rows], self.data.lengths[rows]
+        compared = self._classes(strata, lengths - self._by_size)
+        return Meetings.of(self.data, self._everyone, rows, self._classes(strata, lengths), compared)
 
-    def holders(self, product: tuple[int, ...]) -> Holders:
-        data, n_classes = self.data, len(self.everyone.sizes)
-        rows = data.supporters(product).astype(np.int64)
-        shifted = rows[self._classes[rows] != self._classes_if_holding[rows]]
-        classes = np.append(self._classes[shifted], self._classes_if_holding[shifted])
-        shift = ClassCounts.of(
-            data, np.tile(shifted, 2), classes, n_classes, np.repeat([-1, 1], len(shifted))
-        )
-        sizes = np.bincount(self._classes_if_holding[rows], minlength=n_classes)
-        return Holders(sizes, shift, ClassCounts.of(data, rows, np.zeros_like(rows), 1).cells)
+    def _classes(self, strata: Ints, sizes: Ints) -> Ints:
+        return strata * self._shape.width + (size_classes(sizes) if self._by_size else np.sign(sizes))

@@ -4,7 +4,6 @@ import sys
 from contextlib import suppress
 from functools import cached_property
 
-from ruleveil.core.parts import Parts
 from ruleveil.core.progress import Progress, silent
 from ruleveil.core.thresholds import Thresholds
 from ruleveil.core.transactions import Transactions
@@ -31,7 +30,7 @@ class MinedData:
 
     def __init__(
         self,
-        data: Transactions | Parts,
+        data: Transactions,
         spec: MineSpec,
         progress: Progress = silent,
         limits: Limits = NO_LIMITS,
@@ -113,7 +112,7 @@ class MinedData:
 
 
 def affordable_itemsets(
-    data: Transactions | Parts,
+    data: Transactions,
     min_count: int,
     max_itemsets: int,
     share: float = 1,

@@ -6,8 +6,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from ruleveil.core.measures import RuleCounts
-from ruleveil.core.parts import Parts, settled
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.errors import BudgetExceeded
 from ruleveil.mining.limits import Effort
@@ -49,16 +47,7 @@ def prefetch_nearby(mined: MinedData, sensitive: Iterable[SensitiveRule], like: 
 
 def _depth_of(sensitive: Iterable[SensitiveRule], mined: MinedData) -> Fraction:
     thresholds = mined.spec.thresholds
-    rules, data = list(sensitive), mined.data
-
-    def count() -> list[RuleCounts[int]]:
-        sides = ((rule.items, rule.antecedent, rule.consequent) for rule in rules)
-        return [
-            RuleCounts(both, left, right, data.n)
-            for both, left, right in (map(data.count_named, each) for each in sides)
-        ]
-
-    counted = zip(rules, settled(count, data) if isinstance(data, Parts) else count(), strict=True)
+    counted = ((rule, rule.counts(mined.data)) for rule in sensitive)
     depths = (thresholds.for_rule(rule).shortfall(counts) for rule, counts in counted if counts.count)
     return min(max(depths, default=Fraction(0)), _DEEPEST)
 

@@ -22,11 +22,11 @@ class Likeness:
 
     @classmethod
     def of(
-        cls, parts: Sequence[Transactions], classes: RowClasses, products: Collection[str], *, by_size: bool
+        cls, files: Sequence[Transactions], classes: RowClasses, products: Collection[str], *, by_size: bool
     ) -> Self:
-        """For the rows of these parts, one after another."""
-        public = np.concatenate([public_sizes(part, products) for part in parts])
-        alone = (public == 0) & np.concatenate([part.lengths <= 1 for part in parts])
+        """For the rows of these files, one after another."""
+        public = np.concatenate([public_sizes(data, products) for data in files])
+        alone = (public == 0) & np.concatenate([data.lengths <= 1 for data in files])
         return cls(
             numbered(classes.strata, classes.kind, size_classes(np.maximum(public, 1)) * by_size), alone
         )
@@ -34,8 +34,5 @@ class Likeness:
 
 def public_sizes(data: Transactions, products: Collection[str]) -> Ints:
     """For each row, the number of its items that are not secret products."""
-    is_product = np.zeros(len(data.labels), np.bool_)
-    is_product[[data.ids[name] for name in products if name in data.ids]] = True
-    return data.lengths - np.bincount(
-        data.cell_rows[np.flatnonzero(is_product[data.items])], minlength=len(data)
-    )
+    cells = data.cells_with(data.ids[name] for name in products if name in data.ids)
+    return data.lengths - np.bincount(data.rows_of(cells), minlength=len(data))

@@ -1,14 +1,10 @@
 """Counts known itemsets in further transactions."""
 
-from dataclasses import dataclass
-from functools import partial
-from typing import Self
-
 import numpy as np
 
 from ruleveil._utils.arrays import Ints, positions
 from ruleveil._utils.jit import as_int, kernel
-from ruleveil.core.parts import Part, Parts
+from ruleveil.core.transactions import Transactions
 from ruleveil.mining.bitsets import as_bits, popcount
 from ruleveil.mining.database import Database, Minable
 from ruleveil.mining.itemsets import Itemsets
@@ -21,33 +17,23 @@ _ROWS = 1 << 13
 
 
 def count_in(data: Minable, itemsets: Itemsets) -> Ints:
-    """The count of each itemset in these rows, which use the same item ids. It takes one pass."""
+    """The count of each itemset in these rows, which use the same item ids."""
     tree = itemsets.column_items, len(itemsets.labels), itemsets.parents, itemsets.columns
-    return Database.of(data).total(partial(count_nodes, *tree))
+    return count_nodes(*tree, Database.of(data).patterns)
 
 
-@dataclass(frozen=True, eq=False)
-class Recount:
-    """Some itemsets with their ancestors, as a question that can share its pass with others."""
-
-    tree: tuple[Ints, int, Ints, Ints]
-    places: Ints
-
-    @classmethod
-    def of(cls, itemsets: Itemsets, wanted: Ints) -> Self:
-        nodes = itemsets.with_ancestors(wanted)
-        used, columns = np.unique(itemsets.columns[nodes], return_inverse=True)
-        parents = positions(nodes, itemsets.parents[nodes]).astype(np.int32)
-        tree = itemsets.column_items[used], len(itemsets.labels), parents, columns.astype(np.int32)
-        return cls(tree, positions(nodes, wanted))
-
-    def counts(self, parts: Parts) -> Ints:
-        """Of the wanted itemsets."""
-        return parts.total(_recount, self) if len(self.places) else self.places
-
-
-def _recount(part: Part, recount: Recount) -> Ints:
-    return count_nodes(*recount.tree, patterns_of(part.data))[recount.places]
+def count_some_in(data: Transactions, itemsets: Itemsets, wanted: Ints) -> Ints:
+    """As `count_in`, for only the wanted itemsets."""
+    counts = data.item_counts[itemsets.column_items[itemsets.columns[wanted]]]
+    is_longer = itemsets.parents[wanted] >= 0
+    if not is_longer.any():
+        return counts
+    nodes = itemsets.with_ancestors(wanted[is_longer])
+    used, columns = np.unique(itemsets.columns[nodes], return_inverse=True)
+    parents = positions(nodes, itemsets.parents[nodes]).astype(np.int32)
+    tree = itemsets.column_items[used], len(itemsets.labels), parents, columns.astype(np.int32)
+    counts[is_longer] = count_nodes(*tree, patterns_of(data))[positions(nodes, wanted[is_longer])]
+    return counts
 
 
 def count_nodes(column_items: Ints, n_items: int, parents: Ints, columns: Ints, rows: Patterns) -> Ints:

@@ -4,26 +4,17 @@ A rule has a test for each item: against the `other` side, among the rows of the
 """
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ruleveil._utils.arrays import Floats, Ints, offsets, pack
+from ruleveil._utils.arrays import Floats, Ints, offsets, pack, sorted_order
 from ruleveil._utils.jit import kernel
 from ruleveil.mining.database import Database
 from ruleveil.mining.itemsets import Itemsets
-from ruleveil.mining.link_tables import (
-    Layout,
-    Tests,
-    lower_links,
-    lower_links_by_tables,
-    set_bits,
-    z_score,
-    z_terms,
-)
+from ruleveil.mining.link_tables import Layout, Tests, lower_links, set_bits, z_score, z_terms
 from ruleveil.mining.links import size_classes
-from ruleveil.mining.patterns import Patterns
 from ruleveil.mining.rules import Rules
 from ruleveil.mining.tree import Children, child
 
@@ -32,8 +23,8 @@ _LEAST_STEPS = 4_000_000_000
 _STEPS_PER_RULE = 10_000
 """About as long as it takes to write a rule to a file or a database."""
 _MAX_BITS = 1 << 32
-_TABLE_CELLS = 1 << 24
-"""To a pass over several parts."""
+_CELLS_A_BUDGET = 2_000_000
+"""Larger data gets these limits once more for each so many cells."""
 
 
 class _Subsets(NamedTuple):
@@ -67,23 +58,7 @@ class RuleLinks:
         tests = self._tests(rules)
         order = np.sort(pack(tests.given, np.arange(len(tests.given)))).astype(np.int32)
         by_given = Tests(*(field[order] for field in tests))
-        if self.database.is_here:
-            lower_links(
-                self._layout,
-                itemsets.parents,
-                itemsets.columns,
-                by_given,
-                links,
-                np.empty((0, 4, 0), np.int32),
-            )
-            return links
-        step = _TABLE_CELLS // (4 * (int(self._plan.classes[-1]) + 1))
-        for start in range(0, len(order), step):
-            some = Tests(*(field[start : start + step] for field in by_given))
-            tables = self.database.total(
-                partial(_tables, self._plan, itemsets.parents, itemsets.columns, some)
-            )
-            lower_links_by_tables(some.rule, tables, links)
+        lower_links(self._layout, itemsets.parents, itemsets.columns, by_given, links)
         return links
 
     def _tests(self, rules: Rules) -> Tests:
@@ -101,7 +76,7 @@ class RuleLinks:
 
     @cached_property
     def _lengths(self) -> set[int]:
-        return set().union(*self.database.each(_lengths_in))
+        return set(np.flatnonzero(np.bincount(np.diff(self.database.patterns.indptr))).tolist()) - {0}
 
     @cached_property
     def _subsets(self) -> _Subsets:
@@ -119,52 +94,29 @@ class RuleLinks:
     def _is_affordable(self) -> bool:
         if not self._by_size:
             return True
-        itemsets, parts = self._itemsets, self.database.part_count
-        if len(self._used_columns) * itemsets.n > _MAX_BITS * parts:
+        itemsets = self._itemsets
+        scale = 1 + len(self.database.patterns.columns) // _CELLS_A_BUDGET
+        if len(self._used_columns) * itemsets.n > _MAX_BITS * scale:
             return False
         steps = _count_steps(self._subsets, itemsets.counts, itemsets.n, *_parts(self.rules)[1:])
-        return steps <= _LEAST_STEPS * parts + _STEPS_PER_RULE * len(self.rules)
-
-    @cached_property
-    def _plan(self) -> "_Plan":
-        itemsets, classes = self._itemsets, size_classes(np.arange(max(self._lengths) + 1))
-        return _Plan(itemsets.column_items, self._used_columns, len(itemsets.labels), classes)
+        return steps <= _LEAST_STEPS * scale + _STEPS_PER_RULE * len(self.rules)
 
     @cached_property
     def _layout(self) -> Layout:
-        return next(self.database.each(self._plan.layout))
-
-
-class _Plan(NamedTuple):
-    """What the layouts of all the parts share."""
-
-    column_items: Ints
-    used_columns: Ints
-    n_items: int
-    classes: Ints
-
-    def layout(self, patterns: Patterns) -> Layout:
-        lengths, used = np.diff(patterns.indptr), self.used_columns
-        weights, order = patterns.weights * (lengths > 0), np.argsort(lengths, kind="stable")
+        patterns, column_items, used = self.database.patterns, self._itemsets.column_items, self._used_columns
+        lengths = np.diff(patterns.indptr)
+        weights, order = patterns.weights * (lengths > 0), sorted_order(lengths)
         firsts, words = np.empty(len(order), np.int64), -(-int(weights.sum()) // 64)
         firsts[order] = offsets(weights[order])[:-1]
-        starts = np.full(self.n_items, -1)
-        starts[self.column_items[used]] = np.arange(len(used)) * words
+        starts = np.full(len(self._itemsets.labels), -1)
+        starts[column_items[used]] = np.arange(len(used)) * words
         bits = np.zeros(2 * len(used) * words, np.int64)  # room that is never written takes no memory
         set_bits(patterns, firsts, starts, bits)
-        least_sizes = np.searchsorted(self.classes, np.arange(self.classes[-1] + 2))
-        by_row = np.repeat(lengths[order], weights[order])
-        return Layout(bits, starts[self.column_items], by_row, self.classes, least_sizes)
-
-
-def _lengths_in(patterns: Patterns) -> set[int]:
-    return set(np.flatnonzero(np.bincount(np.diff(patterns.indptr))).tolist()) - {0}
-
-
-def _tables(plan: _Plan, parents: Ints, columns: Ints, tests: Tests, patterns: Patterns) -> Ints:
-    tables = np.zeros((len(tests.rule), 4, plan.classes[-1] + 1), np.int32)
-    lower_links(plan.layout(patterns), parents, columns, tests, np.zeros(tests.rule.max() + 1), tables)
-    return tables
+        classes = size_classes(np.arange(max(self._lengths) + 1))
+        least_sizes = np.searchsorted(classes, np.arange(classes[-1] + 2))
+        return Layout(
+            bits, starts[column_items], np.repeat(lengths[order], weights[order]), classes, least_sizes
+        )
 
 
 def _batches(rules: Rules) -> list[Rules]:

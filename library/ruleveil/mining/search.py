@@ -1,14 +1,13 @@
-"""One search for frequent itemsets: its columns, its bounds, and how it runs on rows in memory."""
+"""One search for frequent itemsets: its columns, its bounds, and how it runs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints, offsets
-from ruleveil.core.progress import Progress, silent
+from ruleveil.core.progress import Progress
 from ruleveil.mining.apriori import apriori
 from ruleveil.mining.conditional import Conditional
 from ruleveil.mining.database import Database
@@ -51,7 +50,7 @@ class Search:
 
     column_items: Ints
     item_counts: Ints
-    """By item id, in the useful rows of all the parts."""
+    """By item id, in the useful rows."""
     limits: Limits
     min_count: int
     max_itemsets: int
@@ -64,37 +63,22 @@ class Search:
     ) -> "Search":
         counts = useful = database.item_counts
         if limits.has_sides:
-            useful = database.total(partial(_useful_counts, limits, len(counts)))
+            useful = column_counts(rows_by_use(database.patterns, limits, useful=True), len(counts))
         left, right = limits.sides(np.arange(len(counts)))
         frequent = np.flatnonzero((useful >= min_count) & (left | right))
         column_items = frequent[np.argsort(-counts[frequent], kind="stable")].astype(np.int32)
         return Search(column_items, useful, limits, min_count, max_itemsets, steps, miner)
 
-    def new_tree(self, n: int) -> Tree:
-        costs = costs_of(*self.limits.sides(self.column_items))
-        return new_tree(n, self.max_itemsets, self.limits.room, costs, self.steps)
-
-    def useful(self, patterns: Patterns) -> Patterns:
-        return rows_by_use(patterns, self.limits, useful=True)
-
-    def projected(self, useful: Patterns, columns: Ints) -> Patterns:
-        """The rows in just these columns, numbered anew, less those that hold no pair of them."""
+    def run(self, database: Database, progress: Progress) -> Found:
+        columns = np.arange(len(self.column_items))
         renamed = np.full(len(self.item_counts), -1, np.int32)
-        renamed[self.column_items[columns]] = np.arange(len(columns))
-        return project(useful, renamed, 2)
-
-    def run(self, patterns: Patterns, progress: Progress = silent) -> Found:
-        """On the whole, or on a part, where fewer of the columns may be frequent."""
-        useful = self.useful(patterns)
-        counts = column_counts(useful, len(self.item_counts))[self.column_items]
-        names = np.flatnonzero(counts >= self.min_count)
-        tree = self.new_tree(int(patterns.weights.sum()))
-        tree = tree._replace(costs=tree.costs[names])
-        matrix = Conditional(self.projected(useful, names), np.arange(len(names)), counts[names])
+        renamed[self.column_items] = columns
+        with_pairs = project(rows_by_use(database.patterns, self.limits, useful=True), renamed, 2)
+        costs = costs_of(*self.limits.sides(self.column_items))
+        tree = new_tree(database.n, self.max_itemsets, self.limits.room, costs, self.steps)
+        matrix = Conditional(with_pairs, columns, self.item_counts[self.column_items])
         _MINERS[self.miner](matrix, self.min_count, tree, progress)
-        found = Found.in_tree(tree)
-        is_narrower = len(names) < len(counts)
-        return found._replace(columns=names.astype(np.int32)[found.columns]) if is_narrower else found
+        return Found.in_tree(tree)
 
 
 def rows_by_use(patterns: Patterns, limits: Limits, *, useful: bool) -> Patterns:
@@ -107,7 +91,3 @@ def rows_by_use(patterns: Patterns, limits: Limits, *, useful: bool) -> Patterns
     if chosen.all():
         return patterns
     return Patterns(offsets(lengths[chosen]), items[np.repeat(chosen, lengths)], weights[chosen])
-
-
-def _useful_counts(limits: Limits, width: int, patterns: Patterns) -> Ints:
-    return column_counts(rows_by_use(patterns, limits, useful=True), width)

@@ -7,14 +7,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from ruleveil._utils.spilling import spilling
 from ruleveil.catalogue.hider import INVENTING, SHOWING
 from ruleveil.core.progress import Progress, Stopwatch, silent
 from ruleveil.errors import InvalidSpec, NotHidden, NothingToHide, RuleveilError
-from ruleveil.formats import Dataset
-from ruleveil.operations.preparing import background_in_memory
+from ruleveil.formats import Input
 from ruleveil.operations.sanitize import make_release
-from ruleveil.preparation.job import SmallJob, prepare
-from ruleveil.preparation.job_input import Catalogue, job_input
+from ruleveil.preparation.job import PreparedJob
+from ruleveil.preparation.job_input import Catalogue, background_for, job_input
+from ruleveil.preparation.preparing import prepare
 from ruleveil.releases import Background
 from ruleveil.releases.background import Gatherer
 from ruleveil.reporting.links import partners_found
@@ -22,7 +23,6 @@ from ruleveil.schemas.compare import CompareSpec, Comparison, Trial
 from ruleveil.schemas.links import SalesChange
 from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.spec import SanitizeSpec
-from ruleveil.tables import Source
 
 
 class _CannotBuild(InvalidSpec):
@@ -30,8 +30,9 @@ class _CannotBuild(InvalidSpec):
         super().__init__("this hider cannot build on the earlier release, so its copy could not be sent")
 
 
+@spilling()
 def compare(
-    data: Dataset | Source,
+    data: Input,
     spec: CompareSpec | None = None,
     /,
     progress: Progress = silent,
@@ -46,9 +47,9 @@ def compare(
     Each output is written under `scratch`, verified and deleted: two copies, merged, would undo the hiding.
     """
     spec = CompareSpec.checked(merge_specs(spec, keywords))
-    dataset, chosen = job_input(data, catalogue, spec.rows), spec.chosen
+    dataset, chosen = job_input(data, catalogue, spec.rows, progress), spec.chosen
     progress("selecting", 0)
-    known = background_in_memory(dataset, background, spec.based_on)
+    known = background_for(dataset, background, spec.based_on)
     job = prepare(dataset, spec, known)
     jobs, trials = _Jobs(job), list[Trial]()
     for place, hider in enumerate(chosen):
@@ -68,11 +69,11 @@ def compare(
 class _Jobs:
     """Hiders share a prepared job, unless they differ in secrecy or in building on a release."""
 
-    def __init__(self, first: SmallJob) -> None:
+    def __init__(self, first: PreparedJob) -> None:
         self._first = first
         self._jobs = {(first.spec.unlinks, bool(first.release)): first}
 
-    def of(self, spec: SanitizeSpec) -> SmallJob:
+    def of(self, spec: SanitizeSpec) -> PreparedJob:
         first, background = self._first, self._first.background
         if background.earlier and not spec.can_build_on_a_release:
             if first.overlap.sent_before or not background.is_assumed:
@@ -122,7 +123,7 @@ def _trial(jobs: _Jobs, compared: CompareSpec, hider: str, output: Path, progres
         headline=report.headline,
         sales=report.sales
         and SalesChange(lines=report.sales.lines, units=report.sales.units, money=report.sales.money),
-        edits=round(report.metrics.cell_distortion * len(job.part.data.items)),
+        edits=round(report.metrics.cell_distortion * len(job.data.items)),
         seconds=report.timings["hiding"],
         notes=report.notes,
     )

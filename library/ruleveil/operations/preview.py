@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ruleveil._utils.spilling import spilling
 from ruleveil.core.conditions import LINK_BOUND, BelowThresholds
 from ruleveil.core.progress import Progress, silent
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
-from ruleveil.formats import Dataset
+from ruleveil.formats import Input
 from ruleveil.mining import MinedData
-from ruleveil.operations.preparing import background_in_memory
 from ruleveil.operations.rule_grid import rule_grid
-from ruleveil.preparation.analyst import Analyst, Frame, survey_classes
 from ruleveil.preparation.cuts import plan_cuts, public_rules_by_item
-from ruleveil.preparation.job import SmallJob, prepare
-from ruleveil.preparation.job_input import Catalogue, job_input
+from ruleveil.preparation.job import PreparedJob
+from ruleveil.preparation.job_input import Catalogue, background_for, job_input
+from ruleveil.preparation.preparing import prepare
 from ruleveil.releases import Background
 from ruleveil.releases.background import Gatherer
 from ruleveil.schemas.links import Cut
@@ -23,13 +23,13 @@ from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.preview import BestPartners, Partner, Preview, Selected
 from ruleveil.schemas.report import Measures, Sides
 from ruleveil.schemas.spec import PreviewSpec
-from ruleveil.tables import Source
 
 _LISTED, _RANKED = 100, 50
 
 
+@spilling()
 def preview(
-    data: Dataset | Source,
+    data: Input,
     spec: PreviewSpec | None = None,
     /,
     *,
@@ -40,16 +40,16 @@ def preview(
 ) -> Preview:
     """The keywords are fields of `PreviewSpec`, and are merged into `spec`."""
     spec = PreviewSpec.checked(merge_specs(spec, keywords))
-    dataset = job_input(data, catalogue, spec.rows)
+    dataset = job_input(data, catalogue, spec.rows, progress)
     mined = MinedData(dataset.transactions, spec)
     progress("counting", 0)
     grid = rule_grid(mined, spec) if (not spec.sensitive if spec.grid is None else spec.grid) else []
     if not (spec.has_thresholds or spec.sensitive):
         return Preview(grid=grid)
     progress("selecting", 0)
-    known = background_in_memory(dataset, background, spec.based_on) if spec.sensitive else None
+    known = background_for(dataset, background, spec.based_on) if spec.sensitive else None
     job = prepare(dataset, spec, known, mined)
-    repeated = job.part.replay.edits if job.part.replay else Edits()
+    repeated = job.replay.edits if job.replay else Edits()
     held = _held_by_recipient(job, repeated) if spec.has_thresholds else []
     selected = [_selected(job, rule, held) for rule in job.rules]
     visible = mined.visible if spec.has_thresholds else None
@@ -79,7 +79,7 @@ def preview(
     )
 
 
-def _cuts(job: SmallJob) -> list[Cut]:
+def _cuts(job: PreparedJob) -> list[Cut]:
     data = job.data
     if not (items := [name for name in plan_cuts(job) if data.count_named([name])]):
         return []
@@ -96,35 +96,26 @@ def _cuts(job: SmallJob) -> list[Cut]:
     return sorted(cuts, key=Cut.costliest_first)
 
 
-def _held_by_recipient(job: SmallJob, repeated: Edits) -> list[Transactions]:
+def _held_by_recipient(job: PreparedJob, repeated: Edits) -> list[Transactions]:
     """If no new edit were made: the file alone, and merged with the earlier releases."""
-    part = job.part
-    if not part.replay:
-        return [part.data]
-    rows = part.rows.edited(repeated.apply(part.data), repeated.moves)
-    return [rows.transactions, *([rows.followed_by(part.earlier).transactions] if part.earlier else [])]
+    data = repeated.apply(job.data)
+    return [data, *([data.followed_by(job.earlier.transactions)] if job.earlier else [])]
 
 
-def _best_partners(job: SmallJob, *groups: Sequence[str]) -> list[BestPartners]:
-    data, parts = job.part.data, job.original
+def _best_partners(job: PreparedJob, *groups: Sequence[str]) -> list[BestPartners]:
+    data = job.data
     sold = (sorted({data.ids[name] for name in group if name in data.ids}) for group in groups)
     items = dict.fromkeys(item for ids in sold for item in sorted(ids, key=lambda k: -data.item_counts[k]))
-    if not items:
-        return []
-    frame = Frame.of(
-        parts.total(survey_classes), 0, frozenset(job.secrets.products), by_size=not job.has_one_length
-    )
-    analyst = Analyst(parts, frame)
 
     def best(item: int) -> BestPartners:
-        ranking = analyst.ranking((item,))
+        ranking = job.analyst.ranking((item,))
         found = [Partner(item=data.labels[k], link=ranking.links[k]) for k in ranking.best(LINK_BOUND)]
         return BestPartners(item=data.labels[item], partners=found)
 
     return [best(item) for item in list(items)[:_RANKED]]
 
 
-def _selected(job: SmallJob, rule: SensitiveRule, held: Sequence[Transactions]) -> Selected:
+def _selected(job: PreparedJob, rule: SensitiveRule, held: Sequence[Transactions]) -> Selected:
     below = BelowThresholds(rule, job.thresholds, job.margin(rule))
     return Selected(
         antecedent=list(rule.antecedent),

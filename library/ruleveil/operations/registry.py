@@ -13,7 +13,6 @@ from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from ruleveil.core.model import Model
 from ruleveil.core.progress import Progress
-from ruleveil.core.steps import StepRunner
 from ruleveil.errors import InvalidSpec
 from ruleveil.schemas.audit import AuditSpec
 from ruleveil.schemas.compare import CompareSpec, Comparison
@@ -67,31 +66,16 @@ class Operation(Generic[SpecT, ResultT]):
     """The few figures that the API shows with the job. They name no item, as a `write` key can see them."""
     accepts_matrix: bool = False
     """Whether a dataset's stored `Matrix` can stand in for it, which saves reading the file again."""
-    in_parts: bool = False
-    """Whether it can work on a file that is too large to hold. It then takes a `Scan` and a `runner`."""
     is_for_recipient: bool = False
     """Whether it makes or foresees a release, and so must know what the recipient was sent."""
 
     def load_function(self) -> Callable[..., Any]:
         return resolve_name(self.function)
 
-    def call(
-        self,
-        data: Any,
-        spec: SpecT,
-        output: Path | None,
-        progress: Progress,
-        runner: StepRunner | None = None,
-        **more: object,
-    ) -> Any:
-        """Run the function in this process. `data` is a dataset, a matrix or a `Scan`."""
+    def call(self, data: Any, spec: SpecT, output: Path | None, progress: Progress, **more: object) -> Any:
+        """Run the function in this process. `data` is a dataset or a matrix."""
         if "output" in self.products:
             more["output"] = output
-        if self.in_parts:
-            more["runner"] = runner
-        elif hasattr(data, "whole"):
-            catalogue, data = data.head.catalogue, data.whole()
-            data.catalogue = catalogue
         return self.load_function()(data, spec, progress=progress, **more)
 
 
@@ -185,7 +169,6 @@ MINE: Operation[MineRequest, MinedRules] = register(
         products=("rules",),
         headline=_rule_count,
         accepts_matrix=True,
-        in_parts=True,
     )
 )
 PREVIEW: Operation[PreviewSpec, Preview] = register(
@@ -209,7 +192,6 @@ SANITIZE: Operation[SanitizeSpec, Report] = register(
         function="ruleveil:sanitize",
         products=("output", "report"),
         headline=_release_headline,
-        in_parts=True,
         is_for_recipient=True,
     )
 )
@@ -234,7 +216,6 @@ AUDIT: Operation[AuditSpec, Audit] = register(
         function="ruleveil:audit",
         products=("report",),
         headline=_audit_headline,
-        in_parts=True,
     )
 )
 SHARE_RULES: Operation[ShareRulesSpec, ShareRulesReport] = register(
@@ -290,6 +271,5 @@ COUNT: Operation[CountSpec, ItemsetCounts] = register(
         function="ruleveil.sharing.counting:count_itemsets",
         products=("report",),
         headline=lambda report: {"itemsets": len(report.counts)},
-        in_parts=True,
     )
 )

@@ -2,39 +2,44 @@
 
 import weakref
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from ruleveil._utils.atomic_files import check_target, whole_or_absent
+from ruleveil._utils.atomic_files import check_target, sha256, whole_or_absent
+from ruleveil._utils.spilling import spilling
+from ruleveil._utils.threads import side_by_side
+from ruleveil.core.file_rows import FileRows
 from ruleveil.core.progress import Progress, Stopwatch, silent
 from ruleveil.core.sensitive_rule import SensitiveRule
-from ruleveil.core.steps import StepRunner
 from ruleveil.errors import InvalidSpec
-from ruleveil.formats import Scan
+from ruleveil.formats import Input
 from ruleveil.hiding.driver import Driver
-from ruleveil.in_parts.job import LargeJob
-from ruleveil.in_parts.release import attempt_in_parts
+from ruleveil.hiding.rounds import Hidden, hide
 from ruleveil.operations.as_received import found_by_recipient
-from ruleveil.operations.one_part import attempt_in_memory
-from ruleveil.operations.preparing import Input, Preparer, as_gatherer, as_input, catalogue_for, steps_for
 from ruleveil.operations.result import Result
 from ruleveil.preparation.cuts import plan_cuts, spared_links
-from ruleveil.preparation.job import SmallJob
-from ruleveil.preparation.job_input import Catalogue
+from ruleveil.preparation.job import PreparedJob
+from ruleveil.preparation.job_input import Catalogue, background_for, job_input
+from ruleveil.preparation.preparing import prepare
 from ruleveil.preparation.secret_key import keyed_entropy
 from ruleveil.releases import Background
 from ruleveil.releases.background import Gatherer
-from ruleveil.reporting.attempt import Attempt
-from ruleveil.reporting.build import build_report
+from ruleveil.reporting.build import CountedCost, build_report, count_cost
 from ruleveil.reporting.notes import refusal
+from ruleveil.reporting.records import ledger_of
 from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil.tables import as_target
+from ruleveil.verification.read_back import WrittenFile, read_back
+from ruleveil.verification.totals import check_totals
+from ruleveil.verification.verdict import JudgedFile, Verdict, judge
 
 _MAX_PLANS = 3
 
 
+@spilling()
 def sanitize(
     data: Input,
     spec: SanitizeSpec | None = None,
@@ -44,90 +49,102 @@ def sanitize(
     catalogue: Catalogue = None,
     background: Background | Gatherer | None = None,
     progress: Progress = silent,
-    runner: StepRunner | None = None,
     **keywords: Any,
 ) -> Result:
     """Write a verified copy of the data to `output`, or raise `NotHidden` and write nothing.
 
     Without `output`, take the copy from `Result.table()`. The keywords are fields of `SanitizeSpec`, and are
-    merged into `spec`. `background` stands in for `based_on`, and `runner` runs the steps of a job in parts.
+    merged into `spec`. `background` stands in for `based_on`.
     """
     if isinstance(keywords.get("based_on"), Path):
         keywords["based_on"] = str(keywords["based_on"])
     spec = SanitizeSpec.checked(merge_specs(spec, keywords))
-    gather, data = as_gatherer(background, spec.based_on), as_input(data)
-    extension = data.extension if isinstance(data, Scan) else f".{data.summary.container}"
-    if output is None and not extension.startswith(".parquet"):
+    dataset = job_input(data, catalogue, spec.rows, progress)
+    if output is None and not dataset.summary.extension.startswith(".parquet"):
         raise InvalidSpec("give `output`: only the release of a table or of Parquet can come back as a table")
     with ExitStack() as cleanup:
         target = cleanup.enter_context(as_target(output))
-        check_target(target, data.paths if isinstance(data, Scan) else [data.path])
-        steps = steps_for(runner, progress, cleanup)
+        check_target(target, dataset.paths)
         stopwatch = Stopwatch(progress)
         with stopwatch.stage("selecting"):
-            job = Preparer(spec, catalogue_for(data, catalogue), gather, steps).prepare(data)
+            job = prepare(dataset, spec, background_for(dataset, background, spec.based_on))
         result = make_release(job, spec, target, stopwatch)
         weakref.finalize(result, cleanup.pop_all().close)
     return result
 
 
+@dataclass(frozen=True, eq=False)
+class _Attempt:
+    """A copy that has been hidden, written and judged."""
+
+    hidden: Hidden
+    file: WrittenFile
+    verdict: Verdict
+    counted: CountedCost
+
+
 def make_release(
-    job: SmallJob | LargeJob,
-    spec: SanitizeSpec,
-    output: Path,
-    stopwatch: Stopwatch,
-    driver: Driver | None = None,
+    job: PreparedJob, spec: SanitizeSpec, output: Path, stopwatch: Stopwatch, driver: Driver | None = None
 ) -> Result:
     """Several hiders can share a `job`. A caller that hides elsewhere brings the `driver`."""
     driver = driver or Driver.of(spec.hider, spec.options, unlinks=spec.unlinks)
-    if isinstance(job, LargeJob):
-        stopwatch.progress = job.runner.announce
     with whole_or_absent(output) as draft:  # The draft becomes the output only if nothing is raised.
         with stopwatch.stage("mining"):
-            # Parts are mined once, at the lower support that their hider tracks.
-            if isinstance(job, SmallJob):
-                job.mined.prefetch(job.thresholds)
+            job.mined.prefetch(job.thresholds)
         predicted: list[SensitiveRule] = []
         for number in range(_MAX_PLANS):
             with stopwatch.stage("hiding"):
                 job = _planned(job, number, predicted)
-            attempt = _attempt(job, driver, draft, stopwatch)
+            attempt = _attempt(job, driver, draft, stopwatch, may_borrow=True)
+            if attempt.hidden.is_borrowed and not attempt.verdict.passed:
+                # Another recipient's edits may not hold in this one's views.
+                attempt = _attempt(job, driver, draft, stopwatch, may_borrow=False)
             predicted = attempt.verdict.predicted_rules
             if not _may_do_better(job, attempt):
                 break
-        if attempt.verdict.passed:
+        hidden, verdict, digest = attempt.hidden, attempt.verdict, sha256(draft)
+        if verdict.passed:
             with stopwatch.stage("verifying"):
-                breaches = [*attempt.verdict.breaches, *found_by_recipient(job, attempt.copy)]
-            attempt = replace(attempt, verdict=replace(attempt.verdict, breaches=breaches))
-        report = build_report(job, driver, attempt, draft, stopwatch)
-        if not attempt.verdict.passed:
-            raise refusal(job, attempt.verdict, report, attempt.hidden.notes)
-    return Result(report, output, _stands_alone(job, attempt), attempt.records, attempt.only_part)
+                verdict = replace(
+                    verdict, breaches=[*verdict.breaches, *found_by_recipient(job, attempt.file.rows)]
+                )
+        report = build_report(job, driver, hidden, attempt.counted, verdict, digest, stopwatch)
+        if not verdict.passed:
+            raise refusal(job, verdict, report, hidden.notes)
+    ledger = cache(partial(ledger_of, job, hidden, attempt.file, digest))
+    return Result(report, output, _stands_alone(job, attempt), hidden.edits, hidden.data, job, ledger)
 
 
-def _planned(job: SmallJob | LargeJob, number: int, predicted: list[SensitiveRule]) -> SmallJob | LargeJob:
+def _planned(job: PreparedJob, number: int, predicted: list[SensitiveRule]) -> PreparedJob:
     """The job with its cuts chosen, and with draws that only the owner's key gives."""
     if not job.spec.unlinks:
         return job
     cuts = plan_cuts(job, also=predicted)
-    return job.with_plan(
+    return replace(
+        job,
         secrets=replace(job.secrets, cuts=cuts, spared={} if number else spared_links(job, cuts)),
-        entropy=keyed_entropy(job.background.key, job.seed, job.original, number),
+        entropy=keyed_entropy(job.background.key, job.seed, job.data, number),
     )
 
 
-def _attempt(job: SmallJob | LargeJob, driver: Driver, draft: Path, stopwatch: Stopwatch) -> Attempt:
-    for may_borrow in (True, False):  # Another recipient's edits may not hold in this one's views.
-        if isinstance(job, LargeJob):
-            attempt = attempt_in_parts(job, driver, draft, stopwatch, may_borrow=may_borrow)
-        else:
-            attempt = attempt_in_memory(job, driver, draft, stopwatch, may_borrow=may_borrow)
-        if attempt.verdict.passed or not attempt.hidden.is_borrowed:
-            break
-    return attempt
+def _attempt(
+    job: PreparedJob, driver: Driver, draft: Path, stopwatch: Stopwatch, *, may_borrow: bool
+) -> _Attempt:
+    with stopwatch.stage("hiding"):
+        hidden = hide(job, driver, stopwatch.progress, may_borrow=may_borrow)
+    with stopwatch.stage("writing"):
+        write = partial(job.dataset.write, hidden.edits, draft, job.columns.kept)
+        written, counted = side_by_side(write, partial(count_cost, job, hidden))
+    with stopwatch.stage("verifying"):
+        intended = FileRows(hidden.data, known_classes=hidden.classes)
+        file = read_back(draft, written, job.dataset, intended, list(job.rows.columns), hidden.edits.unknown)
+        if len(hidden.edits.moves):
+            check_totals(job.rows, file.rows, hidden.requirements)
+        judged = JudgedFile(file.rows, job.earlier, file.possible)
+        return _Attempt(hidden, file, judge(judged, hidden.rules, hidden.requirements, job.counted), counted)
 
 
-def _may_do_better(job: SmallJob | LargeJob, attempt: Attempt) -> bool:
+def _may_do_better(job: PreparedJob, attempt: _Attempt) -> bool:
     """Whether a failed attempt is worth another plan, with more cuts and new draws.
 
     Stand-ins may show only by customer, or with earlier releases. And where a hider names no obstacle, chance
@@ -140,7 +157,7 @@ def _may_do_better(job: SmallJob | LargeJob, attempt: Attempt) -> bool:
     return is_unforeseen or all(breach.stand_ins for breach in stopping)
 
 
-def _stands_alone(job: SmallJob | LargeJob, attempt: Attempt) -> bool:
+def _stands_alone(job: PreparedJob, attempt: _Attempt) -> bool:
     """Whether the release is safe beside one of other transactions that it was not checked with.
 
     Thresholds can be passed in a union, a rule's items can meet in a customer's other orders, and two

@@ -9,14 +9,16 @@ import numpy as np
 from ruleveil._utils.arrays import Bools, Ints, numbered
 from ruleveil._utils.tallies import Tally
 from ruleveil.core.column_values import FILE, split_period, underlying
-from ruleveil.core.file_rows import Column, FileRows
+from ruleveil.core.file_rows import FileRows
 from ruleveil.core.names import check_columns
 from ruleveil.core.row_classes import RowClasses
 from ruleveil.errors import InvalidSpec
 from ruleveil.formats import Dataset
 from ruleveil.formats.roles import Roles, customer_column, date_column, find_roles
 from ruleveil.schemas.spec import HidingSpec
-from ruleveil.schemas.views import MIN_SLICE, ValueTest
+from ruleveil.schemas.views import MIN_SLICE
+from ruleveil.views.candidates import candidate_views
+from ruleveil.views.definition import View
 
 ROOM = 20
 """The fewest transactions among which a moved line can hide."""
@@ -31,18 +33,22 @@ class JobColumns:
     catalogued: list[str]
     """The columns of the product catalogue that views take their items from."""
     roles: Roles
-    sales_test: dict[str, ValueTest]
-    """How a recipient can leave out the returns. Empty if no released column shows any."""
     rows: FileRows
     """With every column that a view reads, and with the classes that the columns give."""
-    group_names: list[tuple[str, ...]]
-    """For each of the classes' totals groups, its values."""
+    released_totals: list[str]
+    """Those of the `totals_by` columns that the recipient gets."""
+    declared: list[View]
+    """The spec's views, but for those that take their items from the catalogue."""
+    candidates: list[View]
+
+    @property
+    def line_measures(self) -> list[str]:
+        """The kept quantities and prices that a line takes along."""
+        measures = (name for name in self.kept if name in self.roles.measures)
+        return [name for name in measures if self.rows.columns[name].per_line]
 
 
-def prepare_columns(
-    dataset: Dataset, spec: HidingSpec, release: int, totals_by: list[str] | None = None
-) -> JobColumns:
-    """`totals_by` is what the other parts of the file have chosen, if the spec gives none."""
+def prepare_columns(dataset: Dataset, spec: HidingSpec, release: int) -> JobColumns:
     summary, key = dataset.summary, dataset.summary.reading.transaction
     only_there = set(dataset.catalogue.columns if dataset.catalogue else ()).difference(summary.all_columns)
     catalogued = [view.item for view in spec.views if view.item and view.item in only_there]
@@ -54,21 +60,26 @@ def prepare_columns(
     # One part of a compound key, such as the member of (member, date), can regroup the rows too.
     released = [*kept, *(key if len(key) > 1 else []), *summary.path_columns]
     roles = find_roles(dataset)
+    # How a recipient can leave out the returns, if a released column shows any.
     sales_test = dict([(name, test) for name, test in roles.sales_tests.items() if name in (*kept, *key)][:1])
     rows = dataset.rows(underlying([*released, *view_columns, *sales_test], summary.all_columns))
-    totals_by = spec.totals_by if totals_by is None else totals_by
+    totals_by = spec.totals_by
     if totals_by is None:
         totals_by = _usual_totals(rows, released, summary.path_columns) if spec.unlinks else []
-    classes, group_names = _classes(dataset, totals_by, roles, customer_column(released), release)
+    classes = _classes(dataset, totals_by, roles, customer_column(released), release)
+    rows = rows.with_classes(classes)
     return JobColumns(
-        kept,
-        released,
-        totals_by,
-        catalogued,
-        roles,
-        sales_test,
-        FileRows(rows.transactions, rows.cells, rows.columns, classes),
-        group_names,
+        kept=kept,
+        released=released,
+        totals_by=totals_by,
+        catalogued=catalogued,
+        roles=roles,
+        rows=rows,
+        released_totals=[
+            name for name in totals_by if underlying([name], summary.all_columns)[0] in released
+        ],
+        declared=[View.of(view, rows) for view in spec.views if view.item not in catalogued],
+        candidates=candidate_views(rows, released, spec.views, sales_test, roles.measures),
     )
 
 
@@ -79,7 +90,7 @@ def _usual_totals(rows: FileRows, released: Sequence[str], in_paths: Sequence[st
     of_orders = [name for name in in_paths if not rows.columns[name].per_line]
     choices = [of_orders[:count] for count in range(len(of_orders), 0, -1)]
     for names in choices:
-        groups = numbered(*(_value_by_row(rows.columns[name], rows) for name in names))
+        groups = numbered(*(_value_by_row(rows, name) for name in names))
         if np.median(np.bincount(groups)[groups]) >= MIN_SLICE:
             return [FILE] if FILE in names else names
     return []
@@ -124,41 +135,55 @@ def _kept_columns(dataset: Dataset, spec: HidingSpec, view_columns: Sequence[str
 
 def _classes(
     dataset: Dataset, totals_by: Sequence[str], roles: Roles, customer: str | None, release: int
-) -> tuple[RowClasses, list[tuple[str, ...]]]:
+) -> RowClasses:
     count = len(dataset.transactions)
     in_paths = dataset.path_columns
     if any(column.per_line for column in in_paths.values()):
         # A line may then stay in its file, whose name must be true of its new order too.
         totals_by = [*totals_by, *in_paths]
     rows = dataset.rows(underlying([*totals_by, *filter(None, [customer])], dataset.summary.all_columns))
-    # A column that a line takes along keeps its totals wherever the line goes.
-    columns = [column for name in totals_by if not (column := rows.column(name)).per_line]
-    values = [_value_by_row(column, rows) for column in columns]
-    groups = numbered(np.zeros(count, np.int64), *values)
-    examples = np.unique(groups, return_index=True)[1]
-    texts = (
-        np.array(["", *column.values, ""], object)[np.minimum(each[examples], len(column.values) + 1)]
-        for column, each in zip(columns, values, strict=True)
-    )
-    names = list(zip(*texts, strict=True)) or [()]
     kinds = np.zeros(count, np.int32)
     if roles.sales_tests:
         returned = roles.returned
-        kinds[roles.rows.entry_rows[returned]] |= 1
-        kinds[roles.rows.entry_rows[~returned]] |= 2
+        kinds |= _any_in_row(roles.rows, returned) | 2 * _any_in_row(roles.rows, ~returned)
     if roles.money is not None:  # Stock corrections and gifts are entered as orders that cost nothing.
-        kinds[roles.rows.entry_rows[roles.money != 0]] |= 4
+        kinds |= 4 * _any_in_row(
+            roles.rows, np.concatenate([money != 0 for _, money in roles.money.blocks()])
+        )
     if customer:
-        kinds[rows.entry_rows[rows.columns[customer].filled]] |= 8
+        kinds |= 8 * _any_in_row(rows, rows.columns[customer].filled)
+    return row_classes(totals_groups(rows, totals_by), kinds, release)
+
+
+def totals_groups(rows: FileRows, totals_by: Sequence[str]) -> Ints:
+    """By transaction, a number for its values in these columns."""
+    # A column that a line takes along keeps its totals wherever the line goes. A period is the order's.
+    of_orders = [name for name in totals_by if name not in rows.columns or not rows.columns[name].per_line]
+    return numbered(
+        np.zeros(len(rows.transactions), np.int64), *(_value_by_row(rows, name) for name in of_orders)
+    )
+
+
+def row_classes(groups: Ints, kinds: Ints, release: int) -> RowClasses:
     cramped = (np.bincount(groups) < ROOM)[groups] & (groups.max() > 0)
-    return RowClasses(np.full(count, release, np.int32), groups.astype(np.int32), kinds, cramped), names
+    return RowClasses(np.full(len(groups), release, np.int32), groups.astype(np.int32), kinds, cramped)
 
 
-def _value_by_row(column: Column, rows: FileRows) -> Ints:
+def _any_in_row(rows: FileRows, entries: Bools) -> Ints:
+    """By transaction, 1 if it has one of these entries."""
+    found = np.full(len(rows.transactions), entries.all(), np.int32)
+    if not found.any():
+        found[rows.entry_rows[entries]] = 1
+    return found
+
+
+def _value_by_row(rows: FileRows, name: str) -> Ints:
     """0 for a blank. A transaction with several values gets a number of its own, so its lines never move."""
-    filled, count = column.filled, len(rows.transactions)
-    owners, codes = rows.entry_rows[filled], column.codes[filled] + 1
-    values = np.zeros(count, np.int64)
+    units = rows.seen_through([name])
+    column = units.columns[name]
+    filled = column.filled
+    owners, codes = units.rows[filled], column.codes[filled] + 1
+    values = np.zeros(len(rows.transactions), np.int64)
     values[owners] = codes
     mixed = owners[values[owners] != codes]
     values[mixed] = len(column.values) + 1 + mixed

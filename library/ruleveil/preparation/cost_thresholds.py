@@ -2,28 +2,27 @@
 
 from contextlib import suppress
 
-from ruleveil.core.parts import Part, StoredParts
+import numpy as np
+
 from ruleveil.core.thresholds import Thresholds, exact
 from ruleveil.errors import BudgetExceeded
 from ruleveil.mining import MinedData
 from ruleveil.mining.limits import Effort
-from ruleveil.schemas.spec import MineSpec
 
 CONFIDENCE = 0.2
 _SUPPORTS = (1.0, 0.9, 0.8, 0.6, 0.4, 0.3, 0.2, 0.1, 0.05, 0.03, 0.02, 0.01, 0.005, 0.002, 0.001, 0.0005)
 _ENOUGH_RULES = 500
 _BUDGET = 100_000
 _LEAST_COUNT = 5
-_SAMPLE_MARGIN = exact(0.3)
+_SAMPLE_ROWS = 30_000
 
 
 def pick_support(mined: MinedData) -> float:
     """The highest round support that gives enough rules for the cost to mean something, if that is cheap."""
-    if isinstance(parts := mined.data, StoredParts) and parts.part_count > 1:
-        # One part tells which support that will be, and a mining there answers for all the higher ones.
-        sample = StoredParts(parts.runner, [max(parts.parts, key=lambda part: part.n)], parts.blank.rows)
-        (likely,) = sample.each(_pick_in_part)
-        mined.prefetch(Thresholds(exact(likely)).lowered(_SAMPLE_MARGIN), _BUDGET)
+    if (step := len(mined.data) // _SAMPLE_ROWS) > 1:
+        # A sample tells which support that will be, and a mining there answers for all the higher ones.
+        sample = mined.data.take(np.arange(0, len(mined.data), step))
+        mined.prefetch(Thresholds(exact(pick_support(MinedData(sample, mined.spec)))), _BUDGET)
     data, chosen, effort = mined.data, _SUPPORTS[0], Effort.for_data(mined.data)
     with suppress(BudgetExceeded):
         for support in _SUPPORTS[1:]:
@@ -38,7 +37,3 @@ def pick_support(mined: MinedData) -> float:
             if found >= _ENOUGH_RULES:
                 break
     return chosen
-
-
-def _pick_in_part(part: Part) -> float:
-    return pick_support(MinedData(part.data, MineSpec(min_support=1, min_confidence=CONFIDENCE)))

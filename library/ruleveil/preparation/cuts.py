@@ -13,17 +13,15 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ruleveil._utils.arrays import Ints
+from ruleveil._utils.threads import in_threads
 from ruleveil.core.conditions import LINK_BOUND, STAND_IN_LIFT, bound_among
-from ruleveil.core.parts import settled
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.mining.class_counts import Meetings
-from ruleveil.preparation.analyst import Analyst, Frame, survey_classes
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.secrets import TELLING_LINK
 
 _WIDER_NET = 8
 """A needless cut costs less than a hole, so chance may pass this many times as often as it passes a link."""
-_SIDES_AT_ONCE = 200
 _BEST_SELLERS = 8
 _BEST_SELLING = 0.05
 """The least share of the transactions that a best seller is in."""
@@ -97,22 +95,8 @@ def _with_stand_ins(job: PreparedJob, rules: Sequence[SensitiveRule]) -> list[Se
 
     found = {rule: [has_stand_in(item, others) for item, others, _ in each] for rule, each in tests.items()}
     in_part = [rule for rule, each in found.items() if any(each) and not all(each)]
-    return [*(rule for rule, each in found.items() if all(each)), *_linked(job, in_part)]
-
-
-def _linked(job: PreparedJob, rules: Sequence[SensitiveRule]) -> list[SensitiveRule]:
-    if not rules:
-        return []
-    analyst = _analyst(job)
-    return settled(
-        lambda: [each for each in rules if analyst.weakest_link(each).z > TELLING_LINK], analyst.parts
-    )
-
-
-def _analyst(job: PreparedJob) -> Analyst:
-    original = job.original
-    frame = Frame.of(original.total(survey_classes), 0, frozenset(), by_size=not job.has_one_length)
-    return Analyst(original, frame).forgetful()
+    linked = [rule for rule in in_part if job.analyst.weakest_link(rule).z > TELLING_LINK]
+    return [*(rule for rule, each in found.items() if all(each)), *linked]
 
 
 class _Partners(NamedTuple):
@@ -134,16 +118,12 @@ class _Partners(NamedTuple):
 def _for_each_side(
     job: PreparedJob, sides: Sequence[_Side], find: Callable[[Meetings], _Finding]
 ) -> dict[_Side, _Finding]:
-    """What `find` makes of each side's meetings in the original. Only a batch of those is held at a time."""
+    """What `find` makes of each side's meetings in the original."""
 
-    def findings(analyst: Analyst, batch: Sequence[_Side]) -> dict[_Side, _Finding]:
-        return {side: find(analyst.meetings(tuple(job.data.ids[name] for name in side))) for side in batch}
+    def finding(side: _Side) -> _Finding:
+        return find(job.analyst.meetings(tuple(job.data.ids[name] for name in side)))
 
-    found: dict[_Side, _Finding] = {}
-    for start in range(0, len(sides), _SIDES_AT_ONCE):
-        analyst = _analyst(job)
-        found |= settled(partial(findings, analyst, sides[start : start + _SIDES_AT_ONCE]), analyst.parts)
-    return found
+    return dict(zip(sides, in_threads(finding, sides), strict=True))
 
 
 def _costs(job: PreparedJob) -> Callable[[str], float]:

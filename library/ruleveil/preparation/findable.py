@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Sequence
 
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.errors import AmbiguousFile, NothingToHide
+from ruleveil.formats import Dataset
 from ruleveil.formats.item_names import STYLES
-from ruleveil.preparation.described import Described
 
 _OPENING = r"""^(c\(|[\[{"'])+"""
 # What may be attached to a name. Product names do not look like these, so one is enough.
@@ -31,18 +31,18 @@ _LEAST_ITEMS, _LEAST_SHARE = 3, 0.05
 _SHOWN = 3
 
 
-def nothing_to_hide(cause: str, dataset: Described) -> NothingToHide:
+def nothing_to_hide(cause: str, dataset: Dataset) -> NothingToHide:
     return NothingToHide(
         f"{cause}, so there is nothing to hide. {dataset.how_it_was_read()} "
         "If that is wrong, correct the reading options. If it is right, correct or drop the mark."
     )
 
 
-def never_together(rule: SensitiveRule, dataset: Described) -> NothingToHide:
+def never_together(rule: SensitiveRule, dataset: Dataset) -> NothingToHide:
     return nothing_to_hide(f"the items of '{rule}' never occur together", dataset)
 
 
-def check_stand_alone(marked: Collection[str], dataset: Described, acknowledged: Iterable[str] = ()) -> None:
+def check_stand_alone(marked: Collection[str], dataset: Dataset, acknowledged: Iterable[str] = ()) -> None:
     """`2 x oat milk` would keep the rules of `oat milk`, under a verdict that they are hidden."""
     if dataset.summary.layout == "table":
         return

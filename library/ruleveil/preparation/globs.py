@@ -11,9 +11,8 @@ from ruleveil._utils.arrays import Bools, distinct
 from ruleveil.core.file_rows import Column
 from ruleveil.core.names import check_columns, check_items, folded, glob_matches, has_wildcard, nearest
 from ruleveil.errors import AmbiguousFile, InvalidSpec, UnknownItem
-from ruleveil.formats import ProductCatalogue
+from ruleveil.formats import Dataset, ProductCatalogue
 from ruleveil.formats.frame import listed
-from ruleveil.preparation.described import Described
 from ruleveil.releases import Background
 
 Selector = str | list[str] | Mapping[str, str]
@@ -31,7 +30,7 @@ class ItemFinder:
     has nothing that it could be a typo for.
     """
 
-    def __init__(self, dataset: Described, background: Background) -> None:
+    def __init__(self, dataset: Dataset, background: Background) -> None:
         self._dataset, self._background = dataset, background
         self._labels = dataset.transactions.labels
         self.unconfirmed: list[str] = []
@@ -139,7 +138,7 @@ class ItemFinder:
         return UnknownItem(f"the pattern {glob!r} matches no item{hint}. {self._dataset.how_it_was_read()}")
 
 
-def fitting_catalogue(dataset: Described) -> ProductCatalogue:
+def fitting_catalogue(dataset: Dataset) -> ProductCatalogue:
     """With other codes than the file's, a selector would find nothing, and nothing would be hidden."""
     catalogue, data = dataset.catalogue, dataset.transactions
     assert catalogue

@@ -1,26 +1,39 @@
-"""From what a caller has in hand to the dataset that a job works on."""
+"""From what a caller has in hand to the dataset and the background that a job works on."""
 
 from copy import copy
 
-from ruleveil.formats import Dataset, ProductCatalogue, as_dataset, read_catalogue
+from ruleveil.core.progress import Progress, silent
+from ruleveil.formats import Dataset, Input, ProductCatalogue, as_dataset, read_catalogue
 from ruleveil.formats.row_filter import only_rows
+from ruleveil.releases.background import Background, Gatherer
+from ruleveil.releases.history import History
+from ruleveil.releases.ledger import Ledger
+from ruleveil.releases.ledger_file import load_ledger
+from ruleveil.schemas.report import ledger_path
 from ruleveil.schemas.views import Conditions, as_tests
 from ruleveil.tables import Source
 
 Catalogue = ProductCatalogue | Source | None
 
 
-def job_input(data: Dataset | Source, catalogue: Catalogue, rows: Conditions) -> Dataset:
-    dataset = as_dataset(data)
+def job_input(data: Input, catalogue: Catalogue, rows: Conditions, progress: Progress = silent) -> Dataset:
+    dataset = as_dataset(data, progress)
     if catalogue is not None:
         dataset = copy(dataset)
-        dataset.catalogue = as_catalogue(catalogue)
+        dataset.catalogue = (
+            catalogue if isinstance(catalogue, ProductCatalogue) else read_catalogue(catalogue)
+        )
     return only_rows(dataset, as_tests(rows))
 
 
-def as_catalogue(catalogue: Catalogue) -> ProductCatalogue | None:
-    return (
-        catalogue
-        if catalogue is None or isinstance(catalogue, ProductCatalogue)
-        else read_catalogue(catalogue)
-    )
+def background_for(dataset: Dataset, given: Background | Gatherer | None, based_on: object) -> Background:
+    """The one that is given or gathered, or else the ledger beside the report that `based_on` names."""
+
+    def holds_some_of(ledger: Ledger) -> bool:
+        return bool(History(ledger, dataset.transactions, dataset.key_hashes).frozen.any())
+
+    if callable(given):
+        return given(dataset.summary.reading, holds_some_of)
+    if given is None and isinstance(based_on, str):
+        return Background(load_ledger(ledger_path(based_on)))
+    return given or Background()

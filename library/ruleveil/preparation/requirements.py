@@ -15,12 +15,11 @@ from ruleveil.core.conditions import (
     UnlinkedRule,
     bound_among,
 )
-from ruleveil.core.parts import Parts
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import exact
 from ruleveil.preparation.globs import fitting_catalogue
 from ruleveil.preparation.job import PreparedJob
-from ruleveil.preparation.secrets import strongest_partners
+from ruleveil.preparation.secrets import grouping_analysts, strongest_partners
 from ruleveil.schemas.views import ViewSpec
 from ruleveil.views.definition import View, declared_views
 from ruleveil.views.requirements import BEYOND_CHANCE, Requirement, Requirements, Scope
@@ -35,11 +34,11 @@ class RequirementsBuilder:
     """
 
     def __init__(self, job: PreparedJob, *, auditing: bool = False) -> None:
-        self._job, self._candidates = job, job.survey.candidates
+        self._job, self._candidates = job, job.columns.candidates
         self._is_too_late = job.background.is_assumed and job.release in job.late_secrets.values()
         items = {*job.data.labels, *job.overlap.absent_items}
         self._catalogued = {
-            name: fitting_catalogue(job.dataset).values(name, items) for name in job.survey.catalogued
+            name: fitting_catalogue(job.dataset).values(name, items) for name in job.columns.catalogued
         }
         self._is_audit = auditing
         self._total_slices = self._slices_by_totals() if job.spec.unlinks else []
@@ -75,12 +74,12 @@ class RequirementsBuilder:
             by_size=not job.has_one_length,
             may_blame_earlier=not (job.overlap.unsettled_lines or self._is_too_late),
             new_columns=job.overlap.new_columns,
-            totalled=[*job.released_totals, *job.survey.line_measures],
+            totalled=[*job.columns.released_totals, *job.columns.line_measures],
         )
 
     def _declared_views(self, rules: Sequence[SensitiveRule]) -> list[View]:
         job = self._job
-        return declared_views(job.spec.views, job.survey.declared, self._catalogued, job.data.labels, rules)
+        return declared_views(job.spec.views, job.columns.declared, self._catalogued, job.data.labels, rules)
 
     def _requirement(self, scope: Scope, view: View, conditions: Sequence[HidingCondition]) -> Requirement:
         job = self._job
@@ -168,7 +167,7 @@ class RequirementsBuilder:
         """A link that is gone from the whole year, but not from May, is not gone."""
         job = self._job
         known = {str(view.spec) for view in self._candidates} | set(map(str, job.spec.views))
-        specs = (ViewSpec(slice_by=name) for name in job.released_totals)
+        specs = (ViewSpec(slice_by=name) for name in job.columns.released_totals)
         return [View(spec, declared=False) for spec in specs if str(spec) not in known]
 
     def _hidden_products(self) -> dict[Scope, list[UnlinkedProduct]]:
@@ -182,23 +181,22 @@ class RequirementsBuilder:
         for name in job.secrets.cuts if not job.repeats_only else ():
             if job.data.count_named([name]):
                 by_scope[Scope(since=job.release)].append(name)
-        return {
-            scope: self._with_partners(
-                names, job.with_earlier_originals() if scope.with_earlier else job.original, scope
-            )
-            for scope, names in by_scope.items()
-        }
+        return {scope: self._with_partners(names, scope) for scope, names in by_scope.items()}
 
     def _audited_products(self) -> dict[Scope, list[UnlinkedProduct]]:
         job = self._job
-        products = self._with_partners(list(job.secrets.products), job.original, Scope(half=0))
+        products = self._with_partners(list(job.secrets.products), Scope(half=0))
         # Nobody has drawn again where chance was unkind, so the bound allows for the number of tests.
         tests = len(products) * (1 + len(job.spec.views) + 2 * len([*self._candidates, *self._total_slices]))
         bound = bound_among(tests)
         return {Scope(half=1): [replace(product, bound=bound, two_sided=False) for product in products]}
 
-    def _with_partners(self, names: Sequence[str], original: Parts, scope: Scope) -> list[UnlinkedProduct]:
-        views = [] if scope.with_earlier else [*self._declared_views(()), *self._candidates]
-        rows = original.transformed(scope.rows) if scope.since or scope.half is not None else original
-        partners = strongest_partners(rows, views, names, by_size=not self._job.has_one_length)
+    def _with_partners(self, names: Sequence[str], scope: Scope) -> list[UnlinkedProduct]:
+        job = self._job
+        if scope.with_earlier:
+            analysts = [job.with_earlier_originals().within(scope)]
+        else:
+            views = [*self._declared_views(()), *self._candidates]
+            analysts = [job.analyst.within(scope), *grouping_analysts(job.rows, views, scope)]
+        partners = strongest_partners(analysts, names)
         return [UnlinkedProduct(name, partners[name]) for name in names]

@@ -9,9 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
+import numpy as np
 from platformdirs import user_config_path
 
-from ruleveil.core.parts import Part, Parts
+from ruleveil.core.transactions import Transactions
 from ruleveil.errors import InvalidSpec
 
 KEY_VARIABLE = "RULEVEIL_KEY_FILE"
@@ -19,12 +20,12 @@ _KEY_BYTES = 32
 _FEWEST_BYTES = 16
 
 
-def keyed_entropy(key: bytes | None, seed: int, original: Parts, attempt: int) -> int:
+def keyed_entropy(key: bytes | None, seed: int, original: Transactions, attempt: int) -> int:
     """A number to draw from, which takes the key, the seed and the transactions to work out.
 
     The transactions count, and not the file's bytes, so that how it was saved changes nothing.
     """
-    message = json.dumps([seed, attempt, original.labels, original.total(_digest)])
+    message = json.dumps([seed, attempt, original.labels, _digest(original)])
     return int.from_bytes(hmac.digest(key or users_key(), message.encode(), "sha256"))
 
 
@@ -58,7 +59,7 @@ def _make_key_file(path: Path) -> None:
             path.hardlink_to(draft.name)
 
 
-def _digest(part: Part) -> int:
-    digest = hashlib.sha256(part.data.indptr.astype("<i8").tobytes())
-    digest.update(part.data.items.astype("<i4").tobytes())
+def _digest(data: Transactions) -> int:
+    digest = hashlib.sha256(np.ascontiguousarray(data.indptr, "<i8").data)
+    digest.update(np.ascontiguousarray(data.items, "<i4").data)
     return int.from_bytes(digest.digest())

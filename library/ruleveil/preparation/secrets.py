@@ -1,27 +1,25 @@
 """The rules and products whose links must be hidden, and the partners on which a product is judged."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
-import numpy as np
-
-from ruleveil._utils.arrays import Ints, numbered
+from ruleveil._utils.arrays import distinct
+from ruleveil._utils.threads import in_threads
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.names import other_spellings
-from ruleveil.core.parts import Counted, Part, Parts, settled
+from ruleveil.core.row_classes import RowClasses
 from ruleveil.core.sensitive_rule import SensitiveRule
-from ruleveil.preparation.analyst import Analyst, Frame, survey_classes
+from ruleveil.core.transactions import Transactions
+from ruleveil.preparation.analyst import Analyst
 from ruleveil.preparation.selection import Selection, respellings
 from ruleveil.releases import Ledger
 from ruleveil.views.definition import View
-from ruleveil.views.projection import project
-from ruleveil.views.requirements import Requirement, Scope
+from ruleveil.views.grouping import Grouping
+from ruleveil.views.requirements import Scope
 
 TELLING_LINK = 2
 """A weaker partner may be chance, and would only dilute the test."""
 _FEWER_GROUPS = 0.8
-_AT_ONCE = 200
 _FEWEST_SALES = 3
 """No ranking counts fewer meetings than this."""
 
@@ -51,7 +49,12 @@ class Secrets:
 
 
 def find_secrets(
-    selection: Selection, earlier: Ledger | None, data: Counted, protected: Collection[str], *, unlinks: bool
+    selection: Selection,
+    earlier: Ledger | None,
+    data: Transactions,
+    protected: Collection[str],
+    *,
+    unlinks: bool,
 ) -> Secrets:
     """What the marks select and what earlier releases unlinked, in every spelling that the file has.
 
@@ -85,40 +88,26 @@ def find_secrets(
     )
 
 
-def strongest_partners(
-    original: Parts, views: Sequence[View], products: Sequence[str], *, by_size: bool
-) -> dict[str, tuple[str, ...]]:
-    """For each product, its ten best partners by transaction, and in each view that joins many of those."""
-    files = [(original, by_size)]
+def strongest_partners(analysts: Sequence[Analyst], products: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    """For each product, the ten best partners that each analyst finds. All have the same labels."""
+    data = analysts[0].data
+
+    def partners_of(name: str) -> tuple[str, ...]:
+        if data.count_named([name]) < _FEWEST_SALES:
+            return ()
+        best = (analyst.ranking((data.ids[name],)).best(TELLING_LINK) for analyst in analysts)
+        return data.names(sorted(set().union(*best)))
+
+    return dict(zip(products, in_threads(partners_of, products), strict=True))
+
+
+def grouping_analysts(rows: FileRows, views: Sequence[View], scope: Scope) -> Iterator[Analyst]:
+    """One for each view that joins many transactions, such as a customer's."""
     for view in views:
         if view.spec and view.is_grouped and view.spec.columns == view.spec.group_by and not view.names:
-            groups, rows = original.total(_groups_and_rows, view).tolist()
-            if groups <= _FEWER_GROUPS * rows:
-                files.append((original.transformed(partial(_grouped, view)), True))
-    found: dict[str, set[int]] = {name: set() for name in products}
-    sold = [name for name in products if original.count_named([name]) >= _FEWEST_SALES]
-    for file, sized in files:
-        analyst = Analyst(file, Frame.of(file.total(survey_classes), 0, frozenset(), by_size=sized))
-        for start in range(0, len(sold), _AT_ONCE):
-            names = sold[start : start + _AT_ONCE]
-            for name, partners in zip(names, settled(partial(_best, analyst, names), file), strict=True):
-                found[name].update(partners)
-    return {name: original.names(sorted(partners)) for name, partners in found.items()}
-
-
-def _best(analyst: Analyst, products: Sequence[str]) -> list[list[int]]:
-    return [analyst.ranking((analyst.parts.ids[name],)).best(TELLING_LINK) for name in products]
-
-
-def _groups_and_rows(part: Part, view: View) -> Ints:
-    assert view.spec
-    rows = part.rows
-    included = view.includes(rows)
-    groups = numbered(*(rows.column(name).codes[included] for name in view.spec.group_by))
-    return np.array([groups.max(initial=-1) + 1, np.count_nonzero(np.bincount(rows.entry_rows[included]))])
-
-
-def _grouped(view: View, rows: FileRows) -> FileRows:
-    """In a file in parts, a group that crosses parts counts as several. It is still a guide to partners."""
-    [projected] = project(rows, rows.transactions, Requirement("", view, Scope(), ()))
-    return FileRows(projected.transactions())
+            grouping = Grouping.of(rows, view, scope, 1)
+            count = len(grouping.shares.slices)
+            if count <= _FEWER_GROUPS * len(distinct(grouping.shares.rows)):
+                yield Analyst(
+                    grouping.transactions(rows.transactions), RowClasses.uniform(count), by_size=True
+                )

@@ -9,14 +9,14 @@ from itertools import product
 import numpy as np
 
 from ruleveil._utils.arrays import Bools
-from ruleveil.core.names import spellings
-from ruleveil.core.parts import Counted, settled
+from ruleveil.core.names import speller_of
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import Thresholds
+from ruleveil.core.transactions import Transactions
 from ruleveil.errors import BudgetExceeded, LimitExceeded, UnknownItem, UnknownRule
+from ruleveil.formats import Dataset
 from ruleveil.mining import MinedData, RuleIndex, Rules
 from ruleveil.mining.cohesion import cohesive_rules
-from ruleveil.preparation.described import Described
 from ruleveil.preparation.findable import check_stand_alone
 from ruleveil.preparation.globs import ItemFinder, Selector
 from ruleveil.releases import Background
@@ -93,7 +93,7 @@ class Selection:
     def products(self) -> list[str]:
         return sorted(self.marked_products.union(*(pattern.products for pattern in self.patterns)))
 
-    def descriptions(self, dataset: Described, items: Iterable[str]) -> dict[str, str]:
+    def descriptions(self, dataset: Dataset, items: Iterable[str]) -> dict[str, str]:
         """The items' names in the catalogue or, failing that, their usual text in the label column."""
         wanted, label = sorted(set(items)), self.label_column
         texts = (
@@ -115,7 +115,7 @@ class Selection:
 
 
 def select(
-    dataset: Described,
+    dataset: Dataset,
     marks: Sequence[Sensitive],
     mined: MinedData,
     lowered: Thresholds | None,
@@ -217,18 +217,19 @@ def _named(marks: Sequence[Sensitive], mined: MinedData) -> Iterator[SensitiveRu
                 yield from _as_sensitive(cohesive_rules(visible, **dict(mark.cohesion)))
 
 
-def respellings(rules: Iterable[SensitiveRule], data: Counted) -> list[SensitiveRule]:
+def respellings(rules: Iterable[SensitiveRule], data: Transactions) -> list[SensitiveRule]:
     """The rules in the data's other spellings, since `Tea => jam` gives away `tea => jam`.
 
     Spellings that never occur together give away nothing.
     """
+    spellings = speller_of(data.labels)
     twins = [
         twin
         for rule in rules
-        for names in product(*(spellings(item, data.labels) for item in rule.items))
+        for names in product(*map(spellings, rule.items))
         if names != rule.items and (twin := rule.renamed(dict(zip(rule.items, names, strict=True))))
     ]
-    return settled(lambda: [twin for twin in twins if data.count_named(twin.items)], data)
+    return [twin for twin in twins if data.count_named(twin.items)]
 
 
 def _with_reverses(mark: Reversible, rules: list[SensitiveRule]) -> list[SensitiveRule]:

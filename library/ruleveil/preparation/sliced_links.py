@@ -5,56 +5,117 @@ number of the partners that it holds, and the test asks whether those with the p
 """
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
-from ruleveil._utils.arrays import Floats, Ints, distinct, numbered, pack, positions, unpack
+from ruleveil._utils.arrays import (
+    Floats,
+    Ints,
+    counted,
+    distinct,
+    numbered,
+    pack,
+    positions,
+    run_starts,
+    sums_by,
+    unpack,
+)
 from ruleveil.mining.product_links import Likeness
-from ruleveil.views.product_view import Parts
+from ruleveil.views.grouping import Shares
+
+
+class Scores(NamedTuple):
+    """How many of some partners the groups hold, and the sums of that and its square for each kind."""
+
+    groups: Ints
+    """Those that hold any, ascending."""
+    scores: Floats
+    sums: Floats
+    squares: Floats
+
+
+class Odds(NamedTuple):
+    """Where a product is, and where chance could have put it."""
+
+    groups: Ints
+    """Those that hold it."""
+    places: Ints
+    """Of their kinds, among `kinds`."""
+    kinds: Ints
+    """Those that could get it."""
+    chances: Floats
+    peers: Ints
+    """By kind, a number that those share which are compared."""
 
 
 class SlicedLinks:
     """Groups whose rows are alike have the same chance of a product, so they are summed as one *kind*."""
 
-    def __init__(self, parts: Parts, likeness: Likeness) -> None:
-        self._parts, self._n_slices = parts, int(parts.slices.max(initial=0)) + 1
-        self._counted = ~likeness.alone[parts.rows] | parts.joins_rows
-        self._classes = numbered(parts.slices[parts.groups], likeness.classes[parts.rows])
+    def __init__(self, shares: Shares, likeness: Likeness) -> None:
+        self._shares, self._n_slices = shares, int(shares.slices.max(initial=0)) + 1
+        self._counted = ~likeness.alone[shares.rows] | shares.joins_rows
+        self._classes = numbered(shares.slices[shares.groups], likeness.classes[shares.rows])
         self._class_sizes = np.maximum(np.bincount(self._classes, self._counted), 1)
-        groups, classes = parts.groups[self._counted], self._classes[self._counted]
-        is_joined = np.bincount(groups)[groups] > 1
-        kinds = numbered(np.where(is_joined, len(self._class_sizes) + groups, classes))
-        self._kind_of = np.full(len(parts.slices), -1)
+        groups, classes = shares.groups[self._counted], self._classes[self._counted]
+        kinds = classes
+        if shares.joins_rows:
+            is_joined = np.bincount(groups)[groups] > 1
+            kinds = numbered(np.where(is_joined, len(self._class_sizes) + groups, classes))
+        self._kind_of = np.full(len(shares.slices), kinds.max(initial=-1) + 1, np.int32)
         self._kind_of[groups] = kinds
-        self._kind_sizes = np.bincount(self._kind_of + 1)[1:]
+        self._kind_sizes = np.bincount(self._kind_of, minlength=kinds.max(initial=-1) + 2)[:-1]
         self._kind_slices = np.zeros(len(self._kind_sizes), np.int64)
-        self._kind_slices[kinds] = parts.slices[groups]
-        pairs, counts = np.unique(pack(kinds, classes), return_counts=True)
-        self._pair_kinds, self._pair_classes = unpack(pairs)
-        self._pair_rows = counts / self._kind_sizes[self._pair_kinds]
-        """How many rows of that class a group of that kind has."""
+        self._kind_slices[kinds] = shares.slices[groups]
+        if shares.joins_rows:
+            pairs, counts = np.unique(pack(kinds, classes), return_counts=True)
+            pair_kinds, self._pair_classes = unpack(pairs)
+            self._first_pairs = np.flatnonzero(run_starts(pair_kinds))
+            self._pair_rows = counts / self._kind_sizes[pair_kinds]
+            """How many rows of that class a group of that kind has."""
 
-    def link(self, product: Ints, partners: Iterable[Ints]) -> tuple[Floats, Floats]:
-        """By slice, the excess and its variance. Each item is given as the parts that hold it."""
-        groups, holding = self._parts.groups, distinct(product[self._counted[product]])
-        kinds, chances, peers = self._chances(holding)
-        held = distinct(groups[holding])
-        met = np.concatenate([held[:0], *(distinct(groups[parts]) for parts in partners)])
-        scoring, scores = np.unique(met, return_counts=True)
-        places = np.full(len(self._kind_sizes) + 1, len(kinds))
-        places[kinds] = np.arange(len(kinds))
-        sums, squares = (
-            np.bincount(places[self._kind_of[scoring]], weights, len(kinds) + 1)[:-1]
-            for weights in (scores, scores**2)
-        )
+    def scores(self, partners: Iterable[Ints]) -> Scores:
+        """Each partner is given as the shares that hold it."""
+        met = (self._shares.groups[shares] for shares in partners)
+        groups, counts = counted(np.concatenate(list(map(distinct, met) if self._shares.joins_rows else met)))
+        kinds, scores = self._kind_of[groups], counts.astype(np.float64)
+        sums, squares = (sums_by(kinds, each, len(self._kind_sizes) + 1) for each in (scores, scores**2))
+        return Scores(groups, scores, sums, squares)
+
+    def odds(self, product: Ints) -> Odds:
+        """The product is given as the shares that hold it, each once."""
+        holding = product[self._counted[product]]
+        held = distinct(self._shares.groups[holding])
+        if not self._shares.joins_rows:
+            kinds, counts = counted(self._kind_of[held])
+            return Odds(
+                held,
+                np.searchsorted(kinds, self._kind_of[held]),
+                kinds,
+                counts / self._class_sizes[kinds],
+                np.arange(len(kinds)),
+            )
+        # A customer with many orders is likely to get the product by chance, and also to hold its partners.
+        rates = np.bincount(self._classes[holding], minlength=len(self._class_sizes)) / self._class_sizes
+        misses = np.log1p(-np.minimum(rates, 1 - 1e-9))[self._pair_classes] * self._pair_rows
+        log_misses = np.add.reduceat(misses, self._first_pairs)
+        kinds = np.flatnonzero(log_misses < 0)
+        chances = -np.expm1(log_misses[kinds])
+        bands = np.floor(2 * (np.log(chances) - log_misses[kinds])).astype(np.int64)
+        peers = numbered(self._kind_slices[kinds], bands - bands.min(initial=0))
+        return Odds(held, np.searchsorted(kinds, self._kind_of[held]), kinds, chances, peers)
+
+    def link(self, odds: Odds, scores: Scores) -> tuple[Floats, Floats]:
+        """By slice, the excess and its variance."""
+        held, own, kinds, chances, peers = odds
+        sums, squares = scores.sums[kinds], scores.squares[kinds]
         sizes, slices = self._kind_sizes[kinds], self._kind_slices[kinds]
         n = np.bincount(peers, sizes)[peers]
         means = np.bincount(peers, sums)[peers] / n
         spreads = (squares - 2 * means * sums + sizes * means**2) * n / np.maximum(n - 1, 1)
-        own = places[self._kind_of[held]]
-        centred = np.append(scores, 0)[positions(scoring, held)] - means[own]
+        centred = np.append(scores.scores, 0)[positions(scores.groups, held)] - means[own]
         excess, expected, by_chance, observed = (
-            np.bincount(owners, terms, self._n_slices).astype(np.float64)
+            sums_by(owners, terms, self._n_slices)
             for owners, terms in (
                 (slices[own], centred),
                 (slices, chances * (sums - sizes * means)),
@@ -64,17 +125,3 @@ class SlicedLinks:
         )
         # The observed spread keeps one huge basket from passing for a link.
         return excess - expected, np.maximum(by_chance, observed)
-
-    def _chances(self, holding: Ints) -> tuple[Ints, Floats, Ints]:
-        """The kinds that could get the product, their chance of it, and a number that peers share."""
-        rates = np.bincount(self._classes[holding], minlength=len(self._class_sizes)) / self._class_sizes
-        if not self._parts.joins_rows:
-            kinds = np.flatnonzero(rates[self._pair_classes])
-            return kinds, rates[self._pair_classes[kinds]], np.arange(len(kinds))
-        # A customer with many orders is likely to get the product by chance, and also to hold its partners.
-        misses = np.log1p(-np.minimum(rates, 1 - 1e-9))[self._pair_classes] * self._pair_rows
-        log_misses = np.bincount(self._pair_kinds, misses)
-        kinds = np.flatnonzero(log_misses < 0)
-        chances = -np.expm1(log_misses[kinds])
-        bands = np.floor(2 * (np.log(chances) - log_misses[kinds])).astype(np.int64)
-        return kinds, chances, numbered(self._kind_slices[kinds], bands - bands.min(initial=0))

@@ -3,17 +3,16 @@
 import json
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from functools import cache, partial
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
-from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, BinaryIO
 
 import numpy as np
+import zstandard
 
-from ruleveil._utils.packed_arrays import read_packed, unpacked_size, write_packed
+from ruleveil._utils.packed_arrays import read_packed, write_packed
 from ruleveil.core.file_rows import Column, FileRows
 from ruleveil.core.moves import Moves
 from ruleveil.core.row_classes import RowClasses
@@ -21,7 +20,6 @@ from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.errors import InvalidSpec
-from ruleveil.releases.background import StoredLedger
 from ruleveil.releases.ledger import Ledger
 from ruleveil.releases.matching import contents, with_rank
 from ruleveil.releases.merging import merged
@@ -39,51 +37,18 @@ def save_ledger(ledger: Ledger, path: str | Path) -> None:
         write_ledger(ledger, file)
 
 
-def save_ledgers(ledgers: Iterable[Ledger], path: Path) -> None:
-    """Those of a release in parts become the members of a zip archive."""
-    first, *second = islice(ledgers := iter(ledgers), 2)
-    if not second:
-        return save_ledger(first, path)
-    path.touch(0o600)
-    with zipfile.ZipFile(path, "w") as archive:
-        for number, ledger in enumerate(chain([first], second, ledgers)):
-            write_ledger(ledger, file := BytesIO())
-            archive.writestr(zipfile.ZipInfo(f"{number}{_MEMBER}"), file.getvalue())
-    return None
-
-
-def stored_ledgers(path: Path) -> list[StoredLedger]:
-    @contextmanager
-    def opened(member: str | None) -> Iterator[IO[bytes]]:
-        with _found(path), zipfile.ZipFile(path) as archive, path.open("rb") as file:
-            yield BytesIO(archive.read(member)) if member else file
-
-    with _found(path), zipfile.ZipFile(path) as archive:
-        members = [name for name in archive.namelist() if name.endswith(_MEMBER)]
-    return [stored_ledger(partial(opened, member)) for member in members] or [
-        stored_ledger(partial(opened, None))
-    ]
-
-
-def stored_ledger(opened: Callable[[], AbstractContextManager[IO[bytes]]]) -> StoredLedger:
-    """A ledger in a file that is opened only when it is needed."""
-
-    def with_file(use: Callable[[IO[bytes]], Any]) -> Any:
-        with opened() as file:
-            return use(file)
-
-    return StoredLedger(cache(partial(with_file, unpacked_size)), partial(with_file, read_ledger))
-
-
 def load_ledger(path: str | Path) -> Ledger:
-    return merged([ledger.load() for ledger in stored_ledgers(Path(path))])
+    """One of format 2 may be an archive of ledgers, each with some of the release's transactions."""
+    with _found(Path(path)), zipfile.ZipFile(path) as archive, Path(path).open("rb") as file:
+        members = [name for name in archive.namelist() if name.endswith(_MEMBER)]
+        return merged([read_ledger(BytesIO(archive.read(name))) for name in members] or [read_ledger(file)])
 
 
 @contextmanager
 def _found(path: Path) -> Iterator[None]:
     try:
         yield
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
+    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error, zstandard.ZstdError):
         raise InvalidSpec(
             f"based_on needs the ledger that lies beside the earlier report, and {path.name} "
             "is missing or damaged"

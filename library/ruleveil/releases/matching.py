@@ -1,11 +1,9 @@
 """Ways to pair the transactions of a file with those of an earlier one."""
 
-import hashlib
-from collections.abc import Iterable
-
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints, positions
+from ruleveil._utils.hashing import hashes
 from ruleveil.core.transactions import Transactions
 
 _ODD = 0x5851F42D4C957F2D
@@ -15,11 +13,6 @@ _LONG_ODDS = 100
 def mixed(first: Ints, second: Ints) -> Ints:
     """One hash of two, which depends on their order."""
     return first * _ODD + second
-
-
-def hashes(texts: Iterable[str]) -> Ints:
-    digests = b"".join(hashlib.blake2b(text.encode(), digest_size=8).digest() for text in texts)
-    return np.frombuffer(digests, "<i8")
 
 
 def by_key(keys: Ints, old_keys: Ints) -> Ints:

@@ -22,17 +22,7 @@ def merged(ledgers: Sequence[Ledger]) -> Ledger:
     if len(ledgers) == 1:
         return ledgers[0]
     all_ids = np.concatenate([ledger.ids for ledger in ledgers])
-    return _joined(ledgers, by_key(all_ids, all_ids) == np.arange(len(all_ids)))
-
-
-def with_keys(ledger: Ledger, keys: Ints) -> Ledger:
-    """Only its transactions with these keys, if it has keys."""
-    return ledger if ledger.keys is None else _joined([ledger], np.isin(ledger.keys, keys))
-
-
-def _joined(ledgers: Sequence[Ledger], is_newest: Bools) -> Ledger:
-    """`is_newest` chooses among the rows of them all."""
-    all_ids = np.concatenate([ledger.ids for ledger in ledgers])
+    is_newest = by_key(all_ids, all_ids) == np.arange(len(all_ids))
     masks = np.split(is_newest, offsets(np.array([len(ledger.ids) for ledger in ledgers]))[1:-1])
     parts = [(ledger, np.flatnonzero(mask)) for ledger, mask in zip(ledgers, masks, strict=True)]
     sent, ids = stacked([ledger.sent.take(rows) for ledger, rows in parts]), all_ids[is_newest]

@@ -1,16 +1,20 @@
 """Makes the edits of earlier releases again, so that each line stands where the recipient last saw it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Floats, Ints, members, pack
+from ruleveil._utils.hashing import hashes
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.moves import Moves
 from ruleveil.edits import Edits
 from ruleveil.releases.history import History
-from ruleveil.releases.matching import by_key, hashes, mixed, pair_in_order, with_rank
+from ruleveil.releases.matching import by_key, mixed, pair_in_order, with_rank
+
+Places = Callable[[Ints], tuple[Floats, Floats]]
+"""As `Dataset.places`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +27,7 @@ class Replay:
     """The (row, item) whose lines went to rows that were cancelled since. They need another."""
 
 
-def replay(history: History, rows: FileRows, places: tuple[Floats, Floats], *, corrects: bool) -> Replay:
+def replay(history: History, rows: FileRows, places: Places, *, corrects: bool) -> Replay:
     """`rows` and `places` are the file's. With `corrects`, a month that is sent again gets exact totals."""
     whole, sources, destinations, known_places = _recorded_moves(history)
     partners = _paired(history, rows, sources, destinations)
@@ -121,9 +125,9 @@ def _disagreements(sides: tuple[Ints, Ints]) -> int:
     return int(np.count_nonzero(by_key(*map(with_rank, sides)) < 0))
 
 
-def _places_as_sent(history: History, arrivals: Ints, places: tuple[Floats, Floats]) -> Floats:
+def _places_as_sent(history: History, arrivals: Ints, places: Places) -> Floats:
     """The places that put each arrival just before the line that followed it then."""
-    data, (starts, ends) = history.data, places
+    data = history.data
     cells, owners = (
         data.cells_of(arrivals[:, 0]),
         np.repeat(np.arange(len(arrivals)), data.lengths[arrivals[:, 0]]),
@@ -134,8 +138,9 @@ def _places_as_sent(history: History, arrivals: Ints, places: tuple[Floats, Floa
     )
     follows = (sent >= 0) & (history.ledger.places[sent] > own_places[owners])
     next_starts = np.ones(len(arrivals))
-    np.minimum.at(next_starts, owners[follows], starts[cells[follows]])
-    lines = np.rint(1 / (ends - starts)[data.indptr[arrivals[:, 0]]])
+    np.minimum.at(next_starts, owners[follows], places(cells[follows])[0])
+    starts, ends = places(data.indptr[arrivals[:, 0]])
+    lines = np.rint(1 / (ends - starts))
     return (np.rint(next_starts * lines) + (1 + own_places) / 3) / (lines + 1)
 
 

@@ -1,27 +1,26 @@
 """Puts the verdict and the cost into the report."""
 
-from pathlib import Path
+from typing import NamedTuple
 
 from ruleveil._utils.arrays import Floats
-from ruleveil._utils.atomic_files import sha256
-from ruleveil.core.parts import settled
 from ruleveil.core.progress import Stopwatch
-from ruleveil.edits import Edits
 from ruleveil.hiding.driver import Driver
+from ruleveil.hiding.rounds import Hidden
 from ruleveil.mining.nearby_rules import prefetch_nearby
+from ruleveil.mining.rule_index import RuleIndex
+from ruleveil.preparation.analyst import Analyst
 from ruleveil.preparation.job import PreparedJob
-from ruleveil.reporting.attempt import Attempt
 from ruleveil.reporting.exposure import describe_exposure
 from ruleveil.reporting.headline import release_headline
 from ruleveil.reporting.notes import already_shown, cautions, obstacles
-from ruleveil.reporting.pooling import pooling_note
-from ruleveil.reporting.sales import changed_lines, sales_cost
+from ruleveil.reporting.pooling import pooling_note, poolings
+from ruleveil.reporting.sales import changed_lines, sales_cost, sales_sums
 from ruleveil.reporting.side_effects import Cost, SideEffects, countable_rules
 from ruleveil.schemas.links import Cut, LinkResult
-from ruleveil.schemas.report import CostThresholds, Measures, Metrics, Report, RuleChange, SensitiveResult
+from ruleveil.schemas.report import CostThresholds, Measures, Report, RuleChange, SensitiveResult
 from ruleveil.schemas.reservations import reservations
 from ruleveil.schemas.spec import Secrecy
-from ruleveil.verification.verdict import RuleVerdict
+from ruleveil.verification.verdict import RuleVerdict, Verdict
 
 _ONLY_SHORT_RULES = (
     "There are too many rules at these thresholds to count them all, so the counts of lost and ghost rules "
@@ -29,40 +28,60 @@ _ONLY_SHORT_RULES = (
 )
 
 
+class CountedCost(NamedTuple):
+    """What some edits cost."""
+
+    cost: Cost
+    lost: list[RuleChange]
+    ghosts: list[RuleChange]
+    sales: Floats
+    visible: RuleIndex | None
+    """The copy's rules, if they could all be mined."""
+    max_length: int | None
+    """The length to which the rules had to be limited."""
+
+
+def count_cost(job: PreparedJob, hidden: Hidden) -> CountedCost:
+    """Count the cost of the edits. That needs no written file, so it can run while that is made."""
+    if job.spec.has_thresholds:
+        prefetch_nearby(hidden.mined, hidden.rules, like=job.mined)
+    before, after, max_length = countable_rules(job.mined, hidden.mined, hidden.edits.unknown) or (
+        None,
+        None,
+        None,
+    )
+    doomed = [*hidden.rules, *job.unlinked_itemsets()]
+    effects = SideEffects.between(before, after.rules, doomed) if before and after else None
+    cost = Cost(job.data, hidden.data, hidden.edits, effects)
+    sales = sales_sums(job.data, job.columns.roles, hidden.edits)
+    return CountedCost(
+        cost, cost.lost_rules(), cost.ghost_rules(), sales, None if max_length else after, max_length
+    )
+
+
 def build_report(
-    job: PreparedJob, driver: Driver, attempt: Attempt, output: Path, stopwatch: Stopwatch
+    job: PreparedJob,
+    driver: Driver,
+    hidden: Hidden,
+    counted: CountedCost,
+    verdict: Verdict,
+    digest: str,
+    stopwatch: Stopwatch,
 ) -> Report:
-    spec, promised, original, copy = job.spec, job.spec.has_thresholds, job.original, attempt.copy
-    hidden, verdict, sums = attempt.hidden, attempt.verdict, attempt.sums
+    """`digest` is that of the written file."""
+    spec, promised, copy = job.spec, job.spec.has_thresholds, hidden.data
+    cost, lost, ghosts, sums, visible, max_length = counted
+    effects = cost.effects
     with stopwatch.stage("measuring"):
-        if promised:
-            prefetch_nearby(hidden.mined, hidden.rules, like=job.mined)
-        unknown = (attempt.only_part.edits if attempt.only_part else Edits()).unknown
-        before, after, max_length = countable_rules(job.mined, hidden.mined, unknown) or (None, None, None)
-        doomed = [*hidden.rules, *job.unlinked_itemsets()]
-        effects = SideEffects.between(before, after.rules, doomed) if before and after else None
-        cost, surviving = (
-            Cost(original, copy, sums.counts, effects),
-            sum(each.visible for each in verdict.rules if promised),
-        )
-
-        settled(lambda: [each.rule.counts(job.data) for each in verdict.rules], original)
-
-        def measure() -> tuple[list[SensitiveResult], Metrics, list[RuleChange], list[RuleChange]]:
-            newly_hidden = sum(job.was_visible(each.rule) and not each.visible for each in verdict.rules)
-            metrics = cost.metrics(hidden.rules, surviving, newly_hidden, job.thresholds)
-            return (
-                [_result(job, each) for each in verdict.rules],
-                metrics,
-                cost.lost_rules(),
-                cost.ghost_rules(),
-            )
-
-        results, metrics, lost, ghosts = settled(measure, original, copy)
-        sales = sales_cost(sums.sales, original.labels, job.survey.totals_by)
+        surviving = sum(each.visible for each in verdict.rules if promised)
+        newly_hidden = sum(job.was_visible(each.rule) and not each.visible for each in verdict.rules)
+        metrics = cost.metrics(hidden.rules, surviving, newly_hidden, job.thresholds)
+        sales = sales_cost(sums, copy.labels, job.columns.totals_by)
     with stopwatch.stage("auditing"):
-        audit = describe_exposure(job, verdict, hidden.mined, None if max_length else after, copy)
-    pooling = [pool.described(recipient) for recipient, pool in sums.pooling.items()]
+        released = Analyst(copy, hidden.classes, job.analyst.by_size)
+        audit = describe_exposure(job, verdict, hidden.mined, visible, released)
+    pooling = list(poolings(job, copy))
+    stale_totals = job.dataset.stale_totals(job.columns.kept) if len(hidden.edits.cells) else []
     changed = cost.changed_items()
     named = [
         *(item for rule in hidden.rules for item in rule.items),
@@ -86,12 +105,12 @@ def build_report(
         verified=verdict.passed,
         obstacles=obstacles(job, driver, verdict, hidden.notes),
         input_sha256=job.dataset.sha256,
-        output_sha256=sha256(output) if verdict.passed else None,
+        output_sha256=digest if verdict.passed else None,
         spec=spec.model_dump(mode="json", exclude_none=True) | as_run,
         transactions_before=job.data.n,
         transactions_after=copy.n,
-        sensitive=results,
-        cuts=_cuts(job, sums.sales, effects),
+        sensitive=[_result(job, each) for each in verdict.rules],
+        cuts=_cuts(job, sums, effects),
         uncatalogued=job.uncatalogued,
         sales=sales,
         cost_thresholds=CostThresholds(
@@ -108,13 +127,13 @@ def build_report(
         descriptions=job.selection.descriptions(job.dataset, named),
         audit=audit,
         pooling=pooling,
-        columns_left_out=[name for name in job.dataset.summary.other_columns if name not in job.survey.kept],
+        columns_left_out=[name for name in job.dataset.summary.other_columns if name not in job.columns.kept],
         notes=[
             *hidden.notes,
             *already_shown(verdict),
             *map(pooling_note, pooling),
             *([_ONLY_SHORT_RULES.format(max_length)] if max_length else []),
-            *cautions(job, verdict, sums.stale_totals, counted=effects is not None),
+            *cautions(job, verdict, stale_totals, counted=effects is not None),
         ],
         hider_details=hidden.details,
         timings=stopwatch.seconds,

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ruleveil.core.parts import Parts
 from ruleveil.core.thresholds import Thresholds
 from ruleveil.mining import MinedData, RuleIndex
 from ruleveil.mining.nearby_rules import NearbyRules
+from ruleveil.preparation.analyst import Analyst
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.reporting.headline import analyst_finds
 from ruleveil.reporting.links import LinkReporter, shown_before
@@ -18,7 +18,7 @@ _LISTED_SECRETS = 100
 
 
 def describe_exposure(
-    job: PreparedJob, verdict: Verdict, mined: MinedData, visible: RuleIndex | None, released: Parts | None
+    job: PreparedJob, verdict: Verdict, mined: MinedData, visible: RuleIndex | None, released: Analyst | None
 ) -> Audit:
     """`mined` is the judged file, and `visible` are its rules, unless they were too many to mine.
 
@@ -27,7 +27,7 @@ def describe_exposure(
     thresholds = job.thresholds if job.spec.has_thresholds else None
     depths = [_depth(judged, thresholds) for judged in verdict.rules if thresholds and judged.counts.count]
     nearby = NearbyRules(mined, visible.rules, max(depths)) if visible and depths else None
-    own = job.original
+    own = job.analyst
     links = LinkReporter(job, own if released else None, released or own, verdict).results()
     shown = shown_before(job, verdict)
     return Audit(
@@ -87,9 +87,9 @@ def _not_checked(job: PreparedJob, verdict: Verdict, *, counted: bool) -> Iterat
         yield "Links in views. Under secrecy `thresholds` they are measured only in the file as it is mined."
     if not counted:
         yield "More specific rules and the rules at lower thresholds: there were too many to mine."
-    if not job.survey.released:
+    if not job.columns.released:
         return
     yield "Views that combine columns, unless declared, and slices under their `min_transactions`."
-    unviewed = (name for name in job.survey.released if name not in verdict.checked_columns)
-    if others := [name for name in unviewed if name not in job.survey.measures]:
+    unviewed = (name for name in job.columns.released if name not in verdict.checked_columns)
+    if others := [name for name in unviewed if name not in job.columns.roles.measures]:
         yield f"Views through {', '.join(others)}: no value belongs to one transaction or item."

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cached_property
 from typing import Any
 
+from ruleveil._utils.threads import in_threads
 from ruleveil.core.conditions import (
     LINK_BOUND,
     NoStandIn,
@@ -13,39 +14,28 @@ from ruleveil.core.conditions import (
     UnlinkedRange,
     UnlinkedRule,
 )
-from ruleveil.core.parts import Parts, settled
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.mining.links import ItemLink, Link, Ranking
-from ruleveil.preparation.analyst import Analyst, Frame, survey_classes
+from ruleveil.preparation.analyst import Analyst, ProductLinks
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.secrets import TELLING_LINK
 from ruleveil.schemas.links import LinkResult, PartnerRank, StandIn
 from ruleveil.verification.verdict import Breach, Verdict
+from ruleveil.views.requirements import Scope
 
 _RANKED = 200
 _STAND_INS = 3
-_BYTES_AT_ONCE = 1 << 29
-"""Secrets share their passes over the parts, as long as the sums for them fit in about this much."""
 
 _Entry = tuple[SensitiveRule | str, bool]
 """A rule or a product, and whether its partners are ranked."""
 
 
 class LinkReporter:
-    """The files share their labels. `before` is None in an audit, which has one file and no original.
+    """The files share their labels. `before` is None in an audit, which has one file and no original."""
 
-    It settles its own questions, so it is not to be used within `settled`.
-    """
-
-    def __init__(self, job: PreparedJob, before: Parts | None, after: Parts, verdict: Verdict) -> None:
-        self._job, self._labels, self._ids = job, after.labels, after.ids
-        products = frozenset(job.secrets.dealt)
-        by_size = not job.has_one_length
-
-        def analyst(parts: Parts) -> Analyst:
-            return Analyst(parts, Frame.of(parts.total(survey_classes), 0, products, by_size=by_size))
-
-        self._before, self._after = analyst(before) if before else None, analyst(after)
+    def __init__(self, job: PreparedJob, before: Analyst | None, after: Analyst, verdict: Verdict) -> None:
+        self._job, self._labels, self._ids = job, after.data.labels, after.data.ids
+        self._before, self._after = before, after
         self._shown_before = set(shown_before(job, verdict))
         self._stand_ins: dict[SensitiveRule, Sequence[StandIn]] = {}
         self._breaches: dict[object, list[Breach]] = defaultdict(list)
@@ -61,59 +51,44 @@ class LinkReporter:
             self._breaches[rule] += self._breaches[job.secrets.cut_for(rule)]
 
     def results(self) -> list[LinkResult]:
-        job, ids = self._job, self._ids
-        rules = {rule.undirected: rule for rule in reversed(settled(self._rules, *self._files))}
-        products = [name for name in job.secrets.products if name in ids]
+        rules = {rule.undirected: rule for rule in reversed(self._rules())}
+        products = [name for name in self._job.secrets.products if name in self._ids]
         entries: list[_Entry] = [
             *((rule, place < _RANKED) for place, rule in enumerate(reversed(rules.values()))),
             *((name, place < _RANKED) for place, name in enumerate(products)),
         ]
-        results = []
-        for batch in self._batches(entries):
-            self._before = self._before and self._before.forgetful()
-            self._after = self._after.forgetful()
-            results += settled(partial(self._describe, batch), *self._files)
-        return results
-
-    @property
-    def _files(self) -> list[Parts]:
-        return [analyst.parts for analyst in (self._before, self._after) if analyst]
+        return list(in_threads(self._describe, entries))
 
     def _rules(self) -> list[SensitiveRule]:
         """Those that were named, or that either file holds."""
-        named, original = set(self._job.selection.named), self._files[0]
+        named, original = set(self._job.selection.named), self._job.data
         return [
             rule
             for rule in self._job.secrets.rules
             if set(rule.items) <= self._ids.keys()
-            and (rule in named or original.count_named(rule.items) or self._after.count(rule.items))
+            and (
+                rule in named or original.count_named(rule.items) or self._after.data.count_named(rule.items)
+            )
         ]
 
-    def _batches(self, entries: Sequence[_Entry]) -> Iterator[list[_Entry]]:
-        batch, size = list[_Entry](), 0
-        for entry in entries:
-            size += (needed := self._bytes_for(*entry))
-            if batch and size > _BYTES_AT_ONCE:
-                yield batch
-                batch, size = [], needed
-            batch.append(entry)
-        yield batch
-
-    def _bytes_for(self, secret: SensitiveRule | str, ranked: bool) -> int:
-        analyst = self._after
-        names = [secret] if isinstance(secret, str) else secret.items
-        rankings = [analyst.ranking_bytes(analyst.parts.count_named([name])) for name in names]
-        if isinstance(secret, str):
-            return 2 * rankings[0] + ranked * _STAND_INS * analyst.ranking_bytes(analyst.parts.n)
-        return 2 * len(names) * analyst.link_bytes + ranked * max(rankings) * (2 if len(names) == 2 else 4)
-
-    def _describe(self, entries: Sequence[_Entry]) -> list[LinkResult]:
-        return [
+    def _describe(self, entry: _Entry) -> LinkResult:
+        secret, ranked = entry
+        return (
             self._product(secret, ranked=ranked)
             if isinstance(secret, str)
             else self._rule(secret, ranked=ranked)
-            for secret, ranked in entries
-        ]
+        )
+
+    @cached_property
+    def _halves(self) -> tuple[Analyst, Analyst]:
+        """As in an audit: the rows that partners are picked in, and those that they are tested in."""
+        return self._after.within(Scope(half=0)), self._after.within(Scope(half=1))
+
+    @cached_property
+    def _product_links(self) -> list[ProductLinks]:
+        """In the original and the release or, in an audit, in the half that tests."""
+        analysts = [self._before, self._after] if self._before else self._halves[1:]
+        return [ProductLinks(analyst, self._job.secrets.dealt) for analyst in analysts]
 
     def _rule(self, rule: SensitiveRule, *, ranked: bool) -> LinkResult:
         links = self._after.rule_links(rule)
@@ -154,15 +129,15 @@ class LinkReporter:
         before, after = self._rankings((item,), ())
         partners = (before or after).best(TELLING_LINK)
         if self._before:
-            link = self._after.product_link(item, partners)
+            original, link = (each.link(item, partners) for each in self._product_links)
         else:  # Partners that were picked for their links in these very rows would always seem linked.
-            picking, testing = self._after.halves
-            link = testing.product_link(item, picking.ranking((item,)).best(TELLING_LINK))
+            picked = self._halves[0].ranking((item,)).best(TELLING_LINK)
+            original, link = None, self._product_links[0].link(item, picked)
         return LinkResult(
             kind="product",
             antecedent=[],
             consequent=[name],
-            **self._standing(name, self._before.product_link(item, partners) if self._before else None, link),
+            **self._standing(name, original, link),
             partners_of=[name],
             among=[],
             ranked=after.size if ranked else 0,
@@ -176,7 +151,7 @@ class LinkReporter:
 
     def _standing(self, secret: SensitiveRule | str, original: Link | None, link: Link) -> dict[str, Any]:
         """Under `unlinked` the verifier has judged the link, and in every view."""
-        breaches = self._breaches[secret]
+        breaches = self._breaches.get(secret, [])
         is_open = any(not breach.waived for breach in breaches)
         shown_before = secret in self._shown_before and not is_open
         is_judged = self._job.spec.unlinks and not shown_before

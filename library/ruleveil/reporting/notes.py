@@ -28,7 +28,7 @@ def cautions(job: PreparedJob, verdict: Verdict, stale: Sequence[str], *, counte
             f"{overlap.sent_before:,} of {job.data.n:,} transactions were released before "
             "and are sent the same again. The rules hidden then stay hidden."
         )
-        if settled_lines := overlap.late_lines - overlap.unsettled_lines:
+        if settled_lines := len(overlap.settled_lines):
             fate = "were moved among them at random" if job.corrects else "cannot move, so they are withheld"
             yield (
                 f"Transactions that were sent before have since gained {settled_lines:,} lines of "
@@ -134,7 +134,7 @@ def _rules_left_uncut(job: PreparedJob, breaches: Sequence[Breach]) -> list[Sens
 
 
 def _lack_of_room(job: PreparedJob, breaches: Sequence[Breach]) -> Iterator[str]:
-    if not (totals_by := job.survey.totals_by):
+    if not (totals_by := job.columns.totals_by):
         return
     groups, is_cramped = job.totals_groups(
         sorted({name for each in breaches for name in each.condition.items})

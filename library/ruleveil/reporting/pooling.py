@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from operator import add
 
 import numpy as np
 
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
-from ruleveil.preparation.part import PreparedPart
+from ruleveil.preparation.job import PreparedJob
 from ruleveil.schemas.report import Pooling
 
 _TELLING_SHARE = 0.25
@@ -24,9 +23,6 @@ class _Restored:
     hidden: Counter[str]
     back: Counter[str]
 
-    def __add__(self, other: "_Restored") -> "_Restored":
-        return _Restored(self.hidden + other.hidden, self.back + other.back)
-
     @property
     def share(self) -> float:
         return self.back.total() / max(self.hidden.total(), 1)
@@ -38,41 +34,30 @@ class _Restored:
         ]
 
 
-@dataclass(frozen=True)
-class PoolSums:
-    shared: int
-    differing: int
-    ours: _Restored
-    theirs: _Restored
-
-    def __add__(self, other: "PoolSums") -> "PoolSums":
-        return PoolSums(*map(add, vars(self).values(), vars(other).values()))
-
-    def described(self, recipient: str) -> Pooling:
-        return Pooling(
-            recipient=recipient,
-            shared_transactions=self.shared,
-            differing_transactions=self.differing,
-            restored=self.ours.share,
-            secrets_learned=self.ours.learned,
-            restored_for_them=self.theirs.share,
-            their_secrets_learned=self.theirs.learned,
-        )
-
-
-def pool_sums(part: PreparedPart, release: Transactions) -> Iterator[tuple[str, PoolSums]]:
+def poolings(job: PreparedJob, release: Transactions) -> Iterator[Pooling]:
     """For each other recipient that holds some of these transactions."""
-    own = _itemsets([*part.rules, *part.secrets.rules], part.secrets.products)
-    for name, history in part.others.items():
+    own = _itemsets([*job.rules, *job.secrets.rules], job.secrets.products)
+    for name, history in job.others.items():
         rows, ledger = np.flatnonzero(history.frozen), history.ledger
         original, ours, theirs = (
-            each.take(rows) for each in (part.data, release, history.edits.apply(part.data))
+            each.take(rows) for each in (job.data, release, history.edits.apply(job.data))
         )
         differences = Edits.between(ours, theirs)
         pooled = Edits(added=differences.added).apply(ours)
         their_secrets = _itemsets([*ledger.rules, *ledger.unlinked_rules], ledger.products)
-        restored = _restored(own, original, ours, pooled), _restored(their_secrets, original, theirs, pooled)
-        yield name, PoolSums(len(rows), len(differences.rows), *restored)
+        for_us, for_them = (
+            _restored(own, original, ours, pooled),
+            _restored(their_secrets, original, theirs, pooled),
+        )
+        yield Pooling(
+            recipient=name,
+            shared_transactions=len(rows),
+            differing_transactions=len(differences.rows),
+            restored=for_us.share,
+            secrets_learned=for_us.learned,
+            restored_for_them=for_them.share,
+            their_secrets_learned=for_them.learned,
+        )
 
 
 def pooling_note(pooling: Pooling) -> str:

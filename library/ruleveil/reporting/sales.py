@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ruleveil._utils.arrays import Floats
+from ruleveil._utils.arrays import Floats, counts_of, gathered, sums_by
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.formats.roles import Roles
 from ruleveil.schemas.links import Amounts, ProductChange, SalesCost
 
 _LISTED = 200
+_MOVED, _REMOVED = 1, 2
 
 
 def sales_sums(data: Transactions, roles: Roles, edits: Edits) -> Floats:
@@ -18,18 +19,25 @@ def sales_sums(data: Transactions, roles: Roles, edits: Edits) -> Floats:
 
     NaN where the file has no such column.
     """
-    moves = edits.moves
-    cells = roles.rows.cells if roles.rows.columns else np.arange(len(data.items))
+    moves, count = edits.moves, len(data.labels)
     local = moves.sources >= 0
-    removed, moved = np.zeros((2, len(data.items)), np.bool_)
-    moved[data.find(moves.sources[local], moves.items[local])] = True
-    removed[data.find(*edits.removed.T)] = True
-    items, sums = data.items[cells], np.full((3, len(data.labels), 3), np.nan)
-    chosen = slice(None), np.flatnonzero(moved[cells]), np.flatnonzero((removed & ~moved)[cells])
-    for measure, values in enumerate((np.ones(len(cells)), roles.quantity, roles.money)):
-        if values is not None:
-            by_kind = [np.bincount(items[lines], values[lines], len(data.labels)) for lines in chosen]
-            sums[measure] = np.column_stack(by_kind)
+    fates = np.zeros(len(data.items), np.int8)
+    fates[data.find(*edits.removed.T)] = _REMOVED
+    fates[data.find(moves.sources[local], moves.items[local])] = _MOVED
+    items = data.items
+    if len(roles.rows.cells):
+        items, fates = roles.rows.entry_items, gathered(fates, roles.rows.cells)
+    edited = np.flatnonzero(fates)
+    keys = items[edited] * 3 + fates[edited]
+    sums = np.full((3, count, 3), np.nan)
+    sums[0] = sums_by(keys, None, 3 * count).reshape(count, 3)
+    sums[0, :, 0] = counts_of(items, count)
+    for measure, amounts in ((1, roles.quantity), (2, roles.money)):
+        if amounts is not None:
+            sums[measure] = sums_by(keys, amounts[edited], 3 * count).reshape(count, 3)
+            sums[measure, :, 0] = sum(
+                sums_by(items[lines], values, count) for lines, values in amounts.blocks()
+            )
     return sums
 
 

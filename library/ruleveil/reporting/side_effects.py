@@ -2,22 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
-from typing import Self
 
 import numpy as np
 
 from ruleveil._utils.arrays import Ints
 from ruleveil.core.measures import RuleCounts
-from ruleveil.core.parts import OnePart, Parts, settled
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import Thresholds
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.mining import MinedData, RuleIndex, Rules
 from ruleveil.mining.mined_data import SHORT_LENGTHS
-from ruleveil.mining.recount import Recount, count_in
+from ruleveil.mining.recount import count_in, count_some_in
 from ruleveil.schemas.report import Counts, ItemChange, Measures, Metrics, RuleChange
 
 _LISTED_RULES = 1000
@@ -29,9 +26,7 @@ def certain_rules(mined: MinedData, unknown: Ints) -> RuleIndex | None:
     if not (mined.visible and len(unknown)):
         return mined.visible
     rules, thresholds = mined.visible.rules, mined.spec.thresholds
-    data = mined.data.part.data if isinstance(mined.data, OnePart) else mined.data
-    assert isinstance(data, Transactions), "only hiders of a whole file write unknown cells"
-    most = count_in(Edits(added=unknown).apply(data), rules.itemsets)
+    most = count_in(Edits(added=unknown).apply(mined.data), rules.itemsets)
     return RuleIndex(rules.take(thresholds.confident(rules.counts, most[rules.antecedent])))
 
 
@@ -81,42 +76,14 @@ class SideEffects:
             lost_by_item=before.count_by_item(lost & ~unavoidable),
         )
 
-    @cached_property
-    def listed_lost(self) -> "_Listed":
-        return _Listed(self.lost)
-
-    @cached_property
-    def listed_ghosts(self) -> "_Listed":
-        return _Listed(self.ghost)
-
-
-@dataclass(frozen=True)
-class EditCounts:
-    """They add up over parts."""
-
-    cells: int = 0
-    touched: int = 0
-    """Transactions of the original."""
-    moves: int = 0
-
-    @classmethod
-    def of(cls, edits: Edits, before: Transactions) -> Self:
-        return cls(len(edits), int(np.count_nonzero(edits.rows < len(before))), len(edits.moves))
-
-    def __add__(self, other: Self) -> Self:
-        return type(self)(self.cells + other.cells, self.touched + other.touched, self.moves + other.moves)
-
 
 @dataclass(frozen=True)
 class Cost:
-    """`before` and `after` share their item ids. `effects` is None if the rules were too many to mine.
+    """`before` and `after` share their item ids. `effects` is None if the rules were too many to mine."""
 
-    Within `settled`, its methods share one pass over each file.
-    """
-
-    before: Parts
-    after: Parts
-    edits: EditCounts
+    before: Transactions
+    after: Transactions
+    edits: Edits
     effects: SideEffects | None
 
     def counts(self, surviving: int) -> Counts:
@@ -130,7 +97,7 @@ class Cost:
             damage=effects.damage if effects else None,
             removed=int(-change[change < 0].sum()),
             added=int(change[change > 0].sum()),
-            moved=self.edits.moves,
+            moved=len(self.edits.moves),
         )
 
     def metrics(
@@ -138,6 +105,7 @@ class Cost:
     ) -> Metrics:
         effects, occurrences = self.effects, int(self.before.item_counts.sum())
         lost = len(effects.lost) if effects else 0
+        touched = int(np.count_nonzero(self.edits.rows < len(self.before)))
         misses = _share(lost, effects.harmless) if effects else None
         return Metrics(
             hiding_failure=_share(surviving, len(sensitive_rules)),
@@ -146,10 +114,10 @@ class Cost:
             dissimilarity=_share(
                 int(np.abs(self.after.item_counts - self.before.item_counts).sum()), occurrences
             ),
-            cell_distortion=_share(self.edits.cells, occurrences),
+            cell_distortion=_share(len(self.edits), occurrences),
             side_effect_factor=misses,
             recovery_factor=self._recovery_factor(sensitive_rules, at.min_count(self.after.n)),
-            accuracy=_share(self.before.n - self.edits.touched, self.before.n),
+            accuracy=_share(self.before.n - touched, self.before.n),
             completeness=None if misses is None else 1 - misses,
             true_positive_privacy_rate=(_share(newly_hidden, newly_hidden + lost) if lost else 1.0)
             if effects
@@ -157,11 +125,11 @@ class Cost:
         )
 
     def lost_rules(self) -> list[RuleChange]:
-        pairs = self.effects.listed_lost.remeasured(self.after) if self.effects else []
+        pairs = _remeasured(self.effects.lost, self.after) if self.effects else []
         return [RuleChange(**sides, before=was, after=now) for sides, was, now in pairs]
 
     def ghost_rules(self) -> list[RuleChange]:
-        pairs = self.effects.listed_ghosts.remeasured(self.before) if self.effects else []
+        pairs = _remeasured(self.effects.ghost, self.before) if self.effects else []
         return [RuleChange(**sides, before=was, after=now) for sides, now, was in pairs]
 
     def changed_items(self) -> list[ItemChange]:
@@ -182,9 +150,7 @@ class Cost:
         itemsets = {tuple(sorted(rule.items)) for rule in sensitive_rules}
         subsets = {names: [*combinations(names, len(names) - 1)] for names in itemsets if len(names) >= 3}
         asked = itemsets.union(*subsets.values())
-        frequent = settled(
-            lambda: {names for names in asked if self.after.count_named(names) >= min_count}, self.after
-        )
+        frequent = {names for names in asked if self.after.count_named(names) >= min_count}
         recoverable = sum(
             names in frequent or (names in subsets and frequent.issuperset(subsets[names]))
             for names in itemsets
@@ -192,24 +158,17 @@ class Cost:
         return _share(recoverable, len(itemsets))
 
 
-class _Listed:
-    """The rules that a report lists."""
-
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules = rules.take(slice(_LISTED_RULES))
-        self._wanted = np.column_stack([rules.itemset, rules.antecedent, rules.consequent])
-        self._recount = Recount.of(rules.itemsets, self._wanted.ravel())
-
-    def remeasured(self, other: Parts) -> Iterator[tuple[dict[str, list[str]], Measures, Measures]]:
-        """Each rule's measures where it was mined, and in the other file."""
-        itemsets = self._rules.itemsets
-        here, there = (
-            itemsets.counts[self._wanted].tolist(),
-            self._recount.counts(other).reshape(-1, 3).tolist(),
-        )
-        for rule, own, others in zip(self._rules, here, there, strict=True):
-            sides = {"antecedent": list(rule.antecedent), "consequent": list(rule.consequent)}
-            yield sides, _measures(own, itemsets.n), _measures(others, other.n)
+def _remeasured(
+    rules: Rules, other: Transactions
+) -> Iterator[tuple[dict[str, list[str]], Measures, Measures]]:
+    """For the rules that a report lists, their measures where they were mined, and in the other file."""
+    rules = rules.take(slice(_LISTED_RULES))
+    wanted = np.column_stack([rules.itemset, rules.antecedent, rules.consequent])
+    here = rules.itemsets.counts[wanted].tolist()
+    there = count_some_in(other, rules.itemsets, wanted.ravel()).reshape(-1, 3).tolist()
+    for rule, own, others in zip(rules, here, there, strict=True):
+        sides = {"antecedent": list(rule.antecedent), "consequent": list(rule.consequent)}
+        yield sides, _measures(own, rules.itemsets.n), _measures(others, other.n)
 
 
 def _measures(counts: Sequence[int], n: int) -> Measures:

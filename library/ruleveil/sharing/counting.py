@@ -1,19 +1,13 @@
 """Counts of given itemsets."""
 
 from collections.abc import Sequence
-from itertools import compress
 
 import numpy as np
 
 from ruleveil._utils.arrays import Ints
-from ruleveil.core.file_rows import FileRows
-from ruleveil.core.parts import OnePart, Part, Parts
 from ruleveil.core.progress import Progress, silent
-from ruleveil.core.steps import StepRunner
 from ruleveil.core.transactions import Transactions
-from ruleveil.formats import Dataset, Scan
-from ruleveil.in_parts.reading import LargeDataset
-from ruleveil.operations.describe import opened
+from ruleveil.formats import Dataset
 from ruleveil.schemas.sharing_reports import ItemsetCounts
 from ruleveil.schemas.sharing_specs import CountSpec
 
@@ -45,25 +39,8 @@ class Counter:
         return self._columns[item]
 
 
-def count_itemsets(
-    data: Dataset | Parts | Scan,
-    spec: CountSpec,
-    progress: Progress = silent,
-    runner: StepRunner | None = None,
-) -> ItemsetCounts:
-    if isinstance(data, Scan):
-        with opened(data, runner, progress) as dataset:
-            return count_itemsets(
-                dataset.transactions if isinstance(dataset, LargeDataset) else dataset, spec, progress
-            )
+def count_itemsets(dataset: Dataset, spec: CountSpec, progress: Progress = silent) -> ItemsetCounts:
     progress("counting", 0)
-    parts = data if isinstance(data, Parts) else OnePart(FileRows(data.transactions))
-    is_known = [all(name in parts.ids for name in names) for names in spec.itemsets]
-    known = tuple(tuple(parts.ids[name] for name in names) for names in compress(spec.itemsets, is_known))
-    counts = np.zeros(len(is_known), np.int64)
-    counts[is_known] = parts.total(_count_in_part, known)
-    return ItemsetCounts(counts=counts.tolist())
-
-
-def _count_in_part(part: Part, itemsets: Sequence[Sequence[int]]) -> Ints:
-    return np.array([*map(Counter(part.data).count, itemsets)], np.int64)
+    ids, counter = dataset.transactions.ids, Counter(dataset.transactions)
+    known = ([ids[name] for name in names] if ids.keys() >= set(names) else None for names in spec.itemsets)
+    return ItemsetCounts(counts=[0 if items is None else counter.count(items) for items in known])

@@ -1,13 +1,12 @@
 """The verifier's own check of each kind of hiding condition. It repeats the hiders' arithmetic on purpose."""
 
-from collections.abc import Hashable
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, singledispatch
+from itertools import compress, starmap
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Floats, Ints
+from ruleveil._utils.arrays import Bools
 from ruleveil.core.column_values import underlying
 from ruleveil.core.conditions import (
     LEAST_EXCESS,
@@ -18,13 +17,11 @@ from ruleveil.core.conditions import (
     UnlinkedRule,
 )
 from ruleveil.core.measures import RuleCounts
-from ruleveil.core.parts import Parts
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.schemas.spec import MineSpec
-from ruleveil.verification import recount
-from ruleveil.verification.product_links import product_terms
-from ruleveil.verification.rule_links import SliceLinks, rule_links
-from ruleveil.verification.slices import possible_slices
+from ruleveil.verification.product_links import Deal
+from ruleveil.verification.recount import CountedRows, Recount
+from ruleveil.verification.rule_links import RuleLinks, SliceLinks
 from ruleveil.verification.stand_ins import StandInSearch
 from ruleveil.views.requirements import (
     BEYOND_CHANCE,
@@ -35,49 +32,40 @@ from ruleveil.views.requirements import (
     Requirements,
 )
 
-_FEW_CONDITIONS = 200
-"""For no more than these, counting every link costs less than a pass to see which could matter."""
-
 
 class CheckedView:
-    """Some rows of the written file, as one view sees them. No transaction of the view is in two parts.
+    """Some rows of the written file, as one view sees them.
 
     `possible` is the same file with its unknown cells taken as present.
     """
 
     def __init__(
         self,
-        file: Parts,
+        file: CountedRows,
         requirement: Requirement,
         requirements: Requirements,
         spec: MineSpec,
-        possible: Parts | None = None,
+        possible: CountedRows | None = None,
     ) -> None:
-        self.file, self.view, self.spec, self.release = file, requirement.view, spec, requirements.release
-        self._requirements, self._possible = requirements, possible
-        self._has_few_conditions = len(requirement.conditions) <= _FEW_CONDITIONS
-        scope = requirement.scope
-        self.lens = recount.Lens(self.view, scope.since, possible_slices(file, self.view), scope.before)
+        self.view, self.spec, self.release = requirement.view, spec, requirements.release
+        self._scope, self._requirements = requirement.scope, requirements
+        self.recount = Recount(file, self.view, self._scope.includes(file.rows))
+        self._possible = possible and Recount(possible, self.view, self._scope.includes(possible.rows))
         self._last: tuple[SensitiveRule, dict[str, RuleCounts[int]]] | None = None
 
     @cached_property
-    def _sizes(self) -> Ints:
-        return self.file.total(recount.slice_sizes, self.lens) if self.lens.slices else np.empty(0, np.int64)
-
-    @cached_property
-    def _large_slices(self) -> list[int]:
-        spec = self.view.spec
-        return np.flatnonzero(
-            self._sizes >= (spec.min_transactions if spec and spec.slice_by else 1)
-        ).tolist()
-
-    @cached_property
     def rows(self) -> int:
-        return self.file.total(recount.rows_seen, self.lens)
+        """Those in its scope that are not empty, whatever its view makes of them."""
+        return int(np.count_nonzero(self.recount.chosen))
 
     @cached_property
     def rows_in_baskets(self) -> int:
-        return self.file.total(recount.rows_in_baskets, self.lens)
+        return len(self.recount.basket_rows[0])
+
+    @cached_property
+    def was_sent(self) -> Bools:
+        """By row: whether an earlier release sent it."""
+        return self.recount.file.rows.classes.release < self.release
 
     @cached_property
     def may_blame_earlier(self) -> bool:
@@ -85,36 +73,49 @@ class CheckedView:
         new_columns = list(requirements.new_columns)
         return (
             requirements.may_blame_earlier
-            and self.lens.since < self.release
+            and self._scope.since < self.release
             and requirements.new_columns.isdisjoint(underlying(self.view.columns, new_columns))
         )
 
     def slice_names(self, failing: Bools) -> list[str]:
-        return [self.lens.slices[k] for k in self._large_slices if failing[k]]
+        return list(compress(self.recount.slices, failing))
 
     def counts(self, rule: SensitiveRule) -> dict[str, RuleCounts[int]]:
         """By the name of each slice that is large enough. Empty if the rule has no meaning in this view."""
         if self._last is None or self._last[0] != rule:  # Several checks ask about one rule in turn.
             renamed = rule.renamed(self.view.names)
-            self._last = rule, self._count(renamed) if renamed and self.lens.slices else {}
+            self._last = rule, self._count(renamed) if renamed and self.recount.slices else {}
         return self._last[1]
 
     def _count(self, rule: SensitiveRule) -> dict[str, RuleCounts[int]]:
-        count, antecedent, consequent = self.file.total(recount.rule_counts, self.lens, rule)
-        if self._possible and rule.antecedent:
-            antecedent = self._possible.total(recount.rule_counts, self.lens, rule)[1]
-        table = np.column_stack([count, antecedent, consequent, self._sizes])
-        return {self.lens.slices[k]: RuleCounts(*table[k].tolist()) for k in self._large_slices}
+        recount = self.recount
+        sides = (
+            (recount, rule.items),
+            (self._possible or recount, rule.antecedent),
+            (recount, rule.consequent),
+        )
+        counts = (
+            each.per_slice(each.baskets_with(side)) if side else recount.slice_sizes for each, side in sides
+        )
+        table = np.column_stack([*counts, recount.slice_sizes])
+        return dict(zip(recount.slices, starmap(RuleCounts, table.tolist()), strict=True))
 
     def rule_links(self, rule: SensitiveRule, *, as_sent_before: bool = False) -> list[SliceLinks]:
         """There are none if the rule means nothing in this view, or is too rare to have any."""
         renamed = rule.renamed(self.view.names)
-        if not (renamed and self.lens.slices):
+        if not renamed or all(counts.count <= LEAST_EXCESS for counts in self.counts(rule).values()):
             return []
-        if not self._has_few_conditions and all(c.count <= LEAST_EXCESS for c in self.counts(rule).values()):
-            return []
-        lens = replace(self.lens, before=self.release) if as_sent_before else self.lens
-        return rule_links(self.file, lens, renamed, by_size=self._requirements.by_size)
+        return (self._links_as_sent_before if as_sent_before else self._links).of(renamed)
+
+    @cached_property
+    def _links(self) -> RuleLinks:
+        return RuleLinks(self.recount, by_size=self._requirements.by_size)
+
+    @cached_property
+    def _links_as_sent_before(self) -> RuleLinks:
+        now = self.recount
+        before = Recount(now.file, self.view, now.chosen & self.was_sent, now.slices)
+        return RuleLinks(before, by_size=self._requirements.by_size)
 
     def linked_slices(self, links: list[SliceLinks], bound: float) -> list[str]:
         """Those in which even the weakest link is above the bound."""
@@ -126,19 +127,18 @@ class CheckedView:
         rule_items = {
             name for check in requirements.checks for each in check.conditions for name in each.items
         }
-        products = requirements.secret_products
-        return StandInSearch(self.file, self.lens, products, rule_items, by_size=requirements.by_size)
+        return StandInSearch(
+            self.recount, requirements.secret_products, rule_items, by_size=requirements.by_size
+        )
 
     def product_link(self, condition: UnlinkedProduct, *, as_sent_before: bool = False) -> SliceLinks:
-        terms = self.file.total(product_terms, *self._about(condition, as_sent_before))
-        return SliceLinks(terms[0], terms[1:].max(axis=0))
+        return self._deal.link(
+            condition.product, condition.partners, self.was_sent if as_sent_before else None
+        )
 
-    def product_excess_by_part(self, condition: UnlinkedProduct) -> Floats:
-        return np.array([terms[0] for terms in self.file.by_part(product_terms, *self._about(condition))])
-
-    def _about(self, condition: UnlinkedProduct, as_sent_before: bool = False) -> tuple[Hashable, ...]:
-        products, by_size = self._requirements.products, self._requirements.by_size
-        return self.lens, condition, products, by_size, self.release if as_sent_before else None
+    @cached_property
+    def _deal(self) -> Deal:
+        return Deal(self.recount, self._requirements.products, by_size=self._requirements.by_size)
 
 
 @singledispatch
@@ -164,8 +164,8 @@ def _(condition: BelowThresholds, view: CheckedView) -> list[str]:
     rule = condition.rule.renamed(view.view.names)
     if not rule:
         return []
-    sent = view.file.total(recount.counts_sent, view.lens, rule.items, view.release).tolist()
-    fixed, by_slice = dict(zip(view.lens.slices, sent, strict=True)), view.counts(condition.rule)
+    sent = view.recount.per_slice(view.recount.baskets_with(rule.items, view.was_sent)).tolist()
+    fixed, by_slice = dict(zip(view.recount.slices, sent, strict=True)), view.counts(condition.rule)
     least = {name: RuleCounts(fixed[name], c.antecedent, c.consequent, c.n) for name, c in by_slice.items()}
     return [
         name for name, counts in least.items() if strength(rule, counts, view.spec) >= 1 - condition.margin
@@ -185,7 +185,7 @@ def _(condition: UnlinkedRule, view: CheckedView) -> list[str]:
 
 @failing_slices.register
 def _(condition: UnlinkedProduct, view: CheckedView) -> list[str]:
-    if view.view.names or not view.lens.slices:
+    if view.view.names or not view.recount.slices:
         return []
     link = view.product_link(condition)
     return view.slice_names(link.above(condition.bound) | link.below(condition.bound) & condition.two_sided)
@@ -199,7 +199,7 @@ def _(condition: UnlinkedProduct, view: CheckedView) -> list[str]:
 
 @failing_slices.register
 def _(condition: UnlinkedRange, view: CheckedView) -> list[str]:
-    if view.view.names or not view.lens.slices:
+    if view.view.names or not view.recount.slices:
         return []
     links = [view.product_link(each) for each in condition.products]
     return view.slice_names(SliceLinks(*np.sum(links, axis=0)).above(condition.bound))

@@ -1,68 +1,51 @@
 """Reads a written file again, so that what is judged is what the recipient would get."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from ruleveil._utils.arrays import Floats, distinct
+from ruleveil._utils.arrays import Ints, distinct
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.errors import EditsWouldShow
-from ruleveil.formats import Dataset, read
+from ruleveil.formats import Dataset, read_written
 from ruleveil.formats.dataset import Written
 
 
 @dataclass(frozen=True, eq=False)
 class WrittenFile:
-    """An output that nobody may have yet."""
+    """An output that nobody may have yet, as its bytes have it."""
 
-    path: Path
-    original: Dataset
-    written: Written
-    intended: FileRows
-    """What the file should read as."""
-    edits: Edits
-
-    @cached_property
-    def dataset(self) -> Dataset:
-        dataset = read(self.path, self.written.reading)
-        dataset.path_columns = self.written.path_columns
-        return dataset
-
-    @cached_property
-    def rows(self) -> FileRows:
-        """As its bytes have them."""
-        classes = self.intended.classes.take(self.written.order)
-        return replace(self.dataset.rows(list(self.intended.columns)), known_classes=classes)
-
-    def as_sent(self) -> tuple[FileRows, Floats]:
-        """Its rows, and each cell's place in its transaction, numbered as in `intended`."""
-        cells = self.intended.transactions.cells_of(self.written.order)
-        places = np.empty(len(cells))
-        places[cells] = self.dataset.places()[0]
-        return replace(self.intended, cells=cells[self.rows.cells], columns=self.rows.columns), places
+    dataset: Dataset
+    rows: FileRows
+    order: Ints
+    """For each of its transactions, its row in the edited data."""
+    possible: FileRows | None
+    """If some cells are unknown: the rows with those taken as present."""
 
 
-def read_back(file: WrittenFile) -> tuple[FileRows, FileRows | None]:
-    """The file as its bytes have it and, if some cells are unknown, with those taken as present."""
-    dataset, order, intended = file.dataset, file.written.order, file.intended
+def read_back(
+    path: Path, written: Written, original: Dataset, intended: FileRows, columns: Sequence[str], unknown: Ints
+) -> WrittenFile:
+    """Read a file with these columns, and check that it holds the `intended` transactions.
+
+    `unknown` has the (row, item) of each cell that was written as `?`.
+    """
+    dataset, order, data = read_written(path, written), written.order, intended.transactions
     # An item that came back under another name would count as 0, and pass for hidden.
-    if len(order) != intended.transactions.n or not _equal(
-        dataset.transactions, intended.transactions.take(order)
-    ):
+    if len(order) != data.n or not _equal(dataset.transactions, data.take(order)):
         raise RuntimeError("the written file does not read back as the edited data")
-    if habit := file.original.habit_broken_by(dataset):
+    if habit := original.habit_broken_by(dataset):
         raise EditsWouldShow(
             f"there is no release, because {habit}. That usually means that the file was misread. "
-            f"{file.original.how_it_was_read()} Correct the reading options."
+            f"{original.how_it_was_read()} Correct the reading options."
         )
-    if not len(unknown := file.edits.unknown):
-        return file.rows, None
-    return file.rows, _with_unknowns(dataset, intended.transactions.names(distinct(unknown[:, 1])))
+    rows = dataset.rows(columns).with_classes(intended.classes.take(order))
+    possible = _with_unknowns(dataset, data.names(distinct(unknown[:, 1]))) if len(unknown) else None
+    return WrittenFile(dataset, rows, order, possible)
 
 
 def _equal(found: Transactions, expected: Transactions) -> bool:

@@ -1,54 +1,130 @@
-"""A plain recount of items in a part. Sharing no code with the miner or the hiders, it shares no bug."""
+"""A plain recount of items in a file. Sharing no code with the miner or the hiders, it shares no bug."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Ints
-from ruleveil.core.file_rows import FileRows
-from ruleveil.core.parts import Part
-from ruleveil.core.sensitive_rule import SensitiveRule
+from ruleveil._utils.arrays import Bools, Ints, gathered, numbered, run_starts
+from ruleveil.core.file_rows import FileRows, Units
 from ruleveil.views.definition import View
 
 
-@dataclass(frozen=True)
-class Lens:
-    """What to look at. Every part numbers the slices as here, so that the parts' counts add up."""
+class Mentions:
+    """Which *units* mention each item. A unit is a whole row or, where a view can split a row, an entry."""
 
-    view: View
-    since: int
-    """Only the rows that this release, or a later one, sent first."""
-    slices: tuple[str, ...]
-    """A view that does not slice has one, named `""`."""
-    before: int | None = None
-    """Only the rows that were sent before this release."""
+    def __init__(self, units: Ints, items: Ints, numbers: Mapping[str, int]) -> None:
+        """`numbers` gives each name's item."""
+        self.units, self.items, self.numbers = units, items, numbers
 
-    def includes(self, rows: FileRows) -> Bools:
-        chosen = rows.classes.release >= self.since
-        return chosen if self.before is None else chosen & (rows.classes.release < self.before)
+    def units_with(self, name: str) -> Ints:
+        """Ascending."""
+        units, starts = self._by_item
+        number = self.numbers.get(name)
+        return units[:0] if number is None else units[starts[number] : starts[number + 1]]
+
+    @cached_property
+    def _by_item(self) -> tuple[Ints, Ints]:
+        keys = np.left_shift(self.items, 32, dtype=np.int64)
+        keys |= self.units
+        keys.sort()
+        return keys.astype(np.int32), np.searchsorted(keys, np.arange(len(self.numbers) + 1) << 32)
+
+
+class CountedRows:
+    """A file's rows, with the mentions that its views share."""
+
+    def __init__(self, rows: FileRows) -> None:
+        self.rows = rows
+        data = rows.transactions
+        self.lengths = np.diff(data.indptr)
+        self._of_rows = Mentions(
+            np.repeat(np.arange(len(data), dtype=np.int32), self.lengths), data.items, data.ids
+        )
+
+    def mentions(self, view: View, units: Units) -> Mentions:
+        if view.spec and view.spec.item:
+            column = units.columns[view.spec.item]
+            return _renamed(self._of_entries.units, column.codes, column.values)
+        own = self._of_rows if units.are_rows else self._of_entries
+        if not view.names:
+            return own
+        return _renamed(
+            own.units, own.items, [view.names.get(label, label) for label in self.rows.transactions.labels]
+        )
+
+    def sizes_without(self, names: frozenset[str]) -> Ints:
+        """By row, how many other items it holds."""
+        sizes = self.lengths.copy()
+        for name in names:
+            sizes[self._of_rows.units_with(name)] -= 1
+        return sizes
+
+    @cached_property
+    def _of_entries(self) -> Mentions:
+        data, cells = self.rows.transactions, self.rows.cells
+        return Mentions(np.arange(len(cells), dtype=np.int32), data.items[cells], data.ids)
+
+
+def _renamed(units: Ints, codes: Ints, names: Sequence[str]) -> Mentions:
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+    return Mentions(units, np.array([numbers[name] for name in names], np.int32)[codes], numbers)
 
 
 class Recount:
-    """A *mention* is an item on a row, and a *basket* is one of the view's transactions."""
+    """Some rows as one view sees them. A *basket* is one of its transactions, numbered slice by slice.
 
-    def __init__(self, part: Part, lens: Lens) -> None:
-        self.rows, self.view, self.n_slices = part.rows, lens.view, len(lens.slices)
-        self.mention_rows, keys, self.mention_items, self._numbers = self._mentions(lens)
-        # Neighbouring mentions are mostly of one basket, so only the first of each run is sorted.
-        is_first = np.diff(keys, prepend=-1) != 0
-        keys, baskets = np.unique(keys[is_first], return_inverse=True)
-        self.mention_baskets = baskets[np.cumsum(is_first) - 1]
-        self.slice_of = keys // 2**32
+    It has only the slices that are large enough to check. A view that does not slice has one, named `""`.
+    """
+
+    def __init__(
+        self, file: CountedRows, view: View, chosen: Bools, slices: Sequence[str] | None = None
+    ) -> None:
+        """`chosen` is by row. If `slices` are given, it has those, whatever their size."""
+        self.file, self.view, self.chosen = file, view, chosen & (file.lengths > 0)
+        units = view.units(file.rows)
+        self.unit_rows, self.mentions = units.rows, file.mentions(view, units)
+        self.is_by_row = units.are_rows
+        included = np.flatnonzero(view.includes(units) & self.chosen[units.rows])
+        self.slices, unit_slices = self._slices(units, included, slices)
+        included = included[unit_slices >= 0]
+        unit_slices = unit_slices[unit_slices >= 0]
+        baskets = numbered(unit_slices, *self._keys(units, included))
+        self.unit_baskets = np.full(len(units.rows), -1, np.int32)
+        self.unit_baskets[included] = baskets
+        self.slice_of = np.zeros(int(baskets.max(initial=-1)) + 1, np.int64)
         """By basket."""
-        self._slice_starts = np.searchsorted(self.slice_of, np.arange(self.n_slices + 1))
+        self.slice_of[baskets] = unit_slices
+        self._slice_starts = np.searchsorted(self.slice_of, np.arange(len(self.slices) + 1))
         self._known_holders: dict[str, Ints] = {}
 
-    def mentions_of(self, name: str) -> Ints:
-        order, items = self._by_item
-        number = self._numbers.get(name, -1)
-        return order[np.searchsorted(items, number) : np.searchsorted(items, number, "right")]
+    def _keys(self, units: Units, included: Ints) -> list[Ints]:
+        """What the units of one basket have in common, within their slice."""
+        names = self.view.spec.group_by if self.view.spec else []
+        return [units.columns[name].codes[included] for name in names] or [units.rows[included]]
+
+    def _slices(
+        self, units: Units, included: Ints, given: Sequence[str] | None
+    ) -> tuple[Sequence[str], Ints]:
+        """Their names, and the place among them of each included unit's, or -1."""
+        spec = self.view.spec
+        if not (spec and spec.slice_by):
+            return [""] if len(included) or given else [], np.zeros(len(included), np.int32)
+        column = units.columns[spec.slice_by]
+        codes = column.codes[included]
+        if given is None:
+            sizes = np.bincount(codes, minlength=len(column.values))
+            if spec.group_by or not units.are_rows:
+                baskets = numbered(codes, *self._keys(units, included))
+                sizes = np.bincount(
+                    without_repeats(baskets << 32 | codes).astype(np.int32), minlength=len(sizes)
+                )
+            large = np.flatnonzero(sizes >= spec.min_transactions).tolist()
+            given = sorted(column.values[code] for code in large)
+        places = {name: place for place, name in enumerate(given)}
+        if not places:
+            return given, np.full(len(included), -1, np.int32)
+        return given, np.array([places.get(name, -1) for name in column.values], np.int32)[codes]
 
     def baskets_with(self, names: Sequence[str], rows: Bools | None = None) -> Ints:
         """The baskets that hold all these items, ascending, perhaps through certain rows only."""
@@ -59,19 +135,22 @@ class Recount:
             found = found[other[np.searchsorted(other[:-1], found)] == found]
         return found
 
+    def units_with(self, name: str, rows: Bools | None = None) -> Ints:
+        """Those in the view that mention an item, perhaps on certain rows only."""
+        units = self.mentions.units_with(name)
+        units = units[self.unit_baskets[units] >= 0]
+        return units if rows is None else units[rows[self.unit_rows[units]]]
+
     def _holders(self, name: str, rows: Bools | None) -> Ints:
         if rows is None and name in self._known_holders:
             return self._known_holders[name]
-        mentions = self.mentions_of(name)
-        if rows is not None:
-            mentions = mentions[rows[self.mention_rows[mentions]]]
-        baskets = without_repeats(self.mention_baskets[mentions])
+        baskets = without_repeats(self.unit_baskets[self.units_with(name, rows)])
         if rows is None:
             self._known_holders[name] = baskets
         return baskets
 
     def per_slice(self, baskets: Ints) -> Ints:
-        """For ascending baskets, which are numbered slice by slice."""
+        """For ascending baskets."""
         return np.diff(np.searchsorted(baskets, self._slice_starts))
 
     @property
@@ -79,81 +158,62 @@ class Recount:
         return np.diff(self._slice_starts)
 
     @cached_property
-    def basket_rows(self) -> tuple[Ints, Ints]:
-        """Each (basket, row) that has a mention."""
-        keys = self.mention_baskets * 2**32 + self.mention_rows
-        return np.divmod(without_repeats(keys[np.diff(keys, prepend=-1) != 0]), 2**32)
+    def basket_rows(self) -> tuple[Ints, Ints, Ints]:
+        """Each basket and row that have a unit in common; and by unit in the view, which such pair it is of."""
+        units = np.flatnonzero(self.unit_baskets >= 0)
+        numbers = (
+            np.arange(len(units))
+            if self.is_by_row
+            else numbered(self.unit_rows[units], self.unit_baskets[units])
+        )
+        baskets, rows = np.zeros((2, int(numbers.max(initial=-1)) + 1), np.int32)
+        baskets[numbers], rows[numbers] = self.unit_baskets[units], self.unit_rows[units]
+        pairs = np.full(len(self.unit_baskets), -1, np.int32)
+        pairs[units] = numbers
+        return baskets, rows, pairs
+
+    @property
+    def joins_rows(self) -> bool:
+        return len(self.basket_rows[0]) > len(self.slice_of)
+
+    @property
+    def keeps_rows(self) -> bool:
+        """Whether each basket is one whole row, with its items under their own names."""
+        return self.is_by_row and not self.joins_rows and not self.view.names
+
+    def contents(self) -> Ints:
+        """Each item in each basket, as basket * 2^32 + item, ascending."""
+        keys = gathered(np.left_shift(self.unit_baskets, 32, dtype=np.int64), self.mentions.units)
+        keys |= self.mentions.items
+        keys.sort()
+        keys = keys[np.searchsorted(keys, 0) :]
+        return keys if self.keeps_rows else keys[run_starts(keys)]
 
     @cached_property
-    def _by_item(self) -> tuple[Ints, Ints]:
-        keys = np.sort(self.mention_items.astype(np.int64) << 32 | np.arange(len(self.mention_items)))
-        return keys & 2**32 - 1, keys >> 32
+    def sizes(self) -> Ints:
+        """By basket, how many different items it holds."""
+        if not self.keeps_rows:
+            return np.diff(np.searchsorted(self.contents(), np.arange(len(self.slice_of) + 1) << 32))
+        baskets, rows, _ = self.basket_rows
+        sizes = np.zeros(len(self.slice_of), np.int64)
+        sizes[baskets] = self.file.lengths[rows]
+        return sizes
 
-    def _mentions(self, lens: Lens) -> tuple[Ints, Ints, Ints, dict[str, int]]:
-        """Each mention's row; its basket, as slice * 2^32 + group; its item's number; and those by name."""
-        rows, data, spec = self.rows, self.rows.transactions, self.view.spec
-        baskets = owners = np.repeat(np.arange(len(data.indptr) - 1), np.diff(data.indptr))
-        items, numbers = data.items, data.ids
-        if self.view.names and not (spec and spec.item):
-            items, numbers = _numbered(items, [self.view.names.get(label, label) for label in data.labels])
-        if spec:
-            baskets = owners = owners[rows.cells]
-            items = items[rows.cells]
-        included = lens.includes(rows)[owners]
-        if spec:
-            included &= self.view.includes(rows)
-            if spec.group_by:
-                baskets = rows.column(spec.group_by[0]).codes.astype(np.int64)
-                for name in spec.group_by[1:]:
-                    baskets = np.unique(baskets * 2**32 + rows.column(name).codes, return_inverse=True)[1]
-            if spec.slice_by:
-                column, places = rows.column(spec.slice_by), {name: k for k, name in enumerate(lens.slices)}
-                slices = np.array([places.get(name, -1) for name in column.values], np.int64)[column.codes]
-                baskets, included = baskets + slices * 2**32, included & (slices >= 0)
-            if spec.item:
-                column = rows.column(spec.item)
-                items, numbers = _numbered(column.codes, column.values)
-        if included.all():
-            return owners, baskets, items, numbers
-        return owners[included], baskets[included], items[included], numbers
+    def strata(self, by_row: Ints) -> Ints:
+        """By basket, 1 more than the stratum of its rows. Those whose rows differ, as a customer's may, get 0."""
+        baskets, rows, _ = self.basket_rows
+        own = by_row[rows] + 1
+        strata = np.zeros(len(self.slice_of), np.int64)
+        strata[baskets] = own
+        strata[baskets[strata[baskets] != own]] = 0
+        return strata
 
 
 def without_repeats(values: Ints) -> Ints:
     """Ascending."""
     values = np.sort(values)
-    return values[np.diff(values, prepend=-1) > 0]
+    return values[run_starts(values)]
 
 
-def _numbered(codes: Ints, names: Sequence[str]) -> tuple[Ints, dict[str, int]]:
-    numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
-    return np.array([numbers[name] for name in names], np.int64)[codes], numbers
-
-
-def slice_sizes(part: Part, lens: Lens) -> Ints:
-    return part.derived(Recount, lens).slice_sizes
-
-
-def rows_in_baskets(part: Part, lens: Lens) -> int:
-    return len(part.derived(Recount, lens).basket_rows[0])
-
-
-def rows_seen(part: Part, lens: Lens) -> int:
-    """Those in its scope that are not empty, whatever its view makes of them."""
-    return int(np.count_nonzero(lens.includes(part.rows) & (np.diff(part.data.indptr) > 0)))
-
-
-def rule_counts(part: Part, lens: Lens, rule: SensitiveRule) -> Ints:
-    """For the rule's items, its antecedent and its consequent: the baskets that hold them, by slice."""
-    recount = part.derived(Recount, lens)
-    return np.array(
-        [
-            recount.per_slice(recount.baskets_with(side)) if side else recount.slice_sizes
-            for side in (rule.items, rule.antecedent, rule.consequent)
-        ]
-    )
-
-
-def counts_sent(part: Part, lens: Lens, items: tuple[str, ...], release: int) -> Ints:
-    """By slice: the baskets that hold the items through rows that were sent before this release."""
-    recount = part.derived(Recount, lens)
-    return recount.per_slice(recount.baskets_with(items, part.rows.classes.release < release))
+def size_class(sizes: Ints) -> Ints:
+    return np.floor(2 * np.log2(np.arange(sizes.max(initial=0) + 1) + 1)).astype(np.int64)[sizes]

@@ -1,18 +1,17 @@
 """The verifier's own count of a rule's links. It repeats the arithmetic of `mining` on purpose.
 
-A link comes from a two-by-two table for each slice, stratum and size class. The tables add up over parts.
+A link comes from a two-by-two table for each slice, stratum and size class.
 """
 
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Floats, Ints
-from ruleveil._utils.tallies import Tally
+from ruleveil._utils.arrays import Bools, Floats, Ints, numbered, sums_by
 from ruleveil.core.conditions import LEAST_EXCESS
-from ruleveil.core.parts import Part, Parts
 from ruleveil.core.sensitive_rule import SensitiveRule
-from ruleveil.verification.recount import Lens, Recount, without_repeats
+from ruleveil.verification.recount import Recount, size_class, without_repeats
 
 
 class SliceLinks(NamedTuple):
@@ -32,65 +31,47 @@ class SliceLinks(NamedTuple):
         return SliceLinks(-self.excess, self.variance).above(bound)
 
 
-def rule_links(file: Parts, lens: Lens, rule: SensitiveRule, *, by_size: bool) -> list[SliceLinks]:
-    """One for each item of the rule, which is in the view's own names."""
-    by_size, links = by_size or lens.view.is_grouped, []
-    for item, others, given in rule.link_tests():
-        tables = file.total(_tables, lens, by_size, item, others, given)
+class RuleLinks:
+    """Those in one view."""
+
+    def __init__(self, recount: Recount, *, by_size: bool) -> None:
+        self._recount, self._by_size = recount, by_size or recount.view.is_grouped
+        self._width = int(size_class(recount.sizes.max(initial=1, keepdims=True))[0]) + 1
+        self._strata = numbered(recount.slice_of, recount.strata(recount.file.rows.classes.strata))
+        self._stratum_slices = np.zeros(int(self._strata.max(initial=0)) + 1, np.int64)
+        self._stratum_slices[self._strata] = recount.slice_of
+        every_table = self._tables(np.arange(len(recount.sizes)), recount.sizes)
+        self._table_sizes = np.bincount(every_table, minlength=len(self._stratum_slices) * self._width)
+
+    def of(self, rule: SensitiveRule) -> list[SliceLinks]:
+        """One for each item of the rule, which is in the view's own names."""
+        return list(starmap(self._link, rule.link_tests()))
+
+    def _tables(self, baskets: Ints, sizes: Ints) -> Ints:
+        return self._strata[baskets] * self._width + (size_class(sizes) if self._by_size else 1)
+
+    def _link(self, item: str, others: tuple[str, ...], given: tuple[str, ...]) -> SliceLinks:
+        """With nothing `given`, only the baskets that hold some of the items are visited."""
+        recount = self._recount
+        holders = [recount.baskets_with([name]) for name in (item, *others)]
+        baskets = recount.baskets_with(given) if given else without_repeats(np.concatenate(holders))
+        left, *has_other = (
+            np.append(each, -1)[np.searchsorted(each, baskets)] == baskets for each in holders
+        )
+        right = np.all(has_other, axis=0)
+        sizes = recount.sizes[baskets] - len(given) - left - np.sum(has_other, axis=0) + right
+        own_tables = self._tables(baskets, sizes)
+        tables = without_repeats(own_tables)
+        places = np.searchsorted(tables, own_tables)
+        n, a, b, both = (sums_by(places, each, len(tables)) for each in (None, left, right, left & right))
         if not given:
-            tables += file.total(_tables_of_all, lens, by_size)
-        telling = (tables.keys[2] > 0) & (tables.sums[0] > 0)
-        slices, (n, a, b, both) = tables.keys[0, telling], tables.sums[:, telling]
+            usual = np.sort(self._tables(baskets, recount.sizes[baskets]))
+            visited = np.searchsorted(usual, tables, "right") - np.searchsorted(usual, tables)
+            n += self._table_sizes[tables] - visited
+        telling = tables % self._width > 0
         variance = a * b * (n - a) * (n - b) / (n * n * np.maximum(n - 1, 1))
-        sums = (np.bincount(slices, terms, len(lens.slices)) for terms in (both - a * b / n, variance))
-        links.append(SliceLinks(*(each.astype(np.float64) for each in sums)))
-    return links
-
-
-def size_class(sizes: Ints) -> Ints:
-    return np.floor(2 * np.log2(sizes + 1)).astype(np.int64)
-
-
-class _Baskets:
-    def __init__(self, part: Part, lens: Lens, by_size: bool) -> None:
-        self.recount = recount = part.derived(Recount, lens)
-        self._by_size, count = by_size, len(recount.slice_of)
-        held = without_repeats(recount.mention_baskets << 32 | recount.mention_items)
-        self.sizes = np.bincount(held >> 32, minlength=count)
-        # The baskets whose rows are of different strata, such as most customers, share one of their own.
-        (baskets, rows), classes = recount.basket_rows, part.rows.classes
-        groups = np.where(classes.cramped, 0, classes.totals_group.astype(np.int64) + 1)
-        strata = (classes.release.astype(np.int64) * 2**32 + groups + 1)[rows]
-        self._strata = np.zeros(count, np.int64)
-        self._strata[baskets] = strata
-        self._strata[baskets[self._strata[baskets] != strata]] = 0
-
-    def keys(self, baskets: Ints, sizes: Ints) -> list[Ints]:
-        classes = size_class(sizes) if self._by_size else np.ones_like(sizes)
-        return [self.recount.slice_of[baskets], self._strata[baskets], classes]
-
-
-def _tables_of_all(part: Part, lens: Lens, by_size: bool) -> Tally:
-    """As if no basket held any item under test."""
-    seen = part.derived(_Baskets, lens, by_size)
-    none = np.zeros_like(seen.sizes)
-    return Tally.of(seen.keys(np.arange(len(none)), seen.sizes), [None, none, none, none])
-
-
-def _tables(
-    part: Part, lens: Lens, by_size: bool, item: str, others: tuple[str, ...], given: tuple[str, ...]
-) -> Tally:
-    """With nothing `given`, only what the baskets that hold some of the items change in `_tables_of_all`."""
-    seen = part.derived(_Baskets, lens, by_size)
-    holders = [seen.recount.baskets_with([name]) for name in (item, *others)]
-    baskets = seen.recount.baskets_with(given) if given else without_repeats(np.concatenate(holders))
-    left, *has_other = (np.append(each, -1)[np.searchsorted(each, baskets)] == baskets for each in holders)
-    right = np.all(has_other, axis=0)
-    sizes = seen.sizes[baskets] - len(given) - left - np.sum(has_other, axis=0) + right
-    amounts = np.array([np.ones(len(baskets)), left, right, left & right])
-    if not given:
-        taken_out = np.zeros_like(amounts)
-        taken_out[0] = -1
-        amounts = np.hstack([amounts, taken_out])
-        baskets, sizes = np.tile(baskets, 2), np.append(sizes, seen.sizes[baskets])
-    return Tally.of(seen.keys(baskets, sizes), list(amounts))
+        slices = self._stratum_slices[tables // self._width][telling]
+        sums = (
+            sums_by(slices, terms[telling], len(recount.slices)) for terms in (both - a * b / n, variance)
+        )
+        return SliceLinks(*sums)

@@ -1,21 +1,22 @@
 """The one decision on whether a file may be released."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
-from typing import Self
+from functools import cached_property
+from typing import NamedTuple
 
+from ruleveil._utils.threads import in_threads
 from ruleveil.core.column_values import underlying
 from ruleveil.core.conditions import BelowThresholds, HidingCondition, NoStandIn, RuleCondition
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.measures import RuleCounts
-from ruleveil.core.parts import OnePart, Parts, settled
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.schemas.links import StandIn
 from ruleveil.schemas.report import ViewVerdict, Visibility
 from ruleveil.schemas.spec import MineSpec
 from ruleveil.verification.checks import CheckedView, failing_slices, slices_shown_before, strength
+from ruleveil.verification.recount import CountedRows
 from ruleveil.views.requirements import Requirement, Requirements, Scope
 
 _LISTED_SLICES = 20
@@ -94,70 +95,78 @@ class Verdict:
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class JudgedFile:
-    parts: Callable[[Requirement], Parts]
-    """With the earlier rows, or only the half, that its scope asks for. Each of its groups is in one part."""
-    columns: Sequence[str]
-    possible: Parts | None = None
+    rows: FileRows
+    earlier: FileRows | None = None
+    """The rows that only earlier releases hold."""
+    possible: FileRows | None = None
     """The same file with its unknown cells taken as present."""
 
-    @classmethod
-    def of(cls, rows: FileRows, earlier: FileRows | None, possible: FileRows | None = None) -> Self:
-        """A file of one part. `earlier` has the rows that only earlier releases hold."""
-
-        @cache
-        def in_scope(with_earlier: bool, half: int | None) -> Parts:
-            return OnePart(
-                Scope(half=half).rows(rows.followed_by(earlier) if with_earlier and earlier else rows)
-            )
-
-        return cls(
-            lambda requirement: in_scope(requirement.scope.with_earlier, requirement.scope.half),
-            list(rows.columns),
-            OnePart(possible) if possible else None,
-        )
-
     def seen_by(self, requirement: Requirement, requirements: Requirements, spec: MineSpec) -> CheckedView:
-        has_unknowns = requirement.scope == Scope() and not requirement.view.spec
-        possible = self.possible if has_unknowns else None
-        return CheckedView(self.parts(requirement), requirement, requirements, spec, possible)
+        has_unknowns = self.possible and requirement.scope == Scope() and not requirement.view.spec
+        possible = CountedRows(self.possible) if self.possible and has_unknowns else None
+        file = self._with_earlier if requirement.scope.with_earlier else self._alone
+        return CheckedView(file, requirement, requirements, spec, possible)
+
+    @cached_property
+    def _alone(self) -> CountedRows:
+        return CountedRows(self.rows)
+
+    @cached_property
+    def _with_earlier(self) -> CountedRows:
+        return CountedRows(self.rows.followed_by(self.earlier)) if self.earlier else self._alone
+
+
+class _Findings(NamedTuple):
+    """What one requirement's view shows."""
+
+    breaches: list[Breach]
+    views: dict[SensitiveRule, ViewVerdict]
+    plain: list[RuleVerdict]
 
 
 def judge(
     file: JudgedFile, rules: Sequence[SensitiveRule], requirements: Requirements, spec: MineSpec
 ) -> Verdict:
     """`spec` gives the thresholds at which a rule is visible."""
-    files = map(file.parts, (*requirements.each, *requirements.checks))
-    verdict = settled(partial(_judge, file, rules, requirements, spec), *files)
+    wanted = dict.fromkeys(rules)
+
+    def findings_in(requirement: Requirement) -> _Findings:
+        view = file.seen_by(requirement, requirements, spec)
+        if requirement in requirements.checks:
+            return _Findings(list(_stand_in_breaches(requirement, view)), {}, [])
+        plain = [_plain_verdict(rule, view) for rule in wanted] if requirement is requirements.each[0] else []
+        return _findings(requirement, view, wanted)._replace(plain=plain)
+
+    findings = list(in_threads(findings_in, (*requirements.each, *requirements.checks)))
+    breaches = [breach for each in findings for breach in each.breaches]
+    names = [requirement.name for requirement in requirements.each if requirement.conditions]
+    viewed = [name for requirement in requirements.each for name in requirement.view.columns]
+    verdict = Verdict(breaches, [], names, underlying(viewed, list(file.rows.columns)))
     predicted = set(verdict.predicted_rules)
-    judged = [replace(each, is_predicted=each.rule.undirected in predicted) for each in verdict.rules]
+    judged = [
+        replace(
+            plain,
+            views=[each.views[plain.rule] for each in findings if plain.rule in each.views],
+            is_predicted=plain.rule.undirected in predicted,
+        )
+        for plain in findings[0].plain
+    ]
     return replace(verdict, rules=judged)
 
 
-def _judge(
-    file: JudgedFile, rules: Sequence[SensitiveRule], requirements: Requirements, spec: MineSpec
-) -> Verdict:
-    breaches: list[Breach] = []
-    verdicts: dict[SensitiveRule, RuleVerdict] = {}
-    for requirement in requirements.each:
-        view = file.seen_by(requirement, requirements, spec)
-        verdicts = verdicts or {rule: _plain_verdict(rule, view) for rule in rules}
-        by_subject: dict[object, list[HidingCondition]] = defaultdict(list)
-        for condition in requirement.conditions:
-            by_subject[condition.rule if isinstance(condition, RuleCondition) else condition].append(
-                condition
-            )
-        for subject, conditions in by_subject.items():
-            found = [breach for condition in conditions for breach in _breaches(requirement, condition, view)]
-            breaches += found
-            if isinstance(subject, SensitiveRule) and subject in verdicts:
-                verdicts[subject].views.append(_view_verdict(subject, requirement, found, view))
-    for check in requirements.checks:
-        breaches += _stand_in_breaches(check, file.seen_by(check, requirements, spec))
-    names = [requirement.name for requirement in requirements.each if requirement.conditions]
-    viewed = [name for requirement in requirements.each for name in requirement.view.columns]
-    return Verdict(breaches, list(verdicts.values()), names, underlying(viewed, file.columns))
+def _findings(requirement: Requirement, view: CheckedView, rules: Collection[SensitiveRule]) -> _Findings:
+    by_subject: dict[object, list[HidingCondition]] = defaultdict(list)
+    for condition in requirement.conditions:
+        by_subject[condition.rule if isinstance(condition, RuleCondition) else condition].append(condition)
+    findings = _Findings([], {}, [])
+    for subject, conditions in by_subject.items():
+        found = [breach for condition in conditions for breach in _breaches(requirement, condition, view)]
+        findings.breaches.extend(found)
+        if isinstance(subject, SensitiveRule) and subject in rules:
+            findings.views[subject] = _view_verdict(subject, requirement, found, view)
+    return findings
 
 
 def _breaches(requirement: Requirement, condition: HidingCondition, view: CheckedView) -> list[Breach]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints, distinct, distinct_pairs, pack
+from ruleveil._utils.arrays import Ints, counts_of, distinct, distinct_pairs, pack
 from ruleveil.core.column_values import FILE
 from ruleveil.core.file_rows import FileRows
 from ruleveil.schemas.views import MIN_SLICE, ValueTest, ViewSpec
@@ -23,17 +23,10 @@ def candidate_views(
     declared: Sequence[ViewSpec],
     sales_test: Mapping[str, ValueTest],
     measures: Collection[str],
-    part_count: int = 1,
 ) -> list[View]:
-    """`sales_test` leaves out the returns, if there are any. `measures` hold quantities and prices.
-
-    The rows are one of `part_count` like parts of the file.
-    """
+    """`sales_test` leaves out the returns, if there are any. `measures` hold quantities and prices."""
     specs = [
-        spec
-        for name in columns
-        if name not in measures
-        for spec in _views_through(name, rows, declared, part_count)
+        spec for name in columns if name not in measures for spec in _views_through(name, rows, declared)
     ]
     titles: list[str | None] = [None] * len(specs)
     if sales_test:
@@ -49,15 +42,14 @@ def candidate_views(
     ]
 
 
-def _views_through(
-    name: str, rows: FileRows, declared: Sequence[ViewSpec], part_count: int
-) -> Iterator[ViewSpec]:
-    codes = rows.columns[name].codes
-    if len(distinct(codes)) < 2:
+def _views_through(name: str, rows: FileRows, declared: Sequence[ViewSpec]) -> Iterator[ViewSpec]:
+    units = rows.seen_through([name])
+    codes = units.columns[name].codes
+    if codes.min() == codes.max():
         return
-    if _is_determined(codes, by=rows.entry_rows):
-        sizes = np.bincount(distinct_pairs(codes, rows.entry_rows)[0])
-        is_sliced = part_count * sizes.max() >= MIN_SLICE or any(spec.slice_by == name for spec in declared)
+    if units.are_rows or _is_determined(codes, by=units.rows):
+        sizes = np.bincount(codes if units.are_rows else distinct_pairs(codes, units.rows)[0])
+        is_sliced = sizes.max() >= MIN_SLICE or any(spec.slice_by == name for spec in declared)
         # A few large groups, such as countries, are filters: nobody takes them for transactions.
         if (np.count_nonzero(sizes) > _FEW_VALUES and name != FILE) or not is_sliced:
             yield ViewSpec(group_by=[name])
@@ -67,4 +59,4 @@ def _views_through(
 
 
 def _is_determined(codes: Ints, by: Ints) -> bool:
-    return len(distinct(pack(by, codes))) <= _VALUES_EACH * len(distinct(by))
+    return len(distinct(pack(by, codes))) <= _VALUES_EACH * int(np.count_nonzero(counts_of(by)))

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from ruleveil._utils.arrays import Bools
-from ruleveil.core.file_rows import FileRows
+from ruleveil.core.file_rows import FileRows, Units
 from ruleveil.core.names import first_spellings
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.schemas.views import ViewSpec
@@ -40,12 +40,19 @@ class View:
     def is_grouped(self) -> bool:
         return bool(self.spec and self.spec.group_by)
 
-    def includes(self, rows: FileRows) -> Bools:
-        """For each entry of the rows, whether it is in this view, which must have a spec."""
-        assert self.spec
-        filled = (rows.column(name).filled for name in self.spec.forming_columns)
-        passing = (rows.column(name).passes(test.passes) for name, test in self.spec.tests.items())
-        return np.all([*filled, *passing], axis=0)
+    def units(self, rows: FileRows) -> Units:
+        """With the columns that it reads. An item that comes from a column is an entry's."""
+        takes_items = self.spec and self.spec.item
+        return rows.entries_with(self.columns) if takes_items else rows.seen_through(self.columns)
+
+    def includes(self, units: Units) -> Bools:
+        """For each unit, whether it is in this view."""
+        included = np.ones(len(units.rows), np.bool_)
+        for name in self.spec.forming_columns if self.spec else ():
+            included &= units.columns[name].filled
+        for name, test in self.spec.tests.items() if self.spec else ():
+            included &= units.columns[name].passes(test.passes)
+        return included
 
     def __str__(self) -> str:
         merges = self.names and not (self.title or (self.spec and self.spec.item))

@@ -58,8 +58,6 @@ class Requirement:
     conditions: tuple[HidingCondition, ...]
     accepted: bool = False
     """The owner accepts that it may fail. It is then reported, and no edit is made for it."""
-    only_slice: str | None = None
-    """For the hider of one part: the one slice that it is about, however few of its rows are here."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ from ruleveil.formats.containers.base import Container
 from ruleveil.formats.containers.encodings import detect_encoding
 from ruleveil.formats.containers.source import OLE_START, ZIP_START, Source, open_source
 from ruleveil.formats.containers.text import Text
+from ruleveil.formats.memory import check_memory
 from ruleveil.schemas.read_options import ContainerName, ReadOptions
 
 # Each is imported when first needed, and its library with it.
@@ -50,15 +51,29 @@ _NOT_READ = {
 
 
 def open_container(path: Path, options: ReadOptions) -> Container:
-    """For a file that is to be read whole."""
-    source = open_source(path)
-    check_bytes(source)
-    return container_of(source, options)
+    return container_of(open_source(path), options)
 
 
-def check_bytes(source: Source) -> None:
+def _check_size(container: Container) -> None:
+    """Refuses at once what could not be read in one piece."""
+    source = container.source
     limits.BYTES.check(source.size)
     limits.BYTES.check(source.unpacked_size, "the file, when decompressed,")
+    if container.name != "xlsx":  # A worksheet has a limit of its own.
+        check_memory(_bytes_to_parse(container))
+
+
+def _bytes_to_parse(container: Container) -> float:
+    """An estimate from the file's punctuation, and rather too low than too high."""
+    counts = container.source.survey.byte_counts
+    lines, commas, spaces, records, lists = (float(counts[mark]) for mark in b"\n, {[")
+    if container.name == "spmf":
+        return 87 * lines + 42 * spaces
+    if container.name == "arff":
+        return 55 * lines + 10 * commas
+    if records > 2 * lists > 4:  # Orders with their line items, each of which is parsed by itself.
+        return 55 * lists + 132 * records + 3 * container.source.unpacked_size
+    return 45 * max(records, lists) + 10 * commas + 32 * max(records, commas * (lists > records))
 
 
 def container_of(source: Source, options: ReadOptions, others: Sequence[Source] = ()) -> Container:
@@ -73,8 +88,10 @@ def container_of(source: Source, options: ReadOptions, others: Sequence[Source] 
         name = _text_container(text.start)
         options = options.model_copy(update={"encoding": text.encoding})
     module, kind = _HOMES[name]
-    container: type[Container] = getattr(import_module(f"{__name__}.{module}"), kind)
-    return container(source, options)
+    container: Container = getattr(import_module(f"{__name__}.{module}"), kind)(source, options)
+    if not container.streams:
+        _check_size(container)
+    return container
 
 
 def binary_container(start: bytes) -> ContainerName | None:

@@ -25,30 +25,33 @@ class ArrowCells:
         # By type and not by column, because the items of a basket change columns.
         self._known: dict[Any, list[tuple[Texts, Any]]] = defaultdict(list)
 
-    def read(self, column: Any) -> tuple[np.ndarray, Texts]:
-        """Which of the distinct spellings each cell has, and those spellings."""
-        column = column.cast(plain_type(column.type))
+    def read(self, column: Any) -> tuple[Ints, Texts]:
+        """Which of some spellings each cell has, and those spellings."""
         which, values = _distinct(column)
-        codes, distinct = self._spellings(values).encoded()
-        if len(distinct) < len(values):  # Codes are in order of first appearance.
-            firsts = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
-            which, values = codes[which], values.take(to_arrow(firsts))
-        self._known[column.type].append((distinct, values))
-        return which, distinct
+        spellings = self._spellings(values)
+        if len(values) == len(column):  # Nested values may repeat, and can be large.
+            which, spellings, values = _without_repeats(which, spellings, values)
+        if not _is_its_text(values.type):
+            self._known[values.type].append((spellings, values))
+        return which, spellings
 
     def learn(self, other: "ArrowCells") -> None:
         for kind, known in other._known.items():
             self._known[kind] += known
 
-    def column(self, numbers: Ints, distinct: Texts, kind: Any) -> Any:
-        """Cell `k` is spelled `distinct[numbers[k]]`. Raises `ArrowException` if the type cannot hold one."""
+    def values(self, spellings: Texts, kind: Any) -> Any:
+        """The value of each spelling, in a plain type. Raises `ArrowException` if `kind` cannot hold one."""
         plain = plain_type(kind)
+        if _is_its_text(plain):
+            texts = spellings.sliced(1).array
+            is_null = pc.equal(spellings.array if plain == texts.type else texts, text_scalar(""))
+            return pc.if_else(is_null, pa.nulls(len(texts), texts.type), texts).cast(plain)
         known = pa.concat_arrays([values for _, values in self._known[plain]])
-        found = distinct.index_in(Texts.chain(texts for texts, _ in self._known[plain]))
+        found = spellings.index_in(Texts.chain(texts for texts, _ in self._known[plain]))
         if len(new := np.flatnonzero(found < 0)):
             found[new] = len(known) + np.arange(len(new))
-            known = pa.concat_arrays([known, self._new(distinct.take(new).sliced(1), known)])
-        return as_type(known.take(to_arrow(found[numbers])), kind)
+            known = pa.concat_arrays([known, self._new(spellings.take(new).sliced(1), known)])
+        return known.take(to_arrow(found))
 
     def _spellings(self, column: Any) -> Texts:
         texts = self._texts(column)
@@ -112,12 +115,31 @@ class ArrowCells:
 
 def _distinct(column: Any) -> tuple[Ints, Any]:
     """Which value each cell has, so that each is spelled only once. Nested ones all count as distinct."""
-    kind = column.type
+    kind = plain_type(column.type)
+    if pa.types.is_dictionary(column.type) and len(column.dictionary) <= len(column):
+        values = pa.concat_arrays([column.dictionary.cast(kind), pa.nulls(1, kind)])
+        indices = column.indices.cast(pa.int32())
+        filled = indices.fill_null(len(values) - 1) if indices.null_count else indices
+        return to_numpy(filled, np.int32), values
+    column = column.cast(kind)
     if pa.types.is_nested(kind) or pa.types.is_null(kind) or isinstance(kind, pa.BaseExtensionType):
         return np.arange(len(column), dtype=np.int32), column
     as_bits = pa.types.is_floating(kind) or pa.types.is_decimal(kind)  # 0.0 is not -0.0
     coded = (column.view(bits_of(kind)) if as_bits else column).dictionary_encode("encode")
     return to_numpy(coded.indices, np.int32), coded.dictionary.view(kind)
+
+
+def _without_repeats(which: Ints, spellings: Texts, values: Any) -> tuple[Ints, Texts, Any]:
+    codes, distinct = spellings.encoded()
+    if len(distinct) == len(values):
+        return which, spellings, values
+    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))  # Codes rise as they appear.
+    return codes[which], distinct, values.take(to_arrow(firsts))
+
+
+def _is_its_text(kind: Any) -> bool:
+    """Whether a cast gives each value back from its text, which is quicker than looking it up."""
+    return bool(pa.types.is_integer(kind) or pa.types.is_large_string(kind))
 
 
 def bits_of(kind: Any) -> Any:

@@ -1,10 +1,12 @@
 """What every container does: bytes to a grid of cells, and back."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from io import BufferedIOBase
 from typing import Self
 
+from ruleveil._utils.folders import digest_of
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats.containers.source import Source
 from ruleveil.formats.grid import Grid
@@ -22,8 +24,8 @@ class Container(ABC):
     """Whether the format itself names the columns. The names are then the grid's first row."""
     holds_any_text = True
     """Whether a column of numbers can take a `?`."""
-    can_be_cut = False
-    """Whether a file of any size can be cut into parts."""
+    streams = False
+    """Whether it can read several files of any size, part by part. It is then a `Streamed`."""
     row_word = "line"
     """What the numbers in a grid's `lines` count."""
     sheets: Sequence[str] = ()
@@ -33,6 +35,8 @@ class Container(ABC):
 
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self.source = source
+        self.files: Mapping[str, Source] = {"": source}
+        """By name, those of a folder. `source` is then the largest."""
         self.options = options  # `read` adds what it recognised
         self.notes: list[str] = []  # what the owner should know of the reading
         # A reading that was stored before `as_shown` existed must still give the same transactions.
@@ -49,6 +53,18 @@ class Container(ABC):
     @abstractmethod
     def write(self, grid: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
         """`columns` says which column of the input each column of `grid` takes after."""
+
+    @cached_property
+    def sha256(self) -> str:
+        """Of the file or, for several, of their names and digests."""
+        digests = {name: source.sha256 for name, source in self.files.items()}
+        return digests.get("") or digest_of(digests)
+
+    def released_as(self) -> tuple[str, str]:
+        """The media type and the extension of a release. That of several files is a zip."""
+        if "" not in self.files:
+            return "application/zip", ".zip"
+        return self.source.packed_as(self.media_type, self.extension)
 
     def note_start(self, grid: Grid) -> None:
         self.start = grid.part(0, _FIRST_ROWS)
@@ -70,6 +86,8 @@ class Container(ABC):
 
     def _refuse_nul(self, grid: Grid) -> None:
         """PostgreSQL cannot store one. In a list it is still escaped."""
+        if not grid.lexicon.values.hold(r"\x00|\\(u0000|x00)"):
+            return
         has_nul = grid.lexicon.values.matches(r".*\x00.*|[\[{].*[^\\](\\\\)*\\(u0000|x00).*")
         if has_nul.any() and (cells := has_nul[grid.codes]).any():
             row = grid.rows_of(cells.nonzero()[0][:1])[0]

@@ -1,15 +1,18 @@
 """Text with a delimiter between cells: CSV and its kin, and FIMI files."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from io import BufferedIOBase
+from itertools import chain, pairwise
+from typing import Self
 
 import numpy as np
 
-from ruleveil._utils.arrays import offsets, spans
-from ruleveil.formats import limits
-from ruleveil.formats.containers.base import Container
+from ruleveil._utils.arrays import Ints, offsets, spans
+from ruleveil._utils.threads import in_threads
 from ruleveil.formats.containers.source import Source
 from ruleveil.formats.containers.splitting import LINE_ENDS, Rows, split, unquote
+from ruleveil.formats.containers.streamed import Extent, Streamed
 from ruleveil.formats.containers.text import Text
 from ruleveil.formats.delimiters import choose_delimiter
 from ruleveil.formats.grid import NO_CELL, Grid, Lexicon
@@ -19,10 +22,11 @@ from ruleveil.schemas.read_options import ContainerName, ReadOptions
 _KINDS = {" ": ("text/plain", ".dat"), "\t": ("text/tab-separated-values", ".tsv")}
 
 
-class Delimited(Container):
+_LEAST_BLOCK, _BLOCKS_A_PART = 64, 4
+
+
+class Delimited(Streamed):
     name: ContainerName = "text"
-    can_be_cut = True
-    _ends_with_newline = True
 
     def __init__(self, source: Source, options: ReadOptions) -> None:
         super().__init__(source, options)
@@ -31,31 +35,39 @@ class Delimited(Container):
         self.media_type, self.extension = _KINDS.get(self.delimiter, ("text/csv", ".csv"))
         self._choose(encoding=self.text.encoding, delimiter=self.delimiter)
 
-    def read(self) -> Grid:
-        return self.grid_of(split(self._blocks(), self.delimiter))
+    def for_file(self, source: Source) -> Self:
+        container = super().for_file(source)
+        container.text = Text(source, self.text.encoding)
+        return container
 
-    def grid_of(self, blocks: Iterable[Rows]) -> Grid:
-        spellings, codes, lengths, lines, ends = [Texts.of([""])], [], [], [], []
-        for rows in blocks:
-            numbers, distinct = rows.cells.encoded()
-            codes.append(numbers + sum(map(len, spellings)))
-            spellings.append(distinct)
-            lengths.append(rows.lengths.astype(np.int32))
-            lines.append(rows.lines)
-            ends.append(rows.ends)
-            limits.CELLS.check(sum(map(len, codes)))
-            limits.ROWS.check(sum(map(len, lines)))
-        lexicon = Lexicon(Texts.chain(spellings), Texts.chain(map(unquote, spellings)))
-        grid = Grid(offsets(np.concatenate(lengths)), np.concatenate(codes), np.concatenate(lines), lexicon)
-        kinds = np.concatenate(ends)
-        self._line_ends = np.full(grid.lines[-1] + 1, kinds[0])
-        self._line_ends[grid.lines[:-1]] = kinds[:-1]
+    def _extent_of(self, source: Source) -> Extent:
+        counts = source.survey.byte_counts
+        rows = max(counts[ord("\n")], counts[ord("\r")])
+        return Extent(rows, rows + counts[ord(self.delimiter)], source.survey.size)
+
+    def _pieces(self, source: Source, first_line: int) -> Iterator[tuple[Rows, float, int]]:
+        size = max(_LEAST_BLOCK, int(self.extent.text / self.part_count / _BLOCKS_A_PART))
+        blocks = self._blocks(source, size if self.part_count > 1 else source.survey.size)
+        for rows in split(blocks, self.delimiter):
+            if len(rows.lines):
+                lines = rows.lines + first_line
+                yield replace(rows, lines=lines), rows.cuts[-1] / max(source.survey.size, 1), int(lines[-1])
+
+    def _blocks(self, source: Source, size: int) -> Iterator[str]:
+        return Text(source, self.text.encoding).blocks(size)
+
+    def _parser(self) -> Callable[[list[Rows]], tuple[Grid, Ints]]:
+        return _parsed
+
+    def _joined(self, parsed: list[tuple[Grid, Ints]]) -> Grid:
+        grid = Grid.joined([grid for grid, _ in parsed])
+        ends = np.concatenate([ends for _, ends in parsed])
+        self._line_ends = np.full(grid.lines[-1] + 1, ends[0])
+        self._line_ends[grid.lines] = ends
+        # A file's last row may have had no line end of its own.
+        for first, end in pairwise(np.searchsorted(grid.lines, self._last_lines, "right")):
+            self._line_ends[grid.lines[end - 1]] = ends[first]
         return self._checked(grid)
-
-    def _blocks(self) -> Iterator[str]:
-        for block in self.text.blocks():
-            self._ends_with_newline = block.endswith(LINE_ENDS)
-            yield block
 
     def spell(self, values: Texts, peers: Texts) -> Texts:
         return spell(values, peers, self.delimiter)
@@ -64,16 +76,33 @@ class Delimited(Container):
         self.text.write(file, self._spelled(grid))
 
     def _spelled(self, grid: Grid) -> Iterator[str]:
-        left = len(grid)
-        for block in filter(len, grid.blocks()):
-            rows = block.without_trailing(block.codes == NO_CELL)
-            cells = rows.lexicon.spellings.take(rows.codes)
-            if self.delimiter == " ":
-                cells = _with_blanks_quoted(rows, cells)
-            ends = Texts.of(LINE_ENDS).take(self._line_ends[rows.lines])
-            text = Texts.zipped([cells.joined(rows.indptr, self.delimiter), ends]).whole()
-            left -= len(rows)
-            yield text if left or self._ends_with_newline else text.rstrip("\r\n")
+        blocks = in_threads(self._spelled_block, filter(len, grid.blocks()))
+        has_last_end = self.text.end.endswith(LINE_ENDS)
+        for block, following in pairwise(chain(blocks, [None])):
+            assert block is not None
+            yield block if following is not None or has_last_end else block.rstrip("\r\n")
+
+    def _spelled_block(self, block: Grid) -> str:
+        rows = block.without_trailing(block.codes == NO_CELL)
+        cells = rows.lexicon.spellings.take(rows.codes)
+        if self.delimiter == " ":
+            cells = _with_blanks_quoted(rows, cells)
+        ends = Texts.of(LINE_ENDS).take(self._line_ends[rows.lines])
+        return Texts.zipped([cells.joined(rows.indptr, self.delimiter), ends]).whole()
+
+
+def _parsed(blocks: list[Rows]) -> tuple[Grid, Ints]:
+    """The rows as a grid, and how each ends."""
+    coded = list(in_threads(lambda rows: rows.cells().encoded(), blocks))
+    merged, distinct = Texts.chain(texts for _, texts in coded).encoded()
+    spellings = Texts.chain([Texts.of([""]), distinct])
+    lexicon = Lexicon(spellings, unquote(spellings))
+    renumberings = np.split(merged + 1, np.cumsum([len(texts) for _, texts in coded])[:-1])
+    grids = [
+        Grid(offsets(rows.lengths), renumbering[codes], rows.lines, lexicon).regular()
+        for rows, (codes, _), renumbering in zip(blocks, coded, renumberings, strict=True)
+    ]
+    return Grid.stack(grids, lexicon), np.concatenate([rows.ends for rows in blocks])
 
 
 def spell(values: Texts, peers: Texts, delimiter: str) -> Texts:

@@ -5,7 +5,7 @@ those of 12-byte strings. So Arrow is shown a footer that calls them that, and i
 """
 
 import base64
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from io import BufferedIOBase, BytesIO
 from typing import Any
 
@@ -36,18 +36,18 @@ def schema_of(file: Any) -> Any:
     return _with_leaves(file.schema_arrow, _columns_in(file), INT96)
 
 
-def batches(stream: BufferedIOBase, size: int, **options: Any) -> Iterator[Any]:
-    """The rows of a file, in the types that `schema_of` gives. The `options` are those of `ParquetFile`."""
+def batches(stream: Any, size: int, row_groups: Sequence[int], **options: Any) -> Iterator[Any]:
+    """Some row groups of a file, in the types that `schema_of` gives. The `options` are those of `ParquetFile`."""
     file = pq.ParquetFile(stream, **options)
     if not (columns := _columns_in(file)):
-        yield from file.iter_batches(size)
+        yield from file.iter_batches(size, row_groups)
         return
     schema = schema_of(file)
     file.metadata.write_metadata_file(written := BytesIO())
     start, footer = parquet_footer.split(written.getvalue())
     _retype(footer, columns, _FIXED_BYTES)
     metadata = pq.read_metadata(BytesIO(parquet_footer.joined(start, footer)))
-    for batch in pq.ParquetFile(stream, metadata=metadata, **options).iter_batches(size):
+    for batch in pq.ParquetFile(stream, metadata=metadata, **options).iter_batches(size, row_groups):
         yield _recast(batch, schema, lambda raw: INT96.wrap_array(to_text(raw)))
 
 

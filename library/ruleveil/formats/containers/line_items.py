@@ -16,7 +16,7 @@ import numpy as np
 
 from ruleveil._utils.arrays import Floats, Ints
 from ruleveil.errors import AmbiguousFile, UnreadableFile
-from ruleveil.formats import words
+from ruleveil.formats import limits, words
 from ruleveil.formats.containers import json_text
 from ruleveil.formats.frame import listed
 from ruleveil.formats.grid import Grid, Lexicon
@@ -48,7 +48,9 @@ class LineItems:
 
     def unpack(self, cells: Texts, lines: Ints) -> Grid:
         rows = ((line, self._entries(line, cell)) for line, cell in zip(lines.tolist(), cells, strict=True))
-        return Grid.of(rows, lambda entries: Texts.of(entry and self._name(entry) for entry in entries))
+        return Grid.of(
+            rows, lambda entries: Texts.of(entry and self._name(entry) for entry in entries), limits.ALL_CELLS
+        )
 
     def amounts(self, entries: Texts) -> list[Floats]:
         """What an order's total may add up: each entry's quantity or price, or the product of two such."""

@@ -1,75 +1,129 @@
 """Parquet files. The output is made of the input's own Arrow values, so it has the same types."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
 from io import BufferedIOBase
-from typing import Any, Self
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
-from ruleveil._utils.arrays import Ints
-from ruleveil.errors import InvalidSpec, UnreadableFile
+from ruleveil._utils.arrays import Ints, gathered, in_use
+from ruleveil._utils.threads import in_threads
+from ruleveil.errors import InvalidSpec
 from ruleveil.formats import limits
-from ruleveil.formats.containers import int96, line_items
-from ruleveil.formats.containers.arrow_cells import VALUE, ArrowCells, plain_type
-from ruleveil.formats.containers.base import Container
+from ruleveil.formats.containers import int96, line_items, parquet_files
+from ruleveil.formats.containers.arrow_cells import VALUE, ArrowCells, as_type, plain_type
 from ruleveil.formats.containers.int96_text import INT96
-from ruleveil.formats.containers.source import Source
-from ruleveil.formats.grid import Grid, Lexicon
-from ruleveil.formats.texts import Texts
+from ruleveil.formats.containers.source import Source, open_source
+from ruleveil.formats.containers.streamed import Extent, Streamed, check_columns_agree, naming
+from ruleveil.formats.grid import Grid, Lexicon, Rectangle, empty_table
+from ruleveil.formats.texts import Texts, to_arrow
 
-_BATCH_CELLS = 1 << 19
-_READ_CELLS, _READ_TEXT = 4 << 20, 32 << 20  # each batch spells its distinct values anew
+_BATCH_CELLS, _BATCH_TEXT = 8 << 20, 64 << 20
+_MOST_BATCH_ROWS = 1 << 20
 
 
-class Parquet(Container):
+class _RowGroup(NamedTuple):
+    name: str
+    path: Path
+    number: int
+    first_line: int
+    batch_rows: int
+
+
+class _Parsed(NamedTuple):
+    grids: list[Grid]
+    cells: ArrowCells
+    categories: list[tuple[int, Any]]
+    """Each column whose categories have an order, with those of one batch."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Column:
+    """One of the output. A cell with the code `k` has the value `values[places[k]]`."""
+
+    codes: Ints
+    places: Ints
+    values: Any
+    field: Any
+    categories: Any
+    """If they have an order: those in use, in the order that the input gave them."""
+
+    def array(self, rows: slice) -> Any:
+        array = self.values.take(to_arrow(gathered(self.places, self.codes[rows])))
+        if self.categories is None:
+            return as_type(array, self.field.type)
+        indices = pc.index_in(array, self.categories).cast(self.field.type.index_type)
+        categories = self.categories.cast(self.field.type.value_type)
+        return pa.DictionaryArray.from_arrays(indices, categories, ordered=True)
+
+
+class Parquet(Streamed):
     name = "parquet"
     media_type = "application/vnd.apache.parquet"
     extension = ".parquet"
     named = True
-    can_be_cut = True
     holds_any_text = False
     row_word = "row"
 
-    def read(self) -> Grid:
-        with opened(self.source) as file:
-            rows = file.metadata.num_rows
-            schema = int96.schema_of(file)
-            limits.ROWS.check(rows)
-            limits.CELLS.check(sum(chunk.num_values for chunk in column_chunks(file)))
-            limits.BYTES.check(stored_size(file, self.source), "the file, when decompressed,")
-            limits.TEXT.check(text := repeated_text(file, self.source, limits.TEXT.most))
-            size = min(_READ_CELLS // max(1, len(schema)), _READ_TEXT * rows // max(1, text))
-            return self.grid_of(schema, rows, batches_of(self.source, max(1, size)))
+    @cached_property
+    def _fields(self) -> list[Any]:
+        """Those of the largest file, which all the others must have too."""
+        own_name = next(name for name, source in self.files.items() if source is self.source)
+        with naming(own_name):
+            fields = list(parquet_files.schema_of(self.source))
+        for name, source in self.files.items():
+            with naming(name):
+                theirs = list(parquet_files.schema_of(source))
+            check_columns_agree(name, list(map(_described, theirs)), own_name, list(map(_described, fields)))
+            fields = [
+                own.with_nullable(own.nullable or other.nullable)
+                for own, other in zip(fields, theirs, strict=True)
+            ]
+        return fields
 
-    def grid_of(self, schema: Any, rows: int, batches: Iterable[Any]) -> Grid:
+    def _extent_of(self, source: Source) -> Extent:
+        return parquet_files.extent_of(source)
+
+    def _pieces(self, source: Source, first_line: int) -> Iterator[tuple[_RowGroup, float, int]]:
+        name = next(name for name, each in self.files.items() if each is source)
+        batch_rows = _batch_rows(self.extent)
+        with parquet_files.opened(source) as file:
+            sizes = [file.metadata.row_group(number).num_rows for number in range(file.num_row_groups)]
+        for number, size in enumerate(sizes):
+            piece = _RowGroup(name, source.path, number, first_line + 1, batch_rows)
+            first_line += size
+            yield piece, size / max(sum(sizes), 1), first_line
+
+    def _parser(self) -> Callable[[list[_RowGroup]], _Parsed]:
+        limits.COLUMNS.check(len(self._fields))
+        return partial(_parsed, self.settle_as_shown())
+
+    def _joined(self, parsed: list[_Parsed]) -> Grid:
         self._cells = ArrowCells(as_shown=self.settle_as_shown())
-        grid = self._checked(self._grid(schema, rows, batches))
+        self._categories: dict[int, Any] = {}
+        for part in parsed:
+            self._cells.learn(part.cells)
+            for column, new in part.categories:
+                known = self._categories.get(column, new)
+                self._categories[column] = pc.unique(pa.concat_arrays([known, new]))
+        names = Texts.of(field.name for field in self._fields).wrapped(VALUE)
+        header = _grid([(np.zeros(1, np.int32), names.take(np.array([at]))) for at in range(len(names))], 0)
+        grid = self._checked(Grid.joined([header, *(grid for part in parsed for grid in part.grids)]))
+        self._check_text(grid)
         self._choose(**line_items.recognise(grid, self.options))
         return grid
 
-    def _grid(self, schema: Any, rows: int, batches: Iterable[Any]) -> Grid:
-        self._fields = list(schema)
-        self.categories: dict[int, Any] = {}  # of the columns whose categories have an order
-        cells, row = np.zeros((rows + 1, len(schema)), np.int32), 1
-        cells[0] = np.arange(1, len(schema) + 1)
-        parts = [Texts.of([""]), Texts.of(schema.names).wrapped(VALUE)]
-        known = 1 + len(schema)
-        for batch in batches:
-            for number, column in enumerate(batch.columns):
-                codes, distinct = self._cells.read(column)
-                cells[row : row + len(batch), number] = codes + known
-                parts.append(distinct)
-                known += len(distinct)
-                if pa.types.is_dictionary(column.type) and column.type.ordered:
-                    self.categories[number] = column.dictionary
-            row += len(batch)
-        spellings = Texts.chain(parts)
-        lexicon = Lexicon(spellings, spellings.sliced(1).trimmed())
-        return Grid.rectangle(cells, np.arange(rows + 1, dtype=np.int32), lexicon)
+    def _check_text(self, grid: Grid) -> None:
+        """A long text that is stored once may be in every row, and writing spells each out."""
+        lengths = grid.lexicon.values.lengths()
+        if int(lengths.max()) * len(grid) * grid.width > limits.ALL_TEXT.most:
+            limits.ALL_TEXT.check(sum(int(lengths[block.codes].sum()) for block in grid.blocks()))
 
     def accept(self, other: Self, rows: Grid) -> None:
         super().accept(other, rows)
@@ -79,108 +133,81 @@ class Parquet(Container):
         return values.wrapped(VALUE).without(f"^{VALUE}$")
 
     def write(self, grid: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
-        """The input's metadata stays behind: it may record the number of rows."""
-        rows, names = grid.part(1, len(grid)), grid.part(0, 1).spellings()[0]
-        arrays = [self._array(rows.column(at), grid.lexicon, column) for at, column in enumerate(columns)]
-        fields = [
-            pa.field(name[1:], array.type, self._fields[column].nullable or array.null_count > 0)
-            for name, array, column in zip(names, arrays, columns, strict=True)
-        ]
-        table = pa.Table.from_arrays(arrays, schema=pa.schema(fields))
-        int96.write(file, table.schema, [table])
+        """The input's metadata stays behind: it may record the number of rows.
 
-    def _array(self, codes: Ints, lexicon: Lexicon, column: int) -> Any:
-        field = self._fields[column]
+        Row groups are of one size, which says nothing of where rows were removed.
+        """
+        rows = grid.part(1, len(grid))
+        names = [spelling[1:] for spelling in grid.part(0, 1).spellings()[0]]
+        written = list(in_threads(partial(self._column, rows, names), enumerate(columns)))
+        schema = pa.schema([column.field for column in written])
+        text = sum(column.values.nbytes / max(len(column.values), 1) for column in written)
+        size = _batch_rows(Extent(1, len(columns), text))
+
+        def row_group(start: int) -> Any:
+            arrays = [column.array(slice(start, start + size)) for column in written]
+            return pa.Table.from_arrays(arrays, schema=schema)
+
+        int96.write(file, schema, in_threads(row_group, range(0, len(rows), size)))
+
+    def _column(self, rows: Grid, names: Sequence[str], place: tuple[int, int]) -> _Column:
+        """`place` has the column's number in the output, and that of the input which it takes after."""
+        at, column = place
+        field, codes = self._fields[column], rows.column(at)
+        used, places = in_use(codes, len(rows.lexicon.spellings))
         try:
-            array = self._cells.column(*lexicon.spelled(codes), field.type)
+            values = self._cells.values(rows.lexicon.spellings.take(used), field.type)
+            as_type(values[:0] if pa.types.is_dictionary(field.type) else values, field.type)
         except (pa.ArrowException, ValueError):
             raise InvalidSpec(
                 f"the column {field.name!r} has the type {field.type}, which cannot hold the new values"
             ) from None
-        return _in_order(array, self.categories[column]) if column in self.categories else array
+        categories = None
+        if column in self._categories:
+            categories = pc.unique(values.drop_null())
+            categories = categories.take(pc.sort_indices(pc.index_in(categories, self._categories[column])))
+        field = pa.field(names[at], field.type, field.nullable or values.null_count > 0)
+        return _Column(codes, places, values, field, categories)
 
 
-def _in_order(array: Any, categories: Any) -> Any:
-    """With the categories that it still uses in the order that the input gave them."""
-    ordered = array.dictionary.take(
-        pc.sort_indices(pc.index_in(array.dictionary, categories.cast(array.type.value_type)))
-    )
-    indices = pc.index_in(array.dictionary_decode(), ordered).cast(array.type.index_type)
-    return pa.DictionaryArray.from_arrays(indices, ordered, ordered=True)
+def _batch_rows(extent: Extent) -> int:
+    """A power of two, so that it tells nothing of the file's exact size."""
+    fitting = extent.rows * min(_BATCH_CELLS / max(extent.cells, 1), _BATCH_TEXT / max(extent.text, 1))
+    return min(_MOST_BATCH_ROWS, 1 << max(int(fitting).bit_length() - 1, 0))
 
 
-def described(field: Any) -> str:
+def _parsed(as_shown: bool, row_groups: list[_RowGroup]) -> _Parsed:
+    parsed = _Parsed([], ArrowCells(as_shown=as_shown), [])
+    for _, pieces in groupby(row_groups, lambda piece: piece.path):
+        first, *rest = pieces
+        line, numbers = first.first_line, [piece.number for piece in (first, *rest)]
+        with naming(first.name):
+            for batch in parquet_files.batches_of(open_source(first.path), numbers, first.batch_rows):
+                parsed.grids.append(_grid(list(map(parsed.cells.read, batch.columns)), line))
+                parsed.categories.extend(_ordered_categories(batch))
+                line += len(batch)
+    return parsed
+
+
+def _grid(columns: Sequence[tuple[Ints, Texts]], first_line: int) -> Grid:
+    """From each column's codes and spellings."""
+    table = empty_table(len(columns[0][0]), len(columns))
+    first_code = 1
+    for at, (codes, spellings) in enumerate(columns):
+        np.add(codes, first_code, out=table[:, at])
+        first_code += len(spellings)
+    spellings = Texts.chain([Texts.of([""]), *(spellings for _, spellings in columns)])
+    lines = np.arange(first_line, first_line + len(table), dtype=np.int32)
+    return Rectangle(table, lines, Lexicon(spellings, spellings.sliced(1).trimmed()))
+
+
+def _ordered_categories(batch: Any) -> Iterator[tuple[int, Any]]:
+    for at, column in enumerate(batch.columns):
+        if pa.types.is_dictionary(column.type) and column.type.ordered:
+            yield at, column.dictionary.cast(plain_type(column.type))
+
+
+def _described(field: Any) -> str:
     """The column's name and type, which are the same in all the files of a dataset."""
     kind = plain_type(field.type, int96=INT96)
     return f"{field.name}: {str(kind).replace(str(INT96), 'INT96')}"
-
-
-def ordered_categories(file: Any, known: Mapping[str, Any]) -> dict[str, Any]:
-    """For each column whose categories have an order, the `known` ones and then the file's others."""
-    found = dict(known)
-    for field in file.schema_arrow:
-        if pa.types.is_dictionary(field.type) and field.type.ordered:
-            for batch in file.iter_batches(_BATCH_CELLS, columns=[field.name]):
-                new = batch.column(0).dictionary.cast(plain_type(field.type))
-                found[field.name] = pc.unique(pa.concat_arrays([found.get(field.name, new), new]))
-    return found
-
-
-@contextmanager
-def opened(source: Source, **options: Any) -> Iterator[Any]:
-    """The `ParquetFile`, for what it says of itself. Its INT96 values are wrong: use `batches_of`."""
-    with _stream(source) as stream:
-        yield pq.ParquetFile(stream, **options)
-
-
-def batches_of(source: Source, size: int, **options: Any) -> Iterator[Any]:
-    """The file's rows, in batches of this size."""
-    with _stream(source) as stream:
-        yield from int96.batches(stream, size, **options)
-
-
-def schema_of(source: Source) -> Any:
-    """The schema of `batches_of`."""
-    with opened(source) as file:
-        return int96.schema_of(file)
-
-
-@contextmanager
-def _stream(source: Source) -> Iterator[BufferedIOBase]:
-    try:
-        with source.open() as stream:
-            yield stream
-    except (pa.ArrowException, OSError):
-        raise UnreadableFile("the Parquet file is damaged or cut short") from None
-
-
-def column_chunks(file: Any) -> Iterator[Any]:
-    groups = map(file.metadata.row_group, range(file.num_row_groups))
-    return (group.column(column) for group in groups for column in range(group.num_columns))
-
-
-def stored_size(file: Any, source: Source) -> int:
-    """In bytes, when decompressed."""
-    size: int = sum(chunk.total_uncompressed_size for chunk in column_chunks(file))
-    limits.unpacked(source.size).check(size)
-    return size
-
-
-def repeated_text(file: Any, source: Source, most: int) -> int:
-    """A repeated text is stored once. Counts the bytes that spelling it out would take, until past `most`."""
-    chunks = column_chunks(file)
-    paths = {c.path_in_schema for c in chunks if c.physical_type == "BYTE_ARRAY" and c.has_dictionary_page}
-    text = 0
-    with opened(source, read_dictionary=sorted(paths), pre_buffer=False, buffer_size=1 << 16) as coded:
-        for batch in coded.iter_batches(max(1, _BATCH_CELLS // max(1, len(paths))), columns=sorted(paths)):
-            if (text := text + sum(map(_spelled_size, batch.columns))) > most:
-                break
-    return text
-
-
-def _spelled_size(column: Any) -> int:
-    if pa.types.is_dictionary(column.type):
-        return pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0
-    if pa.types.is_struct(column.type):
-        return sum(map(_spelled_size, column.flatten()))
-    return _spelled_size(column.values) if pa.types.is_nested(column.type) else 0

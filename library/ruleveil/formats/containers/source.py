@@ -86,9 +86,9 @@ class Source:
     def open(self) -> BufferedIOBase:
         return self.path.open("rb")
 
-    def blocks(self) -> Iterator[bytes]:
+    def blocks(self, size: int | None = None) -> Iterator[bytes]:
         with self.open() as file:
-            yield from iter(partial(file.read, BLOCK_BYTES), b"")
+            yield from iter(partial(file.read, min(size or BLOCK_BYTES, BLOCK_BYTES)), b"")
 
     def whole(self) -> bytes:
         with self.open() as file:

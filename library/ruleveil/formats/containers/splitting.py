@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -28,25 +27,14 @@ class Rows:
     lines: Ints
     ends: Ints  # indexes `LINE_ENDS`
 
-    @cached_property
-    def _lasts(self) -> Ints:
-        """Each row's last cell."""
-        return np.cumsum(self.lengths) - 1
-
-    @cached_property
     def cells(self) -> Texts:
-        data, before_crlf = self.texts.buffers()[1], self._lasts[self.ends == _CRLF]
+        data = self.texts.buffers()[1]
+        before_crlf = (np.cumsum(self.lengths) - 1)[self.ends == _CRLF]
         kept = np.ones(len(data), np.bool_)
         kept[self.cuts] = kept[self.cuts[before_crlf] - 1] = False
         sizes = np.diff(self.cuts, prepend=-1) - 1
         sizes[before_crlf] -= 1
         return Texts.cut(data[kept], offsets(sizes))
-
-    def column(self, column: int) -> Texts:
-        """Much quicker than all the cells. A row that is too short has an empty one."""
-        cells = self._lasts - np.maximum(self.lengths - 1 - column, 0)
-        ends = self.cuts[cells] - ((cells == self._lasts) & (self.ends == _CRLF))
-        return self._between(np.where(self.lengths > column, self._starts(cells), ends), ends)
 
     def some(self, cells: Ints) -> Texts:
         """These cells, in rising order. One at the end of a row may keep a carriage return."""
@@ -63,8 +51,10 @@ class Rows:
 def split(blocks: Iterable[str], delimiter: str) -> Iterator[Rows]:
     """A last row that has no line end is given one."""
     rest, line = b"", 1
-    for block in chain(blocks, ["\n"]):
-        data = rest + block.encode()
+    for block in chain(blocks, [None]):
+        if block is None and not rest:
+            return
+        data = rest + ("\n" if block is None else block).encode()
         rows, size, lines = _whole_rows(data, ord(delimiter), line)
         yield rows
         rest, line = data[size:], line + lines

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from io import BufferedIOBase
 from itertools import chain, count
 
@@ -17,7 +16,7 @@ from ruleveil.schemas.read_options import ReadOptions
 
 class Spmf(Delimited):
     name = "spmf"
-    can_be_cut = False
+    streams = False
 
     def __init__(self, source: Source, options: ReadOptions) -> None:
         super().__init__(source, options.model_copy(update={"delimiter": " "}))
@@ -29,12 +28,12 @@ class Spmf(Delimited):
         self._names = dict(filter(None, map(_named, self._declarations)))
         self._used = set(grid.lexicon.values)
         values = Texts.of(self._names.get(number, number) for number in grid.lexicon.values)
-        return replace(grid, lexicon=Lexicon(grid.lexicon.spellings, values.trimmed()))
+        return grid.with_lexicon(Lexicon(grid.lexicon.spellings, values.trimmed()))
 
-    def _blocks(self) -> Iterator[str]:
+    def _blocks(self, source: Source, size: int) -> Iterator[str]:
         """The text with its declarations and comments blanked, which keeps the line numbers."""
         rest = ""
-        for block in super()._blocks():
+        for block in super()._blocks(source, size):
             whole, end, rest = (rest + block).rpartition(self.text.newline[-1])
             yield self._data(whole + end)
         yield self._data(rest)
@@ -49,7 +48,7 @@ class Spmf(Delimited):
         vanished = self._used - used  # a name that no line uses any more would show the edit
         kept = [line for line in self._declarations if (_named(line) or "@")[0] not in vanished]
         head = "".join(line + self.text.newline for line in kept + new)
-        rows = replace(grid, lexicon=Lexicon(spellings, grid.lexicon.values))
+        rows = grid.with_lexicon(Lexicon(spellings, grid.lexicon.values))
         self.text.write(file, chain([head], self._spelled(rows)))
 
     def _renumbered(self, lexicon: Lexicon) -> tuple[Texts, list[str]]:

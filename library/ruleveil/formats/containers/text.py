@@ -25,10 +25,11 @@ class Text:
         self._bom = _BOM if start.startswith(_BOM) else ""
         self.start = start.removeprefix(_BOM)
 
-    def blocks(self) -> Iterator[str]:
+    def blocks(self, size: int | None = None) -> Iterator[str]:
+        """Of at most `size` bytes each."""
         decoder, line = codecs.getincrementaldecoder(self._codec)(), 1
         try:
-            for number, data in enumerate(self.source.blocks()):
+            for number, data in enumerate(self.source.blocks(size)):
                 block = decoder.decode(data)
                 if "\0" in block:
                     line += block.partition("\0")[0].count("\n")

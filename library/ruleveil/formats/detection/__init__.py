@@ -10,7 +10,7 @@ from ruleveil.errors import AmbiguousFile, InvalidSpec, RuleveilError
 from ruleveil.formats.containers.base import Container
 from ruleveil.formats.detection.attributes import attributes, titled_attributes, untitled_attributes
 from ruleveil.formats.detection.baskets import numbered_slots, plain_baskets, titled_baskets
-from ruleveil.formats.detection.doubts import sign_of_misreading, sign_of_reused_keys
+from ruleveil.formats.detection.doubts import sign_of_misreading
 from ruleveil.formats.detection.evidence import Detector, Evidence
 from ruleveil.formats.detection.flags import flag_columns, flag_matrix, given_flags
 from ruleveil.formats.detection.header import check_first_row, find_header
@@ -18,14 +18,13 @@ from ruleveil.formats.detection.order_lines import (
     grouped_lines,
     id_pairs,
     opening_lines,
-    reused_among,
     titled_lines,
     two_columns,
 )
 from ruleveil.formats.detection.packed import packed_baskets
 from ruleveil.formats.detection.sample import Sample
 from ruleveil.formats.detection.spellings import spelling_choices
-from ruleveil.formats.frame import Frame, listed
+from ruleveil.formats.frame import Frame
 from ruleveil.formats.grid import Grid
 from ruleveil.formats.layouts import LAYOUTS
 from ruleveil.formats.layouts.base import GridDataset
@@ -95,30 +94,6 @@ def recognise(container: Container, grid: Grid, given: ReadOptions, *, is_start:
     ):
         raise _question(container, sample, f"{sign} (give `layout` {chosen.layout} if that is meant)")
     return dataset
-
-
-def confirm(part: GridDataset, given: ReadOptions) -> None:
-    """Asks what the start of a large input could not. `part` holds all the rows of some of its keys."""
-    if not given.recognise:
-        return
-    options = part.options
-    if part.layout == "long":
-        sample = Sample(part.frame, given)
-        for column in reused_among(sample, part.key)[:1]:
-            key = sample.names([*part.key, column])
-            raise AmbiguousFile(
-                f"the same {key[0]!r} comes with different values of {key[-1]!r}. Give `transaction` "
-                f"{listed(key)} if its numbers are used again, or else {listed(key[:-1])}"
-            )
-        if not _is_meant(given) and (sign := sign_of_misreading(part)):
-            raise AmbiguousFile(f"{sign} (give `layout` long if that is meant); {part.frame.listing()}")
-    if sign := sign_of_reused_keys(part, is_key_given=bool(given.transaction)):
-        raise AmbiguousFile(sign)
-    for option, value in spelling_choices(part.frame, options).items():
-        if value:
-            raise AmbiguousFile(
-                f"later rows are written otherwise than the first; set `{option}`, most likely to {value!r}"
-            )
 
 
 def _is_meant(given: ReadOptions) -> bool:

@@ -37,7 +37,7 @@ def sign_of_misreading(dataset: GridDataset) -> str | None:
 def sign_of_reused_keys(dataset: GridDataset, *, is_key_given: bool) -> str | None:
     """Each store or month may number its orders from 1. In one dataset, strangers' orders would be joined."""
     contents, in_paths = dataset.contents, dataset.path_columns
-    if not dataset.key or dataset.row_files is None or keeps_to_orders(dataset.row_files, contents):
+    if not dataset.key or keeps_to_orders(dataset.row_files, contents):
         return None
     key = listed(dataset.reading.transaction)
     joining = [name for name, column in in_paths.items() if column.per_line and name != FILE]
@@ -49,7 +49,7 @@ def sign_of_reused_keys(dataset: GridDataset, *, is_key_given: bool) -> str | No
     if is_key_given:
         return None
     (earlier, later), files = contents.neighbouring_rows, dataset.row_files
-    gaps = (dataset.row_numbers[later] - dataset.row_numbers[earlier])[files[earlier] == files[later]]
+    gaps = (later - earlier)[files[earlier] == files[later]]
     is_shuffled = 2 * np.count_nonzero(gaps > 1) > len(gaps)
     is_by_item = dataset.layout == "long" and any(
         keeps_to_items(in_paths[name].codes, contents) for name in (*joining, FILE) if in_paths[name].per_line

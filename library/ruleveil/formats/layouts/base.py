@@ -1,34 +1,35 @@
 """What the layouts share: a row is some side columns, such as the key, and a body that holds the items."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
-from itertools import zip_longest
+from functools import cached_property, partial
+from itertools import pairwise, zip_longest
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from ruleveil._utils.arrays import Floats, Ints
+from ruleveil._utils.arrays import Floats, Ints, index_type, run_starts
+from ruleveil._utils.threads import in_threads
 from ruleveil.core.file_rows import Column, FileRows
 from ruleveil.edits import Edits
 from ruleveil.errors import InvalidSpec, UnreadableFile
 from ruleveil.formats import limits
 from ruleveil.formats.containers.base import Container
-from ruleveil.formats.containers.line_items import are_nested
+from ruleveil.formats.containers.streamed import Streamed
 from ruleveil.formats.dataset import Dataset, Written
 from ruleveil.formats.frame import Frame, listed, names_for
 from ruleveil.formats.grid import Grid, commonest
 from ruleveil.formats.item_names import item_names
 from ruleveil.formats.layouts import keys, path_columns, sorting
 from ruleveil.formats.layouts.additions import additions, invented_cells
-from ruleveil.formats.layouts.draft import Additions, Draft, Mentions, RowPlan, Sheet, Speller, Widths
-from ruleveil.formats.layouts.excerpt import Excerpt
+from ruleveil.formats.layouts.draft import Additions, Mentions, RowPlan, Sheet, Speller
 from ruleveil.formats.layouts.planning import Contents, NewRows
 from ruleveil.formats.layouts.sides import Side, Sides
 from ruleveil.formats.layouts.totals import Term
-from ruleveil.formats.memory import Size, check_memory
 from ruleveil.formats.texts import Texts
+from ruleveil.formats.zips import write_zip
 from ruleveil.schemas.read_options import ItemCount, Layout, ReadOptions, Summary
 
 _PREVIEW, _TOP_ITEMS = 5, 10
@@ -36,11 +37,10 @@ _PREVIEW, _TOP_ITEMS = 5, 10
 
 class GridDataset(Dataset):
     layout: Layout
-    excerpt: Excerpt | None = None
 
     def __init__(self, container: Container, frame: Frame, options: ReadOptions) -> None:
         self.container, self.frame, self.options = container, frame, options
-        self.path, self.sha256 = container.source.path, container.source.sha256
+        self.paths = [source.path for source in container.files.values()]
         self.key = frame.find(options.transaction, "transaction")
         self._assign_columns()
         self.body = frame.rows.without_columns(self.sides)
@@ -99,13 +99,11 @@ class GridDataset(Dataset):
         """The header and body as they are written, and the column of the input for each of theirs."""
         return self.frame.header.without_columns(self.sides), body, self.slots
 
-    def widths(self, body: Grid) -> Widths | None:
-        """Of this edited body, if the number of its columns depends on the longest transaction."""
-        return None
-
-    def _orders(self, kept: Sequence[int]) -> list[Ints]:
-        """Each mention's rank in each order that a transaction may list its items in."""
-        return sorting.natural_orders(self.contents.mentions.items, Texts.of(self.transactions.labels))
+    def _orders(self, kept: Sequence[int], mentions: Ints) -> list[Ints]:
+        """The rank of each of these mentions in each order that a transaction may list its items in."""
+        return sorting.natural_orders(
+            self.contents.mentions.items[mentions], Texts.of(self.transactions.labels)
+        )
 
     def _new_rows(self, added: Additions, kept: Sequence[int]) -> NewRows:
         return self.contents.row_for_each_new_group(added)
@@ -119,23 +117,15 @@ class GridDataset(Dataset):
         return sorted({*self.slots, *self.key, *self.others})
 
     @property
-    def size(self) -> Size:
-        rows, items = self.frame.rows, len(self.contents.mentions.items)
-        packed, records = bool(self.options.item_separator), are_nested(self.options)
-        text = len(rows.lexicon.values.buffers()[1]) + 8 * len(rows.lexicon.values)
-        return Size(len(rows), len(rows.codes), items, items * packed, items * records, text)
+    def sha256(self) -> str:
+        return self.container.sha256
 
-    @property
-    def row_numbers(self) -> Ints:
-        """Where each row of the body stands in the whole input."""
-        return self.excerpt.row_numbers[self.body.lines] if self.excerpt else np.arange(len(self.body))
-
-    @property
-    def row_files(self) -> Ints | None:
-        """The number of the file that each row of the body is in, if this is a part of a larger input."""
-        return (
-            np.searchsorted(self.excerpt.file_starts, self.row_numbers, "right") - 1 if self.excerpt else None
-        )
+    @cached_property
+    def row_files(self) -> Ints:
+        """The number of the file that each row is in."""
+        if isinstance(self.container, Streamed) and len(self.container.files) > 1:
+            return self.container.files_of(self.body.lines)
+        return np.zeros(len(self.body), np.int32)
 
     def _names(self, columns: Sequence[int]) -> list[str]:
         return [self.frame.names[column] for column in columns]
@@ -148,7 +138,7 @@ class GridDataset(Dataset):
     @property
     def summary(self) -> Summary:
         data, container = self.transactions, self.container
-        media_type, extension = container.source.packed_as(container.media_type, container.extension)
+        media_type, extension = container.released_as()
         top = np.argsort(-data.item_counts, kind="stable")[:_TOP_ITEMS]
         return Summary(
             layout=self.layout,
@@ -168,13 +158,29 @@ class GridDataset(Dataset):
         )
 
     def rows(self, columns: Sequence[str]) -> FileRows:
-        if not columns:
-            return FileRows(self.transactions)
-        rows, found = self.contents.mention_rows, {}
-        for name in columns:
-            codes, values = self.column(name)
-            found[name] = Column(codes[rows], list(values), self._is_per_line(name))
-        return FileRows(self.transactions, self.contents.mention_cells, found)
+        return self.entries(columns) if columns else FileRows(self.transactions)
+
+    def entries(self, columns: Sequence[str]) -> FileRows:
+        new = [name for name in dict.fromkeys(columns) if name not in self._columns]
+        self._columns.update(zip(new, in_threads(self._by_mention, new), strict=True))
+        return self._mentions.with_columns({name: self._columns[name] for name in columns})
+
+    @cached_property
+    def _columns(self) -> dict[str, Column]:
+        return {}
+
+    @cached_property
+    def _mentions(self) -> FileRows:
+        return FileRows(self.transactions, self.contents.mention_cells)
+
+    def _by_mention(self, name: str) -> Column:
+        codes, values = self.column(name)
+        return Column(self.contents.by_mention(codes), values, self._is_per_line(name))
+
+    def values(self, name: str) -> Texts:
+        (column,) = self.frame.find([name], "columns")
+        cells = self.frame.rows.column(column)
+        return self.frame.rows.lexicon.meanings(cells[run_starts(cells)])[1]
 
     def column(self, name: str) -> tuple[Ints, Texts]:
         """By row. A customer that stands on only one line of an order is the customer of all its lines."""
@@ -191,23 +197,21 @@ class GridDataset(Dataset):
         (column,) = self.frame.find([name], "columns")
         return self.layout == "long" and (column in self.slots or self.side(column).per_line)
 
-    def places(self) -> tuple[Floats, Floats]:
-        return self.contents.places()
+    def places(self, cells: Ints | slice) -> tuple[Floats, Floats]:
+        return self.contents.places(cells)
 
     @property
     def has_keys(self) -> bool:
         if len(self.key) != 1 or self.layout == "long":
             return bool(self.key)
-        if self.excerpt:
-            return not self.excerpt.traits.key_counts_rows
         numbers = self.side(self.key[0]).numbers
         return not numbers or numbers.run_length() != len(self.body)
 
     def group_keys(self) -> Texts:
-        return keys.texts(self.frame.rows.take(self.contents.firsts), self.key)
+        return keys.texts(self.frame.rows, self.contents.firsts, self.key)
 
     def keys(self) -> Sequence[str] | None:
-        return list(self.group_keys().take(self.contents.mined_groups)) if self.has_keys else None
+        return self.group_keys().take(self.contents.mined_groups) if self.has_keys else None
 
     def item_columns(self) -> Ints | None:
         return None
@@ -224,7 +228,6 @@ class GridDataset(Dataset):
             are_lines,
             decimal_comma,
             row_sums,
-            bool(self.excerpt),
         )
 
     def side(self, column: int) -> Side:
@@ -241,24 +244,9 @@ class GridDataset(Dataset):
             raise InvalidSpec(f"keep_columns: there is no column {strange[0]!r}; those to keep are {others}")
         if unknowns and not (self.layout == "onehot" and self.container.holds_any_text):
             raise InvalidSpec("this hider writes `?`, which only a onehot file can hold, and not in Parquet")
-        if not self.excerpt:
-            needed = self.size.to_sanitize(len(self._kept(keep_columns)) * (self.layout == "long"))
-            check_memory(needed, "sanitizing the file", can_be_cut=self.container.can_be_cut)
-        else:
-            self._refuse_running_totals(self._kept(keep_columns), self.excerpt)
         if adds and self.layout == "long":
             sides = map(self.side, self._kept(keep_columns))
             self._refuse_to_invent([side for side in sides if not side.follows_transaction], "rows")
-
-    def _refuse_running_totals(self, columns: Sequence[int], excerpt: Excerpt) -> None:
-        for side in map(self.side, columns):
-            account = side.account
-            is_whole = account is not None and account.title == excerpt.together
-            if not is_whole and (side.column in excerpt.traits.running_totals or side.runs_across_orders):
-                raise InvalidSpec(
-                    f"keep_columns: {side.title!r} is a running total, which would show the edits, and "
-                    "cannot be recomputed in a file that is cut into parts; leave it out"
-                )
 
     def _kept(self, keep_columns: Sequence[str]) -> list[int]:
         return [column for column in self.others if self.frame.names[column] in keep_columns]
@@ -271,21 +259,13 @@ class GridDataset(Dataset):
             )
 
     def write(self, edits: Edits, path: Path, keep_columns: Sequence[str] = ()) -> Written:
-        return self.write_draft(self.draft(edits, keep_columns), path)
-
-    def write_draft(self, draft: Draft, path: Path) -> Written:
-        in_paths = path_columns.of_output(self.path_columns, draft.plan, self.contents)
-        in_paths = in_paths and path_columns.of_rows(in_paths, np.flatnonzero(draft.sheet.is_written))
-        return Written(self.save(draft.sheet, path), self.contents.order(draft.plan), in_paths)
-
-    def draft(self, edits: Edits, keep_columns: Sequence[str]) -> Draft:
         invented = invented_cells(edits)
         self.check_writable(keep_columns, adds=bool(len(invented)), unknowns=bool(len(edits.unknown)))
         kept = self._kept(keep_columns)
         if (edits.added[:, 0] >= len(self.transactions)).any():
             self._refuse_to_invent([self.side(column) for column in kept], "transactions")
         random = np.random.default_rng(int(self.sha256, 16))
-        added = additions(self.contents, edits, self._orders(kept) if len(edits.added) else [], random)
+        added = additions(self.contents, edits, partial(self._orders, kept), random)
         new = self._new_rows(added, kept)
         plan = self.contents.plan(edits, added, new)
         speller = self.speller()
@@ -296,8 +276,30 @@ class GridDataset(Dataset):
             for column in columns:
                 key = sides.get(self.key[0]) if len(self.key) == 1 else None
                 sides[column] = self.side(column).written(outcome, speller, key)
-        widths = self.widths(replace(body, lexicon=speller.lexicon)) if self.excerpt else None
-        return Draft(plan, self.sheet(body, sides, speller), new.wishes, widths)
+        sheet = self.sheet(body, sides, speller)
+        is_several = "" not in self.container.files
+        if is_several:
+            files = self.row_files[plan.origins]
+            if new.files is not None:
+                files[plan.hosts] = new.files
+            write_zip(path, self._saved_files(sheet, files))
+        else:
+            self.save(sheet, path)
+        in_paths = path_columns.of_output(self.path_columns, plan, self.contents)
+        in_paths = in_paths and path_columns.of_rows(in_paths, np.flatnonzero(sheet.is_written))
+        return Written(self._reading_of(sheet), self.contents.order(plan), in_paths, is_several)
+
+    def _saved_files(self, sheet: Sheet, files: Ints) -> Iterator[tuple[str, Path]]:
+        """Each file's name and its draft. `files` has the number of each row's file, and ascends."""
+        container = self.container
+        assert isinstance(container, Streamed)
+        starts = np.searchsorted(files, np.arange(len(container.files) + 1)).tolist()
+        with TemporaryDirectory(prefix="ruleveil-") as folder:
+            for (name, source), bounds in zip(container.files.items(), pairwise(starts), strict=True):
+                header = sheet.header if source.start else sheet.header.part(0, 0)
+                own = Sheet(header, sheet.rows.part(*bounds), sheet.columns)
+                own.save(container.for_file(source), draft := Path(folder, "file"))
+                yield name, draft
 
     def speller(self) -> Speller:
         return Speller(self.container, replace(self.body.lexicon))
@@ -308,16 +310,17 @@ class GridDataset(Dataset):
         columns = sorted([*slots, *sides])
         places = {column: columns.index(column) for column in sides}
         titles = {places[column]: self.frame.header.column(column) for column in sides}
-        header = replace(header.with_columns(titles), lexicon=speller.lexicon).without_blank_rows()
+        header = header.with_columns(titles).with_lexicon(speller.lexicon).without_blank_rows()
         rows = body.with_columns({places[column]: codes for column, codes in sides.items()})
-        return Sheet(header, replace(rows, lexicon=speller.lexicon), columns)
+        return Sheet(header, rows.with_lexicon(speller.lexicon), columns)
 
     def save(self, sheet: Sheet, path: Path) -> ReadOptions:
-        """Returns the options that read the file."""
+        """Write a sheet as one file, and return the options that read it."""
+        sheet.save(self.container, path)
+        return self._reading_of(sheet)
+
+    def _reading_of(self, sheet: Sheet) -> ReadOptions:
         header, columns = sheet.header, sheet.columns
-        grid = Grid.stack([header, sheet.rows.where(sheet.is_written)], sheet.rows.lexicon)
-        with self.container.source.create(path, self.container.extension) as file:
-            self.container.write(grid, columns, file)
         return self.reading.model_copy(
             update={
                 "header": bool(len(header)),
@@ -341,6 +344,8 @@ class GridDataset(Dataset):
 
 def filled_cells(grid: Grid, options: ReadOptions) -> tuple[Grid, Mentions, Texts]:
     """For layouts in which a cell that is not blank is an item's name."""
-    cells = np.flatnonzero(grid.filled()).astype(np.int32)
-    items, labels = grid.lexicon.meanings(grid.codes[cells])
+    filled = grid.filled()
+    kind = index_type(len(filled))
+    cells = np.arange(len(filled), dtype=kind) if filled.all() else np.flatnonzero(filled).astype(kind)
+    items, labels = grid.lexicon.meanings(grid.codes if filled.all() else grid.codes[cells])
     return grid, Mentions(cells, items), item_names(labels, options)

@@ -1,6 +1,5 @@
 """A transaction a row: its items in cells of their own, or packed into one."""
 
-from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import starmap
 
@@ -10,7 +9,7 @@ from ruleveil._utils.arrays import Bools, Floats, Ints, distinct, offsets, spans
 from ruleveil.formats import words
 from ruleveil.formats.containers.line_items import LineItems, are_nested
 from ruleveil.formats.dataset import Dataset
-from ruleveil.formats.grid import Grid, commonest
+from ruleveil.formats.grid import Grid, Rectangle, commonest
 from ruleveil.formats.item_names import QUANTITIES, WHOLE_NUMBER, quantities_in, without_point_zero
 from ruleveil.formats.layouts import habits, keys, packing
 from ruleveil.formats.layouts.base import GridDataset, filled_cells
@@ -54,7 +53,7 @@ class Baskets(GridDataset):
         elif self.options.item_separator:
             grid = self._unpacked(grid)
         elif self._step > 1:
-            grid = Grid.rectangle(self._item_cells[:, 0].reshape(len(grid), -1), grid.lines, grid.lexicon)
+            grid = Rectangle(self._item_cells[:, 0].reshape(len(grid), -1), grid.lines, grid.lexicon)
         return filled_cells(grid, self.options)
 
     def _unpacked(self, body: Grid) -> Grid:
@@ -70,7 +69,7 @@ class Baskets(GridDataset):
         edited = lru_cache(1)(lambda body: self._sums(self._unpacked(body)))
 
         def term(at: int, before: Floats) -> Term:
-            return Term(before, lambda outcome: edited(outcome.body)[at])
+            return Term(before.__getitem__, lambda outcome: edited(outcome.body)[at])
 
         items = self.contents.grid if self.options.item_separator else self.body
         return list(starmap(term, enumerate(self._sums(items))))
@@ -133,13 +132,13 @@ class Baskets(GridDataset):
 
     def _packed(self, sources: Grid, origins: Ints, speller: Speller) -> Grid:
         items = self.contents.grid
-        rows = self._ending_as_before(replace(sources, codes=items.codes[sources.codes]), items.take(origins))
+        rows = self._ending_as_before(sources.with_codes(items.codes[sources.codes]), items.take(origins))
         if self._nested:
             cells = self._nested.pack(rows)
         else:
             peers = self.body.lexicon.values.take(self.body.column(0)[distinct(self.contents.mention_rows)])
             cells = packing.pack(rows, self.options.item_separator or "", peers)
-        return Grid.rectangle(speller.cells(cells, self.body.codes)[:, None], rows.lines, speller.lexicon)
+        return Rectangle(speller.cells(cells, self.body.codes)[:, None], rows.lines, speller.lexicon)
 
     def _spread(self, sources: Grid, was_at: Ints, origins: Ints, speller: Speller) -> Grid:
         cells = self._item_cells if self._step > 1 else self.body.codes
@@ -157,7 +156,7 @@ class Baskets(GridDataset):
         ends = before.lengths - lengths
         endings = before.codes[spans(before.indptr[:-1] + lengths, ends)]
         codes = np.insert(rows.codes, np.repeat(rows.indptr[1:], ends), endings)
-        return replace(rows, indptr=rows.indptr + offsets(ends), codes=codes)
+        return Grid(rows.indptr + offsets(ends), codes, rows.lines, rows.lexicon)
 
     def _numbers_by_column(self, rows: Grid, speller: Speller) -> Grid:
         """pandas writes `101` in a full column and `101.0` in one with blanks, so the `.0` stays put."""
@@ -170,7 +169,7 @@ class Baskets(GridDataset):
             numeric = np.flatnonzero(names.matches(r"\d+"))
             spelled = names.take(numeric).wrapped("", ".0" if has_point else "")
             codes[cells[numeric]] = speller.known_cells(spelled, peers)
-        return replace(rows, codes=codes)
+        return rows.with_codes(codes)
 
     def _padding(self, grid: Grid) -> Bools:
         """Blank cells, and a placeholder such as `NA` that the owner has asked to ignore."""
@@ -183,8 +182,6 @@ class Baskets(GridDataset):
     @cached_property
     def is_padded(self) -> bool:
         """Whether the rows are made up to one width."""
-        if self.excerpt:
-            return self.excerpt.traits.is_padded
         lengths = self.body.lengths
         if self.container.named or self.sides[-1:] > self.slots[:1]:
             return True
@@ -193,32 +190,28 @@ class Baskets(GridDataset):
             return False
         return bool(len(self.frame.header) or np.ptp(padding))
 
-    def widths(self, body: Grid) -> Widths | None:
+    def _widths(self, body: Grid) -> Widths | None:
+        """Of this edited body, if the number of its columns depends on the longest transaction."""
         header = self.frame.header.without_columns(self.sides)
         if self.options.item or not (self.is_padded or len(header)):
             return None
         before, after = (self._whole(self._unpadded(rows).width) for rows in (self.body, body))
-        if not self.is_padded:
-            return Widths(header.width, before, after, self._step, None)
-        speller = self.speller()
-        pad = self._pad(speller)
-        return Widths(self.body.width, before, after, self._step, speller.lexicon.spellings[pad])
+        return Widths(self.body.width if self.is_padded else header.width, before, after, self._step)
 
     def _pad(self, speller: Speller) -> int:
         pads = self.body.codes[self._padding(self.body)]
         return commonest(pads) if len(pads) else speller.blank(self.body.codes)
 
     def _framed(self, body: Grid, speller: Speller) -> tuple[Grid, Grid, list[int]]:
-        header, body, slots = super()._framed(replace(body, lexicon=speller.lexicon), speller)
-        if not (widths := self.widths(body)):
+        header, body, slots = super()._framed(body.with_lexicon(speller.lexicon), speller)
+        if not (widths := self._widths(body)):
             return header, body, self._resized(slots, body.width)
-        # A part cannot know the longest basket, so stitching cuts off what is not needed.
-        width = max(widths.longest_after, widths.given) if self.excerpt else widths.needed
+        width = widths.needed
         if self.is_padded:
-            body = Grid.rectangle(
+            body = Rectangle(
                 self._unpadded(body).matrix(width, self._pad(speller)), body.lines, speller.lexicon
             )
-        if len(header) and (self.is_padded or ((widths.is_tight or self.excerpt) and header.width > 1)):
+        if len(header) and (self.is_padded or (widths.is_tight and header.width > 1)):
             header = self._header(header, width, speller)
         return header, body, self._resized(slots, width)
 
@@ -230,7 +223,7 @@ class Baskets(GridDataset):
             series = [keys.following(title, taken, count) for title in last]
             titles = Texts.of(title for titles in zip(*series, strict=True) for title in titles)
             codes = np.concatenate([codes, speller.cells(titles, header.codes[-1:])])
-        return Grid.rectangle(np.pad(codes, (0, width - len(codes)))[None], header.lines, speller.lexicon)
+        return Rectangle(np.pad(codes, (0, width - len(codes)))[None], header.lines, speller.lexicon)
 
     def _resized(self, slots: list[int], width: int) -> list[int]:
         return (slots + slots[-self._step :] * (width - len(slots)))[:width]
@@ -254,4 +247,4 @@ def _respaced(rows: Grid, was_at: Ints, original: Grid) -> Grid:
             lexicon.spellings.take(kinds).unindented().wrapped(" " * commonest(np.array(spaces or [0])))
         )
         codes[moved] = lexicon.add(spellings, lexicon.values.take(kinds))[which]
-    return replace(rows, codes=codes)
+    return rows.with_codes(codes)

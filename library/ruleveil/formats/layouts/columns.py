@@ -8,7 +8,7 @@ import numpy as np
 
 from ruleveil._utils.arrays import Floats, Ints, distinct
 from ruleveil.formats import words
-from ruleveil.formats.grid import Grid
+from ruleveil.formats.grid import Grid, Rectangle
 from ruleveil.formats.layouts.base import GridDataset
 from ruleveil.formats.layouts.draft import RowPlan, Speller
 from ruleveil.formats.layouts.totals import Term
@@ -25,7 +25,7 @@ class ItemsInColumns(GridDataset):
 
     @property
     def _grid(self) -> Grid:
-        return Grid.rectangle(self._cells, self.body.lines, self.body.lexicon)
+        return Rectangle(self._cells, self.body.lines, self.body.lexicon)
 
     @cached_property
     def _item_slots(self) -> Ints:
@@ -41,7 +41,7 @@ class ItemsInColumns(GridDataset):
     def _labels(self, slot: int, values: Texts) -> list[str]:
         """The item that each value stands for in this column of the body."""
 
-    def _orders(self, kept: Sequence[int]) -> list[Ints]:
+    def _orders(self, kept: Sequence[int], mentions: Ints) -> list[Ints]:
         return []
 
     def _row_sums(self) -> list[Term]:
@@ -51,7 +51,7 @@ class ItemsInColumns(GridDataset):
             return sum((np.nan_to_num(amounts[column]) for column in cells.T), np.zeros(len(cells)))
 
         def term(slots: Ints | slice) -> Term:
-            return Term(sums(self._grid, slots), lambda outcome: sums(outcome.body, slots))
+            return Term(sums(self._grid, slots).__getitem__, lambda outcome: sums(outcome.body, slots))
 
         return [
             term(slice(None)),
@@ -88,4 +88,4 @@ class ItemsInColumns(GridDataset):
             cells[plan.unknown[:, 0], self._item_slots[plan.unknown[:, 1]]] = speller.cell(
                 "?", self._cells[:, 0]
             )
-        return Grid.rectangle(cells, self.body.lines[plan.origins], speller.lexicon)
+        return Rectangle(cells, self.body.lines[plan.origins], speller.lexicon)

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Ints, distinct, offsets, pack
+from ruleveil._utils.arrays import Bools, Ints, distinct, gathered, offsets, pack
 from ruleveil.formats.grid import Grid, commonest
 from ruleveil.formats.layouts.draft import RowPlan
 from ruleveil.formats.texts import Texts
 
 # Real exports have the odd cancelled line, which must not keep a column from being seen for what it is.
 MOST = 0.8
+_SAMPLE = 200_000
 _ENOUGH_TO_RISE = 10  # fewer amounts may rise by chance
 
 
@@ -20,7 +22,8 @@ _ENOUGH_TO_RISE = 10  # fewer amounts may rise by chance
 class Numbers:
     """A column of whole numbers, all written alike: `7`, `7.0` or `T007`."""
 
-    values: Ints  # for each row
+    codes: Ints  # for each row
+    by_code: Ints
     prefix: str
     suffix: str
     width: int
@@ -33,22 +36,27 @@ class Numbers:
         digits = texts.sliced(len(first[1]), -len(first[2]) or None)
         padded = np.flatnonzero(digits.starts_with("0"))
         width = max(map(len, digits.take(padded[:2])), default=0)
-        return Numbers(digits.integers()[codes], first[1], first[2], width)
+        return Numbers(codes, digits.integers(), first[1], first[2], width)
 
     def texts(self, numbers: Ints) -> Texts:
         return Texts.digits(numbers, self.width).wrapped(self.prefix, self.suffix)
 
+    @cached_property
+    def values(self) -> Ints:
+        """For each row."""
+        return gathered(self.by_code, self.codes)
+
     def run_length(self) -> int:
         """How many distinct numbers there are, if they leave no gap; otherwise 0."""
-        span = int(self.values.max() - self.values.min()) + 1
-        return span if span <= len(self.values) and np.bincount(self.values - self.values.min()).all() else 0
+        span = int(np.ptp(self.by_code)) + 1
+        return span if span <= len(self.by_code) and span == len(distinct(self.by_code)) else 0
 
 
 @dataclass(frozen=True, eq=False)
 class EditedRows:
     plan: RowPlan
     body: Grid
-    sizes: Sequence[Ints]  # of each group, by each way of counting its items
+    sizes: Callable[[int], Ints]  # of each group, by one way of counting its items
     edited: Bools  # for each group
     has_moves: bool
 
@@ -57,47 +65,41 @@ Recount = Callable[[EditedRows], Ints]
 """Gives a counter's value in each row of the output."""
 
 
-@dataclass(frozen=True, eq=False)
-class OverFile:
-    """A `Recount` of the rows or transactions of the whole file."""
-
-    recount: Recount
-
-    def __call__(self, outcome: EditedRows) -> Ints:
-        return self.recount(outcome)
-
-
 def key_counter(numbers: Numbers, groups: Ints, *, any_start: bool) -> Recount | None:
     """A run that starts above 1 may be real data, such as invoices or years: it needs `any_start`."""
-    values, n_groups = numbers.values, int(groups.max()) + 1
-    runs = numbers.run_length() == n_groups and (any_start or values.min() <= 1)
-    return _group_number(values, n_groups) if runs and is_per_group(values, groups) else None
+    n_groups = int(groups.max()) + 1
+    runs = numbers.run_length() == n_groups and (any_start or numbers.by_code.min() <= 1)
+    return _group_number(numbers.values, n_groups) if runs and is_per_group(numbers.values, groups) else None
 
 
-def counter(numbers: Numbers, groups: Ints, sizes: Sequence[Ints], *, any_start: bool) -> Recount | None:
-    """For a column outside the key."""
-    values, n_groups = numbers.values, int(groups.max()) + 1
-    run = numbers.run_length()
-    if not (run == len(values) and any_start) and (count := item_counter(numbers, groups, sizes)):
+def counter(
+    numbers: Numbers, groups: Ints, sizes: Sequence[Ints], *, any_start: bool, per_group: bool
+) -> Recount | None:
+    """For a column outside the key. `per_group` says whether the rows of each group agree in it."""
+    n_groups, is_run = int(groups.max()) + 1, numbers.run_length() == len(groups)
+    if not (is_run and any_start) and (count := item_counter(numbers, groups, sizes)):
         return count
-    if run == len(values) and (any_start or values.min() <= 1):
-        return _row_number(values, n_groups)
-    if n_groups == len(values):
+    if is_run and (any_start or numbers.by_code.min() <= 1):
+        return _row_number(numbers.values, n_groups)
+    if n_groups == len(groups):
         return None
-    if n_groups < len(values) / 2 and is_per_group(values, groups):  # It cannot count an order's lines.
+    if n_groups < len(groups) / 2 and per_group:  # It cannot count an order's lines.
         return key_counter(numbers, groups, any_start=False)
     return key_counter(numbers, groups, any_start=False) or line_counter(numbers, groups, with_gaps=False)
 
 
 def item_counter(numbers: Numbers, groups: Ints, sizes: Sequence[Ints]) -> Recount | None:
-    values = numbers.values
+    some = slice(None, None, 1 + len(groups) // _SAMPLE)
+    values, groups = numbers.by_code[numbers.codes[some]], groups[some]
     way = int(np.argmax([np.count_nonzero(values == size[groups]) for size in sizes]))
     counts = sizes[way][groups]
-    return _item_count(values, sizes[way], way) if _mostly(values == counts, counts > 1) else None
+    return _item_count(numbers.values, sizes[way], way) if _mostly(values == counts, counts > 1) else None
 
 
 def id_counter(numbers: Numbers, groups: Ints, *, titled: bool) -> Recount | None:
     """For line ids that rise with the rows or the orders, but have gaps. The gaps are closed."""
+    if len(numbers.by_code) < len(groups):
+        return None
     values, n_groups = numbers.values, int(groups.max()) + 1
     order = np.argsort(values, kind="stable")
     steps, turns = np.diff(values[order]), np.diff(order)
@@ -121,7 +123,7 @@ def _mostly(agrees: Bools, telling: Bools) -> bool:
 
 def _item_count(values: Ints, before: Ints, way: int) -> Recount:
     def recount(outcome: EditedRows) -> Ints:
-        groups, after = outcome.plan.groups, outcome.sizes[way]
+        groups, after = outcome.plan.groups, outcome.sizes(way)
         counts, old = after[groups], groups < len(before)
         counts[old] += values[outcome.plan.origins[old]] - before[groups[old]]
         return np.maximum(counts, 0)
@@ -138,7 +140,7 @@ def _row_number(values: Ints, n_groups: int, step: int = 1) -> Recount:
             ranks[np.lexsort([ties, values[plan.origins], plan.groups >= n_groups])] = ranks.copy()
         return step * ranks + int(values.min())
 
-    return OverFile(recount)
+    return recount
 
 
 def _group_number(values: Ints, n_groups: int) -> Recount:
@@ -147,11 +149,16 @@ def _group_number(values: Ints, n_groups: int) -> Recount:
         old = np.where(plan.groups < n_groups, values[plan.origins], values.max() + 1 + plan.groups)
         return np.searchsorted(distinct(old), old) + int(values.min())
 
-    return OverFile(recount)
+    return recount
 
 
 def line_counter(numbers: Numbers, groups: Ints, *, with_gaps: bool) -> Recount | None:
     """For numbers within an order. `with_gaps` is for a column that is known to hold such numbers."""
+    if len(groups) > _SAMPLE:  # Most columns fail plainly on the first orders.
+        rows = np.flatnonzero(groups < groups.max() * (_SAMPLE / 2 / len(groups)))
+        first_orders = replace(numbers, codes=numbers.codes[rows])
+        if 0 < len(rows) <= _SAMPLE and not line_counter(first_orders, groups[rows], with_gaps=with_gaps):
+            return None
     values = numbers.values
     ranks = _ranks_within(groups, values)
     first = _usual(values[ranks == 0])

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -47,7 +48,6 @@ class RowPlan:
 
     origins: Ints  # for each row of the output, the row of the input that it is, or takes after
     groups: Ints  # for each row of the output
-    places: Floats  # for each row of the output, among the numbers of the input's rows
     moved: Ints  # for each row of the input, its row in the output, or -1
     removed: Ints  # mentions
     added: Additions
@@ -68,15 +68,10 @@ class Sheet:
         """For each row, whether it has a value."""
         return self.rows.has_values()
 
-
-@dataclass(frozen=True, eq=False)
-class Wishes:
-    """Where the additions to a file of scattered lines would go, among the rows of the whole input."""
-
-    wanted: Floats  # unless the file's sorting says otherwise
-    first: Ints  # the first row of the files that it may go to
-    end: Ints
-    sort_columns: list[int]  # those by which the file may be sorted
+    def save(self, container: Container, path: Path) -> None:
+        grid = Grid.stack([self.header.regular(), self.rows.where(self.is_written)], self.rows.lexicon)
+        with container.source.create(path, container.extension) as file:
+            container.write(grid, self.columns, file)
 
 
 @dataclass(frozen=True)
@@ -87,7 +82,6 @@ class Widths:
     longest_before: int
     longest_after: int
     step: int  # of one item
-    pad: str | None  # its spelling, if the rows are padded
 
     @property
     def is_tight(self) -> bool:
@@ -97,14 +91,6 @@ class Widths:
     def needed(self) -> int:
         """If the longest basket set the width, a column that no row reaches now would point to it."""
         return max(self.longest_after, self.step if self.is_tight else self.given)
-
-
-@dataclass(frozen=True, eq=False)
-class Draft:
-    plan: RowPlan
-    sheet: Sheet
-    wishes: Wishes | None
-    widths: Widths | None
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Ints
+from ruleveil._utils.arrays import Bools, Ints, first_appearances, gathered, numbered, run_starts
 from ruleveil.errors import AmbiguousFile
 from ruleveil.formats.frame import Frame, listed
 from ruleveil.formats.grid import Grid
@@ -29,7 +29,7 @@ def keyed_rows(
     """A key is blank if all its columns are. Without items too, the row is a subtotal or such, and goes."""
     keyed, filled = np.zeros(len(rows), np.bool_), rows.lexicon.values.filled()
     for column in columns:
-        keyed |= filled[rows.column(column)]
+        keyed |= gathered(filled, rows.column(column))
     if choice != "skip" and (lost := has_items & ~keyed).any():
         raise AmbiguousFile(
             f"line {rows.lines[lost.argmax()]} has nothing in {listed([names[c] for c in columns])}; "
@@ -46,24 +46,21 @@ def rows_above(rows: Grid, column: int) -> Ints:
 
 def group(frame: Frame, columns: Sequence[int]) -> tuple[Ints, Ints]:
     """Each row's group, numbered in order of first appearance, and each group's first row."""
-    rows = np.arange(len(frame.rows), dtype=np.int32)
     if not columns:
+        rows = np.arange(len(frame.rows), dtype=np.int32)
         return rows, rows
-    keys, values = frame.column(columns[0])
-    for column in columns[1:]:
-        codes, values = frame.column(column)
-        keys = np.unique(keys.astype(np.int64) * len(values) + codes, return_inverse=True)[1]
-    firsts = np.full(keys.max(initial=-1) + 1, len(rows), np.int32)
-    np.minimum.at(firsts, keys, rows)
-    order = np.argsort(firsts)
-    numbers = np.empty(len(order), np.int32)
-    numbers[order] = rows[: len(order)]
-    return numbers[keys], firsts[order]
+    # Neighbouring rows mostly have the same cells, so only the first of each run is looked at.
+    cells = [frame.rows.column(column) for column in columns]
+    starts = np.flatnonzero(run_starts(*cells)).astype(np.int32)
+    keys = numbered(*(frame.rows.lexicon.meanings(each[starts])[0] for each in cells))
+    numbers, firsts = first_appearances(keys)
+    return np.repeat(numbers, np.diff(starts, append=len(frame.rows))), starts[firsts]
 
 
-def texts(rows: Grid, columns: Sequence[int]) -> Texts:
+def texts(grid: Grid, rows: Ints, columns: Sequence[int]) -> Texts:
+    """The key of each of these rows."""
     return Texts.zipped(
-        [rows.lexicon.values.take(rows.column(column)) for column in columns], _BETWEEN_COLUMNS
+        [grid.lexicon.values.take(grid.column(column)[rows]) for column in columns], _BETWEEN_COLUMNS
     )
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints
+from ruleveil._utils.arrays import Ints, gathered
 from ruleveil.core.column_values import FILE
-from ruleveil.formats.grid import Grid
+from ruleveil.formats.grid import Grid, Rectangle
 from ruleveil.formats.layouts import scattering, sorting
 from ruleveil.formats.layouts.base import GridDataset, filled_cells
 from ruleveil.formats.layouts.draft import Additions, Mentions, RowPlan, Speller
@@ -21,12 +21,11 @@ class OrderLines(GridDataset):
     def _find_items(self) -> tuple[Grid, Mentions, Texts]:
         return filled_cells(self.body, self.options)
 
-    def _orders(self, kept: Sequence[int]) -> list[Ints]:
+    def _orders(self, kept: Sequence[int], mentions: Ints) -> list[Ints]:
         """Lines may also be listed by a column of their own, such as the description."""
-        rows, orders = self.contents.mention_rows, super()._orders(kept)
-        for column in self._sort_columns(kept).values():
-            if column.per_line:
-                orders += sorting.natural_orders(column.codes[rows], column.values)
+        rows, orders = self.contents.mention_rows[mentions], super()._orders(kept, mentions)
+        for column in self._sort_columns([at for at in kept if self.side(at).per_line]).values():
+            orders += sorting.natural_orders(column.codes[rows], column.values)
         return orders
 
     def _sort_columns(self, columns: Sequence[int]) -> dict[int, SortColumn]:
@@ -37,23 +36,16 @@ class OrderLines(GridDataset):
         """Each addition is a row of its own."""
         n_rows, old = len(self.body), added.anchors >= 0
         origins = np.where(old, self.body.rows_of(self.contents.mentions.cells[added.anchors]), n_rows - 1)
-        places, wishes = np.where(old, origins, n_rows + added.groups) + added.shifts, None
-        if len(places) and scattering.is_scattered(self.contents, self._distances):
+        places, files = np.where(old, origins, n_rows + added.groups) + added.shifts, None
+        if len(places) and scattering.is_scattered(self.contents):
             item = SortColumn(*self.frame.column(self.slots[0]), per_line=True)
             columns = {self.slots[0]: item, **self._sort_columns([*self.key, *kept])}
-            starts = self.excerpt.file_starts if self.excerpt else np.array([0, n_rows])
             of_lines = any(column.per_line for name, column in self.path_columns.items() if name != FILE)
-            scatter = Scatter(self.contents, self.row_numbers, starts, of_lines)
-            places, wishes = scatter.places(added, origins, columns)
-        return NewRows(origins, added.groups, places, n_rows + np.arange(len(origins)), wishes)
-
-    @property
-    def _distances(self) -> Ints:
-        """How far down each row stands, counting other parts' rows, but not this one's that are left out."""
-        rows = np.arange(len(self.body))
-        return rows + self.row_numbers - self.body.lines if self.excerpt else rows
+            scatter = Scatter(self.contents, self.row_files, of_lines)
+            places, files = scatter.places(added, origins, columns)
+        return NewRows(origins, added.groups, places, n_rows + np.arange(len(origins)), files)
 
     def _edited(self, plan: RowPlan, speller: Speller) -> Grid:
-        codes = self.body.column(0)[plan.origins]
+        codes = gathered(self.body.column(0), plan.origins)
         codes[plan.hosts] = self.body.codes[self.contents.mentions.cells[plan.added.donors]]
-        return Grid.rectangle(codes[:, None], self.body.lines[plan.origins], speller.lexicon)
+        return Rectangle(codes[:, None], gathered(self.body.lines, plan.origins), speller.lexicon)

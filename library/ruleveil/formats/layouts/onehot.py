@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, members, pack
+from ruleveil._utils.arrays import Bools, index_type, members, pack
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats import words
 from ruleveil.formats.grid import Grid, commonest
@@ -33,7 +33,7 @@ class OneHot(ItemsInColumns):
         return _say_present(values)
 
     def _find_items(self) -> tuple[Grid, Mentions, Texts]:
-        cells = np.flatnonzero(self._present[self._cells]).astype(np.int32)
+        cells = np.flatnonzero(self._present[self._cells]).astype(index_type(self._cells.size))
         return self._grid, Mentions(cells, cells % len(self.slots)), Texts.of(self._names(self.slots))
 
     def _new_rows(self, added: Additions, kept: Sequence[int]) -> NewRows:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Ints
+from ruleveil._utils.arrays import Bools, Ints, counts_of
 from ruleveil.formats import words
 from ruleveil.formats.amounts import Notation
 from ruleveil.formats.layouts.planning import Contents
@@ -33,10 +33,9 @@ def is_per_line(title: str, codes: Ints, values: Texts, contents: Contents) -> b
         return True
     if words.is_called(title, words.ORDER_ONLY) or (len(sample) and sample.matches(words.MOMENT).all()):
         return False
-    earlier, later = contents.neighbouring_rows
-    differing = np.count_nonzero(codes[earlier] != codes[later])
-    by_chance = 1 - float(np.square(np.bincount(codes) / len(codes)).sum())
-    if differing > _UNTIDY * by_chance * len(earlier):
+    differing = contents.disagreements(codes)
+    by_chance = 1 - float(np.square(counts_of(codes) / len(codes)).sum())
+    if differing > _UNTIDY * by_chance * contents.pair_count:
         return True
     sounds_per_line = words.is_called(title, words.LINE_DETAIL)
     if (differing or sounds_per_line) and _follows_item(codes, by_chance, contents):
@@ -52,7 +51,7 @@ def is_per_line(title: str, codes: Ints, values: Texts, contents: Contents) -> b
 
 
 def _follows_item(codes: Ints, by_chance: float, contents: Contents) -> bool:
-    items, codes = contents.mentions.items, codes[contents.mention_rows]
+    items, codes = contents.mentions.items, contents.by_mention(codes)
     some = np.zeros(len(contents.transactions.labels), codes.dtype)
     some[items] = codes
     return bool(np.count_nonzero(some[items] != codes) < _UNTIDY * by_chance * (len(items) - len(some)))

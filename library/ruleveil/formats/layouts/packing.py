@@ -11,6 +11,7 @@ import numpy as np
 
 from ruleveil._utils.arrays import Ints
 from ruleveil.errors import UnreadableFile
+from ruleveil.formats import limits
 from ruleveil.formats.grid import Grid, Lexicon
 from ruleveil.formats.texts import Texts
 
@@ -35,7 +36,7 @@ def unpack(cells: Texts, lines: Ints, separator: str) -> Grid:
         raise UnreadableFile(f"line {lines[strange.argmax()]} has no list of items; check `item_separator`")
     element = _NUMPY_ELEMENT if separator == NUMPY else _ELEMENT
     rows = zip(lines.tolist(), map(element.findall, cells.sliced(1, -1)), strict=True)
-    return Grid.of(rows, lambda spellings: Texts.of(map(_element, spellings.trimmed())))
+    return Grid.of(rows, lambda spellings: Texts.of(map(_element, spellings.trimmed())), limits.ALL_CELLS)
 
 
 def pack(items: Grid, separator: str, peers: Texts) -> Texts:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Floats, Ints, offsets, pack, spans
+from ruleveil._utils.arrays import Floats, Ints, offsets, pack, run_starts, spans
 from ruleveil.formats.layouts import sorting
 
 _ALWAYS = 0.75  # postage is last in four orders of five in real exports
@@ -90,22 +90,27 @@ class Lists:
         new_keys = keys[models]
         choices = self._order_of_each_list(free, int(max(self.owners[-1], lists.max())) + 1)
         of_entries = choices[self.owners]
+        ordered = np.flatnonzero(of_entries >= 0)
         for choice, order in enumerate(sorting.both_ways(self.orders)):
-            own, new = np.flatnonzero(of_entries == choice), choices[lists] == choice
+            own, new = ordered[of_entries[ordered] == choice], choices[lists] == choice
             keys[own], new_keys[new] = bases[own] + order[own], bases[models[new]] + order[models[new]]
         return keys, new_keys
 
     def _order_of_each_list(self, pairs: Ints, n_lists: int) -> Ints:
         """The order, of both ways, that each list keeps better than chance would; or -1."""
-        owners = self.owners[pairs]
-        steps = (np.diff(order)[pairs] for order in self.orders)
-        counts = np.array(
-            [np.bincount(3 * owners + np.sign(step) + 1, minlength=3 * n_lists) for step in steps]
+        choices = np.full(n_lists, -1)
+        if not len(pairs):
+            return choices
+        firsts = np.flatnonzero(run_starts(owners := self.owners[pairs]))
+        steps = [np.sign(np.diff(order)).astype(np.int8)[pairs] for order in self.orders]
+        up, down = (
+            np.array([np.add.reduceat(each == sign, firsts, dtype=np.int32) for each in steps])
+            for sign in (1, -1)
         )
-        up, down = counts[:, 2::3], counts[:, ::3]
         lead = np.concatenate([up - down, down - up])
         lead[lead < 5 + 4 * np.concatenate([down, up])] = 0
-        return np.where(lead.any(axis=0), lead.argmax(axis=0), -1)
+        choices[owners[firsts]] = np.where(lead.any(axis=0), lead.argmax(axis=0), -1)
+        return choices
 
     def _zones(self) -> Ints:
         """For each item: above 0 if it always comes last, and below if first. Farther out is greater."""
@@ -123,4 +128,6 @@ class Lists:
                 always = (hits >= _ALWAYS * chances) & (surprise >= np.log(len(totals) / _COINCIDENCE))
                 zones[always & (zones == 0)] = side * depth
                 edges[several[side * zones[outer] > 0]] -= side
+            if not zones.any():
+                break
         return zones

@@ -6,12 +6,26 @@ from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Floats, Ints, distinct, offsets, pack, positions
+from ruleveil._utils.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    counts_of,
+    distinct,
+    first_appearances,
+    gathered,
+    in_use,
+    is_ascending,
+    offsets,
+    positions,
+    run_starts,
+    sorted_order,
+)
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.formats.grid import Grid
 from ruleveil.formats.layouts.counters import EditedRows
-from ruleveil.formats.layouts.draft import Additions, Mentions, RowPlan, Wishes
+from ruleveil.formats.layouts.draft import Additions, Mentions, RowPlan
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +34,7 @@ class NewRows:
     groups: Ints
     places: Floats  # among the numbers of the input's rows
     hosts: Ints  # for each addition, its row; the new rows number on from the input's
-    wishes: Wishes | None = None
+    files: Ints | None = None  # for each addition, its file, if that may be another than its origin's
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,31 +48,58 @@ class Contents:
     firsts: Ints  # each group's first row
     numbers: Ints  # each group's transaction, or -1
     transactions: Transactions
+    mention_cells: Ints  # each mention's cell in `transactions`
 
     @staticmethod
     def of(
         grid: Grid, found: Mentions, names: list[str], ignore: Sequence[str], groups: Ints, firsts: Ints
     ) -> "Contents":
-        """The items of `found` index `names`, which may repeat or go unused. They are overwritten."""
-        labels = _relabel(found.items, names, ignore)
-        mentions, ignored = found, grid.rows_of(found.cells[found.items < 0])
-        if len(ignored):
-            mentions = Mentions(found.cells[found.items >= 0], found.items[found.items >= 0])
-        owners = groups[grid.rows_of(mentions.cells)]
+        """The items of `found` index `names`, which may repeat or go unused."""
+        labels, items = _relabelled(found.items, names, ignore)
+        mentions, ignored = Mentions(found.cells, items), found.cells[:0]
+        if items.min(initial=0) < 0:
+            mentions = Mentions(found.cells[items >= 0], items[items >= 0])
+            ignored = grid.rows_of(found.cells[items < 0])
+        owners = gathered(groups, grid.rows_of(mentions.cells))
         mined = np.zeros(len(firsts), np.bool_)
         mined[owners] = True
         numbers = np.where(mined, np.cumsum(mined, dtype=np.int32) - 1, -1)
-        owners = numbers[owners]
-        data = Transactions.from_pairs(owners, mentions.items, labels, int(mined.sum()))
-        return Contents(grid, mentions, ignored, groups, firsts, numbers, data)
+        owners = owners if mined.all() else numbers[owners]
+        data, cells = Transactions.from_lines(owners, mentions.items, labels, int(mined.sum()))
+        cells.flags.writeable = False  # Every caller gets the same array.
+        return Contents(grid, mentions, ignored, groups, firsts, numbers, data, cells)
 
     @cached_property
     def mention_rows(self) -> Ints:
         return self.grid.rows_of(self.mentions.cells)
 
+    def by_mention(self, by_row: Ints) -> Ints:
+        """For each mention, the entry of its row."""
+        is_one_a_row = self.grid.width == 1 and len(self.mention_rows) == len(by_row)
+        return by_row if is_one_a_row else gathered(by_row, self.mention_rows)
+
+    def disagreements(self, by_row: Ints) -> int:
+        """How many rows have another entry than the next row of their group."""
+        if self.are_adjacent:
+            return int(np.count_nonzero((by_row[1:] != by_row[:-1]) & (self.groups[1:] == self.groups[:-1])))
+        earlier, later = self.neighbouring_rows
+        return int(np.count_nonzero(gathered(by_row, earlier) != gathered(by_row, later)))
+
+    @property
+    def pair_count(self) -> int:
+        """That of `neighbouring_rows`."""
+        return len(self.groups) - len(self.firsts)
+
+    @cached_property
+    def are_adjacent(self) -> bool:
+        """Whether the rows of each group stand together."""
+        return is_ascending(self.groups)
+
     @cached_property
     def lasts(self) -> Ints:
         """Each group's last row."""
+        if self.are_adjacent:
+            return np.append(self.firsts[1:], len(self.groups)).astype(self.firsts.dtype) - 1
         lasts = self.firsts.copy()
         np.maximum.at(lasts, self.groups, np.arange(len(self.groups), dtype=lasts.dtype))
         return lasts
@@ -66,28 +107,32 @@ class Contents:
     @cached_property
     def neighbouring_rows(self) -> tuple[Ints, Ints]:
         """Each row but the last of its group, and the group's next row."""
-        rows = np.argsort(self.groups, kind="stable")
+        rows = sorted_order(self.groups).astype(np.int32)
         together = np.diff(self.groups[rows]) == 0
         return rows[:-1][together], rows[1:][together]
 
-    @cached_property
-    def mention_cells(self) -> Ints:
-        """Each mention's cell in `transactions`."""
-        keys = pack(self.numbers[self.groups[self.mention_rows]], self.mentions.items)
-        order, cells = np.argsort(keys), np.empty(len(keys), np.int64)
-        cells[order] = np.cumsum(np.diff(keys[order], prepend=-1) != 0) - 1
-        cells.flags.writeable = False  # Every caller gets the same array.
-        return cells
+    def places(self, cells: Ints | slice) -> tuple[Floats, Floats]:
+        ahead, counts = self._mentions_ahead
+        mentions = gathered(counts, self.transactions.cell_rows[cells])
+        return ahead[cells] / mentions, (ahead[cells] + 1) / mentions
 
-    def places(self) -> tuple[Floats, Floats]:
-        cells = self.mention_cells
-        owners = self.transactions.cell_rows
-        lengths = np.bincount(owners[cells], minlength=len(self.transactions))
-        listed = cells[np.argsort(owners[cells], kind="stable")]
-        firsts = np.full(len(owners), len(cells))
-        np.minimum.at(firsts, listed, np.arange(len(cells)))
-        ahead = firsts - offsets(lengths)[owners]
-        return ahead / lengths[owners], (ahead + 1) / lengths[owners]
+    @cached_property
+    def _mentions_ahead(self) -> tuple[Ints, Ints]:
+        """By cell, its transaction's mentions before its first; and by transaction, all its mentions."""
+        cells, owners = self.mention_cells, self.transactions.cell_rows
+        rows = gathered(owners, cells)
+        starts = offsets(counts := counts_of(rows, len(self.transactions))).astype(cells.dtype)
+        listed = cells if self.are_adjacent else cells[sorted_order(rows)]
+        ahead = np.empty(len(owners), cells.dtype)
+        ahead[listed[::-1]] = np.arange(len(cells) - 1, -1, -1, dtype=cells.dtype)  # The last write stands.
+        ahead -= gathered(starts, owners)
+        return ahead, counts.astype(np.int32)
+
+    def mentions_of(self, cells: Ints) -> Ints:
+        """The mentions of these cells of `transactions`, ascending."""
+        is_wanted = np.zeros(len(self.transactions.items), np.bool_)
+        is_wanted[cells] = True
+        return np.flatnonzero(gathered(is_wanted, self.mention_cells))
 
     @cached_property
     def mined_groups(self) -> Ints:
@@ -97,13 +142,13 @@ class Contents:
     @cached_property
     def sizes(self) -> list[Ints]:
         """Each group's number of mentions, with and without ignored items, and of distinct items."""
-        mined = self._tally(self.groups[self.mention_rows])
+        mined = self._tally(self.by_mention(self.groups))
         items = np.zeros(len(self.firsts), np.int64)
         items[self.mined_groups] = self.transactions.lengths
         return [mined + self._tally(self.groups[self.ignored]), mined, items]
 
     def _tally(self, groups: Ints, extent: int = 0) -> Ints:
-        return np.bincount(groups, minlength=max(extent, len(self.firsts)))
+        return counts_of(groups, max(extent, len(self.firsts)))
 
     def groups_of(self, transactions: Ints) -> Ints:
         known = len(self.transactions)
@@ -121,39 +166,39 @@ class Contents:
 
     def plan(self, edits: Edits, added: Additions, new: NewRows) -> RowPlan:
         removed, kept = self._removals(edits, added, new.hosts)
-        survivors = np.flatnonzero(kept)
-        places = np.concatenate([survivors, new.places], dtype=np.float64)
-        order = np.argsort(places, kind="stable")
-        moved = np.full(len(kept) + len(new.groups), -1)
-        moved[np.concatenate([survivors, len(kept) + np.arange(len(new.groups))])[order]] = np.arange(
-            len(order)
-        )
-        origins = np.concatenate([survivors, new.origins])[order]
-        groups = np.concatenate([self.groups[survivors], new.groups])[order]
+        survivors = np.arange(len(kept), dtype=np.int32)[kept]
+        order = np.argsort(new.places, kind="stable")
+        gaps = np.searchsorted(survivors, np.floor(new.places[order]).astype(np.int32), "right")
+        origins = np.insert(survivors, gaps, new.origins[order])
+        groups = np.insert(self.groups[kept], gaps, new.groups[order])
+        new_rows = gaps + np.arange(len(gaps))
+        moved = np.full(len(kept) + len(new_rows), -1, np.int32)
+        moved[: len(kept)][kept] = np.delete(np.arange(len(origins), dtype=np.int32), new_rows)
+        moved[len(kept) + order] = new_rows
         unknown = _unknown_cells(groups, self.groups_of(edits.unknown[:, 0]), edits.unknown[:, 1])
-        return RowPlan(
-            origins, groups, places[order], moved[: len(kept)], removed, added, moved[new.hosts], unknown
-        )
+        return RowPlan(origins, groups, moved[: len(kept)], removed, added, moved[new.hosts], unknown)
 
     def _removals(self, edits: Edits, added: Additions, hosts: Ints) -> tuple[Ints, Bools]:
         """The mentions that go, and the rows that stay."""
-        rows, n_rows = self.mention_rows, len(self.grid)
-        losing = self.groups_of(edits.removed[:, 0])
-        losses = self._tally(losing)
-        suspects = np.flatnonzero((losses > 0)[self.groups[rows]])
-        pairs = pack(self.groups[rows[suspects]], self.mentions.items[suspects])
-        removed = suspects[positions(distinct(pack(losing, edits.removed[:, 1])), pairs) >= 0]
-        lost = np.bincount(rows[removed], minlength=n_rows)
-        held = np.bincount(np.concatenate([rows, self.ignored, hosts]), minlength=n_rows)[:n_rows]
+        removed = self.mentions_of(self.transactions.find(*edits.removed.T))
+        losing, lost = np.unique(self.mention_rows[removed], return_counts=True)
+        held = np.diff(
+            [np.searchsorted(self.mention_rows, losing, side) for side in ("left", "right")], axis=0
+        )[0]
+        goes = (lost == held) & ~np.isin(losing, np.append(self.ignored, hosts))
+        losses = np.bincount(edits.removed[:, 0], minlength=len(self.transactions))
         emptied = np.zeros(len(self.firsts), np.bool_)
-        emptied[self.mined_groups] = losses[self.mined_groups] == self.transactions.lengths
+        emptied[self.mined_groups] = losses == self.transactions.lengths
         emptied[added.groups[added.anchors >= 0]] = False
-        return removed, ~emptied[self.groups] & ((lost == 0) | (lost < held))
+        kept = gathered(~emptied, self.groups)
+        kept[losing[goes]] = False
+        return removed, kept
 
     def order(self, plan: RowPlan) -> Ints:
         """The transactions in the order in which the output first has a row of them."""
-        groups = plan.groups[np.diff(plan.groups, prepend=-1) != 0]
-        groups = groups[np.sort(np.unique(groups, return_index=True)[1])]
+        groups = plan.groups[run_starts(plan.groups)]
+        if not is_ascending(groups):
+            groups = groups[first_appearances(groups)[1]]
         n_new = max(0, groups.max(initial=0) + 1 - len(self.firsts))
         numbers = np.concatenate([self.numbers, len(self.transactions) + np.arange(n_new)])[groups]
         return numbers[numbers >= 0]
@@ -164,25 +209,25 @@ class Contents:
         items = self._tally(self.groups_of(edits.removed[:, 0]), len(gains))
         cells = self._tally(self.groups_of(edits.added[:, 0]), len(gains))
         changes = [gains - mentions, gains - mentions, cells - items]
-        sizes = [
-            np.pad(size, (0, len(gains) - len(size))) + change
-            for size, change in zip(self.sizes, changes, strict=True)
-        ]
-        return EditedRows(plan, body, sizes, gains + items > 0, bool(len(edits.moves)))
+
+        def size(way: int) -> Ints:
+            return np.pad(self.sizes[way], (0, len(gains) - len(self.firsts))) + changes[way]
+
+        return EditedRows(plan, body, size, gains + items > 0, bool(len(edits.moves)))
 
 
-def _relabel(items: Ints, names: list[str], ignore: Sequence[str]) -> list[str]:
-    """Turn indices of `names` into item ids, or -1 for ignored items, in place. Returns the labels."""
-    used = np.zeros(len(names), np.bool_)
-    used[items] = True
-    labels = sorted({names[at] for at in np.flatnonzero(used).tolist()} - set(map(str.strip, ignore)))
+def _relabelled(items: Ints, names: list[str], ignore: Sequence[str]) -> tuple[list[str], Ints]:
+    """The labels; and for indices of `names`, their item ids, or -1 for ignored items."""
+    used, _ = in_use(items, len(names))
+    labels = sorted({names[at] for at in used.tolist()} - set(map(str.strip, ignore)))
     ids = {label: item for item, label in enumerate(labels)}
-    items[:] = np.array([ids.get(name, -1) for name in names], np.int32)[items]
-    return labels
+    return labels, gathered(np.array([ids.get(name, -1) for name in names], np.int32), items)
 
 
 def _unknown_cells(row_groups: Ints, groups: Ints, items: Ints) -> Ints:
     """Each (group, item) as (first row of the group, item), if the group has a row."""
+    if not len(groups):
+        return np.empty((0, 2), np.int64)
     rows = np.flatnonzero(np.isin(row_groups, groups))
     present, firsts = np.unique(row_groups[rows], return_index=True)
     at = positions(present, groups)

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Floats, Ints
+from ruleveil._utils.arrays import Bools, Floats, Ints, offsets, run_starts
 from ruleveil.formats.layouts import sorting
-from ruleveil.formats.layouts.draft import Additions, Wishes
+from ruleveil.formats.layouts.draft import Additions
 from ruleveil.formats.layouts.planning import Contents
 from ruleveil.formats.texts import Texts
 
@@ -25,18 +24,17 @@ class SortColumn:
     per_line: bool
 
 
-def is_scattered(contents: Contents, distances: Ints) -> bool:
-    earlier, later = contents.neighbouring_rows
-    if len(earlier):
-        return bool(np.mean(distances[later] - distances[earlier] > 1) > _MOST_APART)
+def is_scattered(contents: Contents) -> bool:
+    if contents.pair_count:
+        apart = np.count_nonzero(run_starts(contents.groups)) - len(contents.firsts)
+        return bool(apart > _MOST_APART * contents.pair_count)
     items = contents.mentions.items  # every order has one line, so only a sorting by item can show
     return 2 * int(np.count_nonzero(np.diff(items))) < min(len(items), 4 * len(contents.transactions.labels))
 
 
 def keeps_to_orders(codes: Ints, contents: Contents) -> bool:
     """Whether the rows of an order have the same code, but for a few."""
-    earlier, later = contents.neighbouring_rows
-    return bool(np.count_nonzero(codes[earlier] != codes[later]) <= _MOST_APART * len(earlier))
+    return contents.disagreements(codes) <= _MOST_APART * contents.pair_count
 
 
 def keeps_to_items(codes: Ints, contents: Contents) -> bool:
@@ -49,16 +47,11 @@ def keeps_to_items(codes: Ints, contents: Contents) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Scatter:
-    """How the rows lie in the whole input, of which they may be one part."""
+    """How the rows lie in the input's files."""
 
     contents: Contents
-    numbers: Ints  # of each row in the whole
-    file_starts: Ints
+    files: Ints  # for each row
     has_line_folders: bool  # whether a partition, such as `category=tea`, describes the line
-
-    @cached_property
-    def files(self) -> Ints:
-        return np.searchsorted(self.file_starts, self.numbers, "right") - 1
 
     def _home_rows(self, origins: Ints, donors: Ints, *, by_line: bool) -> Ints | None:
         """For each new line, a row whose file it must be in, if orders or else items keep to their files."""
@@ -69,20 +62,20 @@ class Scatter:
 
     def places(
         self, added: Additions, origins: Ints, columns: Mapping[int, SortColumn]
-    ) -> tuple[Floats, Wishes]:
-        """Among the numbers of these rows. `origins` has the row whose order each new line joins."""
-        n_rows, donors = len(self.numbers), self.contents.donor_rows(added)
+    ) -> tuple[Floats, Ints]:
+        """Each new line's place among the rows, and its file. `origins` has the row whose order it joins."""
+        n_rows, donors = len(self.files), self.contents.donor_rows(added)
         levels = [(column, ranks[column.codes]) for column, ranks in sort_levels([*columns.values()], n_rows)]
         by_line = bool(levels) and levels[0][0].per_line
         home_rows = self._home_rows(origins, donors, by_line=by_line)
         files = np.zeros_like(self.files) if home_rows is None else self.files
-        bounds = self.file_starts[[0, -1]] if home_rows is None else self.file_starts
+        bounds = offsets(np.bincount(files))
         beside = origins if home_rows is None else home_rows
         first, sizes = bounds[files], np.diff(bounds)[files]
         if not by_line and beside is origins and self._stand_near(float(np.median(sizes))):
             wanted = self._between_own_lines(added, origins)
         else:  # In another file, a line goes as far down as it stood in its own.
-            stood = (self.numbers[donors] - first[donors]) * (sizes[beside] / sizes[donors])
+            stood = (donors - first[donors]) * (sizes[beside] / sizes[donors])
             within: Floats = np.where(added.has_source, stood, added.places * sizes[beside] - 0.5)
             wanted = within + first[beside]
         keys = []
@@ -98,25 +91,26 @@ class Scatter:
             spanned = (low <= leading[donors]) & (leading[donors] <= high)
             stays = spanned | ~added.has_source | (files[donors] != files[origins])
             homes = np.where(stays, homes, stretches[donors])
-        order = np.lexsort([np.append(self.numbers, wanted), *keys[::-1], np.append(stretches, homes)])
+        order = np.lexsort([np.append(np.arange(n_rows), wanted), *keys[::-1], np.append(stretches, homes)])
         at = np.flatnonzero(order >= n_rows)
         found = np.empty(len(at))
         found[order[at] - n_rows] = at - np.arange(len(at)) - 1 + np.arange(1, len(at) + 1) / (len(at) + 1)
-        return found, Wishes(wanted, first[beside], (first + sizes)[beside], list(columns))
+        neighbours = np.maximum(found, 0).astype(np.int64) if home_rows is None else home_rows
+        return found, self.files[neighbours]
 
     def _stand_near(self, n_rows: float) -> bool:
         """Whether orders only interleave, as those of several tills do."""
         groups, (earlier, later) = self.contents.groups, self.contents.neighbouring_rows
-        spreads = (self.numbers[later] - self.numbers[earlier]) * np.bincount(groups)[groups[earlier]]
+        spreads = (later - earlier) * np.bincount(groups)[groups[earlier]]
         return bool(len(earlier) and np.median(spreads) < _NEAR * n_rows)
 
     def _between_own_lines(self, added: Additions, origins: Ints) -> Floats:
         earlier, later = self.contents.neighbouring_rows
-        behind, ahead = np.zeros((2, len(self.numbers)), np.int64)
-        behind[later] = ahead[earlier] = self.numbers[later] - self.numbers[earlier]
+        behind, ahead = np.zeros((2, len(self.files)), np.int64)
+        behind[later] = ahead[earlier] = later - earlier
         gaps = np.where(added.shifts < 0, behind[origins], ahead[origins])
         gaps = np.where(gaps > 0, gaps, np.maximum(behind[origins] + ahead[origins], 1))
-        beside = self.numbers[origins] + 2 * added.shifts * gaps
+        beside = origins + 2 * added.shifts * gaps
         return np.where(added.anchors >= 0, beside, len(ahead) + added.groups + added.shifts)
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Floats, Ints
+from ruleveil._utils.arrays import Floats, Ints, counts_of, gathered
 from ruleveil.formats import words
 from ruleveil.formats.amounts import Notation
 from ruleveil.formats.frame import Frame
@@ -31,7 +31,6 @@ class Sides:
     are_lines: bool  # whether a row is one line of an order
     decimal_comma: bool
     row_sums: Sequence[Term]  # of the item columns
-    is_excerpt: bool  # whether the file is one part of a larger one
 
     @cached_property
     def _known(self) -> dict[int, "Side"]:
@@ -45,10 +44,10 @@ class Sides:
         return [self[column] for column in self.others if self[column].holds_amounts]
 
     @cached_property
-    def accounts(self) -> dict["Side", Ints]:
-        """Each row's customer, and its store: a balance may run on for each."""
+    def accounts(self) -> list[Ints]:
+        """Each group's customer, and its store: a balance may run on for each."""
         sides = [self[c] for c in self.others if self[c].is_called(words.CUSTOMER, words.PLACE)]
-        return {side: side.coded[0][side.order_rows][self.contents.groups] for side in sides}
+        return [side.coded[0][side.order_rows] for side in sides]
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,9 +82,9 @@ class Side:
     @cached_property
     def detail_rows(self) -> Ints | None:
         codes, values = self.coded
-        return (
-            None if self.in_key else ownership.detail_rows(self.title, values.filled()[codes], self.contents)
-        )
+        if self.in_key or values.filled().all():
+            return None
+        return ownership.detail_rows(self.title, gathered(values.filled(), codes), self.contents)
 
     @property
     def order_rows(self) -> Ints:
@@ -94,7 +93,7 @@ class Side:
 
     @cached_property
     def is_per_group(self) -> bool:
-        return counters.is_per_group(self.coded[0], self.contents.groups)
+        return not self.contents.disagreements(self.coded[0])
 
     @property
     def follows_transaction(self) -> bool:
@@ -131,7 +130,11 @@ class Side:
         if is_quantity:
             return counters.item_counter(self.numbers, groups, self.contents.sizes)
         found = counters.counter(
-            self.numbers, groups, self.contents.sizes, any_start=words.is_an_id(self.title)
+            self.numbers,
+            groups,
+            self.contents.sizes,
+            any_start=words.is_an_id(self.title),
+            per_group=self.is_per_group,
         )
         if not found and self._looks_per_line and self.is_called(words.LINE_NUMBER) and not self.line_id:
             return counters.line_counter(self.numbers, groups, with_gaps=True)
@@ -161,28 +164,33 @@ class Side:
     def _notation(self) -> Notation:
         return Notation.of(self.coded[1], decimal_comma=self.sides.decimal_comma)
 
+    def _amounts(self, rows: Ints | slice) -> Floats:
+        return gathered(self._amounts_by_code, self.coded[0][rows])
+
     @cached_property
-    def _amounts(self) -> Floats:
-        return self._notation.read(self.coded[1])[self.coded[0]]
+    def _amounts_by_code(self) -> Floats:
+        return self._notation.read(self.coded[1])
 
     @cached_property
     def holds_amounts(self) -> bool:
         if self.in_key or words.is_an_id(self.title) or self.is_called(words.ORDER_ONLY):
             return False
         codes, values = self.coded
-        return bool(2 * np.isfinite(self._amounts).sum() > values.filled()[codes].sum())
+        return bool(
+            counts_of(codes, len(values)) @ (2 * np.isfinite(self._amounts_by_code) - values.filled()) > 0
+        )
 
     @cached_property
     def _term(self) -> Term:
         def after(outcome: EditedRows) -> Floats:
             plan = outcome.plan
-            amounts = self._amounts[plan.origins]
-            amounts[plan.hosts] = self._amounts[self.contents.donor_rows(plan.added)]
+            amounts = self._amounts(plan.origins)
+            amounts[plan.hosts] = self._amounts(self.contents.donor_rows(plan.added))
             earlier, texts = plan.added.earlier_texts(self.title)
             amounts[plan.hosts[earlier]] = self._notation.read(texts)
             return np.nan_to_num(amounts)
 
-        return Term(np.nan_to_num(self._amounts), after)
+        return Term(lambda rows: np.nan_to_num(self._amounts(rows)), after)
 
     @property
     def is_titled_as_total(self) -> bool:
@@ -198,34 +206,24 @@ class Side:
             return None
         others = [side for side in self.sides.with_amounts if side is not self]
         terms = [*self.sides.row_sums, *(side._term for side in others if side._looks_per_line)]
-        accounts = list(self.sides.accounts.values())
+        accounts = self.sides.accounts
         search, total = Search(self.contents, terms, self._notation.decimals[1], titled), None
-        if not self.sides.are_lines and (total := search.row_total(self._amounts)):
+        if not self.sides.are_lines and (total := search.row_total(self._amounts(slice(None)))):
             return total
         if not per_line or self.is_per_group:
-            stated = self._amounts[self.order_rows]
+            stated = self._amounts(self.order_rows)
             charges = [
-                side._amounts[side.order_rows]
+                side._amounts(side.order_rows)
                 for side in sorted(others, key=lambda side: not side.is_called(words.CHARGE, words.TAX))
                 if not side._looks_per_line
                 and (side.is_called(words.CHARGE, words.TAX) or not side.is_titled_as_total)
             ]
             total = search.order_total(stated, charges, lone_lines=titled and not per_line)
             if not total and not per_line:
-                total = search.running_total(stated, accounts, per_order=True)
+                total = search.running_total(stated.__getitem__, accounts, per_order=True)
         if not total and self.sides.are_lines and self.detail_rows is None:
             total = search.running_total(self._amounts, accounts, per_order=False)
         return None if total and not total.factors and self.recount else total
-
-    @property
-    def runs_across_orders(self) -> bool:
-        return self.total is not None and self.total.scopes is not None
-
-    @property
-    def account(self) -> "Side | None":
-        """The column for each of whose values this one's total runs on."""
-        scopes = self.total and self.total.scopes
-        return next((side for side, rows in self.sides.accounts.items() if rows is scopes), None)
 
     @property
     def is_recomputed(self) -> bool:
@@ -239,14 +237,14 @@ class Side:
     def written(self, outcome: EditedRows, speller: Speller, key: Ints | None) -> Ints:
         """The column's cell in each row of the output. `key` has those of the key, if it has one column."""
         plan = outcome.plan
-        codes, new = self.cells[plan.origins], plan.groups >= len(self.contents.firsts)
+        codes, new = gathered(self.cells, plan.origins), plan.groups >= len(self.contents.firsts)
         if not outcome.edited.any():
             return codes
         if self.detail_rows is not None and not new.any():
             self._keep_details_on_one_row(codes, outcome, speller)
         if self.total:
             self._add_up(codes, self.total, outcome, speller)
-        elif (recount := self._renumbering(outcome)) and self.numbers:
+        elif (recount := self.recount or (self.line_id if outcome.has_moves else None)) and self.numbers:
             values = recount(outcome)
             changed = values != self.numbers.values[plan.origins]
             distinct, which = np.unique(values[changed], return_inverse=True)
@@ -265,11 +263,6 @@ class Side:
             earlier, texts = plan.added.earlier_texts(self.title)
             codes[plan.hosts[earlier]] = speller.known_cells(texts, self.cells)
         return codes
-
-    def _renumbering(self, outcome: EditedRows) -> Recount | None:
-        recount = self.recount or (self.line_id if outcome.has_moves else None)
-        is_left_to_stitching = self.sides.is_excerpt and isinstance(recount, counters.OverFile)
-        return None if is_left_to_stitching else recount
 
     def _keep_details_on_one_row(self, codes: Ints, outcome: EditedRows, speller: Speller) -> None:
         plan, rows = outcome.plan, np.flatnonzero(outcome.edited[outcome.plan.groups])

@@ -34,6 +34,10 @@ def both_ways(orders: Sequence[Ints]) -> Iterator[Ints]:
 
 def is_kept(order: Ints, before: Ints, after: Ints) -> bool:
     """Whether nearly all of these pairs of entries rise, of those that differ."""
+    if (stride := len(before) // _SAMPLE) > 1:  # Most orders fail plainly on a sample.
+        some = order[after[::stride]] - order[before[::stride]]
+        if np.count_nonzero(some < 0) > max(_SAMPLE / 100, np.count_nonzero(some) / 5):
+            return False
     steps = order[after] - order[before]
     rising = np.count_nonzero(steps > 0)
     return bool(rising >= max(_NEARLY_ALL * np.count_nonzero(steps), min(1, len(steps))))

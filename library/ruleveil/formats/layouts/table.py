@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ruleveil._utils.arrays import Floats, Ints, distinct
+from ruleveil._utils.arrays import Floats, Ints, distinct, index_type
 from ruleveil.errors import AmbiguousFile, InvalidSpec
 from ruleveil.formats import limits, words
 from ruleveil.formats.grid import Grid
@@ -33,7 +33,7 @@ class Table(ItemsInColumns):
             bins.format_edges(self.frame.names[c], self._edges[c]) for c in self.slots if c in self._edges
         ]
         self.options = self.options.model_copy(update={"binning": "none", "bin_edges": edges})
-        cells = np.flatnonzero(items >= 0).astype(np.int32)
+        cells = np.flatnonzero(items >= 0).astype(index_type(items.size))
         return self._grid, Mentions(cells, items.reshape(-1)[cells]), Texts.chain(labels)
 
     def _check_keys(self) -> None:

@@ -6,7 +6,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Floats, Ints
+from ruleveil._utils.arrays import Bools, Floats, Ints, sums_by
 from ruleveil.formats.layouts.counters import EditedRows
 from ruleveil.formats.layouts.planning import Contents
 
@@ -15,13 +15,16 @@ _MOST = 0.5
 _MOST_TERMS, _MOST_CHARGES, _FEW_REMAINDERS = 12, 3, 3
 _UNROUNDED = 10  # a column with this many decimals holds sums of floats, noise and all
 _NOISE = 1e-6
+_FIRST_ENTRIES = 1 << 19
+"""A running total must show within so many rows or orders."""
+_ALL = slice(None)
 
 
 @dataclass(frozen=True, eq=False)
 class Term:
     """An amount for each row, which a total may add up. A blank counts as 0."""
 
-    before: Floats
+    before: Callable[[Ints | slice], Floats]  # for some rows of the input
     after: Callable[[EditedRows], Floats]
 
 
@@ -40,7 +43,7 @@ class Total:
         """For each row of the output. Whatever `stated` has beyond the sum, such as shipping, stays."""
         plan, terms = outcome.plan, self.factors or (_lines(contents),)
         scopes = None if self.scopes is None else self.scopes[plan.origins]
-        before = self._sums([term.before for term in terms], contents.groups, self.scopes)[plan.origins]
+        before = self._sums([term.before(_ALL) for term in terms], contents.groups, self.scopes)[plan.origins]
         after = self._sums([term.after(outcome) for term in terms], plan.groups, scopes)
         exact = np.round(stated - before, 6) + after
         values = exact if self.decimals >= _UNROUNDED else np.round(exact, self.decimals)
@@ -53,10 +56,10 @@ class Total:
         elif not self.per_order:
             sums = _running(amounts, groups if scopes is None else scopes)
         elif scopes is None:
-            sums = _sum_by(groups, amounts)[groups]
+            sums = sums_by(groups, amounts)[groups]
         else:
             _, heads, numbers = np.unique(groups, return_index=True, return_inverse=True)
-            on_heads = _sum_by(heads[numbers], amounts, len(groups))
+            on_heads = sums_by(heads[numbers], amounts, len(groups))
             sums = _running(on_heads, scopes)[heads[numbers]]
         sums *= self.rate
         return sums if self.decimals >= _UNROUNDED else np.round(sums + np.sign(sums) * 1e-9, self.decimals)
@@ -104,12 +107,15 @@ class Search:
                 break
         return found
 
-    def running_total(self, stated: Floats, accounts: Sequence[Ints], *, per_order: bool) -> Total | None:
-        """`stated` has an amount for each group or row. It may run on in an order, an account or the file."""
-        rows = self.contents.firsts if per_order else np.arange(len(stated))
-        whole_file, best, found = np.zeros(len(self.contents.groups), np.int64), 0.0, None
+    def running_total(
+        self, amounts: Callable[[slice], Floats], accounts: Sequence[Ints], *, per_order: bool
+    ) -> Total | None:
+        """`amounts` has one for each group or row. It may run on in an order, an account or the file."""
+        stated, all_groups = amounts(slice(_FIRST_ENTRIES)), self.contents.groups
+        groups = np.arange(len(stated)) if per_order else all_groups[: len(stated)]
+        whole_file, best, found = np.zeros(len(self.contents.firsts), np.int64), 0.0, None
         for scopes in [*([] if per_order else [None]), *accounts, whole_file]:
-            steps, later = _first_steps(stated, self.contents.groups if scopes is None else scopes[rows])
+            steps, later = _first_steps(stated, groups if scopes is None else scopes[groups])
             sample = np.union1d(np.flatnonzero(later)[:_SAMPLE], np.flatnonzero(~later)[:_SAMPLE])
             if not later.any():
                 continue
@@ -121,15 +127,16 @@ class Search:
             # A price that seldom changes may rise by 1 whenever it does, and is still no count of lines.
             if min(shares[at], fits[later[sample]].mean()) > _MOST and with_openings > best:
                 total = self._total(at, 1, sums[at], per_order=per_order)
-                restarted = self._restarts(total, stated) if scopes is whole_file else scopes
+                by_row = None if scopes is None else scopes[all_groups]
+                restarted = self._restarts(total, amounts(_ALL)) if scopes is whole_file else by_row
                 best, found = with_openings, replace(total, scopes=restarted)
         return found
 
     def _restarts(self, total: Total, stated: Floats) -> Ints:
         """The stretches of a total that starts again now and then, as a till's does each day."""
         groups, steps = self.contents.groups, np.diff(stated, prepend=0)
-        amounts = np.prod([term.before for term in total.factors or (_lines(self.contents),)], axis=0)
-        amounts = _sum_by(groups, amounts) if total.per_order else amounts
+        amounts = np.prod([term.before(_ALL) for term in total.factors or (_lines(self.contents),)], axis=0)
+        amounts = sums_by(groups, amounts) if total.per_order else amounts
         stretches: Ints = np.cumsum(
             self._close(stated, amounts) & ~self._close(steps, amounts), dtype=np.int64
         )
@@ -142,17 +149,17 @@ class Search:
 
     def _amounts(self, rows: Ints) -> Floats:
         """A row of the result for each product."""
-        lines = _lines(self.contents).before[rows]
-        products = (np.prod([term.before[rows] for term in terms], axis=0) for terms in self._products[1:])
+        lines = _lines(self.contents).before(rows)
+        products = (np.prod([term.before(rows) for term in terms], axis=0) for terms in self._products[1:])
         return np.array([lines, *products])
 
     def _order_sums(self, sample: Ints) -> Floats:
         """A row for each product and, if some items are ignored, another that leaves their lines out."""
-        rows = np.flatnonzero(np.isin(self.contents.groups, sample))
+        rows = np.flatnonzero(np.isin(self.contents.groups[: self.contents.lasts[sample].max() + 1], sample))
         amounts, owners = self._amounts(rows), np.searchsorted(sample, self.contents.groups[rows])
         if len(self.contents.ignored):
             amounts = np.concatenate([amounts, amounts * ~np.isin(rows, self.contents.ignored)])
-        return np.array([_sum_by(owners, row, len(sample)) for row in amounts])
+        return np.array([sums_by(owners, row, len(sample)) for row in amounts])
 
     def _total(self, at: int, rate: float, sums: Floats, *, per_order: bool) -> Total:
         # Sums that merely happened to be whole may have cents after the edits.
@@ -199,17 +206,24 @@ def _share_of_commonest(amounts: Floats) -> float:
 
 def _lines(contents: Contents) -> Term:
     """How many items each row mentions."""
-    rows = contents.mention_rows
-    before = np.bincount(np.concatenate([rows, contents.ignored]), minlength=len(contents.groups))
+
+    def before(rows: Ints | slice) -> Floats:
+        numbers = np.arange(len(contents.groups))[rows] if isinstance(rows, slice) else rows
+        numbers = numbers.astype(np.int32)
+        lists = contents.mention_rows, contents.ignored
+        counts = sum(
+            np.searchsorted(each, numbers, "right") - np.searchsorted(each, numbers) for each in lists
+        )
+        return np.asarray(counts, np.float64)
 
     def after(outcome: EditedRows) -> Floats:
         plan = outcome.plan
-        left = before - np.bincount(rows[plan.removed], minlength=len(before))
+        left = before(_ALL) - np.bincount(contents.mention_rows[plan.removed], minlength=len(contents.groups))
         counts = np.bincount(plan.hosts, minlength=len(plan.groups)).astype(np.float64)
         counts[plan.moved[plan.moved >= 0]] += left[plan.moved >= 0]
         return counts
 
-    return Term(before.astype(np.float64), after)
+    return Term(before, after)
 
 
 def _first_steps(stated: Floats, scopes: Ints) -> tuple[Floats, Bools]:
@@ -230,10 +244,6 @@ def _steps(stated: Floats, scopes: Ints) -> tuple[Floats, Bools]:
     steps[order[1:][together]] -= stated[order[:-1][together]]
     later[order[1:][together]] = True
     return steps, later
-
-
-def _sum_by(groups: Ints, amounts: Floats, extent: int = 0) -> Floats:
-    return np.asarray(np.bincount(groups, amounts, extent), np.float64)
 
 
 def _running(amounts: Floats, scopes: Ints) -> Floats:

@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import NormalDist
 
-from ruleveil.core.conditions import UnlinkedRule
+from ruleveil._utils.threads import in_threads
+from ruleveil.core.conditions import LINK_BOUND, UnlinkedRule
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.hiding.problem import Problem
-from ruleveil.hiding.seen_view import SeenView
+from ruleveil.hiding.seen_view import SHORT_OF_BOUND, SeenView
 from ruleveil.mining.links import ItemLink
 
 NOTICEABLE = 2.0
 """A link up to this is left as it is. Chance gives a higher one once in 44 times."""
+_BELOW_BOUND = LINK_BOUND - SHORT_OF_BOUND
 _WIDEST_DRAW = 1.8
 _OTHER_WAY = 2.5
 _TOLERANCE = 0.25
@@ -52,17 +54,23 @@ class LinkAim:
 
 
 def link_aims(problem: Problem) -> list[LinkAim]:
-    aims: list[LinkAim] = []
-    for place, seen in enumerate(problem.seen_views):
+    def aims_in(place: int) -> Iterator[LinkAim]:
+        seen = problem.seen_views[place]
         conditions = (each for each in seen.view.conditions if isinstance(each, UnlinkedRule))
         for rule in dict.fromkeys(condition.rule.undirected for condition in conditions):
-            aims += _aims_for(
-                rule, place, seen, chance_link(problem.seed, problem.release, problem.data.n, rule)
-            )
-    return aims
+            # A deal has left the link to chance already.
+            is_dealt = not problem.products.isdisjoint(rule.items) and not seen.view.is_plain
+            draw = chance_link(problem.seed, problem.release, problem.data.n, rule)
+            yield from _aims_for(rule, place, seen, draw, _BELOW_BOUND if is_dealt else NOTICEABLE)
+
+    by_view = in_threads(lambda place: list(aims_in(place)), range(len(problem.seen_views)))
+    return [aim for aims in by_view for aim in aims]
 
 
-def _aims_for(rule: SensitiveRule, place: int, seen: SeenView, draw: float) -> Iterator[LinkAim]:
+def _aims_for(
+    rule: SensitiveRule, place: int, seen: SeenView, draw: float, let_be: float
+) -> Iterator[LinkAim]:
+    """A link up to `let_be` is only kept from rising."""
     view = seen.view
     if not (links := seen.links.rule_links(rule)):
         return
@@ -71,16 +79,16 @@ def _aims_for(rule: SensitiveRule, place: int, seen: SeenView, draw: float) -> I
         draw, is_slice=not (view.is_plain or view.is_grouped), has_earlier_rows=seen.has_earlier_rows
     )
     weakest = min(range(len(links)), key=lambda test: links[test].z)
-    if links[weakest].z > NOTICEABLE:
+    if links[weakest].z > let_be:
         test = min(range(len(links)), key=lambda test: links[test].excess - aim * links[test].deviation)
         test, ceiling = weakest if len(links) == 2 else test, aim
     else:
-        test, ceiling = weakest, min(NOTICEABLE, max(links[weakest].z, aim) + 0.5)
+        test, ceiling = weakest, min(let_be, max(links[weakest].z, aim) + 0.5)
     free = 0 if is_main else _SMALL_EXCESS
     floor = min(ceiling, links[test].z, 0) - 1 if is_main else None
     yield LinkAim(place, rule, test, ceiling, floor, free)
     if len(links) == 2:
-        yield LinkAim(place, rule, 1 - test, _OTHER_WAY, free_excess=free)
+        yield LinkAim(place, rule, 1 - test, max(_OTHER_WAY, let_be), free_excess=free)
 
 
 def aimed_link(draw: float, *, is_slice: bool, has_earlier_rows: bool) -> float:

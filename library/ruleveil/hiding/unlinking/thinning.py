@@ -12,7 +12,6 @@ from ruleveil.catalogue.search import BalancedOptions
 from ruleveil.core.conditions import BelowThresholds
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import Thresholds
-from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.search import balanced
@@ -21,14 +20,15 @@ from ruleveil.hiding.unlinking.aims import LinkAim
 _MAX_ROUNDS = 12
 
 
-def without_products(problem: Problem, products: Sequence[int]) -> Transactions:
+def without_products(problem: Problem, products: Sequence[int]) -> Edits:
     """Any line that stayed would still be beside its true partners, so all go."""
     data = problem.data
-    cells = np.flatnonzero(np.isin(data.items, products) & ~problem.frozen[data.cell_rows])
+    cells = data.cells_with(products)
+    cells = cells[~problem.frozen[data.cell_rows[cells]]]
     if not problem.whole_rows:
-        return Edits(data.pairs(cells)).apply(data)
+        return Edits(data.pairs(cells))
     guarded = data.cell_rows[problem.protected[data.items]]
-    return Edits.dropping(data, np.setdiff1d(data.cell_rows[cells], guarded)).apply(data)
+    return Edits.dropping(data, np.setdiff1d(data.cell_rows[cells], guarded))
 
 
 def thin(problem: Problem, aims: Sequence[LinkAim], options: BalancedOptions) -> tuple[Problem, list[str]]:
@@ -44,7 +44,7 @@ def thin(problem: Problem, aims: Sequence[LinkAim], options: BalancedOptions) ->
         notes = [note for note in outcome.notes if note == balanced.PARTLY_TRACKED]
         if not len(outcome.edits):
             break
-        problem = problem.after(outcome.edits.apply(problem.data))
+        problem = problem.after(outcome.edits)
         options = options.model_copy(update={"effort": "fast"})
     return problem, notes
 

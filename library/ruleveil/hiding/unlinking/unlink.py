@@ -1,22 +1,26 @@
 """The default hider. It unlinks if the job asks for that, and otherwise runs the search for thresholds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from ruleveil._utils.arrays import distinct
+from ruleveil._utils.threads import in_threads
 from ruleveil.catalogue.search import BalancedOptions
 from ruleveil.core.conditions import BelowThresholds
 from ruleveil.edits import Edits
 from ruleveil.hiding.explain_failure import explain_failure, explain_links
 from ruleveil.hiding.problem import Outcome, Problem
 from ruleveil.hiding.search import balanced
+from ruleveil.hiding.seen_products import SeenProducts
 from ruleveil.hiding.unlinking.aims import link_aims
+from ruleveil.hiding.unlinking.deal_tests import DealTests
 from ruleveil.hiding.unlinking.dealing import deal
 from ruleveil.hiding.unlinking.relocation.search import relocate
 from ruleveil.hiding.unlinking.thinning import thin, without_products
 
 _MAX_DEALS = 12
-_PLAIN_DEALS = 3
+_PLAIN_DEALS = 2
 """These leave all other items where they are. A link that outlasts them is no accident."""
 
 
@@ -28,57 +32,76 @@ def hide(problem: Problem, options: BalancedOptions) -> Outcome:
         return balanced.hide(problem, options)
     rng = np.random.default_rng([problem.seed, problem.release, problem.attempt])
     may_move = bool(kinds & {"move", "replace"})  # A swap of two rows' values is two replacements.
-    dealt = _hide_products(problem, rng, may_move=may_move)
+    dealt, deals = _hide_products(problem, rng, may_move=may_move)
     aims = link_aims(dealt)
-    moved, notes = relocate(dealt, aims, options.effort, rng) if may_move else (dealt, [])
+    moved, moves, notes = relocate(dealt, aims, options.effort, rng) if may_move else (dealt, Edits(), [])
     other_edits = [kind for kind in options.edits or ["remove"] if kind != "move"]
-    if other_edits and (
+    thins = other_edits and (
         not may_move or (moved.visible_rules() + moved.linked_rules() and _may_lose_totals(moved))
-    ):
+    )
+    if thins:
         removing = options.model_copy(update={"edits": other_edits})
         # A move uses twice as much of `max_edits` as a removal does.
         moved, notes = thin(dealt if problem.max_moves is not None else moved, aims, removing)
+        moves = Edits.between(dealt.data, moved.data)
+    if not thins:
+        _carry_over(dealt, moved, moves)
     failures = [*explain_links(moved), *(explain_failure(moved, Edits()) if moved.visible_rules() else [])]
-    return Outcome(Edits.between(problem.data, moved.data), (*dict.fromkeys(failures), *notes))
+    return Outcome(
+        deals.followed_by(moves),
+        (*dict.fromkeys(failures), *notes),
+        hidden=None if failures or thins else moved.data,
+    )
 
 
-def _hide_products(problem: Problem, rng: np.random.Generator, *, may_move: bool) -> Problem:
+def _hide_products(problem: Problem, rng: np.random.Generator, *, may_move: bool) -> tuple[Problem, Edits]:
     """The first attempt deals every product. Those that chance leaves linked in some view are dealt again."""
-    due = problem.due_products.union(_linked_products(problem)) if problem.attempt else problem.products
-    products = _movable(problem, due)
-    for number in range(min(problem.attempt, _PLAIN_DEALS) if problem.due_products else 0, _MAX_DEALS):
+    products = _movable(problem, _linked_products(problem) if problem.attempt else problem.products)
+    deals = Edits()
+    for number in range(_MAX_DEALS):
         if not products:
             break
-        data = (
-            deal(
-                problem,
-                products,
-                rng,
-                spares=not (number or problem.attempt),
-                lone_lines_too=number >= _PLAIN_DEALS,
-            )
-            if may_move
-            else without_products(problem, products)
-        )
-        edits = Edits.between(problem.data, data)
+        spares, lone_lines_too = not (number or problem.attempt), number >= _PLAIN_DEALS
+        tests = DealTests(problem, products)
+        if may_move:
+            edits = deal(problem, products, rng, tests.of, spares=spares, lone_lines_too=lone_lines_too)
+        else:
+            edits = without_products(problem, products)
         if not all(limit.allows(edits) for limit in problem.limits):
             break
-        problem = problem.after(data)
+        problem, deals = problem.after(edits), deals.followed_by(edits)
+        for seen in problem.seen_products if not lone_lines_too else ():
+            seen.take_as_unlinked(tests.passed)
         products = _movable(problem, _linked_products(problem, products)) if may_move else []
-    return problem
+    return problem, deals
 
 
-def _linked_products(problem: Problem, moved: Sequence[int] | None = None) -> Iterator[str]:
+def _carry_over(before: Problem, after: Problem, moves: Edits) -> None:
+    """A product that was unlinked still is, if only other products have moved, and none of its partners."""
+    moved = set(before.data.names(distinct(moves.cells[:, 1])))
+    if after is before or not moved <= before.products:
+        return
+    for was, now in zip(before.seen_products, after.seen_products, strict=True):
+        untouched = (each for each in was.view.conditions if moved.isdisjoint([each.product, *each.partners]))
+        now.take_as_unlinked(each.product for each in untouched if not len(was.failing_slices(each)))
+
+
+def _linked_products(problem: Problem, moved: Sequence[int] | None = None) -> list[str]:
     """With `moved`, only those products are measured, and the ones that have them as partners."""
     names = problem.products if moved is None else set(problem.data.names(moved))
-    for seen in problem.seen_products:
-        for condition in seen.view.conditions:
-            has_changed = condition.product in names or not names.isdisjoint(condition.partners)
-            if has_changed and len(seen.failing_slices(condition)):
-                yield condition.product
+
+    def linked_in(seen: SeenProducts) -> list[str]:
+        changed = (
+            each
+            for each in seen.view.conditions
+            if each.product in names or not names.isdisjoint(each.partners)
+        )
+        return [each.product for each in changed if len(seen.failing_slices(each))]
+
+    return [name for found in in_threads(linked_in, problem.seen_products) for name in found]
 
 
-def _movable(problem: Problem, names: Iterator[str] | frozenset[str]) -> list[int]:
+def _movable(problem: Problem, names: Iterable[str]) -> list[int]:
     ids = problem.data.ids
     return sorted({ids[name] for name in names if name in ids and not problem.protected[ids[name]]})
 

@@ -22,7 +22,7 @@ def anonymize(
 ) -> AnonymizeReport:
     """Write a basket CSV with no key or other column, sorted so that its order says nothing."""
     data = dataset.transactions
-    with staged(output, dataset.path) as draft:
+    with staged(output, dataset.paths) as draft:
         progress("recoding", 0)
         recoder = Recoder(data, spec.taxonomy)
         after = recoder.anonymous(spec.k, spec.m)

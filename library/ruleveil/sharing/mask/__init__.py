@@ -44,7 +44,7 @@ def randomize(
         raise LimitExceeded(f"the output would have {cells:,} cells, and the limit is {MAX_CELLS:,}")
     if any(map(_MARKED.fullmatch, data.labels)):
         raise InvalidSpec("this file is randomized already")
-    with staged(output, dataset.path) as draft:
+    with staged(output, dataset.paths) as draft:
         truth = dict(frequent_itemsets(data, progress=progress, **spec.model_dump(exclude={"p"})))
         progress("writing", 0)
         true_ones, ones = _write(data, spec.p, draft)

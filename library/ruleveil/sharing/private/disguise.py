@@ -33,7 +33,7 @@ class Disguise:
     """
 
     def __init__(self, dataset: Dataset) -> None:
-        with dataset.path.open("rb") as file:
+        with dataset.paths[0].open("rb") as file:
             self._key = hashlib.file_digest(file, lambda: hmac.new(b"ruleveil", digestmod="sha256")).digest()
         self.tokens = {
             label: "t" + self._digest("item", label)[:_TOKEN_BYTES].hex()

@@ -22,8 +22,9 @@ from ruleveil.hiding.limits import MaxEdits
 from ruleveil.hiding.problem import Outcome, Problem
 from ruleveil.operations.result import Result
 from ruleveil.operations.sanitize import make_release
-from ruleveil.preparation.job import SmallJob, prepare
+from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.job_input import job_input
+from ruleveil.preparation.preparing import prepare
 from ruleveil.schemas.report import Edit
 from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil.sharing.private.disguise import Disguise, WrongAnswer, uploaded
@@ -40,7 +41,7 @@ def sanitize_privately(
     allowed = {"unlinked", "protect", *([] if dataset.summary.layout == "table" else ["max_edits"])}
     if refused := sorted({*spec.needs - allowed, *driver.edit_kinds & _NEEDS_COLUMNS}):
         raise InvalidSpec(f"a private job sends only bare baskets, so it cannot use {' or '.join(refused)}")
-    check_target(output, [dataset.path])
+    check_target(output, dataset.paths)
     progress("selecting", 0)
     dataset = job_input(dataset, None, spec.rows)
     job, disguise = prepare(dataset, spec), Disguise(dataset)
@@ -53,7 +54,7 @@ def sanitize_privately(
 @dataclass(frozen=True)
 class _RemoteHider:
     local: Driver
-    job: SmallJob
+    job: PreparedJob
     disguise: Disguise
     seed: int
     client: Client
@@ -94,7 +95,7 @@ class _RemoteHider:
         job = self.job
         if not job.spec.unlinks:
             rules = [condition.rule for condition in problem.conditions]
-        elif problem.products or job.has_one_length or job.part.rows.classes.move_classes.any():
+        elif problem.products or job.has_one_length or job.rows.classes.move_classes.any():
             return []
         else:
             rules = list(dict.fromkeys([*job.selection.named, *job.secrets.rules]))

@@ -35,7 +35,7 @@ def share_rules(
     dataset: Dataset, spec: ShareRulesSpec, output: Path, progress: Progress = silent
 ) -> ShareRulesReport:
     """Write the rules that give no sensitive one away, as CSV."""
-    with staged(output, dataset.path) as draft:
+    with staged(output, dataset.paths) as draft:
         progress("selecting", 0)
         mined = MinedData(dataset.transactions, spec, progress)
         selection = select(dataset, spec.sensitive, mined, spec.thresholds.lowered(exact(spec.margin)))

@@ -10,6 +10,7 @@ from ruleveil._utils.arrays import (
     Ints,
     distinct,
     distinct_pairs,
+    in_use,
     members,
     offsets,
     pack,
@@ -19,7 +20,7 @@ from ruleveil._utils.arrays import (
 from ruleveil._utils.records import records
 from ruleveil.core.transactions import Transactions
 from ruleveil.hiding.unlinking.relocation.records import CONTROL, COUNTER, ENTRY, GROUP, Layers, Lists
-from ruleveil.views.projection import EARLIER, ProjectedView
+from ruleveil.views.projection import ProjectedView
 
 _SPARE_ENTRIES = 10
 _MANY_LINES = 10_000
@@ -49,22 +50,33 @@ class Layer:
         return cls(data, np.ones(len(data.items), np.int64), rows, rows, holdings, items, itemsets, counts)
 
     @classmethod
-    def of_view(cls, view: ProjectedView, own_rows: int, itemsets: Transactions, counts: Ints) -> "Layer":
-        """With only the items that are counted."""
+    def of_view(cls, view: ProjectedView, places: Ints, itemsets: Transactions, counts: Ints) -> "Layer":
+        """With only the items that are counted, and the groups of the rows that the search has.
+
+        `places` has each row's number in the search, or -1, which its last entry gives for any later row.
+        """
         is_counted = itemsets.item_counts > 0
-        entries = np.flatnonzero(is_counted[view.items])
-        own = entries[view.cells[entries] != EARLIER]
-        own = own[np.unique(pack(view.cells[own], view.items[own]), return_index=True)[1]]
-        entries = np.append(own, entries[view.cells[entries] == EARLIER])
-        keys, lines = np.unique(pack(view.groups[entries], view.items[entries]), return_counts=True)
         rows, groups = view.row_groups
+        rows = places.take(rows, mode="clip")
+        rows, groups = rows[rows >= 0], groups[rows >= 0]
+        used, group_places = in_use(groups, view.n_groups)
+        is_used = np.zeros(view.n_groups, np.bool_)
+        is_used[used] = True
+        entries = np.flatnonzero(is_counted[view.items] & is_used[view.groups])
+        is_searched = places.take(view.rows[entries], mode="clip") >= 0
+        own = entries[is_searched]
+        own = own[np.unique(pack(view.cells[own], view.items[own]), return_index=True)[1]]
+        entries = np.append(own, entries[~is_searched])
+        keys, lines = np.unique(
+            pack(group_places[view.groups[entries]], view.items[entries]), return_counts=True
+        )
         return cls(
-            groups=Transactions.from_pairs(*unpack(keys), view.labels, view.n_groups),
+            groups=Transactions.from_pairs(*unpack(keys), view.labels, len(used)),
             lines=np.minimum(lines, _MANY_LINES),
-            rows=rows[rows < own_rows],
-            row_groups=groups[rows < own_rows],
-            holdings=distinct_pairs(view.items[own], view.rows[own]),
-            item_of=np.where(is_counted[view.item_of], view.item_of, -1),
+            rows=rows,
+            row_groups=group_places[groups],
+            holdings=distinct_pairs(view.items[own], places[view.rows[own]]),
+            item_of=np.where(np.append(is_counted, False)[view.item_of], view.item_of, -1),
             itemsets=itemsets,
             counts=counts,
         )

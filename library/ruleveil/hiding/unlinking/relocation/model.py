@@ -18,6 +18,9 @@ from ruleveil.hiding.unlinking.relocation.terms import COUNTER_FIELDS, Condition
 from ruleveil.hiding.unlinking.relocation.tracking import track_rules
 
 _LEAST_REACH = 10
+_LEAST_ROWS, _ROWS_A_MOVE, _LEAST_ROWS_IN_A_BAND = 40_000, 6, 50
+_KINDS_OF_ROW = 3
+"""Those with none of the items that may move, with one, and with several."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,19 +31,25 @@ class Model:
     """About how many lines must still move."""
     complete: bool
     """Whether every rule at risk is tracked."""
+    rows: Ints
+    """Those of the data that the search has. It numbers them from 0."""
+    home: Transactions
+    """Those rows before any move."""
 
-    def data(self, like: Transactions) -> Transactions:
-        """As the search has left it."""
-        groups = self.layers.groups[: len(like)]
+    def edits(self) -> Edits:
+        """Those that the search has made."""
+        groups = self.layers.groups[: len(self.rows)]
         lengths = groups["end"] - groups["first"]
         entries = self.layers.entries[spans(groups["first"].astype(np.int64), lengths)]
-        rows, held = np.repeat(np.arange(len(like)), lengths), entries["lines"] > 0
-        return Transactions.from_pairs(rows[held], entries["item"][held], like.labels, len(like))
+        rows, held = np.repeat(np.arange(len(groups)), lengths), entries["lines"] > 0
+        now = Transactions.from_pairs(rows[held], entries["item"][held], self.home.labels, len(groups))
+        return _renumbered(Edits.between(self.home, now), self.rows)
 
 
-def build_model(home: Problem, now: Problem, aims: Sequence[LinkAim], bands: Ints) -> Model | None:
-    """None if there is nothing that may move."""
-    edits = Edits.between(home.data, now.data)
+def build_model(
+    home: Problem, now: Problem, edits: Edits, aims: Sequence[LinkAim], bands: Ints, rng: np.random.Generator
+) -> Model | None:
+    """`edits` made `now` out of `home`. None if there is nothing that may move."""
     own, views = _condition_terms(now, aims)
     movable = _movable(now, own, views)
     movable[edits.added[:, 1]] |= now.swap_columns is None
@@ -52,14 +61,22 @@ def build_model(home: Problem, now: Problem, aims: Sequence[LinkAim], bands: Int
         changing[edits.added[:, 1]] = True
 
     # The layers start with each moved line in both places. Taking it from either gives the counts there.
-    fullest = home.after(Edits(added=edits.added).apply(home.data)) if len(edits) else home
+    fullest = home.after(Edits(added=edits.added))
     tracked = track_rules(home, fullest.data, changing)
     itemsets = _stacked(own.itemsets, tracked.itemsets)
-    parts = [Layer.of_data(fullest.data, itemsets, np.append(own.counts_in(fullest.data), tracked.counts))]
+    need = max(terms.needs.sum() / 2 for terms in (own, *views.values()))
+    is_searched = _rows_to_search(fullest.data, changing, bands, need, rng)
+    is_searched[edits.cells[:, 0]] = True
+    rows = np.flatnonzero(is_searched)
+    places = np.full(len(home.data) + 1, -1)
+    places[rows] = np.arange(len(rows))
+    at_home, edits = home.data.take(rows), _renumbered(edits, places)
+    counts = np.append(own.counts_in(fullest.data), tracked.counts)
+    parts = [Layer.of_data(fullest.data.take(rows), itemsets, counts)]
     for place, terms in views.items():
         seen = fullest.seen_views[place]
-        parts.append(Layer.of_view(seen.view, len(now.data), terms.itemsets, terms.counts_in(seen.data)))
-    layers = build_layers(parts, home.data, movable, changing)
+        parts.append(Layer.of_view(seen.view, places, terms.itemsets, terms.counts_in(seen.data)))
+    layers = build_layers(parts, at_home, movable, changing)
     firsts = offsets(np.array([len(part.counts) for part in parts])) + 1
     of_tracked = slice(firsts[1] - len(tracked.counts), firsts[1])
     toggle_all(layers, edits.added, -1)
@@ -72,11 +89,33 @@ def build_model(home: Problem, now: Problem, aims: Sequence[LinkAim], bands: Int
     most_needed = max(terms.needs.max() for terms in (own, *views.values()))
     reach = _LEAST_REACH + most_needed + np.bincount(edits.added[:, 1]).max(initial=0)
     rules = rule_terms(home, tracked, before, layers.counters["count"][of_tracked], of_tracked.start, reach)
-    need = max(terms.needs.sum() / 2 for terms in (own, *views.values()))
-    search = _search(
-        now, np.concatenate([*conditions, rules], dtype=TERM), layers, bands, movable, changing, edits, need
+    all_terms = np.concatenate([*conditions, rules], dtype=TERM)
+    search = _search(now, all_terms, layers, rows, bands[rows], movable, changing, edits, need)
+    return Model(layers, search, need, tracked.complete, rows, at_home)
+
+
+def _rows_to_search(
+    data: Transactions, changing: Bools, bands: Ints, need: float, rng: np.random.Generator
+) -> Bools:
+    """Of a large file, a sample of the rows with items that may move, and of places to go in every band.
+
+    The counts are always those of the whole, so the sample limits only the choice of moves.
+    """
+    wanted = max(_LEAST_ROWS, _ROWS_A_MOVE * need)
+    if len(data) <= _KINDS_OF_ROW * wanted:
+        return np.ones(len(data), np.bool_)
+    held = np.bincount(data.rows_of(data.cells_with(np.flatnonzero(changing))), minlength=len(data))
+    kinds = np.minimum(held, _KINDS_OF_ROW - 1)
+    shares = (wanted / np.maximum(np.bincount(kinds), 1))[kinds]
+    least_shares = (_LEAST_ROWS_IN_A_BAND / np.maximum(np.bincount(bands + 1), 1))[bands + 1]
+    return rng.random(len(data)) < np.maximum(shares, least_shares)
+
+
+def _renumbered(edits: Edits, rows: Ints) -> Edits:
+    removed, added = (
+        np.column_stack([rows[cells[:, 0]], cells[:, 1]]) for cells in (edits.removed, edits.added)
     )
-    return Model(layers, search, need, tracked.complete)
+    return Edits(removed, added)
 
 
 def _condition_terms(
@@ -102,8 +141,6 @@ def _movable(problem: Problem, own: ConditionTerms, views: dict[int, ConditionTe
     is_product = np.array([label in problem.products for label in data.labels]) & ~problem.protected
     of_product_rules = np.zeros(len(data.labels), np.bool_)
     needed = own.needs > 0
-    if problem.must_mend:
-        needed[[item for target in problem.targets for item in target.items]] = True
     for place, terms in views.items():
         needed |= np.append(terms.needs > 0, False)[problem.views[place].item_of]
     if is_product.any():
@@ -123,6 +160,7 @@ def _search(
     problem: Problem,
     terms: Records,
     layers: Layers,
+    rows: Ints,
     bands: Ints,
     movable: Bools,
     changing: Bools,
@@ -148,7 +186,7 @@ def _search(
         readers=lists_of(counters, readers, len(layers.counters)),
         bands=bands,
         band_rows=lists_of(bands[in_bands], in_bands, int(bands.max(initial=0)) + 1),
-        sizes=problem.data.lengths.copy(),
+        sizes=problem.data.lengths[rows],
         movable=movable,
         swap_columns=np.where(changing, columns, -1 - columns).astype(np.int64),
         moves=np.zeros((MAX_MOVES, 3), np.int64),

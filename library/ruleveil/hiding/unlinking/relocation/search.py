@@ -8,6 +8,7 @@ import numpy as np
 
 from ruleveil.catalogue.search import Effort
 from ruleveil.core.progress import Progress, silent
+from ruleveil.edits import Edits
 from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.search.balanced import PARTLY_TRACKED
 from ruleveil.hiding.unlinking.aims import LinkAim
@@ -18,7 +19,7 @@ from ruleveil.hiding.unlinking.relocation.steps import run_steps, sweep
 EFFORTS: dict[Effort, float] = {"fast": 0.15, "normal": 1, "thorough": 6}
 """A unit of work is about a nanosecond or two, but is counted, so that any machine gives the same moves."""
 _WORK_PER_MOVE, _LEAST_WORK, _MOST_WORK = 1.5e6, 5e6, 8e8
-_LEAST_WORK_PER_MOVE, _LEAST_WORK_PER_MOVE_IN_A_PART = 1e5, 5e3
+_LEAST_WORK_PER_MOVE, _LEAST_WORK_PER_MOVE_AMONG_MANY = 1e5, 5e3
 _SWEEPS = 600
 _EDIT_COST = 0.005
 _HOT, _COLD = 0.06, 0.003
@@ -38,40 +39,38 @@ _ROUNDS = (_Round(1, 0, 2), _Round(0.35, 0.5, 2), *(_Round(0.1, 0.9, sizes) for 
 
 def relocate(
     home: Problem, aims: Sequence[LinkAim], effort: Effort, rng: np.random.Generator
-) -> tuple[Problem, list[str]]:
-    """The problem after the best moves found, and notes for the owner."""
-    tidies = home.must_mend or bool(home.products and home.conditions and not home.attempt)
-    now = best = home
+) -> tuple[Problem, Edits, list[str]]:
+    """The problem after the best moves found, those moves, and notes for the owner."""
+    tidies = bool(home.products and home.conditions and not home.attempt)
+    now, edits = home, Edits()
+    best, notes = (now, edits), list[str]()
     least = _unmet(home, aims), math.inf
-    if not (least[0] or tidies):
-        return home, []
-    notes: list[str] = []
-    # The parts that are edited side by side share the work that one file would get.
-    share, per_move = (
-        (home.whole.share, _LEAST_WORK_PER_MOVE_IN_A_PART) if home.whole else (1, _LEAST_WORK_PER_MOVE)
-    )
-    for number, plan in enumerate(_ROUNDS):
-        if not (model := build_model(home, now, aims, size_bands(home, home.data.lengths, plan.coarseness))):
+    for number, plan in enumerate(_ROUNDS if least[0] or tidies else ()):
+        bands = size_bands(home, home.data.lengths, plan.coarseness)
+        if not (model := build_model(home, now, edits, aims, bands, rng)):
             break
         if not number:
             moves = model.need + _TIDYING * tidies
-            work = EFFORTS[effort] * np.clip(
-                _WORK_PER_MOVE * moves, _LEAST_WORK, max(share * _MOST_WORK, _LEAST_WORK)
-            )
+            work = EFFORTS[effort] * np.clip(_WORK_PER_MOVE * moves, _LEAST_WORK, _MOST_WORK)
         control = model.layers.control[0]
         control["random"] = rng.integers(1, 2**63)
         control["max_edits"] = 2**62 if home.max_moves is None else 2 * home.max_moves
-        own_work = max(plan.work * work, per_move * model.need, _LEAST_WORK / 5)
+        # Where very many lines must move, most moves are easy to find.
+        for_need = min(
+            _LEAST_WORK_PER_MOVE * model.need, _MOST_WORK + _LEAST_WORK_PER_MOVE_AMONG_MANY * model.need
+        )
+        own_work = max(plan.work * work, for_need, _LEAST_WORK / 5)
         cost = _anneal(model, own_work, plan.start, silent if number else home.progress)
-        now = home.after(model.data(home.data))
+        edits = model.edits()
+        now = home.after(edits)
         # The first round cannot know of the ghosts that its own moves bring within reach.
         if (standing := (_unmet(now, aims), cost if number else math.inf)) <= least:
-            best, least = now, standing
-        notes = [] if model.complete else [PARTLY_TRACKED]
-        del model  # It is several times the size of the data, and the next round builds another.
-        if (number or home.whole) and not least[0]:  # A part tracks the same rules in every round.
+            best, least = (now, edits), standing
+            notes = [] if model.complete else [PARTLY_TRACKED]
+        del model  # It is several times the size of its rows, and the next round builds another.
+        if number and not least[0]:
             break
-    return best, notes
+    return *best, notes
 
 
 def _unmet(problem: Problem, aims: Sequence[LinkAim]) -> float:

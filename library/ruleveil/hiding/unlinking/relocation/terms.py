@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Floats, Ints, offsets
+from ruleveil._utils.arrays import Bools, Ints, offsets
 from ruleveil._utils.records import Records, records
 from ruleveil.core.conditions import Target, UnlinkedRule
 from ruleveil.core.thresholds import Thresholds
@@ -84,25 +84,16 @@ def rule_terms(
     problem: Problem, tracked: TrackedRules, before: Ints, now: Ints, first_counter: int, reach: float
 ) -> Records:
     """`before` and `now` are the tracked itemsets' counts. No move changes one by much more than `reach`."""
-    whole, itemset, antecedent = problem.whole, tracked.itemset, tracked.antecedent
-    thresholds, n = (whole.thresholds, whole.n) if whole else (problem.thresholds, problem.data.n)
-    least, confidence = thresholds.min_count(n) - 0.5, float(thresholds.confidence)
-    # An itemset's count in the whole file is taken to be (its count here + `rest`) / `share`.
-    original, rest, share = before, np.zeros(len(before)), 1.0
-    if whole:
-        original, share = whole.itemsets.counts[tracked.places], whole.share
-        rest = (share * whole.now - whole.here)[tracked.places]
-    visible = (original[itemset] > least) & thresholds.confident(original[itemset], original[antecedent])
+    itemset, antecedent, thresholds = tracked.itemset, tracked.antecedent, problem.thresholds
+    least = thresholds.min_count(problem.data.n) - 0.5
+    visible = (before[itemset] > least) & thresholds.confident(before[itemset], before[antecedent])
     surplus, surplus_now = (
-        _surplus(thresholds, share * least, counts[itemset], counts[antecedent])
-        for counts in (before + rest, now + rest)
+        _surplus(thresholds, least, counts[itemset], counts[antecedent]) for counts in (before, now)
     )
     # What a dealt product goes with is chance, so each such rule is false. Whether the original had it
     # must not matter, or the rules that are left would be the true ones.
     is_chance = _holding_any(tracked.itemsets, [[name] for name in problem.products])[itemset]
-    within_chance = surplus < np.sqrt(share * np.maximum((before + rest)[itemset], 0))
-    if whole and not problem.must_mend:  # Each round would thin the product's meetings further.
-        within_chance[:] = False
+    within_chance = surplus < np.sqrt(np.maximum(before[itemset], 0))
     must_go = _holding_any(tracked.itemsets, _unlinked_itemsets(problem))[itemset] | _implying(
         problem, tracked
     )
@@ -115,14 +106,14 @@ def rule_terms(
         left=antecedent[chosen] + first_counter,
         kind=RULE,
         sign=np.where(visible & ~is_chance, -1, 1)[chosen],
-        least=(share * least - rest[itemset])[chosen],
-        by_left=confidence,
-        offset=(confidence * rest[antecedent] - rest[itemset])[chosen] - _TIE,
+        least=least,
+        by_left=float(thresholds.confidence),
+        offset=-_TIE,
         weight=1,
     )
 
 
-def _surplus(thresholds: Thresholds, least: float, counts: Floats, antecedent_counts: Floats) -> Records:
+def _surplus(thresholds: Thresholds, least: float, counts: Ints, antecedent_counts: Ints) -> Records:
     return np.minimum(counts - least, counts - float(thresholds.confidence) * antecedent_counts)
 
 
