@@ -31,17 +31,24 @@ class SeenProducts:
         """For products that were measured as they were dealt."""
         self._known |= dict.fromkeys(products, np.empty(0, np.int64))
 
-    def trial(self, conditions: Sequence[UnlinkedProduct]) -> Callable[[Ints], Ints]:
+    def trial(
+        self, own: Sequence[UnlinkedProduct], of_rules: Sequence[UnlinkedProduct] = ()
+    ) -> Callable[[Ints], Ints]:
         """Gives the slices in which some condition on one product would fail, if these shares held it.
 
-        Those are left out in which earlier releases are to blame, as the verifier will waive them.
+        Those are left out in which earlier releases are to blame, as the verifier will waive them. A
+        condition `of_rules` has the rest of a rule for partners.
         """
         links = self._links
         scored = cache(lambda condition: links.scores(map(self.view.shares_with, condition.partners)))
 
         def beyond_chance(holding: Ints) -> Bools:
             odds = links.odds(holding)
-            return np.array([_is_beyond_chance(*links.link(odds, scored(each)), each) for each in conditions])
+            found = (
+                _is_beyond_chance(*links.link(odds, scored(each), as_for_a_rule=place >= len(own)), each)
+                for place, each in enumerate((*own, *of_rules))
+            )
+            return np.array(list(found))
 
         def failing_slices(holding: Ints) -> Ints:
             failing = beyond_chance(holding)

@@ -105,8 +105,8 @@ class SlicedLinks:
         peers = numbered(self._kind_slices[kinds], bands - bands.min(initial=0))
         return Odds(held, np.searchsorted(kinds, self._kind_of[held]), kinds, chances, peers)
 
-    def link(self, odds: Odds, scores: Scores) -> tuple[Floats, Floats]:
-        """By slice, the excess and its variance."""
+    def link(self, odds: Odds, scores: Scores, *, as_for_a_rule: bool = False) -> tuple[Floats, Floats]:
+        """By slice, the excess and its variance. A rule's link is measured against that of chance alone."""
         held, own, kinds, chances, peers = odds
         sums, squares = scores.sums[kinds], scores.squares[kinds]
         sizes, slices = self._kind_sizes[kinds], self._kind_slices[kinds]
@@ -124,4 +124,4 @@ class SlicedLinks:
             )
         )
         # The observed spread keeps one huge basket from passing for a link.
-        return excess - expected, np.maximum(by_chance, observed)
+        return excess - expected, by_chance if as_for_a_rule else np.maximum(by_chance, observed)

@@ -58,20 +58,20 @@ def link_aims(problem: Problem) -> list[LinkAim]:
         seen = problem.seen_views[place]
         conditions = (each for each in seen.view.conditions if isinstance(each, UnlinkedRule))
         for rule in dict.fromkeys(condition.rule.undirected for condition in conditions):
-            # A deal has left the link to chance already.
-            is_dealt = not problem.products.isdisjoint(rule.items) and not seen.view.is_plain
+            is_dealt = not problem.products.isdisjoint(rule.items)
             draw = chance_link(problem.seed, problem.release, problem.data.n, rule)
-            yield from _aims_for(rule, place, seen, draw, _BELOW_BOUND if is_dealt else NOTICEABLE)
+            yield from _aims_for(rule, place, seen, draw, is_dealt=is_dealt)
 
     by_view = in_threads(lambda place: list(aims_in(place)), range(len(problem.seen_views)))
     return [aim for aims in by_view for aim in aims]
 
 
 def _aims_for(
-    rule: SensitiveRule, place: int, seen: SeenView, draw: float, let_be: float
+    rule: SensitiveRule, place: int, seen: SeenView, draw: float, *, is_dealt: bool
 ) -> Iterator[LinkAim]:
-    """A link up to `let_be` is only kept from rising."""
+    """A deal has left the link to chance already. In a view, it then only has to stay within the bound."""
     view = seen.view
+    let_be = _BELOW_BOUND if is_dealt and not view.is_plain else NOTICEABLE
     if not (links := seen.links.rule_links(rule)):
         return
     is_main = view.is_plain and not seen.has_earlier_rows
@@ -87,8 +87,8 @@ def _aims_for(
     free = 0 if is_main else _SMALL_EXCESS
     floor = min(ceiling, links[test].z, 0) - 1 if is_main else None
     yield LinkAim(place, rule, test, ceiling, floor, free)
-    if len(links) == 2:
-        yield LinkAim(place, rule, 1 - test, max(_OTHER_WAY, let_be), free_excess=free)
+    if len(links) == 2 and not is_dealt:
+        yield LinkAim(place, rule, 1 - test, _OTHER_WAY, free_excess=free)
 
 
 def aimed_link(draw: float, *, is_slice: bool, has_earlier_rows: bool) -> float:

@@ -1,6 +1,6 @@
 """Tries out a product's deal before the data is edited, so that an unlucky one is simply drawn again."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +14,7 @@ from ruleveil.hiding.unlinking.aims import NOTICEABLE
 DealTest = Callable[[Ints, Ints], int]
 """In how many slices chance would leave a product linked, if it went from some rows to others."""
 
-_RULE_BOUND = 2.7
+_RULE_BOUND = 2.85
 """A deal must not leave one of its rules this near the bound in a view, which spares a search."""
 
 
@@ -32,9 +32,9 @@ class DealTests:
         own = [each for seen in views for each in seen.view.conditions_by_product.get(name, ())]
         is_whole_test = all(self._moving.isdisjoint(each.partners) for each in own)
         trials = [
-            (seen.view, seen.view.shares_with(name), seen.trial(conditions))
+            (seen.view, seen.view.shares_with(name), seen.trial(*conditions))
             for seen in views
-            if (conditions := self._conditions(name, seen))
+            if any(conditions := self._conditions(name, seen))
         ]
 
         def failures(origins: Ints, homes: Ints) -> int:
@@ -50,14 +50,15 @@ class DealTests:
 
         return failures
 
-    def _conditions(self, name: str, seen: SeenProducts) -> list[UnlinkedProduct]:
-        """Its own, and one for each rule that holds it. Partners that are being dealt too are left out."""
-        own = seen.view.conditions_by_product.get(name, ())
+    def _conditions(self, name: str, seen: SeenProducts) -> list[list[UnlinkedProduct]]:
+        """Its own, and one for each rule that holds it."""
+        own = seen.view.conditions_by_product.get(name, [])
         bound = NOTICEABLE if seen.view.is_plain else _RULE_BOUND
         rules = (rule for rule in self._rules if own and name in rule.items)
-        of_rules = (UnlinkedProduct(name, rule.items, bound, two_sided=False) for rule in rules)
-        conditions = (
-            replace(each, partners=tuple(item for item in each.partners if item not in self._moving))
-            for each in (*own, *of_rules)
-        )
-        return [each for each in conditions if each.partners]
+        of_rules = [UnlinkedProduct(name, rule.items, bound, two_sided=False) for rule in rules]
+        return [list(self._with_staying_partners(each)) for each in (own, of_rules)]
+
+    def _with_staying_partners(self, conditions: list[UnlinkedProduct]) -> Iterator[UnlinkedProduct]:
+        for condition in conditions:
+            if partners := tuple(name for name in condition.partners if name not in self._moving):
+                yield replace(condition, partners=partners)

@@ -14,7 +14,7 @@ from ruleveil.hiding.unlinking.deal_tests import DealTest
 from ruleveil.hiding.unlinking.swapping import swap_product
 from ruleveil.mining.product_links import public_sizes
 
-_DRAWS, _SPARING_DRAWS = 8, 4
+_DRAWS, _SPARING_DRAWS = 16, 10
 _RARE = 0.1
 _CROWD = 30
 
@@ -89,7 +89,8 @@ class _Dealer:
                 drawn = np.concatenate([origins[:0], *draws])
                 if (failures := trial(before, np.append(drawn, homes[is_own]))) < fewest:
                     best, fewest = drawn, failures
-                if not fewest:
+                # With many failures even in the best draw, no draw will have none.
+                if not fewest or fewest > (_DRAWS - number) // 2:
                     break
             items = np.full(len(origins), product)
             return Edits(np.column_stack([origins, items]), np.column_stack([best, items]))
