@@ -93,7 +93,7 @@ def party(data, folder: Path) -> Iterator[str]:
     """Ratios are of CPU time, for the mean party against one `ruleveil mine` of the pooled file."""
     rows = data.transactions
     thresholds = f"--min-support {SPEC.min_support} --min-confidence {SPEC.min_confidence}".split()
-    plain = cpu_seconds([["mine", str(data.path), *thresholds]], folder)
+    plain = cpu_seconds([["mine", str(data.paths[0]), *thresholds]], folder)
     for split, catalogue in (("rows", rows.labels), ("columns", map(str, range(rows.n)))):
         (folder / "catalogue.txt").write_text("\n".join(catalogue))
         for place in range(3):

@@ -24,6 +24,7 @@ import psutil
 import psycopg
 import pytest
 import redis
+import zstandard
 from sqlalchemy import make_url, update
 
 from ruleveil_store.models import Base, Dataset, Owner
@@ -247,7 +248,7 @@ class Deployment:
         # Closing one of SQLite's files would drop this process's locks on it, so another process reads them.
         # A checkpoint can move a row from the log to a file that has been searched already, so search twice.
         found = _files_with(text, self.folder, self.folder)
-        ledgers = _files_with("head.npy", self.folder)  # They are compressed.
+        ledgers = _files_with("head.uint8", self.folder)  # They are compressed.
         found += [path for path in ledgers if _holds_unzipped(Path(path).read_bytes(), text.encode())]
         if "database_url" in self.settings:
             with psycopg.connect(self.settings["database_url"]) as database:
@@ -264,6 +265,8 @@ def _files_with(text, *folders):
 
 
 def _holds_unzipped(content, needle):
+    if (start := content.find(zstandard.FRAME_HEADER)) >= 0 and not content.startswith(b"PK"):
+        return needle in zstandard.decompress(content[start:])
     if not content.startswith(b"PK\x03\x04"):
         return needle in content
     with zipfile.ZipFile(BytesIO(content)) as archive:

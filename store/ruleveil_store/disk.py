@@ -63,7 +63,7 @@ def _free(folder: Path) -> int:
 
 
 def is_disk_full(error: BaseException | None) -> bool:
-    """Arrow, DuckDB and SQLite each wrap the system's error in one of their own."""
+    """Arrow and SQLite each wrap the system's error in one of their own."""
     if error is None:
         return False
     return any(words in str(error) for words in _FULL) or is_disk_full(error.__context__)

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from ruleveil_cli.terminal import by_parts
 from tests.shop_lines import HEADER, baskets_of, lines_of, link, month_lines
 
 READ = ["--transaction", "Order", "--item", "Item"]
@@ -35,7 +34,7 @@ def test_a_folder_in_parts_is_inspected_mined_sanitized_and_audited(ruleveil, ye
     assert [str(both)] == [line.split()[3] for line in mined.out.splitlines() if "nappies => coffee" in line]
 
     ran = ruleveil("sanitize", "year", *HIDE, "--effort", "fast", "-o", "out", "--report", "report.json")
-    assert ran.out.startswith(f"Read {len(year):,} transactions in ")
+    assert ran.out.startswith(f"Read {len(year):,} transactions of ")
     assert sorted(path.name for path in Path("out").iterdir()) == ["1.csv", "2.csv"]
     assert abs(link(baskets_in("out"), "nappies", "coffee")) < 3 < link(year, "nappies", "coffee")
     assert [ruleveil("audit", folder, *HIDE).code for folder in ("year", "out")] == [3, 0]
@@ -51,10 +50,3 @@ def test_nothing_is_written_into_the_input_and_no_report_into_the_release(ruleve
     before = set(Path().rglob("*"))
     assert ruleveil("sanitize", "year", *HIDE, *paths.split()).code == 2
     assert set(Path().rglob("*")) == before
-
-
-def test_the_bar_counts_parts():
-    shown = []
-    for parts in (1, 49):
-        by_parts(lambda stage, _: shown.append(stage), parts)("hiding", 1 / 49)
-    assert shown == ["hiding", "hiding, 1 of 49 parts"]

@@ -1,15 +1,12 @@
-"""The same request gives the same bytes only while these libraries give the same numbers.
+"""The same request gives the same bytes only while NumPy gives the same numbers.
 
-Neither promises that across versions. If this fails after an upgrade, bound the version or tell users.
+It does not promise that across versions. If this fails after an upgrade, bound the version or tell users.
 """
 
 import hashlib
 
 import numpy as np
-import pyarrow as pa
 import pytest
-
-from ruleveil.formats.cutting.engine import engine
 
 DRAWS = {
     "integers": (lambda rng: rng.integers(1, 2**63, 50), "5816c48a0e79"),
@@ -33,13 +30,3 @@ def digest(numbers):
 @pytest.mark.parametrize(("draw", "expected"), DRAWS.values(), ids=DRAWS)
 def test_numpy_draws_what_it_always_did(draw, expected):
     assert digest(draw(np.random.default_rng([7, 1, 0]))) == expected
-
-
-def test_duckdb_deals_keys_to_the_parts_that_it_always_did(tmp_path):
-    keys = [pa.array(range(50)), pa.array(["order " * count for count in range(50)], pa.large_string())]
-    with engine(tmp_path, salt=7) as duck:
-        assert [digest(duck.hashes(columns)) for columns in (keys[:1], keys[1:], keys)] == [
-            "8ca6f6f55f98",
-            "65f668f7c0a3",
-            "1b3fa57556ae",
-        ]

@@ -11,11 +11,13 @@ LONG, LAPSED = 60, -1
 
 def job_with_tasks(store, count):
     job = claim(store, add_job(store), shares_tasks=True)
-    return job, change(store, tasks.add, job, "step", "manifest", dict.fromkeys(range(count), "task"))
+    for number in range(count):
+        change(store, tasks.add, job, job.bundle, number, "step", "task")
+    return job, job.bundle
 
 
-def take(store, job, lease=LONG, familiar=()):
-    return change(store, tasks.claim, job, lease, familiar)
+def take(store, job, lease=LONG):
+    return change(store, tasks.claim, job, lease)
 
 
 def test_racing_workers_claim_each_task_once(store):
@@ -25,11 +27,6 @@ def test_racing_workers_claim_each_task_once(store):
     assert sorted(held.number for held in claims if held) == list(range(12))
 
 
-def test_a_worker_gets_the_parts_that_it_has_fetched_before(store):
-    job, _ = job_with_tasks(store, 4)
-    assert [take(store, job, familiar={1, 3}).number for _ in range(4)] == [1, 3, 0, 2]
-
-
 def test_a_thawed_helper_cannot_overwrite_its_successor(store):
     job, batch = job_with_tasks(store, 1)
     stale = take(store, job, LAPSED)
@@ -37,9 +34,9 @@ def test_a_thawed_helper_cannot_overwrite_its_successor(store):
     current = take(store, job, lease=None)
     recover_jobs(store, lambda: True)
     assert not change(store, tasks.renew, stale, LONG)
-    assert not change(store, tasks.finish, stale, TaskOutcome("stale", {}, {}))
-    assert change(store, tasks.finish, current, TaskOutcome("current", {}, {}))
-    assert change(store, tasks.outcomes, batch, [0]) == {0: TaskOutcome("current", {}, {})}
+    assert not change(store, tasks.finish, stale, TaskOutcome("stale"))
+    assert change(store, tasks.finish, current, TaskOutcome("current"))
+    assert change(store, tasks.answers, batch, [0]) == {0: "current"}
 
 
 def test_a_task_that_has_lost_two_helpers_is_left_to_its_job(store):
@@ -48,8 +45,8 @@ def test_a_task_that_has_lost_two_helpers_is_left_to_its_job(store):
         assert take(store, job, LAPSED)
         recover_jobs(store, lambda: True)
     assert (take(store, job), change(store, tasks.job_to_help)) == (None, None)
-    assert change(store, tasks.finish, take(store, job, lease=None), TaskOutcome("own", {}, {}))
-    assert change(store, tasks.outcomes, batch, [0]) == {0: TaskOutcome("own", {}, {})}
+    assert change(store, tasks.finish, take(store, job, lease=None), TaskOutcome("own"))
+    assert change(store, tasks.answers, batch, [0]) == {0: "own"}
 
 
 def test_the_tasks_of_a_lost_attempt_are_not_run(store):

@@ -12,11 +12,11 @@ import sys
 from collections import defaultdict
 
 import httpx2
-import numpy as np
 import pytest
 
 from ruleveil import Client
 from ruleveil.html_report import render
+from ruleveil.releases import load_ledger
 from tests.deployment import problem
 from tests.shop_lines import baskets_of, lines_of, link
 from tests.support import brute_rules
@@ -205,8 +205,7 @@ def test_the_chain_goes_on_from_what_was_sent_once_the_old_uploads_are_erased(up
     for dataset in api.entries("/v1/datasets"):
         api.delete(f"/v1/datasets/{dataset['id']}").raise_for_status()
     for path in (upgraded.stack.data_dir / "blobs").glob("*/*"):
-        with np.load(path) as ledger:
-            assert (path.name, len(ledger["removed"])) == ("sent", 0)
+        assert (path.name, len(load_ledger(path).edits)) == ("sent", 0)
     march = api.dataset(year_to(upgraded.state, "march"), **READING)
     job = api.run("sanitize", march["id"], recipient="Monthly file")
     assert_continues(api.get(job["links"]["output"]).content, second, upgraded.state, [SENSITIVE_RULE])

@@ -42,7 +42,7 @@ def key_of(stack, api):
 @pytest.mark.parametrize("kind", HIDING_KINDS)
 def test_the_library_is_given_the_owners_key(stack, kind, tmp_path, monkeypatch):
     def call(*_, background):
-        gathered = background(ReadOptions(), lambda _: False).rest if callable(background) else background
+        gathered = background(ReadOptions(), lambda _: False) if callable(background) else background
         raise Called(gathered)
 
     monkeypatch.setattr(Operation, "call", call)
@@ -53,7 +53,7 @@ def test_the_library_is_given_the_owners_key(stack, kind, tmp_path, monkeypatch)
         bundle = bundles.open_bundle(session)
     job = queue.new_job(dataset, kind, COFFEE, None)
     with pytest.raises(Called) as called:
-        handle(JobContext(stack.store, dataset, job, bundle, tmp_path, lambda *_: None, lambda _: None))
+        handle(JobContext(stack.store, dataset, job, bundle, tmp_path, lambda *_: None, lambda *_: map))
     assert called.value.args[0].key == key_of(stack, api)
 
 

@@ -20,10 +20,8 @@ HEARTBEAT_SECONDS = 0.3
 WATCH_SECONDS = 0.05
 
 _USUAL_ADVICE = "raise the thresholds, mark fewer secrets"
-_READING_ADVICE = "save the data as CSV or Parquet with only the columns that you need"
 _ADVICE = {
-    "reading": _READING_ADVICE,
-    "cutting": _READING_ADVICE,
+    "reading": "save the data as CSV or Parquet with only the columns that you need",
     "mining": "raise the thresholds or set max_length",
 }
 """By the stage that the job was in."""

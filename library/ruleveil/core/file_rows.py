@@ -86,7 +86,7 @@ class FileRows:
         return self.columns[title].in_periods(period)
 
     def by_row(self, name: str) -> Column | None:
-        """The column with an entry for each transaction, unless the lines of some transaction differ in it."""
+        """The column with an entry for each transaction, unless the lines of one differ in it."""
         title, period = split_period(name, list(self.columns))
         if title not in self._by_row:
             column = self.columns[title]

@@ -68,7 +68,7 @@ class Dataset(ABC):
 
     @abstractmethod
     def places(self, cells: Ints | slice) -> tuple[Floats, Floats]:
-        """For each of these cells, the part of [0, 1] that its first mention takes among those of its transaction."""
+        """For each of these cells, the part of [0, 1] that its first mention takes in its transaction."""
 
     @abstractmethod
     def keys(self) -> Sequence[str] | None:

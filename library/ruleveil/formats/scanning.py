@@ -79,7 +79,7 @@ def _container_of(paths: Mapping[str, Path], options: ReadOptions) -> Container:
     folders.check_kinds(largest, files)
     with naming(largest):
         container = container_of(files[largest], options, [files[name] for name in files if name != largest])
-    if largest and not container.streams:
+    if largest and not container.joins_files:
         raise UnreadableFile(f"{container.name} is read only as one file; save it as CSV or Parquet")
     if largest and not options.encoding:
         folders.check_encodings(files, container.options.encoding)

@@ -54,11 +54,11 @@ class Editor:
             if not len(outcome.edits):
                 return
             self._accept(outcome)
+            has_views = problem.views or problem.product_views
+            is_done = not has_views or len(outcome.edits.unknown) or (outcome.hidden is not None and is_exact)
             if self.version.data.n < problem.data.n:
                 fewest = np.inf
-            elif not (problem.views or problem.product_views) or len(outcome.edits.unknown):
-                return
-            elif outcome.hidden is not None and is_exact:
+            elif is_done:
                 return
 
     def _accept(self, outcome: Outcome) -> None:
@@ -81,9 +81,8 @@ class Editor:
     @property
     def details(self) -> dict[str, JsonValue]:
         details: dict[str, JsonValue] = {}
-        for (
-            outcome
-        ) in self._outcomes:  # Only the first run faces the owner's whole problem, so its figures stand.
+        # Only the first run faces the owner's whole problem, so its figures stand.
+        for outcome in self._outcomes:
             details = outcome.details | details
         return details
 

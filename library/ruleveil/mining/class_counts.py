@@ -114,7 +114,7 @@ def _add_chance(
     tally: Ints,
     terms: Floats,
 ) -> None:
-    """Add up each item's expectation and variance over the classes, as the rows that change class leave them."""
+    """Add up each item's expectation and variance over the classes, after some rows have changed class."""
     _, starts, held, counts = everyone
     for k in range(len(classes)):
         for place in range(leaving.starts[k], leaving.ends[k]):

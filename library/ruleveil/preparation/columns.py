@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints, numbered
-from ruleveil._utils.tallies import Tally
 from ruleveil.core.column_values import FILE, split_period, underlying
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.names import check_columns
@@ -107,12 +106,10 @@ def rows_in_need(rows: FileRows, items: Sequence[str], release: int) -> tuple[Bo
 def group_sizes(rows: FileRows, totals_by: Sequence[str], chosen: Bools) -> Counter[str]:
     """The lines that these transactions have in each `totals_by` group."""
     entries, columns = np.flatnonzero(chosen[rows.entry_rows]), [rows.column(name) for name in totals_by]
-    tally = Tally.of([column.codes[entries] for column in columns], [None])
-    names = (
-        " / ".join(column.values[code] for column, code in zip(columns, codes, strict=True))
-        for codes in tally.keys.T.tolist()
-    )
-    return Counter(dict(zip(names, tally.sums[0].astype(int).tolist(), strict=True)))
+    groups = numbered(*(column.codes[entries] for column in columns))
+    _, examples, sizes = np.unique(groups, return_index=True, return_counts=True)
+    names = (" / ".join(each.values[each.codes[entry]] for each in columns) for entry in entries[examples])
+    return Counter(dict(zip(names, sizes.tolist(), strict=True)))
 
 
 def _kept_columns(dataset: Dataset, spec: HidingSpec, view_columns: Sequence[str]) -> list[str]:

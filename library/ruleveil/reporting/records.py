@@ -21,7 +21,7 @@ from ruleveil.verification.read_back import WrittenFile
 
 
 def ledger_of(job: PreparedJob, hidden: Hidden, file: WrittenFile, digest: str) -> Ledger:
-    """Of this release alone, whose file has this digest. It numbers rows, items and cells as the edited data does."""
+    """Of this release alone, whose file has this digest. Its rows and items are the edited data's."""
     first_id = int(hashes([digest])[0]) // 2
     history, classes, edits = job.history, hidden.classes, hidden.edits
     cells, places = file.rows.cells, file.dataset.places(slice(None))[0]

@@ -66,7 +66,7 @@ class Deal:
         ]
 
     def _in_groups(self, holding: Ints, rates: Floats, met: Ints) -> list[Floats]:
-        """The same where a basket has several rows. It is compared with those that had about the same odds."""
+        """The same where a basket has several rows. It is compared with those of about the same odds."""
         scores = np.bincount(met, minlength=len(self._recount.slice_of))
         tables, firsts = self._tables_by_basket
         log_misses = np.add.reduceat(np.log1p(-np.minimum(rates, 1 - 1e-9)).take(tables), firsts)

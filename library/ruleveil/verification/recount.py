@@ -159,7 +159,7 @@ class Recount:
 
     @cached_property
     def basket_rows(self) -> tuple[Ints, Ints, Ints]:
-        """Each basket and row that have a unit in common; and by unit in the view, which such pair it is of."""
+        """Each basket and row that have a unit in common; and for each unit, which such pair it is of."""
         units = np.flatnonzero(self.unit_baskets >= 0)
         numbers = (
             np.arange(len(units))
@@ -200,7 +200,7 @@ class Recount:
         return sizes
 
     def strata(self, by_row: Ints) -> Ints:
-        """By basket, 1 more than the stratum of its rows. Those whose rows differ, as a customer's may, get 0."""
+        """By basket, 1 more than the stratum of its rows. If those differ, as a customer's may, it is 0."""
         baskets, rows, _ = self.basket_rows
         own = by_row[rows] + 1
         strata = np.zeros(len(self.slice_of), np.int64)

@@ -161,7 +161,7 @@ class Projector:
     """If given, a view with the data's own items has entries only for these."""
 
     def project(self, grouping: Grouping, requirement: Requirement) -> Iterator[ProjectedView]:
-        """The whole view or, if it slices, each slice. One below its floor is held to what will apply there."""
+        """The whole view or, if it slices, each slice. A small one is held to what applies at its floor."""
         view, shares = requirement.view, grouping.shares
         if not grouping.slice_names:
             return

@@ -46,7 +46,7 @@ class Dataset(Model):
     files: int | None
     """How many it has, if it came from a folder. The output of `sanitize` is then a zip."""
     parts: int
-    """How many parts a job cuts it into. It is 1 until the reading has begun."""
+    """How many parts a job reads it in. It is 1 until the reading has begun."""
     layout: str | None = Field(examples=["basket"])
     transactions: int | None
     """Non-empty transactions."""

@@ -55,7 +55,7 @@ class Job(Resource):
     progress: float
     """The share of that stage that is done, from 0 to 1."""
     parts: int
-    """How many parts its data is cut into. It is 1 until the job has looked at the data."""
+    """How many parts its data is read in. It is 1 until the job has looked at the data."""
     parts_done: int
     """How many of them that stage has finished."""
     attempts: int

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from ruleveil._utils.packed_arrays import read_packed, unpacked_size, write_packed
+from ruleveil._utils.packed_arrays import read_packed, write_packed
 
 TYPES = st.sampled_from([np.int8, np.int32, np.int64, np.uint8, np.bool_, np.float32])
 
@@ -19,7 +19,6 @@ def test_an_array_comes_back_as_it_was_whether_it_was_packed_or_only_saved(array
         [(name, found)] = read_packed(BytesIO(content)).items()
         assert (name, found.dtype, found.shape) == ("a", array.dtype, array.shape)
         assert found.tobytes() == array.tobytes()
-        assert unpacked_size(BytesIO(content)) == array.nbytes
 
 
 def test_numbers_that_run_on_take_next_to_no_room():

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from ruleveil.core import transactions
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 
@@ -18,8 +17,7 @@ def cells_of(data):
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_edits_and_look_ups_agree_with_sets_of_cells(seed, monkeypatch):
-    monkeypatch.setattr(transactions, "_FEW", (0, 1000)[seed % 2])
+def test_edits_and_look_ups_agree_with_sets_of_cells(seed):
     rng = np.random.default_rng(seed)
 
     def drawn(n_rows, share):

@@ -29,7 +29,7 @@ def test_the_one_file_is_read_and_written_back_into_a_zip(tmp_path, container):
     beside = {"sales/": "", f"__MACOSX/sales/._{name}": "x", "sales/.DS_Store": "x"}
     data = read(saved(tmp_path, zipped(beside | {f"sales/{name}": write(HEADER, LINES)})))
     assert (data.summary.media_type, data.summary.extension) == ("application/zip", ".zip")
-    assert glimpse(data.path, ReadOptions()).first_rows == [HEADER, *LINES]
+    assert glimpse(data.paths[0], ReadOptions()).first_rows == [HEADER, *LINES]
     with zipfile.ZipFile(io.BytesIO(written(data, edits_of(data, [(1, "oil")])))) as archive:
         assert [(each.filename, each.date_time[0]) for each in archive.infolist()] == [(name, 1980)]
         assert parse(archive.read(name)) == [HEADER, *LINES[:3]]

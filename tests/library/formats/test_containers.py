@@ -45,7 +45,7 @@ def test_splitting_agrees_with_the_csv_module_wherever_blocks_end(seed):
     csv.writer(text, quoting=quoting, lineterminator=ending).writerows(rows)
     whole, size = text.getvalue().removesuffix(ending), rng.randint(1, 50)
     parts = list(split((whole[at : at + size] for at in range(0, len(whole), size)), ","))
-    assert [cell for part in parts for cell in unquote(part.cells)] == [
+    assert [cell for part in parts for cell in unquote(part.cells())] == [
         cell.strip() for row in rows for cell in row
     ]
     assert [length for part in parts for length in part.lengths] == list(map(len, rows))
@@ -253,10 +253,11 @@ def test_a_wrong_option_is_named(tmp_path, options, error, cause):
 
 
 @pytest.mark.parametrize("container", CONTAINERS)
-@pytest.mark.parametrize("limit", ["BYTES", "COLUMNS", "CELLS", "ITEMS"])
+@pytest.mark.parametrize("limit", ["size", "COLUMNS", "ITEMS"])
 def test_limits_hold_in_every_container(tmp_path, monkeypatch, container, limit):
     path = random_file(tmp_path, "onehot", container, 0)[0]
-    monkeypatch.setattr(getattr(limits, limit), "most", 5)
+    for name in ("CELLS", "ALL_CELLS") if limit == "size" else (limit,):
+        monkeypatch.setattr(getattr(limits, name), "most", 5)
     with pytest.raises(LimitExceeded, match="more than 5 "):
         read(path)
 
@@ -276,7 +277,10 @@ def test_a_small_file_cannot_claim_much_memory(tmp_path, make, cause):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("container", ["xlsx", "parquet", "parquet of lists"])
-def test_a_small_file_that_repeats_a_long_text_is_refused_before_it_is_spelled_out(tmp_path, container):
+def test_a_small_file_that_repeats_a_long_text_is_refused_before_it_is_spelled_out(
+    tmp_path, monkeypatch, container
+):
+    monkeypatch.setattr(limits.ALL_TEXT, "most", limits.TEXT.most)
     path, text, repeats = tmp_path / "repeats", "x" * 30_000, 80_000
     if container == "xlsx":
         with xlsxwriter.Workbook(path) as book:

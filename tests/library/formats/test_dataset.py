@@ -20,13 +20,13 @@ def test_each_mention_links_a_cell_to_the_values_of_its_row(tmp_path):
     mentions = [(row, data.transactions.labels[item]) for row, item in data.transactions.pairs(found.cells)]
     assert mentions == [(0, "tea"), (1, "jam"), (0, "jam"), (0, "tea")]
     assert shops == ["x", "y", "", "y"]
-    assert data.keys() == ["B", "A"]
+    assert list(data.keys()) == ["B", "A"]
     assert data.item_columns() is None
 
 
 def test_a_cell_has_the_place_of_its_first_mention(tmp_path):
     text = "order,item\nB,tea\nA,jam\nB,POST\nB,oil\nB,tea\nB,jam\n"
-    starts, ends = read(saved(tmp_path, text), ignore_items=["POST"]).places()
+    starts, ends = read(saved(tmp_path, text), ignore_items=["POST"]).places(slice(None))
     assert (starts.tolist(), ends.tolist()) == ([0.75, 0.25, 0, 0], [1, 0.5, 0.25, 1])
 
 
@@ -40,7 +40,8 @@ def test_a_cell_has_the_place_of_its_first_mention(tmp_path):
     ],
 )
 def test_row_numbers_are_no_keys(tmp_path, text, keys):
-    assert read(saved(tmp_path, text)).keys() == keys
+    found = read(saved(tmp_path, text)).keys()
+    assert (found and list(found)) == keys
 
 
 @pytest.mark.parametrize(

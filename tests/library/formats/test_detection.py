@@ -76,7 +76,7 @@ PLAIN = {
 def test_a_plain_file_needs_no_option(tmp_path, text, layout, expected):
     data = read(saved(tmp_path, text))
     assert (data.summary.layout, baskets(data)) == (layout, expected)
-    assert baskets(read(data.path, data.summary.reading)) == expected
+    assert baskets(read(data.paths[0], data.summary.reading)) == expected
 
 
 @pytest.mark.parametrize("items", ["abcdefgh", "tuvwxynf", "01234567", [f"i{k}" for k in range(30)]])
@@ -198,7 +198,7 @@ def test_other_numbers_show_what_a_point_means_between_semicolons(tmp_path, othe
     text = "pay;rate\n" + "".join(f"4.55{k};{other}\n" for k in range(8))
     data = read(saved(tmp_path, text), layout="table", header=True, bins=2, **options)
     assert data.summary.reading.bin_edges == [f"pay={edge}"]
-    assert baskets(read(data.path, data.summary.reading)) == baskets(data)
+    assert baskets(read(data.paths[0], data.summary.reading)) == baskets(data)
 
 
 @pytest.mark.parametrize("spelling", ["1.00{},5", "1 00{},5", "1\u00a000{}.5", "1'00{}.5", "1.00{}5E+03"])

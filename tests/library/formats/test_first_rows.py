@@ -36,7 +36,7 @@ def test_a_file_that_was_read_whole_shows_its_title_and_every_column(tmp_path):
     for row in [["Sales in March"], *rows]:
         book.active.append(row)
     book.save(tmp_path / "in.xlsx")
-    seen = first_rows.glimpse_if_read_whole(ruleveil.scan(tmp_path / "in.xlsx"))
+    seen = first_rows.glimpse_of(ruleveil.scan(tmp_path / "in.xlsx").container)
     assert (seen.first_rows[0][0], seen.first_rows[1:], seen.sheets) == (
         "Sales in March",
         rows[:11],

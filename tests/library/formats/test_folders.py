@@ -10,9 +10,9 @@ import pytest
 import ruleveil
 from ruleveil.edits import Edits
 from ruleveil.errors import UnreadableFile
-from ruleveil.formats import scan
+from ruleveil.formats import read, scan
 from tests.library.formats.files import saved
-from tests.library.formats.in_parts import content, stitched
+from tests.library.formats.in_parts import content, rewritten
 
 HEADER = "order,item,qty\n"
 MARCH = "".join(
@@ -45,7 +45,7 @@ def test_each_file_keeps_its_name_rows_and_packing(tmp_path):
     scanned = scan(folder)
     assert (scanned.is_several, scanned.extension, scanned.whole().transactions.n) == (True, ".zip", 21)
     assert ("jam", "no0", "rye", "tea") in list(scanned.whole().transactions)
-    again, names = unpacked(stitched(scanned, tmp_path))
+    again, names = unpacked(rewritten(scanned.whole(), tmp_path))
     assert names == list(data)
     assert [content(again / name) for name in names] == [content(folder / name) for name in names]
     assert scan([folder / name for name in reversed(names)]).sha256 == scanned.sha256
@@ -55,7 +55,7 @@ def test_each_file_may_have_a_title_and_a_footer_of_its_own(tmp_path):
     folder = folder_of(
         tmp_path, {"a.csv": f"{HEADER}{MARCH}(60 rows)\n", "b.csv": f"Report\n{HEADER}{APRIL}"}
     )
-    again, _ = unpacked(stitched(scan(folder, scan(folder).head.summary.reading), tmp_path))
+    again, _ = unpacked(rewritten(read(folder, scan(folder).head.summary.reading), tmp_path))
     assert [(again / name).read_text() for name in ("a.csv", "b.csv")] == [HEADER + MARCH, HEADER + APRIL]
 
 
@@ -68,15 +68,9 @@ def test_a_release_in_which_a_file_lost_all_its_rows_can_be_read_again(tmp_path,
             name: pa.table(list(map(list, zip(*each[1:], strict=True))), each[0])
             for name, each in rows.items()
         }
-
-    def without_rye(part):
-        return Edits.of(
-            (row, part.transactions.ids["rye"])
-            for row, items in enumerate(part.transactions)
-            if "rye" in items
-        )
-
-    again, names = unpacked(stitched(scan(folder_of(tmp_path, files)), tmp_path, without_rye, keep=[]))
+    dataset = read(folder_of(tmp_path, files))
+    without_rye = Edits.of([(20, dataset.transactions.ids["rye"])])
+    again, names = unpacked(rewritten(dataset, tmp_path, without_rye, keep=[]))
     summary = scan(again).whole().summary
     assert (names, summary.transactions, summary.columns) == (["a", "b"], 20, ["order", "item"])
 

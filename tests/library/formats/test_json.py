@@ -134,6 +134,6 @@ def test_versions_keep_the_layout_of_the_parent(tmp_path, shape):
     records, style = SHAPES[shape](BASKETS), STYLES["indented"]
     parent, last = read(saved(tmp_path, style(records[:2]))), saved(tmp_path, json.dumps(records[2:]), "last")
     both = read(tmp_path / "both", append(parent, last, tmp_path / "both").reading)
-    assert both.path.read_text() == style(records)
+    assert both.paths[0].read_text() == style(records)
     delete(both, last, tmp_path / "rest")
     assert (tmp_path / "rest").read_text() == style(records[:2])

@@ -54,7 +54,7 @@ def test_a_moved_line_keeps_its_values_and_their_types(tmp_path, kind, values):
     detail = pa.array([*values, None, values[0]], kind)
     path = save(tmp_path / "in", order=orders, item=pa.array(ITEMS, pa.string_view()), item_detail=detail)
     data = read(path, **LONG)
-    assert data.keys() == [str(key) for key in KEYS[:2]]
+    assert list(data.keys()) == [str(key) for key in KEYS[:2]]
     output = pq.read_table(io.BytesIO(written(data, moves_of(data, [(0, 1, "jam", 0.5)], [(1, "secret")]))))
     assert output.schema == pq.read_schema(path)
     if pa.types.is_timestamp(kind):  # a time belongs to the order, so the moved line takes its neighbour's
@@ -79,7 +79,7 @@ def test_nested_line_items_keep_their_types(tmp_path):
     )
     data = read(save(tmp_path / "in", order=[4, 9], lines=pa.array([[tea, jam], [oil]], pa.list_(kind))))
     output = pq.read_table(io.BytesIO(written(data, moves_of(data, [(0, 1, "jam", 0.9)]))))
-    assert output.schema == pq.read_schema(data.path)
+    assert output.schema == pq.read_schema(data.paths[0])
     assert [sorted(cell, key=str) for cell in output["lines"].to_pylist()] == [[tea], [jam, oil]]
 
 
@@ -87,7 +87,7 @@ def test_a_map_of_quantities_is_a_basket(tmp_path):
     cells = pa.array([[("tea", 2), ("jam", 3)], [("oil", 1)]], pa.map_(pa.string(), pa.int8()))
     data = read(save(tmp_path / "in", order=[4, 9], items=cells))
     output = pq.read_table(io.BytesIO(written(data, moves_of(data, [(0, 1, "jam", 0.9)]))))
-    assert output.schema == pq.read_schema(data.path)
+    assert output.schema == pq.read_schema(data.paths[0])
     assert list(map(dict, output["items"].to_pylist())) == [{"tea": 2}, {"oil": 1, "jam": 3}]
 
 
@@ -100,7 +100,7 @@ def test_versions_keep_types_and_refuse_a_value_of_another(tmp_path):
     )
     data = read(first, **LONG)
     both = read(tmp_path / "both", append(data, second, tmp_path / "both").reading)
-    assert pq.read_table(both.path) == pa.concat_tables(map(pq.read_table, [first, second]))
+    assert pq.read_table(both.paths[0]) == pa.concat_tables(map(pq.read_table, [first, second]))
     delete(both, first, tmp_path / "rest")
     assert pq.read_table(tmp_path / "rest") == pq.read_table(second)
     with pytest.raises(InvalidSpec, match=r"'order' has the type .* cannot hold"):

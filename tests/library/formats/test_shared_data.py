@@ -57,13 +57,13 @@ def test_counts_and_a_release(name, tmp_path):
 
     if summary.container in ("text", "spmf"):
         data.write(Edits(), tmp_path / "copy", summary.other_columns)
-        assert (tmp_path / "copy").read_bytes() == data.path.read_bytes()
+        assert (tmp_path / "copy").read_bytes() == data.paths[0].read_bytes()
 
     (first, second), count = commonest_rule(data.transactions)
     thresholds = {"min_count": count, "min_confidence": 0}
     sensitive = [{"antecedent": [first], "consequent": [second]}]
     if name == "chess.dat":  # at this support it has millions of rules
-        data = read(data.path, ignore_items=sorted(set(data.transactions.labels) - {first, second})[4:])
+        data = read(data.paths[0], ignore_items=sorted(set(data.transactions.labels) - {first, second})[4:])
     ruleveil.sanitize(
         data, output=tmp_path / "out", sensitive=sensitive, hider="fhsar", margin=0, **thresholds
     )

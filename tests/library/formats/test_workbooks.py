@@ -84,7 +84,7 @@ def test_hidden_rows_and_columns_are_left_out_and_named(tmp_path, make):
     ]
     rows = read_xlsx(written(data, Edits()))
     assert rows == [["order", "item"], [11, "tea"], [11, "jam"], [14, "tea"], [14, "oil"]]
-    assert baskets(read(data.path, data.summary.reading)) == baskets(data)
+    assert baskets(read(data.paths[0], data.summary.reading)) == baskets(data)
 
 
 @either_format

@@ -158,12 +158,12 @@ def test_fails_when_everything_is_protected(job):
 def test_leaves_its_input_alone_and_repeats_with_the_same_seed(job):
     baskets, marked = problem(5)
     dataset = job.read(baskets)
-    before, outputs = dataset.path.read_bytes(), []
+    before, outputs = dataset.paths[0].read_bytes(), []
     for _ in range(2):
         result = job.run(dataset, sensitive=marked[:2], seed=7)
         outputs.append(result and result.output.read_bytes())
     assert outputs[0] == outputs[1]
-    assert (dataset.path.read_bytes(), list(map(list, dataset.transactions))) == (before, baskets)
+    assert (dataset.paths[0].read_bytes(), list(map(list, dataset.transactions))) == (before, baskets)
 
 
 @pytest.mark.parametrize("info", catalogue(), ids=lambda info: info.id)

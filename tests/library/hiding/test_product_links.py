@@ -9,12 +9,13 @@ import pytest
 import ruleveil
 from ruleveil.core.conditions import UnlinkedProduct
 from ruleveil.mining.product_links import Likeness
-from ruleveil.preparation.job import prepare
+from ruleveil.preparation.preparing import prepare
 from ruleveil.preparation.requirements import RequirementsBuilder
 from ruleveil.preparation.sliced_links import SlicedLinks
 from ruleveil.schemas.views import ViewSpec
-from ruleveil.verification.checks import CheckedView
+from ruleveil.verification.verdict import JudgedFile
 from ruleveil.views.definition import View
+from ruleveil.views.grouping import Grouping
 from ruleveil.views.product_view import project_products
 from ruleveil.views.requirements import Requirement, Scope
 from tests.library.analyst import shop_lines
@@ -72,15 +73,15 @@ def test_both_agree_with_a_plain_count(tmp_path, key, slice_by, where):
     view = View(ViewSpec(**fields, where=where) if fields or where else None)
     condition = UnlinkedProduct(PRODUCT, PARTNERS)
     requirement = Requirement("", view, Scope(), (condition,))
-    checked = CheckedView(job.original, requirement, RequirementsBuilder(job).build(()), job.mined.spec)
+    checked = JudgedFile(job.rows).seen_by(requirement, RequirementsBuilder(job).build(()), job.counted)
     recounted = dict(
-        zip(checked.lens.slices, zip(*checked.product_link(condition), strict=True), strict=True)
+        zip(checked.recount.slices, zip(*checked.product_link(condition), strict=True), strict=True)
     )
 
-    seen = project_products(job.part.rows, job.data, requirement)
-    links = SlicedLinks(seen.parts, Likeness.of([job.data], job.part.rows.classes, [PRODUCT], by_size=True))
-    product, *partners = (seen.entry_parts[seen.entries_of(name)] for name in (PRODUCT, *PARTNERS))
-    measured = zip(*links.link(product, partners), strict=True)
+    seen = project_products(Grouping.of(job.rows, view, Scope(), 5), job.data, requirement)
+    links = SlicedLinks(seen.shares, Likeness.of([job.data], job.rows.classes, [PRODUCT], by_size=True))
+    scores = links.scores(map(seen.shares_with, PARTNERS))
+    measured = zip(*links.link(links.odds(seen.shares_with(PRODUCT)), scores), strict=True)
 
     passing = [line for line in LINES if not where or int(line["quantity"]) > 1]
     names = [name.removeprefix(": ") for name in seen.slice_names]

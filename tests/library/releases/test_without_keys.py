@@ -8,8 +8,6 @@ import pandas as pd
 import pytest
 
 import ruleveil
-from ruleveil.errors import LimitExceeded
-from ruleveil.formats import Scan
 from tests.library.releases.random_chains import faults_of_chain, totals
 
 
@@ -28,11 +26,7 @@ def release(baskets, folder, name, **base):
 
 
 def test_items_that_sell_as_a_set_do_not_make_a_new_month_in_parts_a_sent_one(tmp_path, monkeypatch):
-    def too_large(_):
-        raise LimitExceeded("the file is too large")
-
-    monkeypatch.setenv("RULEVEIL_PART_CELLS", "8000")
-    monkeypatch.setattr(Scan, "whole", too_large)
+    monkeypatch.setenv("RULEVEIL_PART_CELLS", "3000")
     rng = random.Random(0)
     products = [f"p{number}" for number in range(300)]
     for name, base in (("first", {}), ("second", {"based_on": tmp_path / "first.json"})):

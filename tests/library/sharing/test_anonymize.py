@@ -41,14 +41,14 @@ def test_groceries_keep_the_counts_of_what_is_left(command, groceries):
     lines = [f"{item},kind of {item.split()[-1]}" for item in groceries.transactions.labels]
     Path("tree.csv").write_text("\ufeffitem,category\r\n" + "\r\n".join(lines))
     ran = command(
-        "anonymize", groceries.path, "--taxonomy", "tree.csv", "-o", "out.csv", "--report", "r.json"
+        "anonymize", groceries.paths[0], "--taxonomy", "tree.csv", "-o", "out.csv", "--report", "r.json"
     )
     report = json.loads(Path("r.json").read_text())
     assert ran.code == 0
     assert report["generalised"]["whole milk"] == "kind of milk"
     assert min(Counter(pair for row in rows_of("out.csv") for pair in combinations(row, 2)).values()) >= 5
 
-    assert command("anonymize", groceries.path, "-o", "plain.csv", "--report", "r.json").code == 0
+    assert command("anonymize", groceries.paths[0], "-o", "plain.csv", "--report", "r.json").code == 0
     gone = set(json.loads(Path("r.json").read_text())["suppressed"])
     before, after = (
         ruleveil.frequent_itemsets(d, min_count=30) for d in (groceries, ruleveil.read("plain.csv"))
@@ -76,7 +76,9 @@ def test_a_fault_in_the_recoding_releases_nothing(dataset_of, tmp_path, monkeypa
 )
 def test_a_faulty_taxonomy_is_refused(command, dataset_of, text, message):
     Path("tree.csv").write_bytes(text)
-    ran = command("anonymize", dataset_of(["abc", "ab"] * 5).path, "--taxonomy", "tree.csv", "-o", "out.csv")
+    ran = command(
+        "anonymize", dataset_of(["abc", "ab"] * 5).paths[0], "--taxonomy", "tree.csv", "-o", "out.csv"
+    )
     assert (ran.code, message in ran.err) == (2, True), ran.err
 
 

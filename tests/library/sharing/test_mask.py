@@ -55,7 +55,9 @@ def test_estimators_undo_noise_that_falls_exactly_as_expected(estimator):
 
 @pytest.mark.slow
 def test_groceries_can_be_mined_through_the_noise(command, groceries, seeded_noise):
-    ran = command("randomize", groceries.path, "--min-support", 0.02, "-o", "out.csv", "--report", "r.json")
+    ran = command(
+        "randomize", groceries.paths[0], "--min-support", 0.02, "-o", "out.csv", "--report", "r.json"
+    )
     report, truth = (
         json.loads(Path("r.json").read_text()),
         dict(ruleveil.frequent_itemsets(groceries, min_support=0.02)),

@@ -202,7 +202,7 @@ def test_unsafe_sessions_are_refused_before_any_connection(
 ):
     file, data = session(**settings), dataset_of(["ab", "a", "ab"])
     monkeypatch.setattr(Network, "__enter__", lambda _: pytest.fail("it went on to connect"))
-    ran = command("party", data.path, "--session", file, "--as", "ann")
+    ran = command("party", data.paths[0], "--session", file, "--as", "ann")
     assert (ran.code, message in ran.err) == (2, True), ran.err
 
 

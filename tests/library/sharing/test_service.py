@@ -97,7 +97,7 @@ def test_no_name_reaches_the_service(stack, client, orders, tmp_path):
 
     header, *lines = rows_of(tmp_path / "out.csv")
     assert header == ["zebra_order", "zebra_item", "zebra_buyer"]
-    gone = {*map(tuple, rows_of(orders.path)[1:])} - {*map(tuple, lines)}
+    gone = {*map(tuple, rows_of(orders.paths[0])[1:])} - {*map(tuple, lines)}
     assert {(key, item) for key, item, _ in gone} == {(edit.key, edit.item) for edit in result.edit_list()}
     assert "zebra b" not in {item for _, item, _ in gone}
     baskets = [[item for key, item, _ in lines if key == order] for order in {line[0] for line in lines}]
@@ -110,7 +110,7 @@ def test_private_groceries_are_hidden(stack, api, command, groceries):
     rules = ["butter => whole milk", "yogurt => whole milk", "pork => other vegetables"]
     flags = [*FLAGS, *(part for rule in rules for part in ("--hide", rule)), "--effort", "fast"]
     flags += ["-o", "out.csv", "--report", "report.json", "--url", stack.service.url, "--private"]
-    ran = command("sanitize", groceries.path, *flags)
+    ran = command("sanitize", groceries.paths[0], *flags)
     assert ran.code == 0, ran.err
     left = sides_of(ruleveil.mine(ruleveil.read("out.csv"), min_support=0.018, min_confidence=0.18))
     assert not left & {tuple(frozenset([side]) for side in rule.split(" => ")) for rule in rules}
@@ -179,12 +179,12 @@ def test_what_needs_more_than_baskets_is_refused(client, dataset_of, tmp_path, f
 
 def test_private_mining_is_plain_mining(stack, api, command, groceries):
     ran = command(
-        "mine", groceries.path, *FLAGS, "--url", stack.service.url, "--private", "-o", "private.csv"
+        "mine", groceries.paths[0], *FLAGS, "--url", stack.service.url, "--private", "-o", "private.csv"
     )
     ruleveil.mine(groceries, SPEC).write_csv("plain.csv")
     assert ran.code == 0, ran.err
     assert sorted(rows_of("private.csv")) == sorted(rows_of("plain.csv"))
-    assert "needs --url" in command("mine", groceries.path, *FLAGS, "--private").err
+    assert "needs --url" in command("mine", groceries.paths[0], *FLAGS, "--private").err
 
 
 def test_fakes_level_the_counts_and_leave_the_rules_exact(client, groceries):
@@ -219,7 +219,7 @@ def test_bloom_filters_miss_nothing_and_their_false_positives_are_counted(client
 
 
 def test_the_service_makes_the_same_releases(stack, api, command, dataset_of):
-    file, url = dataset_of(EXAMPLE_A).path, ["--url", stack.service.url]
+    file, url = dataset_of(EXAMPLE_A).paths[0], ["--url", stack.service.url]
     Path("tree.csv").write_text("e,rest\nf,rest\ng,rest\nh,rest\n")
     Path("spec.json").write_text(json.dumps(EXAMPLE_A_SPEC))
     for arguments in (
@@ -234,7 +234,7 @@ def test_the_service_makes_the_same_releases(stack, api, command, dataset_of):
 
 
 def test_the_service_randomizes_and_mines_through_the_noise(stack, client, command, dataset_of):
-    file, thresholds = dataset_of(EXAMPLE_A).path, {"min_count": 3, "min_confidence": 0.4}
+    file, thresholds = dataset_of(EXAMPLE_A).paths[0], {"min_count": 3, "min_confidence": 0.4}
     flags = ["--min-count", 3, "-p", 0.999999999, "--url", stack.service.url]
     assert command("randomize", file, *flags, "-o", "noisy.csv").code == 0
     job = client.run("mine-randomized", client.upload("noisy.csv", layout="onehot"), thresholds)
@@ -257,7 +257,7 @@ def test_the_service_finds_the_moves_that_unlink_a_rule(stack, api, client, shop
         {"sensitive": [RULE], "protect": ["coffee"], "keep_columns": ["Quantity", "Price"]}
     )
     result = private.sanitize_privately(shop, spec, client, tmp_path / "out.csv")
-    before, after = (lines_of(path.read_text()) for path in (shop.path, result.output))
+    before, after = (lines_of(path.read_text()) for path in (shop.paths[0], result.output))
     assert link(baskets_of(before), "nappies", "coffee") > 8
     assert abs(link(baskets_of(after), "nappies", "coffee")) <= 3
     sales = [
@@ -281,7 +281,7 @@ def test_the_service_finds_the_moves_that_unlink_a_rule(stack, api, client, shop
 def test_moves_that_need_columns_or_no_search_are_made_here(client, shop, tmp_path, fields, pair):
     spec = SanitizeSpec.checked(fields | {"keep_columns": "all"})
     result = private.sanitize_privately(shop, spec, client, tmp_path / "out.csv")
-    before, after = (lines_of(path.read_text()) for path in (shop.path, result.output))
+    before, after = (lines_of(path.read_text()) for path in (shop.paths[0], result.output))
     assert abs(link(baskets_of(after), *pair)) <= 3
     assert takings(after, *fields.get("totals_by", ())) == takings(before, *fields.get("totals_by", ()))
     assert client.uploads == []
@@ -310,5 +310,5 @@ def test_a_rule_that_shows_only_by_customer_is_unlinked_though_the_service_finds
     data = ruleveil.read(tmp_path / "in.csv", transaction=["Order"], item="Item")
     spec = SanitizeSpec(sensitive=[RULE], keep_columns=["Customer"])
     output = private.sanitize_privately(data, spec, client, tmp_path / "out.csv").output
-    before, after = (baskets_of(lines_of(path.read_text()), "Customer") for path in (data.path, output))
+    before, after = (baskets_of(lines_of(path.read_text()), "Customer") for path in (data.paths[0], output))
     assert link(before, "nappies", "coffee") > 3 >= link(after, "nappies", "coffee")

@@ -81,7 +81,7 @@ def test_a_chain_of_certain_rules_is_broken_even_without_measures(share, dataset
 
 def test_groceries_lose_only_the_rules_with_the_marked_pair(command, groceries):
     flags = ["--min-support", 0.005, "--min-confidence", 0.2, "--hide", "butter => whole milk"]
-    ran = command("share-rules", groceries.path, *flags, "-o", "out.csv", "--report", "report.json")
+    ran = command("share-rules", groceries.paths[0], *flags, "-o", "out.csv", "--report", "report.json")
     mined = sides_of(ruleveil.mine(groceries, min_support=0.005, min_confidence=0.2))
     assert ran.code == 0
     assert sides_in("out.csv") == {(x, y) for x, y in mined if not {"butter", "whole milk"} <= x | y}
@@ -89,7 +89,7 @@ def test_groceries_lose_only_the_rules_with_the_marked_pair(command, groceries):
     assert (header, rows) == (["id", "antecedent", "consequent"], sorted(rows))
     assert json.loads(Path("report.json").read_text())["rules"] == len(mined)
     assert Path("report.json").stat().st_mode & 0o077 == 0
-    command("share-rules", groceries.path, *flags, "-o", "measured.csv", "--measures")
+    command("share-rules", groceries.paths[0], *flags, "-o", "measured.csv", "--measures")
     assert "lift" in rows_of("measured.csv")[0]
     assert sides_in("measured.csv") == sides_in("out.csv")
 

@@ -8,9 +8,9 @@ from ruleveil.catalogue.hider import Hider
 from ruleveil.core.conditions import RuleCondition
 from ruleveil.edits import Edits
 from ruleveil.errors import NotHidden
-from ruleveil.hiding.pairing import MovePairer
+from ruleveil.hiding import edited_file
 from ruleveil.hiding.problem import Outcome
-from ruleveil.preparation.job import prepare
+from ruleveil.preparation.preparing import prepare
 from ruleveil.preparation.requirements import RequirementsBuilder
 from ruleveil.verification.verdict import JudgedFile, judge
 from tests.library.analyst import SECRET, baking_baskets, link, shop_baskets, shop_lines
@@ -29,7 +29,7 @@ def test_a_condition_with_no_check_of_the_verifiers_own_never_passes(tmp_path):
     novel = replace(requirements.each[0], conditions=(Novel(job.rules[0]),))
     with pytest.raises(NotImplementedError, match="Novel"):
         judge(
-            JudgedFile.of(job.part.rows, None),
+            JudgedFile(job.rows),
             job.rules,
             replace(requirements, each=(novel,)),
             job.mined.spec,
@@ -57,13 +57,13 @@ def test_the_bound_on_a_link_lies_where_a_plain_recount_puts_it(tmp_path):
 
 
 def test_a_move_that_changes_a_months_totals_is_caught(tmp_path, monkeypatch):
-    between = MovePairer.between
+    paired_moves = edited_file.paired_moves
 
-    def crossed(self, before, after):
-        moves = between(self, before, after)
+    def crossed(job, edits):
+        moves = paired_moves(job, edits)
         return replace(moves, sources=np.roll(moves.sources, len(moves) // 2))
 
-    monkeypatch.setattr(MovePairer, "between", crossed)
+    monkeypatch.setattr(edited_file, "paired_moves", crossed)
     source = write_rows(tmp_path / "in.csv", list(shop_lines(1)))
     dataset = ruleveil.read(source, layout="long", transaction=["order"], item="item")
     with pytest.raises(RuntimeError, match="changed the totals"):

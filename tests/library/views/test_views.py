@@ -51,7 +51,7 @@ def visible_views(rows, margin=0):
 
 @pytest.mark.parametrize("secrecy", ["thresholds", "unlinked"])
 def test_declared_views_are_all_hidden_at_once(run, dataset, secrecy):
-    assert visible_views(read_rows(dataset.path)) >= {"order", "customer", "north"}
+    assert visible_views(read_rows(dataset.paths[0])) >= {"order", "customer", "north"}
     views = [BY_CUSTOMER, BY_COUNTRY, BY_BRAND]
     result = run(keep_columns=["customer", "country", "brand"], views=views, secrecy=secrecy)
     assert visible_views(read_rows(result.output), margin=0.1) == set()
@@ -89,7 +89,9 @@ def test_declaring_another_view_of_a_column_does_not_excuse_it(run):
 
 
 def test_part_of_a_compound_key_is_hidden_in(dataset, tmp_path):
-    compound = ruleveil.read(dataset.path, layout="long", transaction=["country", "order"], item="product")
+    compound = ruleveil.read(
+        dataset.paths[0], layout="long", transaction=["country", "order"], item="product"
+    )
     rows = read_rows(ruleveil.sanitize(compound, output=tmp_path / "out.csv", **SPEC).output)
     north = [row for row in rows if row["country"] == "north"]
     assert not is_visible(regroup(north, "order", "product"), SECRET, 0.05, 0.5)
@@ -100,7 +102,7 @@ def test_a_pattern_holds_in_a_view_for_rules_that_show_only_there(run, dataset):
         baskets = [basket & {f"p{number}" for number in range(7)} for basket in regroup(rows, by, "product")]
         return {x for x, y in brute_rules(baskets, min_support=0.05, min_confidence=0.5) if "p1" in y}
 
-    original = read_rows(dataset.path)
+    original = read_rows(dataset.paths[0])
     assert any("p0" not in x for x in leading_to_p1(original, "customer") - leading_to_p1(original, "order"))
     result = run(
         sensitive=[{"match": {"consequent": "p1"}}], keep_columns=["customer"], options={"effort": "fast"}
@@ -126,7 +128,7 @@ def test_small_slices_are_checked_only_if_the_floor_is_lowered(run):
 
 def test_an_audit_gives_the_verdicts_of_a_plain_recount(dataset):
     audit = ruleveil.audit(dataset, **SPEC)
-    rows, views = read_rows(dataset.path), {view.view: view for view in audit.rules[0].views}
+    rows, views = read_rows(dataset.paths[0]), {view.view: view for view in audit.rules[0].views}
     expected = visible_views(rows)
     assert not audit.passed
     assert views["sliced by country"].visible_in == sorted(expected & {"north", "south"})

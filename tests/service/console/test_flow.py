@@ -208,34 +208,3 @@ def test_cancelling_and_deleting(console, api, stack):
 
     console.open(job)
     console.shows("There is nothing here")
-
-
-def test_a_file_too_large_for_a_forecast_can_still_be_hidden(console, api):
-    def in_parts(route):
-        route.fulfill(json=route.fetch().json() | {"parts": 40})
-
-    def refuse_previews(route):
-        if (route.request.post_data_json or {}).get("kind") != "preview":
-            return route.fallback()
-        problem = {"code": "limit_exceeded", "detail": "this job needs the whole dataset in memory"}
-        return route.fulfill(status=422, content_type="application/problem+json", json=problem)
-
-    dataset = api.dataset(as_csv(shop(200)))
-    with (
-        console.page.route(f"**/{dataset['id']}", in_parts),
-        console.page.route("**/v1/jobs", refuse_previews),
-    ):
-        console.open(dataset)
-        console.press("Choose the secrets")
-        console.name_recipient("Tolliver")
-        console.pick("Secret product", "tea")
-        console.shows("too large for a quick look")
-        console.press("Continue")
-        console.shows("too large for a forecast")
-        console.shows("Builds on\nNo earlier release")
-        expect(console.page.get_by_role("list", name="Secrets")).to_have_text("Whatever goes with “tea”")
-        console.press("Hide the secrets")
-        console.shows("The secret product is hidden")
-        console.download("Download the file")
-        console.press("Change the settings")
-        console.shows(", if this file continues it")

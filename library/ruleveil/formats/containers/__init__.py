@@ -10,6 +10,7 @@ from ruleveil.formats import limits
 from ruleveil.formats.containers.base import Container
 from ruleveil.formats.containers.encodings import detect_encoding
 from ruleveil.formats.containers.source import OLE_START, ZIP_START, Source, open_source
+from ruleveil.formats.containers.streamed import Streamed
 from ruleveil.formats.containers.text import Text
 from ruleveil.formats.memory import check_memory
 from ruleveil.schemas.read_options import ContainerName, ReadOptions
@@ -66,9 +67,7 @@ def _check_size(container: Container) -> None:
 def _bytes_to_parse(container: Container) -> float:
     """An estimate from the file's punctuation, and rather too low than too high."""
     counts = container.source.survey.byte_counts
-    lines, commas, spaces, records, lists = (float(counts[mark]) for mark in b"\n, {[")
-    if container.name == "spmf":
-        return 87 * lines + 42 * spaces
+    lines, commas, records, lists = (float(counts[mark]) for mark in b"\n,{[")
     if container.name == "arff":
         return 55 * lines + 10 * commas
     if records > 2 * lists > 4:  # Orders with their line items, each of which is parsed by itself.
@@ -89,7 +88,7 @@ def container_of(source: Source, options: ReadOptions, others: Sequence[Source] 
         options = options.model_copy(update={"encoding": text.encoding})
     module, kind = _HOMES[name]
     container: Container = getattr(import_module(f"{__name__}.{module}"), kind)(source, options)
-    if not container.streams:
+    if not isinstance(container, Streamed):
         _check_size(container)
     return container
 

@@ -24,8 +24,8 @@ class Container(ABC):
     """Whether the format itself names the columns. The names are then the grid's first row."""
     holds_any_text = True
     """Whether a column of numbers can take a `?`."""
-    streams = False
-    """Whether it can read several files of any size, part by part. It is then a `Streamed`."""
+    joins_files = False
+    """Whether it can read several files as one."""
     row_word = "line"
     """What the numbers in a grid's `lines` count."""
     sheets: Sequence[str] = ()

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints, offsets, spans
+from ruleveil._utils.arrays import Ints, distinct, offsets, spans
 from ruleveil._utils.threads import in_threads
 from ruleveil.formats.containers.source import Source
 from ruleveil.formats.containers.splitting import LINE_ENDS, Rows, split, unquote
@@ -65,7 +65,7 @@ class Delimited(Streamed):
         self._line_ends = np.full(grid.lines[-1] + 1, ends[0])
         self._line_ends[grid.lines] = ends
         # A file's last row may have had no line end of its own.
-        for first, end in pairwise(np.searchsorted(grid.lines, self._last_lines, "right")):
+        for first, end in pairwise(distinct(np.searchsorted(grid.lines, self._last_lines, "right"))):
             self._line_ends[grid.lines[end - 1]] = ends[first]
         return self._checked(grid)
 
@@ -94,10 +94,10 @@ class Delimited(Streamed):
 def _parsed(blocks: list[Rows]) -> tuple[Grid, Ints]:
     """The rows as a grid, and how each ends."""
     coded = list(in_threads(lambda rows: rows.cells().encoded(), blocks))
-    merged, distinct = Texts.chain(texts for _, texts in coded).encoded()
-    spellings = Texts.chain([Texts.of([""]), distinct])
+    merged, texts = Texts.chain(own for _, own in coded).encoded()
+    spellings = Texts.chain([Texts.of([""]), texts])
     lexicon = Lexicon(spellings, unquote(spellings))
-    renumberings = np.split(merged + 1, np.cumsum([len(texts) for _, texts in coded])[:-1])
+    renumberings = np.split(merged + 1, np.cumsum([len(own) for _, own in coded])[:-1])
     grids = [
         Grid(offsets(rows.lengths), renumbering[codes], rows.lines, lexicon).regular()
         for rows, (codes, _), renumbering in zip(blocks, coded, renumberings, strict=True)

@@ -37,7 +37,7 @@ def schema_of(file: Any) -> Any:
 
 
 def batches(stream: Any, size: int, row_groups: Sequence[int], **options: Any) -> Iterator[Any]:
-    """Some row groups of a file, in the types that `schema_of` gives. The `options` are those of `ParquetFile`."""
+    """Some row groups of a file, in the types that `schema_of` gives. `options` go to `ParquetFile`."""
     file = pq.ParquetFile(stream, **options)
     if not (columns := _columns_in(file)):
         yield from file.iter_batches(size, row_groups)

@@ -7,6 +7,7 @@ from itertools import chain, count
 
 import numpy as np
 
+from ruleveil._utils.arrays import Ints
 from ruleveil.formats.containers.delimited import Delimited
 from ruleveil.formats.containers.source import Source
 from ruleveil.formats.grid import Grid, Lexicon
@@ -16,15 +17,15 @@ from ruleveil.schemas.read_options import ReadOptions
 
 class Spmf(Delimited):
     name = "spmf"
-    streams = False
+    joins_files = False
 
     def __init__(self, source: Source, options: ReadOptions) -> None:
         super().__init__(source, options.model_copy(update={"delimiter": " "}))
         self.extension = ".txt"
         self._declarations: list[str] = []
 
-    def read(self) -> Grid:
-        grid = super().read()
+    def _joined(self, parsed: list[tuple[Grid, Ints]]) -> Grid:
+        grid = super()._joined(parsed)
         self._names = dict(filter(None, map(_named, self._declarations)))
         self._used = set(grid.lexicon.values)
         values = Texts.of(self._names.get(number, number) for number in grid.lexicon.values)

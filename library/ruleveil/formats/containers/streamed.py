@@ -50,7 +50,7 @@ class Extent:
 class Streamed(Container):
     """Its files are cut into *pieces*, which are parsed apart. Lines number on from one file to the next."""
 
-    streams = True
+    joins_files = True
 
     @abstractmethod
     def _extent_of(self, source: Source) -> Extent: ...
@@ -111,7 +111,8 @@ class Streamed(Container):
         for name, source in self.files.items():
             self._last_lines.append(self._last_lines[-1])
             with naming(name):
-                for piece, share, self._last_lines[-1] in self._pieces(source, self._last_lines[-1]):
+                for piece, share, last_line in self._pieces(source, self._last_lines[-1]):
+                    self._last_lines[-1] = last_line
                     size = share * self._extents[name].in_cells / max(total, 1)
                     yield min(int((done + size / 2) * self.part_count), self.part_count - 1), piece
                     done += size

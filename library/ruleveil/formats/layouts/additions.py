@@ -70,7 +70,7 @@ def additions(
 
 
 def _telling_mentions(contents: Contents, gaining: Ints, donors: Ints) -> Ints:
-    """Group by group: those of the groups that gain some, and of enough others to show how lists are ordered."""
+    """Group by group: those of the groups that gain some, and of enough others to show their order."""
     owners = contents.by_mention(contents.groups)
     is_chosen = np.zeros(max(int(gaining.max()) + 1, len(contents.firsts)), np.bool_)
     is_chosen[gaining] = is_chosen[owners[:_SAMPLE]] = True

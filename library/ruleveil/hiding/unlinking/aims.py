@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import NormalDist
 
 from ruleveil._utils.threads import in_threads
-from ruleveil.core.conditions import LINK_BOUND, UnlinkedRule
+from ruleveil.core.conditions import LEAST_EXCESS, LINK_BOUND, UnlinkedRule
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.seen_view import SHORT_OF_BOUND, SeenView
@@ -85,6 +85,8 @@ def _aims_for(
     else:
         test, ceiling = weakest, min(let_be, max(links[weakest].z, aim) + 0.5)
     free = 0 if is_main else _SMALL_EXCESS
+    if is_dealt and not view.is_plain:
+        free = LEAST_EXCESS
     floor = min(ceiling, links[test].z, 0) - 1 if is_main else None
     yield LinkAim(place, rule, test, ceiling, floor, free)
     if len(links) == 2 and not is_dealt:

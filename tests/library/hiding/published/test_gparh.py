@@ -29,5 +29,5 @@ def test_hides_the_cohesive_rules_of_a_table(name, tmp_path):
     assert len(marked) == 3
     assert marked <= before - after
     assert report.metrics.true_positive_privacy_rate == pytest.approx(3 / len(before - after))
-    with output.open(newline="") as written, dataset.path.open(newline="") as original:
+    with output.open(newline="") as written, dataset.paths[0].open(newline="") as original:
         assert len(list(csv.reader(written))) == len(list(csv.reader(original)))

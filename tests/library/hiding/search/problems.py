@@ -62,7 +62,7 @@ def view_of(problem, groups, name="view"):
     """Row `t` goes to the transaction `groups[t]`, or to none if that is negative."""
     data = problem.data
     by_cell = np.asarray(groups)[data.cell_rows]
-    cells = np.flatnonzero(by_cell >= 0)
+    cells, rows = np.flatnonzero(by_cell >= 0), np.flatnonzero(np.asarray(groups) >= 0)
     return ProjectedView(
         name,
         cells,
@@ -72,6 +72,8 @@ def view_of(problem, groups, name="view"):
         data.labels,
         np.arange(len(data.labels)),
         problem.conditions,
+        (rows, np.asarray(groups)[rows]),
+        *np.zeros((2, max(groups) + 1), np.int32),
         is_grouped=True,
     )
 

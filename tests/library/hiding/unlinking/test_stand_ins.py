@@ -218,7 +218,7 @@ def test_a_file_in_parts_is_judged_alike(tmp_path, monkeypatch, stand_ins):
     result = ruleveil.sanitize(scan, output=tmp_path / "out.dat", sensitive=[SECRET], stand_ins=stand_ins)
     found = ruleveil.audit(ruleveil.scan(result.output, layout="basket"), sensitive=[SECRET])
     is_cut = stand_ins == "cut"
-    assert result.report.hider_details["parts"] > 1
+    assert scan.part_count > 1
     assert (max(stand_in_links(read_baskets(result.output))) < 3) == is_cut == found.passed
     assert result.report.reservations == ([] if is_cut else ["stand_ins"])
 

@@ -8,7 +8,6 @@ import { inPlainWords } from "../kit/format.js";
 /** @type {Record<string, string>} */
 const STAGES = {
   loading: "Opening the file",
-  cutting: "Cutting the file into parts",
   reading: "Reading the file",
   itemsets: "Finding items that occur together",
   mining: "Finding the rules",

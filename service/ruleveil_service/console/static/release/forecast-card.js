@@ -4,9 +4,8 @@ import { item, rule } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
 import { number, plural, secretsInWords } from "../kit/format.js";
 import { unmatchedNotice } from "../secrets/mark-list.js";
-import { describeMark } from "../spec/words.js";
 
-/** @import { Dataset, Forecast, Mark, Schemas, Secrecy } from "../types.js" */
+/** @import { Dataset, Forecast, Schemas, Secrecy } from "../types.js" */
 
 const LISTED = 100;
 
@@ -51,16 +50,6 @@ export function describeForecast(forecast, dataset, secrecy) {
     secretList(entries, products.length + selected.length),
     cutting(forecast),
   ];
-}
-
-/** @param {Mark[]} marks */
-export function withoutForecast(marks) {
-  const entries = marks.slice(0, LISTED).map((mark) => h("li", describeMark(mark)));
-  return h(
-    "div.stack",
-    h("p.muted", "This file is too large for a forecast. The job itself checks these marks."),
-    secretList(entries, marks.length),
-  );
 }
 
 /** @type {(entries: HTMLElement[], total: number) => HTMLElement} */

@@ -1,6 +1,5 @@
 // The last look at who gets what, with every setting one click away.
 
-import { get } from "../kit/api.js";
 import { button, check, facts, heading, link } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
 import { allApplied, latestOnly, notice, toast, waiting } from "../kit/feedback.js";
@@ -10,10 +9,10 @@ import { nameOf } from "../parts/recipient.js";
 import { stepFooter } from "../parts/steps.js";
 import { stepPath } from "../reading/readings.js";
 import { comparableHiders, compare } from "../release/compare.js";
-import { describeForecast, withoutForecast } from "../release/forecast-card.js";
+import { describeForecast } from "../release/forecast-card.js";
 import { releaseInWords } from "../release/standing.js";
 import { hide, keepForLater, policyChanges, startsPolicy } from "../release/start.js";
-import { foresee, isRefusal, isTooLarge, typingPause } from "../spec/forecast.js";
+import { foresee, isRefusal, typingPause } from "../spec/forecast.js";
 import { secrecyOf } from "../spec/secrecy.js";
 import { specForm } from "../spec/spec-form.js";
 import { hasThresholds, isReversible } from "../spec/spec.js";
@@ -51,12 +50,6 @@ export async function hideScreen(context) {
       } catch (error) {
         signal.throwIfAborted();
         fill(base, "Not known yet");
-        if (isTooLarge(error, dataset)) {
-          const earlier = await possibleBase(draft);
-          signal.throwIfAborted();
-          fill(base, earlier || NO_BASE);
-          return fill(forecast, showNames(withoutForecast(draft.spec.sensitive), context.signal));
-        }
         if (!isRefusal(error)) throw error;
         refusal = error;
         const back = link("Change the secrets", stepPath(dataset, "/secrets"), ".button");
@@ -122,17 +115,6 @@ export async function hideScreen(context) {
       ),
     ),
   );
-}
-
-/**
- * What can be said without a forecast, which alone compares the transactions. Null if there is none.
- * @param {Draft} draft
- */
-async function possibleBase({ recipient, spec: { based_on } }) {
-  if (!recipient || based_on === false) return null;
-  if (based_on) return releaseInWords(based_on, recipient.id);
-  const [last] = (await get(`/v1/recipients/${recipient.id}/releases`, { limit: 1 })).data;
-  return last ? `${await releaseInWords(last.id, recipient.id)}, if this file continues it` : null;
 }
 
 /**

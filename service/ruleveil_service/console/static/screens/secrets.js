@@ -45,7 +45,7 @@ export async function secretsScreen(context) {
       `What must ${draft.recipient ? nameOf(draft.recipient) : "the recipient"} not learn?`,
       "Mark a product, and an analyst cannot tell from the copy what is bought with it. Its sales stay exact.",
     ),
-    h("div.columns.even", h("div.stack", products, rules), partnersCard(context, marks)),
+    h("div.columns.even", h("div.stack", products, rules), partnersCard(marks)),
     marksFooter(context, marks),
   );
 }

@@ -8,7 +8,7 @@ import { pick } from "../kit/json.js";
 import { recall, store } from "../kit/session.js";
 import { stepFooter } from "../parts/steps.js";
 import { stepPath } from "../reading/readings.js";
-import { countRules, isTooLarge, typingPause } from "../spec/forecast.js";
+import { countRules, typingPause } from "../spec/forecast.js";
 import { hasThresholds, NO_THRESHOLDS, THRESHOLDS, USUAL_THRESHOLDS } from "../spec/spec.js";
 import { thresholdFields } from "../spec/threshold-fields.js";
 
@@ -33,11 +33,7 @@ export async function thresholdsScreen({ view, signal, dataset, draft }) {
   fill(view, title, h("section.card", gridArea));
   const gridName = `grid.${dataset.id}`;
   /** @type {Cell[]} */
-  let grid =
-    recall(gridName) ??
-    (await countRules(dataset, {}, signal).catch((error) =>
-      isTooLarge(error, dataset) ? [] : Promise.reject(error),
-    ));
+  let grid = recall(gridName) ?? (await countRules(dataset, {}, signal));
   store(gridName, grid);
   // A suggestion becomes a choice only when the user changes it, or goes on with it.
   /** @type {Thresholds} */

@@ -4,7 +4,7 @@ import { Problem } from "../kit/api.js";
 import { h } from "../kit/dom.js";
 import { latestOnly } from "../kit/feedback.js";
 import { secretsInWords } from "../kit/format.js";
-import { foresee, isRefusal, isTooLarge } from "../spec/forecast.js";
+import { foresee, isRefusal } from "../spec/forecast.js";
 import { reasonToUnlink } from "../spec/secrecy.js";
 import { isRule, markKey, marksBeyond, ruleKey } from "../spec/spec.js";
 
@@ -31,7 +31,7 @@ export class Marks {
    * @param {StepContext} context
    * @param {boolean} ticksRules
    */
-  constructor({ dataset, draft, signal }, ticksRules) {
+  constructor({ draft, signal }, ticksRules) {
     this.draft = draft;
     this.check = latestOnly({ signal, trouble: this.trouble }, async (signal) => {
       const sensitive = (draft.own.sensitive ?? []).filter((mark) => !ticksRules || !isRule(mark));
@@ -46,8 +46,8 @@ export class Marks {
       } catch (error) {
         signal.throwIfAborted();
         this.forecast = null;
-        if (isRefusal(error)) this.refusal = error;
-        else if (!isTooLarge(error, dataset)) throw error;
+        if (!isRefusal(error)) throw error;
+        this.refusal = error;
       } finally {
         if (!signal.aborted) {
           this.isChecking = false;

@@ -4,14 +4,11 @@ import { item, select } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
 import { decimal } from "../kit/format.js";
 
-/** @import { Forecast, StepContext } from "../types.js" */
+/** @import { Forecast } from "../types.js" */
 /** @import { Marks } from "./marks.js" */
 
-/**
- * @param {StepContext} context
- * @param {Marks} marks
- */
-export function partnersCard({ dataset }, marks) {
+/** @param {Marks} marks */
+export function partnersCard(marks) {
   const [chooser, answer] = [h("div"), h("div.stack", { "aria-live": "polite" })];
   /** @type {Forecast | null | undefined} */
   let drawn;
@@ -22,13 +19,7 @@ export function partnersCard({ dataset }, marks) {
   function drawAnswer() {
     const { partners = [], descriptions } = marks.forecast ?? {};
     const best = partners.find((each) => each.item === chosen)?.partners;
-    if (!best) {
-      const reason =
-        dataset.parts > 1 && marks.all.length
-          ? "This file is too large for a quick look. The result will show it."
-          : "";
-      return fill(answer, h("p.muted", reason || "Mark a product to see its best partners here."));
-    }
+    if (!best) return fill(answer, h("p.muted", "Mark a product to see its best partners here."));
     if (!best.length)
       return fill(answer, h("p.muted", "Nothing goes with it more than chance would have it."));
     const rows = best.map(({ item: name, link }) =>

@@ -18,14 +18,6 @@ export const isRefusal = ({ code }) =>
   ["invalid_spec", "unknown_item", "ambiguous_file", "budget_exceeded"].includes(String(code));
 
 /**
- * A preview needs the whole file in memory, where a job works in parts.
- * @param {{ code?: unknown }} error
- * @param {Dataset} dataset
- */
-export const isTooLarge = ({ code }, { parts }) =>
-  parts > 1 && ["limit_exceeded", "memory_exceeded"].includes(String(code));
-
-/**
  * @param {object} body
  * @param {AbortSignal} signal
  * @returns {Promise<Forecast>}

@@ -1,39 +1,36 @@
-"""An input of any size is cut into parts of whole transactions."""
+"""A large input is parsed in parts, and nothing depends on where they end."""
 
 import gc
 import gzip
 import random
 import zipfile
-from collections import Counter
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from ruleveil.core.steps import PartFiles
 from ruleveil.edits import Edits
-from ruleveil.errors import AmbiguousFile, LimitExceeded, UnreadableFile
+from ruleveil.errors import AmbiguousFile, UnreadableFile
 from ruleveil.formats import limits, read, scan
 from ruleveil.formats.containers import encodings, source
-from ruleveil.formats.cutting import batches, inputs
 from tests.library.formats.files import LAYOUTS, random_file, saved, written
-from tests.library.formats.in_parts import content, cut_up, in_order, stitched
+from tests.library.formats.in_parts import content, rewritten
 
 
 @pytest.fixture(autouse=True)
 def small_parts(monkeypatch):
     monkeypatch.setattr(limits, "PART_CELLS", 60)
+    monkeypatch.setattr(source, "BLOCK_BYTES", 400)
 
 
 @pytest.mark.parametrize("container", ["csv", "tsv", "gzip", "parquet"])
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_the_parts_hold_the_transactions_and_are_stitched_to_the_input(tmp_path, layout, container):
+def test_the_parts_hold_the_transactions_and_are_written_as_the_input(tmp_path, layout, container):
     path, contents, options, _ = random_file(tmp_path, layout, container, 0)
     scanned = scan(path, **options)
     assert scanned.part_count > 1
-    assert list(map(set, in_order(*cut_up(scanned, tmp_path)))) == list(map(set, contents))
-    output = stitched(scanned, tmp_path)
+    assert list(map(set, scanned.whole().transactions)) == list(map(set, contents))
+    output = rewritten(scanned.whole(), tmp_path)
     if container == "parquet":
         assert pq.read_table(output).equals(pq.read_table(path))
     elif container == "gzip":
@@ -43,15 +40,6 @@ def test_the_parts_hold_the_transactions_and_are_stitched_to_the_input(tmp_path,
 
 
 LONG = {"layout": "long", "transaction": ["order"], "item": "item"}
-
-
-@pytest.fixture
-def small_blocks(monkeypatch):
-    """The head is a small share of the file, which comes in many batches."""
-    monkeypatch.setattr(source, "BLOCK_BYTES", 400)
-    monkeypatch.setattr(batches, "BATCH_ROWS", 37)
-    monkeypatch.setattr(inputs, "HEAD_CELLS", 100)
-    monkeypatch.setattr(inputs, "_ENOUGH_ROWS", 40)
 
 
 def orders(count=80):
@@ -98,6 +86,7 @@ EXPORTS = {
     "old Mac line ends": ((HEADER + lines()).replace("\n", "\r"), {}),
     "byte order mark": ("\ufeff" + HEADER + lines(), {}),
     "trailing commas": ((HEADER + lines()).replace("\n", ",\n"), {}),
+    "a late remark": ((HEADER + lines()).replace("\n", ",\n") + "5,tea,1,a remark\n", {}),
     "numbered baskets": ("".join(f"{n % 7} {7 + n % 5} {12 + n % 3} \n" for n in range(300)), {}),
     "baskets": ("".join(f"{','.join(items)}\n\n" for _, items in orders()), {}),
     "sorted table": (
@@ -107,36 +96,32 @@ EXPORTS = {
 }
 
 
-@pytest.mark.exhaustive
-@pytest.mark.usefixtures("small_blocks")
 @pytest.mark.parametrize("export", EXPORTS)
-def test_an_export_is_read_and_written_as_in_one_part(tmp_path, export):
+def test_an_export_is_read_and_written_as_in_one_part(tmp_path, monkeypatch, export):
     text, options = EXPORTS[export]
-    whole = read(path := saved(tmp_path, text), **options)
-    scanned = scan(path, **options)
-    assert len(scanned.head.transactions) < len(whole.transactions)
-    assert list(read(path, scanned.head.summary.reading).transactions) == list(whole.transactions)
-    assert in_order(*cut_up(scanned, tmp_path)) == list(whole.transactions)
-    assert stitched(scanned, tmp_path).read_bytes() == written(whole, Edits())
+    scanned = scan(path := saved(tmp_path, text), **options)
+    head, in_parts = scanned.head, scanned.whole()
+    monkeypatch.setattr(limits, "PART_CELLS", 10**6)
+    whole = read(path, **options)
+    assert len(head.transactions) < len(whole.transactions)
+    assert list(in_parts.transactions) == list(whole.transactions)
+    assert in_parts.summary == whole.summary
+    assert rewritten(in_parts, tmp_path).read_bytes() == written(whole, Edits())
 
 
 def test_a_zip_comes_back_as_a_zip(tmp_path):
     with zipfile.ZipFile(path := tmp_path / "upload", "w") as archive:
         archive.writestr("sales.csv", (HEADER + lines()).replace("tea", "thé").encode("cp1252"))
-    with zipfile.ZipFile(stitched(scan(path), tmp_path)) as output, zipfile.ZipFile(path) as archive:
+    with zipfile.ZipFile(rewritten(read(path), tmp_path)) as output, zipfile.ZipFile(path) as archive:
         assert output.read("sales.csv") == archive.read("sales.csv")
 
 
-@pytest.mark.usefixtures("small_blocks")
 def test_the_ranges_of_a_sorted_table_fit_all_of_it(tmp_path):
     text = "age,town\n" + "".join(f"{n / 10},{'abc'[n % 3]}\n" for n in range(1000))
-    scanned = scan(saved(tmp_path, text), layout="table")
-    (edges,) = scanned.head.summary.reading.bin_edges
-    assert list(map(float, edges.removeprefix("age=").split(","))) == pytest.approx([25, 50, 75], abs=15)
-    assert [part.summary.reading.bin_edges for part in cut_up(scanned, tmp_path)[2]] == [[edges]] * 3
+    (edges,) = read(saved(tmp_path, text), layout="table").summary.reading.bin_edges
+    assert list(map(float, edges.removeprefix("age=").split(","))) == pytest.approx([25, 50, 75], abs=1)
 
 
-@pytest.mark.usefixtures("small_blocks")
 def test_every_arrow_type_survives(tmp_path):
     rows = [(order, item) for order, items in orders() for item in items]
     count = len(rows)
@@ -162,11 +147,10 @@ def test_every_arrow_type_survives(tmp_path):
     }
     pq.write_table(pa.table(columns), path := tmp_path / "lines.parquet", row_group_size=100)
     scanned = scan(path, **LONG)
-    assert list(map(set, in_order(*cut_up(scanned, tmp_path)))) == [set(items) for _, items in orders()]
-    assert content(stitched(scanned, tmp_path)) == content(path)
+    assert list(map(set, scanned.whole().transactions)) == [set(items) for _, items in orders()]
+    assert content(rewritten(scanned.whole(), tmp_path)) == content(path)
 
 
-@pytest.mark.usefixtures("small_blocks")
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
@@ -184,95 +168,40 @@ def test_every_arrow_type_survives(tmp_path):
 def test_an_error_names_the_line_and_the_file(tmp_path, text, options, message):
     line = text.count("\n")
     with pytest.raises(UnreadableFile, match=f"^line {line} {message}"):
-        cut_up(scan(saved(tmp_path, text), **options), tmp_path)
+        read(saved(tmp_path, text), **options)
     (folder := tmp_path / "months").mkdir()
     saved(folder, "".join(text.splitlines(keepends=True)[:9]), "1.csv")
     saved(folder, text, "2.csv")
     with pytest.raises(UnreadableFile, match=f"^in '2.csv', line {line} {message}"):
-        cut_up(scan(folder, **options), tmp_path)
+        read(folder, **options)
 
 
-@pytest.mark.usefixtures("small_blocks")
 def test_receipt_numbers_that_restart_after_the_head_are_a_question(tmp_path):
     days = (lines(lambda order, item, at, day=day: f"{order},{item},2026-03-0{day}") for day in (1, 2))
     scanned = scan(saved(tmp_path, "order,item,date\n" + "".join(days)))
     with pytest.raises(AmbiguousFile, match="the same 'order' comes with different values of 'date'"):
-        cut_up(scanned, tmp_path)
+        scanned.whole()
 
 
-@pytest.mark.usefixtures("small_blocks")
-def test_codes_that_are_spelled_otherwise_after_the_head_are_a_question(tmp_path):
+def test_codes_that_are_spelled_otherwise_after_the_head_are_the_same_items(tmp_path):
     early, late = (
         lines(lambda order, item, at, end=end: f"{order},{100 + len(item) + 9 * at}{end},1")
         for end in ("", ".0")
     )
-    with pytest.raises(AmbiguousFile, match="set `whole_numbers`"):
-        cut_up(scan(saved(tmp_path, HEADER + early + late)), tmp_path)
+    labels = read(saved(tmp_path, HEADER + early)).transactions.labels
+    assert read(saved(tmp_path, HEADER + early + late)).transactions.labels == labels
 
 
-@pytest.mark.usefixtures("small_blocks")
-def test_an_untitled_column_that_fills_after_the_head_is_not_released(tmp_path):
-    text = (HEADER + lines()).replace("\n", ",\n") + "5,tea,1,a remark\n"
-    assert stitched(scan(saved(tmp_path, text)), tmp_path).read_text() == HEADER + lines() + "5,tea,1\n"
-
-
-def customers_by_part(tmp_path, customer, count=4):
-    text = "order,item,customer\n" + lines(lambda order, item, at: f"{order},{item},{customer(order, at)}")
-    files, cut, parts = cut_up(scan(saved(tmp_path, text)), tmp_path, count, "customer")
-    assert list(map(set, in_order(files, cut, parts))) == [set(items) for _, items in orders()]
-    return cut.together, [set(part.frame.column(2)[1]) for part in parts]
-
-
-@pytest.mark.parametrize(
-    "customer",
-    [
-        lambda order, at: f"c{order % 23}",
-        lambda order, at: f"c{order % 23}" if at == 1 else "",
-        lambda order, at: f" c{order % 23}"[at % 2 :] if order % 4 == 0 else "",
-    ],
-    ids=["on every line", "on one line", "mostly blank"],
-)
-def test_a_customer_is_in_one_part(tmp_path, customer):
-    together, found = customers_by_part(tmp_path, customer)
-    assert (together, len(found)) == ("customer", 4)
-    assert sum(len(part - {""}) for part in found) == len(set().union(*found) - {""})
-    assert len({"" in part for part in found}) == 1
-
-
-def test_a_customer_too_large_for_a_part_is_spread_and_the_others_stay_together(tmp_path):
-    together, found = customers_by_part(
-        tmp_path, lambda order, at: f"c{order % 13}" if order % 4 == 0 else "guest"
-    )
-    assert together is None
-    assert Counter(name for part in found for name in part) == {"guest": 4} | {f"c{n}": 1 for n in range(13)}
-
-
-def test_customers_who_share_orders_are_not_said_to_be_together(tmp_path):
-    together, found = customers_by_part(tmp_path, lambda order, at: f"c{(order + at) % 37}")
-    assert sum(map(len, found)) > 37
-    assert together is None
-
-
-def test_no_part_is_without_a_transaction(tmp_path):
+def test_a_part_may_be_without_a_transaction(tmp_path):
     text = HEADER + "".join(f"{order},postage,1\n" for order in range(3, 30)) + "1,tea,1\n2,jam,1\n"
-    scanned = scan(saved(tmp_path, text), **LONG, ignore_items=["postage"])
-    assert all(part.transactions.n for part in cut_up(scanned, tmp_path, 9)[2])
-    assert stitched(scanned, tmp_path, count=9).read_text() == text
+    dataset = read(saved(tmp_path, text), **LONG, ignore_items=["postage"])
+    assert list(dataset.transactions) == [("tea",), ("jam",)]
+    assert rewritten(dataset, tmp_path).read_text() == text
 
 
-def test_a_transaction_too_large_for_a_part_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "SAFE_CELLS", 60)
-    with pytest.raises(LimitExceeded, match="check that 'order' identifies one transaction"):
-        cut_up(scan(saved(tmp_path, HEADER + lines() + "1,tea,1\n" * 900), **LONG), tmp_path, 5)
-
-
-def test_rows_that_a_second_cut_leaves_out_make_no_gaps(tmp_path):
-    scanned = scan(saved(tmp_path, HEADER + lines()))
-    rows = [row.split(",") for row in lines().splitlines()]
-    homes = np.array([-1 if item == "tea" else int(order) % 2 for order, item, _ in rows])
-    cut = scanned.recut(files := PartFiles(tmp_path), homes, "again")
-    numbers = np.concatenate([cut.rows_of_transactions(cut.read(files, at))[0] for at in range(2)])
-    assert sorted(numbers) == list(range(np.count_nonzero(homes >= 0)))
+def test_a_transaction_may_be_larger_than_a_part(tmp_path):
+    text = HEADER + lines() + "".join(f"1,p{number},1\n" for number in range(900))
+    assert len(list(read(saved(tmp_path, text), **LONG).transactions)[-1]) == 900
 
 
 def test_the_environment_sets_the_size_of_a_part(tmp_path, monkeypatch):
@@ -285,18 +214,17 @@ def test_the_environment_sets_the_size_of_a_part(tmp_path, monkeypatch):
     assert list(scan(path).whole().transactions) == list(scanned.head.transactions)
 
 
-def test_a_table_is_cut_like_a_file(tmp_path):
+def test_a_table_is_read_like_a_file(tmp_path):
     table = pa.Table.from_pylist(
         [{"order": order, "item": item} for order, items in orders() for item in items]
     )
     scanned = scan(table)
     gc.collect()
-    assert pq.read_table(stitched(scanned, tmp_path)).equals(table)
+    assert pq.read_table(rewritten(scanned.whole(), tmp_path)).equals(table)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "cp1251", "shift_jis"])
 def test_an_accent_on_the_last_line_of_a_large_file_decides_the_encoding(tmp_path, monkeypatch, encoding):
-    monkeypatch.setattr(source, "BLOCK_BYTES", 400)
     monkeypatch.setattr(encodings, "_MOST_EVIDENCE", 100)
     name = {"cp1251": "хлеб ржаной нарезанный", "shift_jis": "北海道のおいしい牛乳"}.get(
         encoding, "crème brûlée"

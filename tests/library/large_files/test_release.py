@@ -5,8 +5,8 @@ import pytest
 from mlxtend.frequent_patterns import association_rules, fpgrowth
 
 import ruleveil
-from ruleveil.errors import LimitExceeded, NotHidden, UnknownItem
-from tests.library.in_parts.grocer import PRODUCT, READING, RULE, cells, link, month, release, units_sold
+from ruleveil.errors import NotHidden, UnknownItem
+from tests.library.large_files.grocer import PRODUCT, READING, RULE, cells, link, month, release, units_sold
 
 pytestmark = [pytest.mark.usefixtures("small_parts"), pytest.mark.slow]
 LINES = month(1)
@@ -22,7 +22,6 @@ def rules_in(lines, support, confidence):
 def test_a_recipient_finds_no_link_in_any_view_and_the_reports_figures_are_the_wholes(tmp_path):
     result, copy = release(LINES, tmp_path, **SPEC)
     report = result.report
-    assert report.hider_details["parts"] == 4
     assert min(link(LINES, "nappies", "coffee"), link(LINES, "nappies", "coffee", "customer")) > 4
     views = [copy, *(lines for column in ("store", "date") for _, lines in copy.groupby(column))]
     assert max(link(lines, "nappies", "coffee") for lines in views) <= 3
@@ -52,14 +51,18 @@ def test_a_recipient_finds_no_link_in_any_view_and_the_reports_figures_are_the_w
     assert counts.moved == len(edits)
 
 
-@pytest.mark.exhaustive
-def test_the_same_input_gives_the_same_bytes(tmp_path):
-    first, second = (release(LINES, tmp_path, name, sensitive=[RULE])[0].output for name in "ab")
-    assert first.read_bytes() == second.read_bytes()
+@pytest.mark.parametrize("hider", ["balanced", "swa"])
+def test_the_size_of_a_part_changes_no_byte(tmp_path, monkeypatch, hider):
+    thresholds = {"sensitive": [RULE], "min_support": 0.01, "min_confidence": 0.2}
+    spec = SPEC if hider == "balanced" else thresholds
+    in_parts, _ = release(LINES, tmp_path, "a", hider=hider, **spec)
+    monkeypatch.delenv("RULEVEIL_PART_CELLS")
+    whole, _ = release(LINES, tmp_path, "b", hider=hider, **spec)
+    assert in_parts.output.read_bytes() == whole.output.read_bytes()
+    assert (tmp_path / "a.ledger").read_bytes() == (tmp_path / "b.ledger").read_bytes()
 
 
 def test_a_view_whose_groups_cross_parts_holds_too(tmp_path):
-    """The cut follows the first view's column, so the customers' orders are scattered."""
     lines = LINES.assign(till=LINES.date + LINES.store + LINES.order.str[-1])
     views = [{"group_by": ["till"]}]
     _, copy = release(lines, tmp_path, sensitive=[RULE], keep_columns="all", views=views)
@@ -78,11 +81,10 @@ def test_a_link_too_weak_to_show_in_any_part_is_found_in_the_sums(tmp_path, monk
 
 @pytest.mark.parametrize("secrecy", ["unlinked", "thresholds"])
 @pytest.mark.parametrize(("support", "confidence"), [(0.002, 0.02), (0.002, 0.3)])
-def test_thresholds_hold_in_the_whole_also_for_a_pattern(tmp_path, too_large, secrecy, support, confidence):
+def test_thresholds_hold_in_the_whole_also_for_a_pattern(tmp_path, secrecy, support, confidence):
     marks = [{"match": {"antecedent": "nappies", "consequent": "coffee"}}]
     thresholds = {"min_support": support, "min_confidence": confidence}
-    result, copy = release(LINES, tmp_path, sensitive=marks, secrecy=secrecy, **thresholds)
-    assert result.report.hider_details["parts"] == 4
+    _, copy = release(LINES, tmp_path, sensitive=marks, secrecy=secrecy, **thresholds)
 
     def matching(lines):
         return [
@@ -100,7 +102,7 @@ def test_marks_by_column_protection_and_chosen_rows(tmp_path):
     marks = [RULE, {"products": {"range": "regency"}}]
     result, copy = release(lines, tmp_path, sensitive=marks, protect=["coffee"], rows={"store": "s1"})
     chosen = lines[lines.store == "s1"]
-    assert (result.report.hider_details["parts"], set(copy.order)) == (2, set(chosen.order))
+    assert set(copy.order) == set(chosen.order)
     assert {item for _, item in cells(chosen) - cells(copy)} == {"nappies", "teacup", "saucer"}
     assert result.report.descriptions["teacup"] == "REGENCY"
 
@@ -120,14 +122,6 @@ def test_nothing_is_released_unless_the_whole_passes(tmp_path, limit):
     assert not (tmp_path / "copy.csv").exists()
 
 
-def test_a_hider_that_needs_the_whole_file_refuses_a_larger_one(tmp_path, request):
-    spec = {"sensitive": [RULE], "min_support": 0.01, "min_confidence": 0.2, "hider": "swa"}
-    assert "parts" not in release(LINES, tmp_path, **spec)[0].report.hider_details
-    request.getfixturevalue("too_large")
-    with pytest.raises(LimitExceeded, match=r"only `balanced`.* in parts"):
-        release(LINES, tmp_path, **spec)
-
-
 @pytest.mark.exhaustive
 @pytest.mark.parametrize("part_cells", ["16000", "1000000"])
 def test_a_folder_comes_back_as_files_of_the_same_names(tmp_path, monkeypatch, part_cells):
@@ -144,13 +138,14 @@ def test_a_folder_comes_back_as_files_of_the_same_names(tmp_path, monkeypatch, p
     assert link(pd.concat(files.values()), "nappies", "coffee") <= 3
 
 
-def test_audit_and_mining_in_parts_agree_with_one_part(tmp_path):
-    result, _ = release(LINES.assign(till=LINES.order.str[:-1]), tmp_path, **SPEC)
-    spec = {"sensitive": [RULE, PRODUCT]}
-    for path, passes in ((tmp_path / "copy.in.csv", False), (result.output, True)):
-        inputs = ruleveil.scan(path, **READING), ruleveil.read(path, **READING)
-        parts, whole = (ruleveil.audit(data, **spec) for data in inputs)
-        assert (parts.passed, parts.rules, parts.views) == (passes, whole.rules, whole.views)
-        parts, whole = (list(ruleveil.mine(data, min_support=0.01, min_confidence=0.3)) for data in inputs)
-        assert [(rule.id, rule.count) for rule in parts] == [(rule.id, rule.count) for rule in whole]
-        assert [rule.link for rule in parts] == pytest.approx([rule.link for rule in whole])
+def test_a_large_file_gets_a_preview_and_an_audit(tmp_path):
+    result, _ = release(LINES, tmp_path, **SPEC)
+    original, copy = (ruleveil.scan(path, **READING) for path in (tmp_path / "copy.in.csv", result.output))
+    assert original.part_count == 4
+    preview = ruleveil.preview(original, **SPEC)
+    both = LINES[LINES.item.isin(["nappies", "coffee"])].duplicated("order").sum()
+    assert (preview.selected[0].measures.count, preview.products) == (both, ["teacup"])
+    assert [ruleveil.audit(data, sensitive=[RULE, PRODUCT]).passed for data in (original, copy)] == [
+        False,
+        True,
+    ]

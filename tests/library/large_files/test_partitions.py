@@ -8,7 +8,7 @@ import pytest
 
 import ruleveil
 from ruleveil.errors import AmbiguousFile
-from tests.library.in_parts.grocer import PRODUCT, RULE, link, month
+from tests.library.large_files.grocer import PRODUCT, RULE, link, month
 
 pytestmark = pytest.mark.slow
 LINES = month(1)[["order", "store", "item", "quantity"]]
@@ -94,14 +94,14 @@ def numbered_in_each_store():
 
 def test_orders_that_each_partition_numbers_from_one_are_not_joined(tmp_path):
     with pytest.raises(AmbiguousFile, match="in folders with different values of 'store'"):
-        ruleveil.scan(partitioned(numbered_in_each_store(), tmp_path, "store"), transaction=["order"])
+        ruleveil.read(partitioned(numbered_in_each_store(), tmp_path, "store"), transaction=["order"])
 
 
 def test_the_same_numbers_in_several_files_are_a_question(tmp_path):
     stores = {name: own.drop(columns="store") for name, own in numbered_in_each_store().groupby("store")}
     source = as_files(tmp_path, **stores)
     with pytest.raises(AmbiguousFile, match="the same 'order' is in several files"):
-        ruleveil.scan(source)
+        ruleveil.read(source)
     longest = max(own.order.max() for own in stores.values())
     assert ruleveil.scan(source, transaction=["order"]).head.transactions.n == longest
 

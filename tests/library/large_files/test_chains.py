@@ -2,10 +2,9 @@ import pandas as pd
 import pytest
 
 import ruleveil
-from ruleveil.errors import LimitExceeded
 from ruleveil.releases import load_ledger
-from ruleveil.releases.background import StoredBackground, StoredLedger
-from tests.library.in_parts.grocer import PRODUCT, RULE, cells, link, month, release, units_sold
+from ruleveil.releases.background import Background
+from tests.library.large_files.grocer import PRODUCT, RULE, cells, link, month, release, units_sold
 
 pytestmark = [pytest.mark.usefixtures("small_parts"), pytest.mark.slow]
 JANUARY, FEBRUARY, MARCH = map(month, (1, 2, 3))
@@ -14,9 +13,7 @@ SPEC = {"sensitive": [RULE, PRODUCT], "keep_columns": ["date", "customer", "quan
 
 def as_sent(result):
     """What a recipient's record keeps once the job is deleted."""
-    return lambda *_: StoredBackground(
-        earlier=[StoredLedger.of(each.as_sent()) for each in result.own_ledgers()]
-    )
+    return Background(result.own_ledger().as_sent())
 
 
 def test_months_merged_show_no_link_even_by_customer(tmp_path):
@@ -35,8 +32,7 @@ def test_months_merged_show_no_link_even_by_customer(tmp_path):
 def test_a_longer_file_sends_the_earlier_rows_the_same_again(tmp_path, erased):
     first, sent = release(JANUARY, tmp_path, "a", **SPEC)
     base = {"background": as_sent(first)} if erased else {"based_on": tmp_path / "a.json"}
-    result, copy = release(pd.concat([JANUARY, FEBRUARY]), tmp_path, "b", **SPEC, **base)
-    assert result.report.hider_details["parts"] == 8
+    _, copy = release(pd.concat([JANUARY, FEBRUARY]), tmp_path, "b", **SPEC, **base)
     assert copy[: len(sent)].equals(sent)
     assert max(link(copy, "nappies", "coffee", unit) for unit in ("order", "customer")) <= 3
 
@@ -60,7 +56,7 @@ def test_a_small_file_builds_on_a_large_release_and_a_large_one_on_a_small(tmp_p
     assert link(pd.concat([first, third]), "nappies", "coffee", "customer") <= 3
 
 
-def test_a_file_with_no_key_can_be_sent_again_but_not_extended(tmp_path, monkeypatch, too_large):
+def test_a_file_with_no_key_can_be_sent_again_and_extended(tmp_path, monkeypatch):
     monkeypatch.setenv("RULEVEIL_PART_CELLS", "4000")
 
     def send(name, lines, **base):
@@ -72,21 +68,18 @@ def test_a_file_with_no_key_can_be_sent_again_but_not_extended(tmp_path, monkeyp
         return result
 
     first, again = send("a", JANUARY), send("b", JANUARY, based_on=tmp_path / "a.json", seed=7)
-    assert first.report.hider_details["parts"] > 1
     assert again.output.read_bytes() == first.output.read_bytes()
-    with pytest.raises(LimitExceeded, match="has no key"):
-        send("c", pd.concat([JANUARY, FEBRUARY]), based_on=tmp_path / "a.json")
+    longer = send("c", pd.concat([JANUARY, FEBRUARY]), based_on=tmp_path / "a.json")
+    assert longer.output.read_bytes().startswith(first.output.read_bytes())
 
 
 def test_recipients_with_the_same_secrets_get_the_same_edits_and_others_a_warning(tmp_path):
     first, sent = release(JANUARY, tmp_path, "a", **SPEC)
-    known = StoredBackground(others={"Acme": list(map(StoredLedger.of, first.own_ledgers()))})
-    same, copy = release(JANUARY, tmp_path, "b", **SPEC, seed=1, background=lambda *_: known)
+    known = Background(others={"Acme": first.own_ledger()})
+    same, copy = release(JANUARY, tmp_path, "b", **SPEC, seed=1, background=known)
     assert (cells(copy), same.report.pooling[0].differing_transactions) == (cells(sent), 0)
 
-    other, copy = release(
-        JANUARY[4:], tmp_path, "c", sensitive=[{"products": "bread"}], background=lambda *_: known
-    )
+    other, copy = release(JANUARY[4:], tmp_path, "c", sensitive=[{"products": "bread"}], background=known)
     [pooling] = other.report.pooling
     assert (pooling.restored, pooling.secrets_learned) == (1, ["bread"])
     assert pooling.shared_transactions >= copy.order.nunique() - 1

@@ -1,4 +1,4 @@
-"""Edits that are made in parts show no more than they do in one part."""
+"""A file that was read in parts is edited and written as it is in one part."""
 
 import random
 import zipfile
@@ -9,9 +9,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from ruleveil.edits import Edits
-from ruleveil.errors import InvalidSpec
-from ruleveil.formats import read, scan
-from ruleveil.formats.cutting import batches, stitching
+from ruleveil.formats import limits, read, scan
+from ruleveil.formats.containers import parquet
 from tests.library.formats.files import (
     CONTAINERS,
     LAYOUTS,
@@ -21,15 +20,16 @@ from tests.library.formats.files import (
     saved,
     write_csv,
 )
-from tests.library.formats.in_parts import SameEdits, content, cut_up, stitched
+from tests.library.formats.in_parts import content, random_edits, rewritten
 
 LONG = {"layout": "long", "transaction": ["order"], "item": "item"}
 BOTH = pytest.mark.parametrize("container", ["csv", "parquet"])
 
 
 @pytest.fixture(autouse=True)
-def several_windows(monkeypatch):
-    monkeypatch.setattr(batches, "BATCH_ROWS", 400)
+def small_parts(monkeypatch):
+    monkeypatch.setattr(limits, "PART_CELLS", 400)
+    monkeypatch.setattr(parquet, "_MOST_BATCH_ROWS", 400)
 
 
 def order_lines(first=5000, step=3):
@@ -54,10 +54,17 @@ def saved_lines(folder, lines, container="csv", name="upload"):
     return saved(folder, CONTAINERS[container][0](list(lines[0]), [[*line.values()] for line in lines]), name)
 
 
-def assert_as_in_one_part(path, options, keep=None, **counts):
-    edits = SameEdits(read(path, **options), **counts)
-    output = content(stitched(scan(path, **options), path.parent, edits, keep))
-    assert output == content(edits.in_one_part(path.with_name("whole"), keep))
+def edited(path, options, **counts):
+    dataset = read(path, **options)
+    return rewritten(dataset, path.parent, random_edits(dataset, **counts))
+
+
+def assert_as_in_one_part(path, options, **counts):
+    assert scan(path, **options).part_count > 1
+    output = content(edited(path, options, **counts))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(limits, "PART_CELLS", 10**6)
+        assert output == content(edited(path, options, **counts))
     assert output != content(path)
 
 
@@ -69,19 +76,9 @@ def test_each_layout_is_edited_as_in_one_part(tmp_path, layout, container):
     assert_as_in_one_part(saved(tmp_path, CONTAINERS[container][0](header, rows)), options)
 
 
-def test_among_interleaved_orders_a_line_goes_where_it_would_in_one_part(tmp_path):
-    rng = random.Random(3)
-    path = saved_lines(tmp_path, sorted(order_lines(), key=lambda line: line["order"] + 9 * rng.random()))
-    edits = SameEdits(read(path, **LONG), moves=30)
-    output = content(stitched(scan(path, **LONG), tmp_path, edits))
-    expected = content(edits.in_one_part(tmp_path / "whole"))
-    assert sorted(output) == sorted(expected)
-    # Two new lines that want the same place may take it in either order.
-    assert sum(row != other for row, other in zip(output, expected, strict=True)) < 10
-
-
 ORDERS = {
     "shuffled": shuffled,
+    "interleaved": lambda lines: sorted(lines, key=lambda line: line["order"] + line["qty"]),
     "by item": lambda lines: sorted(shuffled(lines), key=lambda line: line["item"]),
     "by item and order": lambda lines: sorted(lines, key=lambda line: (line["item"], line["order"])),
     "by day and item": lambda lines: sorted(
@@ -123,7 +120,7 @@ def test_counters_are_renumbered_as_in_one_part(tmp_path, counted, container):
 
 def test_a_moved_line_does_not_carry_its_row_number(tmp_path):
     path = saved_lines(tmp_path, COUNTED["rows"](order_lines()))
-    _, *rows = read_csv(stitched(scan(path, **LONG), tmp_path, SameEdits(read(path, **LONG))).read_bytes())
+    _, *rows = read_csv(edited(path, LONG).read_bytes())
     assert [int(row[0]) for row in rows] == list(range(1, len(rows) + 1))
     assert [int(row[1]) for row in rows] == sorted(int(row[1]) for row in rows)
 
@@ -134,7 +131,7 @@ def test_baskets_that_are_only_numbered_have_no_keys_and_leave_no_gap(tmp_path):
     ]
     path = saved(tmp_path, write_csv(["id", "items"], rows))
     options = {"layout": "basket", "transaction": ["id"], "item": "items", "item_separator": "|"}
-    assert [part.keys() for part in cut_up(scan(path, **options), tmp_path)[2]] == [None] * 3
+    assert read(path, **options).keys() is None
     assert_as_in_one_part(path, options)
 
 
@@ -149,16 +146,14 @@ def test_padding_fits_the_longest_basket_of_all_parts(tmp_path, container, edits
         container, rows = "csv", [list(filter(None, row)) for row in rows]
     path = saved(tmp_path, CONTAINERS[container][0](header, rows))
     assert_as_in_one_part(path, options, **edits)
-    assert CONTAINERS[container][1]((tmp_path / "stitched").read_bytes())[0] != header
+    assert CONTAINERS[container][1]((tmp_path / "rewritten").read_bytes())[0] != header
 
 
 def test_a_line_that_moves_joins_the_file_of_its_order(tmp_path):
     (folder := tmp_path / "days").mkdir()
     for half, lines in groupby(order_lines(), lambda line: line["day"] > 3):
         saved_lines(folder, shuffled(list(lines)), name=f"{half}.csv")
-    scanned = scan(folder, **LONG)
-    edits = SameEdits(scanned.whole(), moves=70)
-    with zipfile.ZipFile(stitched(scanned, tmp_path, edits)) as archive:
+    with zipfile.ZipFile(edited(folder, LONG, moves=210)) as archive:
         for half in (False, True):
             _, *rows = read_csv(archive.read(f"{half}.csv"))
             assert {int(row[2]) > 3 for row in rows} == {half}
@@ -171,8 +166,7 @@ def test_in_files_by_product_a_line_that_moves_stays_in_its_file_and_that_stays_
     (folder := tmp_path / "aisles").mkdir()
     for aisle in "0123":
         saved_lines(folder, [line for line in order_lines() if line["item"][1] == aisle], name=aisle)
-    scanned = scan(folder, **LONG)
-    with zipfile.ZipFile(stitched(scanned, tmp_path, SameEdits(scanned.whole(), moves=30))) as archive:
+    with zipfile.ZipFile(edited(folder, LONG, moves=90)) as archive:
         for aisle in "0123":
             _, *rows = read_csv(archive.read(aisle))
             assert {item[1] for _, item, *_ in rows} == {aisle}
@@ -181,7 +175,7 @@ def test_in_files_by_product_a_line_that_moves_stays_in_its_file_and_that_stays_
 
 def test_row_groups_do_not_tell_where_rows_were_removed(tmp_path):
     path = saved_lines(tmp_path, order_lines(), "parquet")
-    file = pq.ParquetFile(stitched(scan(path, **LONG), tmp_path, SameEdits(read(path, **LONG), drops=9)))
+    file = pq.ParquetFile(edited(path, LONG, drops=27))
     assert [file.metadata.row_group(at).num_rows for at in range(file.num_row_groups - 1)] in (
         [400],
         [400] * 2,
@@ -196,16 +190,14 @@ def test_a_category_that_is_removed_everywhere_is_not_named(tmp_path):
     )
     pq.write_table(table.set_column(1, "item", items), path := tmp_path / "lines.parquet")
 
-    def without_p07(part):
-        data = part.transactions
-        return Edits.of((row, data.ids["p07"]) for row in data.supporters([data.ids["p07"]]))
-
-    for chunk in pq.read_table(stitched(scan(path, **LONG), tmp_path, without_p07))["item"].chunks:
+    data = (dataset := read(path, **LONG)).transactions
+    without_p07 = Edits.of((row, data.ids["p07"]) for row in data.supporters([data.ids["p07"]]))
+    for chunk in pq.read_table(rewritten(dataset, tmp_path, without_p07))["item"].chunks:
         assert chunk.dictionary.to_pylist() == [name for name in names.to_pylist() if name != "p07"]
 
 
 @pytest.mark.parametrize("scope", ["file", "customer"])
-def test_a_total_that_runs_across_parts_cannot_be_kept(tmp_path, scope):
+def test_a_total_that_runs_across_parts_is_recomputed(tmp_path, scope):
     lines, sums = [], {}
     for line in order_lines():
         customer = f"c{line['order'] % 31}"
@@ -213,32 +205,9 @@ def test_a_total_that_runs_across_parts_cannot_be_kept(tmp_path, scope):
         sums[account] = sums.get(account, 0) + line["qty"]
         lines.append({**line, "customer": customer, "balance": sums[account]})
     path = saved_lines(tmp_path, lines)
-    with pytest.raises(InvalidSpec, match="'balance' is a running total"):
-        stitched(scan(path, **LONG), tmp_path)
-    if scope == "customer":
-        edits = SameEdits(read(path, **LONG))
-        output = content(stitched(scan(path, **LONG), tmp_path, edits, together="customer"))
-        assert output == content(edits.in_one_part(tmp_path / "whole"))
-
-
-@BOTH
-@pytest.mark.parametrize("fault", ["repeats a row", "loses a row"])
-def test_a_stitched_file_that_differs_from_its_parts_is_an_error(tmp_path, monkeypatch, container, fault):
-    ordered = stitching.Stitcher._ordered
-
-    def faulty(*arguments):
-        table = ordered(*arguments)
-        return pa.concat_tables([table.slice(1), table.slice(1, int(fault == "repeats a row"))])
-
-    monkeypatch.setattr(stitching.Stitcher, "_ordered", faulty)
-    with pytest.raises(RuntimeError, match="does not read back"):
-        stitched(scan(saved_lines(tmp_path, order_lines(), container), **LONG), tmp_path)
-
-
-def test_a_part_that_changed_after_it_was_written_is_an_error(tmp_path):
-    scanned = scan(saved_lines(tmp_path, order_lines()), **LONG)
-    files, cut, (part,) = cut_up(scanned, tmp_path, 1)
-    path, _ = cut.write(files, 0, part, Edits(), [], "written")
-    path.write_text("order,item\n1,tea\n")
-    with pytest.raises(RuntimeError, match="has changed"):
-        scanned.stitch(cut, files, ["written"], tmp_path / "out")
+    _, *rows = read_csv(edited(path, LONG).read_bytes())
+    sums = {}
+    for *_, quantity, customer, balance in rows:
+        account = customer if scope == "customer" else ""
+        sums[account] = sums.get(account, 0) + int(quantity)
+        assert int(balance) == sums[account]
