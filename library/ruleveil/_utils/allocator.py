@@ -18,9 +18,10 @@ UNIT = 1 << 18
 _LEAST_UNITS = 2
 """Smaller arrays are left to `malloc`."""
 
-# The allocator's state is an array of words: a lock, two settings, and the same four words for each heap.
-PROCESS, SCOPES, IN_MEMORY, IN_FILE, STATE_WORDS = 8, 9, 10, 14, 18
-_START, _UNITS, _TABLE, _FILE = range(4)
+# The allocator's state is an array of words: a lock, two settings, and the same five words for each heap.
+PROCESS, SCOPES, IN_MEMORY, IN_FILE, STATE_WORDS = 8, 9, 10, 15, 20
+_START, _UNITS, _TABLE, _FILE, _UNTOUCHED = range(5)
+"""No array has ever had the units from `_UNTOUCHED` on, so they read as zeros."""
 
 _word, _int = types.intp, types.intc
 _malloc = types.ExternalFunction("malloc", _word(_word))
@@ -78,10 +79,10 @@ def _take(heap: Any, wanted: int) -> int:
 
 
 @kernel_part
-def _give_back(heap: Any, unit: int, length: int) -> bool:
-    """Return some units to the system. If that succeeds, they read as zeros."""
+def _give_back(heap: Any, unit: int, length: int) -> None:
+    """Return the pages of some units to the system."""
     advice = MADV_REMOVE if heap[_FILE] >= 0 else MADV_DONTNEED
-    return not _madvise(heap[_START] + unit * UNIT, length * UNIT, advice)
+    _madvise(heap[_START] + unit * UNIT, length * UNIT, advice)
 
 
 @kernel_part
@@ -105,18 +106,19 @@ def _allocate(state: int, size: int, is_zeroed: bool) -> int:
     in_memory = _take(_words(state + 8 * IN_MEMORY), wanted)
     heap = _words(state + 8 * (IN_MEMORY if in_memory >= 0 else IN_FILE))
     unit = in_memory if in_memory >= 0 else _take(heap, wanted)
+    untouched = heap[_UNTOUCHED]
+    if unit >= 0:
+        heap[_UNTOUCHED] = max(untouched, unit + wanted)
     _unlock(state)
     if unit < 0:
         return 0
     address: int = heap[_START] + unit * UNIT
-    # A large array of zeros may be mostly unused, so its pages are left untouched.
-    is_clean = is_zeroed and wanted > 32 and _give_back(heap, unit, wanted)
     # The disk's room is reserved, since a write to a map of a full disk would kill the process.
     if heap[_FILE] >= 0 and _reserve(heap[_FILE], unit * UNIT, wanted * UNIT):
         _release(state, address)
         return 0
-    if is_zeroed and not is_clean:
-        _memset(address, 0, size)
+    if is_zeroed and unit < untouched:
+        _memset(address, 0, min(size, (untouched - unit) * UNIT))
     return address
 
 

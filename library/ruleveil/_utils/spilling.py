@@ -64,10 +64,7 @@ class _Heaps:
         self._allocator, self._maps = allocator, list[mmap.mmap]()
         self._state = (ctypes.c_ssize_t * allocator.STATE_WORDS)()
         self._state[allocator.PROCESS] = process
-        in_memory = mmap.mmap(-1, budget, mmap.MAP_PRIVATE)
-        with suppress(OSError):  # Not every kernel has huge pages.
-            in_memory.madvise(mmap.MADV_HUGEPAGE)
-        self._add(allocator.IN_MEMORY, in_memory, -1)
+        self._add(allocator.IN_MEMORY, mmap.mmap(-1, budget, mmap.MAP_PRIVATE), -1)
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
         self._file.truncate(_FILE_BYTES)
         self._add(allocator.IN_FILE, mmap.mmap(self._file.fileno(), _FILE_BYTES), self._file.fileno())
@@ -81,6 +78,8 @@ class _Heaps:
         ctypes.pythonapi.Py_IncRef(ctypes.py_object((self, allocator.functions(), _CAPSULE_NAME)))
 
     def _add(self, first_word: int, space: mmap.mmap, file: int) -> None:
+        with suppress(OSError):  # Not every kernel has huge pages. Without them, a spilled job is slower.
+            space.madvise(mmap.MADV_HUGEPAGE)
         units = len(space) // self._allocator.UNIT
         table = mmap.mmap(-1, 8 * units, mmap.MAP_PRIVATE)
         ctypes.c_ssize_t.from_buffer(table).value = units

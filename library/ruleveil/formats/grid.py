@@ -8,12 +8,13 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, count, pairwise, repeat
 
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints, gathered, in_use, offsets, spans
+from ruleveil._utils.threads import in_threads
 from ruleveil.formats import limits
 from ruleveil.formats.memory import check_room
 from ruleveil.formats.texts import Texts
@@ -99,16 +100,13 @@ class Grid:
         filled = [
             (grid, shift) for grid, shift in zip(grids, chain(shifts, repeat(0)), strict=False) if len(grid)
         ]
-        tables = [grid.table for grid, _ in filled if isinstance(grid, Rectangle)]
-        if len(tables) < len(filled) or len({table.shape[1] for table in tables}) != 1:
-            indptr = offsets(np.concatenate([grid.lengths for grid in grids]))
-            codes = [grid.codes + shift if shift else grid.codes for grid, shift in filled]
-            return Grid(indptr, np.concatenate(codes or [grids[0].codes]), lines, lexicon)
-        whole = empty_table(len(lines), tables[0].shape[1])
-        places = np.split(whole, np.cumsum([*map(len, tables)])[:-1])
-        for table, (_, shift), place in zip(tables, filled, places, strict=True):
-            np.add(table, shift, out=place)
-        return Rectangle(whole, lines, lexicon)
+        widths = {grid.width if isinstance(grid, Rectangle) else None for grid, _ in filled}
+        if len(widths) == 1 and (width := widths.pop()) and width <= _NARROW:
+            columns = in_threads(partial(_stacked_column, filled, len(lines)), range(width))
+            return Columns(list(columns), lines, lexicon)
+        indptr = offsets(np.concatenate([grid.lengths for grid in grids]))
+        codes = [grid.codes + shift if shift else grid.codes for grid, shift in filled]
+        return Grid(indptr, np.concatenate(codes or [grids[0].codes]), lines, lexicon).regular()
 
     def regular(self) -> "Grid":
         """The same rows as a `Rectangle`, if they are equally long."""
@@ -249,10 +247,12 @@ class Rectangle(Grid):
 
     table: Ints
 
+
     def __init__(self, table: Ints, lines: Ints, lexicon: Lexicon) -> None:
         vars(self).update(
             table=table, lines=lines, lexicon=lexicon, width=table.shape[1] if len(table) else 0
         )
+
 
     @cached_property
     def indptr(self) -> Ints:
@@ -292,12 +292,7 @@ class Rectangle(Grid):
         return np.count_nonzero(cells.reshape(self.table.shape), axis=1)
 
     def take(self, rows: Ints) -> Grid:
-        if self.table.strides[0] >= self.table.strides[1]:
-            return Rectangle(self.table[rows], self.lines[rows], self.lexicon)
-        table = empty_table(len(rows), self.table.shape[1])
-        for column, cells in enumerate(self.table.T):
-            table[:, column] = cells[rows]
-        return Rectangle(table, self.lines[rows], self.lexicon)
+        return Rectangle(self.table[rows], self.lines[rows], self.lexicon)
 
     def where(self, rows: Bools) -> Grid:
         return self if rows.all() else self.take(np.flatnonzero(rows))
@@ -306,24 +301,62 @@ class Rectangle(Grid):
         if not columns:
             return self
         staying = np.setdiff1d(np.arange(self.width), columns)
-        are_neighbours = len(staying) and np.ptp(staying) + 1 == len(staying)
-        table = self.table[:, staying[0] : staying[-1] + 1] if are_neighbours else self.table[:, staying]
-        return Rectangle(table, self.lines, self.lexicon)
+        if 0 < len(staying) <= _NARROW:
+            return Columns(list(map(self.column, staying.tolist())), self.lines, self.lexicon)
+        return Rectangle(self.table[:, staying], self.lines, self.lexicon)
 
     def with_columns(self, columns: Mapping[int, Ints]) -> Grid:
         width = self.width + len(columns)
         if not (columns and len(self)) or max(columns) >= width:
             return super().with_columns(columns)
-        table = empty_table(len(self), width)
-        table[:, np.setdiff1d(np.arange(width), [*columns])] = self.table
-        for column, cells in columns.items():
-            table[:, column] = cells
-        return Rectangle(table, self.lines, self.lexicon)
+        own = map(self.column, range(self.width))
+        return rectangle(
+            [columns[at] if at in columns else next(own) for at in range(width)], self.lines, self.lexicon
+        )
 
 
-def empty_table(rows: int, width: int) -> Ints:
-    """Room for the codes of a `Rectangle`. A narrow one is read column by column, and is stored so."""
-    return np.empty((rows, width), np.int32, "F" if width <= _NARROW else "C")
+class Columns(Rectangle):
+    """A narrow rectangle that is stored column by column, so that columns come and go without a copy."""
+
+    _columns: Sequence[Ints]
+
+    def __init__(self, columns: Sequence[Ints], lines: Ints, lexicon: Lexicon) -> None:
+        vars(self).update(
+            _columns=columns, lines=lines, lexicon=lexicon, width=len(columns) if len(lines) else 0
+        )
+
+    @cached_property
+    def table(self) -> Ints:  # type: ignore[override]
+        return self._columns[0][:, None] if len(self._columns) == 1 else np.column_stack(self._columns)
+
+    def with_lexicon(self, lexicon: Lexicon) -> Grid:
+        return Columns(self._columns, self.lines, lexicon)
+
+    def column(self, column: int) -> Ints:
+        return self._columns[column] if column < self.width else super().column(column)
+
+    def part(self, start: int, stop: int) -> Grid:
+        rows = slice(start, max(start, stop))
+        return Columns([cells[rows] for cells in self._columns], self.lines[rows], self.lexicon)
+
+    def take(self, rows: Ints) -> Grid:
+        return Columns([gathered(cells, rows) for cells in self._columns], self.lines[rows], self.lexicon)
+
+
+def rectangle(columns: Sequence[Ints], lines: Ints, lexicon: Lexicon) -> Rectangle:
+    """The grid of these columns."""
+    if len(columns) <= _NARROW:
+        return Columns(columns, lines, lexicon)
+    return Rectangle(np.column_stack(columns), lines, lexicon)
+
+
+def _stacked_column(grids: Sequence[tuple[Grid, int]], rows: int, column: int) -> Ints:
+    """Each grid comes with the shift of its codes."""
+    cells, start = np.empty(rows, np.int32), 0
+    for grid, shift in grids:
+        np.add(grid.column(column), shift, out=cells[start : start + len(grid)])
+        start += len(grid)
+    return cells
 
 
 def commonest(codes: Ints) -> int:

@@ -86,8 +86,17 @@ class Texts(Sequence[str]):
 
     def encoded(self) -> tuple[Ints, "Texts"]:
         """A code for each string, and the distinct strings in order of first appearance."""
+        if len(self) > _AT_ONCE and self[:_AT_ONCE]._rises() and self._rises():  # As keys often do.
+            is_new = np.append(True, ~self[1:].equal(self[:-1]))
+            return np.cumsum(is_new, dtype=np.int32) - 1, self.take(np.flatnonzero(is_new))
         coded = self.array.dictionary_encode()
         return to_numpy(coded.indices, np.int32), Texts(coded.dictionary)
+
+    def _rises(self) -> bool:
+        """Whether the strings are sorted as whole numbers are: by length, and then as text."""
+        growth = np.diff(self.lengths())
+        is_in_order = _to_bools(pc.less_equal(self.array[:-1], self.array[1:]))
+        return bool(((growth > 0) | ((growth == 0) & is_in_order)).all())
 
     def index_in(self, others: "Texts") -> Ints:
         """Where each string first stands in `others`, or -1."""

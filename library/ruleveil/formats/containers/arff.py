@@ -89,8 +89,8 @@ class Arff(Container):
     def spell(self, values: Texts, peers: Texts) -> Texts:
         return Texts.of(map(_spelling, values))
 
-    def write(self, grid: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
-        rows, names = grid.part(1, len(grid)), grid.part(0, 1).spellings()[0]
+    def write(self, header: Grid, rows: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
+        names = header.spellings()[0]
         attributes = [
             self._declaration(names[place], column, rows, place) for place, column in enumerate(columns)
         ]

@@ -51,8 +51,8 @@ class Container(ABC):
         """The spellings of new cells, for a column whose cells are spelled like `peers`."""
 
     @abstractmethod
-    def write(self, grid: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
-        """`columns` says which column of the input each column of `grid` takes after."""
+    def write(self, header: Grid, rows: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
+        """`columns` says which column of the input each of theirs takes after."""
 
     @cached_property
     def sha256(self) -> str:

@@ -72,11 +72,13 @@ class Delimited(Streamed):
     def spell(self, values: Texts, peers: Texts) -> Texts:
         return spell(values, peers, self.delimiter)
 
-    def write(self, grid: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
-        self.text.write(file, self._spelled(grid))
+    def write(self, header: Grid, rows: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
+        self.text.write(file, self._spelled(header, rows))
 
-    def _spelled(self, grid: Grid) -> Iterator[str]:
-        blocks = in_threads(self._spelled_block, filter(len, grid.blocks()))
+    def _spelled(self, *grids: Grid) -> Iterator[str]:
+        blocks = in_threads(
+            self._spelled_block, (block for grid in grids for block in grid.blocks() if len(block))
+        )
         has_last_end = self.text.end.endswith(LINE_ENDS)
         for block, following in pairwise(chain(blocks, [None])):
             assert block is not None

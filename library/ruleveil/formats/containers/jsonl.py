@@ -88,11 +88,11 @@ class JsonLines(Container):
             for value in values
         )
 
-    def write(self, grid: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
-        keys = grid.part(0, 1).spellings()[0] if self.named else []
-        blocks = grid.part(self.named, len(grid)).blocks()
-        rows = (row for block in blocks for row in zip(block.lines.tolist(), block.spellings(), strict=True))
-        self.text.write(file, self._laid_out(self._record(number, keys, cells) for number, cells in rows))
+    def write(self, header: Grid, rows: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
+        keys = header.spellings()[0] if self.named else []
+        blocks = chain(() if self.named else [header], rows.blocks())
+        lines = (row for block in blocks for row in zip(block.lines.tolist(), block.spellings(), strict=True))
+        self.text.write(file, self._laid_out(self._record(number, keys, cells) for number, cells in lines))
 
     def _laid_out(self, records: Iterator[str]) -> Iterator[str]:
         newline = self.text.newline

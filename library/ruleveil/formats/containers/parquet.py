@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from io import BufferedIOBase
-from itertools import groupby
+from itertools import accumulate, groupby
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -21,7 +21,7 @@ from ruleveil.formats.containers.arrow_cells import VALUE, ArrowCells, as_type, 
 from ruleveil.formats.containers.int96_text import INT96
 from ruleveil.formats.containers.source import Source, open_source
 from ruleveil.formats.containers.streamed import Extent, Streamed, check_columns_agree, naming
-from ruleveil.formats.grid import Grid, Lexicon, Rectangle, empty_table
+from ruleveil.formats.grid import Grid, Lexicon, rectangle
 from ruleveil.formats.texts import Texts, to_arrow
 
 _BATCH_CELLS, _BATCH_TEXT = 8 << 20, 64 << 20
@@ -132,13 +132,12 @@ class Parquet(Streamed):
     def spell(self, values: Texts, peers: Texts) -> Texts:
         return values.wrapped(VALUE).without(f"^{VALUE}$")
 
-    def write(self, grid: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
+    def write(self, header: Grid, rows: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
         """The input's metadata stays behind: it may record the number of rows.
 
         Row groups are of one size, which says nothing of where rows were removed.
         """
-        rows = grid.part(1, len(grid))
-        names = [spelling[1:] for spelling in grid.part(0, 1).spellings()[0]]
+        names = [spelling[1:] for spelling in header.spellings()[0]]
         written = list(in_threads(partial(self._column, rows, names), enumerate(columns)))
         schema = pa.schema([column.field for column in written])
         text = sum(column.values.nbytes / max(len(column.values), 1) for column in written)
@@ -157,11 +156,13 @@ class Parquet(Streamed):
         used, places = in_use(codes, len(rows.lexicon.spellings))
         try:
             values = self._cells.values(rows.lexicon.spellings.take(used), field.type)
-            as_type(values[:0] if pa.types.is_dictionary(field.type) else values, field.type)
+            typed = as_type(values[:0] if pa.types.is_dictionary(field.type) else values, field.type)
         except (pa.ArrowException, ValueError):
             raise InvalidSpec(
                 f"the column {field.name!r} has the type {field.type}, which cannot hold the new values"
             ) from None
+        if pa.types.is_string(field.type):  # Cheaper to cast once than in each row group.
+            values = typed
         categories = None
         if column in self._categories:
             categories = pc.unique(values.drop_null())
@@ -191,14 +192,12 @@ def _parsed(as_shown: bool, row_groups: list[_RowGroup]) -> _Parsed:
 
 def _grid(columns: Sequence[tuple[Ints, Texts]], first_line: int) -> Grid:
     """From each column's codes and spellings."""
-    table = empty_table(len(columns[0][0]), len(columns))
-    first_code = 1
-    for at, (codes, spellings) in enumerate(columns):
-        np.add(codes, first_code, out=table[:, at])
-        first_code += len(spellings)
-    spellings = Texts.chain([Texts.of([""]), *(spellings for _, spellings in columns)])
-    lines = np.arange(first_line, first_line + len(table), dtype=np.int32)
-    return Rectangle(table, lines, Lexicon(spellings, spellings.sliced(1).trimmed()))
+    spellings = [Texts.of([""]), *(spellings for _, spellings in columns)]
+    first_codes = accumulate(map(len, spellings))
+    codes = [which + first for (which, _), first in zip(columns, first_codes, strict=False)]
+    lines = np.arange(first_line, first_line + len(codes[0]), dtype=np.int32)
+    chained = Texts.chain(spellings)
+    return rectangle(codes, lines, Lexicon(chained, chained.sliced(1).trimmed()))
 
 
 def _ordered_categories(batch: Any) -> Iterator[tuple[int, Any]]:

@@ -43,14 +43,15 @@ class Spmf(Delimited):
         self._declarations += re.findall(r"(?<![^\r\n])@[^\r\n]*", lines)
         return re.sub(r"(?<![^\r\n])[@#%][^\r\n]*", "", lines)
 
-    def write(self, grid: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
+    def write(self, header: Grid, rows: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
+        grid = Grid.stack([header, rows], rows.lexicon)
         spellings, new = self._renumbered(grid.lexicon)
         used = set(spellings.take(np.flatnonzero(np.bincount(grid.codes))).trimmed())
         vanished = self._used - used  # a name that no line uses any more would show the edit
         kept = [line for line in self._declarations if (_named(line) or "@")[0] not in vanished]
         head = "".join(line + self.text.newline for line in kept + new)
-        rows = grid.with_lexicon(Lexicon(spellings, grid.lexicon.values))
-        self.text.write(file, chain([head], self._spelled(rows)))
+        renumbered = grid.with_lexicon(Lexicon(spellings, grid.lexicon.values))
+        self.text.write(file, chain([head], self._spelled(renumbered)))
 
     def _renumbered(self, lexicon: Lexicon) -> tuple[Texts, list[str]]:
         """Appended rows may number their items otherwise. Returns spellings, and declarations to add."""

@@ -133,7 +133,8 @@ class Workbook(Container):
         numeric = np.flatnonzero(values.matches(f"-?{shape}") & peers.starts_with(_NUMBER).any())
         return values.wrapped(_TEXT).put(numeric, values.take(numeric).wrapped(_NUMBER))
 
-    def write(self, grid: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
+    def write(self, header: Grid, rows: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
+        grid = Grid.stack([header, rows], rows.lexicon)
         _SHEET_ROWS.check(len(grid), "the new sheet")
         _SHEET_COLUMNS.check(grid.width, "the new sheet")
         data = BytesIO()

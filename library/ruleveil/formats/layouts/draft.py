@@ -69,9 +69,8 @@ class Sheet:
         return self.rows.has_values()
 
     def save(self, container: Container, path: Path) -> None:
-        grid = Grid.stack([self.header.regular(), self.rows.where(self.is_written)], self.rows.lexicon)
         with container.source.create(path, container.extension) as file:
-            container.write(grid, self.columns, file)
+            container.write(self.header, self.rows.where(self.is_written), self.columns, file)
 
 
 @dataclass(frozen=True)

@@ -151,12 +151,12 @@ class Side:
         """For line ids such as `A17-2`: the numbers that follow the order's key."""
         if not self._looks_per_line or len(self.sides.key) != 1:
             return None
-        (codes, values), (key_codes, key_values) = self.coded, self.sides[self.sides.key[0]].coded
+        values, key = self.sides.frame.rows.lexicon.values, self.sides[self.sides.key[0]].cells
         for rows in (slice(_SAMPLE), slice(None)):
-            pairs = list(zip(values.take(codes[rows]), key_values.take(key_codes[rows]), strict=True))
-            if not all(text.startswith(key) for text, key in pairs):
+            pairs = list(zip(values.take(self.cells[rows]), values.take(key[rows]), strict=True))
+            if not all(text.startswith(own) for text, own in pairs):
                 return None
-        numbers = Numbers.parse(*Texts.of(text[len(key) :] for text, key in pairs).encoded())
+        numbers = Numbers.parse(*Texts.of(text[len(own) :] for text, own in pairs).encoded())
         recount = numbers and counters.line_counter(numbers, self.contents.groups, with_gaps=True)
         return (numbers, recount) if numbers and recount else None
 
