@@ -12,6 +12,8 @@ Bools = NDArray[np.bool_]
 Table = TypeVar("Table", bound=NDArray[Any])
 
 _BLOCK = 1 << 16
+_FEW_RUNS = 0.25
+"""Where at most this share of the entries differ from the one before, only those are looked at."""
 _TABLE_ENTRIES = 4
 """Up to this many for each key, a table is quicker than a sort."""
 
@@ -116,6 +118,11 @@ def index_type(count: int) -> type[np.signedinteger[Any]]:
 
 def numbered(*columns: Ints) -> Ints:
     """Numbers the distinct combinations of values from 0, in their sorted order. No value is negative."""
+    if len(columns[0]) > _BLOCK and run_starts(*(column[:_BLOCK] for column in columns)).mean() < _FEW_RUNS:
+        starts = np.flatnonzero(run_starts(*columns))
+        return np.repeat(
+            numbered(*(column[starts] for column in columns)), np.diff(starts, append=len(columns[0]))
+        )
     keys, extent = np.zeros(len(columns[0]), np.int64), 1
     for column in columns:
         width = int(column.max(initial=0)) + 1

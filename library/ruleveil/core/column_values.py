@@ -48,8 +48,9 @@ def periods(values: Sequence[str], period: str) -> list[str]:
     If the column does not settle whether 01/02 is in January or February, each date stands for itself.
     What holds for every day then holds for the periods of both readings.
     """
-    matches = [_DAY.match(value) for value in values]
-    days = {match[0]: match for match in matches if match}
+    hours = [value[: value.find(":") + 1 or None] for value in values]  # Far fewer than the moments.
+    matches = {hour: _DAY.match(hour) for hour in set(hours)}
+    days = {match[0]: match for match in matches.values() if match}
     numeric = [match for match in days.values() if match["first"]]
     day_first = any(int(match["first"]) > 12 for match in numeric)
     is_settled = day_first != any(int(match["second"]) > 12 for match in numeric)
@@ -57,7 +58,8 @@ def periods(values: Sequence[str], period: str) -> list[str]:
     for text, match in days.items():
         if day := _parsed(text, day_first=day_first and bool(match["first"])):
             names[text] = day.strftime(PERIODS[period]) if is_settled or not match["first"] else text
-    return [names.get(match[0], "") if match else "" for match in matches]
+    by_hour = {hour: names.get(match[0], "") if match else "" for hour, match in matches.items()}
+    return list(map(by_hour.__getitem__, hours))
 
 
 def _parsed(text: str, *, day_first: bool) -> date | None:

@@ -30,14 +30,30 @@ class Column:
 
     @property
     def filled(self) -> Bools:
+        if "" not in self.values:
+            return np.ones(len(self.codes), np.bool_)
         return self.passes(lambda values: np.fromiter(map(bool, values), np.bool_, len(values)))
 
     def in_periods(self, period: str | None) -> "Column":
         """With the day, week, month or year of each date, or as it is if there is no period."""
         if period is None:
             return self
-        values, codes = np.unique(periods(self.values, period), return_inverse=True)
-        return Column(gathered(codes.astype(np.int32), self.codes), values.tolist())
+        if period not in self._periods:
+            names = periods(self.values, period)
+            places = {name: place for place, name in enumerate(sorted(set(names)))}
+            self._periods[period] = np.fromiter(map(places.__getitem__, names), np.int32), list(places)
+        codes, values = self._periods[period]
+        return Column(gathered(codes, self.codes), values)
+
+    def with_codes(self, codes: Ints) -> "Column":
+        """Other entries with the same values. Unlike `replace`, it does not read their dates again."""
+        column = replace(self, codes=codes)
+        vars(column)["_periods"] = self._periods
+        return column
+
+    @cached_property
+    def _periods(self) -> dict[str, tuple[Ints, list[str]]]:
+        return {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +108,7 @@ class FileRows:
             column = self.columns[title]
             codes = column.codes[self._some_entries] if len(self.cells) else np.zeros(0, np.int32)
             agrees = self._has_entries and np.array_equal(gathered(codes, self.entry_rows), column.codes)
-            self._by_row[title] = replace(column, codes=codes) if agrees else None
+            self._by_row[title] = column.with_codes(codes) if agrees else None
         found = self._by_row[title]
         return found and found.in_periods(period)
 
@@ -152,7 +168,7 @@ class FileRows:
                 stayed.columns[name],
                 lines[name]
                 if column.per_line
-                else replace(column, codes=column.codes[first_entries[destinations]]),
+                else column.with_codes(column.codes[first_entries[destinations]]),
             )
             for name, column in self.columns.items()
         }
@@ -168,7 +184,7 @@ class FileRows:
         earlier = [(move, line) for move, lines in moves.earlier_lines.items() for line in lines]
         columns = {
             name: _joined(
-                replace(column, codes=column.codes[entries]),
+                column.with_codes(column.codes[entries]),
                 Column(np.arange(len(earlier)), [line.get(name, "") for _, line in earlier]),
             )
             for name, column in self.columns.items()
@@ -215,13 +231,13 @@ class FileRows:
 
     def _renumbered(self, transactions: Transactions, cells: Ints) -> Self:
         kept = cells >= 0
-        columns = {name: replace(column, codes=column.codes[kept]) for name, column in self.columns.items()}
+        columns = {name: column.with_codes(column.codes[kept]) for name, column in self.columns.items()}
         return replace(self, transactions=transactions, cells=cells[kept], columns=columns)
 
 
 def _joined(first: Column, second: Column) -> Column:
     if first.values is second.values or not len(second.codes):
-        return replace(first, codes=np.append(first.codes, second.codes).astype(np.int32, copy=False))
+        return first.with_codes(np.append(first.codes, second.codes).astype(np.int32, copy=False))
     codes = {value: code for code, value in enumerate(dict.fromkeys([*first.values, *second.values]))}
     parts = [
         np.array([codes[value] for value in part.values], np.int32)[part.codes] for part in (first, second)

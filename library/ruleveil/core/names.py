@@ -35,7 +35,8 @@ def glob_matches(globs: Sequence[str], texts: Sequence[str]) -> Bools:
     """Whether any of the globs covers each whole text, in any case."""
     # Brackets are common in product names, so they stand for themselves.
     expression = re.compile("|".join(translate(folded(glob).replace("[", "[[]")) for glob in globs))
-    return np.array([bool(expression.match(folded(text))) for text in texts], np.bool_)
+    matches = {text: bool(expression.match(folded(text))) for text in set(texts)}
+    return np.fromiter(map(matches.__getitem__, texts), np.bool_, len(texts))
 
 
 def speller_of(labels: tuple[str, ...]) -> Callable[[str], list[str]]:

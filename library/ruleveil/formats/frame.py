@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 from itertools import zip_longest
 
 import numpy as np
@@ -57,7 +58,13 @@ class Frame:
 
     def column(self, column: int) -> tuple[Ints, Texts]:
         """Which of the column's distinct values each row has, and those values."""
-        return self.rows.lexicon.meanings(self.rows.column(column))
+        if column not in self._coded:
+            self._coded[column] = self.rows.lexicon.meanings(self.rows.column(column))
+        return self._coded[column]
+
+    @cached_property
+    def _coded(self) -> dict[int, tuple[Ints, Texts]]:
+        return {}
 
     def is_spare(self, column: int) -> bool:
         """Whether the column has neither a name nor a value, like the one after a trailing comma."""

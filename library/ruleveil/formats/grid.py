@@ -247,12 +247,10 @@ class Rectangle(Grid):
 
     table: Ints
 
-
     def __init__(self, table: Ints, lines: Ints, lexicon: Lexicon) -> None:
         vars(self).update(
             table=table, lines=lines, lexicon=lexicon, width=table.shape[1] if len(table) else 0
         )
-
 
     @cached_property
     def indptr(self) -> Ints:

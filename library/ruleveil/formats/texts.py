@@ -64,6 +64,9 @@ class Texts(Sequence[str]):
         for start in range(0, len(self), _AT_ONCE):
             yield from self.array[start : start + _AT_ONCE].to_pylist()
 
+    def __contains__(self, text: object) -> bool:
+        return isinstance(text, str) and pc.index(self.array, text_scalar(text)).as_py() >= 0
+
     @overload
     def __getitem__(self, index: int) -> str: ...
 

@@ -1,6 +1,6 @@
 """Runs a hider until the conditions hold in the file and in its views."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -42,7 +42,7 @@ class Editor:
         """
         fewest, fruitless = np.inf, 0
         for _ in range(_MAX_RUNS):
-            problem, is_exact = self._problem(requirements)
+            problem, inexact = self._problem(requirements, requirements.each)
             # Links are to go down to chance, so the first run is needed even if all are within the bound.
             failures = np.inf if self._job.spec.unlinks and not self._outcomes else problem.failures()
             fruitless += bool(self._outcomes) and failures >= fewest
@@ -54,12 +54,16 @@ class Editor:
             if not len(outcome.edits):
                 return
             self._accept(outcome)
-            has_views = problem.views or problem.product_views
-            is_done = not has_views or len(outcome.edits.unknown) or (outcome.hidden is not None and is_exact)
             if self.version.data.n < problem.data.n:
                 fewest = np.inf
-            elif is_done:
+                continue
+            if not (problem.views or problem.product_views) or len(outcome.edits.unknown):
                 return
+            if outcome.hidden is not None and self._hold(requirements, inexact):
+                return
+
+    def _hold(self, requirements: Requirements, some: Sequence[Requirement]) -> bool:
+        return not (some and self._problem(requirements, some)[0].failures())
 
     def _accept(self, outcome: Outcome) -> None:
         before, edits, data = self.version, outcome.edits, outcome.hidden
@@ -86,19 +90,18 @@ class Editor:
             details = outcome.details | details
         return details
 
-    def _problem(self, requirements: Requirements) -> tuple[Problem, bool]:
-        """Also whether its views stay exact as lines move."""
+    def _problem(
+        self, requirements: Requirements, viewed: Sequence[Requirement]
+    ) -> tuple[Problem, list[Requirement]]:
+        """With the views of some requirements. Also those whose views do not stay exact as lines move."""
         job, version, kinds = self._job, self.version, self._driver.edit_kinds
         state = EditState(job.data, self._own_start.data, version.data, version.start.fixed, job.protected)
         limits = remaining_limits(job.spec, state)
-        plain, *others = requirements.each
+        plain = requirements.each[0]
         below = tuple(each for each in plain.conditions if isinstance(each, BelowThresholds))
         links = tuple(each for each in plain.conditions if not isinstance(each, BelowThresholds))
-        needed = [
-            each
-            for each in (replace(plain, conditions=links), *others)
-            if each.conditions and not each.accepted
-        ]
+        in_views = (replace(each, conditions=links) if each is plain else each for each in viewed)
+        needed = [each for each in in_views if each.conditions and not each.accepted]
         classes = version.classes.followed_by(job.earlier.classes) if job.earlier else version.classes
         dealt = requirements.products if job.spec.unlinks else frozenset()
         only_moves = job.spec.unlinks and "move" in kinds and not job.has_one_length
@@ -135,7 +138,7 @@ class Editor:
         )
         trimmed = (view.without_needless() for view in problem.seen_views)
         problem = replace(problem, views=tuple(view for view in trimmed if view.conditions))
-        return problem, all(each.is_exact for each in found)
+        return problem, [each for each, shown in zip(needed, found, strict=True) if not shown.is_exact]
 
 
 def _rule_items(requirements: Iterable[Requirement]) -> set[str]:

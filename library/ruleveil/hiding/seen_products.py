@@ -21,6 +21,7 @@ class SeenProducts:
     def __init__(self, view: ProductView, likeness: Callable[[], Likeness], sent_before: Bools) -> None:
         self.view, self._likeness, self._sent_before = view, likeness, sent_before
         self._known: dict[str, Ints] = {}
+        self._groups: dict[str, Ints] = {}
 
     def failing_slices(self, condition: UnlinkedProduct) -> Ints:
         if condition.product not in self._known:
@@ -40,7 +41,7 @@ class SeenProducts:
         condition `of_rules` has the rest of a rule for partners.
         """
         links = self._links
-        scored = cache(lambda condition: links.scores(map(self.view.shares_with, condition.partners)))
+        scored = cache(lambda condition: links.scores(map(self._groups_with, condition.partners)))
 
         def beyond_chance(holding: Ints) -> Bools:
             odds = links.odds(holding)
@@ -57,6 +58,11 @@ class SeenProducts:
             return np.flatnonzero(failing.any(axis=0))
 
         return failing_slices
+
+    def _groups_with(self, name: str) -> Ints:
+        if name not in self._groups:
+            self._groups[name] = self._links.groups_of(self.view.shares_with(name))
+        return self._groups[name]
 
     @cached_property
     def _links(self) -> SlicedLinks:

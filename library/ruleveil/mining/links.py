@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ruleveil._utils.arrays import Floats, Ints, offsets
+from ruleveil._utils.arrays import Bools, Floats, Ints, offsets
 from ruleveil.core.conditions import LEAST_EXCESS
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.transactions import Transactions
@@ -24,7 +24,9 @@ _LEAST_MEETINGS_IF_RARE, _RARE = 3, 50
 
 def size_classes(sizes: Ints) -> Ints:
     """Each class is about 1.4 times as large as the last. Only a size of 0 is in class 0."""
-    return (2 * np.log2(np.arange(sizes.max(initial=0) + 1) + 1)).astype(np.int64)[sizes]
+    if (most := sizes.max(initial=0)) + 1 < len(sizes):
+        return size_classes(np.arange(most + 1))[sizes]
+    return (2 * np.log2(sizes + 1)).astype(np.int64)
 
 
 class Shape(NamedTuple):
@@ -163,32 +165,47 @@ class LinkCounter:
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """The answer to "what goes with this product". The arrays are by item id."""
+    """The answer to "what goes with this product", of all items but those that are `left_out`."""
 
-    links: Floats
-    scores: Floats
-    """The links, except that a few meetings give no place near the top, and the product itself has none."""
-
-    @classmethod
-    def of(cls, meetings: Meetings, left_out: tuple[int, ...]) -> Self:
-        met, variance = meetings.met, meetings.variance
-        links = np.where(variance > 1e-9, (met - meetings.expected) / np.sqrt(np.maximum(variance, 1e-9)), 0)
-        least = _LEAST_MEETINGS_IF_RARE if meetings.holders < _RARE else _LEAST_MEETINGS
-        scores = np.where(met >= least, links, np.minimum(links, 0))
-        scores[list(left_out)] = -np.inf
-        return cls(links, scores)
+    meetings: Meetings
+    left_out: tuple[int, ...]
 
     @property
     def size(self) -> int:
-        return int(np.isfinite(self.scores).sum())
+        return len(self.meetings.met) - len(set(self.left_out))
+
+    def link(self, item: int) -> float:
+        return float(self.links([item])[0])
+
+    def links(self, items: Ints | list[int] | slice) -> Floats:
+        meetings = self.meetings
+        excess, variance = meetings.met[items] - meetings.expected[items], meetings.variance[items]
+        return np.where(variance > 1e-9, excess / np.sqrt(np.maximum(variance, 1e-9)), 0)
 
     def rank(self, item: int) -> int:
         """Items that tie share the last of their places."""
-        return int(np.count_nonzero(self.scores >= self.scores[item]))
+        return int(np.count_nonzero(self._scores >= self._scores[item]))
 
     def best(self, above: float = 0) -> list[int]:
-        high = np.flatnonzero(self.scores > above)
-        return high[np.argsort(-self.scores[high], kind="stable")[:TOP_PARTNERS]].tolist()
+        is_candidate = self._has_met_enough()
+        is_candidate[list(self.left_out)] = False
+        items = np.flatnonzero(is_candidate)
+        links = self.links(items)
+        order = np.argsort(-links, kind="stable")[:TOP_PARTNERS]
+        return items[order[links[order] > above]].tolist()
+
+    def _has_met_enough(self) -> Bools:
+        return self.meetings.met >= (
+            _LEAST_MEETINGS_IF_RARE if self.meetings.holders < _RARE else _LEAST_MEETINGS
+        )
+
+    @cached_property
+    def _scores(self) -> Floats:
+        """The links, except that a few meetings give no place near the top."""
+        links = self.links(slice(None))
+        scores = np.where(self._has_met_enough(), links, np.minimum(links, 0))
+        scores[list(self.left_out)] = -np.inf
+        return scores
 
 
 class Partners:
@@ -200,7 +217,7 @@ class Partners:
         self._everyone = ClassCounts.of(data, self._classes(strata, data.lengths), self._shape.classes)
 
     def of(self, product: tuple[int, ...], left_out: tuple[int, ...] = ()) -> Ranking:
-        return Ranking.of(self.meetings(product), (*product, *left_out))
+        return Ranking(self.meetings(product), (*product, *left_out))
 
     def meetings(self, product: tuple[int, ...]) -> Meetings:
         """A transaction that holds the product is compared with those that are one item smaller."""

@@ -109,7 +109,7 @@ def _best_partners(job: PreparedJob, *groups: Sequence[str]) -> list[BestPartner
 
     def best(item: int) -> BestPartners:
         ranking = job.analyst.ranking((item,))
-        found = [Partner(item=data.labels[k], link=ranking.links[k]) for k in ranking.best(LINK_BOUND)]
+        found = [Partner(item=data.labels[k], link=ranking.link(k)) for k in ranking.best(LINK_BOUND)]
         return BestPartners(item=data.labels[item], partners=found)
 
     return [best(item) for item in list(items)[:_RANKED]]

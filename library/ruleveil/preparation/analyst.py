@@ -75,5 +75,9 @@ class ProductLinks:
         if not (len(holding) and partners):
             return Link(0.0, 0.0)
         return Link(
-            *np.ravel(self._links.link(self._links.odds(holding), self._links.scores(others))).tolist()
+            *np.ravel(
+                self._links.link(
+                    self._links.odds(holding), self._links.scores(map(self._links.groups_of, others))
+                )
+            ).tolist()
         )

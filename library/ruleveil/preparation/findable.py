@@ -47,9 +47,10 @@ def check_stand_alone(marked: Collection[str], dataset: Dataset, acknowledged: I
     if dataset.summary.layout == "table":
         return
     labels = dataset.transactions.labels
-    known = {*marked, *acknowledged}
+    known, names = {*marked, *acknowledged}, {*labels, *marked}
+    worded = [label for label in labels if not label.isdecimal()]
     # A workbook that was once read as stored, and is now read as shown, has `00007` for `7`.
-    for name, padded in _names_inside(_ZERO_PADDED, labels, marked).items():
+    for name, padded in _names_inside(_ZERO_PADDED, labels, names).items():
         if name not in dataset.transactions.ids and known.isdisjoint(padded):
             raise AmbiguousFile(
                 f"the file has {padded[0]!r} but not the marked {name!r}. {dataset.how_it_was_read()} "
@@ -57,7 +58,7 @@ def check_stand_alone(marked: Collection[str], dataset: Dataset, acknowledged: I
             )
     for patterns, is_sure in ((_SURE, True), (_LIKELY, False)):
         for attached, pattern in ((what, each) for what, several in patterns.items() for each in several):
-            inside = _names_inside(re.compile(pattern), labels, marked)
+            inside = _names_inside(re.compile(pattern), worded, names)
             is_habit = len(inside) >= max(_LEAST_ITEMS, _LEAST_SHARE * len(labels))
             for name in sorted(inside.keys() & marked) if is_sure or is_habit else ():
                 if others := [label for label in inside[name] if label not in known]:
@@ -70,10 +71,10 @@ def check_stand_alone(marked: Collection[str], dataset: Dataset, acknowledged: I
 
 
 def _names_inside(
-    attachment: re.Pattern[str], labels: Sequence[str], marked: Collection[str]
+    attachment: re.Pattern[str], labels: Sequence[str], names: Collection[str]
 ) -> dict[str, list[str]]:
-    """For each item or marked name, the other items that are that name with something attached."""
-    names, found = {*labels, *marked}, defaultdict(list)
+    """For each of the names, the labels that are that name with something attached."""
+    found = defaultdict(list)
     for label in filter(attachment.search, labels):
         if (name := attachment.sub("", label)) in names:
             found[name].append(label)

@@ -62,7 +62,7 @@ class RequirementsBuilder:
                     found[scope, view] += self._below_thresholds(matches, view, exact(job.spec.margin))
         for scope, conditions in self._unlinked(rules).items():
             for view in (*views, *self._total_slices):
-                found[scope, view] += conditions
+                found[scope, view] += map(_one_sided, conditions) if self._parts_lines(view) else conditions
         for place, condition in self._ranges(views) if self._is_audit else ():
             found[place].append(condition)
         return Requirements(
@@ -80,6 +80,15 @@ class RequirementsBuilder:
     def _declared_views(self, rules: Sequence[SensitiveRule]) -> list[View]:
         job = self._job
         return declared_views(job.spec.views, job.columns.declared, self._catalogued, job.data.labels, rules)
+
+    def _parts_lines(self, view: View) -> bool:
+        """Whether it sorts lines by a value that they take along, such as a discount.
+
+        A moved line then often stands alone there, and so meets every other item less than chance has it.
+        """
+        columns = self._job.rows.columns
+        names = underlying(view.spec.forming_columns, list(columns)) if view.spec else ()
+        return any(columns[name].per_line for name in names if view.spec and name != view.spec.item)
 
     def _requirement(self, scope: Scope, view: View, conditions: Sequence[HidingCondition]) -> Requirement:
         job = self._job
@@ -200,3 +209,7 @@ class RequirementsBuilder:
             analysts = [job.analyst.within(scope), *grouping_analysts(job.rows, views, scope)]
         partners = strongest_partners(analysts, names)
         return [UnlinkedProduct(name, partners[name]) for name in names]
+
+
+def _one_sided(condition: HidingCondition) -> HidingCondition:
+    return replace(condition, two_sided=False) if isinstance(condition, UnlinkedProduct) else condition

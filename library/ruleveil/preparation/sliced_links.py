@@ -74,10 +74,14 @@ class SlicedLinks:
             self._pair_rows = counts / self._kind_sizes[pair_kinds]
             """How many rows of that class a group of that kind has."""
 
+    def groups_of(self, shares: Ints) -> Ints:
+        """Each once."""
+        groups = self._shares.groups[shares]
+        return distinct(groups) if self._shares.joins_rows else groups
+
     def scores(self, partners: Iterable[Ints]) -> Scores:
-        """Each partner is given as the shares that hold it."""
-        met = (self._shares.groups[shares] for shares in partners)
-        groups, counts = counted(np.concatenate(list(map(distinct, met) if self._shares.joins_rows else met)))
+        """Each partner is given as the groups that hold it."""
+        groups, counts = counted(np.concatenate(list(partners)))
         kinds, scores = self._kind_of[groups], counts.astype(np.float64)
         sums, squares = (sums_by(kinds, each, len(self._kind_sizes) + 1) for each in (scores, scores**2))
         return Scores(groups, scores, sums, squares)

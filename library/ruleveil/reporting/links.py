@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from statistics import fmean
 from typing import Any
 
 from ruleveil._utils.threads import in_threads
@@ -38,6 +39,7 @@ class LinkReporter:
         self._before, self._after = before, after
         self._shown_before = set(shown_before(job, verdict))
         self._stand_ins: dict[SensitiveRule, Sequence[StandIn]] = {}
+        self._known_links: dict[int, dict[int, float]] = {}
         self._breaches: dict[object, list[Breach]] = defaultdict(list)
         for breach in verdict.breaches:
             if isinstance(breach.condition, UnlinkedRule):
@@ -176,8 +178,8 @@ class LinkReporter:
     def _rank(self, item: int, before: Ranking | None, after: Ranking) -> PartnerRank:
         return PartnerRank(
             item=self._labels[item],
-            link_before=before.links[item] if before else None,
-            link_after=after.links[item],
+            link_before=before.link(item) if before else None,
+            link_after=after.link(item),
             rank_before=before.rank(item) if before else None,
             rank_after=after.rank(item),
         )
@@ -186,12 +188,17 @@ class LinkReporter:
         """Its close partners whose own best partners, in the release, include most of its others."""
         public = [item for item in partners if self._labels[item] not in self._job.secrets.products]
         for item in public[:_STAND_INS]:
-            ranking, others = self._after.ranking((item,)), [other for other in public if other != item]
-            shared = list({*others} & {*ranking.best(LINK_BOUND)})
+            others, best = [other for other in public if other != item], self._best_links(item)
+            shared = [best[other] for other in others if other in best]
             if shared and 2 * len(shared) >= len(others):
-                yield StandIn(
-                    item=self._labels[item], stands_for=name, link=float(ranking.links[shared].mean())
-                )
+                yield StandIn(item=self._labels[item], stands_for=name, link=fmean(shared))
+
+    def _best_links(self, item: int) -> dict[int, float]:
+        """In the release. The products of a range have many partners in common."""
+        if item not in self._known_links:
+            ranking = self._after.ranking((item,))
+            self._known_links[item] = {other: ranking.link(other) for other in ranking.best(LINK_BOUND)}
+        return self._known_links[item]
 
 
 def shown_before(job: PreparedJob, verdict: Verdict) -> list[SensitiveRule | str]:

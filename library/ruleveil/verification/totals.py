@@ -7,7 +7,6 @@ import numpy as np
 
 from ruleveil._utils.arrays import Ints
 from ruleveil._utils.threads import in_threads
-from ruleveil.core.column_values import periods, split_period
 from ruleveil.core.file_rows import FileRows
 from ruleveil.views.requirements import Requirements
 
@@ -40,9 +39,8 @@ def _checksum(requirements: Requirements, items: set[str], rows: FileRows) -> in
     data = rows.transactions
     columns = []
     for name in requirements.totalled:
-        title, period = split_period(name, list(rows.columns))
-        column = rows.columns[title]
-        columns.append((column.codes, _hashes(periods(column.values, period) if period else column.values)))
+        column = rows.column(name)
+        columns.append((column.codes, _hashes(column.values)))
     item_hashes = _hashes(data.labels)
     is_counted = np.array([name in items for name in data.labels])
     is_new = rows.classes.release == requirements.release

@@ -6,12 +6,12 @@ A shop's year has hundreds of slices and a million other lines, so one `Projecte
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints, distinct, pack, positions, unpack
+from ruleveil._utils.arrays import Ints, distinct, pack, positions, run_starts, unpack
 from ruleveil.core.conditions import UnlinkedProduct
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
@@ -44,7 +44,8 @@ class ProductView:
 
     def edited(self, changes: "ItemChanges") -> Self:
         """As `ProjectedView.edited`, and no more exact."""
-        return replace(self, shares_with=lambda name: self.moved(self.shares_with(name), *changes(name)))
+        before = self.shares_with
+        return replace(self, shares_with=cache(lambda name: self.moved(before(name), *changes(name))))
 
 
 ItemChanges = Callable[[str], tuple[Ints, Ints]]
@@ -52,14 +53,13 @@ ItemChanges = Callable[[str], tuple[Ints, Ints]]
 
 
 def item_changes(edits: Edits, data: Transactions) -> ItemChanges:
-    removed, added = (np.sort(pack(cells[:, 1], cells[:, 0])) for cells in (edits.removed, edits.added))
-    ids = data.ids
-
-    def rows_of(keys: Ints, name: str) -> Ints:
-        first, end = np.searchsorted(keys, pack(np.array([0, 1]) + ids.get(name, len(ids)), 0))
-        return unpack(keys[first:end])[1]
-
-    return lambda name: (rows_of(removed, name), rows_of(added, name))
+    by_item = []
+    for cells in (edits.removed, edits.added):
+        items, rows = unpack(np.sort(pack(cells[:, 1], cells[:, 0])))
+        starts = np.flatnonzero(run_starts(items))
+        by_item.append(dict(zip(data.names(items[starts]), np.split(rows, starts)[1:], strict=True)))
+    (lost, gained), none = by_item, np.empty(0, np.int64)
+    return lambda name: (lost.get(name, none), gained.get(name, none))
 
 
 def project_products(grouping: Grouping, data: Transactions, requirement: Requirement) -> ProductView | None:
@@ -73,6 +73,7 @@ def project_products(grouping: Grouping, data: Transactions, requirement: Requir
     if not (conditions and grouping.slice_names):
         return None
 
+    @cache
     def shares_with(name: str) -> Ints:
         return grouping.shares_with(data, data.ids[name]) if name in data.ids else np.empty(0, np.int32)
 

@@ -80,7 +80,7 @@ def test_both_agree_with_a_plain_count(tmp_path, key, slice_by, where):
 
     seen = project_products(Grouping.of(job.rows, view, Scope(), 5), job.data, requirement)
     links = SlicedLinks(seen.shares, Likeness.of([job.data], job.rows.classes, [PRODUCT], by_size=True))
-    scores = links.scores(map(seen.shares_with, PARTNERS))
+    scores = links.scores(links.groups_of(seen.shares_with(name)) for name in PARTNERS)
     measured = zip(*links.link(links.odds(seen.shares_with(PRODUCT)), scores), strict=True)
 
     passing = [line for line in LINES if not where or int(line["quantity"]) > 1]

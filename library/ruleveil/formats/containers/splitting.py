@@ -20,9 +20,7 @@ _LF, _CR, _SPACE, _QUOTE = b'\n\r "'
 @dataclass(frozen=True, eq=False)
 class Rows:
     texts: Texts  # each with its line end
-    cuts: (
-        Ints  # in the bytes of all the texts, the delimiter or the last byte of the line end after each cell
-    )
+    cuts: Ints  # in the texts' bytes, the delimiter or the last byte of the line end after each cell
     lengths: Ints
     lines: Ints
     ends: Ints  # indexes `LINE_ENDS`

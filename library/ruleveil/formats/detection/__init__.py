@@ -82,7 +82,8 @@ def recognise(container: Container, grid: Grid, given: ReadOptions, *, is_start:
         raise _question(container, sample, "the file does not make plain how its rows form transactions")
     frame = sample.frame
     if chosen.layout == "long":  # some subtotals show only once the item column is known
-        frame = Frame.of(grid, _with(chosen, skip_totals=skip_totals))
+        again = Frame.of(grid, _with(chosen, skip_totals=skip_totals))
+        frame = again if again.had_totals or frame.had_totals else frame
     chosen = _with(
         chosen, skip_totals=frame.had_totals or given.skip_totals, **spelling_choices(frame, chosen)
     )

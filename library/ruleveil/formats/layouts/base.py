@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from ruleveil._utils.arrays import Floats, Ints, index_type, run_starts
+from ruleveil._utils.arrays import Floats, Ints, index_type
 from ruleveil._utils.threads import in_threads
 from ruleveil.core.file_rows import Column, FileRows
 from ruleveil.edits import Edits
@@ -179,15 +179,14 @@ class GridDataset(Dataset):
 
     def values(self, name: str) -> Texts:
         (column,) = self.frame.find([name], "columns")
-        cells = self.frame.rows.column(column)
-        return self.frame.rows.lexicon.meanings(cells[run_starts(cells)])[1]
+        return self.frame.column(column)[1]
 
     def column(self, name: str) -> tuple[Ints, Texts]:
         """By row. A customer that stands on only one line of an order is the customer of all its lines."""
         if in_paths := self.path_columns.get(name):
             return in_paths.codes, Texts.of(in_paths.values)
         (column,) = self.frame.find([name], "columns")
-        codes, values = self.side(column).coded if column in self.sides else self.frame.column(column)
+        codes, values = self.frame.column(column)
         stating = self.side(column).detail_rows if self.layout == "long" and column in self.others else None
         return codes if stating is None else codes[stating[self.contents.groups]], values
 

@@ -20,7 +20,8 @@ def without_blank_keys(frame: Frame, columns: Sequence[int], choice: str, has_it
     if choice == "previous":
         keys = {column: rows.column(column)[rows_above(rows, column)] for column in columns}
         rows = rows.without_columns(columns).with_columns(keys)
-    return replace(frame, rows=rows.where(keyed_rows(rows, frame.names, columns, choice, has_items)))
+    rows = rows.where(keyed_rows(rows, frame.names, columns, choice, has_items))
+    return frame if rows is frame.rows else replace(frame, rows=rows)
 
 
 def keyed_rows(
@@ -50,9 +51,9 @@ def group(frame: Frame, columns: Sequence[int]) -> tuple[Ints, Ints]:
         rows = np.arange(len(frame.rows), dtype=np.int32)
         return rows, rows
     # Neighbouring rows mostly have the same cells, so only the first of each run is looked at.
-    cells = [frame.rows.column(column) for column in columns]
+    cells = [frame.column(column)[0] for column in columns]
     starts = np.flatnonzero(run_starts(*cells)).astype(np.int32)
-    keys = numbered(*(frame.rows.lexicon.meanings(each[starts])[0] for each in cells))
+    keys = numbered(*(each[starts] for each in cells))
     numbers, firsts = first_appearances(keys)
     return np.repeat(numbers, np.diff(starts, append=len(frame.rows))), starts[firsts]
 

@@ -74,10 +74,10 @@ class Side:
     def cells(self) -> Ints:
         return self.sides.frame.rows.column(self.column)
 
-    @cached_property
+    @property
     def coded(self) -> tuple[Ints, Texts]:
         """Which of the column's distinct values each row has, and those values."""
-        return self.sides.frame.rows.lexicon.meanings(self.cells)
+        return self.sides.frame.column(self.column)
 
     @cached_property
     def detail_rows(self) -> Ints | None:
