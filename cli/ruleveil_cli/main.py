@@ -27,6 +27,9 @@ from ruleveil_cli.failures import exit_code
 from ruleveil_cli.terminal import BAD_INPUT, complain
 
 # Plain tracebacks: rich ones can print local variables, which hold the owner's data.
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+"""Imports leave little garbage, and a command spends much of its time on them."""
+
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 
@@ -61,6 +64,7 @@ def _options(
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # Collecting all that was imported would only delay the exit.
     if isinstance(sys.stdout, io.TextIOWrapper):  # An item's name may not fit the output's encoding.
         sys.stdout.reconfigure(errors="backslashreplace")

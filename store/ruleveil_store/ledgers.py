@@ -6,13 +6,15 @@ A job keeps its whole ledger, which is erased with it. The recipient keeps a cop
 from contextlib import suppress
 from io import BytesIO
 from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sqlalchemy import select
 
 from ruleveil.core.model import Model
 from ruleveil.errors import RuleveilError
 from ruleveil.releases import Ledger
-from ruleveil.releases.ledger_file import read_ledger, write_ledger
+from ruleveil.releases.ledger_file import read_ledger, save_ledger
 from ruleveil.releases.merging import merged
 from ruleveil_store import bundles
 from ruleveil_store.blobs import blob_key
@@ -41,9 +43,9 @@ def store_ledger(store: Store, bundle: int, ledger: Ledger) -> int:
     """Store a release's whole ledger, and the copy of only what was sent. Returns the bytes stored."""
     size = 0
     for kind, version in ((SENT, ledger.as_sent()), (WHOLE, ledger)):
-        write_ledger(version, file := BytesIO())
-        store.blobs.write(blob_key(bundle, kind), file.getbuffer())
-        size += file.tell()
+        with TemporaryDirectory() as folder:
+            save_ledger(version, draft := Path(folder, kind))
+            size += store.blobs.put_file(blob_key(bundle, kind), draft).size
     return size
 
 

@@ -18,13 +18,18 @@ from ruleveil._utils.threads import in_threads
 _STEPS, _PACKED = "steps", "zst"
 _NARROW_TYPES = (np.int8, np.uint8, np.int16, np.uint16, np.int32)
 _SAMPLE = 1 << 16
+_THREADS = 2
 
 
 def write_packed(arrays: Mapping[str, NDArray[Any]], file: IO[bytes]) -> None:
     """The same arrays give the same bytes."""
     with zipfile.ZipFile(file, "w") as archive:
-        for name, (suffix, content) in zip(arrays, in_threads(_packed, arrays.values()), strict=True):
-            archive.writestr(zipfile.ZipInfo(f"{name}.{suffix}.{_PACKED}"), content)
+        for name, (suffix, array) in zip(arrays, in_threads(_narrow_form, arrays.values()), strict=True):
+            with archive.open(zipfile.ZipInfo(f"{name}.{suffix}.{_PACKED}"), "w", force_zip64=True) as member:
+                member.write(json.dumps([array.dtype.str, array.shape]).encode() + b"\n")
+                compressor = zstandard.ZstdCompressor(level=1, write_checksum=True, threads=_THREADS)
+                with compressor.stream_writer(member, array.nbytes, closefd=False) as stream:
+                    stream.write(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
 
 
 def read_packed(file: IO[bytes]) -> dict[str, NDArray[Any]]:
@@ -33,8 +38,8 @@ def read_packed(file: IO[bytes]) -> dict[str, NDArray[Any]]:
         return dict(in_threads(_unpacked, archive.items()))
 
 
-def _packed(array: NDArray[Any]) -> tuple[str, bytes]:
-    """The middle of the member's name, and its contents. Steps may wrap round, and back."""
+def _narrow_form(array: NDArray[Any]) -> tuple[str, NDArray[Any]]:
+    """The middle of the member's name, and the array that it holds. Steps may wrap round, and back."""
     suffix = str(array.dtype)
     if array.dtype.kind == "i" and array.size:
         start = array[:_SAMPLE]
@@ -44,11 +49,7 @@ def _packed(array: NDArray[Any]) -> tuple[str, bytes]:
         ):
             suffix, array = f"{suffix}.{_STEPS}", _steps(array)
         array = _narrowed(array)
-    head = json.dumps([array.dtype.str, array.shape]).encode()
-    compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
-    return suffix, head + b"\n" + compressor.compress(
-        np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
-    )
+    return suffix, array
 
 
 def _unpacked(member: tuple[str, Any]) -> tuple[str, NDArray[Any]]:

@@ -190,6 +190,8 @@ class Texts(Sequence[str]):
 
     @staticmethod
     def zipped(columns: Sequence["Texts"], separator: str = "") -> "Texts":
+        if len(columns) == 1:
+            return columns[0]
         return Texts(
             pc.binary_join_element_wise(*(column.array for column in columns), text_scalar(separator))
         )

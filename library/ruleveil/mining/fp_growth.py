@@ -8,7 +8,7 @@ from ruleveil._utils.arrays import Ints
 from ruleveil._utils.jit import kernel
 from ruleveil.core.progress import Progress, silent
 from ruleveil.mining.conditional import Conditional, Scratch, new_scratch, reduced
-from ruleveil.mining.patterns import HASH_FACTOR, Patterns, hash_table, link
+from ruleveil.mining.patterns import HASH_FACTOR, Patterns, hash_slots, link
 from ruleveil.mining.tree import Tree, add_node, overflowed, spare_length
 
 _PARENT, _COLUMN, _COUNT, _DEPTH, _NEXT = range(5)
@@ -48,7 +48,7 @@ def _build(patterns: Patterns, width: int) -> _FPTree:
     nodes, heads = np.empty((len(columns), 5), np.int32), np.empty(width, np.int32)
     for column in range(width):
         heads[column] = -1
-    table = hash_table(len(columns))
+    table = np.full(hash_slots(len(columns)), -1, np.int32)
     size = 0
     for row in range(len(weights)):
         parent = -1

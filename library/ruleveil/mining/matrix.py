@@ -12,7 +12,7 @@ import numpy as np
 from ruleveil._utils.arrays import Ints, offsets
 from ruleveil.core.transactions import Transactions
 from ruleveil.errors import InvalidSpec, UnreadableFile
-from ruleveil.mining.patterns import Patterns, patterns_of, project
+from ruleveil.mining.patterns import Patterns, patterns_of, project_whole
 
 _FORMAT = 1
 
@@ -95,7 +95,7 @@ class Matrix:
 
     @classmethod
     def _merged(cls, patterns: Patterns, labels: tuple[str, ...]) -> Self:
-        indptr, items, weights = project(patterns, np.arange(len(labels), dtype=np.int32), 1)
+        indptr, items, weights = project_whole(patterns, np.arange(len(labels), dtype=np.int32), 1)
         return cls(Transactions(indptr, items, labels), weights)
 
     def _changed(self, batch: Transactions, sign: int) -> Self:

@@ -74,11 +74,25 @@ def project(patterns: Patterns, renamed: Ints, shortest: int) -> Patterns:
 
     Rows left with fewer than `shortest` columns are dropped.
     """
+    rows = len(patterns.weights)
+    room = Patterns(
+        np.empty(rows + 1, np.int64), np.empty(len(patterns.columns), np.int32), np.empty(rows, np.int64)
+    )
+    size = _project_into(room, np.empty(hash_slots(rows), np.int32), patterns, renamed, shortest)
+    return Patterns(room.indptr[: size + 1], room.columns[: room.indptr[size]], room.weights[:size])
+
+
+project_whole = project.py_func  # type: ignore[attr-defined]
+"""For a whole file: its arrays are then NumPy's, which can spill."""
+
+
+@kernel
+def _project_into(room: Patterns, table: Ints, patterns: Patterns, renamed: Ints, shortest: int) -> int:
+    """Returns the number of rows."""
     indptr, columns, weights = patterns
-    new_indptr = np.empty(len(weights) + 1, np.int64)
-    new_columns = np.empty(len(columns), np.int32)
-    new_weights = np.empty(len(weights), np.int64)
-    table = hash_table(len(weights))
+    new_indptr, new_columns, new_weights = room
+    for slot in range(len(table)):
+        table[slot] = -1
     new_indptr[0] = size = start = 0
     for row in range(len(weights)):
         end, digest = start, 0
@@ -100,19 +114,16 @@ def project(patterns: Patterns, renamed: Ints, shortest: int) -> Patterns:
             new_weights[size] = weights[row]
             size += 1
             new_indptr[size] = start = end
-    return Patterns(new_indptr[: size + 1], new_columns[:start], new_weights[:size])
+    return size
 
 
 @kernel
-def hash_table(entries: int) -> Ints:
-    """Empty slots (-1): a power of two of them, and at least twice the entries."""
+def hash_slots(entries: int) -> int:
+    """A power of two, and at least twice the entries."""
     slots = 2
     while slots < 2 * entries:
         slots *= 2
-    table = np.empty(slots, np.int32)
-    for slot in range(slots):
-        table[slot] = -1
-    return table
+    return slots
 
 
 @kernel

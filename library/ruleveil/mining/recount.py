@@ -9,7 +9,7 @@ from ruleveil.mining.bitsets import as_bits, popcount
 from ruleveil.mining.database import Database, Minable
 from ruleveil.mining.itemsets import Itemsets
 from ruleveil.mining.matrix_apriori import STEPS_PER_CELL, prefixes
-from ruleveil.mining.patterns import Links, Patterns, link, patterns_of, project
+from ruleveil.mining.patterns import Links, Patterns, link, patterns_of, project, project_whole
 from ruleveil.mining.tree import MAX_DEPTH
 
 _ROWS = 1 << 13
@@ -41,7 +41,7 @@ def count_nodes(column_items: Ints, n_items: int, parents: Ints, columns: Ints, 
     counts, width = np.zeros(len(parents), np.int64), len(column_items)
     column_of = np.full(n_items, -1, np.int32)
     column_of[column_items] = np.arange(width)
-    patterns = project(rows, column_of, 1)
+    patterns = project_whole(rows, column_of, 1)
     lengths = np.diff(patterns.indptr).astype(np.float64)
     if STEPS_PER_CELL * (lengths * (lengths + 1)).sum() / 2 < (len(counts) + width) * len(lengths) / 64:
         _count_linked(patterns, link(patterns, width), parents, columns, np.full(width, -1, np.int32), counts)

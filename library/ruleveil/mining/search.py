@@ -14,7 +14,7 @@ from ruleveil.mining.database import Database
 from ruleveil.mining.fp_growth import fp_growth
 from ruleveil.mining.limits import Limits
 from ruleveil.mining.matrix_apriori import matrix_apriori
-from ruleveil.mining.patterns import Patterns, column_counts, project
+from ruleveil.mining.patterns import Patterns, column_counts, project_whole
 from ruleveil.mining.tree import COLUMN, COUNT, PARENT, Tree, costs_of, new_tree
 from ruleveil.schemas.spec import Miner
 
@@ -73,7 +73,7 @@ class Search:
         columns = np.arange(len(self.column_items))
         renamed = np.full(len(self.item_counts), -1, np.int32)
         renamed[self.column_items] = columns
-        with_pairs = project(rows_by_use(database.patterns, self.limits, useful=True), renamed, 2)
+        with_pairs = project_whole(rows_by_use(database.patterns, self.limits, useful=True), renamed, 2)
         costs = costs_of(*self.limits.sides(self.column_items))
         tree = new_tree(database.n, self.max_itemsets, self.limits.room, costs, self.steps)
         matrix = Conditional(with_pairs, columns, self.item_counts[self.column_items])

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
-from typing import IO, Any, BinaryIO
+from typing import IO, Any
 
 import numpy as np
 import zstandard
@@ -34,7 +34,7 @@ _MOVE_ARRAYS = ("sources", "destinations", "items", "places")
 def save_ledger(ledger: Ledger, path: str | Path) -> None:
     Path(path).touch(0o600)
     with Path(path).open("wb") as file:
-        write_ledger(ledger, file)
+        write_packed(_arrays_of(ledger), file)
 
 
 def load_ledger(path: str | Path) -> Ledger:
@@ -55,7 +55,7 @@ def _found(path: Path) -> Iterator[None]:
         ) from None
 
 
-def write_ledger(ledger: Ledger, file: BinaryIO) -> None:
+def _arrays_of(ledger: Ledger) -> dict[str, Any]:
     data, columns = ledger.sent.transactions, ledger.sent.columns
     head = {
         "format": _FORMAT,
@@ -70,7 +70,7 @@ def write_ledger(ledger: Ledger, file: BinaryIO) -> None:
         "dealt": ledger.dealt,
         "erased_items": ledger.erased_items,
     }
-    arrays = {
+    return {
         "head": np.frombuffer(json.dumps(head).encode(), np.uint8),
         "indptr": data.indptr,
         "items": data.items,
@@ -85,7 +85,6 @@ def write_ledger(ledger: Ledger, file: BinaryIO) -> None:
         **({} if ledger.keys is None else {"keys": ledger.keys}),
         **{f"column{number}": column.codes for number, column in enumerate(columns.values())},
     }
-    write_packed(arrays, file)
 
 
 def read_ledger(file: IO[bytes]) -> Ledger:

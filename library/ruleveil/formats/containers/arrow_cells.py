@@ -17,6 +17,7 @@ from ruleveil.formats.containers.int96_text import INT96
 from ruleveil.formats.texts import Texts, text_scalar, to_arrow, to_numpy
 
 VALUE, _NAN = "v", "n"
+_AT_ONCE = 1 << 17
 
 
 class ArrowCells:
@@ -43,9 +44,8 @@ class ArrowCells:
         """The value of each spelling, in a plain type. Raises `ArrowException` if `kind` cannot hold one."""
         plain = plain_type(kind)
         if _is_its_text(plain):
-            texts = spellings.sliced(1).array
-            is_null = pc.equal(spellings.array if plain == texts.type else texts, text_scalar(""))
-            return pc.if_else(is_null, pa.nulls(len(texts), texts.type), texts).cast(plain)
+            starts = range(0, len(spellings) or 1, _AT_ONCE)
+            return pa.concat_arrays([_parsed(spellings[start : start + _AT_ONCE], plain) for start in starts])
         known = pa.concat_arrays([values for _, values in self._known[plain]])
         found = spellings.index_in(Texts.chain(texts for texts, _ in self._known[plain]))
         if len(new := np.flatnonzero(found < 0)):
@@ -140,6 +140,12 @@ def _without_repeats(which: Ints, spellings: Texts, values: Any) -> tuple[Ints, 
 def _is_its_text(kind: Any) -> bool:
     """Whether a cast gives each value back from its text, which is quicker than looking it up."""
     return bool(pa.types.is_integer(kind) or pa.types.is_large_string(kind))
+
+
+def _parsed(spellings: Texts, kind: Any) -> Any:
+    texts = spellings.sliced(1).array
+    is_null = pc.equal(spellings.array if kind == texts.type else texts, text_scalar(""))
+    return pc.if_else(is_null, pa.nulls(len(texts), texts.type), texts).cast(kind)
 
 
 def bits_of(kind: Any) -> Any:

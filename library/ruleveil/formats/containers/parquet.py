@@ -197,7 +197,8 @@ def _grid(columns: Sequence[tuple[Ints, Texts]], first_line: int) -> Grid:
     codes = [which + first for (which, _), first in zip(columns, first_codes, strict=False)]
     lines = np.arange(first_line, first_line + len(codes[0]), dtype=np.int32)
     chained = Texts.chain(spellings)
-    return rectangle(codes, lines, Lexicon(chained, chained.sliced(1).trimmed()))
+    values = Texts.chain([chained.sliced(1).trimmed()])  # So that they can spill, as the spellings do.
+    return rectangle(codes, lines, Lexicon(chained, values))
 
 
 def _ordered_categories(batch: Any) -> Iterator[tuple[int, Any]]:

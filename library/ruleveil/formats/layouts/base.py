@@ -210,7 +210,11 @@ class GridDataset(Dataset):
         return keys.texts(self.frame.rows, self.contents.firsts, self.key)
 
     def keys(self) -> Sequence[str] | None:
-        return self.group_keys().take(self.contents.mined_groups) if self.has_keys else None
+        return (
+            keys.texts(self.frame.rows, self.contents.firsts[self.contents.mined_groups], self.key)
+            if self.has_keys
+            else None
+        )
 
     def item_columns(self) -> Ints | None:
         return None
