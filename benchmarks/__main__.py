@@ -17,7 +17,8 @@ BENCHMARKS: dict[str, tuple[str | None, str]] = {
     "sharing": ("", ""),
     "scale": ("", ""),
     "load": ("", ""),
-    "parts": ("", "--lines 10000000 100000000 --damage"),
+    "parts": ("--columns", "--columns --lines 10000000 100000000"),
+    "operations": (None, ""),
     "workers": (None, ""),
     "recipients": (None, ""),
 }

@@ -1,112 +1,91 @@
-"""Jobs in parts: their time and memory on generated order lines, and their damage against one part.
+"""The main job on generated order lines: its time against DuckDB's, its memory, and a recount.
 
-python -m benchmarks.parts [--lines 10000000 ...] [--columns] [--damage]
+python -m benchmarks.parts [--lines 10000000 ...] [--columns] [--csv] [--shuffled]
 """
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import duckdb
+import psutil
 
-import ruleveil
 from benchmarks import order_lines
-from benchmarks.link_cases import own_cases, shared_cases, spec_of
-from benchmarks.links import referee, row
+from benchmarks.links import row
 from benchmarks.parts_recount import recount
-from ruleveil.formats import Scan
-from ruleveil.formats.limits import PART_CELLS
-from tests.support import SHARED
 
-PARTS, SEEDS = 8, 3
+WARM_UP_LINES = 100_000
 
 
 def peer_seconds(source: Path, output: Path) -> float:
     """DuckDB reads the file, groups it by order, and writes the lines again."""
     start = time.perf_counter()
-    with duckdb.connect() as database:
-        grouped = "SELECT list(lines) AS lines FROM read_parquet($source) AS lines GROUP BY order_id"
-        query = f"SELECT unnest(lines, recursive := true) FROM ({grouped})"
-        database.sql(query, params={"source": str(source)}).write_parquet(str(output))
+    with duckdb.connect(config={"temp_directory": str(output.with_name("spill"))}) as database:
+        grouped = f"SELECT list(lines) AS lines FROM '{source}' AS lines GROUP BY order_id"
+        database.execute(f"COPY (SELECT unnest(lines, recursive := true) FROM ({grouped})) TO '{output}'")
     return time.perf_counter() - start
 
 
-def run_command(*arguments: object) -> tuple[float, float, float]:
-    """Seconds, CPU seconds and the peak of resident memory in GB."""
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "ruleveil_cli", *map(str, arguments)], stdout=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
+def run_command(*arguments: object) -> tuple[float, float]:
+    """Seconds, and the peak of private memory in GB. Pages of mapped files are not private."""
+    start, peak = time.perf_counter(), 0
+    command = [sys.executable, "-m", "ruleveil_cli", *map(str, arguments)]
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            memory = process.memory_info()
+            peak = max(peak, memory.rss - memory.shared)
+        time.sleep(0.02)
+    if process.returncode:
         sys.exit("The job failed.")
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e6
+    return time.perf_counter() - start, peak / 1e9
 
 
-def scale(folder: Path, sizes: list[int], *, columns: bool) -> None:
+def write_input(path: Path, lines: int, *, shuffled: bool) -> None:
+    generated = order_lines.write_order_lines(path.with_name("generated.parquet"), lines)
+    if shuffled or path.suffix != generated.suffix:
+        order = "ORDER BY hash(order_id, product_id)" if shuffled else ""
+        with duckdb.connect() as database:
+            database.execute(f"COPY (FROM '{generated}' {order}) TO '{path}'")
+    else:
+        generated.rename(path)
+
+
+def scale(folder: Path, given: argparse.Namespace) -> None:
     spec: dict[str, Any] = {"sensitive": [*order_lines.secret_rules(), {"products": order_lines.FAMILY}]}
-    (folder / "spec.json").write_text(json.dumps(spec | {"keep_columns": "all" if columns else []}))
-    source, output, report = (folder / name for name in ("lines.parquet", "copy.parquet", "report.json"))
-    row("Lines", "Parts", "Seconds", "CPU s", "x DuckDB", "Peak GB", "Moves", "Damage", "Strongest link")
-    for lines in [100_000, *sizes]:  # The first run compiles.
-        order_lines.write_order_lines(source, lines)
-        files = "--spec", folder / "spec.json", "--output", output, "--report", report
-        seconds, cpu, memory = run_command("sanitize", source, *files)
-        if lines in sizes:
-            found, ratio = (
-                json.loads(report.read_text()),
-                seconds / peer_seconds(source, folder / "peer.parquet"),
-            )
-            parts, counts = found["hider_details"].get("parts", 1), found["counts"]
-            link = recount(source, output, columns=columns)
-            row(f"{lines:,}", parts, seconds, cpu, ratio, memory, counts["moved"], counts["damage"], link)
-            print("Seconds by stage:", found["timings"], flush=True)
-
-
-def in_parts(source: Path, count: int) -> Scan:
-    cells = PART_CELLS
-    while True:
-        os.environ["RULEVEIL_PART_CELLS"] = str(cells)
-        if (found := ruleveil.scan(source, layout="basket")).part_count >= count:
-            return found
-        cells = int(cells * (0.5 if 2 * found.part_count < count else 0.95))
-
-
-def damage(folder: Path) -> None:
-    """On the cases of retail.dat, as the independent referee scores them, summed over some seeds."""
-    source, recipient = SHARED / "data/retail.dat", referee("recipient")
-    cases = {**shared_cases(), **{f"own {name}": case for name, case in own_cases().items()}}
-    row("Case", "Parts", "Still linked", "Damage", "Moves")
-    for name, case in cases.items():
-        for parts in (1, PARTS) if case["data"] == source.name else ():
-            data, totals = in_parts(source, parts), [0, 0, 0]
-            for seed in range(SEEDS):
-                spec = {**spec_of(case), "stand_ins": "keep", "seed": seed}
-                result = ruleveil.sanitize(data, output=folder / "copy.dat", **spec)
-                score = recipient.score(case, recipient.referee.read(result.output))
-                figures = score.get("still_linked", 0), score["damage"], result.report.counts.moved
-                totals = [total + figure for total, figure in zip(totals, figures, strict=True)]
-            row(name, data.part_count, *totals)
-    del os.environ["RULEVEIL_PART_CELLS"]
+    (folder / "spec.json").write_text(json.dumps(spec | {"keep_columns": "all" if given.columns else []}))
+    suffix, report = ".csv" if given.csv else ".parquet", folder / "report.json"
+    source, output, peer = (folder / f"{name}{suffix}" for name in ("lines", "copy", "peer"))
+    job = "sanitize", source, "--spec", folder / "spec.json", "--output", output, "--report", report
+    write_input(source, WARM_UP_LINES, shuffled=False)
+    run_command(*job)  # It compiles.
+    row("Lines", "Seconds", "DuckDB s", "x DuckDB", "Private GB", "Ledger / input", "Moves", "Damage", "Link")
+    for lines in given.lines:
+        write_input(source, lines, shuffled=given.shuffled)
+        seconds, memory = run_command(*job)
+        theirs, found = peer_seconds(source, peer), json.loads(report.read_text())
+        ledger = report.with_suffix(".ledger").stat().st_size / source.stat().st_size
+        counts, link = found["counts"], recount(source, output, columns=given.columns)
+        figures = seconds, theirs, seconds / theirs, memory, ledger, counts["moved"], counts["damage"], link
+        row(f"{lines:,}", *figures)
+        print("Seconds by stage:", found["timings"], flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--lines", type=int, nargs="*", default=[10_000_000])
+    parser.add_argument("--lines", type=int, nargs="+", default=[10_000_000])
     parser.add_argument("--columns", action="store_true", help="release the five other columns too")
-    parser.add_argument("--damage", action="store_true")
-    arguments = parser.parse_args()
+    parser.add_argument("--csv", action="store_true", help="use CSV in place of Parquet")
+    parser.add_argument("--shuffled", action="store_true", help="scatter the lines of each order")
+    given = parser.parse_args()
     with TemporaryDirectory() as folder:
-        if arguments.lines:
-            scale(Path(folder), arguments.lines, columns=arguments.columns)
-        if arguments.damage:
-            damage(Path(folder))
+        scale(Path(folder), given)
 
 
 if __name__ == "__main__":

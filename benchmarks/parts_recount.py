@@ -37,9 +37,9 @@ FROM tables WHERE n > 1 GROUP BY ALL
 
 def recount(original: Path, copy: Path, *, columns: bool) -> float:
     """Exits unless the secrets are unlinked and the totals exact. Returns the strongest link that is left."""
-    with duckdb.connect() as database:
+    with duckdb.connect(config={"temp_directory": str(copy.with_name("spill"))}) as database:
         for name, path in (("original", original), ("copy", copy)):
-            database.read_parquet(str(path)).create_view(name)
+            database.sql(f"FROM '{path}'").create_view(name)
         totals = f"SELECT product_id, count(*){', sum(quantity)' * columns} FROM {{}} GROUP BY ALL"
         if database.sql(f"{totals.format('original')} EXCEPT {totals.format('copy')}").fetchall():
             sys.exit("A product's sales have changed.")

@@ -1,4 +1,4 @@
-"""One job in parts, on one worker and on two. Each worker has one core to itself.
+"""One job on one worker with a folder for its files, and on two with S3. Each worker has one core.
 
 python -m benchmarks.workers [LINES]
 """
@@ -16,13 +16,12 @@ from benchmarks.order_lines import FAMILY, secret_rules, write_order_lines
 from ruleveil import Client
 from tests.chaos import servers
 from tests.deployment import Deployment, deployment
+from tests.s3 import s3_bucket
 
 LINES = 20_000_000
-WARM_UP_LINES = 2_500_000
-"""Two parts."""
-TARGET = 1.6
+WARM_UP_LINES = 100_000
 READING = {"transaction": ["order_id"], "item": "product_id"}
-SPEC = {"sensitive": [*secret_rules(), {"products": FAMILY}], "keep_columns": ["store_id", "date"]}
+SPEC = {"sensitive": [*secret_rules(), {"products": FAMILY}], "keep_columns": "all"}
 
 
 def start_worker(stack: Deployment, core: int) -> None:
@@ -48,27 +47,31 @@ def timed_job(stack: Deployment, file: Path) -> tuple[float, int, str]:
     return (finished - started).total_seconds(), job.parts, job.result["output_sha256"]
 
 
+def timed_on(cores: list[int], file: Path, settings: dict[str, str]) -> tuple[float, int, str]:
+    with TemporaryDirectory() as name, servers.postgres() as postgres, servers.redis() as redis:
+        shared = {"database_url": postgres.url, "broker_url": redis.url, "blob_url": f"file://{name}/blobs"}
+        # As "embedded", so that it takes these servers and does not look for the machine's own.
+        with deployment("embedded", Path(name), start=False, **shared | settings) as stack:
+            stack.start_service()
+            for core in cores:
+                start_worker(stack, core)
+            timed_job(stack, write_order_lines(Path(name, "small.parquet"), WARM_UP_LINES))
+            return timed_job(stack, file)
+
+
 def main(lines: int) -> bool:
     cores = sorted(os.sched_getaffinity(0))[:2]
     if len(cores) < 2:
         sys.exit("This needs two cores.")
-    with TemporaryDirectory() as name, servers.postgres() as postgres, servers.redis() as redis:
-        folder = Path(name)
-        file = write_order_lines(folder / "lines.parquet", lines)
-        shared = {"database_url": postgres.url, "broker_url": redis.url, "blob_url": f"file://{folder}/blobs"}
-        # As "embedded", so that it takes these servers and does not look for the machine's own.
-        with deployment("embedded", folder, start=False, **shared) as stack:
-            stack.start_service()
-            runs = []
-            for core in cores:
-                start_worker(stack, core)
-                if not runs:  # Kernels that only a job in parts needs must not be compiled in a timed run.
-                    timed_job(stack, write_order_lines(folder / "small.parquet", min(lines, WARM_UP_LINES)))
-                runs.append(timed_job(stack, file))
-    (one, parts, first), (two, _, second) = runs
+    with TemporaryDirectory() as folder, s3_bucket() as s3:
+        file = write_order_lines(Path(folder, "lines.parquet"), lines)
+        (one, parts, first), (two, _, second) = (
+            timed_on(cores[:1], file, {}),
+            timed_on(cores, file, s3.settings),
+        )
     print("| Lines | Parts | One worker, s | Two workers, s | Ratio |\n| ---: | ---: | ---: | ---: | ---: |")
     print(f"| {lines:,} | {parts} | {one:.1f} | {two:.1f} | {one / two:.2f} |")
-    print(f"\nThe target is {TARGET}. The two releases {'are the same' if first == second else 'DIFFER'}.")
+    print(f"\nThe two releases {'are the same' if first == second else 'DIFFER'}.")
     return first == second
 
 

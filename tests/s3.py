@@ -1,6 +1,7 @@
 """A mock of S3 on loopback."""
 
 import logging
+import re
 import threading
 from contextlib import contextmanager
 from io import BytesIO
@@ -24,6 +25,7 @@ class S3:
         self.most_parts = 10_000
         self.most_copied = 5 * 2**30
         self.cuts_downloads = False
+        self._held, self._let_go = None, threading.Event()
         self.server = make_server("127.0.0.1", 0, self._answer, threaded=True)
         threading.Thread(target=self.server.serve_forever, daemon=True).start()
         endpoint, region = f"http://127.0.0.1:{self.server.port}", "us-east-1"
@@ -45,8 +47,20 @@ class S3:
         finally:
             self._fault = None
 
+    @contextmanager
+    def holding_downloads(self, pattern):
+        """Those whose path has the pattern get no answer until the block ends."""
+        self._let_go.clear()
+        self._held = pattern
+        try:
+            yield
+        finally:
+            self._let_go.set()
+
     def _answer(self, environ, start_response):
         request = Request(environ)
+        if request.method == "GET" and self._held and re.search(self._held, request.path):
+            self._let_go.wait()
         environ["wsgi.input"] = BytesIO(request.get_data())
         is_spared = self._only_deletes and request.method != "DELETE" and "delete" not in request.args
         fault = None if is_spared else self._fault

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import httpx2
 import psutil
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from ruleveil import Client
 from ruleveil_store.models import Job, PartTask
@@ -67,11 +67,11 @@ class Cluster:
         with self.stack.store.reading() as session:
             return session.execute(select(Job.status, Job.attempts).where(Job.id == job_id)).one()
 
-    def pause_a_job(self):
+    def pause_a_job(self, wanted=None):
         """Stop the process of a job that is running, so that a fault is sure to find it at work."""
         for worker in random.sample(self.workers, len(self.workers)):
             latest = {e["job_id"]: e for e in worker.events() if e["event"] in ("job_started", "job_ended")}
-            for job_id, event in latest.items():
+            for job_id, event in (each for each in latest.items() if wanted in (None, each[0])):
                 with suppress(ProcessLookupError, psutil.NoSuchProcess):
                     if event["event"] == "job_started" and os.getpgid(event["pid"]) == worker.popen.pid:
                         process = psutil.Process(event["pid"])
@@ -84,7 +84,22 @@ class Cluster:
         return None
 
     def pause_a_helper(self):
-        """Stop a process that helps a job, and wait a moment for it to be given a task."""
+        """Stop a process that has a task of another's job. That job waits, or it would do them all."""
+        queued = (
+            select(Job.id).join(PartTask, Job.bundle == PartTask.attempt).where(PartTask.status == "queued")
+        )
+        with self.stack.store.reading() as session:
+            job_id = session.scalar(queued.group_by(Job.id).having(func.count() > 10))
+        if not (job := job_id and self.pause_a_job(job_id)):
+            return None
+        deadline = time.monotonic() + 15
+        while not (helper := self._pause_any_helper()) and time.monotonic() < deadline:
+            time.sleep(0.01)
+        with suppress(psutil.NoSuchProcess):
+            job.process.resume()
+        return helper
+
+    def _pause_any_helper(self):
         for worker in self.workers:
             latest = {e["job_id"]: e for e in worker.events() if e["event"] in ("help_started", "help_ended")}
             for job_id, event in latest.items():

@@ -29,7 +29,7 @@ SPECS = [
     },
     {"kind": "sanitize", **THRESHOLDS, **SECRETS, "hider": "fhsar"},
 ]
-PART_CELLS = 20_000
+PART_CELLS = 8_000
 SPEC_IN_PARTS = {"kind": "sanitize", **SECRETS, "options": {"effort": "fast"}}
 
 
@@ -79,17 +79,20 @@ class Errand:
 
 
 def cases(folder):
-    """A file for each spec. The last is a folder that makes several parts."""
+    """A file for each spec. The last is a folder that makes many parts.
+
+    It has other items, or it would hold every basket of the files, and so pass for a longer copy of them.
+    """
     for seed, spec in enumerate(SPECS):
         yield _baskets(folder / f"{seed}.dat", seed), _standing_alone(spec)
     (folder / "weeks").mkdir()
-    for week in range(6):
-        _baskets(folder / "weeks" / f"{week}.dat", 100 + week)
+    for week in range(40):
+        _baskets(folder / "weeks" / f"{week}.dat", 100 + week, items="abijklmn")
     yield folder / "weeks", _standing_alone(SPEC_IN_PARTS)
 
 
-def _baskets(file, seed):
-    file.write_text("".join(" ".join(basket) + "\n" for basket in random_baskets(seed, n=1500)))
+def _baskets(file, seed, items="abcdefgh"):
+    file.write_text("".join(" ".join(basket) + "\n" for basket in random_baskets(seed, 1500, items)))
     return file
 
 

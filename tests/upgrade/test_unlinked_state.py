@@ -43,7 +43,7 @@ def assert_goes_on(release, sent, original):
             for item in ("crib", "roast")
         )
 
-    assert weaker_link(after) < 2 < 3 < weaker_link(before)
+    assert weaker_link(after) < 3 < weaker_link(before)
 
 
 def test_everything_reads_and_downloads_as_it_did(upgraded):

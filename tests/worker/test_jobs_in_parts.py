@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import time
 from pathlib import Path
 
 import psutil
@@ -14,7 +15,7 @@ from ruleveil import Client
 from ruleveil.errors import UnknownItem
 from ruleveil.schemas.report import Audit
 from ruleveil_store.models import PartTask
-from tests.deployment import deployment, is_alive, until
+from tests.deployment import deployment, is_alive, problem, until
 from tests.s3 import s3_bucket
 from tests.shop_lines import HEADER, RULE, baskets_of, lines_of, link, month_lines
 
@@ -89,14 +90,15 @@ def count_tasks(stack, *conditions):
         return session.scalar(select(func.count()).select_from(PartTask).where(*conditions))
 
 
-def held_up(stack, client, dataset):
+def held_up(stack, s3, client, dataset):
     """A job that cannot end, as its helper has stopped with a task in hand; and that helper's process."""
     workers(stack, 2)
-    job = client.submit("sanitize", dataset, SPEC)
-    until(lambda: count_tasks(stack, PartTask.status == "succeeded") >= dataset.parts)
-    helper = psutil.Process(until(lambda: stack.events("help_started", job_id=job.id))[0]["pid"])
-    helper.suspend()
-    until(lambda: count_tasks(stack, PartTask.due_at > 0))
+    with s3.holding_downloads("/[0-9a-f]{64}$"):
+        job = client.submit("sanitize", dataset, SPEC)
+        until(lambda: count_tasks(stack, PartTask.due_at > 0))
+        helper = psutil.Process(until(lambda: stack.events("help_started", job_id=job.id))[0]["pid"])
+        helper.suspend()
+    until(lambda: count_tasks(stack, PartTask.status == "succeeded") == dataset.parts - 1)
     return job, helper
 
 
@@ -124,8 +126,10 @@ def test_one_worker_alone_makes_the_local_release(stack, s3, client, dataset, lo
 @pytest.mark.exhaustive
 def test_two_workers_make_it_too(stack, s3, client, dataset, local):
     workers(stack, 2)
-    job = client.run("sanitize", dataset, SPEC)
-    assert job.result["output_sha256"] == local.output_sha256
+    with s3.holding_downloads("/[0-9a-f]{64}$"):
+        job = client.submit("sanitize", dataset, SPEC)
+        until(lambda: count_tasks(stack, PartTask.due_at > 0))
+    assert client.wait(job).result["output_sha256"] == local.output_sha256
     assert until(lambda: stack.events("help_ended", job_id=job.id))[0]["tasks"] > 0
     assert_no_part_is_left(stack, s3)
 
@@ -145,7 +149,7 @@ def test_reading_mining_counting_and_auditing_see_every_part(client, dataset):
         client.run("sanitize", dataset, SPEC, protect=["nappie"])
 
 
-def test_a_dataset_in_parts_that_fits_in_memory_can_have_a_version(api, dataset):
+def test_a_dataset_in_parts_can_have_a_version(api, dataset):
     version = api.upload(HEADER + (april := month_lines(4)), f"/v1/datasets/{dataset.id}/versions")
     version = api.read(f"/v1/datasets/{version['id']}", wait=60)
     orders = {line.split(",")[0] for line in april.splitlines()}
@@ -153,9 +157,18 @@ def test_a_dataset_in_parts_that_fits_in_memory_can_have_a_version(api, dataset)
     assert version["parts"] > 1
 
 
+def test_the_gate_compares_large_releases_row_by_row(stack, dataset, months):
+    api = stack.new_owner()
+    with Client(stack.service.url, api.key) as client:
+        own = client.upload(months, READING)
+        first, same, other = (client.run("sanitize", own, SPEC, seed=seed) for seed in (1, 1, 2))
+    assert [api.get(f"/v1/jobs/{job.id}/output").status_code for job in (first, same)] == [200, 200]
+    assert "would undo" in problem(api.get(f"/v1/jobs/{other.id}/output"), 409, "release_outdated")
+
+
 @pytest.mark.exhaustive
 def test_cancelling_stops_every_part(stack, s3, client, dataset):
-    job, helper = held_up(stack, client, dataset)
+    job, helper = held_up(stack, s3, client, dataset)
     assert client.cancel(job).parts == dataset.parts
     until(lambda: not is_alive(helper.pid) and not is_alive(stack.job_pid({"id": job.id})))
     assert_no_part_is_left(stack, s3)
@@ -163,17 +176,12 @@ def test_cancelling_stops_every_part(stack, s3, client, dataset):
 
 @pytest.mark.exhaustive
 def test_the_next_attempt_reuses_the_finished_tasks(stack, s3, client, dataset, local):
-    job, helper = held_up(stack, client, dataset)
-
-    def files_made():
-        with stack.store.reading() as session:
-            rows = session.scalars(select(PartTask).filter_by(status="succeeded")).all()
-        return [(row.attempt, name) for row in rows for name in row.outcome["kept"]]
-
-    [first] = {attempt for attempt, _ in files_made()}
-    os.kill(stack.job_pid({"id": job.id}), signal.SIGKILL)
-    made = until(lambda: (seen := files_made()) and any(attempt != first for attempt, _ in seen) and seen)
-    assert len({name for _, name in made}) == len(made)
+    job, helper = held_up(stack, s3, client, dataset)
+    with s3.holding_downloads("/[0-9a-f]{64}$"):
+        os.kill(stack.job_pid({"id": job.id}), signal.SIGKILL)
+        until(lambda: count_tasks(stack) > dataset.parts)
+        time.sleep(0.5)  # for it to queue any other task
+        assert count_tasks(stack) == dataset.parts + 1
     job = client.wait(job)
     assert (job.attempts, job.result["output_sha256"]) == (2, local.output_sha256)
     assert not is_alive(helper.pid)
@@ -182,7 +190,7 @@ def test_the_next_attempt_reuses_the_finished_tasks(stack, s3, client, dataset, 
 
 @pytest.mark.exhaustive
 def test_a_killed_worker_costs_one_task(stack, s3, client, dataset, local):
-    job, helper = held_up(stack, client, dataset)
+    job, helper = held_up(stack, s3, client, dataset)
     [worker] = [each for each in workers(stack, 2) if each.popen.pid == os.getpgid(helper.pid)]
     worker.stop(signal.SIGKILL)
     helper.resume()

@@ -6,6 +6,7 @@ from mlxtend.frequent_patterns import association_rules, fpgrowth
 
 import ruleveil
 from ruleveil.errors import NotHidden, UnknownItem
+from ruleveil.hiding.unlinking.relocation import model
 from tests.library.large_files.grocer import PRODUCT, READING, RULE, cells, link, month, release, units_sold
 
 pytestmark = [pytest.mark.usefixtures("small_parts"), pytest.mark.slow]
@@ -149,3 +150,30 @@ def test_a_large_file_gets_a_preview_and_an_audit(tmp_path):
         False,
         True,
     ]
+
+
+def test_a_search_among_a_sample_of_the_rows_unlinks_the_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr(model, "_LEAST_ROWS", 100)
+    monkeypatch.setattr(model, "_ROWS_A_MOVE", 3)
+    chosen, sizes = model._rows_to_search, []
+
+    def noted(*arguments):
+        rows = chosen(*arguments)
+        sizes.append(rows.sum())
+        return rows
+
+    monkeypatch.setattr(model, "_rows_to_search", noted)
+    _, copy = release(LINES, tmp_path, sensitive=[RULE], stand_ins="keep", keep_columns="all")
+    assert 0 < max(sizes) < LINES.order.nunique() / 2
+    assert max(link(copy, "nappies", "coffee", unit) for unit in ("order", "customer")) <= 3
+    assert units_sold(copy) == units_sold(LINES)
+
+
+def test_a_discount_that_lines_take_along_does_not_fail_the_job(tmp_path):
+    """Among the lines with a coupon, a dealt teacup hardly ever meets a saucer, nor does anything else."""
+    coupons = LINES.item.isin(["teacup", "saucer"]) & (LINES.index % 4 > 0)
+    _, copy = release(LINES.assign(coupon=0.2 * coupons), tmp_path, sensitive=[PRODUCT], keep_columns="all")
+    assert link(copy, "teacup", "saucer") <= 3
+    assert copy.groupby("item").coupon.sum().teacup == pytest.approx(
+        0.2 * sum(coupons & (LINES.item == "teacup"))
+    )

@@ -12,7 +12,7 @@ def test_a_ranking_holds_each_pairs_own_link(unsold):
     baskets = [basket for basket in baking_baskets(1) if len(basket) > 1][:300]
     sold = Transactions.from_baskets(baskets)
     data = sold.relabelled([*sold.labels, *(f"z{k:06}" for k in range(unsold))])
-    links = Partners(data, np.zeros(len(data), np.int64)).of((data.ids["roast"],)).links
+    ranking = Partners(data, np.zeros(len(data), np.int64)).of((data.ids["roast"],))
     others = [name for name in sold.labels if name != "roast"]
     expected = [z_score(baskets, "roast", [name]) for name in others]
-    assert [links[data.ids[name]] for name in others] == pytest.approx(expected)
+    assert [ranking.link(data.ids[name]) for name in others] == pytest.approx(expected)
