@@ -38,7 +38,12 @@ _WRITERS: dict[str, Callable[[pd.DataFrame, Path], object]] = {
     ".json": lambda lines, path: lines.to_json(path, orient="records", date_format="iso"),
     ".parquet": lambda lines, path: lines.to_parquet(path, index=False),
 }
-_READERS = {".csv": pd.read_csv, ".xlsx": pd.read_excel, ".json": pd.read_json, ".parquet": pd.read_parquet}
+_READERS = {
+    ".csv": pd.read_csv,
+    ".xlsx": partial(pd.read_excel, engine="calamine"),
+    ".json": pd.read_json,
+    ".parquet": pd.read_parquet,
+}
 
 
 def specs_for(lines: pd.DataFrame) -> dict[str, dict[str, Any]]:

@@ -154,6 +154,7 @@ def test_a_large_file_gets_a_preview_and_an_audit(tmp_path):
 
 def test_a_search_among_a_sample_of_the_rows_unlinks_the_whole(tmp_path, monkeypatch):
     monkeypatch.setattr(model, "_LEAST_ROWS", 100)
+    monkeypatch.setattr(model, "_AMPLE_ROWS", 100)
     monkeypatch.setattr(model, "_ROWS_A_MOVE", 3)
     chosen, sizes = model._rows_to_search, []
 

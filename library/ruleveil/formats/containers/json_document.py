@@ -75,7 +75,7 @@ class JsonDocument(JsonLines):
             if self._indent:
                 yield before + self._spacing.indented(record, self._indent, self._gap or self.text.newline)
             else:
-                yield before + self._spacing.on_one_line(record)
+                yield before + (record if json_text.is_flat(record) else self._spacing.on_one_line(record))
             before = "," + self._gap if self._gap else self._spacing.comma
         yield self._after
 

@@ -2,17 +2,27 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 _DECODER = json.JSONDecoder()
 _GAP = re.compile(r"[\s,:]*")
-_STRING = r'"(?:\\.|[^"\\])*+"'
+_STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
+_SCALAR = re.compile(rf"{_STRING}|[^\s,:]++")
 _TOKEN = re.compile(rf"{_STRING}|\[\s*\]|\{{\s*\}}|[\[\]{{}},:]|[^\s\[\]{{}},:]+")
 
 
-def parts(text: str) -> Iterator[str]:
+def is_flat(text: str) -> bool:
+    """Whether an array or object surely holds no other."""
+    return text.find("[", 1) < 0 and text.find("{", 1) < 0
+
+
+def parts(text: str) -> Iterable[str]:
     """The text of each element of a valid array, or of each key and value of a valid object."""
+    return _SCALAR.findall(text, 1, len(text) - 1) if is_flat(text) else _nested_parts(text)
+
+
+def _nested_parts(text: str) -> Iterator[str]:
     end = 1
     while (gap := _GAP.match(text, end)) and gap.end() < len(text) - 1:
         end = _DECODER.raw_decode(text, gap.end())[1]
@@ -21,7 +31,7 @@ def parts(text: str) -> Iterator[str]:
 
 def members(text: str) -> list[tuple[str, str]]:
     """The text of each key of a valid object, and of its value."""
-    pieces = parts(text)
+    pieces = iter(parts(text))
     return list(zip(pieces, pieces, strict=True))
 
 
@@ -43,7 +53,7 @@ class Spacing:
         return Spacing(*(mark + " " * (f"{mark} " in bare) for mark in ",:"))
 
     def object(self, members: list[tuple[str, str]]) -> str:
-        return "{" + self.comma.join(key + self.colon + value for key, value in members) + "}"
+        return "{" + self.comma.join(map(self.colon.join, members)) + "}"
 
     def on_one_line(self, text: str) -> str:
         marks = {",": self.comma, ":": self.colon}

@@ -1,9 +1,9 @@
 """JSON Lines: an object or an array on each line. A cell is spelled as its JSON text."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from io import BufferedIOBase
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
@@ -55,7 +55,7 @@ class JsonLines(Container):
         except (ValueError, RecursionError):
             parsed = None
         if self.named and isinstance(parsed, dict):
-            return self._cells(number, json_text.members(record))
+            return self._cells(number, list(json_text.parts(record)))
         if self.named or not isinstance(parsed, list) or any(isinstance(at, list | dict) for at in parsed):
             kind = "array of items" if record.startswith("[") and not self.named else "object"
             raise self._not_a_record(number, kind)
@@ -67,13 +67,17 @@ class JsonLines(Container):
             "if the file is delimited text, set `container` to text"
         )
 
-    def _cells(self, number: int, members: list[tuple[str, str]]) -> list[str]:
-        columns = [self._columns.setdefault(key, len(self._columns)) for key, _ in members]
+    def _cells(self, number: int, parts: list[str]) -> list[str]:
+        """`parts` are the record's keys and values, in turn."""
+        keys, values = parts[::2], parts[1::2]
+        if keys and keys == list(islice(self._columns, len(keys))):
+            return values
+        columns = [self._columns.setdefault(key, len(self._columns)) for key in keys]
         limits.COLUMNS.check(len(self._columns))
         if columns != sorted(columns):
-            self._orders[number] = [key for key, _ in members]
+            self._orders[number] = keys
         cells = [""] * (max(columns, default=0) + 1)
-        for column, (_, value) in zip(columns, members, strict=True):
+        for column, value in zip(columns, values, strict=True):
             cells[column] = value
         return cells
 
@@ -101,5 +105,7 @@ class JsonLines(Container):
     def _record(self, number: int, keys: list[str], cells: list[str]) -> str:
         if not self.named:
             return f"[{self._spacing.comma.join(filter(None, cells))}]"
-        members = dict.fromkeys(self._orders.get(number, ()), "") | dict(zip(keys, cells, strict=False))
-        return self._spacing.object([(key, cell) for key, cell in members.items() if cell])
+        members: Iterable[tuple[str, str]] = zip(keys, cells, strict=False)
+        if number in self._orders:
+            members = (dict.fromkeys(self._orders[number], "") | dict(members)).items()
+        return self._spacing.object([member for member in members if member[1]])

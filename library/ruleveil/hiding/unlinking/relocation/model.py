@@ -18,7 +18,8 @@ from ruleveil.hiding.unlinking.relocation.terms import COUNTER_FIELDS, Condition
 from ruleveil.hiding.unlinking.relocation.tracking import track_rules
 
 _LEAST_REACH = 10
-_LEAST_ROWS, _ROWS_A_MOVE, _LEAST_ROWS_IN_A_BAND = 40_000, 6, 50
+_AMPLE_ROWS, _LEAST_ROWS, _LEAST_ROWS_IN_A_BAND = 40_000, 10_000, 50
+_AMPLE_ROWS_A_MOVE, _ROWS_A_MOVE = 100, 6
 _KINDS_OF_ROW = 3
 """Those with none of the items that may move, with one, and with several."""
 
@@ -101,8 +102,8 @@ def _rows_to_search(
 
     The counts are always those of the whole, so the sample limits only the choice of moves.
     """
-    wanted = max(_LEAST_ROWS, _ROWS_A_MOVE * need)
-    if len(data) <= _KINDS_OF_ROW * wanted:
+    wanted = max(_LEAST_ROWS, min(_AMPLE_ROWS, _AMPLE_ROWS_A_MOVE * need), _ROWS_A_MOVE * need)
+    if len(data) <= _KINDS_OF_ROW * max(wanted, _AMPLE_ROWS):
         return np.ones(len(data), np.bool_)
     held = np.bincount(data.rows_of(data.cells_with(np.flatnonzero(changing))), minlength=len(data))
     kinds = np.minimum(held, _KINDS_OF_ROW - 1)
