@@ -43,8 +43,8 @@ class TaskClaim:
 
 @dataclass(frozen=True)
 class TaskOutcome:
-    answer: str
-    """Its digest."""
+    answer: str | None
+    """Its digest, unless the job's own process has it."""
 
 
 def add(session: Session, job: Claim, batch: int, number: int, step: str, task: str) -> None:
@@ -117,14 +117,6 @@ def answers(session: Session, batch: int, numbers: Collection[int]) -> dict[int,
         PartTask.batch == batch, PartTask.number.in_(numbers)
     )
     return {number: answer for number, answer in session.execute(rows) if answer}
-
-
-def earlier_answers(session: Session, job: Claim, step: str) -> dict[str, str]:
-    """By each task on which any attempt at the job has finished this step, its answer. All are digests."""
-    rows = select(PartTask.task, PartTask.answer).where(
-        PartTask.bundle == job.parts_bundle, PartTask.step == step
-    )
-    return {task: answer for task, answer in session.execute(rows) if answer}
 
 
 def _change(session: Session, which: ColumnElement[bool], **values: Any) -> bool:

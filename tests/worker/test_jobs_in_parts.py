@@ -3,7 +3,6 @@
 import os
 import shutil
 import signal
-import time
 from pathlib import Path
 
 import psutil
@@ -175,13 +174,9 @@ def test_cancelling_stops_every_part(stack, s3, client, dataset):
 
 
 @pytest.mark.exhaustive
-def test_the_next_attempt_reuses_the_finished_tasks(stack, s3, client, dataset, local):
+def test_a_job_that_loses_its_own_process_starts_again(stack, s3, client, dataset, local):
     job, helper = held_up(stack, s3, client, dataset)
-    with s3.holding_downloads("/[0-9a-f]{64}$"):
-        os.kill(stack.job_pid({"id": job.id}), signal.SIGKILL)
-        until(lambda: count_tasks(stack) > dataset.parts)
-        time.sleep(0.5)  # for it to queue any other task
-        assert count_tasks(stack) == dataset.parts + 1
+    os.kill(stack.job_pid({"id": job.id}), signal.SIGKILL)
     job = client.wait(job)
     assert (job.attempts, job.result["output_sha256"]) == (2, local.output_sha256)
     assert not is_alive(helper.pid)

@@ -61,7 +61,7 @@ class Rig:
         """Tasks that the job's own process leaves alone, as batch 1."""
         files = self.files()
         for number, text in enumerate(texts):
-            change(self.store, tasks.add, self.claim, 1, number, files.dump(("", step)), files.dump(text))
+            change(self.store, tasks.add, self.claim, 1, number, files.dump(step), files.dump(text))
 
     def job(self, job_id=None):
         with self.store.reading() as session:
@@ -103,15 +103,6 @@ def test_the_first_error_in_the_order_of_the_tasks_is_raised_as_it_was(rig):
         next(answers)
     assert raised.value.report == {"part": 2}
     assert change(rig.store, tasks.job_to_help) is None
-
-
-def test_the_next_attempt_repeats_only_the_tasks_that_are_new(rig):
-    step = partial(toy_steps.noted, str(log := rig.folder / "log"))
-    list(rig.steps(step, TEXTS[:3]))
-    log.unlink()
-
-    assert list(rig.attempt()(step, ["tea 0", "jam", "tea 2", "tea 3"])) == ["TEA 0", "JAM", "TEA 2", "TEA 3"]
-    assert log.read_text().splitlines() == ["jam", "tea 3"]
 
 
 def test_a_lost_helper_costs_only_its_task(rig):

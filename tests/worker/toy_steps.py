@@ -12,12 +12,6 @@ def shout(text):
     return text.upper(), os.getpid()
 
 
-def noted(log, text):
-    with Path(log).open("a") as file:
-        print(text, file=file)
-    return text.upper()
-
-
 def refuse(number):
     if number >= 2:
         raise NotHidden(f"part {number}", {"part": number})

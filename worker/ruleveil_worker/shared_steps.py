@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from importlib.metadata import version
 from typing import Any
 
 from ruleveil.errors import RuleveilError
@@ -18,8 +17,6 @@ from ruleveil_worker.shared_files import SharedFiles
 
 HELP_WANTED = "help wanted"
 """What a job's process sends to its worker once it has queued tasks."""
-_VERSION = version("ruleveil")
-"""Pickled with each step, so that no answer is reused after an upgrade."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +38,7 @@ def run_task(files: SharedFiles, claim: TaskClaim) -> TaskOutcome:
 
 
 def _answer_to(files: SharedFiles, claim: TaskClaim) -> Any:
-    (_, step), task = files.load(claim.step), files.load(claim.task)
+    step, task = files.load(claim.step), files.load(claim.task)
     try:
         return step(task)
     except RuleveilError as error:
@@ -60,7 +57,7 @@ class SharedSteps:
         batch = secrets.randbits(63)
         finished: dict[int, Callable[[], Any]] = {}
         try:
-            count = self._queue(batch, step, tasks, finished)
+            count = self._queue(batch, step, tasks)
             for number in range(count):
                 waits = pauses()
                 while number not in finished:
@@ -74,28 +71,13 @@ class SharedSteps:
             with self._store.writing() as session:
                 queue.drop_unfinished(session, batch)
 
-    def _queue(
-        self,
-        batch: int,
-        step: Callable[[Any], Any],
-        tasks: Iterable[Any],
-        finished: dict[int, Callable[[], Any]],
-    ) -> int:
-        """Queue the tasks that no earlier attempt at the job has finished. Returns the number of all."""
-        step_digest = self._files.dump((_VERSION, step))
-        with self._store.reading() as session:
-            earlier = queue.earlier_answers(session, self._job, step_digest)
-        # A restore may have lost an answer.
-        stored = self._store.blobs.sizes(self._job.parts_bundle) if earlier else {}
-        count = 0
-        for number, digest in enumerate(map(self._files.dump, tasks)):
-            count += 1
-            if earlier.get(digest) in stored:
-                finished[number] = partial(self._files.load, earlier[digest])
-                continue
+    def _queue(self, batch: int, step: Callable[[Any], Any], tasks: Iterable[Any]) -> int:
+        """Returns the number of tasks."""
+        step_digest, count = self._files.dump(step), 0
+        for count, digest in enumerate(map(self._files.dump, tasks), 1):
             with self._store.writing() as session:
-                queue.add(session, self._job, batch, number, step_digest, digest)
-            if count - len(finished) == 2:
+                queue.add(session, self._job, batch, count - 1, step_digest, digest)
+            if count == 2:
                 self._call_for_help()
         return count
 
@@ -107,8 +89,7 @@ class SharedSteps:
         finished.update({number: partial(self._files.load, digest) for number, digest in news.items()})
         if claim:
             answer = _answer_to(self._files, claim)
-            outcome = TaskOutcome(self._files.dump(answer))
             with self._store.writing() as session:
-                queue.finish(session, claim, outcome)
+                queue.finish(session, claim, TaskOutcome(None))  # Storing it would cost more than it took.
             finished[claim.number] = lambda: answer
         return bool(news or claim)

@@ -119,10 +119,9 @@ def index_type(count: int) -> type[np.signedinteger[Any]]:
 def numbered(*columns: Ints) -> Ints:
     """Numbers the distinct combinations of values from 0, in their sorted order. No value is negative."""
     if len(columns[0]) > _BLOCK and run_starts(*(column[:_BLOCK] for column in columns)).mean() < _FEW_RUNS:
-        starts = np.flatnonzero(run_starts(*columns))
-        return np.repeat(
-            numbered(*(column[starts] for column in columns)), np.diff(starts, append=len(columns[0]))
-        )
+        is_start = run_starts(*columns)
+        runs = np.cumsum(is_start, dtype=index_type(len(is_start))) - 1
+        return gathered(numbered(*(column[is_start] for column in columns)), runs)
     keys, extent = np.zeros(len(columns[0]), np.int64), 1
     for column in columns:
         width = int(column.max(initial=0)) + 1
