@@ -64,7 +64,8 @@ def scale(folder: Path, given: argparse.Namespace) -> None:
     source, output, peer = (folder / f"{name}{suffix}" for name in ("lines", "copy", "peer"))
     job = "sanitize", source, "--spec", folder / "spec.json", "--output", output, "--report", report
     write_input(source, WARM_UP_LINES, shuffled=False)
-    run_command(*job)  # It compiles.
+    for stand_ins in ("cut", "keep"):  # These compile the miner and the search.
+        run_command(*job, "--stand-ins", stand_ins)
     row("Lines", "Seconds", "DuckDB s", "x DuckDB", "Private GB", "Ledger / input", "Moves", "Damage", "Link")
     for lines in given.lines:
         write_input(source, lines, shuffled=given.shuffled)

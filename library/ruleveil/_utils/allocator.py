@@ -15,8 +15,7 @@ from numba.extending import intrinsic
 from ruleveil._utils.jit import as_bool, as_int, c_function, kernel_part
 
 UNIT = 1 << 18
-_LEAST_UNITS = 2
-"""Smaller arrays are left to `malloc`."""
+_LEAST_BYTES = UNIT
 
 # The allocator's state is an array of words: a lock, two settings, and the same five words for each heap.
 PROCESS, SCOPES, IN_MEMORY, IN_FILE, STATE_WORDS = 8, 9, 10, 15, 20
@@ -96,12 +95,9 @@ def _heap_of(state: int, address: int) -> int:
 
 
 @kernel_part
-def _allocate(state: int, size: int, is_zeroed: bool) -> int:
-    """The array's address, or 0 if neither the memory nor the disk has room."""
+def _from_heaps(state: int, size: int, is_zeroed: bool) -> int:
+    """The array's address, or 0 if neither the heap in memory nor the disk has room."""
     wanted = (size + UNIT - 1) // UNIT
-    if wanted < _LEAST_UNITS or _words(state)[PROCESS] != _process():
-        small: int = _calloc(1, size) if is_zeroed else _malloc(size)
-        return small
     _lock(state)
     in_memory = _take(_words(state + 8 * IN_MEMORY), wanted)
     heap = _words(state + 8 * (IN_MEMORY if in_memory >= 0 else IN_FILE))
@@ -115,10 +111,21 @@ def _allocate(state: int, size: int, is_zeroed: bool) -> int:
     address: int = heap[_START] + unit * UNIT
     # The disk's room is reserved, since a write to a map of a full disk would kill the process.
     if heap[_FILE] >= 0 and _reserve(heap[_FILE], unit * UNIT, wanted * UNIT):
+        _give_back(heap, unit, wanted)
         _release(state, address)
         return 0
     if is_zeroed and unit < untouched:
         _memset(address, 0, min(size, (untouched - unit) * UNIT))
+    return address
+
+
+@kernel_part
+def _allocate(state: int, size: int, is_zeroed: bool) -> int:
+    """What the heaps do not take is left to `malloc`."""
+    is_ours = size >= _LEAST_BYTES and _words(state)[PROCESS] == _process()
+    address = _from_heaps(state, size, is_zeroed) if is_ours else 0
+    if not address:
+        address = _calloc(1, size) if is_zeroed else _malloc(size)
     return address
 
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from numpy._core import _multiarray_umath  # type: ignore[attr-defined]
 
-MEMORY_BUDGET = 512 << 20
+MEMORY_BUDGET = 384 << 20
 """The bytes of large arrays that a process keeps in its own memory."""
 _FILE_BYTES = 1 << 40
 _SET_HANDLER = 304

@@ -8,7 +8,7 @@ from ruleveil.errors import LimitExceeded
 from ruleveil.formats import limits
 
 _JOB_MEGABYTES = 8192
-_BYTES_A_CELL = 12
+_BYTES_A_CELL = 16
 """About the least that a job's arrays take."""
 
 

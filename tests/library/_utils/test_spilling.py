@@ -32,6 +32,14 @@ def test_arrays_beyond_the_budget_take_no_private_memory():
     assert [(array.min(), array.max()) for array in arrays] == [(number, number) for number in range(8)]
 
 
+def test_arrays_stay_in_memory_once_their_file_is_full(monkeypatch):
+    monkeypatch.setattr(module, "MEMORY_BUDGET", 2 * MEGABYTE)
+    monkeypatch.setattr(module, "_FILE_BYTES", 20 * MEGABYTE)
+    with spilling():
+        arrays = [np.full(16 * MEGABYTE, number, np.uint8) for number in range(3)]
+    assert [(array.min(), array.max()) for array in arrays] == [(number, number) for number in range(3)]
+
+
 def test_arrays_keep_their_values_while_threads_make_resize_and_free_others():
     def churn(seed):
         rng, held = np.random.default_rng(seed), {}
