@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints, distinct, offsets, spans
+from ruleveil._utils.arrays import Ints, offsets, spans
 from ruleveil._utils.threads import in_threads
 from ruleveil.formats.containers.source import Source
 from ruleveil.formats.containers.splitting import LINE_ENDS, Rows, split, unquote
@@ -64,9 +64,11 @@ class Delimited(Streamed):
         ends = np.concatenate([ends for _, ends in parsed])
         self._line_ends = np.full(grid.lines[-1] + 1, ends[0])
         self._line_ends[grid.lines] = ends
-        # A file's last row may have had no line end of its own.
-        for first, end in pairwise(distinct(np.searchsorted(grid.lines, self._last_lines, "right"))):
-            self._line_ends[grid.lines[end - 1]] = ends[first]
+        bounds = pairwise(np.searchsorted(grid.lines, self._last_lines, "right"))
+        for source, (first, end) in zip(self.files.values(), bounds, strict=False):
+            # `split` has then added a line feed, which need not be how the file ends its lines.
+            if end > first and not self.for_file(source).text.end.endswith("\n"):
+                self._line_ends[grid.lines[end - 1]] = ends[first]
         return self._checked(grid)
 
     def spell(self, values: Texts, peers: Texts) -> Texts:
