@@ -115,6 +115,7 @@ def test_a_zip_comes_back_as_a_zip(tmp_path):
     with zipfile.ZipFile(rewritten(read(path), tmp_path)) as output, zipfile.ZipFile(path) as archive:
         assert output.read("sales.csv") == archive.read("sales.csv")
 
+
 @pytest.mark.parametrize(("usual", "last"), [("\n", "\r\n"), ("\r\n", "\n"), ("\r\n", ""), ("\r", "\r")])
 def test_each_row_keeps_its_own_line_end(tmp_path, usual, last):
     data = ((HEADER + lines()).replace("\n", usual) + f"5,tea,1{last}").encode()
