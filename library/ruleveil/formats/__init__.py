@@ -5,10 +5,12 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
+from ruleveil._utils.threads import in_threads
 from ruleveil.core.progress import Progress, silent
 from ruleveil.formats.dataset import Dataset, Written
+from ruleveil.formats.loading import whole_dataset
 from ruleveil.formats.product_catalogue import ProductCatalogue, read_catalogue
-from ruleveil.formats.scanning import Scan, scan
+from ruleveil.formats.scanning import Scan, container_of_files, scan
 from ruleveil.formats.versions import Revision, append, delete
 from ruleveil.formats.zips import unzipped
 from ruleveil.schemas.read_options import ReadOptions
@@ -40,9 +42,9 @@ def read(source: Source | Sequence[Path], options: ReadOptions | None = None, /,
 
 
 def read_written(path: Path, written: Written) -> Dataset:
-    """Read what `Dataset.write` wrote."""
+    """Read what `Dataset.write` wrote. The room for that was checked before the job began."""
     with unzipped(path) if written.is_several else nullcontext({"": path}) as files:
-        dataset = Scan(files, written.reading).whole()
+        dataset = whole_dataset(container_of_files(files, written.reading), in_threads, silent)
     dataset.path_columns = written.path_columns
     return dataset
 

@@ -8,8 +8,8 @@ from ruleveil.errors import LimitExceeded
 from ruleveil.formats import limits
 
 _JOB_MEGABYTES = 8192
-_BYTES_A_CELL = 16
-"""About the least that a job's arrays take."""
+_BYTES_A_CELL = 32
+"""About what the arrays of a job that sanitizes take."""
 
 
 def check_room(cells: float) -> None:
@@ -18,7 +18,7 @@ def check_room(cells: float) -> None:
     needed = _BYTES_A_CELL * cells
     if needed > _job_bytes() and needed > (free := shutil.disk_usage(tempfile.gettempdir()).free):
         raise LimitExceeded(
-            f"working on the file takes at least {needed / 2**30:,.0f} GB of temporary space, and "
+            f"working on the file takes about {needed / 2**30:,.0f} GB of temporary space, and "
             f"{free / 2**30:,.0f} GB is free; leave out columns that are not needed, or make room"
         )
 

@@ -19,6 +19,7 @@ from ruleveil.formats.containers.base import Container
 from ruleveil.formats.containers.source import open_source
 from ruleveil.formats.containers.streamed import Runner, Streamed, naming
 from ruleveil.formats.loading import first_rows_of, whole_dataset
+from ruleveil.formats.memory import check_room
 from ruleveil.schemas.read_options import ReadOptions
 
 
@@ -42,8 +43,11 @@ class Scan:
         self.paths: Sequence[Path] = list(files.values())
         self.is_several = "" not in files
         """Whether it is a folder or a list of files. The output is then a zip of files with their names."""
-        self.container = container = _container_of(files, options)
-        self.part_count = container.part_count if isinstance(container, Streamed) else 1
+        self.container = container = container_of_files(files, options)
+        self.part_count = 1
+        if isinstance(container, Streamed):
+            check_room(container.extent.cells)
+            self.part_count = container.part_count
         self._whole = whole_dataset(container, in_threads, silent) if self.part_count == 1 else None
         self.media_type, self.extension = container.released_as()
 
@@ -69,7 +73,7 @@ class Scan:
         return self._whole
 
 
-def _container_of(paths: Mapping[str, Path], options: ReadOptions) -> Container:
+def container_of_files(paths: Mapping[str, Path], options: ReadOptions) -> Container:
     """That of the largest file, which reads them all."""
     files = {}
     for name, path in paths.items():

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+import ruleveil
 from ruleveil.errors import LimitExceeded
 from ruleveil.formats import limits, memory, read, scan
 from ruleveil.formats.containers.jsonl import JsonLines
@@ -47,6 +48,15 @@ def test_a_file_that_fits_neither_memory_nor_the_disk_is_refused_unread(tmp_path
 @pytest.mark.usefixtures("full_disk")
 def test_a_file_that_fits_memory_needs_no_disk(tmp_path):
     assert read(saved(tmp_path, CSV)).transactions.n == 1000
+
+
+def test_a_job_is_not_refused_for_the_room_that_it_has_taken_itself(tmp_path, request, monkeypatch):
+    dataset = read(saved(tmp_path, CSV))
+    request.getfixturevalue("full_disk")
+    monkeypatch.setattr(memory, "_JOB_MEGABYTES", 0)
+    assert ruleveil.sanitize(
+        dataset, output=tmp_path / "copy", sensitive=[{"products": "p7"}]
+    ).report.verified
 
 
 @pytest.mark.usefixtures("two_megabytes")

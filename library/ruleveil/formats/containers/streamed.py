@@ -22,7 +22,6 @@ from ruleveil.formats.containers.base import Container
 from ruleveil.formats.containers.source import Source
 from ruleveil.formats.frame import listed
 from ruleveil.formats.grid import Grid
-from ruleveil.formats.memory import check_room
 
 Runner = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 """Maps a step over tasks, in order. The step, the tasks and the answers can be pickled."""
@@ -81,7 +80,7 @@ class Streamed(Container):
         extent = sum(self._extents.values(), Extent())
         limits.ROWS.check(int(extent.rows))
         limits.ALL_TEXT.check(int(extent.text))
-        check_room(extent.cells)
+        limits.ALL_CELLS.check(int(extent.cells))
         return extent
 
     @cached_property
