@@ -50,7 +50,7 @@ def test_a_file_that_fits_memory_needs_no_disk(tmp_path):
     assert read(saved(tmp_path, CSV)).transactions.n == 1000
 
 
-def test_a_job_is_not_refused_for_the_room_that_it_has_taken_itself(tmp_path, request, monkeypatch):
+def test_a_job_is_not_refused_for_the_room_that_it_has_taken(tmp_path, request, monkeypatch):
     dataset = read(saved(tmp_path, CSV))
     request.getfixturevalue("full_disk")
     monkeypatch.setattr(memory, "_JOB_MEGABYTES", 0)
