@@ -65,7 +65,8 @@ def _in_context(rows: Ints, landmarks: Ints) -> Ints:
 def pair_in_order(new: Ints, old: Ints, match: Ints, free: Bools, old_rows: Ints) -> None:
     """Pair the k-th unmatched new row of each hash with the k-th free old one, in `match` and `free`."""
     wanting, offered = np.flatnonzero(match < 0), np.flatnonzero(free)
-    found = by_key(with_rank(new[wanting]), with_rank(old[offered]))
+    # Spread out, or the second row with one number would pass for the first with the next number.
+    found = by_key(with_rank(new[wanting] * _ODD), with_rank(old[offered] * _ODD))
     taken = offered[found[found >= 0]]
     match[wanting[found >= 0]] = old_rows[taken]
     free[taken] = False
