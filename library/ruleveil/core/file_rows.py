@@ -9,7 +9,8 @@ from typing import Self
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints, gathered, pack, run_starts, unpack
-from ruleveil.core.column_values import periods, split_period
+from ruleveil.core.column_values import split_period
+from ruleveil.core.dates import DateOrder, periods
 from ruleveil.core.moves import Moves
 from ruleveil.core.row_classes import RowClasses
 from ruleveil.core.transactions import Transactions
@@ -23,23 +24,24 @@ class Column:
     values: Sequence[str]
     per_line: bool = False
     """Whether it describes the line, as a quantity does, and not its transaction, as a customer does."""
+    date_order: DateOrder | None = None
 
-    def passes(self, test: Callable[[Sequence[str]], Bools]) -> Bools:
+    def passes(self, test: Callable[[Sequence[str], DateOrder | None], Bools]) -> Bools:
         """For each entry, what `test` says of its value."""
-        return gathered(test(self.values), self.codes)
+        return gathered(test(self.values, self.date_order), self.codes)
 
     @property
     def filled(self) -> Bools:
         if "" not in self.values:
             return np.ones(len(self.codes), np.bool_)
-        return self.passes(lambda values: np.fromiter(map(bool, values), np.bool_, len(values)))
+        return gathered(np.fromiter(map(bool, self.values), np.bool_, len(self.values)), self.codes)
 
     def in_periods(self, period: str | None) -> "Column":
         """With the day, week, month or year of each date, or as it is if there is no period."""
         if period is None:
             return self
         if period not in self._periods:
-            names = periods(self.values, period)
+            names = periods(self.values, period, self.date_order)
             places = {name: place for place, name in enumerate(sorted(set(names)))}
             self._periods[period] = np.fromiter(map(places.__getitem__, names), np.int32), list(places)
         codes, values = self._periods[period]
@@ -242,4 +244,4 @@ def _joined(first: Column, second: Column) -> Column:
     parts = [
         np.array([codes[value] for value in part.values], np.int32)[part.codes] for part in (first, second)
     ]
-    return Column(np.concatenate(parts), list(codes), first.per_line)
+    return Column(np.concatenate(parts), list(codes), first.per_line, first.date_order)

@@ -46,6 +46,7 @@ def read_written(path: Path, written: Written) -> Dataset:
     with unzipped(path) if written.is_several else nullcontext({"": path}) as files:
         dataset = whole_dataset(container_of_files(files, written.reading), in_threads, silent)
     dataset.path_columns = written.path_columns
+    dataset.roles = written.roles
     return dataset
 
 

@@ -12,7 +12,7 @@ from ruleveil.formats.texts import Texts
 _CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|[A-Z]{3}\pZ|kr\.?|zł|Kč|Ft|Fr\.)"
 _BEFORE = rf"[-+(]?(?:{_CURRENCY}\pZ?-?)?"
 _DIGITS = r"(?:\d+|\d{1,3}(?:[.,'\pZ]\d{3})+)(?:[.,]\d+)?"
-_AFTER = rf"(?:\pZ?(?:{_CURRENCY}|[A-Z]{{3}}))?\)?"
+_AFTER = rf"(?:\pZ?(?:{_CURRENCY}|[A-Z]{{3}}|%))?\)?"
 _SAMPLE = 2000
 
 

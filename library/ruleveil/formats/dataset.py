@@ -11,8 +11,11 @@ from ruleveil._utils.hashing import hashes
 from ruleveil.core.file_rows import Column, FileRows
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
+from ruleveil.formats.lines import Lines
 from ruleveil.formats.product_catalogue import ProductCatalogue
+from ruleveil.formats.roles import RoleTable
 from ruleveil.formats.texts import Texts
+from ruleveil.schemas.columns import ColumnSpec
 from ruleveil.schemas.read_options import ReadOptions, Summary
 
 
@@ -24,6 +27,8 @@ class Written:
     """For each transaction that is read back, its row in the edited data."""
     path_columns: Mapping[str, Column]
     """For each row that is read back, what the name of its file will say."""
+    roles: RoleTable
+    """Those of the input, which the output keeps."""
     is_several: bool
     """Whether it is a zip of a folder's files."""
 
@@ -37,6 +42,27 @@ class Dataset(ABC):
     catalogue: ProductCatalogue | None = None
     path_columns: Mapping[str, Column] = {}
     """What the names of a folder's files say of each of its rows."""
+
+    given: Mapping[str, ColumnSpec] = {}
+    """What the owner, or an earlier release, has settled about some columns."""
+
+    @property
+    @abstractmethod
+    def roles(self) -> RoleTable: ...
+
+    @abstractmethod
+    def with_roles(self, given: Mapping[str, ColumnSpec]) -> "Dataset":
+        """The same file, with these corrections to its roles."""
+
+    @property
+    @abstractmethod
+    def lines(self) -> Lines:
+        """With every column as it stands in the file."""
+
+    @property
+    @abstractmethod
+    def orders(self) -> Ints:
+        """For each transaction, the number of its order among the `lines`."""
 
     @property
     @abstractmethod
@@ -94,10 +120,6 @@ class Dataset(ABC):
         `adds` is about invented cells. Moves can be written with any columns.
         """
 
-    @abstractmethod
-    def stale_totals(self, keep_columns: Sequence[str]) -> list[str]:
-        """Those of the columns that are titled like an order's total, but that `write` cannot recompute."""
-
     def habit_broken_by(self, release: "Dataset") -> str | None:
         """How the edited rows of a release are spelled unlike this file's rows, if they are."""
         return None
@@ -106,5 +128,5 @@ class Dataset(ABC):
     def write(self, edits: Edits, path: Path, keep_columns: Sequence[str] = ()) -> Written:
         """Write the edited file in the input's shape.
 
-        The same arguments give the same bytes.
+        `keep_columns` may name nested fields too. The same arguments give the same bytes.
         """

@@ -5,13 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ruleveil.core.column_values import periods, split_period
+from ruleveil.core.column_values import split_period
+from ruleveil.core.dates import periods
 from ruleveil.core.names import check_columns
 from ruleveil.errors import NoRowsLeft
 from ruleveil.formats.dataset import Dataset
 from ruleveil.formats.frame import listed
 from ruleveil.formats.layouts.base import GridDataset
 from ruleveil.formats.layouts.path_columns import of_rows
+from ruleveil.schemas.columns import ColumnSpec
 from ruleveil.schemas.views import ValueTest
 
 
@@ -25,8 +27,9 @@ def only_rows(dataset: Dataset, tests: Mapping[str, ValueTest]) -> Dataset:
         title, period = split_period(name, columns)
         check_columns([title], columns)
         codes, texts = dataset.column(title)
-        values = periods(list(texts), period) if period else list(texts)
-        chosen &= test.passes(values)[codes]
+        order = dataset.given.get(title, ColumnSpec()).date_order
+        values = periods(list(texts), period, order) if period else list(texts)
+        chosen &= test.passes(values, order)[codes]
         if not chosen.any():
             raise NoRowsLeft(
                 f"rows: no row is left where {name} is {test}; it has {listed(sorted(set(values)), 10)}"
@@ -36,5 +39,6 @@ def only_rows(dataset: Dataset, tests: Mapping[str, ValueTest]) -> Dataset:
     if not part.transactions.n:
         raise NoRowsLeft("rows: the chosen rows hold no item")
     part.catalogue = dataset.catalogue
+    part.given = dataset.given
     part.path_columns = of_rows(dataset.path_columns, np.flatnonzero(chosen))
     return part

@@ -20,7 +20,7 @@ def paired_moves(job: PreparedJob, edits: Edits) -> Moves:
     count = int(pools.max()) + 1
     leaving, arriving = np.split(pools, [len(edits.removed)])
     sizes = np.minimum(np.bincount(leaving, minlength=count), np.bincount(arriving, minlength=count))
-    scales = np.split(job.columns.roles.order_scales(cells[:, 0]), [len(edits.removed)])
+    scales = np.split(job.columns.sales.order_scales(cells[:, 0]), [len(edits.removed)])
     sources = _spread(edits.removed, leaving, sizes, scales[0])
     destinations = _spread(edits.added, arriving, sizes, scales[1])
     starts, ends = job.dataset.places(job.data.find(*sources.T))

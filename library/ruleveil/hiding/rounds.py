@@ -47,7 +47,7 @@ class Hidden:
 
 def hide(job: PreparedJob, driver: Driver, progress: Progress, *, may_borrow: bool) -> Hidden:
     """Hiding in one place can expose a rule in another, so this goes round until nothing more is needed."""
-    check_edit_kinds(job.dataset, job.columns.kept, driver)
+    check_edit_kinds(job.dataset, job.columns.kept.names, driver)
     builder, patterns = RequirementsBuilder(job), PatternSearch(job)
     editor = Editor(job, driver, progress, may_borrow=may_borrow)
     requirements = builder.build(job.rules)

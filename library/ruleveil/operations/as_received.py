@@ -8,10 +8,11 @@ from dataclasses import replace
 
 from ruleveil.core.file_rows import FileRows
 from ruleveil.preparation.analyst import Analyst
-from ruleveil.preparation.columns import row_classes, totals_groups
+from ruleveil.preparation.columns import row_classes
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.requirements import RequirementsBuilder
 from ruleveil.preparation.secrets import Secrets
+from ruleveil.preparation.totals_groups import totals_groups
 from ruleveil.verification.verdict import Breach, JudgedFile, judge
 
 
@@ -19,7 +20,8 @@ def found_by_recipient(job: PreparedJob, copy: FileRows) -> list[Breach]:
     """What an audit finds beyond the job's own tests. No edit could mend it, so it only warns."""
     totals_by = job.columns.released_totals
     has_earlier_rows = bool(job.overlap.sent_before)
-    if not (job.spec.unlinks and (has_earlier_rows or len(totals_by) < len(job.columns.totals_by))):
+    has_unseen_groups = job.columns.bounds or len(totals_by) < len(job.columns.totals_by)
+    if not (job.spec.unlinks and (has_earlier_rows or has_unseen_groups)):
         return []
     received = _as_received(totals_by, copy)
     auditor = replace(

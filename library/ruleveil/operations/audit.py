@@ -34,9 +34,11 @@ def audit(
 
     Every rule is held to the spec's `margin` itself, since the draws of whoever hid it are unknown.
     """
-    spec = SanitizeSpec.checked(merge_specs(spec, keywords | {"keep_columns": "all"}))
+    spec = SanitizeSpec.checked(merge_specs(spec, keywords))
     dataset = job_input(data, catalogue, {}, progress)
     progress("selecting", 0)
+    # The file holds its columns already, so none is left out.
+    spec = spec.model_copy(update={"keep_columns": dataset.summary.other_columns})
     job = replace(prepare(dataset, spec, background), margin=lambda _: exact(spec.margin))
     progress("auditing", 0)
     requirements = RequirementsBuilder(job, auditing=True).build(job.rules)

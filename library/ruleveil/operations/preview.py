@@ -71,6 +71,7 @@ def preview(
         partners=partners,
         unmatched=list(job.unconfirmed),
         descriptions=job.selection.descriptions(dataset, named),
+        columns=job.columns.kept.described(job.dataset, {}),
         sent_before=job.overlap.sent_before,
         repeated_edits=len(repeated.removed),
         least_edits=len(repeated.removed) + _least_edits(selected),

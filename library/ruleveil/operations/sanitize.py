@@ -19,6 +19,7 @@ from ruleveil.hiding.driver import Driver
 from ruleveil.hiding.rounds import Hidden, hide
 from ruleveil.operations.as_received import found_by_recipient
 from ruleveil.operations.result import Result
+from ruleveil.operations.vouching import check_columns, columns_to_leave_out, with_faults
 from ruleveil.preparation.cuts import plan_cuts, spared_links
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.job_input import Catalogue, background_for, job_input
@@ -33,7 +34,7 @@ from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil.tables import as_target
 from ruleveil.verification.read_back import WrittenFile, read_back
-from ruleveil.verification.totals import check_totals
+from ruleveil.verification.totals import Recounted
 from ruleveil.verification.verdict import JudgedFile, Verdict, judge
 
 _MAX_PLANS = 3
@@ -81,6 +82,7 @@ class _Attempt:
     file: WrittenFile
     verdict: Verdict
     counted: CountedCost
+    recounted: Recounted
 
 
 def make_release(
@@ -91,28 +93,44 @@ def make_release(
     with whole_or_absent(output) as draft:  # The draft becomes the output only if nothing is raised.
         with stopwatch.stage("mining"):
             job.mined.prefetch(job.thresholds)
-        predicted: list[SensitiveRule] = []
-        for number in range(_MAX_PLANS):
-            with stopwatch.stage("hiding"):
-                job = _planned(job, number, predicted)
-            attempt = _attempt(job, driver, draft, stopwatch, may_borrow=True)
-            if attempt.hidden.is_borrowed and not attempt.verdict.passed:
-                # Another recipient's edits may not hold in this one's views.
-                attempt = _attempt(job, driver, draft, stopwatch, may_borrow=False)
-            predicted = attempt.verdict.predicted_rules
-            if not _may_do_better(job, attempt):
-                break
+        faults: dict[str, str] = {}
+        job, attempt = _best_attempt(job, driver, draft, stopwatch)
+        while more := columns_to_leave_out(job, attempt.verdict):
+            faults |= more
+            with stopwatch.stage("selecting"):
+                job = prepare(job.dataset, job.spec, job.background, job.mined, faults)
+            job, attempt = _best_attempt(job, driver, draft, stopwatch)
         hidden, verdict, digest = attempt.hidden, attempt.verdict, sha256(draft)
         if verdict.passed:
             with stopwatch.stage("verifying"):
                 verdict = replace(
                     verdict, breaches=[*verdict.breaches, *found_by_recipient(job, attempt.file.rows)]
                 )
-        report = build_report(job, driver, hidden, attempt.counted, verdict, digest, stopwatch)
+        report = build_report(
+            job, driver, hidden, attempt.counted, attempt.recounted, verdict, digest, stopwatch
+        )
         if not verdict.passed:
             raise refusal(job, verdict, report, hidden.notes)
     ledger = cache(partial(ledger_of, job, hidden, attempt.file, digest))
     return Result(report, output, _stands_alone(job, attempt), hidden.edits, hidden.data, job, ledger)
+
+
+def _best_attempt(
+    job: PreparedJob, driver: Driver, draft: Path, stopwatch: Stopwatch
+) -> tuple[PreparedJob, _Attempt]:
+    """The first plan that passes, or else the last, and the job as that planned it."""
+    predicted: list[SensitiveRule] = []
+    for number in range(_MAX_PLANS):
+        with stopwatch.stage("hiding"):
+            job = _planned(job, number, predicted)
+        attempt = _attempt(job, driver, draft, stopwatch, may_borrow=True)
+        if attempt.hidden.is_borrowed and attempt.verdict.stopping:
+            # Another recipient's edits may not hold in this one's views.
+            attempt = _attempt(job, driver, draft, stopwatch, may_borrow=False)
+        predicted = attempt.verdict.predicted_rules
+        if not _may_do_better(job, attempt):
+            break
+    return job, attempt
 
 
 def _planned(job: PreparedJob, number: int, predicted: list[SensitiveRule]) -> PreparedJob:
@@ -133,15 +151,16 @@ def _attempt(
     with stopwatch.stage("hiding"):
         hidden = hide(job, driver, stopwatch.progress, may_borrow=may_borrow)
     with stopwatch.stage("writing"):
-        write = partial(job.dataset.write, hidden.edits, draft, job.columns.kept)
+        write = partial(job.dataset.write, hidden.edits, draft, job.columns.kept.names)
         written, counted = side_by_side(write, partial(count_cost, job, hidden))
     with stopwatch.stage("verifying"):
         intended = FileRows(hidden.data, known_classes=hidden.classes)
         file = read_back(draft, written, job.dataset, intended, list(job.rows.columns), hidden.edits.unknown)
-        if len(hidden.edits.moves):
-            check_totals(job.rows, file.rows, hidden.requirements)
-        judged = JudgedFile(file.rows, job.earlier, file.possible)
-        return _Attempt(hidden, file, judge(judged, hidden.rules, hidden.requirements, job.counted), counted)
+        faults, recounted = check_columns(job, hidden, file)
+        verdict = judge(
+            JudgedFile(file.rows, job.earlier, file.possible), hidden.rules, hidden.requirements, job.counted
+        )
+        return _Attempt(hidden, file, with_faults(verdict, job, faults), counted, recounted)
 
 
 def _may_do_better(job: PreparedJob, attempt: _Attempt) -> bool:

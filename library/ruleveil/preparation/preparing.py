@@ -1,5 +1,6 @@
 """Settles a job: its columns, its secrets, and how its file stands to earlier releases."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -17,6 +18,7 @@ from ruleveil.preparation.analyst import Analyst
 from ruleveil.preparation.columns import prepare_columns
 from ruleveil.preparation.globs import ItemFinder
 from ruleveil.preparation.job import PreparedJob
+from ruleveil.preparation.kept_columns import with_settled_roles
 from ruleveil.preparation.secrets import find_secrets
 from ruleveil.preparation.selection import Selection, respellings, select, veiled_mark
 from ruleveil.releases import Background, History, Ledger
@@ -25,14 +27,22 @@ from ruleveil.schemas.spec import HidingSpec
 
 
 def prepare(
-    dataset: Dataset, spec: HidingSpec, background: Background | None = None, mined: MinedData | None = None
+    dataset: Dataset,
+    spec: HidingSpec,
+    background: Background | None = None,
+    mined: MinedData | None = None,
+    faults: Mapping[str, str] | None = None,
 ) -> PreparedJob:
-    """`mined` is what the caller has mined of this dataset already."""
+    """`mined` is what the caller has mined of this dataset already.
+
+    `faults` has the columns that an earlier try has found to show the edits, each with the reason.
+    """
     background = background or Background()
     data, earlier = dataset.transactions, background.earlier
     release = earlier.next_release if earlier else 0
+    dataset = with_settled_roles(dataset, spec, earlier)
     columns, mined = side_by_side(
-        partial(prepare_columns, dataset, spec, release),
+        partial(prepare_columns, dataset, spec, earlier, faults or {}),
         partial(_with_cost_thresholds, mined or MinedData(data, spec), spec),
     )
     finder = ItemFinder(dataset, background)

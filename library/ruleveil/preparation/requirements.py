@@ -74,7 +74,6 @@ class RequirementsBuilder:
             by_size=not job.has_one_length,
             may_blame_earlier=not (job.overlap.unsettled_lines or self._is_too_late),
             new_columns=job.overlap.new_columns,
-            totalled=[*job.columns.released_totals, *job.columns.line_measures],
         )
 
     def _declared_views(self, rules: Sequence[SensitiveRule]) -> list[View]:

@@ -14,6 +14,7 @@ from ruleveil.core.moves import Moves
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
+from ruleveil.schemas.columns import ColumnSpec
 
 
 def veiled(text: str) -> str:
@@ -51,6 +52,8 @@ class Ledger:
     """The cut and the uncatalogued items, each with the release since which it has always been dealt."""
     erased_items: dict[str, bool] = field(default_factory=dict)
     """As `edited_items`, for the edits that have been erased."""
+    roles: dict[str, ColumnSpec] = field(default_factory=dict)
+    """By the veiled name of each column, what later files are held to."""
 
     @property
     def next_release(self) -> int:

@@ -23,6 +23,7 @@ from ruleveil.errors import InvalidSpec
 from ruleveil.releases.ledger import Ledger
 from ruleveil.releases.matching import contents, with_rank
 from ruleveil.releases.merging import merged
+from ruleveil.schemas.columns import ColumnSpec
 
 _FORMAT = 3
 """Format 2 is not packed. Format 1 also has only what was sent, its edited cells, the keys and the rules."""
@@ -69,6 +70,7 @@ def _arrays_of(ledger: Ledger) -> dict[str, Any]:
         "products": ledger.products,
         "dealt": ledger.dealt,
         "erased_items": ledger.erased_items,
+        "roles": {name: held.model_dump() for name, held in ledger.roles.items()},
     }
     return {
         "head": np.frombuffer(json.dumps(head).encode(), np.uint8),
@@ -117,4 +119,5 @@ def read_ledger(file: IO[bytes]) -> Ledger:
         products=head.get("products", {}),
         dealt=head.get("dealt", {}),
         erased_items=head.get("erased_items", {}),
+        roles={name: ColumnSpec(**held) for name, held in head.get("roles", {}).items()},
     )

@@ -12,7 +12,7 @@ from ruleveil.preparation.analyst import Analyst
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.reporting.exposure import describe_exposure
 from ruleveil.reporting.headline import release_headline
-from ruleveil.reporting.notes import already_shown, cautions, obstacles
+from ruleveil.reporting.notes import about_columns, already_shown, cautions, obstacles
 from ruleveil.reporting.pooling import pooling_note, poolings
 from ruleveil.reporting.sales import changed_lines, sales_cost, sales_sums
 from ruleveil.reporting.side_effects import Cost, SideEffects, countable_rules
@@ -20,6 +20,7 @@ from ruleveil.schemas.links import Cut, LinkResult
 from ruleveil.schemas.report import CostThresholds, Measures, Report, RuleChange, SensitiveResult
 from ruleveil.schemas.reservations import reservations
 from ruleveil.schemas.spec import Secrecy
+from ruleveil.verification.totals import Recounted
 from ruleveil.verification.verdict import RuleVerdict, Verdict
 
 _ONLY_SHORT_RULES = (
@@ -53,7 +54,7 @@ def count_cost(job: PreparedJob, hidden: Hidden) -> CountedCost:
     doomed = [*hidden.rules, *job.unlinked_itemsets()]
     effects = SideEffects.between(before, after.rules, doomed) if before and after else None
     cost = Cost(job.data, hidden.data, hidden.edits, effects)
-    sales = sales_sums(job.data, job.columns.roles, hidden.edits)
+    sales = sales_sums(job.data, job.columns.sales, hidden.edits)
     return CountedCost(
         cost, cost.lost_rules(), cost.ghost_rules(), sales, None if max_length else after, max_length
     )
@@ -64,6 +65,7 @@ def build_report(
     driver: Driver,
     hidden: Hidden,
     counted: CountedCost,
+    recounted: Recounted,
     verdict: Verdict,
     digest: str,
     stopwatch: Stopwatch,
@@ -76,12 +78,11 @@ def build_report(
         surviving = sum(each.visible for each in verdict.rules if promised)
         newly_hidden = sum(job.was_visible(each.rule) and not each.visible for each in verdict.rules)
         metrics = cost.metrics(hidden.rules, surviving, newly_hidden, job.thresholds)
-        sales = sales_cost(sums, copy.labels, job.columns.totals_by)
+        sales = sales_cost(sums, copy.labels, job.columns.sales, recounted)
     with stopwatch.stage("auditing"):
         released = Analyst(copy, hidden.classes, job.analyst.by_size)
         audit = describe_exposure(job, verdict, hidden.mined, visible, released)
     pooling = list(poolings(job, copy))
-    stale_totals = job.dataset.stale_totals(job.columns.kept) if len(hidden.edits.cells) else []
     changed = cost.changed_items()
     named = [
         *(item for rule in hidden.rules for item in rule.items),
@@ -127,13 +128,17 @@ def build_report(
         descriptions=job.selection.descriptions(job.dataset, named),
         audit=audit,
         pooling=pooling,
-        columns_left_out=[name for name in job.dataset.summary.other_columns if name not in job.columns.kept],
+        columns_left_out=[
+            name for name in job.dataset.summary.other_columns if name not in job.columns.kept.names
+        ],
+        columns=job.columns.kept.described(job.dataset, verdict.faults),
         notes=[
             *hidden.notes,
             *already_shown(verdict),
             *map(pooling_note, pooling),
             *([_ONLY_SHORT_RULES.format(max_length)] if max_length else []),
-            *cautions(job, verdict, stale_totals, counted=effects is not None),
+            *about_columns(job, verdict, recounted),
+            *cautions(job, verdict, counted=effects is not None),
         ],
         hider_details=hidden.details,
         timings=stopwatch.seconds,

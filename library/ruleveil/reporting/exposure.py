@@ -87,9 +87,12 @@ def _not_checked(job: PreparedJob, verdict: Verdict, *, counted: bool) -> Iterat
         yield "Links in views. Under secrecy `thresholds` they are measured only in the file as it is mined."
     if not counted:
         yield "More specific rules and the rules at lower thresholds: there were too many to mine."
+    if doubts := [name for name in job.columns.kept.doubts if name not in verdict.faults]:
+        yield f"Whether {', '.join(doubts)} could show which lines were edited. That needs the original."
     if not job.columns.released:
         return
     yield "Views that combine columns, unless declared, and slices under their `min_transactions`."
     unviewed = (name for name in job.columns.released if name not in verdict.checked_columns)
-    if others := [name for name in unviewed if name not in job.columns.roles.measures]:
+    plans = job.dataset.roles.plans
+    if others := [name for name in unviewed if name not in plans or plans[name].forms_views]:
         yield f"Views through {', '.join(others)}: no value belongs to one transaction or item."

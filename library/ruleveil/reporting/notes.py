@@ -1,7 +1,7 @@
 """What the owner is told in words: why a job failed, and what to know before releasing its output."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import get_args
 
 from ruleveil.catalogue import DEFAULT_HIDER
@@ -13,13 +13,14 @@ from ruleveil.hiding.limits import blamed_limits
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.schemas.marks import RuleByItems
 from ruleveil.schemas.report import Obstacle, Report
+from ruleveil.verification.totals import Recounted
 from ruleveil.verification.verdict import Breach, Verdict
 from ruleveil.views.requirements import Scope
 
 _NAMED = 3
 
 
-def cautions(job: PreparedJob, verdict: Verdict, stale: Sequence[str], *, counted: bool) -> Iterator[str]:
+def cautions(job: PreparedJob, verdict: Verdict, *, counted: bool) -> Iterator[str]:
     spec, overlap = job.spec, job.overlap
     if not (verdict.rules or (spec.unlinks and (job.secrets.rules or job.secrets.products))):
         yield "No rule matches the spec's marks at these thresholds, so nothing was hidden."
@@ -45,13 +46,31 @@ def cautions(job: PreparedJob, verdict: Verdict, stale: Sequence[str], *, counte
         yield "There are too many rules at these thresholds to count the lost and ghost ones."
     if spec.has_thresholds:
         yield from _about_thresholds(job, verdict)
-    if stale:
-        yield (
-            f"{', '.join(stale)} looks like a total that could not be worked out again, so it may show which "
-            "transactions were edited. Consider leaving it out of keep_columns."
-        )
-    if accepted := [name for name in verdict.exposing_columns if name in spec.accept_exposure]:
+
+
+def about_columns(job: PreparedJob, verdict: Verdict, recounted: Recounted) -> Iterator[str]:
+    columns, roles = job.columns, job.dataset.roles
+    for name, fault in verdict.faults.items():
+        if name in verdict.accepted:
+            yield f"{name!r} {fault}. It goes out because the spec accepts that."
+    viewed = [name for name in verdict.exposing_columns if name not in verdict.faults]
+    if accepted := [name for name in viewed if name in verdict.accepted]:
         yield f"As the spec accepts, a secret can be found through {', '.join(accepted)}."
+    if recounted.totals_by != columns.totals_by:
+        yield (
+            f"The totals by {' and '.join(columns.totals_by)} are exact only in the new rows. Lines of "
+            "earlier releases were moved without regard to them, or the rows have changed since."
+        )
+    unread = [name for name in roles.unread_dates if name in columns.released]
+    if unread and job.spec.unlinks and job.spec.totals_by is None and not columns.totals_by:
+        yield f"Monthly totals are not kept, because the values of {unread[0]!r} do not read as dates."
+    sent = job.history.ledger.sent.columns if job.history else {}
+    if job.history and (
+        new := [name for name in columns.released if name not in sent and name in columns.kept.names]
+    ):
+        yield f"Earlier releases did not have {_some(new)}."
+    if gone := [name for name in sent if name not in job.rows.columns]:
+        yield f"Earlier releases had {_some(gone)}, which this one lacks."
 
 
 def _about_thresholds(job: PreparedJob, verdict: Verdict) -> Iterator[str]:
@@ -95,7 +114,8 @@ def obstacles(
 
 def refusal(job: PreparedJob, verdict: Verdict, report: Report, hider_notes: Sequence[str]) -> NotHidden:
     """The error for a file that did not pass."""
-    breaches = verdict.stopping
+    if not (breaches := verdict.stopping):
+        return ExposingColumn(_unvouched(job, verdict.stopping_faults), report)
     reasons = [*_lack_of_room(job, breaches), *already_shown(verdict), *hider_notes][:_NAMED]
     if uncut := _rules_left_uncut(job, breaches):
         reasons.append(
@@ -113,13 +133,24 @@ def refusal(job: PreparedJob, verdict: Verdict, report: Report, hider_notes: Seq
         place = "" if where.view.is_plain and where.scope == Scope() else f" ({where.name})"
         headline = f"Could not hide {_some([_subject(breach.condition) for breach in declared])}{place}."
         return NotHidden(" ".join([headline, *reasons]), report)
-    columns = [name for name in verdict.exposing_columns if name not in job.spec.accept_exposure]
+    columns = [name for name in verdict.exposing_columns if name not in (*verdict.accepted, *verdict.faults)]
     views = "; ".join(dict.fromkeys(breach.requirement.name for breach in breaches))
     headline = f"A secret can still be found through {', '.join(map(repr, columns))} ({views})."
     in_paths = set(columns) <= set(job.dataset.summary.path_columns)
     remedy = "Join the files into one" if in_paths else "Leave the column out of keep_columns"
     advice = f"{remedy}, allow other edits, or list it in accept_exposure."
     return ExposingColumn(" ".join([headline, *reasons, advice]), report)
+
+
+def _unvouched(job: PreparedJob, faults: Mapping[str, str]) -> str:
+    sentences = [f"{name!r} {fault}." for name, fault in faults.items()]
+    sent = job.history.ledger.sent.columns if job.history else {}
+    if job.spec.keep_columns == "all" and (before := [name for name in faults if name in sent]):
+        sentences.append(f"This recipient has been getting {_some(before)}, so nothing is left out unasked.")
+    advice = (
+        "Leave the column out of keep_columns, correct its role in `columns`, or list it in accept_exposure."
+    )
+    return " ".join(["A column could show the edits.", *sentences, advice])
 
 
 def _rules_left_uncut(job: PreparedJob, breaches: Sequence[Breach]) -> list[SensitiveRule]:

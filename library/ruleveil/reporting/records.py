@@ -13,6 +13,7 @@ from ruleveil.edits import Edits
 from ruleveil.formats import Dataset
 from ruleveil.hiding.rounds import Hidden
 from ruleveil.preparation.job import PreparedJob
+from ruleveil.preparation.kept_columns import roles_to_hold
 from ruleveil.preparation.secrets import Secrets
 from ruleveil.preparation.selection import veiled_mark
 from ruleveil.releases import Ledger
@@ -50,6 +51,7 @@ def ledger_of(job: PreparedJob, hidden: Hidden, file: WrittenFile, digest: str) 
         marks=tuple(map(veiled_mark, job.spec.sensitive)),
         unlinked_rules=secrets.rules,
         products=marked,
+        roles=roles_to_hold(job.dataset, job.columns.kept),
         dealt=secrets.resting | {name: since for name, since in secrets.dealt.items() if name not in marked},
     )
 

@@ -7,14 +7,15 @@ import numpy as np
 from ruleveil._utils.arrays import Floats, counts_of, gathered, sums_by
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
-from ruleveil.formats.roles import Roles
+from ruleveil.preparation.line_amounts import Sales
 from ruleveil.schemas.links import Amounts, ProductChange, SalesCost
+from ruleveil.verification.totals import Recounted
 
 _LISTED = 200
 _MOVED, _REMOVED = 1, 2
 
 
-def sales_sums(data: Transactions, roles: Roles, edits: Edits) -> Floats:
+def sales_sums(data: Transactions, sales: Sales, edits: Edits) -> Floats:
     """For lines, units and money, by item: its total, and what of that was moved and removed.
 
     NaN where the file has no such column.
@@ -25,14 +26,14 @@ def sales_sums(data: Transactions, roles: Roles, edits: Edits) -> Floats:
     fates[data.find(*edits.removed.T)] = _REMOVED
     fates[data.find(moves.sources[local], moves.items[local])] = _MOVED
     items = data.items
-    if len(roles.rows.cells):
-        items, fates = roles.rows.entry_items, gathered(fates, roles.rows.cells)
+    if len(sales.rows.cells):
+        items, fates = sales.rows.entry_items, gathered(fates, sales.rows.cells)
     edited = np.flatnonzero(fates)
     keys = items[edited] * 3 + fates[edited]
     sums = np.full((3, count, 3), np.nan)
     sums[0] = sums_by(keys, None, 3 * count).reshape(count, 3)
     sums[0, :, 0] = counts_of(items, count)
-    for measure, amounts in ((1, roles.quantity), (2, roles.money)):
+    for measure, amounts in ((1, sales.quantity), (2, sales.money)):
         if amounts is not None:
             sums[measure] = sums_by(keys, amounts[edited], 3 * count).reshape(count, 3)
             sums[measure, :, 0] = sum(
@@ -46,15 +47,19 @@ def changed_lines(sums: Floats, item: int) -> int:
     return int(sums[0, item, 1:].sum())
 
 
-def sales_cost(sums: Floats, labels: Sequence[str], totals_by: list[str]) -> SalesCost:
+def sales_cost(sums: Floats, labels: Sequence[str], sales: Sales, recounted: Recounted) -> SalesCost:
+    """It speaks of units and money only as far as the release holds them."""
     lines = sums[0]
-    units, money = (None if np.isnan(each).any() else each for each in sums[1:])
+    held = set(recounted.columns)
+    units = sums[1] if sales.quantity and held.issuperset(sales.quantity_columns) else None
+    money = sums[2] if sales.money and held.issuperset(sales.money_columns) else None
     changed = np.lexsort([-lines[:, 1], -lines[:, 2]])[:_LISTED]
     return SalesCost(
         lines=_amounts(lines.sum(axis=0)),
         units=None if units is None else _amounts(units.sum(axis=0)),
         money=None if money is None else _amounts(money.sum(axis=0)),
-        totals_by=totals_by,
+        totals_by=recounted.totals_by,
+        recounted=recounted.columns,
         products=[
             ProductChange(
                 item=labels[item],

@@ -131,9 +131,9 @@ class Amounts(Model):
 class SalesChange(Model):
     lines: Amounts
     units: Amounts | None
-    """Null unless the file has a quantity column."""
+    """Null unless the release holds the quantity."""
     money: Amounts | None
-    """Null unless the file has a price or an amount for each line."""
+    """Null unless the release holds each line's amount or, if the file has none, its price and quantity."""
 
 
 class ProductChange(SalesChange):
@@ -144,6 +144,8 @@ class SalesCost(SalesChange):
     """For the whole file."""
 
     totals_by: list[str]
-    """The columns within whose values moves keep every item's totals exact."""
+    """The columns within whose values a recount of the release found that moves changed no item's totals."""
+    recounted: list[str] = []
+    """The numeric columns of the lines that the release holds. They were recounted with the lines."""
     products: list[ProductChange]
     """The 200 items that changed most: those with lines removed first."""

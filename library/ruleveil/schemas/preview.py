@@ -1,6 +1,7 @@
 """The result of a preview."""
 
 from ruleveil.core.model import Model
+from ruleveil.schemas.columns import ReleasedColumn
 from ruleveil.schemas.links import Cut
 from ruleveil.schemas.report import Measures, Sides
 
@@ -54,6 +55,8 @@ class Preview(Model):
     """What a policy marks or protects, and neither the file, the catalogue nor an earlier release has."""
     descriptions: dict[str, str] = {}
     """Names for the items listed here, from the catalogue or a column that a mark matches."""
+    columns: list[ReleasedColumn] = []
+    """Each column's role, and whether it will go out. A job leaves out more if the copy shows its edits."""
     sent_before: int = 0
     """Transactions that an earlier release holds too."""
     repeated_edits: int = 0

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field, field_validator
 
 from ruleveil.core.model import Model
+from ruleveil.schemas.columns import ColumnRole
 
 Layout = Literal["basket", "long", "onehot", "table"]
 ContainerName = Literal["text", "spmf", "xlsx", "parquet", "json", "jsonl", "arff"]
@@ -114,8 +115,12 @@ class Summary(Model):
     """The file's columns, if it has any."""
     other_columns: list[str]
     """Columns that are neither key nor items. Only those in `keep_columns` are released."""
+    nested_columns: list[str] = []
+    """The fields of nested line items. Each is released with its item, if it can be vouched for."""
     path_columns: list[str] = []
     """What the names of a folder's files say: each partition, and `(file)`. These are always released."""
+    roles: list[ColumnRole] = []
+    """What each column is. Empty for a dataset that an earlier version read."""
     preview: list[list[str]]
     """The items of the first transactions."""
     top_items: list[ItemCount]
@@ -125,7 +130,7 @@ class Summary(Model):
     @property
     def all_columns(self) -> list[str]:
         """Those that a spec may name."""
-        return [*self.columns, *self.path_columns]
+        return [*self.columns, *self.nested_columns, *self.path_columns]
 
     def described(self) -> str:
         reading = self.reading

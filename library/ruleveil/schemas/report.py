@@ -11,6 +11,7 @@ from ruleveil._utils.atomic_files import write_privately
 from ruleveil.core.measures import RuleCounts
 from ruleveil.core.model import Model
 from ruleveil.core.sensitive_rule import spell
+from ruleveil.schemas.columns import ReleasedColumn
 from ruleveil.schemas.links import Cut, LinkResult, SalesCost
 from ruleveil.schemas.marks import StandIns
 
@@ -211,7 +212,7 @@ class Audit(Model):
     """Every view that was checked."""
     rules: list[RuleAudit]
     exposing_columns: list[str]
-    """Released columns, in no declared view, through which a sensitive rule can plainly be mined."""
+    """Released columns, in no declared view, through which a secret or the edits can be found."""
     not_checked: list[str]
 
 
@@ -309,6 +310,8 @@ class Report(Model):
     audit: Audit
     pooling: list[Pooling] = []
     """For each other recipient that holds some of these transactions."""
+    columns: list[ReleasedColumn] = []
+    """Each column's role, and whether the release holds it."""
     columns_left_out: list[str]
     notes: list[str]
     """What the owner should know before releasing the file."""
@@ -328,6 +331,27 @@ class Report(Model):
         if (damage := self.counts.damage) is not None:
             cost += f", and the copy loses or invents {damage:,} other rule{'s' * (damage != 1)}"
         return f"To leave no stand-in, all links were cut from {'; '.join(names)}{more}: {cost}."
+
+    @property
+    def unvouched_columns(self) -> list[str]:
+        """Those that could show the edits, and so stop the release."""
+        accepted = self.spec.get("accept_exposure")
+        doubted = (column.name for column in self.columns if column.released and column.doubt)
+        return [name for name in doubted if not (isinstance(accepted, list) and name in accepted)]
+
+    @property
+    def columns_in_words(self) -> str:
+        """Which columns were left out although they were asked for, and why. Empty if none was."""
+        by_reason: dict[str, list[str]] = {}
+        for column in self.columns:
+            if column.reason:
+                by_reason.setdefault(column.reason, []).append(column.name)
+        return " ".join(
+            f"Left out: {', '.join(names)}, which {reason}."
+            if len(names) == 1
+            else f"Left out: {', '.join(names)}; each {reason}."
+            for reason, names in by_reason.items()
+        )
 
     def save(self, path: str | Path) -> None:
         """As JSON that only the user can read."""

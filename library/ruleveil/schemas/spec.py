@@ -8,6 +8,7 @@ from ruleveil.catalogue import DEFAULT_HIDER, check_hider, hiders
 from ruleveil.catalogue.hider import INVENTING, EditKind, Feature
 from ruleveil.core.model import Model
 from ruleveil.core.thresholds import Thresholds, exact
+from ruleveil.schemas.columns import ColumnSpec
 from ruleveil.schemas.marks import ByColumn, Cohesion, Item, Products, RuleById, Sensitive, StandIns
 from ruleveil.schemas.rule import Measure
 from ruleveil.schemas.views import Conditions, ViewSpec
@@ -137,11 +138,14 @@ class HidingSpec(MineSpec):
     rows: Conditions = Field({}, examples=[{"Country": "France", "Date": {"since": "2025-01-01"}}])
     """Send only the rows that pass a test in each of these columns. They are chosen before hiding."""
     keep_columns: list[str] | Literal["all"] = []
-    """Columns to release besides the transaction key and the items."""
+    """Columns to release besides the transaction key and the items. `all` leaves out those that could show
+    the edits, and those that look like people's names or addresses."""
+    columns: dict[str, ColumnSpec] = Field({}, examples=[{"Sold on": {"role": "date", "date_order": "dmy"}}])
+    """By name, corrections to what `inspect` says of a column."""
     views: list[ViewSpec] = Field([], max_length=20)
     """Ways to mine the output in which to hide, besides those that single released columns allow."""
     accept_exposure: list[str] = []
-    """Kept columns to release as they are, even if a secret shows through them."""
+    """Kept columns to release as they are, even if a secret or an edit shows through them."""
     max_edits: int | None = Field(None, ge=0, lt=2**53)
     """The job fails rather than edit more items than this. A move counts twice: it removes and adds."""
     max_item_loss: float | None = Field(None, ge=0, le=1)

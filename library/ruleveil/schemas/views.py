@@ -1,6 +1,5 @@
 """How a spec describes a view."""
 
-import re
 from collections.abc import Sequence
 from datetime import date
 from typing import Annotated, Self
@@ -9,7 +8,8 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from ruleveil._utils.arrays import Bools
-from ruleveil.core.column_values import numbers, periods
+from ruleveil.core.column_values import numbers
+from ruleveil.core.dates import DateOrder, date_orders, days
 from ruleveil.core.model import Model
 from ruleveil.core.names import glob_matches
 from ruleveil.errors import InvalidSpec
@@ -41,7 +41,7 @@ class ValueTest(Model):
             raise ValueError("a test needs one_of, other_than, above, below, since or until")
         return self
 
-    def passes(self, values: Sequence[str]) -> Bools:
+    def passes(self, values: Sequence[str], date_order: DateOrder | None = None) -> Bools:
         passing = np.ones(len(values), np.bool_)
         if self.one_of:
             passing &= glob_matches(self.one_of, values)
@@ -52,8 +52,8 @@ class ValueTest(Model):
         if self.below is not None:
             passing &= numbers(values) < self.below
         if self.since or self.until:
-            first, last = (self.since or date.min).isoformat(), (self.until or date.max).isoformat()
-            passing &= [first <= day <= last for day in _days(values)]
+            first, last = self.since or date.min, self.until or date.max
+            passing &= [bool(day and first <= day <= last) for day in _days(values, date_order)]
         return passing
 
     def __str__(self) -> str:
@@ -81,13 +81,13 @@ def as_tests(conditions: Conditions) -> dict[str, ValueTest]:
     }
 
 
-def _days(values: Sequence[str]) -> list[str]:
-    days = periods(values, "day")
-    if unclear := [day for day in days if day and not re.fullmatch(r"\d{4}-\d\d-\d\d", day)]:
+def _days(values: Sequence[str], order: DateOrder | None) -> list[date | None]:
+    if not order and len(date_orders(values)) > 1:
         raise InvalidSpec(
-            f"since and until need clear dates, and in {unclear[0]!r} the day could be the month"
+            f"since and until need clear dates, and in {next(filter(None, values))!r} the day could be the "
+            "month; give the column's `date_order` in `columns`"
         )
-    return days
+    return days(values, order)
 
 
 class ViewSpec(Model):

@@ -1,57 +1,89 @@
-"""Checks that moves left every item's sales as they were."""
+"""Recounts every item's lines in the release, to see that moves have left its sales as they were."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints
+from ruleveil._utils.arrays import Bools, Ints
 from ruleveil._utils.threads import in_threads
 from ruleveil.core.file_rows import FileRows
-from ruleveil.views.requirements import Requirements
+
+CHANGED = "does not add up as before for every product"
 
 _ODD = 0x5851F42D4C957F2D
 _BLOCK = 1 << 17
 
 
-def check_totals(original: FileRows, rows: FileRows, requirements: Requirements) -> None:
-    """An item that lost and gained nothing must have the same lines, in the same `totals_by` groups.
+@dataclass(frozen=True)
+class Recounted:
+    """What a report may call exact."""
 
-    Only new rows count, since an earlier move may have its other end in a row that the file lacks.
+    columns: list[str]
+    """Numeric columns of the lines."""
+    totals_by: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Counted:
+    """One side of the comparison."""
+
+    rows: FileRows
+    """With the columns to recount, and the released ones among `totals_by`."""
+    groups: Ints
+    """By transaction: its totals group and its currency, as the original has them."""
+
+
+def recount_totals(
+    files: tuple[Counted, Counted], carried: Sequence[str], periods: Sequence[str], release: int
+) -> tuple[dict[str, str], bool]:
+    """Compare the original and the release, for each item that has as many lines in both.
+
+    Returns the `carried` columns that have changed, and whether the groups hold for all the rows. They must
+    for the new ones. An earlier release may have moved lines across them.
     """
-    files = original, rows
-    was, now = (_counts(file, requirements.release) for file in files)
-    whole = {name for name, count in was.items() if now.get(name) == count}
-    before, after = in_threads(partial(_checksum, requirements, whole), files)
-    if before != after:
-        raise RuntimeError("moving lines has changed the totals of an item")
+    new = [file.rows.classes.release == release for file in files]
+    every = [np.ones_like(each) for each in new]
+
+    def agree(chosen: list[Bools], columns: Sequence[str], *, by_group: bool) -> bool:
+        was, now = (_counts(file.rows, rows) for file, rows in zip(files, chosen, strict=True))
+        whole = {name for name, count in was.items() if now.get(name) == count}
+        checksum = partial(_checksum, whole, [*columns, *(periods if by_group else ())], by_group)
+        before, after = in_threads(lambda side: checksum(files[side], chosen[side]), range(2))
+        return before == after
+
+    faults = {}
+    if not agree(new, carried, by_group=True):
+        if not agree(new, (), by_group=True):
+            raise RuntimeError("moving lines has changed the totals of an item")
+        faults = {name: CHANGED for name in carried if not agree(new, [name], by_group=True)}
+        faults = faults or dict.fromkeys(carried, CHANGED)
+    return faults, all(each.all() for each in new) or agree(every, (), by_group=True)
 
 
-def _counts(rows: FileRows, release: int) -> dict[str, int]:
+def _counts(rows: FileRows, chosen: Bools) -> dict[str, int]:
     data = rows.transactions
-    earlier = data.items[data.cells_of(np.flatnonzero(rows.classes.release != release))]
-    counts = data.item_counts - np.bincount(earlier, minlength=len(data.labels))
+    others = data.items[data.cells_of(np.flatnonzero(~chosen))]
+    counts = data.item_counts - np.bincount(others, minlength=len(data.labels))
     return dict(zip(data.labels, counts.tolist(), strict=True))
 
 
-def _checksum(requirements: Requirements, items: set[str], rows: FileRows) -> int:
-    """The sum of a hash of each line's item and of what it holds in the columns that count."""
-    data = rows.transactions
-    columns = []
-    for name in requirements.totalled:
-        column = rows.column(name)
-        columns.append((column.codes, _hashes(column.values)))
+def _checksum(items: set[str], names: Sequence[str], by_group: bool, file: Counted, chosen: Bools) -> int:
+    """The sum of a hash of each line's item, its group, and what it holds in the columns."""
+    rows, data = file.rows, file.rows.transactions
+    columns = [(column.codes, _hashes(column.values)) for column in map(rows.column, names)]
+    by_row = (file.groups * by_group).astype(np.int64)
     item_hashes = _hashes(data.labels)
     is_counted = np.array([name in items for name in data.labels])
-    is_new = rows.classes.release == requirements.release
     line_items, line_rows = (rows.entry_items, rows.entry_rows) if columns else (data.items, data.cell_rows)
     total = 0
     for start in range(0, len(line_items), _BLOCK):
         block = slice(start, start + _BLOCK)
-        lines = item_hashes.take(line_items[block])
+        lines = _scrambled(item_hashes.take(line_items[block])) + by_row.take(line_rows[block])
         for codes, hashes in columns:
             lines = _scrambled(lines) + hashes.take(codes[block])
-        counts = is_counted.take(line_items[block]) & is_new.take(line_rows[block])
+        counts = is_counted.take(line_items[block]) & chosen.take(line_rows[block])
         total += int((_scrambled(lines) * counts).sum())
     return total % 2**64
 

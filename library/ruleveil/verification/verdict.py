@@ -1,7 +1,7 @@
 """The one decision on whether a file may be released."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -69,6 +69,14 @@ class Verdict:
     rules: list[RuleVerdict]
     checked_views: list[str]
     checked_columns: list[str]
+    faults: Mapping[str, str] = field(default_factory=dict)
+    """The released columns that could show the edits, each with the reason."""
+    accepted: Collection[str] = ()
+    """The columns that the owner releases all the same."""
+
+    @property
+    def stopping_faults(self) -> dict[str, str]:
+        return {name: fault for name, fault in self.faults.items() if name not in self.accepted}
 
     @property
     def stopping(self) -> list[Breach]:
@@ -76,7 +84,7 @@ class Verdict:
 
     @property
     def passed(self) -> bool:
-        return not self.stopping
+        return not (self.stopping or self.stopping_faults)
 
     @property
     def predicted_rules(self) -> list[SensitiveRule]:
@@ -86,13 +94,12 @@ class Verdict:
 
     @property
     def exposing_columns(self) -> list[str]:
-        """Those through which a secret shows in a view that was not declared."""
+        """Those through which a secret shows in a view that was not declared, or the edits could."""
         views = (
             breach.requirement.view for breach in self.breaches if not (breach.waived or breach.stand_ins)
         )
-        return underlying(
-            [name for view in views if not view.declared for name in view.columns], self.checked_columns
-        )
+        viewed = [name for view in views if not view.declared for name in view.columns]
+        return underlying([*viewed, *self.faults], [*self.checked_columns, *self.faults])
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """The views that the released columns allow, though the spec does not declare them."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -22,12 +22,9 @@ def candidate_views(
     columns: Sequence[str],
     declared: Sequence[ViewSpec],
     sales_test: Mapping[str, ValueTest],
-    measures: Collection[str],
 ) -> list[View]:
-    """`sales_test` leaves out the returns, if there are any. `measures` hold quantities and prices."""
-    specs = [
-        spec for name in columns if name not in measures for spec in _views_through(name, rows, declared)
-    ]
+    """`sales_test` leaves out the returns, if there are any."""
+    specs = [spec for name in columns for spec in _views_through(name, rows, declared)]
     titles: list[str | None] = [None] * len(specs)
     if sales_test:
         groupings = dict.fromkeys(tuple(spec.group_by) for spec in (*declared, *specs) if spec.group_by)

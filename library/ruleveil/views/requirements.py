@@ -77,5 +77,3 @@ class Requirements:
     """False if the earlier rows have gained lines of a secret, or this recipient may not have them."""
     new_columns: frozenset[str]
     """Those that the earlier rows were sent without. What they show, this release shows."""
-    totalled: list[str]
-    """Released columns by which moves must not change any item's lines: `totals_by`, quantity and price."""

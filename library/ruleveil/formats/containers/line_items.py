@@ -4,29 +4,23 @@ An item is spelled as its whole record, or as its name and quantity, so these mo
 """
 
 import json
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Collection, Iterable
 from functools import cached_property
-from itertools import combinations, islice
 from typing import Any
 
-import numpy as np
-
-from ruleveil._utils.arrays import Floats, Ints
+from ruleveil._utils.arrays import Ints
 from ruleveil.errors import AmbiguousFile, UnreadableFile
 from ruleveil.formats import limits, words
 from ruleveil.formats.containers import json_text
 from ruleveil.formats.frame import listed
-from ruleveil.formats.grid import Grid, Lexicon
+from ruleveil.formats.grid import Grid
 from ruleveil.formats.texts import Texts
 from ruleveil.schemas.read_options import ReadOptions
 
 QUANTITIES = "{"  # the `item_separator` of `{"tea": 2}`
 _SAMPLE_ROWS = 1000
 _MOSTLY = 0.9
-_MOST_MEASURES = 4
 _LINES = "(order|line|cart|basket|sale|invoice|receipt)*(items|lines|products|positions)|cart|basket"
 _NAMES = ("(item|product|article)?(name|title)", words.ITEM, words.ITEM_TEXT)
 _LINE_ID = f"(order)?(line|lineitem|detail)?(id|uid|uuid|guid)|.*apiid|index|{words.LINE_NUMBER}"
@@ -42,46 +36,43 @@ class LineItems:
     def __init__(self, cells: Texts, lines: Ints, field: str | None) -> None:
         self._field = field
         self._spacing = json_text.Spacing.of("".join(cells[row] for row in range(min(len(cells), 100))))
-        self.grid = self.unpack(cells, lines)
-        self.withheld: list[str] = []
-        self.notes = list(self._withhold_ties()) if field else []
-
-    def unpack(self, cells: Texts, lines: Ints) -> Grid:
         rows = ((line, self._entries(line, cell)) for line, cell in zip(lines.tolist(), cells, strict=True))
-        return Grid.of(
+        self.grid = Grid.of(
             rows, lambda entries: Texts.of(entry and self._name(entry) for entry in entries), limits.ALL_CELLS
         )
 
-    def amounts(self, entries: Texts) -> list[Floats]:
-        """What an order's total may add up: each entry's quantity or price, or the product of two such."""
-        records = list(map(self._record, entries))
-        written = (Texts.of(str(record.get(field)) for record in records) for field in self._measures)
-        columns = [np.nan_to_num(words.numbers(texts, decimal_comma=False)) for texts in written]
-        return [*columns, *(first * second for first, second in combinations(columns, 2))]
+    @cached_property
+    def fields(self) -> dict[str, str]:
+        """By name, the key of each field as it is written, but for the one that is the item."""
+        keys = dict.fromkeys(key for record in self._records for key in record) if self._field else {}
+        return {name: key for key in keys if (name := json_text.value(key)) != self._field}
 
     @cached_property
-    def _measures(self) -> list[str]:
-        entries = islice(self.grid.lexicon.spellings, _SAMPLE_ROWS)
-        numeric = dict.fromkeys(
-            field
-            for record in map(self._record, entries)
-            for field, held in record.items()
-            if re.fullmatch(words.NUMBER, str(held)) and field != self._field and not words.is_an_id(field)
-        )
-        return sorted(numeric, key=lambda field: not words.is_called(field, words.LINE_ONLY, words.TOTAL))[
-            :_MOST_MEASURES
-        ]
-
-    def _record(self, entry: str) -> dict[str, Any]:
-        if self._field:
-            return _fields(json.loads(entry or "{}"))
-        return {"quantity": next(iter(json.loads(f"{{{entry}}}").values()), None)}
-
-    def pack(self, items: Grid) -> Texts:
+    def _records(self) -> list[dict[str, str]]:
+        """For each code of the grid, the text of each key and value."""
         entries = (
-            items.lexicon.spellings.take(items.codes).unindented().joined(items.indptr, self._spacing.comma)
+            entry if self._field else entry and f"{{{entry}}}" for entry in self.grid.lexicon.spellings
         )
-        return entries.wrapped(*("[]" if self._field else "{}"))
+        return [dict(json_text.members(entry)) if entry else {} for entry in entries]
+
+    def values(self, key: str, codes: Ints) -> Texts:
+        """What the records with these codes hold in a field."""
+        return Texts.of(json_text.value(self._records[code].get(key, "null")) for code in codes.tolist())
+
+    def quantities(self, codes: Ints) -> Texts:
+        """Those of some entries of an object of quantities."""
+        return Texts.of(json_text.value("".join(self._records[code].values())) for code in codes.tolist())
+
+    def pack(self, items: Grid, withheld: Collection[str]) -> Texts:
+        """A cell for each row of items, without the fields that have these keys."""
+        entries = items.lexicon.spellings
+        if withheld:
+            members = (
+                [pair for pair in record.items() if pair[0] not in withheld] for record in self._records
+            )
+            entries = Texts.of(map(self._spacing.object, members))
+        joined = entries.take(items.codes).unindented().joined(items.indptr, self._spacing.comma)
+        return joined.wrapped(*("[]" if self._field else "{}"))
 
     def _entries(self, line: int, cell: str) -> Iterable[str]:
         nested = _parsed(cell)
@@ -100,31 +91,6 @@ class LineItems:
             return json_text.value(json.dumps(_fields(json.loads(entry)).get(self._field)))
         ((key, amount),) = json_text.members(f"{{{entry}}}")
         return json_text.value(key) if json.loads(amount) not in (0, "0", "", None) else ""
-
-    def _withhold_ties(self) -> Iterator[str]:
-        """A line's own id, its position and its order's id would show where a moved line came from."""
-        lexicon = self.grid.lexicon
-        records = [json_text.members(entry) if entry else [] for entry in lexicon.spellings]
-        pairs = defaultdict(set)
-        for record, name in zip(records, lexicon.values, strict=True):
-            for key, text in record:
-                pairs[key].add((name, text))
-        ties = [key for key in pairs if self._is_tie(json_text.value(key), pairs[key])]
-        if kept := [json_text.value(key) for key in pairs if key not in ties]:
-            yield f"Each line item is released whole, with its {listed(kept)}."
-        if ties:
-            self.withheld = list(map(json_text.value, ties))
-            yield f"Line items are released without their {listed(self.withheld)}, which would show edits."
-            entries = (
-                self._spacing.object([pair for pair in each if pair[0] not in ties]) for each in records
-            )
-            self.grid = replace(self.grid, lexicon=Lexicon(Texts.of(entries), lexicon.values))
-
-    def _is_tie(self, field: str, names_and_texts: set[tuple[str, str]]) -> bool:
-        """An `id` that is always the same for an item is the product's, and not the line's."""
-        follows_item = len(dict(names_and_texts)) == len(names_and_texts)
-        names_item = field == (self._field or "").partition(".")[0]
-        return words.is_called(field, _LINE_ID, words.ORDER_ONLY) and not (follows_item or names_item)
 
 
 def recognise(grid: Grid, options: ReadOptions) -> dict[str, str]:

@@ -2,8 +2,9 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import pairwise, zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,11 +26,15 @@ from ruleveil.formats.item_names import item_names
 from ruleveil.formats.layouts import keys, path_columns, sorting
 from ruleveil.formats.layouts.additions import additions, invented_cells
 from ruleveil.formats.layouts.draft import Additions, Mentions, RowPlan, Sheet, Speller
+from ruleveil.formats.layouts.line_table import InnerColumn, LineTable
 from ruleveil.formats.layouts.planning import Contents, NewRows
-from ruleveil.formats.layouts.sides import Side, Sides
-from ruleveil.formats.layouts.totals import Term
+from ruleveil.formats.layouts.sides import SideWriter, stating_rows
+from ruleveil.formats.lines import OWN_AMOUNT, Cells, Lines
+from ruleveil.formats.rewriting.counters import Numbers
+from ruleveil.formats.roles import ColumnPlan, Known, RoleTable, decide_roles
 from ruleveil.formats.texts import Texts
 from ruleveil.formats.zips import write_zip
+from ruleveil.schemas.columns import ColumnSpec
 from ruleveil.schemas.read_options import ItemCount, Layout, ReadOptions, Summary
 
 _PREVIEW, _TOP_ITEMS = 5, 10
@@ -92,7 +97,7 @@ class GridDataset(Dataset):
         """The grid that holds the items, a row for each of the body's; its mentions; and their labels."""
 
     @abstractmethod
-    def _edited(self, plan: RowPlan, speller: Speller) -> Grid:
+    def _edited(self, plan: RowPlan, speller: Speller, keep_columns: Sequence[str]) -> Grid:
         """The body of the output."""
 
     def _framed(self, body: Grid, speller: Speller) -> tuple[Grid, Grid, list[int]]:
@@ -108,9 +113,59 @@ class GridDataset(Dataset):
     def _new_rows(self, added: Additions, kept: Sequence[int]) -> NewRows:
         return self.contents.row_for_each_new_group(added)
 
-    def _row_sums(self) -> list[Term]:
-        """What the cells of each row of the body add up to, if they can hold amounts."""
-        return []
+    def _inner_columns(self) -> dict[str, InnerColumn]:
+        """What is written with the items themselves: an amount, or the fields of a record."""
+        return {}
+
+    def _earlier_texts(self, name: str, added: Additions) -> tuple[Ints, Texts]:
+        return added.earlier_texts(name)
+
+    @cached_property
+    def _line_table(self) -> LineTable:
+        decimal_comma = self.options.delimiter == ";"
+        return LineTable(
+            self.frame, self.contents, self.layout == "long", self._inner_columns(), decimal_comma
+        )
+
+    @property
+    def lines(self) -> Lines:
+        return self._line_table.lines
+
+    @property
+    def orders(self) -> Ints:
+        return self.contents.mined_groups
+
+    @property
+    def nested_columns(self) -> list[str]:
+        return [name for name in self._line_table.inner if name != OWN_AMOUNT]
+
+    @cached_property
+    def roles(self) -> RoleTable:
+        known = Known(
+            key=self._names(self.key),
+            item=self.options.item and self.frame.names[self.slots[0]],
+            others=self._names(self.others),
+            nested=self.nested_columns,
+            has_own_amounts=OWN_AMOUNT in self._line_table.inner,
+            are_rows_lines=self.layout == "long",
+            given=self.given,
+        )
+        table = decide_roles(self.lines, known)
+        in_file_order = [name for name in (*self.frame.names, *known.nested) if name in table.plans]
+        return replace(table, plans={name: table[name] for name in in_file_order})
+
+    def with_roles(self, given: Mapping[str, ColumnSpec]) -> "GridDataset":
+        if given == self.given:
+            return self
+        other = copy(self)
+        other.given = given
+        for decided in ("roles", "_columns"):
+            vars(other).pop(decided, None)
+        return other
+
+    def role_of(self, name: str) -> ColumnPlan:
+        """A column of items, as in `onehot`, has none in the table."""
+        return self.roles.plans.get(name, ColumnPlan("item"))
 
     @property
     def columns(self) -> list[int]:
@@ -151,7 +206,9 @@ class GridDataset(Dataset):
             occurrences=len(data.items),
             columns=self._names(self.columns),
             other_columns=self._names(self.others),
+            nested_columns=self.nested_columns,
             path_columns=list(self.path_columns),
+            roles=self.roles.described(),
             preview=[list(data.names(data.row(t))) for t in range(min(_PREVIEW, len(data)))],
             top_items=[ItemCount(item=data.labels[item], count=int(data.item_counts[item])) for item in top],
             notes=container.notes,
@@ -162,6 +219,7 @@ class GridDataset(Dataset):
 
     def entries(self, columns: Sequence[str]) -> FileRows:
         new = [name for name in dict.fromkeys(columns) if name not in self._columns]
+        self.roles  # noqa: B018  Decided before the threads ask for them.
         self._columns.update(zip(new, in_threads(self._by_mention, new), strict=True))
         return self._mentions.with_columns({name: self._columns[name] for name in columns})
 
@@ -174,8 +232,13 @@ class GridDataset(Dataset):
         return FileRows(self.transactions, self.contents.mention_cells)
 
     def _by_mention(self, name: str) -> Column:
+        if name in self.nested_columns:
+            cells = self.lines[name]
+            return Column(cells.codes[: len(self.contents.mention_cells)], cells.values, per_line=True)
         codes, values = self.column(name)
-        return Column(self.contents.by_mention(codes), values, self._is_per_line(name))
+        role = self.role_of(name)
+        per_line = in_paths.per_line if (in_paths := self.path_columns.get(name)) else role.per_line
+        return Column(self.contents.by_mention(codes), values, per_line, role.date_order)
 
     def values(self, name: str) -> Texts:
         (column,) = self.frame.find([name], "columns")
@@ -187,14 +250,9 @@ class GridDataset(Dataset):
             return in_paths.codes, Texts.of(in_paths.values)
         (column,) = self.frame.find([name], "columns")
         codes, values = self.frame.column(column)
-        stating = self.side(column).detail_rows if self.layout == "long" and column in self.others else None
-        return codes if stating is None else codes[stating[self.contents.groups]], values
-
-    def _is_per_line(self, name: str) -> bool:
-        if in_paths := self.path_columns.get(name):
-            return in_paths.per_line
-        (column,) = self.frame.find([name], "columns")
-        return self.layout == "long" and (column in self.slots or self.side(column).per_line)
+        if (role := self.role_of(self.frame.names[column])).stated_on:
+            return codes[stating_rows(role, self.contents)[self.contents.groups]], values
+        return codes, values
 
     def places(self, cells: Ints | slice) -> tuple[Floats, Floats]:
         return self.contents.places(cells)
@@ -203,8 +261,8 @@ class GridDataset(Dataset):
     def has_keys(self) -> bool:
         if len(self.key) != 1 or self.layout == "long":
             return bool(self.key)
-        numbers = self.side(self.key[0]).numbers
-        return not numbers or numbers.run_length() != len(self.body)
+        numbers = Numbers.parse(Cells(*self.frame.column(self.key[0])))
+        return not (numbers and numbers.runs_through(len(self.body)))
 
     def group_keys(self) -> Texts:
         return keys.texts(self.frame.rows, self.contents.firsts, self.key)
@@ -219,45 +277,33 @@ class GridDataset(Dataset):
     def item_columns(self) -> Ints | None:
         return None
 
-    @cached_property
-    def _sides(self) -> Sides:
-        are_lines, decimal_comma = self.layout == "long", self.options.delimiter == ";"
-        row_sums = self._row_sums() if self.others else []
-        return Sides(
-            self.frame,
-            self.contents,
-            self.key,
-            self.others,
-            are_lines,
-            decimal_comma,
-            row_sums,
-        )
-
-    def side(self, column: int) -> Side:
-        return self._sides[column]
-
-    def stale_totals(self, keep_columns: Sequence[str]) -> list[str]:
-        return self._names(
-            [column for column in self._kept(keep_columns) if self.side(column).is_stale_total]
-        )
-
     def check_writable(self, keep_columns: Sequence[str], *, adds: bool, unknowns: bool) -> None:
-        if strange := [name for name in keep_columns if name not in self._names(self.columns)]:
+        if strange := [
+            name for name in keep_columns if name not in (*self._names(self.columns), *self.nested_columns)
+        ]:
             others = listed(self._names(self.others)) or "none"
             raise InvalidSpec(f"keep_columns: there is no column {strange[0]!r}; those to keep are {others}")
         if unknowns and not (self.layout == "onehot" and self.container.holds_any_text):
             raise InvalidSpec("this hider writes `?`, which only a onehot file can hold, and not in Parquet")
         if adds and self.layout == "long":
-            sides = map(self.side, self._kept(keep_columns))
-            self._refuse_to_invent([side for side in sides if not side.follows_transaction], "rows")
+            self._refuse_to_invent(
+                [name for name in self._names(self._kept(keep_columns)) if self._varies(name)], "rows"
+            )
+
+    def _varies(self, name: str) -> bool:
+        """Whether an invented row could not take its value from the transaction's other rows."""
+        return not self.roles[name].stated_on and bool(self.contents.disagreements(self.lines[name].codes))
 
     def _kept(self, keep_columns: Sequence[str]) -> list[int]:
         return [column for column in self.others if self.frame.names[column] in keep_columns]
 
-    def _refuse_to_invent(self, sides: Sequence[Side], what: str) -> None:
-        if invented := [side.column for side in sides if not side.recount]:
+    def _refuse_to_invent(self, names: Sequence[str], what: str) -> None:
+        rewrites = {name: self.roles[name].rewrite for name in names}
+        if invented := [
+            name for name, rewrite in rewrites.items() if not (rewrite and rewrite.can_be_invented)
+        ]:
             raise InvalidSpec(
-                f"this hider adds {what}, and would have to invent their {listed(self._names(invented))}; "
+                f"this hider adds {what}, and would have to invent their {listed(invented)}; "
                 "leave those out of keep_columns, or choose a hider that only removes"
             )
 
@@ -266,20 +312,14 @@ class GridDataset(Dataset):
         self.check_writable(keep_columns, adds=bool(len(invented)), unknowns=bool(len(edits.unknown)))
         kept = self._kept(keep_columns)
         if (edits.added[:, 0] >= len(self.transactions)).any():
-            self._refuse_to_invent([self.side(column) for column in kept], "transactions")
+            self._refuse_to_invent(self._names(kept), "transactions")
         random = np.random.default_rng(int(self.sha256, 16))
         added = additions(self.contents, edits, partial(self._orders, kept), random)
         new = self._new_rows(added, kept)
         plan = self.contents.plan(edits, added, new)
         speller = self.speller()
-        body = self._edited(plan, speller)
-        sides: dict[int, Ints] = {}
-        if columns := [*self.key, *kept, *self.spare]:
-            outcome = self.contents.outcome(plan, body, edits)
-            for column in columns:
-                key = sides.get(self.key[0]) if len(self.key) == 1 else None
-                sides[column] = self.side(column).written(outcome, speller, key)
-        sheet = self.sheet(body, sides, speller)
+        body = self._edited(plan, speller, keep_columns)
+        sheet = self.sheet(body, self._written_sides([*self.key, *kept, *self.spare], plan, speller), speller)
         is_several = "" not in self.container.files
         if is_several:
             files = self.row_files[plan.origins]
@@ -290,7 +330,22 @@ class GridDataset(Dataset):
             self.save(sheet, path)
         in_paths = path_columns.of_output(self.path_columns, plan, self.contents)
         in_paths = in_paths and path_columns.of_rows(in_paths, np.flatnonzero(sheet.is_written))
-        return Written(self._reading_of(sheet), self.contents.order(plan), in_paths, is_several)
+        return Written(self._reading_of(sheet), self.contents.order(plan), in_paths, self.roles, is_several)
+
+    def _written_sides(self, columns: Sequence[int], plan: RowPlan, speller: Speller) -> dict[int, Ints]:
+        """The cells of these columns in the output."""
+        is_edited = self.contents.edited_groups(plan)
+        earlier = partial(self._earlier_texts, added=plan.added)
+        lines = partial(
+            self._line_table.edited, plan, is_edited, earlier, lambda name: self.role_of(name).rewrite
+        )
+        writer, sides = SideWriter(self.contents, plan, is_edited, cache(lines), speller), {}
+        for column, name in zip(columns, self._names(columns), strict=True):
+            cells, role = self.frame.rows.column(column), self.role_of(name)
+            sides[column] = writer.column(name, cells, role)
+            if [column] == self.key[-1:] and not role.rewrite:
+                writer.continue_keys(sides[column], cells, self.frame.column(column)[1])
+        return sides
 
     def _saved_files(self, sheet: Sheet, files: Ints) -> Iterator[tuple[str, Path]]:
         """Each file's name and its draft. `files` has the number of each row's file, and ascends."""

@@ -1,11 +1,11 @@
 """A transaction a row: its items in cells of their own, or packed into one."""
 
-from functools import cached_property, lru_cache
-from itertools import starmap
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Floats, Ints, distinct, offsets, spans
+from ruleveil._utils.arrays import Bools, Ints, distinct, offsets, spans
 from ruleveil.formats import words
 from ruleveil.formats.containers.line_items import LineItems, are_nested
 from ruleveil.formats.dataset import Dataset
@@ -14,7 +14,8 @@ from ruleveil.formats.item_names import QUANTITIES, WHOLE_NUMBER, quantities_in,
 from ruleveil.formats.layouts import habits, keys, packing
 from ruleveil.formats.layouts.base import GridDataset, filled_cells
 from ruleveil.formats.layouts.draft import Mentions, RowPlan, Speller, Widths
-from ruleveil.formats.layouts.totals import Term
+from ruleveil.formats.layouts.line_table import InnerColumn
+from ruleveil.formats.lines import OWN_AMOUNT
 from ruleveil.formats.texts import Texts
 
 _SAMPLE_ROWS = 1000
@@ -48,47 +49,47 @@ class Baskets(GridDataset):
         if are_nested(self.options):
             cells = grid.lexicon.values.take(grid.column(0))
             self._nested = LineItems(cells, grid.lines, self.options.item_field)
-            self.container.notes += self._nested.notes
             grid = self._nested.grid
         elif self.options.item_separator:
-            grid = self._unpacked(grid)
+            cells = grid.lexicon.values.take(grid.column(0))
+            grid = packing.unpack(cells, grid.lines, self.options.item_separator)
         elif self._step > 1:
             grid = Rectangle(self._item_cells[:, 0].reshape(len(grid), -1), grid.lines, grid.lexicon)
         return filled_cells(grid, self.options)
 
-    def _unpacked(self, body: Grid) -> Grid:
-        """With a cell for each item."""
-        if not self.options.item_separator:
-            return body
-        cells = body.lexicon.values.take(body.column(0))
-        if self._nested:
-            return self._nested.unpack(cells, body.lines)
-        return packing.unpack(cells, body.lines, self.options.item_separator)
+    def _inner_columns(self) -> dict[str, InnerColumn]:
+        grid, nested = self.contents.grid, self._nested
+        if nested and self.options.item_field:
+            return {
+                name: partial(self._read_cells, partial(nested.values, key))
+                for name, key in self._fields.items()
+            }
+        if nested:
+            return {OWN_AMOUNT: partial(self._read_cells, nested.quantities)}
+        if self._step > 1:
+            return {OWN_AMOUNT: lambda cells: grid.lexicon.meanings(self._item_cells[cells, 1])}
+        if (style := self.options.quantities) in QUANTITIES:
 
-    def _row_sums(self) -> list[Term]:
-        edited = lru_cache(1)(lambda body: self._sums(self._unpacked(body)))
+            def quantities(codes: Ints) -> Texts:
+                return Texts.of(f"{each:f}" for each in quantities_in(grid.lexicon.values.take(codes), style))
 
-        def term(at: int, before: Floats) -> Term:
-            return Term(before.__getitem__, lambda outcome: edited(outcome.body)[at])
+            return {OWN_AMOUNT: partial(self._read_cells, quantities)}
+        return {}
 
-        items = self.contents.grid if self.options.item_separator else self.body
-        return list(starmap(term, enumerate(self._sums(items))))
+    @cached_property
+    def _fields(self) -> dict[str, str]:
+        """The key of each field of the nested records, by the name of its column."""
+        return (
+            {f"{self.options.item}.{name}": key for name, key in self._nested.fields.items()}
+            if self._nested
+            else {}
+        )
 
-    def _sums(self, items: Grid) -> list[Floats]:
-        """By row, each amount that comes with the items: in their records, names or following cells."""
-        style, values = self.options.quantities, items.lexicon.values
-        if self._nested:
-            amounts = [(0, each) for each in self._nested.amounts(items.lexicon.spellings)]
-        else:
-            amounts = [(0, quantities_in(values, style))] if style in QUANTITIES else []
-        for place in range(1, self._step):
-            amounts.append((place, words.numbers(values, decimal_comma=self.options.delimiter == ";")))
-        if not amounts:
-            return []
-        rows = np.repeat(np.arange(len(items)), items.lengths)
-        places = (np.arange(len(rows)) - items.indptr[rows]) % self._step
-        weights = (np.nan_to_num(each)[items.codes] * (places == place) for place, each in amounts)
-        return [np.asarray(np.bincount(rows, each, len(items)), np.float64) for each in weights]
+    def _read_cells(self, texts_of: Callable[[Ints], Texts], cells: Ints) -> tuple[Ints, Texts]:
+        """`texts_of` gives the texts for some codes of the items' grid."""
+        used, which = np.unique(self.contents.grid.codes[cells], return_inverse=True)
+        codes, values = texts_of(used).encoded()
+        return codes[which], values
 
     def habit_broken_by(self, release: Dataset) -> str | None:
         if self._nested or not isinstance(release, Baskets):
@@ -97,15 +98,16 @@ class Baskets(GridDataset):
             return habits.broken_in_one_cell(self.body, release.body, self.transactions.labels)
         return habits.broken_in_cells(self.body, release.body, self.options.ignore_items)
 
-    def _edited(self, plan: RowPlan, speller: Speller) -> Grid:
+    def _edited(self, plan: RowPlan, speller: Speller, keep_columns: Sequence[str]) -> Grid:
         items = self.contents.grid
         losing = plan.moved[items.rows_of(self.contents.mentions.cells[plan.removed])]
         edited = distinct(np.concatenate([losing[losing >= 0], plan.hosts]))
-        if self._nested and self._nested.withheld:
+        withheld = [key for name, key in self._fields.items() if name not in keep_columns]
+        if withheld:
             edited = np.arange(len(plan.origins))
         sources, was_at = self._closed_up(plan, edited)
         if self.options.item_separator:
-            rows = self._packed(sources, plan.origins[edited], speller)
+            rows = self._packed(sources, plan.origins[edited], speller, withheld)
         else:
             rows = self._spread(sources, was_at, plan.origins[edited], speller)
         chosen = plan.origins.copy()
@@ -130,11 +132,11 @@ class Baskets(GridDataset):
         indptr = offsets(np.bincount(rows, minlength=len(edited)))
         return Grid(indptr, sources[order], grid.lines[origins], grid.lexicon), was_at[order]
 
-    def _packed(self, sources: Grid, origins: Ints, speller: Speller) -> Grid:
+    def _packed(self, sources: Grid, origins: Ints, speller: Speller, withheld: Sequence[str]) -> Grid:
         items = self.contents.grid
         rows = self._ending_as_before(sources.with_codes(items.codes[sources.codes]), items.take(origins))
         if self._nested:
-            cells = self._nested.pack(rows)
+            cells = self._nested.pack(rows, withheld)
         else:
             peers = self.body.lexicon.values.take(self.body.column(0)[distinct(self.contents.mention_rows)])
             cells = packing.pack(rows, self.options.item_separator or "", peers)

@@ -2,16 +2,17 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Floats, Ints, distinct
-from ruleveil.formats import words
+from ruleveil._utils.arrays import Ints, distinct
 from ruleveil.formats.grid import Grid, Rectangle
 from ruleveil.formats.layouts.base import GridDataset
-from ruleveil.formats.layouts.draft import RowPlan, Speller
-from ruleveil.formats.layouts.totals import Term
+from ruleveil.formats.layouts.draft import Additions, RowPlan, Speller
+from ruleveil.formats.layouts.line_table import InnerColumn
+from ruleveil.formats.lines import OWN_AMOUNT
 from ruleveil.formats.texts import Texts
 
 
@@ -44,19 +45,18 @@ class ItemsInColumns(GridDataset):
     def _orders(self, kept: Sequence[int], mentions: Ints) -> list[Ints]:
         return []
 
-    def _row_sums(self) -> list[Term]:
-        def sums(body: Grid, slots: Ints | slice) -> Floats:
-            amounts = words.numbers(body.lexicon.values, decimal_comma=self.options.delimiter == ";")
-            cells = body.codes.reshape(-1, len(self.slots))[:, slots]
-            return sum((np.nan_to_num(amounts[column]) for column in cells.T), np.zeros(len(cells)))
+    def _inner_columns(self) -> dict[str, InnerColumn]:
+        return {OWN_AMOUNT: lambda cells: self.body.lexicon.meanings(self._cells.reshape(-1)[cells])}
 
-        def term(slots: Ints | slice) -> Term:
-            return Term(sums(self._grid, slots).__getitem__, lambda outcome: sums(outcome.body, slots))
-
-        return [
-            term(slice(None)),
-            *([term(distinct(self._item_slots))] if len(self.contents.ignored) else []),
-        ]
+    def _earlier_texts(self, name: str, added: Additions) -> tuple[Ints, Texts]:
+        """An item's own amount stands in the item's column."""
+        titles = {at: self.frame.names[self.slots[self._item_slots[added.items[at]]]] for at in added.earlier}
+        own = {
+            at: {OWN_AMOUNT: added.earlier[at][title]}
+            for at, title in titles.items()
+            if title in added.earlier[at]
+        }
+        return replace(added, earlier=own).earlier_texts(name)
 
     def _restore_earlier(self, cells: Ints, plan: RowPlan, speller: Speller) -> None:
         """Give a cell that an earlier release moved the value that it had, if that is still the same item."""
@@ -71,7 +71,7 @@ class ItemsInColumns(GridDataset):
                 texts.take(same), self._cells[:, slot]
             )
 
-    def _edited(self, plan: RowPlan, speller: Speller) -> Grid:
+    def _edited(self, plan: RowPlan, speller: Speller, keep_columns: Sequence[str]) -> Grid:
         cells, mentions = self._cells[plan.origins], self.contents.mentions.cells
         rows, slots = np.divmod(mentions[plan.removed], len(self.slots))
         rows, slots = plan.moved[rows][plan.moved[rows] >= 0], slots[plan.moved[rows] >= 0]

@@ -24,13 +24,19 @@ class OrderLines(GridDataset):
     def _orders(self, kept: Sequence[int], mentions: Ints) -> list[Ints]:
         """Lines may also be listed by a column of their own, such as the description."""
         rows, orders = self.contents.mention_rows[mentions], super()._orders(kept, mentions)
-        for column in self._sort_columns([at for at in kept if self.side(at).per_line]).values():
+        for column in self._sort_columns(
+            [at for at in kept if self.role_of(self.frame.names[at]).per_line]
+        ).values():
             orders += sorting.natural_orders(column.codes[rows], column.values)
         return orders
 
     def _sort_columns(self, columns: Sequence[int]) -> dict[int, SortColumn]:
-        sides = (side for side in map(self.side, columns) if not side.is_recomputed)
-        return {side.column: SortColumn(*side.coded, side.per_line) for side in sides}
+        roles = {column: self.role_of(self.frame.names[column]) for column in columns}
+        return {
+            column: SortColumn(*self.frame.column(column), role.per_line)
+            for column, role in roles.items()
+            if not role.rewrite or role.role in ("key", "date")
+        }
 
     def _new_rows(self, added: Additions, kept: Sequence[int]) -> NewRows:
         """Each addition is a row of its own."""
@@ -45,7 +51,7 @@ class OrderLines(GridDataset):
             places, files = scatter.places(added, origins, columns)
         return NewRows(origins, added.groups, places, n_rows + np.arange(len(origins)), files)
 
-    def _edited(self, plan: RowPlan, speller: Speller) -> Grid:
+    def _edited(self, plan: RowPlan, speller: Speller, keep_columns: Sequence[str]) -> Grid:
         codes = gathered(self.body.column(0), plan.origins)
         codes[plan.hosts] = self.body.codes[self.contents.mentions.cells[plan.added.donors]]
         return Rectangle(codes[:, None], gathered(self.body.lines, plan.origins), speller.lexicon)

@@ -24,7 +24,6 @@ from ruleveil._utils.arrays import (
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.formats.grid import Grid
-from ruleveil.formats.layouts.counters import EditedRows
 from ruleveil.formats.layouts.draft import Additions, Mentions, RowPlan
 
 
@@ -43,7 +42,7 @@ class Contents:
 
     grid: Grid
     mentions: Mentions  # of mined items
-    ignored: Ints  # the row of each other mention
+    ignored_cells: Ints  # the other mentions
     groups: Ints  # for each row
     firsts: Ints  # each group's first row
     numbers: Ints  # each group's transaction, or -1
@@ -59,7 +58,7 @@ class Contents:
         mentions, ignored = Mentions(found.cells, items), found.cells[:0]
         if items.min(initial=0) < 0:
             mentions = Mentions(found.cells[items >= 0], items[items >= 0])
-            ignored = grid.rows_of(found.cells[items < 0])
+            ignored = found.cells[items < 0]
         owners = gathered(groups, grid.rows_of(mentions.cells))
         mined = np.zeros(len(firsts), np.bool_)
         mined[owners] = True
@@ -72,6 +71,11 @@ class Contents:
     @cached_property
     def mention_rows(self) -> Ints:
         return self.grid.rows_of(self.mentions.cells)
+
+    @cached_property
+    def ignored(self) -> Ints:
+        """The row of each mention of an ignored item."""
+        return self.grid.rows_of(self.ignored_cells)
 
     def by_mention(self, by_row: Ints) -> Ints:
         """For each mention, the entry of its row."""
@@ -139,17 +143,6 @@ class Contents:
         """Each transaction's group."""
         return np.flatnonzero(self.numbers >= 0)
 
-    @cached_property
-    def sizes(self) -> list[Ints]:
-        """Each group's number of mentions, with and without ignored items, and of distinct items."""
-        mined = self._tally(self.by_mention(self.groups))
-        items = np.zeros(len(self.firsts), np.int64)
-        items[self.mined_groups] = self.transactions.lengths
-        return [mined + self._tally(self.groups[self.ignored]), mined, items]
-
-    def _tally(self, groups: Ints, extent: int = 0) -> Ints:
-        return counts_of(groups, max(extent, len(self.firsts)))
-
     def groups_of(self, transactions: Ints) -> Ints:
         known = len(self.transactions)
         old = self.mined_groups[np.minimum(transactions, known - 1)]
@@ -203,17 +196,12 @@ class Contents:
         numbers = np.concatenate([self.numbers, len(self.transactions) + np.arange(n_new)])[groups]
         return numbers[numbers >= 0]
 
-    def outcome(self, plan: RowPlan, body: Grid, edits: Edits) -> EditedRows:
-        gains = self._tally(plan.added.groups)
-        mentions = self._tally(self.groups[self.grid.rows_of(self.mentions.cells[plan.removed])], len(gains))
-        items = self._tally(self.groups_of(edits.removed[:, 0]), len(gains))
-        cells = self._tally(self.groups_of(edits.added[:, 0]), len(gains))
-        changes = [gains - mentions, gains - mentions, cells - items]
-
-        def size(way: int) -> Ints:
-            return np.pad(self.sizes[way], (0, len(gains) - len(self.firsts))) + changes[way]
-
-        return EditedRows(plan, body, size, gains + items > 0, bool(len(edits.moves)))
+    def edited_groups(self, plan: RowPlan) -> Bools:
+        """For each group, new ones too, whether it gains or loses a mention."""
+        is_edited = np.zeros(max(len(self.firsts), int(plan.added.groups.max(initial=-1)) + 1), np.bool_)
+        is_edited[plan.added.groups] = True
+        is_edited[self.groups[self.mention_rows[plan.removed]]] = True
+        return is_edited
 
 
 def _relabelled(items: Ints, names: list[str], ignore: Sequence[str]) -> tuple[list[str], Ints]:

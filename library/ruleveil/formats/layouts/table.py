@@ -1,5 +1,7 @@
 """A column for each attribute. An item is `column=value`, and numbers fall into ranges."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ruleveil._utils.arrays import Floats, Ints, distinct, index_type
@@ -80,7 +82,7 @@ class Table(ItemsInColumns):
     def _absent(self, slot: int, speller: Speller) -> int:
         return speller.blank(self._cells[:, slot])
 
-    def _edited(self, plan: RowPlan, speller: Speller) -> Grid:
+    def _edited(self, plan: RowPlan, speller: Speller, keep_columns: Sequence[str]) -> Grid:
         if len(plan.hosts):
             rows, slots = np.divmod(np.delete(self.contents.mentions.cells, plan.removed), len(self.slots))
             rows = np.concatenate([plan.moved[rows], plan.hosts])
@@ -89,4 +91,4 @@ class Table(ItemsInColumns):
                 raise InvalidSpec(
                     "this hider gives a row two values in one column, which a table cannot hold"
                 )
-        return super()._edited(plan, speller)
+        return super()._edited(plan, speller, keep_columns)

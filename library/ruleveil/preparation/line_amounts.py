@@ -1,4 +1,4 @@
-"""Which of a file's other columns hold the date, the customer, units and money, and which mark returns."""
+"""The units and the money of each line, and which lines are returns."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,20 +9,14 @@ from typing import Self
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Floats, Ints, counts_of, gathered, sums_by
-from ruleveil.core.column_values import numbers, periods
-from ruleveil.core.file_rows import Column, FileRows
+from ruleveil.core.file_rows import FileRows
 from ruleveil.formats import words
 from ruleveil.formats.dataset import Dataset
+from ruleveil.formats.roles import titles
 from ruleveil.schemas.views import ValueTest
 
-_QUANTITY = "(line|item|order)*(qty|units|pieces|menge|anzahl|quantit[yaàeé]|cantidad)(sold|ordered)?"
-_PRICE = "(unit|item|line|lineitem|retail|sale|menu)?(price|preis|prix|prezzo|precio)(each|perunit|unitario)?"
-_AMOUNT = "(line|item|net|gross|total)*(amount|total|sales|salesvalue|revenue|value|betrag|umsatz|importo)"
-_TYPE = f"({words.KEY}|event|line|doc|document)?(type|kind|status)"
 _RETURN = re.compile(r"(return|refund|cancel|void|credit( ?note)?$|storno)", re.IGNORECASE)
 _CREDIT_NOTE = r"[CR]\d+"
-_MOSTLY = 0.9
-_SAMPLE = 200
 _BLOCK = 1 << 19
 
 
@@ -47,14 +41,15 @@ class LineAmounts:
 
 
 @dataclass(frozen=True, eq=False)
-class Roles:
+class Sales:
     """A line is an entry of `rows`: a mention of a mined item."""
 
     rows: FileRows
     quantity: LineAmounts | None
     money: LineAmounts | None
-    measures: list[str]
-    """The columns that hold quantities, prices or amounts."""
+    quantity_columns: list[str]
+    money_columns: list[str]
+    """Those whose product is the quantity, and the money."""
     sales_tests: dict[str, ValueTest]
     """For each column that tells sales from returns in this file, the test that a sale passes."""
 
@@ -76,41 +71,30 @@ class Roles:
         return sums[rows] / counts_of(owners, len(data))[rows] + 1e-6 * data.lengths[rows]
 
 
-def find_roles(dataset: Dataset) -> Roles:
-    summary = dataset.summary
-    others, key = summary.other_columns, summary.reading.transaction
-    titled = [name for name in others if words.is_called(name, _QUANTITY, _PRICE, _AMOUNT, _TYPE)]
+def find_sales(dataset: Dataset) -> Sales:
+    table, key = dataset.roles, dataset.summary.reading.transaction
+    quantity, price, amount = (table.named(role) for role in ("quantity", "price", "amount"))
+    measures = list(filter(None, [quantity, price, amount]))
+    own = dataset.summary.other_columns
+    titled = [name for name in own if words.is_called(name, titles.KIND_OF_LINE)]
+    # Where a row is a whole order, its total tells a return.
+    signed = [
+        name for name in own if table[name].holds_numbers and titles.fit(name, titles.QUANTITY, titles.AMOUNT)
+    ]
     by_key = dict(_tests_by_letter(dataset, key))
-    rows = dataset.entries([*titled, *by_key]) if key or titled else dataset.rows([])
-    figures = {name: found for name in titled if (found := _figures(rows.columns[name])) is not None}
-    of_lines = list(figures) if summary.layout == "long" else []
-    quantity, price = (_first_called(of_lines, pattern) for pattern in (_QUANTITY, _PRICE))
-    amount = _first_called([name for name in of_lines if rows.columns[name].per_line], _AMOUNT)
-    money = [amount] if amount else [price, *filter(None, [quantity])] if price else []
-    tests = {
-        name: ValueTest(above=0) for name, found in figures.items() if (found < 0).any() and name != price
-    }
-    return Roles(
+    names = [*measures, *signed, *titled, *by_key]
+    rows = dataset.entries(names) if key or names else dataset.rows([])
+    figures = {name: np.nan_to_num(dataset.lines[name].numbers_by_code) for name in (*measures, *signed)}
+    units = [quantity] if quantity else []
+    money = [amount] if amount else [price, *units] if price else []
+    negative = (name for name in own if name != price and name in figures and (figures[name] < 0).any())
+    return Sales(
         rows=rows,
-        quantity=LineAmounts.of(rows, figures, [quantity] if quantity else []),
+        quantity=LineAmounts.of(rows, figures, units),
         money=LineAmounts.of(rows, figures, money),
-        measures=list(figures),
-        sales_tests=tests | dict(_tests_by_word(rows, titled)) | by_key,
-    )
-
-
-def _first_called(names: Sequence[str], pattern: str) -> str | None:
-    return next((name for name in names if words.is_called(name, pattern)), None)
-
-
-def _figures(column: Column) -> Floats | None:
-    """By code, the number that a value is, or 0. None unless most of the entries are numbers."""
-    found, counts = numbers(column.values), counts_of(column.codes, len(column.values))
-    stated = counts[np.fromiter(map(bool, column.values), np.bool_)].sum()
-    return (
-        np.nan_to_num(found * (counts > 0))
-        if stated and counts[np.isfinite(found)].sum() >= _MOSTLY * stated
-        else None
+        quantity_columns=units,
+        money_columns=money,
+        sales_tests=dict.fromkeys(negative, ValueTest(above=0)) | dict(_tests_by_word(rows, titled)) | by_key,
     )
 
 
@@ -128,17 +112,3 @@ def _tests_by_letter(dataset: Dataset, key: Sequence[str]) -> Iterator[tuple[str
         letters = set(lettered.take(np.flatnonzero(lettered.matches(_CREDIT_NOTE))).sliced(0, 1))
         if letters and 2 * values.matches(r"\d+").sum() > len(values):
             yield name, ValueTest(other_than=[f"{letter}*" for letter in sorted(letters)])
-
-
-def date_column(rows: FileRows, names: Sequence[str]) -> str | None:
-    """The first of these columns that holds dates."""
-    for name in names:
-        sample = [value for value in rows.columns[name].values[:_SAMPLE] if value]
-        could_be_ids = all(map(str.isdigit, sample)) and not re.search("da[yt]", name, re.IGNORECASE)
-        if not could_be_ids and sum(map(bool, periods(sample, "day"))) >= _MOSTLY * len(sample):
-            return name
-    return None
-
-
-def customer_column(names: Sequence[str]) -> str | None:
-    return _first_called(names, words.CUSTOMER)

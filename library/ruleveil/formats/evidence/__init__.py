@@ -1,0 +1,1 @@
+"""What the values of a column show, whatever its title. Roles are decided by it, and releases verified."""

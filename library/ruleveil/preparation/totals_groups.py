@@ -1,0 +1,92 @@
+"""The groups of transactions within which every item's totals stay exact."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ruleveil._utils.arrays import Ints, numbered
+from ruleveil.core.column_values import FILE, split_period
+from ruleveil.core.dates import date_orders, periods
+from ruleveil.core.file_rows import FileRows
+from ruleveil.errors import AmbiguousFile, InvalidSpec
+from ruleveil.formats import Dataset
+from ruleveil.formats.frame import listed
+from ruleveil.formats.lines import Cells
+from ruleveil.formats.roles.sale_dates import day_numbers
+from ruleveil.formats.texts import Texts
+from ruleveil.schemas.views import MIN_SLICE
+
+_TRIED = 200
+
+
+def usual_totals(dataset: Dataset, released: Sequence[str]) -> list[str]:
+    """Without a date, any file of a folder may be a month. Failing room in each, its partition may."""
+    if date := released_date(dataset, released):
+        return [f"{date}:month"]
+    rows = dataset.rows(list(dataset.path_columns))
+    of_orders = [name for name, column in rows.columns.items() if not column.per_line]
+    choices = [of_orders[:count] for count in range(len(of_orders), 0, -1)]
+    for names in choices:
+        groups = numbered(*(_value_by_row(rows, name) for name in names))
+        if np.median(np.bincount(groups)[groups]) >= MIN_SLICE:
+            return [FILE] if FILE in names else names
+    return []
+
+
+def released_date(dataset: Dataset, released: Sequence[str]) -> str | None:
+    """The date of the sale, if the recipient gets it. A folder's partition may stand in for it."""
+    dates = [name for name in dataset.roles.dates if name in released]
+    if len(dates) > 1:
+        raise AmbiguousFile(
+            f"which of {listed(dates)} is the date of the sale? The totals are kept by it. Give it the role "
+            f'`date`, as in "columns": {{"{dates[0]}": {{"role": "date"}}}}'
+        )
+    in_paths = (name for name in dataset.path_columns if name != FILE and _holds_dates(dataset, name))
+    return next(iter(dates), None) or next(in_paths, None)
+
+
+def check_periods(dataset: Dataset, names: Sequence[str]) -> None:
+    """Each name such as `Date:week` must be of a column whose dates can be read in only one way."""
+    for name in names:
+        title, period = split_period(name, dataset.summary.all_columns)
+        if not period:
+            continue
+        if not _holds_dates(dataset, title):
+            raise InvalidSpec(f"{name!r} needs dates, and the values of {title!r} do not read as dates")
+        column = dataset.rows([title]).columns[title]
+        if column.date_order or len(date_orders(column.values[:_TRIED])) < 2:
+            continue
+        readings = [periods(column.values, period, order) for order in date_orders(column.values)]
+        groups = len(set(zip(*readings, strict=True)))
+        if any(len(set(each)) < groups for each in readings):
+            raise AmbiguousFile(
+                f"in {title!r}, does {next(filter(None, column.values))!r} start with the day or the month? "
+                f'Say so, as in "columns": {{"{title}": {{"date_order": "dmy"}}}}, or give "mdy"'
+            )
+
+
+def _holds_dates(dataset: Dataset, name: str) -> bool:
+    values = Texts.of(dataset.rows([name]).columns[name].values[:_TRIED])
+    return day_numbers(Cells(np.arange(len(values)), values)) is not None
+
+
+def totals_groups(rows: FileRows, totals_by: Sequence[str]) -> Ints:
+    """By transaction, a number for its values in these columns."""
+    # A column that a line takes along keeps its totals wherever the line goes. A period is the order's.
+    of_orders = [name for name in totals_by if name not in rows.columns or not rows.columns[name].per_line]
+    return numbered(
+        np.zeros(len(rows.transactions), np.int64), *(_value_by_row(rows, name) for name in of_orders)
+    )
+
+
+def _value_by_row(rows: FileRows, name: str) -> Ints:
+    """0 for a blank. A transaction with several values gets a number of its own, so its lines never move."""
+    units = rows.seen_through([name])
+    column = units.columns[name]
+    filled = column.filled
+    owners, codes = units.rows[filled], column.codes[filled] + 1
+    values = np.zeros(len(rows.transactions), np.int64)
+    values[owners] = codes
+    mixed = owners[values[owners] != codes]
+    values[mixed] = len(column.values) + 1 + mixed
+    return values
