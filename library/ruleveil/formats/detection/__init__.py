@@ -14,6 +14,7 @@ from ruleveil.formats.detection.doubts import sign_of_misreading
 from ruleveil.formats.detection.evidence import Detector, Evidence
 from ruleveil.formats.detection.flags import flag_columns, flag_matrix, given_flags
 from ruleveil.formats.detection.header import check_first_row, find_header
+from ruleveil.formats.detection.key_sample import rows_of_some_keys
 from ruleveil.formats.detection.order_lines import (
     grouped_lines,
     id_pairs,
@@ -21,7 +22,7 @@ from ruleveil.formats.detection.order_lines import (
     titled_lines,
     two_columns,
 )
-from ruleveil.formats.detection.packed import packed_baskets
+from ruleveil.formats.detection.packed import packed_baskets, parted_names
 from ruleveil.formats.detection.sample import Sample
 from ruleveil.formats.detection.spellings import spelling_choices
 from ruleveil.formats.frame import Frame
@@ -40,6 +41,7 @@ _DETECTORS: dict[str, list[Detector]] = {
         titled_lines,
         opening_lines,
         grouped_lines,
+        parted_names,
         titled_attributes,
     ],
     "untitled": [
@@ -49,10 +51,11 @@ _DETECTORS: dict[str, list[Detector]] = {
         opening_lines,
         id_pairs,
         grouped_lines,
+        parted_names,
         untitled_attributes,
         plain_baskets,
     ],
-    "basket": [numbered_slots, titled_baskets, packed_baskets, plain_baskets],
+    "basket": [numbered_slots, titled_baskets, packed_baskets, parted_names, plain_baskets],
     "long": [titled_lines, opening_lines, two_columns, grouped_lines],
     "onehot": [given_flags],
     "table": [attributes],
@@ -120,14 +123,21 @@ def _question(container: Container, sample: Sample, cause: str) -> AmbiguousFile
 
 
 def _reads_well(container: Container, sample: Sample, evidence: Evidence) -> bool:
-    """Whether the offered options read the start of the file, with no further question about its layout."""
-    rows = sample.frame.rows
-    start = replace(sample.frame, rows=rows.part(0, max(sample.n, _TRIAL_CELLS // rows.width)))
+    """Whether the offered options read some of the file, with no further question about its layout."""
+    start = replace(sample.frame, rows=_trial_rows(sample, evidence))
     try:
         chosen = _clear_reading(Sample(start, _with(sample.options, **evidence.answer)))
         return chosen is not None and not sign_of_misreading(_dataset(container, start, chosen))
     except RuleveilError:
         return False
+
+
+def _trial_rows(sample: Sample, evidence: Evidence) -> Grid:
+    """Whole orders, since the start of a file may hold one line of each. For other layouts, the start."""
+    frame, answer = sample.frame, evidence.answer
+    if answer["layout"] == "long" and "transaction" in answer and "blank_keys" not in answer:
+        return frame.rows.take(rows_of_some_keys(frame, frame.names.index(answer["transaction"][0])))
+    return frame.rows.part(0, max(sample.n, _TRIAL_CELLS // frame.rows.width))
 
 
 def _with(options: ReadOptions, **choices: Any) -> ReadOptions:

@@ -48,6 +48,12 @@ class Cells:
         """The number of values in each column."""
         return 1 + np.count_nonzero(np.diff(np.sort(self.codes, axis=0), axis=0), axis=0)
 
+    @property
+    def stand_in_runs(self) -> Bools:
+        """For each column, whether its values repeat, and equal ones stand together."""
+        runs: Ints = 1 + np.count_nonzero(np.diff(self.codes, axis=0), axis=0)
+        return (runs > 1) & (runs < NEARLY_ALL * self.n) & (self.distinct > NEARLY_ALL * runs)
+
     @cached_property
     def numbers(self) -> np.ndarray:
         """NaN for a cell that holds none."""

@@ -6,9 +6,13 @@ from itertools import product
 from ruleveil.formats import words
 from ruleveil.formats.detection.cells import ENOUGH_ROWS, FEW, MOST, NEARLY_ALL, SOME
 from ruleveil.formats.detection.evidence import Evidence, reading, sharing
+from ruleveil.formats.detection.reused_keys import completed_key
 from ruleveil.formats.detection.sample import Columns, Sample
+from ruleveil.formats.frame import listed
 
 Key = list[int]
+
+_WITH_TIME = r".*\d:\d\d.*"
 
 
 def titled_lines(sample: Sample) -> Iterator[Evidence]:
@@ -52,16 +56,25 @@ def grouped_lines(sample: Sample) -> Iterator[Evidence]:
     """A column groups the rows, and another differs within the groups. Codes in runs go before all others."""
     if not (sample.is_titled or sample.is_even):
         return
-    many = sample.labels & sample.where(sample.distinct > FEW)
+    varied = sample.where(sample.distinct > FEW)
+    many = (sample.labels | order_codes(sample)) & varied
     codes = order_codes(sample) & (many | sample.titled if sample.width == 2 else many)
     groups = many & (sample.codelike | sample.where(sample.distinct > ENOUGH_ROWS))
     groups |= (many | sample.moments) & sample.in_runs
+    groups |= set(filter(sample.repeats, sample.moments & sample.holding(_WITH_TIME) & varied))
     if not (sample.is_titled or sample.are_apart(sample.free)):  # any column of baskets groups the rows
         groups = set()
-    visits = product(sample.called(words.CUSTOMER), sorted(sample.moments)[:1])
-    keys = [[column] for column in sorted((codes or groups) - titled_items(sample))]
+    visits = list(map(list, product(sample.called(words.CUSTOMER), sorted(sample.moments)[:1])))
     plain = codes & sample.titled - sample.called(words.CUSTOMER, words.PLACE)
-    yield from _readings(sample, [*keys, *map(list, visits)], plain=plain)
+    yield from _readings(sample, [*_finest_first(sample, codes or groups), *visits], plain=plain)
+    if codes:  # They may be the tills, whose receipts are not in runs because their numbers restart.
+        yield from _readings(sample, _finest_first(sample, groups - codes), plain=set())
+
+
+def _finest_first(sample: Sample, columns: Columns) -> list[Key]:
+    """An order's total or its day groups the rows too, but into fewer groups than its key does."""
+    usable = sorted(columns - titled_items(sample))
+    return [[column] for column in sorted(usable, key=sample.kinds, reverse=True)]
 
 
 def titled_keys(sample: Sample) -> list[Key]:
@@ -93,37 +106,48 @@ def _readings(sample: Sample, keys: list[Key], *, plain: Columns) -> Iterator[Ev
     titled = titled_items(sample)
     pairs = [(key, item) for key in keys for item in sorted((titled or _varying(sample, key)) - {*key})]
     for key, item in pairs:
-        name = sample.frame.names[item]
-        for column in reused_among(sample, key):
-            sign = "the same {!r} comes with different values of {!r}".format(*sample.names([key[0], column]))
-            yield reading(sample, "long", [*key, column], set(), sign, is_clear=False, item=name)
         is_name = item in titled or sample.width == 2 or item in sample.labels - sample.numeric
         is_clear = len(pairs) == 1 and is_name and ({*key} <= plain or sample.is_told)
-        yield reading(sample, "long", key, set(), sharing(sample, key), is_clear=is_clear, item=name)
+        yield from _with_and_without_tills(sample, key, item, is_clear=is_clear)
+    if titled and not sample.item and not any(map(sample.repeats, titled)):  # `item_id` may number the lines
+        for key in keys:
+            for item in sorted(_varying(sample, key) - titled):
+                yield from _with_and_without_tills(sample, key, item, is_clear=False)
+
+
+def _with_and_without_tills(sample: Sample, key: Key, item: int, *, is_clear: bool) -> Iterator[Evidence]:
+    name = sample.frame.names[item]
+    if (completed := completed_key(sample, key, item)) != key:
+        others = listed(sample.names(completed[len(key) :]))
+        sign = f"the same {sample.frame.names[key[0]]!r} comes with different values of {others}"
+        yield reading(sample, "long", completed, set(), sign, is_clear=False, item=name)
+    yield reading(sample, "long", key, set(), sharing(sample, key), is_clear=is_clear, item=name)
 
 
 def _varying(sample: Sample, key: Key) -> Columns:
     """The columns that name something else on each line of an order."""
+    if not key:
+        return set()
     # Few orders list an item twice, but in a table many rows agree in any two attributes.
-    share, kinds = (MOST, 1) if {*key} <= {*sample.in_runs, *sample.key} else (1 - SOME, FEW)
-    least = max(share * len(sample.frame.rows), sample.kinds(*key) / NEARLY_ALL)
-    varied = (sample.labels | sample.nominal - sample.codelike) & sample.where(sample.distinct > kinds)
-    return _words_first(sample, {column for column in varied if sample.kinds(*key, column) > least})
+    is_order = {*key} <= {*sample.in_runs, *sample.key}
+    share = MOST if is_order else 1 - SOME
+    kinds = 1 if is_order else FEW
+    lines = sample.by_key(key[0])
+    names = (sample.labels | sample.nominal - sample.codelike) - {*key}
+    names = {column for column in names if lines.kinds(column) > kinds}
+    found: Columns = set()
+    for columns in {tuple(key), tuple(completed_key(sample, key))} if names else ():
+        orders = lines.kinds(*columns)
+        least = orders / NEARLY_ALL
+        if is_order:  # Most orders may have one line.
+            least = min(least, orders + max(FEW, MOST * (len(lines) - orders)))
+        found |= {name for name in names if lines.kinds(*columns, name) > max(share * len(lines), least)}
+    return _words_first(sample, found)
 
 
 def _words_first(sample: Sample, columns: Columns) -> Columns:
     items = columns - _line_numbers(sample) - sample.called(words.DETAIL, words.KEY)
     return items - sample.numeric or items
-
-
-def reused_among(sample: Sample, key: Key) -> list[int]:
-    """The stores or days in which a detected key is used again. Alone it would join strangers' orders."""
-    columns = (sample.called(words.PLACE) | set(sorted(sample.holding(words.DATE))[:1])) & sample.full
-    return [
-        c
-        for c in sorted(columns)
-        if not sample.key and NEARLY_ALL * sample.kinds(*key, c) > sample.kinds(*key)
-    ]
 
 
 def _line_numbers(sample: Sample) -> Columns:

@@ -7,7 +7,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from ruleveil.formats.detection.cells import FEW, MOST, SOME
+from ruleveil._utils.arrays import counts_of
+from ruleveil.formats.detection.cells import ENOUGH_ROWS, FEW, MOST, NEARLY_ALL, SOME
 from ruleveil.formats.detection.evidence import Evidence, row_readings
 from ruleveil.formats.detection.order_lines import order_codes, titled_items, titled_keys
 from ruleveil.formats.detection.sample import Sample
@@ -24,6 +25,7 @@ _NOTATIONS = {
 _MARKS = {"\n": "\n", "|": "|", ";": ";", ",": ",", "+": " + ", "/": " / "}
 _SHOWN_BY = _NOTATIONS | {separator: f".*{re.escape(mark)}.*" for separator, mark in _MARKS.items()}
 _SIGN = "each of its cells lists a basket"
+_MOST_CELLS = 20_000
 
 
 class _Strength(IntEnum):
@@ -38,6 +40,15 @@ class _Strength(IntEnum):
 
 def packed_baskets(sample: Sample) -> Iterator[Evidence]:
     """One column whose cells each hold several items."""
+    return _readings(sample, of_names=False)
+
+
+def parted_names(sample: Sample) -> Iterator[Evidence]:
+    """The same, where the cells are more likely names such as `Kettle | steel`. It is never clear."""
+    return _readings(sample, of_names=True)
+
+
+def _readings(sample: Sample, *, of_names: bool) -> Iterator[Evidence]:
     rest = sample.free - sample.described or sample.free
     named = titled_items(sample) or (rest if len(rest) == 1 else set())
     marked = sample.holding(r".*[\n|;,\[].*", SOME) - sample.fractional - sample.holding(r"\[(\[.*)?\]")
@@ -54,10 +65,30 @@ def packed_baskets(sample: Sample) -> Iterator[Evidence]:
         else:
             needed = _Strength.ALONE if is_own_row else _Strength.SURE
         is_plain = named or (strength == _Strength.SURE and len(rest) < FEW)
-        if strength >= needed:
-            is_clear = bool(is_plain and is_own_row and len(columns) == 1)
+        if strength >= needed and of_names == (
+            needed > _Strength.NONE and _are_names(sample, item, separator)
+        ):
+            is_clear = bool(is_plain and is_own_row and len(columns) == 1 and not of_names)
             more = {"item": sample.frame.names[item], "item_separator": separator}
             yield from row_readings(sample, "basket", sample.free - {item}, _SIGN, is_clear=is_clear, **more)
+
+
+def _are_names(sample: Sample, item: int, separator: str) -> bool:
+    """Whether, in the whole file, the cells come again as they are, and their pieces keep their places.
+
+    An item that follows another in one basket leads some other basket. The `steel` of a name never does.
+    """
+    others = {*sample.used, *sample.key, *sample.others} - {item}
+    if separator in _NOTATIONS or len(sample.frame.rows) < ENOUGH_ROWS or all(map(sample.is_unique, others)):
+        return False
+    codes, cells = sample.frame.column(item)
+    some = np.arange(0, len(cells), 1 + len(cells) // _MOST_CELLS)
+    bounds, pieces = cells.take(some).split(separator)
+    is_parted = np.diff(bounds) > 1
+    if is_parted.sum() >= NEARLY_ALL * counts_of(codes)[some][is_parted].sum():
+        return False
+    words = pieces.trimmed().encoded()[0]
+    return bool(np.isin(np.delete(words, bounds[:-1]), words[bounds[:-1]]).mean() < SOME)
 
 
 def _separator(cells: Texts) -> tuple[str, _Strength]:

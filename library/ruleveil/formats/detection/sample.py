@@ -1,13 +1,15 @@
 """Which of a file's columns are of which kind."""
 
+import math
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ruleveil.formats import words
 from ruleveil.formats.detection.cells import CODE, MOST, NEARLY_ALL, Cells
+from ruleveil.formats.detection.key_sample import KeySample
 from ruleveil.formats.frame import Frame
 from ruleveil.formats.layouts import keys
 from ruleveil.formats.texts import Texts
@@ -16,6 +18,7 @@ from ruleveil.schemas.read_options import ReadOptions
 Columns = set[int]
 
 _MOST_LABELS = 40
+_MOST_STRETCHES = 10
 
 
 class Sample(Cells):
@@ -35,6 +38,7 @@ class Sample(Cells):
         self.full = self.where(self.filled.all(axis=0))
         self.kinds = cache(lambda *columns: len(keys.group(frame, columns)[1]))
         """The number of distinct values of some columns, or combinations of them, in the whole file."""
+        self.by_key = lru_cache(2)(partial(KeySample, frame))
 
     def where(self, facts: ArrayLike) -> Columns:
         return self.free.intersection(np.flatnonzero(facts).tolist())
@@ -76,9 +80,16 @@ class Sample(Cells):
 
     @cached_property
     def in_runs(self) -> Columns:
-        """The columns whose equal values stand together, as the lines of orders do."""
-        runs = 1 + np.count_nonzero(np.diff(self.codes, axis=0), axis=0)
-        return self.where((runs > 1) & (runs < NEARLY_ALL * self.n) & (self.distinct > NEARLY_ALL * runs))
+        """The columns whose equal values stand together, as the lines of orders do.
+
+        Stretches from all through the file are looked at, since its first orders may each have one line.
+        """
+        rows = self.frame.rows
+        count = min(_MOST_STRETCHES, math.ceil(len(rows) / self.n))
+        found = np.zeros(self.width, np.bool_)
+        for start in np.linspace(0, len(rows) - self.n, count, dtype=int).tolist():
+            found |= Cells(rows.part(start, start + self.n), self.width).stand_in_runs
+        return self.where(found)
 
     @cached_property
     def counters(self) -> Columns:
