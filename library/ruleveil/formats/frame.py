@@ -12,10 +12,19 @@ import numpy as np
 from ruleveil._utils.arrays import Bools, Ints, gathered
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats import limits
-from ruleveil.formats.grid import Grid
+from ruleveil.formats.grid import NO_CELL, Grid
 from ruleveil.formats.subtotals import subtotal_rows
 from ruleveil.formats.texts import Texts
-from ruleveil.schemas.read_options import ReadOptions
+from ruleveil.schemas.read_options import ReadOptions, RowNames
+
+
+@dataclass(frozen=True, eq=False)
+class RowNameColumn:
+    """The first cell of each row, which the header has no cell for."""
+
+    kind: RowNames
+    cells: Ints
+    quote: str  # what stands around each
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +34,7 @@ class Frame:
     titles: list[str]  # what the header or `column_names` calls each column, perhaps nothing
     names: list[str]  # distinct, and never blank
     had_totals: bool = False  # whether `skip_totals` left out any row
+    row_names: RowNameColumn | None = None
 
     @staticmethod
     def of(grid: Grid, options: ReadOptions) -> "Frame":
@@ -33,6 +43,12 @@ class Frame:
         rows = grid.part(first + len(header), len(grid) - (options.skip_footer or 0))
         written = header.values()[0] if len(header) else []
         rows = rows.where(~repeats_of(written, rows)).regular()
+        row_names = _row_names(header, rows, options.row_names)
+        if row_names and row_names.kind == "key":
+            header = header.with_columns({0: np.array([NO_CELL])})
+            written = ["", *written]
+        elif row_names:
+            rows = rows.without_columns([0])
         if not len(rows):
             raise UnreadableFile("the file is empty: it has no row of data")
         limits.COLUMNS.check(max(rows.width, header.width))
@@ -40,10 +56,10 @@ class Frame:
         titles += [""] * (rows.width - len(titles))
         names = names_for(titles)
         if not options.skip_totals:
-            return Frame(header, rows, titles, names)
+            return Frame(header, rows, titles, names, row_names=row_names)
         item = names.index(options.item) if options.layout == "long" and options.item in names else None
         totals = subtotal_rows(rows, item)
-        return Frame(header, rows.where(~totals).regular(), titles, names, bool(totals.any()))
+        return Frame(header, rows.where(~totals).regular(), titles, names, bool(totals.any()), row_names)
 
     def find(self, names: Iterable[str], option: str) -> list[int]:
         """The column of each name."""
@@ -75,6 +91,14 @@ class Frame:
             return f"the columns are {listed(self.names)}"
         first = self.rows.part(0, 1).values()[0]
         return f"the columns are numbered from 1, and line {self.rows.lines[0]} holds {listed(first)}"
+
+
+def _row_names(header: Grid, rows: Grid, kind: RowNames | None) -> RowNameColumn | None:
+    """A stored reading may meet a file that has none."""
+    first = rows.part(0, 1)
+    if kind is None or kind == "none" or not len(header) or first.width != header.width + 1:
+        return None
+    return RowNameColumn(kind, rows.column(0), '"' if first.spellings()[0][0].startswith('"') else "")
 
 
 def names_for(titles: Sequence[str]) -> list[str]:

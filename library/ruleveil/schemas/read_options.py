@@ -9,6 +9,7 @@ from ruleveil.core.model import Model
 Layout = Literal["basket", "long", "onehot", "table"]
 ContainerName = Literal["text", "spmf", "xlsx", "parquet", "json", "jsonl", "arff"]
 Quantities = Literal["none", "2 x tea", "2 tea", "tea x2", "tea=2", "tea (2)", "mixed"]
+RowNames = Literal["none", "numbers", "key"]
 _NAMED_CHARACTERS = {"tab": "\t", "\\t": "\t", "newline": "\n", "\\n": "\n"}
 
 
@@ -38,6 +39,8 @@ class ReadOptions(Model):
     """Whether to leave out subtotal rows that stand among the data, such as `7001 Total`."""
     column_names: list[str] = []
     """Names for the columns from the left, in place of the header's names or the numbers."""
+    row_names: RowNames | None = None
+    """What the first cells are if the header is one cell short, as R writes it. `numbers` are written anew."""
     blank_keys: Literal["refuse", "skip", "previous"] = "refuse"
     """What becomes of a row with no key: an error, left out, or given the key of the row above."""
     container: ContainerName | None = None

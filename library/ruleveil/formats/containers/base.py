@@ -9,6 +9,7 @@ from typing import Self
 from ruleveil._utils.folders import digest_of
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats.containers.source import Source
+from ruleveil.formats.frame import RowNameColumn
 from ruleveil.formats.grid import Grid
 from ruleveil.formats.texts import Texts
 from ruleveil.schemas.read_options import ContainerName, ReadOptions
@@ -32,6 +33,8 @@ class Container(ABC):
     """The names of a workbook's worksheets, once it has been opened."""
     start: Grid | None = None
     """The first rows that are not blank, with any title and header."""
+    row_names: RowNameColumn | None = None
+    """Those that recognition found in delimited text. The output has them too."""
 
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self.source = source

@@ -1,6 +1,6 @@
 """Text with a delimiter between cells: CSV and its kin, and FIMI files."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from io import BufferedIOBase
 from itertools import chain, pairwise
@@ -75,12 +75,15 @@ class Delimited(Streamed):
         return spell(values, peers, self.delimiter)
 
     def write(self, header: Grid, rows: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
-        self.text.write(file, self._spelled(header, rows))
+        blocks = rows.blocks()
+        if self.row_names and self.row_names.kind == "numbers":
+            blocks = _with_row_numbers(blocks, self.row_names.quote)
+        elif self.row_names and columns[0] == 0:
+            header = header.without_columns([0])
+        self.text.write(file, self._spelled(chain(header.blocks(), blocks)))
 
-    def _spelled(self, *grids: Grid) -> Iterator[str]:
-        blocks = in_threads(
-            self._spelled_block, (block for grid in grids for block in grid.blocks() if len(block))
-        )
+    def _spelled(self, grids: Iterable[Grid]) -> Iterator[str]:
+        blocks = in_threads(self._spelled_block, filter(len, grids))
         has_last_end = self.text.end.endswith(LINE_ENDS)
         for block, following in pairwise(chain(blocks, [None])):
             assert block is not None
@@ -116,6 +119,19 @@ def spell(values: Texts, peers: Texts, delimiter: str) -> Texts:
     quoted = np.flatnonzero(values.matches(needs_quotes) | always)
     spellings = values.put(quoted, values.take(quoted).replace('"', '""').wrapped('"', '"'))
     return spellings.wrapped(" " if len(peers) and peers.starts_with(" ").all() else "")
+
+
+def _with_row_numbers(blocks: Iterable[Grid], quote: str) -> Iterator[Grid]:
+    """Each row after its number from 1. The input's numbers would show which rows have moved."""
+    first = 1
+    for block in blocks:
+        numbers = Texts.digits(np.arange(first, first + len(block)))
+        first += len(block)
+        # A lexicon of the block's own cells, since the file's is too large to copy for each block.
+        cells = Texts.chain([Texts.of([""]), block.lexicon.spellings.take(block.codes)])
+        codes = np.where(block.codes == NO_CELL, NO_CELL, np.arange(1, len(cells)))
+        own = Grid(block.indptr, codes, block.lines, Lexicon(cells, cells))
+        yield own.with_columns({0: own.lexicon.add(numbers.wrapped(quote, quote), numbers)})
 
 
 def _with_blanks_quoted(rows: Grid, cells: Texts) -> Texts:

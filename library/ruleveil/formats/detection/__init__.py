@@ -23,6 +23,7 @@ from ruleveil.formats.detection.order_lines import (
     two_columns,
 )
 from ruleveil.formats.detection.packed import packed_baskets, parted_names
+from ruleveil.formats.detection.row_names import are_row_numbers
 from ruleveil.formats.detection.sample import Sample
 from ruleveil.formats.detection.spellings import spelling_choices
 from ruleveil.formats.frame import Frame
@@ -84,6 +85,8 @@ def recognise(container: Container, grid: Grid, given: ReadOptions, *, is_start:
     if chosen is None:
         raise _question(container, sample, "the file does not make plain how its rows form transactions")
     frame = sample.frame
+    if not (given.row_names or chosen.transaction) and _has_names_of_its_own(frame):
+        return recognise(container, grid, _with(given, row_names="key"), is_start=is_start)
     if chosen.layout == "long":  # some subtotals show only once the item column is known
         again = Frame.of(grid, _with(chosen, skip_totals=skip_totals))
         frame = again if again.had_totals or frame.had_totals else frame
@@ -98,6 +101,12 @@ def recognise(container: Container, grid: Grid, given: ReadOptions, *, is_start:
     ):
         raise _question(container, sample, f"{sign} (give `layout` {chosen.layout} if that is meant)")
     return dataset
+
+
+def _has_names_of_its_own(frame: Frame) -> bool:
+    """Whether R's row names say more than the number of each row."""
+    names = frame.row_names
+    return names is not None and not are_row_numbers(frame.rows.lexicon.values.take(names.cells))
 
 
 def _is_meant(given: ReadOptions) -> bool:
@@ -156,4 +165,5 @@ def _dataset(container: Container, frame: Frame, options: ReadOptions) -> GridDa
             raise InvalidSpec(f"{option}: {fault.format(layout)}")
     if shape == "packed":
         options = _with(options, item_separator=options.item_separator or ",")
+    container.row_names = frame.row_names
     return LAYOUTS[layout](container, frame, options)
