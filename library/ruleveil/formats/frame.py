@@ -1,8 +1,8 @@
 """A grid parted into header and data, with a name for each column."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import zip_longest
@@ -35,6 +35,8 @@ class Frame:
     names: list[str]  # distinct, and never blank
     had_totals: bool = False  # whether `skip_totals` left out any row
     row_names: RowNameColumn | None = None
+    key_blanks: Mapping[int, int] = field(default_factory=dict)
+    """For each column of the key that the file gives only on an order's first line, the cell on the others."""
 
     @staticmethod
     def of(grid: Grid, options: ReadOptions) -> "Frame":

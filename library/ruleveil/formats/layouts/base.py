@@ -279,6 +279,7 @@ class GridDataset(Dataset):
             for column in columns:
                 key = sides.get(self.key[0]) if len(self.key) == 1 else None
                 sides[column] = self.side(column).written(outcome, speller, key)
+        sides |= keys.on_first_lines(sides, self.frame, plan.groups)
         sheet = self.sheet(body, sides, speller)
         is_several = "" not in self.container.files
         if is_several:

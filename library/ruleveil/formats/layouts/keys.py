@@ -1,7 +1,7 @@
 """Which rows belong to one transaction."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from ruleveil._utils.arrays import Bools, Ints, first_appearances, gathered, numbered, run_starts
 from ruleveil.errors import AmbiguousFile
 from ruleveil.formats.frame import Frame, listed
-from ruleveil.formats.grid import Grid
+from ruleveil.formats.grid import Grid, commonest
 from ruleveil.formats.texts import Texts
 
 _BETWEEN_COLUMNS = "\x1f"
@@ -20,8 +20,30 @@ def without_blank_keys(frame: Frame, columns: Sequence[int], choice: str, has_it
     if choice == "previous":
         keys = {column: rows.column(column)[rows_above(rows, column)] for column in columns}
         rows = rows.without_columns(columns).with_columns(keys)
+        frame = replace(frame, key_blanks=frame.key_blanks or _habitual_blanks(frame.rows, keys))
     rows = rows.where(keyed_rows(rows, frame.names, columns, choice, has_items))
     return frame if rows is frame.rows else replace(frame, rows=rows)
+
+
+def _habitual_blanks(rows: Grid, keys: Mapping[int, Ints]) -> dict[int, int]:
+    """The blank cell of each column that is mostly blank where a row goes on with the key above."""
+    goes_on = ~run_starts(*keys.values())
+    filled = rows.lexicon.values.filled()
+    found = {}
+    for column in keys:
+        cells = rows.column(column)[goes_on]
+        blanks = cells[~gathered(filled, cells)]
+        if 2 * len(blanks) > len(cells):
+            found[column] = commonest(blanks)
+    return found
+
+
+def on_first_lines(cells: Mapping[int, Ints], frame: Frame, groups: Ints) -> dict[int, Ints]:
+    """The cells of an output's key, by column, left blank after an order's first line as the input's are."""
+    return {
+        column: np.where(run_starts(groups), cells[column], blank)
+        for column, blank in frame.key_blanks.items()
+    }
 
 
 def keyed_rows(
