@@ -36,7 +36,7 @@ class Frame:
     had_totals: bool = False  # whether `skip_totals` left out any row
     row_names: RowNameColumn | None = None
     key_blanks: Mapping[int, int] = field(default_factory=dict)
-    """For each column of the key that the file gives only on an order's first line, the cell on the others."""
+    """For each column of the key that stands on an order's first line only, the cell on its other lines."""
 
     @staticmethod
     def of(grid: Grid, options: ReadOptions) -> "Frame":

@@ -40,7 +40,7 @@ class ReadOptions(Model):
     column_names: list[str] = []
     """Names for the columns from the left, in place of the header's names or the numbers."""
     row_names: RowNames | None = None
-    """What the first cells are if the header is one cell short, as R writes it. `numbers` are written anew."""
+    """What the first cells are if the header is one cell short, as from R. `numbers` are written anew."""
     blank_keys: Literal["refuse", "skip", "previous"] = "refuse"
     """What becomes of a row with no key: an error, left out, or given the key of the row above."""
     container: ContainerName | None = None

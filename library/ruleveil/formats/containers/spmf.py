@@ -51,7 +51,7 @@ class Spmf(Delimited):
         kept = [line for line in self._declarations if (_named(line) or "@")[0] not in vanished]
         head = "".join(line + self.text.newline for line in kept + new)
         renumbered = grid.with_lexicon(Lexicon(spellings, grid.lexicon.values))
-        self.text.write(file, chain([head], self._spelled(renumbered)))
+        self.text.write(file, chain([head], self._spelled(renumbered.blocks())))
 
     def _renumbered(self, lexicon: Lexicon) -> tuple[Texts, list[str]]:
         """Appended rows may number their items otherwise. Returns spellings, and declarations to add."""

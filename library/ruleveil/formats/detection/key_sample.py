@@ -32,6 +32,7 @@ class KeySample:
         """The place of each in the file."""
         self._grid = frame.rows.take(self.rows)
         self.column = cache(self._column)
+        self.kinds = cache(self._kinds)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -44,6 +45,6 @@ class KeySample:
         """A number for each row, which is the same for rows that agree in these columns."""
         return numbered(*(self.column(column)[0] for column in columns))
 
-    def kinds(self, *columns: int) -> int:
+    def _kinds(self, *columns: int) -> int:
         """The number of distinct values of a column, or of combinations of several."""
         return int(self.groups(columns).max()) + 1

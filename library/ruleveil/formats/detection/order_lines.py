@@ -133,15 +133,20 @@ def _varying(sample: Sample, key: Key) -> Columns:
     share = MOST if is_order else 1 - SOME
     kinds = 1 if is_order else FEW
     lines = sample.by_key(key[0])
-    names = (sample.labels | sample.nominal - sample.codelike) - {*key}
-    names = {column for column in names if lines.kinds(column) > kinds}
-    found: Columns = set()
-    for columns in {tuple(key), tuple(completed_key(sample, key))} if names else ():
+
+    def varies(columns: Key, name: int) -> bool:
         orders = lines.kinds(*columns)
         least = orders / NEARLY_ALL
         if is_order:  # Most orders may have one line.
             least = min(least, orders + max(FEW, MOST * (len(lines) - orders)))
-        found |= {name for name in names if lines.kinds(*columns, name) > max(share * len(lines), least)}
+        return lines.kinds(*columns, name) > max(share * len(lines), least)
+
+    names = (sample.labels | sample.nominal - sample.codelike) - {*key}
+    names = {name for name in names if lines.kinds(name) > kinds}
+    found = {name for name in names if varies(key, name)}
+    # A receipt number that joins the orders of many tills has many items twice.
+    if names - found and completed_key(sample, key) != key:
+        found |= {name for name in names - found if varies(completed_key(sample, key, name), name)}
     return _words_first(sample, found)
 
 

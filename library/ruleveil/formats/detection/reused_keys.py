@@ -15,14 +15,18 @@ _MOST_COLUMNS = 60
 
 
 def completed_key(sample: Sample, key: list[int], item: int | None = None) -> list[int]:
-    """A detected key, and the columns without which it would join strangers' orders."""
+    """A detected key, and the columns without which it would join strangers' orders.
+
+    If the column of items is not known, the signs that need it are taken to hold.
+    """
     if sample.key:
         return key
     lines = sample.by_key(key[0])
     dates = set(sorted(sample.holding(rf"(?:{words.DATE})(?:[ T].*)?"))[:1])
     places = sample.called(words.PLACE)
-    others = set(sorted(sample.full - sample.fractional - sample.moments)[:_MOST_COLUMNS])
-    columns = (dates | places | others) & sample.full - {item}
+    filled = sample.where(sample.filled.mean(axis=0) > NEARLY_ALL) - {item}
+    others = set(sorted(filled - sample.fractional - sample.moments)[:_MOST_COLUMNS])
+    columns = (dates | places | others) & filled
     completed = list(key)
     # A till goes before its cashiers, which then have nothing to add.
     waiting = sorted(columns - {*key}, key=lambda c: (c not in places, c in dates, lines.kinds(c), c))
@@ -114,8 +118,10 @@ class _Split:
     @property
     def _explains_repeats(self) -> bool:
         """Where lines are scattered: whether an item that a key has twice is nearly always in two parts."""
-        if self._item is None or self._touch(*_neighbours(self._orders)).mean() > MOST:
+        if self._touch(*_neighbours(self._orders)).mean() > MOST:
             return False
+        if self._item is None:
+            return True
         repeats = len(self._lines) - self._lines.kinds(*self._key, self._item)
         left = len(self._lines) - self._lines.kinds(*self._key, self._column, self._item)
         return repeats >= FEW and left < (1 - NEARLY_ALL) * repeats

@@ -11,7 +11,7 @@ from ruleveil.schemas.read_options import ReadOptions
 
 
 def header_above_row_names(start: Grid, options: ReadOptions) -> int | None:
-    """The row that is one cell short of all those below it, if their first cells differ and it is a header."""
+    """The row that is one cell short of all those below it, if it is a header and their names differ."""
     lengths = start.lengths
     width = commonest(lengths[len(lengths) // 2 :])
     at = int((lengths == width).argmax()) - 1
@@ -21,7 +21,9 @@ def header_above_row_names(start: Grid, options: ReadOptions) -> int | None:
     rows = start.part(at + 1, len(start))
     below = Cells(rows)
     are_names = below.filled[:, 0].all() and below.distinct[0] == below.n > 1
-    if not (are_names and header.filled().all() and below.filled[:, -1].any()):
+    is_titled = header.filled()
+    # A delimiter at the end of each row makes it longer too.
+    if not (are_names and is_titled[:-1].all() and is_titled[-1] == below.filled[:, -1].any()):
         return None
     if TopRow(below, 0, options).is_header():  # The short row is then a title.
         return None
@@ -29,7 +31,7 @@ def header_above_row_names(start: Grid, options: ReadOptions) -> int | None:
         return at
     cells = Cells(Grid.stack([header, rows.without_columns([0])], start.lexicon))
     top = TopRow(cells, 0, options)
-    if words.is_an_id(top.row[0]) and not _could_be_ids(below):
+    if words.is_an_id(header.values()[0][0]) and not _could_be_ids(below):
         return None
     is_numbered = are_row_numbers(below.values.take(below.codes[:, 0]))
     return at if top.is_header() or (is_numbered and top.is_new and _is_quoted(header)) else None
@@ -47,4 +49,4 @@ def _could_be_ids(rows: Cells) -> bool:
 
 
 def _is_quoted(header: Grid) -> bool:
-    return bool(header.lexicon.spellings.take(header.codes).starts_with('"').all())
+    return header.spellings()[0][0].startswith('"')
