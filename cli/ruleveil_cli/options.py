@@ -11,9 +11,11 @@ from typing import Annotated, Any
 
 import typer
 
+from ruleveil.core.model import Model
 from ruleveil.errors import InvalidSpec
 from ruleveil.schemas.marks import StandIns
 from ruleveil.schemas.merge import Fields, merge_specs
+from ruleveil.schemas.product_catalogue import CatalogueOptions
 from ruleveil.schemas.read_options import ReadOptions
 from ruleveil.schemas.spec import Secrecy
 from ruleveil_cli.backends.base import Backend, CatalogueFile
@@ -26,6 +28,7 @@ File = Annotated[Path, typer.Argument(exists=True, help="The transaction file, o
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead.")]
 RulesPath = Annotated[Path | None, typer.Option("--output", "-o", help="Write all rules as CSV.")]
 
+_OF_CATALOGUE = "catalogue_"
 _ARROW_OUTSIDE_QUOTES = re.compile(r'=>(?=(?:[^"]*"[^"]*")*[^"]*$)')
 _AND_ANOTHER_COLUMN = re.compile(r"\s*&&\s*(?=.*:=)")
 
@@ -72,11 +75,22 @@ def _group(
     return decorate
 
 
-def _reading_option(name: str) -> inspect.Parameter:
-    field = ReadOptions.model_fields[name]
-    option = typer.Option(help=field.description, rich_help_panel="Reading the file", show_default=False)
-    kind = Annotated[field.annotation | None, option]  # type: ignore[name-defined]
-    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+def _options_for(model: type[Model], panel: str, prefix: str = "") -> list[inspect.Parameter]:
+    """An option for each of the model's fields."""
+    options = []
+    for name, field in model.model_fields.items():
+        option = typer.Option(help=field.description, rich_help_panel=panel, show_default=False)
+        kind = Annotated[field.annotation | None, option]  # type: ignore[name-defined]
+        options.append(
+            inspect.Parameter(prefix + name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+        )
+    return options
+
+
+def _catalogue_reading(**fields: Any) -> CatalogueOptions:
+    return CatalogueOptions.checked(
+        given(**{name.removeprefix(_OF_CATALOGUE): fields[name] for name in fields})
+    )
 
 
 def _reading(**fields: Any) -> ReadOptions:
@@ -200,11 +214,11 @@ def _backend(
         Path | None,
         typer.Option(exists=True, dir_okay=False, help="A table of products, whose columns a spec may use."),
     ] = None,
-    catalogue_item: Annotated[str | None, typer.Option(help="The catalogue's column of item codes.")] = None,
+    **catalogue_reading: Any,
 ) -> Backend:
-    if catalogue_item and not catalogue:
-        raise InvalidSpec("--catalogue-item needs --catalogue")
-    products = CatalogueFile(catalogue, catalogue_item) if catalogue else None
+    if not catalogue and (stray := given(**catalogue_reading)):
+        raise InvalidSpec(f"--{next(iter(stray)).replace('_', '-')} needs --catalogue")
+    products = CatalogueFile(catalogue, _catalogue_reading(**catalogue_reading)) if catalogue else None
     if url is None:
         if recipient is not None:
             raise InvalidSpec(
@@ -280,11 +294,18 @@ def _with_backend(*names: str) -> Callable[[Command], Command]:
     return _group("backend", _backend, [each for each in _options_of(_backend) if each.name in names])
 
 
-with_reading = _group("reading", _reading, [*map(_reading_option, ReadOptions.model_fields)])
+with_reading = _group("reading", _reading, _options_for(ReadOptions, "Reading the file"))
+with_catalogue_reading = _group(
+    "reading", _catalogue_reading, _options_for(CatalogueOptions, "Reading the file")
+)
 with_thresholds = _group("fields", _thresholds, _options_of(_thresholds))
 with_sensitive_rules = _group("fields", _sensitive_rules, _options_of(_thresholds, _sensitive_rules))
 with_spec = _group("fields", _editing, _options_of(_thresholds, _sensitive_rules, _editing))
 with_service = _group("service", _service, _options_of(_service))
 with_backend = _with_backend("url", "patience")
 with_backend_and_policy = _with_backend("url", "patience", "recipient", "policy")
-with_backend_for_hiding = _group("backend", _backend, _options_of(_backend))
+with_backend_for_hiding = _group(
+    "backend",
+    _backend,
+    [*_options_of(_backend), *_options_for(CatalogueOptions, "Reading the catalogue", _OF_CATALOGUE)],
+)

@@ -1,6 +1,6 @@
 """What a job takes from the product catalogue, and whether the owner's newest still agrees with it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -12,7 +12,7 @@ from ruleveil.schemas.marks import Pattern, Products, Sensitive
 from ruleveil.schemas.read_options import Summary
 from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil_store.errors import ReleaseOutdated
-from ruleveil_store.models import Catalogue, Job, Upload
+from ruleveil_store.models import Catalogue, Dataset, ItemRow, Job, Upload
 
 Globs = Mapping[str, str]
 """By column."""
@@ -59,6 +59,18 @@ def newest_catalogue(session: Session, owner_id: str) -> Catalogue | None:
     """Whatever its status."""
     own = select(Catalogue).where(Catalogue.owner_id == owner_id)
     return session.scalar(own.order_by(Catalogue.created_at.desc()).limit(1))
+
+
+def dataset_items(session: Session, dataset: Upload) -> Sequence[str]:
+    """The names that a catalogue's codes are compared with."""
+    return session.scalars(select(ItemRow.item).filter_by(bundle=dataset.read_job.bundle)).all()
+
+
+def newest_items(session: Session, owner_id: str) -> Sequence[str]:
+    """Those of the owner's newest dataset that could be read, if there is one."""
+    ready = select(Dataset).where(Dataset.owner_id == owner_id, Dataset.read_job.has(status="succeeded"))
+    dataset = session.scalar(ready.order_by(Dataset.created_at.desc()).limit(1))
+    return dataset_items(session, dataset) if dataset else ()
 
 
 def check_catalogue(session: Session, job: Job, dataset: Upload) -> None:

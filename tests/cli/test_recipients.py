@@ -230,6 +230,17 @@ def test_a_catalogue_selects_products_here_and_there(ruleveil, run, shop, select
     assert json.loads(run(preview).out)["products"] == products
 
 
+def test_the_reading_of_a_catalogue_is_corrected_here_and_on_the_service(ruleveil, run, shop):
+    Path("bare.csv").write_text("a,Own\nb,Other\nc,Other\nx,Other\n")
+    preview = f"preview {shop} --hide-products make:=Own --json"
+    flags = "--no-catalogue-header --catalogue-column-names kod --catalogue-column-names make"
+    local = f"{preview} --catalogue bare.csv {flags}"
+    assert json.loads(ruleveil(*local.split()).out)["products"] == ["a"]
+    [upload] = suggested(run(local))
+    assert "4 products" in run(upload).out
+    assert json.loads(run(preview).out)["products"] == ["a"]
+
+
 def test_rows_add_to_those_of_a_spec_or_a_policy(ruleveil, run, shop):
     spec = {"sensitive": [{"products": "a"}], "rows": {"Order": {"below": 60}}, "keep_columns": ["Store"]}
     Path("spec.json").write_text(json.dumps(spec))
@@ -250,6 +261,7 @@ def test_rows_add_to_those_of_a_spec_or_a_policy(ruleveil, run, shop):
         ("-o out --hide-products 'brand:=A && brand:=B'", "twice"),
         ("-o products.csv --catalogue products.csv", "different files"),
         ("-o out --catalogue products.csv --catalogue-item Code", "about the catalogue"),
+        ("-o out --catalogue-skip-rows 1", "--catalogue-skip-rows needs --catalogue"),
     ],
 )
 def test_a_slip_is_explained(ruleveil, shop, options, advice):

@@ -13,8 +13,8 @@ from ruleveil.errors import RuleveilError
 from ruleveil.formats import ProductCatalogue
 from ruleveil.operations.registry import SANITIZE
 from ruleveil.schemas.spec import SanitizeSpec
-from ruleveil_store.catalogues import CatalogueUse, Globs
-from ruleveil_store.models import ACTIVE, Dataset, ItemRow, Job
+from ruleveil_store.catalogues import CatalogueUse, Globs, dataset_items
+from ruleveil_store.models import ACTIVE, Dataset, Job
 from ruleveil_store.store import Store
 from ruleveil_worker.job_context import JobContext
 
@@ -40,9 +40,11 @@ def _agrees(store: Store, job: Job, old: ProductCatalogue, new: ProductCatalogue
         dataset = session.get(Dataset, job.dataset_id)
         if dataset is None or dataset.status != "ready":
             return False
-        items = session.scalars(select(ItemRow.item).filter_by(bundle=dataset.read_job.bundle)).all()
+        items = dataset_items(session, dataset)
+    old = old.fitted_to(items)
+    new = new.fitted_to(items)
     use = CatalogueUse.of(SanitizeSpec.checked(job.spec), dataset)
-    if not set(use.viewing).union(*use.marking) <= old.columns.keys() & new.columns.keys():
+    if new.rivals or not set(use.viewing).union(*use.marking) <= old.columns.keys() & new.columns.keys():
         return False
     # A product that a catalogue lacks counts as marked.
     dropped = {item for item in items if old.has(item) and not new.has(item)}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sqlalchemy import select
@@ -114,7 +114,11 @@ class JobContext:
         if row is None:
             return None
         options = CatalogueOptions.checked(_summary(row)["reading"])
-        return formats.read_catalogue(self.fetch(row.upload, row.id), options)
+        if options.header is None:  # Catalogues that were stored without it were read from their first row.
+            margins = {"skip_rows": options.skip_rows or 0, "skip_footer": 0, "row_names": "none"}
+            options = options.model_copy(update={"header": True, **margins})
+        catalogue = formats.read_catalogue(self.fetch(row.upload, row.id), options)
+        return replace(catalogue, given=CatalogueOptions.checked(row.read_job.spec))
 
     def matrix(self, dataset: Upload) -> Matrix:
         self.progress("loading", 0)

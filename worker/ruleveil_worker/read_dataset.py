@@ -9,7 +9,7 @@ from ruleveil.formats.containers.source import open_source
 from ruleveil.formats.first_rows import Glimpse, glimpse, glimpse_of, quick_glimpse
 from ruleveil.schemas.product_catalogue import CatalogueOptions
 from ruleveil.schemas.read_options import ReadOptions
-from ruleveil_store.catalogues import CatalogueCheck
+from ruleveil_store.catalogues import CatalogueCheck, newest_items
 from ruleveil_store.models import Catalogue, Dataset, Json
 from ruleveil_worker.catalogue_changes import agreeing_jobs
 from ruleveil_worker.job_context import JobContext
@@ -43,7 +43,10 @@ def read_dataset(context: JobContext) -> Json:
 def _read_catalogue(context: JobContext) -> Json:
     context.progress("reading", 0)
     path, options = context.fetch(context.dataset.upload, "upload"), CatalogueOptions.checked(context.spec)
-    catalogue = formats.read_catalogue(path, options)
+    with context.store.reading() as session:
+        items = newest_items(session, context.job.owner_id)
+    # Each job chooses the column of codes for itself. This choice is for looking up names.
+    catalogue = formats.read_catalogue(path, options).fitted_to(items)
     codes = [code for code in catalogue.codes if code]
     context.save_products(dict.fromkeys(codes, "") | catalogue.names(codes))
     context.report = CatalogueCheck(agreeing_jobs=list(agreeing_jobs(context, catalogue))).model_dump()

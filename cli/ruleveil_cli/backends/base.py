@@ -9,6 +9,7 @@ from ruleveil.catalogue.hider import HiderInfo
 from ruleveil.errors import RuleveilError
 from ruleveil.operations.registry import Operation, ResultT, SpecT
 from ruleveil.schemas.merge import Fields
+from ruleveil.schemas.product_catalogue import CatalogueOptions
 from ruleveil.schemas.read_options import ReadOptions, Summary
 from ruleveil.schemas.report import Report
 
@@ -43,7 +44,20 @@ class Sanitized:
 @dataclass(frozen=True)
 class CatalogueFile:
     path: Path
-    item: str | None
+    options: CatalogueOptions
+
+    @property
+    def upload_flags(self) -> list[str]:
+        """The options, as `catalogues upload` takes them."""
+        flags = []
+        for name, value in self.options.model_dump(exclude_defaults=True).items():
+            flag = name.replace("_", "-")
+            if isinstance(value, bool):
+                flags.append(f"--{flag}" if value else f"--no-{flag}")
+                continue
+            for each in value if isinstance(value, list) else [value]:
+                flags += [f"--{flag}", str(each)]
+        return flags
 
 
 class OpenedFile(Protocol):

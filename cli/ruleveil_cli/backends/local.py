@@ -55,7 +55,7 @@ class LocalBackend:
         if not self.catalogue:
             return None
         try:
-            return ruleveil.read_catalogue(self.catalogue.path, item=self.catalogue.item)
+            return ruleveil.read_catalogue(self.catalogue.path, self.catalogue.options)
         except ruleveil.RuleveilError as error:
             error.add_note(f"This is about the catalogue, {self.catalogue.path}.")
             raise

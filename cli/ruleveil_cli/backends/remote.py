@@ -69,10 +69,10 @@ class RemoteBackend:
     def _check_before_upload(self, *, erases: bool) -> None:
         if self.catalogue:
             error = InvalidSpec("--catalogue is for local work; a service uses the catalogue that it holds")
-            item = ["--item", self.catalogue.item] if self.catalogue.item else []
-            error.add_note(
-                f"To upload it: {self.service.command('catalogues', 'upload', self.catalogue.path, *item)}"
+            upload = self.service.command(
+                "catalogues", "upload", self.catalogue.path, *self.catalogue.upload_flags
             )
+            error.add_note(f"To upload it: {upload}")
             raise error
         if erases and "delete" not in self.scopes:
             raise Refused("this erases its upload, so it needs a key with the scope `delete`", "forbidden")

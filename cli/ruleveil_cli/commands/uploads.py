@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ruleveil.errors import InvalidSpec, RuleveilError
-from ruleveil_cli.options import given, with_service
+from ruleveil.schemas.product_catalogue import CatalogueOptions
+from ruleveil_cli.options import with_catalogue_reading, with_service
 from ruleveil_cli.service_access import Service
 from ruleveil_cli.terminal import moment, plural, record, say
 
@@ -24,22 +25,15 @@ Names = Annotated[list[str], typer.Argument(help="Ids, or file names. A name sta
 
 @catalogues.command()
 @with_service
+@with_catalogue_reading
 def upload(
-    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A table with a header.")],
-    item: Annotated[str | None, typer.Option(help="The column of item codes.")] = None,
-    label: Annotated[
-        list[str] | None, typer.Option(help="A column that names a product in reports. Repeatable.")
-    ] = None,
-    delimiter: Annotated[str | None, typer.Option(help="The character between cells.")] = None,
-    encoding: Annotated[str | None, typer.Option(help="Such as cp1252.")] = None,
-    sheet: Annotated[str | None, typer.Option(help="Of a workbook.")] = None,
-    skip_rows: Annotated[int | None, typer.Option(help="How many rows come before the header.")] = None,
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A row for each product.")],
     *,
+    reading: CatalogueOptions,
     service: Service,
 ) -> None:
     """Upload a table of products. Every later job uses it, in place of any earlier one."""
-    reading = given(delimiter=delimiter, encoding=encoding, sheet=sheet, skip_rows=skip_rows)
-    catalogue = service.client.upload_catalogue(file, **given(item=item, label=label), **reading)
+    catalogue = service.client.upload_catalogue(file, **dict(reading))
     summary = catalogue.summary
     names = f" and names from {', '.join(summary.reading.label)}" if summary.reading.label else ""
     say(f"Read {plural(summary.products, 'product')}, with codes from {summary.reading.item}{names}.")

@@ -7,9 +7,10 @@ from typing import Any
 
 from ruleveil._utils.threads import in_threads
 from ruleveil.core.progress import Progress, silent
+from ruleveil.formats.catalogue_reading import read_catalogue
 from ruleveil.formats.dataset import Dataset, Written
 from ruleveil.formats.loading import whole_dataset
-from ruleveil.formats.product_catalogue import ProductCatalogue, read_catalogue
+from ruleveil.formats.product_catalogue import ProductCatalogue
 from ruleveil.formats.scanning import Scan, container_of_files, scan
 from ruleveil.formats.versions import Revision, append, delete
 from ruleveil.formats.zips import unzipped

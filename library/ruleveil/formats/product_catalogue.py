@@ -1,25 +1,18 @@
 """A table that describes the items: their brand, supplier, category and name."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from ruleveil._utils.arrays import Bools
 from ruleveil.core.file_rows import Column
 from ruleveil.core.names import plain
-from ruleveil.errors import AmbiguousFile, UnreadableFile
 from ruleveil.formats import words
-from ruleveil.formats.containers import open_container
-from ruleveil.formats.frame import Frame, listed
 from ruleveil.schemas.product_catalogue import CatalogueOptions, CatalogueSummary
-from ruleveil.schemas.read_options import ReadOptions
-from ruleveil.tables import Source, as_file
 
-_NAME = "(item|product|article)?(name|description|desc|title|label)|bezeichnung|libell[eé]"
+NAME = "(item|product|article)?(name|description|desc|title|label)|bezeichnung|libell[eé]"
 _MOSTLY = 0.9
 _NAMING_COLUMNS = 4
 
@@ -30,6 +23,21 @@ class ProductCatalogue:
 
     columns: dict[str, Column]
     reading: CatalogueOptions
+    given: CatalogueOptions
+    """What the owner said. Only that binds."""
+    rivals: Sequence[str] = ()
+    """The columns that fit a dataset's items about equally well, if there are several and they disagree."""
+
+    def fitted_to(self, items: Collection[str]) -> "ProductCatalogue":
+        """With the column that has most of these items as its codes, unless `item` was given."""
+        if self.given.item:
+            return self
+        best, *rivals = _best_columns(self.columns, self.reading.item or "", {*map(plain, items)})
+        if best == self.reading.item and not (rivals or self.rivals):
+            return self
+        label = self.reading.label if self.given.label else label_columns(self.columns, best)
+        reading = self.reading.model_copy(update={"item": best, "label": label})
+        return replace(self, reading=reading, rivals=[best, *rivals] if rivals else ())
 
     @property
     def summary(self) -> CatalogueSummary:
@@ -63,7 +71,7 @@ class ProductCatalogue:
 
     def names(self, items: Sequence[str]) -> dict[str, str]:
         """What to call the items in front of people."""
-        parts = [self.values(name, items) for name in self.reading.label]
+        parts = [self.values(name, items) for name in self.reading.label if not self.rivals]
         named = ((item, dict.fromkeys(part[item] for part in parts if item in part)) for item in items)
         return {item: " ".join(texts) for item, texts in named if texts}
 
@@ -72,48 +80,41 @@ class ProductCatalogue:
         return {plain(code): row for row, code in reversed(list(enumerate(self.codes))) if code}
 
 
-def read_catalogue(
-    table: Source, options: CatalogueOptions | None = None, /, **keywords: Any
-) -> ProductCatalogue:
-    """From a file or an Arrow-compatible table. Keywords are fields of `CatalogueOptions`."""
-    given = CatalogueOptions.checked({**dict(options or CatalogueOptions()), **keywords})
-    with as_file(table) as path:
-        frame = _read_frame(path, given)
-    columns = {}
-    for number, name in enumerate(frame.names):
-        if not frame.is_spare(number):
-            codes, values = frame.column(number)
-            columns[name] = Column(codes, list(values))
-    if len(columns) < 2:
-        raise UnreadableFile(f"a catalogue needs item codes and at least one more column; {frame.listing()}")
-    item = frame.names[frame.find([given.item], "item")[0]] if given.item else _code_column(columns)
-    label = [frame.names[number] for number in frame.find(given.label, "label")] or _label_columns(
-        columns, item
-    )
-    return ProductCatalogue(columns, given.model_copy(update={"item": item, "label": label}))
+def _best_columns(columns: dict[str, Column], likeliest: str, items: set[str]) -> list[str]:
+    """The column that has most of the items, then any that has nearly as many, but in other rows."""
+    overlaps: dict[str, set[str]] = {}
+    most = 0
+    for name in dict.fromkeys([likeliest, *columns]):
+        if len(columns[name].values) >= _MOSTLY * most:
+            overlaps[name] = items.intersection(map(plain, columns[name].values))
+            most = max(most, len(overlaps[name]))
+    if not most:
+        return [likeliest]
+    close = [name for name in overlaps if len(overlaps[name]) >= _MOSTLY * most]
+    close = [name for name in close if is_key(columns[name])] or close
+    best, *others = sorted(close, key=lambda name: -len(overlaps[name]))
+    # Ids from 1 hold every small number, so a tie is no evidence. Only a title breaks it.
+    if words.is_called(best, words.ITEM):
+        others = [name for name in others if words.is_called(name, words.ITEM)]
+    return [best, *(name for name in others if _disagree(columns[best], columns[name], items))]
 
 
-def _read_frame(path: Path, given: CatalogueOptions) -> Frame:
-    options = ReadOptions.checked(given.model_dump(exclude={"item", "label"}) | {"header": True})
-    return Frame.of(open_container(path, options).read().without_blank_rows(), options)
+def _disagree(column: Column, other: Column, items: set[str]) -> bool:
+    """Whether, in most rows where the first column has one of the items, the other has something else."""
+    pairs = zip(map(plain, _texts(column)), map(plain, _texts(other)), strict=True)
+    differs = [code != rival for code, rival in pairs if code in items]
+    return 2 * sum(differs) > len(differs)
 
 
-def _code_column(columns: dict[str, Column]) -> str:
-    def is_key(name: str) -> bool:
-        return len(columns[name].values) >= _MOSTLY * len(columns[name].codes)
-
-    titled = [name for name in columns if words.is_called(name, words.ITEM)]
-    codes = [name for name in titled if not words.is_called(name, words.ITEM_NAME, _NAME)]
-    if found := codes or titled or list(filter(is_key, columns)):
-        return next(filter(is_key, found), found[0])
-    raise AmbiguousFile(f"which of {listed(list(columns))} holds the item codes? Give it as `item`")
+def is_key(column: Column) -> bool:
+    return len(column.values) >= _MOSTLY * len(column.codes)
 
 
-def _label_columns(columns: dict[str, Column], item: str) -> list[str]:
+def label_columns(columns: dict[str, Column], item: str) -> list[str]:
     """A column of names or, if there is none, the last few columns of words."""
     others = [name for name in columns if name != item]
-    titled = [name for name in others if words.is_called(name, _NAME, words.ITEM_NAME)]
-    if titled or words.is_called(item, _NAME) or not any(map(str.isdigit, "".join(columns[item].values))):
+    titled = [name for name in others if words.is_called(name, NAME, words.ITEM_NAME)]
+    if titled or words.is_called(item, NAME) or not any(map(str.isdigit, "".join(columns[item].values))):
         return titled[:1]
     wordy = [name for name in others if any(map(str.isalpha, "".join(columns[name].values)))]
     return wordy[-_NAMING_COLUMNS:]

@@ -142,6 +142,11 @@ def fitting_catalogue(dataset: Dataset) -> ProductCatalogue:
     """With other codes than the file's, a selector would find nothing, and nothing would be hidden."""
     catalogue, data = dataset.catalogue, dataset.transactions
     assert catalogue
+    if catalogue.rivals:
+        raise AmbiguousFile(
+            f"the file's items are in several columns of the catalogue: {listed(catalogue.rivals)}. "
+            "Give the one that holds their codes as the catalogue's `item`"
+        )
     if (
         data.item_counts[[*map(catalogue.has, data.labels)]].sum()
         < _LEAST_CATALOGUED * data.item_counts.sum()

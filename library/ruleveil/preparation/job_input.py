@@ -18,11 +18,13 @@ Catalogue = ProductCatalogue | Source | None
 
 def job_input(data: Input, catalogue: Catalogue, rows: Conditions, progress: Progress = silent) -> Dataset:
     dataset = as_dataset(data, progress)
-    if catalogue is not None:
+    products = dataset.catalogue if catalogue is None else catalogue
+    if products is not None:
+        products = products if isinstance(products, ProductCatalogue) else read_catalogue(products)
+        products = products.fitted_to(dataset.transactions.labels)
+    if products is not dataset.catalogue:
         dataset = copy(dataset)
-        dataset.catalogue = (
-            catalogue if isinstance(catalogue, ProductCatalogue) else read_catalogue(catalogue)
-        )
+        dataset.catalogue = products
     return only_rows(dataset, as_tests(rows))
 
 

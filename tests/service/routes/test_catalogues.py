@@ -125,3 +125,40 @@ def test_names_are_looked_up_and_a_catalogue_is_no_dataset(api):
     assert [product["item"] for product in api.entries(path, q="FINE S")] == ["saucer", "scones"]
     problem(api.post("/v1/jobs", json={"kind": "preview", "dataset": catalogue}), 404, "not_found")
     problem(api.delete(f"/v1/datasets/{catalogue}"), 404, "not_found")
+
+
+def with_ids(*private):
+    """Under a title, and after a column whose title sounds like that of the codes."""
+    rows = table(*private).splitlines()[1:]
+    return "Our range\nProduct ID,Kod,Brand,Name\n" + "".join(f"{k},{row}\n" for k, row in enumerate(rows))
+
+
+def test_a_recognised_column_of_codes_does_not_bind_but_a_given_one_does(api):
+    assert upload_table(api, with_ids("coffee"))["summary"]["reading"]["item"] == "Product ID"
+    dataset = orders(api, 1)
+    job = succeeded(api, dataset, **OWN_BRAND)
+    newer = upload_table(api, with_ids("coffee"))
+    names = api.entries(f"/v1/catalogues/{newer['id']}/products", item=["coffee"])
+    assert (names, outdated_by(api, job)) == ([{"item": "coffee", "name": "=Fine coffee"}], None)
+    upload_table(api, with_ids("coffee", "scones"))
+    assert outdated_by(api, job) == "catalogue"
+    upload_table(api, with_ids("coffee"), item="Product ID")
+    assert "lacks most" in api.run("preview", dataset, **OWN_BRAND)["error"]["detail"]
+
+
+def test_the_columns_of_a_catalogue_without_a_header_can_be_named(api):
+    upload_table(api, table("coffee").partition("\n")[2], column_names=["Kod", "Brand"])
+    preview = api.run("preview", orders(api, 1), **OWN_BRAND)
+    assert api.read(preview["links"]["report"])["products"] == ["coffee"]
+
+
+def test_a_catalogue_that_was_stored_without_its_header_option_has_one(stack, api):
+    """Its last title is also a value, so it would now be taken for a product."""
+    text = table("coffee").replace("Sku,Brand,Name", "Kod,Make,Name").replace("=Fine coffee", "Name")
+    stored = upload_table(api, text, header=True)
+    reading = dict.fromkeys(["delimiter", "encoding", "sheet", "skip_rows"]) | {"item": "Kod", "label": []}
+    earlier = {"spec": {}, "result": stored["summary"] | {"reading": reading}}
+    with stack.store.writing() as session:
+        session.execute(update(Job).filter_by(dataset_id=stored["id"]).values(earlier))
+    preview = api.run("preview", orders(api, 1), sensitive=[{"products": {"Make": "Private"}}])
+    assert api.read(preview["links"]["report"])["products"] == ["coffee"]

@@ -41,15 +41,15 @@ class TopRow:
         hits, stated = np.array(list(map(cells.matches, _TYPES))), cells.stated[others].sum(axis=0)
         holds = (hits[:, others].sum(axis=1) > NEARLY_ALL * stated) & (stated > min(2, MOST * self._count))
         typed = holds.any(axis=0) & cells.stated[at]
-        self._is_like_data = bool(hits[holds.argmax(axis=0), at, np.arange(cells.width)][typed].any())
-        self.misfits = 0 if self._is_like_data else int(typed.sum())
+        self.is_like_data = bool(hits[holds.argmax(axis=0), at, np.arange(cells.width)][typed].any())
+        self.misfits = 0 if self.is_like_data else int(typed.sum())
         """In how many columns of one type the row stands out, if it does so in all of them."""
 
     def __str__(self) -> str:
         return f"line {self._cells.lines[self._at]} ({listed(self.row, 6)})"
 
     def is_named(self) -> bool:
-        is_sure = self.is_new and (len(self.row) > 2 or not self._is_like_data)
+        is_sure = self.is_new and (len(self.row) > 2 or not self.is_like_data)
         return are_titles(self.row, self._options) and (is_sure or bool(_given(self.row, self._options)))
 
     def is_header(self) -> bool:
@@ -59,7 +59,7 @@ class TopRow:
         is_table = spans and not self._is_usual and (is_even or self._options.delimiter != " ")
         heads_types = self.misfits > (0 if is_even or self.is_new else MOST * width)
         has_categories = self._count >= max(ENOUGH_ROWS, cells.distinct[:width].min() / MOST)
-        heads_categories = has_categories and self.is_new and not self._is_like_data
+        heads_categories = has_categories and self.is_new and not self.is_like_data
         return self.is_named() or bool(
             is_table and (heads_types or heads_categories or self._is_from_pandas())
         )
