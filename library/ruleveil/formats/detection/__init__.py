@@ -14,6 +14,7 @@ from ruleveil.formats.detection.doubts import sign_of_misreading
 from ruleveil.formats.detection.evidence import Detector, Evidence
 from ruleveil.formats.detection.flags import flag_columns, flag_matrix, given_flags
 from ruleveil.formats.detection.header import check_first_row, find_header
+from ruleveil.formats.detection.key_sample import rows_of_some_keys
 from ruleveil.formats.detection.order_lines import (
     grouped_lines,
     id_pairs,
@@ -21,7 +22,8 @@ from ruleveil.formats.detection.order_lines import (
     titled_lines,
     two_columns,
 )
-from ruleveil.formats.detection.packed import packed_baskets
+from ruleveil.formats.detection.packed import packed_baskets, parted_names
+from ruleveil.formats.detection.row_names import are_row_numbers
 from ruleveil.formats.detection.sample import Sample
 from ruleveil.formats.detection.spellings import spelling_choices
 from ruleveil.formats.frame import Frame
@@ -40,6 +42,7 @@ _DETECTORS: dict[str, list[Detector]] = {
         titled_lines,
         opening_lines,
         grouped_lines,
+        parted_names,
         titled_attributes,
     ],
     "untitled": [
@@ -49,10 +52,11 @@ _DETECTORS: dict[str, list[Detector]] = {
         opening_lines,
         id_pairs,
         grouped_lines,
+        parted_names,
         untitled_attributes,
         plain_baskets,
     ],
-    "basket": [numbered_slots, titled_baskets, packed_baskets, plain_baskets],
+    "basket": [numbered_slots, titled_baskets, packed_baskets, parted_names, plain_baskets],
     "long": [titled_lines, opening_lines, two_columns, grouped_lines],
     "onehot": [given_flags],
     "table": [attributes],
@@ -81,6 +85,8 @@ def recognise(container: Container, grid: Grid, given: ReadOptions, *, is_start:
     if chosen is None:
         raise _question(container, sample, "the file does not make plain how its rows form transactions")
     frame = sample.frame
+    if not (given.row_names or chosen.transaction) and _has_names_of_its_own(frame):
+        return recognise(container, grid, _with(given, row_names="key"), is_start=is_start)
     if chosen.layout == "long":  # some subtotals show only once the item column is known
         again = Frame.of(grid, _with(chosen, skip_totals=skip_totals))
         frame = again if again.had_totals or frame.had_totals else frame
@@ -95,6 +101,12 @@ def recognise(container: Container, grid: Grid, given: ReadOptions, *, is_start:
     ):
         raise _question(container, sample, f"{sign} (give `layout` {chosen.layout} if that is meant)")
     return dataset
+
+
+def _has_names_of_its_own(frame: Frame) -> bool:
+    """Whether R's row names say more than the number of each row."""
+    names = frame.row_names
+    return names is not None and not are_row_numbers(frame.rows.lexicon.values.take(names.cells))
 
 
 def _is_meant(given: ReadOptions) -> bool:
@@ -120,14 +132,21 @@ def _question(container: Container, sample: Sample, cause: str) -> AmbiguousFile
 
 
 def _reads_well(container: Container, sample: Sample, evidence: Evidence) -> bool:
-    """Whether the offered options read the start of the file, with no further question about its layout."""
-    rows = sample.frame.rows
-    start = replace(sample.frame, rows=rows.part(0, max(sample.n, _TRIAL_CELLS // rows.width)))
+    """Whether the offered options read some of the file, with no further question about its layout."""
+    start = replace(sample.frame, rows=_trial_rows(sample, evidence))
     try:
         chosen = _clear_reading(Sample(start, _with(sample.options, **evidence.answer)))
         return chosen is not None and not sign_of_misreading(_dataset(container, start, chosen))
     except RuleveilError:
         return False
+
+
+def _trial_rows(sample: Sample, evidence: Evidence) -> Grid:
+    """Whole orders, since the start of a file may hold one line of each. For other layouts, the start."""
+    frame, answer = sample.frame, evidence.answer
+    if answer["layout"] == "long" and "transaction" in answer and "blank_keys" not in answer:
+        return frame.rows.take(rows_of_some_keys(frame, frame.names.index(answer["transaction"][0])))
+    return frame.rows.part(0, max(sample.n, _TRIAL_CELLS // frame.rows.width))
 
 
 def _with(options: ReadOptions, **choices: Any) -> ReadOptions:
@@ -146,4 +165,5 @@ def _dataset(container: Container, frame: Frame, options: ReadOptions) -> GridDa
             raise InvalidSpec(f"{option}: {fault.format(layout)}")
     if shape == "packed":
         options = _with(options, item_separator=options.item_separator or ",")
+    container.row_names = frame.row_names
     return LAYOUTS[layout](container, frame, options)

@@ -345,7 +345,7 @@ class GridDataset(Dataset):
             sides[column] = writer.column(name, cells, role)
             if [column] == self.key[-1:] and not role.rewrite:
                 writer.continue_keys(sides[column], cells, self.frame.column(column)[1])
-        return sides
+        return sides | keys.on_first_lines(sides, self.frame, plan.groups)
 
     def _saved_files(self, sheet: Sheet, files: Ints) -> Iterator[tuple[str, Path]]:
         """Each file's name and its draft. `files` has the number of each row's file, and ascends."""

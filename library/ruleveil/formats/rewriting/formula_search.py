@@ -26,6 +26,7 @@ from ruleveil.formats.rewriting.formulas import (
 )
 
 _EXCEPTIONS = 0.02
+_CENTS_OFF = 0.25
 _OWN_RATES = 0.05
 """The share of the orders whose rate may be too rare to be known."""
 _TRIED = 24
@@ -215,9 +216,13 @@ class FormulaSearch:
             return int(((np.abs(trial.values(orders, own) - stated) > NOISE) | ~np.isin(own, rates)).sum())
 
         best = min(trials, key=inexact)
-        if self._misses(best, name).sum() > _EXCEPTIONS * self._telling(name).sum():
+        own, misses = best.rates_of(stated, orders), self._misses(best, name)
+        # A tax that was taken out of each line's gross price differs by a cent now and then.
+        is_near = np.abs(best.values(orders, own) - stated).max() <= self._unit(name) + NOISE
+        allowed = _CENTS_OFF if best.rounds_lines and is_near else _EXCEPTIONS
+        if misses.sum() > allowed * self._telling(name).sum() or self._rests_on_lines(own):
             return None
-        return None if self._rests_on_lines(best.rates_of(stated, orders)) else best
+        return best
 
     def _rests_on_lines(self, numbers: Floats) -> bool:
         """As a discount does that large orders get."""
