@@ -57,7 +57,7 @@ def _describe_totals(report: Report, sales: SalesCost) -> None:
         sentences.append(f"{plural(counts.added, 'item')} added.")
     elif sales.lines.moved and not sales.lines.removed:
         within = f", also by {' and '.join(sales.totals_by)}" if sales.totals_by else ""
-        sentences.append(f"Every product's totals are exact{within}.")
+        sentences.append(f"Every product's totals are exact{within}: its {sales.held} were recounted.")
     say(" ".join([*sentences, f"{_unchanged(report)}."]))
 
 

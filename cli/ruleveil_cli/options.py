@@ -151,8 +151,18 @@ def _editing(
     ] = None,
     keep_column: Annotated[list[str] | None, _spec_option(help="A column to release. Repeatable.")] = None,
     keep_all_columns: Annotated[
-        bool, _spec_option("--keep-all-columns", help="Release every column.")
+        bool, _spec_option("--keep-all-columns", help="Release every column that can be vouched for.")
     ] = False,
+    role: Annotated[
+        list[str] | None, _spec_option(help="Correct a column's role, as 'COLUMN:=date'. Repeatable.")
+    ] = None,
+    date_order: Annotated[
+        list[str] | None,
+        _spec_option(help="How a column writes dates: 'COLUMN:=dmy', mdy or ymd. Repeatable."),
+    ] = None,
+    accept_exposure: Annotated[
+        list[str] | None, _spec_option(help="Release this kept column whatever it shows. Repeatable.")
+    ] = None,
     seed: Annotated[int | None, _spec_option(help="Fixes every random choice.")] = None,
     **others: Any,
 ) -> Fields:
@@ -164,6 +174,7 @@ def _editing(
         stand_ins=stand_ins,
         protect=[*map(_parse_items, protect or [])],
         keep_columns=kept,
+        accept_exposure=accept_exposure,
         seed=seed,
     )
     if totals_by:
@@ -171,6 +182,11 @@ def _editing(
     fields = _sensitive_rules(**others)
     if rows:
         editing["rows"] = laid_over(fields.get("rows"), _parse_rows(rows))
+    columns = fields.get("columns")
+    for field, texts in (("role", role), ("date_order", date_order)):
+        for name, value in (pair for text in texts or () for pair in _parse_columns(text)):
+            earlier = columns.get(name) if isinstance(columns, dict) else None
+            columns = editing["columns"] = laid_over(columns, {name: laid_over(earlier, {field: value})})
     return merge_specs(fields, editing)
 
 

@@ -26,9 +26,11 @@ def describe_report(report: Report) -> None:
         _describe_hidden_rules(report, names)
     describe_cost(report, names)
     _describe_nearest_return(audit)
-    if report.columns_left_out:
-        left_out = ", ".join(report.columns_left_out)
-        say(f"Columns left out: {left_out}. Release them with --keep-column or --keep-all-columns.")
+    if held := [column.name for column in report.columns if column.released and report.verified]:
+        say(f"The copy has the columns {', '.join(held)}.")
+    explained = {column.name for column in report.columns if column.reason}
+    if unasked := [name for name in report.columns_left_out if name not in explained]:
+        say(f"Columns left out: {', '.join(unasked)}. Release them with --keep-column or --keep-all-columns.")
     for note in report.notes if report.verified else ():
         say(f"Note: {note}", "yellow")
 

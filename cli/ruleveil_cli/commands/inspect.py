@@ -15,7 +15,7 @@ PANEL = FILE_PANEL
 @with_backend
 @with_reading
 def inspect(file: File, as_json: AsJson = False, *, reading: ReadOptions, backend: Backend) -> None:
-    """Show how a file is read: its layout, counts, first transactions and commonest items."""
+    """Show how a file is read: its layout, counts, columns, first transactions and commonest items."""
     with backend.opened(file, reading) as data:
         summary = data.summary
     if as_json:
@@ -27,6 +27,9 @@ def inspect(file: File, as_json: AsJson = False, *, reading: ReadOptions, backen
         "Read with: "
         + ", ".join(f"{name}={value!r}" for name, value in chosen.items() if value != 0 or name == "header")
     )
+    if len(summary.roles) > 2:
+        roles = ([column.name, column.role, column.remark] for column in summary.roles)
+        table(["Column", "Role", "Remark"], roles, text_columns=3)
     table(["First transactions"], ([", ".join(items)] for items in summary.preview))
     top = (
         [top.item, f"{top.count:,}", percent(top.count / summary.transactions)] for top in summary.top_items

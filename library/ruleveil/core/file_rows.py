@@ -26,9 +26,9 @@ class Column:
     """Whether it describes the line, as a quantity does, and not its transaction, as a customer does."""
     date_order: DateOrder | None = None
 
-    def passes(self, test: Callable[[Sequence[str], DateOrder | None], Bools]) -> Bools:
+    def passes(self, test: Callable[[Sequence[str]], Bools]) -> Bools:
         """For each entry, what `test` says of its value."""
-        return gathered(test(self.values, self.date_order), self.codes)
+        return gathered(test(self.values), self.codes)
 
     @property
     def filled(self) -> Bools:

@@ -17,7 +17,7 @@ from ruleveil.schemas.columns import ColumnSpec
 from ruleveil.schemas.views import ValueTest
 
 
-def only_rows(dataset: Dataset, tests: Mapping[str, ValueTest]) -> Dataset:
+def only_rows(dataset: Dataset, tests: Mapping[str, ValueTest], given: Mapping[str, ColumnSpec]) -> Dataset:
     """As if the file had only the rows that pass every test."""
     if not tests:
         return dataset
@@ -27,7 +27,7 @@ def only_rows(dataset: Dataset, tests: Mapping[str, ValueTest]) -> Dataset:
         title, period = split_period(name, columns)
         check_columns([title], columns)
         codes, texts = dataset.column(title)
-        order = dataset.given.get(title, ColumnSpec()).date_order
+        order = given.get(title, ColumnSpec()).date_order
         values = periods(list(texts), period, order) if period else list(texts)
         chosen &= test.passes(values, order)[codes]
         if not chosen.any():
@@ -39,6 +39,5 @@ def only_rows(dataset: Dataset, tests: Mapping[str, ValueTest]) -> Dataset:
     if not part.transactions.n:
         raise NoRowsLeft("rows: the chosen rows hold no item")
     part.catalogue = dataset.catalogue
-    part.given = dataset.given
     part.path_columns = of_rows(dataset.path_columns, np.flatnonzero(chosen))
     return part

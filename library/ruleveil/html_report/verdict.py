@@ -64,7 +64,7 @@ def verdict(report: Report) -> Headline:
     else:
         title, detail = _under_thresholds(report, found, title)
     if exposing:
-        detail = f"As you accepted, a recipient who regroups or filters the rows can still find one. {detail}"
+        detail = f"As you accepted, a recipient who studies the rows may still find one. {detail}"
     if "transactions_lost" in found:
         title += f", and {percent(share_of_transactions_lost(report))} of the transactions are gone"
     elif found[:1] == ["sales_lost"]:
@@ -102,6 +102,12 @@ def _still_found(report: Report) -> str | None:
 
 
 def _refusal(report: Report, secrets: Secrets) -> Headline:
+    if unvouched := report.unvouched_columns:
+        return Headline(
+            "bad",
+            f"Do not share: {_columns(unvouched)} could show the edits",
+            "A recipient could tell from it which lines were moved, or where from. No file was released.",
+        )
     accepted = report.spec["accept_exposure"]
     assert isinstance(accepted, list)
     columns = [name for name in report.audit.exposing_columns if name not in accepted]
@@ -184,8 +190,10 @@ def _costs(report: Report) -> Iterator[str]:
         yield f"The copy understates sales: {name} loses {percent(loss.share)} of its {loss.measure}."
     if report.counts.added:
         yield f"It holds {plural(report.counts.added, 'item')} that nobody bought."
-    if totals_are_exact(report):
-        yield "Every product's total sales are exact."
+    if report.sales and totals_are_exact(report):
+        yield f"Every product's totals are exact: its {report.sales.held} were recounted."
+    if left_out := report.columns_in_words:
+        yield left_out
 
 
 def _columns(names: list[str]) -> str:

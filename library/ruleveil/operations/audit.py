@@ -35,7 +35,7 @@ def audit(
     Every rule is held to the spec's `margin` itself, since the draws of whoever hid it are unknown.
     """
     spec = SanitizeSpec.checked(merge_specs(spec, keywords))
-    dataset = job_input(data, catalogue, {}, progress)
+    dataset = job_input(data, catalogue, spec.model_copy(update={"rows": {}}), progress)
     progress("selecting", 0)
     # The file holds its columns already, so none is left out.
     spec = spec.model_copy(update={"keep_columns": dataset.summary.other_columns})

@@ -47,7 +47,7 @@ def compare(
     Each output is written under `scratch`, verified and deleted: two copies, merged, would undo the hiding.
     """
     spec = CompareSpec.checked(merge_specs(spec, keywords))
-    dataset, chosen = job_input(data, catalogue, spec.rows, progress), spec.chosen
+    dataset, chosen = job_input(data, catalogue, spec, progress), spec.chosen
     progress("selecting", 0)
     known = background_for(dataset, background, spec.based_on)
     job = prepare(dataset, spec, known)

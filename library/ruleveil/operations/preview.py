@@ -40,7 +40,7 @@ def preview(
 ) -> Preview:
     """The keywords are fields of `PreviewSpec`, and are merged into `spec`."""
     spec = PreviewSpec.checked(merge_specs(spec, keywords))
-    dataset = job_input(data, catalogue, spec.rows, progress)
+    dataset = job_input(data, catalogue, spec, progress)
     mined = MinedData(dataset.transactions, spec)
     progress("counting", 0)
     grid = rule_grid(mined, spec) if (not spec.sensitive if spec.grid is None else spec.grid) else []

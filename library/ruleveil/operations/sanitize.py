@@ -60,7 +60,7 @@ def sanitize(
     if isinstance(keywords.get("based_on"), Path):
         keywords["based_on"] = str(keywords["based_on"])
     spec = SanitizeSpec.checked(merge_specs(spec, keywords))
-    dataset = job_input(data, catalogue, spec.rows, progress)
+    dataset = job_input(data, catalogue, spec, progress)
     if output is None and not dataset.summary.extension.startswith(".parquet"):
         raise InvalidSpec("give `output`: only the release of a table or of Parquet can come back as a table")
     with ExitStack() as cleanup:

@@ -10,13 +10,15 @@ from ruleveil.releases.history import History
 from ruleveil.releases.ledger import Ledger
 from ruleveil.releases.ledger_file import load_ledger
 from ruleveil.schemas.report import ledger_path
-from ruleveil.schemas.views import Conditions, as_tests
+from ruleveil.schemas.spec import HidingSpec
+from ruleveil.schemas.views import as_tests
 from ruleveil.tables import Source
 
 Catalogue = ProductCatalogue | Source | None
 
 
-def job_input(data: Input, catalogue: Catalogue, rows: Conditions, progress: Progress = silent) -> Dataset:
+def job_input(data: Input, catalogue: Catalogue, spec: HidingSpec, progress: Progress = silent) -> Dataset:
+    """With its catalogue, and with only the rows that the spec sends."""
     dataset = as_dataset(data, progress)
     products = dataset.catalogue if catalogue is None else catalogue
     if products is not None:
@@ -25,7 +27,7 @@ def job_input(data: Input, catalogue: Catalogue, rows: Conditions, progress: Pro
     if products is not dataset.catalogue:
         dataset = copy(dataset)
         dataset.catalogue = products
-    return only_rows(dataset, as_tests(rows))
+    return only_rows(dataset, as_tests(spec.rows), spec.columns)
 
 
 def background_for(dataset: Dataset, given: Background | Gatherer | None, based_on: object) -> Background:

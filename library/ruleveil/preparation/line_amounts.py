@@ -55,7 +55,7 @@ class Sales:
 
     @property
     def returned(self) -> Bools:
-        failed = [~self.rows.column(name).passes(test.passes) for name, test in self.sales_tests.items()]
+        failed = [~test.passed_by(self.rows.column(name)) for name, test in self.sales_tests.items()]
         return np.any([np.zeros(len(self.rows.cells), np.bool_), *failed], axis=0)
 
     def order_scales(self, rows: Ints) -> Floats:

@@ -54,6 +54,8 @@ class Ledger:
     """As `edited_items`, for the edits that have been erased."""
     roles: dict[str, ColumnSpec] = field(default_factory=dict)
     """By the veiled name of each column, what later files are held to."""
+    totals_by: list[str] | None = None
+    """That of the newest release. None in the ledger of an earlier version."""
 
     @property
     def next_release(self) -> int:

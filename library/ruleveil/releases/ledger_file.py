@@ -70,6 +70,7 @@ def _arrays_of(ledger: Ledger) -> dict[str, Any]:
         "products": ledger.products,
         "dealt": ledger.dealt,
         "erased_items": ledger.erased_items,
+        "totals_by": ledger.totals_by,
         "roles": {name: held.model_dump() for name, held in ledger.roles.items()},
     }
     return {
@@ -119,5 +120,6 @@ def read_ledger(file: IO[bytes]) -> Ledger:
         products=head.get("products", {}),
         dealt=head.get("dealt", {}),
         erased_items=head.get("erased_items", {}),
+        totals_by=head.get("totals_by"),
         roles={name: ColumnSpec(**held) for name, held in head.get("roles", {}).items()},
     )

@@ -43,6 +43,7 @@ def merged(ledgers: Sequence[Ledger]) -> Ledger:
         unlinked_rules=_least(ledger.unlinked_rules for ledger in ledgers),
         products=_least(ledger.products for ledger in ledgers),
         dealt=ledgers[0].dealt,
+        totals_by=ledgers[0].totals_by,
         roles={name: held for ledger in reversed(ledgers) for name, held in ledger.roles.items()},
         erased_items={
             name: bool(only_moved)

@@ -10,7 +10,9 @@ from ruleveil.mining.nearby_rules import prefetch_nearby
 from ruleveil.mining.rule_index import RuleIndex
 from ruleveil.preparation.analyst import Analyst
 from ruleveil.preparation.job import PreparedJob
+from ruleveil.reporting.chain_notes import about_the_chain
 from ruleveil.reporting.exposure import describe_exposure
+from ruleveil.reporting.group_notes import about_groups
 from ruleveil.reporting.headline import release_headline
 from ruleveil.reporting.notes import about_columns, already_shown, cautions, obstacles
 from ruleveil.reporting.pooling import pooling_note, poolings
@@ -137,8 +139,10 @@ def build_report(
             *already_shown(verdict),
             *map(pooling_note, pooling),
             *([_ONLY_SHORT_RULES.format(max_length)] if max_length else []),
-            *about_columns(job, verdict, recounted),
+            *about_groups(job, hidden, recounted),
+            *about_the_chain(job, hidden),
             *cautions(job, verdict, counted=effects is not None),
+            *about_columns(job, verdict),
         ],
         hider_details=hidden.details,
         timings=stopwatch.seconds,

@@ -11,9 +11,9 @@ from ruleveil.errors import ExposingColumn, NotHidden
 from ruleveil.hiding.driver import Driver
 from ruleveil.hiding.limits import blamed_limits
 from ruleveil.preparation.job import PreparedJob
+from ruleveil.reporting.wording import some_of
 from ruleveil.schemas.marks import RuleByItems
 from ruleveil.schemas.report import Obstacle, Report
-from ruleveil.verification.totals import Recounted
 from ruleveil.verification.verdict import Breach, Verdict
 from ruleveil.views.requirements import Scope
 
@@ -21,26 +21,13 @@ _NAMED = 3
 
 
 def cautions(job: PreparedJob, verdict: Verdict, *, counted: bool) -> Iterator[str]:
-    spec, overlap = job.spec, job.overlap
+    spec = job.spec
     if not (verdict.rules or (spec.unlinks and (job.secrets.rules or job.secrets.products))):
         yield "No rule matches the spec's marks at these thresholds, so nothing was hidden."
-    if job.release:
-        yield (
-            f"{overlap.sent_before:,} of {job.data.n:,} transactions were released before "
-            "and are sent the same again. The rules hidden then stay hidden."
-        )
-        if settled_lines := len(overlap.settled_lines):
-            fate = "were moved among them at random" if job.corrects else "cannot move, so they are withheld"
-            yield (
-                f"Transactions that were sent before have since gained {settled_lines:,} lines of "
-                f"secret items. Those {fate}."
-            )
-        if late := _some(list(job.late_secrets)):
-            yield f"Earlier releases did not unlink {late}, and what they showed stays shown."
     if job.unconfirmed:
-        yield f"The policy names {_some(job.unconfirmed)}, which this file lacks. Check the spelling."
+        yield f"The policy names {some_of(job.unconfirmed)}, which this file lacks. Check the spelling."
     if job.uncatalogued:
-        yield f"What the catalogue lacks is treated as secret until it is listed: {_some(job.uncatalogued)}."
+        yield f"What the catalogue lacks is treated as secret until it is listed: {some_of(job.uncatalogued)}."
     yield from job.dataset.summary.notes
     if not counted:
         yield "There are too many rules at these thresholds to count the lost and ghost ones."
@@ -48,38 +35,30 @@ def cautions(job: PreparedJob, verdict: Verdict, *, counted: bool) -> Iterator[s
         yield from _about_thresholds(job, verdict)
 
 
-def about_columns(job: PreparedJob, verdict: Verdict, recounted: Recounted) -> Iterator[str]:
-    columns, roles = job.columns, job.dataset.roles
+def about_columns(job: PreparedJob, verdict: Verdict) -> Iterator[str]:
+    columns = job.columns
     for name, fault in verdict.faults.items():
         if name in verdict.accepted:
             yield f"{name!r} {fault}. It goes out because the spec accepts that."
     viewed = [name for name in verdict.exposing_columns if name not in verdict.faults]
     if accepted := [name for name in viewed if name in verdict.accepted]:
         yield f"As the spec accepts, a secret can be found through {', '.join(accepted)}."
-    if recounted.totals_by != columns.totals_by:
-        yield (
-            f"The totals by {' and '.join(columns.totals_by)} are exact only in the new rows. Lines of "
-            "earlier releases were moved without regard to them, or the rows have changed since."
-        )
-    unread = [name for name in roles.unread_dates if name in columns.released]
-    if unread and job.spec.unlinks and job.spec.totals_by is None and not columns.totals_by:
-        yield f"Monthly totals are not kept, because the values of {unread[0]!r} do not read as dates."
     sent = job.history.ledger.sent.columns if job.history else {}
     if job.history and (
         new := [name for name in columns.released if name not in sent and name in columns.kept.names]
     ):
-        yield f"Earlier releases did not have {_some(new)}."
+        yield f"Earlier releases did not have {some_of(new)}."
     if gone := [name for name in sent if name not in job.rows.columns]:
-        yield f"Earlier releases had {_some(gone)}, which this one lacks."
+        yield f"Earlier releases had {some_of(gone)}, which this one lacks."
 
 
 def _about_thresholds(job: PreparedJob, verdict: Verdict) -> Iterator[str]:
     marks = (mark for mark in job.spec.sensitive if isinstance(mark, RuleByItems))
     named = {SensitiveRule.of(mark.antecedent, mark.consequent) for mark in marks}
     if absent := sorted(rule for rule in named if not job.was_visible(rule)):
-        yield f"Not visible in the original at the spec's own thresholds: {_some(absent)}."
+        yield f"Not visible in the original at the spec's own thresholds: {some_of(absent)}."
     if not job.spec.unlinks and (reversible := [each.rule for each in verdict.rules if each.reverse_visible]):
-        yield f"The reverse can still be mined of {_some(reversible)}. Mark with both_ways to hide it too."
+        yield f"The reverse can still be mined of {some_of(reversible)}. Mark with both_ways to hide it too."
 
 
 def already_shown(verdict: Verdict) -> list[str]:
@@ -88,7 +67,7 @@ def already_shown(verdict: Verdict) -> list[str]:
         if breach.shown_before:
             by_view[str(breach.requirement.view)].append(_subject(breach.condition))
     return [
-        f"The earlier release already shows {_some(secrets)} ({view})." for view, secrets in by_view.items()
+        f"The earlier release already shows {some_of(secrets)} ({view})." for view, secrets in by_view.items()
     ]
 
 
@@ -119,7 +98,7 @@ def refusal(job: PreparedJob, verdict: Verdict, report: Report, hider_notes: Seq
     reasons = [*_lack_of_room(job, breaches), *already_shown(verdict), *hider_notes][:_NAMED]
     if uncut := _rules_left_uncut(job, breaches):
         reasons.append(
-            f"Stand-ins point at {_some(uncut)}, unless all the lines of one of its items may move. Allow "
+            f"Stand-ins point at {some_of(uncut)}, unless all the lines of one of its items may move. Allow "
             "that, or set stand_ins to `keep` and accept that a recipient can find the rule."
         )
     if job.release and job.background.is_assumed:
@@ -131,7 +110,7 @@ def refusal(job: PreparedJob, verdict: Verdict, report: Report, hider_notes: Seq
     if declared := [breach for breach in breaches if breach.requirement.view.declared]:
         where = declared[0].requirement
         place = "" if where.view.is_plain and where.scope == Scope() else f" ({where.name})"
-        headline = f"Could not hide {_some([_subject(breach.condition) for breach in declared])}{place}."
+        headline = f"Could not hide {some_of([_subject(breach.condition) for breach in declared])}{place}."
         return NotHidden(" ".join([headline, *reasons]), report)
     columns = [name for name in verdict.exposing_columns if name not in (*verdict.accepted, *verdict.faults)]
     views = "; ".join(dict.fromkeys(breach.requirement.name for breach in breaches))
@@ -146,7 +125,9 @@ def _unvouched(job: PreparedJob, faults: Mapping[str, str]) -> str:
     sentences = [f"{name!r} {fault}." for name, fault in faults.items()]
     sent = job.history.ledger.sent.columns if job.history else {}
     if job.spec.keep_columns == "all" and (before := [name for name in faults if name in sent]):
-        sentences.append(f"This recipient has been getting {_some(before)}, so nothing is left out unasked.")
+        sentences.append(
+            f"This recipient has been getting {some_of(before)}, so nothing is left out unasked."
+        )
     advice = (
         "Leave the column out of keep_columns, correct its role in `columns`, or list it in accept_exposure."
     )
@@ -173,7 +154,7 @@ def _lack_of_room(job: PreparedJob, breaches: Sequence[Breach]) -> Iterator[str]
     if is_cramped or job.spec.totals_by:
         yield (
             f"Keeping the totals by {', '.join(totals_by)} leaves too little room to move lines, in the "
-            f"groups {_some(groups)}. Give fewer or coarser columns in `totals_by`, or an empty list."
+            f"groups {some_of(groups)}. Give fewer or coarser columns in `totals_by`, or an empty list."
         )
 
 
@@ -181,9 +162,3 @@ def _subject(condition: HidingCondition) -> str:
     if isinstance(condition, RuleCondition | NoStandIn):
         return str(condition.rule)
     return f"what goes with {condition.items[0]}"
-
-
-def _some(rules: Sequence[object]) -> str:
-    rules = list(dict.fromkeys(rules))
-    more = f" and {len(rules) - _NAMED:,} more" if len(rules) > _NAMED else ""
-    return "; ".join(f"'{rule}'" for rule in rules[:_NAMED]) + more

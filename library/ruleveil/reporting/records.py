@@ -51,6 +51,7 @@ def ledger_of(job: PreparedJob, hidden: Hidden, file: WrittenFile, digest: str) 
         marks=tuple(map(veiled_mark, job.spec.sensitive)),
         unlinked_rules=secrets.rules,
         products=marked,
+        totals_by=job.columns.totals_by,
         roles=roles_to_hold(job.dataset, job.columns.kept),
         dealt=secrets.resting | {name: since for name, since in secrets.dealt.items() if name not in marked},
     )

@@ -44,8 +44,24 @@ class ColumnRole(Model):
     personal: bool = False
     """Whether it looks like people's names, emails, phone numbers or addresses. It goes out only by name."""
 
+    @property
+    def remark(self) -> str:
+        """What there is to say of it in a table, if anything."""
+        if self.doubt:
+            return f"It {self.doubt}."
+        if self.formula:
+            return f"Worked out again: {self.formula}."
+        return "It looks like the names or addresses of people." if self.personal else ""
+
 
 class ReleasedColumn(ColumnRole):
     released: bool
     reason: str | None = None
     """Why it is left out although `keep_columns` asks for it."""
+
+    @property
+    def fate(self) -> str:
+        """Whether it goes out, and how or why not."""
+        if self.released:
+            return f"Yes. {self.remark}".strip()
+        return f"No. It {self.reason}." if self.reason else "No."

@@ -149,3 +149,9 @@ class SalesCost(SalesChange):
     """The numeric columns of the lines that the release holds. They were recounted with the lines."""
     products: list[ProductChange]
     """The 200 items that changed most: those with lines removed first."""
+
+    @property
+    def held(self) -> str:
+        """The totals that the release holds, such as "lines, Quantity and Price"."""
+        *most, last = ["lines", *self.recounted]
+        return f"{', '.join(most)} and {last}" if most else last

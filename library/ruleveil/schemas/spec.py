@@ -146,6 +146,8 @@ class HidingSpec(MineSpec):
     """Ways to mine the output in which to hide, besides those that single released columns allow."""
     accept_exposure: list[str] = []
     """Kept columns to release as they are, even if a secret or an edit shows through them."""
+    disclose_secrets: bool = False
+    """Whether the recipient's data note names the products whose lines were moved."""
     max_edits: int | None = Field(None, ge=0, lt=2**53)
     """The job fails rather than edit more items than this. A move counts twice: it removes and adds."""
     max_item_loss: float | None = Field(None, ge=0, le=1)

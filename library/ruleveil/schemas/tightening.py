@@ -84,5 +84,6 @@ DIRECTIONS = {
     "rows": Direction(
         _has_all_tests, "{name} must hold all the policy's tests, and may add some on other columns"
     ),
+    "disclose_secrets": Direction(lambda bound, asked: bound or not asked, "{name} must stay off"),
     "seed": Direction(lambda bound, asked: bound in (None, asked), "{name} may not change"),
 }

@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 from ruleveil._utils.arrays import Bools
 from ruleveil.core.column_values import numbers
 from ruleveil.core.dates import DateOrder, date_orders, days
+from ruleveil.core.file_rows import Column
 from ruleveil.core.model import Model
 from ruleveil.core.names import glob_matches
 from ruleveil.errors import InvalidSpec
@@ -40,6 +41,10 @@ class ValueTest(Model):
         if all(part is None for _, part in self):
             raise ValueError("a test needs one_of, other_than, above, below, since or until")
         return self
+
+    def passed_by(self, column: Column) -> Bools:
+        """By entry."""
+        return column.passes(lambda values: self.passes(values, column.date_order))
 
     def passes(self, values: Sequence[str], date_order: DateOrder | None = None) -> Bools:
         passing = np.ones(len(values), np.bool_)

@@ -51,7 +51,7 @@ class View:
         for name in self.spec.forming_columns if self.spec else ():
             included &= units.columns[name].filled
         for name, test in self.spec.tests.items() if self.spec else ():
-            included &= units.columns[name].passes(test.passes)
+            included &= test.passed_by(units.columns[name])
         return included
 
     def __str__(self) -> str:

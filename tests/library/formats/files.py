@@ -187,7 +187,8 @@ def moves_of(dataset, moves, removed=(), earlier_lines=None):
 def written(dataset, edits, keep=None):
     """The output's bytes, which must read back as the edited data. All columns are kept by default."""
     out = dataset.paths[0].with_name("out")
-    result = dataset.write(edits, out, dataset.summary.other_columns if keep is None else keep)
+    every = [*dataset.summary.other_columns, *dataset.summary.nested_columns]
+    result = dataset.write(edits, out, every if keep is None else keep)
     after = edits.apply(dataset.transactions)
     assert sorted(result.order) == [row for row, basket in enumerate(after) if basket]
     assert list(read(out, result.reading).transactions) == list(after.take(result.order))

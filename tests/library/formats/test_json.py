@@ -66,9 +66,11 @@ def test_fields_that_tie_a_line_to_its_order_are_withheld(tmp_path):
         ]
         for order, items in enumerate(BASKETS)
     ]
-    output = json.loads(edited(tmp_path, json.dumps(orders(cells)), [(0, "tea")]))
+    roles = read(saved(tmp_path, json.dumps(orders(cells)))).summary.roles
+    assert [column.name for column in roles if column.doubt] == ["items.id", "items.order_id"]
+    kept = [column.name for column in roles if not column.doubt]
+    output = json.loads(edited(tmp_path, json.dumps(orders(cells)), [(0, "tea")], keep=kept))
     assert output[2]["items"] == [line(name, product_id=ord(name[0])) for name in BASKETS[2]]
-    assert "without their 'id', 'order_id'" in read(tmp_path / "upload").summary.notes[-1]
 
 
 def test_other_nested_columns_are_not_the_items(tmp_path):

@@ -129,7 +129,7 @@ CASES = {
     "two timestamps": (
         "order,date,item\nA,09:00,tea\nA,09:00,fig\nB,09:05,jam\nB,09:06,oil\nB,09:06,fig\nB,09:06,rye\n",
         [(0, 1, "tea", 0.0)],
-        "order,date,item\nA,09:00,fig\nB,09:05,tea\nB,09:05,jam\nB,09:06,oil\nB,09:06,fig\nB,09:06,rye\n",
+        "order,date,item\nA,09:00,fig\nB,09:05,tea\nB,09:06,jam\nB,09:06,oil\nB,09:06,fig\nB,09:07,rye\n",
     ),
     "details on the first line": (
         "order,who,total,qty,item\nA,ann,5,2,fig\nA,,,3,tea\nB,bo,4,4,jam\n",

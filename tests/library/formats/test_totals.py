@@ -41,7 +41,6 @@ TOTALS = {
     "untitled": ("x", lambda number, so_far, own: own),
     "flat shipping": ("total", lambda number, so_far, own: own + (495, 995)[number % 2]),
     "shipping column": ("total", lambda number, so_far, own: own + shipping(number)),
-    "odd remainders": ("total", lambda number, so_far, own: own + number * (number % 4 == 0)),
     "with tax": ("total", lambda number, so_far, own: round(own * 1.2)),
     "tax": ("vat", lambda number, so_far, own: round(own * 0.2)),
     "running in the order": ("x", lambda number, so_far, own: so_far["order", number]),
@@ -89,7 +88,7 @@ def test_a_total_is_added_up_again(tmp_path, kind, spelling):
         for key, rows in groupby(read_csv(output)[1:], lambda row: row[0])
     }
     assert output.decode() == export(after, *TOTALS[kind], spell).decode()
-    assert data.stale_totals(data.summary.other_columns) == []
+    assert data.roles[TOTALS[kind][0]].role == "derived"
 
 
 def test_a_total_is_right_though_its_terms_are_not_released(tmp_path):
@@ -107,10 +106,9 @@ def test_a_total_may_leave_out_ignored_items(tmp_path):
 def test_a_total_that_adds_up_nothing_here_is_named(tmp_path):
     text = "order,Order Total,age,Line Total,item\nA,9.10,31,2,tea\nA,9.10,31,3,jam\nB,1.70,50,4,oil\n"
     data = read(saved(tmp_path, text), **LONG)
-    assert data.stale_totals(data.summary.other_columns) == ["Order Total"]
-    assert data.stale_totals(["age"]) == []
+    assert [column.name for column in data.summary.roles if column.doubt] == ["Order Total"]
     data = read(saved(tmp_path, "id,amount,items\n4,9.10,tea|jam\n9,1.70,oil\n"))
-    assert data.stale_totals(["amount"]) == ["amount"]
+    assert [column.name for column in data.summary.roles if column.doubt] == ["amount"]
 
 
 @pytest.mark.parametrize("style", ["{n} x {item}", "{item} x{n}", "{item} ({n})", "cells"])

@@ -7,7 +7,7 @@ import ruleveil
 from ruleveil.catalogue.hider import Hider
 from ruleveil.core.conditions import RuleCondition
 from ruleveil.edits import Edits
-from ruleveil.errors import NotHidden
+from ruleveil.errors import ExposingColumn, NotHidden
 from ruleveil.hiding import edited_file
 from ruleveil.hiding.problem import Outcome
 from ruleveil.preparation.preparing import prepare
@@ -66,7 +66,7 @@ def test_a_move_that_changes_a_months_totals_is_caught(tmp_path, monkeypatch):
     monkeypatch.setattr(edited_file, "paired_moves", crossed)
     source = write_rows(tmp_path / "in.csv", list(shop_lines(1)))
     dataset = ruleveil.read(source, layout="long", transaction=["order"], item="item")
-    with pytest.raises(RuntimeError, match="changed the totals"):
+    with pytest.raises(ExposingColumn, match="'quantity' does not add up as before"):
         ruleveil.sanitize(
             dataset,
             output=tmp_path / "out",

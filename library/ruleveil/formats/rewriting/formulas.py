@@ -146,7 +146,9 @@ class Formula:
         rates = self.rates_of(stated, before)
         was, now = self.values(before, rates), self.values(after, rates)
         rest = np.round(stated - was, 6)
-        if self.rates != (1.0,) and not self.rounds_lines:  # A half that the shop rounded the other way is no charge.
+        if (
+            self.rates != (1.0,) and not self.rounds_lines
+        ):  # A half that the shop rounded the other way is no charge.
             rest[np.abs(rest) <= 10.0**-self.decimals + NOISE] = 0
         is_changed = (np.abs(now - was) > NOISE / 10) | (chosen >= edited.before.count)
         cells = edited.before.stated(name)

@@ -249,9 +249,9 @@ class _Decision:
         search = FormulaSearch(baskets)
         names = self._still_open(per_line=False)
         stated = {name: self._sample.stated(name) for name in names}
-        figures_ = [name for name in names if self._is_figure(name)]
-        figures_.sort(key=lambda name: np.nansum(np.abs(stated[name].numbers)))  # A tax before its total.
         doubts = {name: self._doubt_of_order(name, baskets, dates) for name in names}
+        figures_ = [name for name in names if self._is_figure(name) and doubts[name] != VARYING]
+        figures_.sort(key=lambda name: np.nansum(np.abs(stated[name].numbers)))  # A tax before its total.
 
         def settle_one() -> bool:
             known = [name for name in figures_ if name not in self._open and stated[name].numbers.any()]
@@ -275,14 +275,15 @@ class _Decision:
                         return True
             return False
 
+        while settle_one():
+            pass
         for name in names:
             any_start = words.is_an_id(name) and (
                 not self._known.are_rows_lines or not len(self._sample.followed)
             )
-            if numbers := OrderNumbers.find(name, self._sample, self._whole, any_start=any_start):
+            numbers = OrderNumbers.find(name, self._sample, self._whole, any_start=any_start)
+            if numbers and self._plans[name].role != "derived":
                 self._settle(name, "order_detail", rewrite=numbers)
-        while settle_one():
-            pass
         for name in self._still_open(per_line=False):
             if doubt := doubts[name]:
                 self._doubt(name, doubt)

@@ -52,6 +52,8 @@ def is_per_line(name: str, sample: Sample) -> bool:
     by_chance = np.log(cells.counts[cells.codes[agreeing]] / len(cells)).sum()
     if by_chance < np.log(_COINCIDENCE) and not (sample.disagreements(name) and follows_item(name, sample)):
         return False
+    if len(agreeing) and words.is_called(name, words.TOTAL) and cells.holds_numbers:
+        return False
     if words.is_called(name, words.ORDER_ONLY, titles.CUSTOMER, titles.STORE):
         return False
     if words.is_called(name, words.LINE_DETAIL) or follows_item(name, sample):

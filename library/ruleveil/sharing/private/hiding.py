@@ -43,7 +43,7 @@ def sanitize_privately(
         raise InvalidSpec(f"a private job sends only bare baskets, so it cannot use {' or '.join(refused)}")
     check_target(output, dataset.paths)
     progress("selecting", 0)
-    dataset = job_input(dataset, None, spec.rows)
+    dataset = job_input(dataset, None, spec)
     job, disguise = prepare(dataset, spec), Disguise(dataset)
     # The job's own seed is part of the file's digest, so the service gets another.
     remote = _RemoteHider(driver, job, disguise, disguise.number("seed", job.seed) % 2**53, client)

@@ -37,6 +37,8 @@ def test_every_cell_of_a_moved_item_arrives_and_totals_follow(tmp_path, most, ma
     release = pd.read_csv(result.output)
     assert result.report.counts.moved
     assert release[ITEMS].sum().equals(original[ITEMS].sum())
-    assert release["row total"].equals(release[ITEMS].sum(axis=1))
-    assert release["order total"].equals(release.groupby("order")["row total"].transform("sum"))
+    assert result.report.columns_left_out == ["row total"]
+    assert release["order total"].equals(
+        release[ITEMS].sum(axis=1).groupby(release["order"]).transform("sum")
+    )
     assert release["order"].ne(release["order"].shift()).sum() == 600
