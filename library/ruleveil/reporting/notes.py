@@ -27,7 +27,8 @@ def cautions(job: PreparedJob, verdict: Verdict, *, counted: bool) -> Iterator[s
     if job.unconfirmed:
         yield f"The policy names {some_of(job.unconfirmed)}, which this file lacks. Check the spelling."
     if job.uncatalogued:
-        yield f"What the catalogue lacks is treated as secret until it is listed: {some_of(job.uncatalogued)}."
+        lacking = some_of(job.uncatalogued)
+        yield f"What the catalogue lacks is treated as secret until it is listed: {lacking}."
     yield from job.dataset.summary.notes
     if not counted:
         yield "There are too many rules at these thresholds to count the lost and ghost ones."

@@ -54,8 +54,8 @@ def sign_of_reused_keys(dataset: GridDataset, *, is_key_given: bool) -> str | No
     is_by_item = dataset.layout == "long" and any(
         keeps_to_items(in_paths[name].codes, contents) for name in (*joining, FILE) if in_paths[name].per_line
     )
-    sides = map(dataset.side, dataset.others)
-    details_agree = any(side.is_per_group and len(side.coded[1]) > 1 for side in sides)
+    others = map(dataset.frame.column, dataset.others)
+    details_agree = any(len(values) > 1 and not contents.disagreements(codes) for codes, values in others)
     if is_shuffled or is_by_item or details_agree:
         return None
     return (

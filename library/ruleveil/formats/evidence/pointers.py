@@ -167,7 +167,7 @@ def _related(numbers: Floats, base: Floats) -> Iterator[Floats]:
     with np.errstate(all="ignore"):
         ratios = np.abs(numbers / base)
         steps = np.where(ratios == 0, -1 / _RATIO_STEP**2, np.rint(np.log(ratios) / _RATIO_STEP))
-    yield ranks(steps)
+    yield ranks(steps.astype(np.float64))
     yield ranks(np.round(ratios, 3))
     yield ranks(np.subtract(numbers, base).round(2))
 

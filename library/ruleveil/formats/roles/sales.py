@@ -141,7 +141,7 @@ class BoundSearch:
         sample = self._sample
         net, gross = self._net_and_gross(sample)
         paid, due = (sums_by(sample.orders, each, sample.count) for each in (net, gross))
-        rates = few_rates(paid, due, _CENT * sample.sizes)
+        rates = few_rates(paid, due, _CENT * sample.sizes.astype(np.float64))
         if len(rates) < 2:
             return ()
         own = np.array(rates)[self._rate_of(sample, rates)][sample.orders]
