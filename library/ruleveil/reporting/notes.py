@@ -94,7 +94,8 @@ def obstacles(
 
 def refusal(job: PreparedJob, verdict: Verdict, report: Report, hider_notes: Sequence[str]) -> NotHidden:
     """The error for a file that did not pass."""
-    if not (breaches := verdict.stopping):
+    breaches = verdict.stopping
+    if verdict.stopping_faults and not any(breach.requirement.view.declared for breach in breaches):
         return ExposingColumn(_unvouched(job, verdict.stopping_faults), report)
     reasons = [*_lack_of_room(job, breaches), *already_shown(verdict), *hider_notes][:_NAMED]
     if uncut := _rules_left_uncut(job, breaches):

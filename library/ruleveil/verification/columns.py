@@ -9,7 +9,7 @@ import numpy as np
 from ruleveil._utils.arrays import Bools, Floats, Ints, counts_of, distinct, numbered, pack, positions
 from ruleveil.edits import Edits
 from ruleveil.formats import Dataset
-from ruleveil.formats.evidence.facets import commonest_by, figures, misfits
+from ruleveil.formats.evidence.facets import figures, misfits
 from ruleveil.formats.evidence.pointers import FIXES, POINTS, Search, never_repeats, repeats_within_orders
 from ruleveil.formats.evidence.residues import (
     MOST_ITEMS,
@@ -20,6 +20,7 @@ from ruleveil.formats.evidence.residues import (
     with_intercept,
 )
 from ruleveil.formats.lines import Cells, Sample
+from ruleveil.formats.roles.levels import varies_within_orders
 from ruleveil.formats.roles.table import OF_ORDERS, OF_SALES
 
 POINTER = "leads from a moved line to its true order"
@@ -28,7 +29,7 @@ UNBALANCED = "no longer adds up in the edited orders"
 NEGATIVE = "would be negative in some edited orders"
 REPEATING = "would repeat a value that is unique in the original"
 UNEVEN = "would differ between the lines of an edited order"
-ALTERED = "would no longer have the value that its order, its item or another column gives it"
+ALTERED = "would not keep its value in the edited rows"
 UNSORTED = "would be out of order in the edited rows"
 
 _MOVES, _OTHERS, _LINES = 500, 700, 30_000
@@ -37,7 +38,7 @@ _LEAST_ORDERS = 20
 _SURE = 4.5
 _TELLING_SHARE = 0.7
 _MOST_VALUES = 200
-_UNIQUE_FROM = 10
+_UNTIDY = 0.1
 
 
 def column_faults(
@@ -115,13 +116,9 @@ class _Comparison:
         return sample
 
     def _is_of_orders(self, name: str) -> bool:
-        """Whether the original has it once for each order, whatever the writer took it for."""
-        plan, sample = self.original.roles[name], self._before
-        if plan.stated_on or not len(sample.followed):
-            return not plan.per_line
-        return (not plan.per_line and not plan.rewrite) or (
-            not sample.disagreements(name) and not plan.per_line
-        )
+        """Whether it was written as the order's, and the original has it once for each order."""
+        plan = self.original.roles[name]
+        return bool(plan.stated_on) or not (plan.per_line or varies_within_orders(name, self._before))
 
     def _has_turned_negative(self, name: str) -> bool:
         if not (self._before[name].holds_numbers and self.original.roles[name].rewrite):
@@ -143,8 +140,6 @@ class _Comparison:
             yield UNEVEN
         if not plan.rewrite and _differ(self._before.stated(name), self._after.stated(name))[was_even].any():
             yield ALTERED
-        if never_repeats(self._before, name) and repeats_within_orders(self._after, name).any():
-            yield REPEATING
         if plan.role in OF_ORDERS or plan.is_implied:
             return
         if self._before[name].holds_numbers and self._is_unbalanced(name):
@@ -233,31 +228,44 @@ class _Comparison:
     # The columns of a line.
 
     def _line_faults(self, name: str) -> Iterator[str]:
-        plan, before, after = self.original.roles[name], self._before, self._after
-        if misfits(before[name].codes, before.items + 1) == 0:
-            if _breaks(before[name], before.items + 1, after[name], after.items + 1):
-                yield ALTERED
-            return
-        if plan.role == "quantity":
-            return
-        if len(before[name].values) == len(before) >= _UNIQUE_FROM and len(after[name].values) < len(after):
-            yield REPEATING
-        if not plan.holds_numbers or plan.role not in OF_SALES:
-            if never_repeats(before, name) and repeats_within_orders(after, name).any():
+        plan = self.original.roles[name]
+        follows_item = misfits(self._before[name].codes, self._before.items + 1) < _UNTIDY
+        if not (follows_item or plan.role in OF_SALES):
+            if self._repeats(name):
                 yield REPEATING
-            if (
-                len(before.followed) >= _UNIQUE_FROM
-                and not before.disagreements(name)
-                and after.disagreements(name)
-            ):
+            was_even = len(self._before.followed) >= _LEAST_ORDERS and not self._before.disagreements(name)
+            if was_even and self._after.disagreements(name):
                 yield UNEVEN
-        if self._points(name):
+        if not (plan.rewrite or plan.role in OF_ORDERS or self._has_come_along(name)):
+            yield ALTERED
+        if not (follows_item or plan.role == "quantity") and self._points(name):
             yield POINTER
+
+    def _repeats(self, name: str) -> bool:
+        """Whether it had no value twice, in the file or in an order, and that was no accident."""
+        before, after = self._before, self._after
+        is_id = len(before[name].values) == len(before) and self.original.roles[name].role == "line_id"
+        if is_id and len(after[name].values) < len(after):
+            return True
+        if repeats_within_orders(before, name).any():
+            return False
+        repeats = np.count_nonzero(repeats_within_orders(after, name))
+        is_common = repeats >= max(_SURE, len(self._moved_lines[0]) / 4)
+        return bool(repeats and (is_common or never_repeats(before, name)))
+
+    def _has_come_along(self, name: str) -> bool:
+        """Whether each moved line has a value that its item had in the true order."""
+        before, after = self._before, self._after
+        probes, true_orders = self._moved_lines
+        lines = np.flatnonzero(np.isin(before.items, after.items[probes])).tolist()
+        had = {(before.orders[line], before.items[line], before[name].texts[line]) for line in lines}
+        has = zip(
+            true_orders, after.items[probes], (after[name].texts[probe] for probe in probes), strict=True
+        )
+        return had.issuperset(has)
 
     def _points(self, name: str) -> bool:
         plan, after = self.original.roles[name], self._after
-        if plan.role == "product_detail" and misfits(self._before[name].codes, self._before.items + 1) < 0.1:
-            return False
         bases = {each: after[each].numbers for each in self._measures if each != name}
         quantity, price = (self.original.roles.named(role) for role in ("quantity", "price"))
         if quantity in bases and price in bases:
@@ -274,7 +282,11 @@ class _Comparison:
         return search.closeness(name, bases) >= POINTS or search.names_its_order(name, columns)
 
     def _search(self, *, is_shuffled: bool) -> Search:
-        """For the moved lines whose true orders are among those compared."""
+        return Search(self._after, *self._moved_lines, numbered(self.classes[self.rows]), is_shuffled)
+
+    @cached_property
+    def _moved_lines(self) -> tuple[Ints, Ints]:
+        """Those whose true orders are among the ones compared, and those orders."""
         moves, after = self.edits.moves, self._after
         true_orders, hosts = (positions(self.rows, ends) for ends in (moves.sources, moves.destinations))
         known = np.flatnonzero((true_orders >= 0) & (hosts >= 0))
@@ -282,8 +294,7 @@ class _Comparison:
         by_arrival = np.argsort(arrivals)
         found = positions(arrivals[by_arrival], pack(after.orders, np.maximum(after.items, 0)))
         probes = np.flatnonzero((found >= 0) & (after.items >= 0))
-        strata = numbered(self.classes[self.rows])
-        return Search(after, probes, true_orders[known[by_arrival[found[probes]]]], strata, is_shuffled)
+        return probes, true_orders[known[by_arrival[found[probes]]]]
 
 
 def _is_even(sample: Sample, name: str) -> Bools:
@@ -295,17 +306,6 @@ def _is_even(sample: Sample, name: str) -> Bools:
 
 def _differ(was: Cells, now: Cells) -> Bools:
     return ~was.values.take(was.codes).equal(now.values.take(now.codes))
-
-
-def _breaks(was: Cells, was_by: Ints, now: Cells, now_by: Ints) -> bool:
-    """Whether an entry has another value than its group always had."""
-    groups, firsts = np.unique(was_by, return_index=True)
-    places = positions(groups, now_by)
-    known = np.flatnonzero((places >= 0) & (now_by > 0))
-    expected = Cells(commonest_by(was.codes, was_by)[firsts][places[known]], was.values)
-    return (
-        bool(_differ(expected, Cells(now.codes[known], now.values)).mean() > 0.002) if len(known) else False
-    )
 
 
 def _residuals(numbers: Sequence[Floats], features: Sequence[Floats]) -> list[Floats] | None:

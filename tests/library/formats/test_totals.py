@@ -32,7 +32,7 @@ SPELLINGS = {
 
 
 def shipping(number):
-    return number * 37 % 900
+    return number * 37 % 7 * 150
 
 
 # From an order's number, the sums so far, and its own sum.

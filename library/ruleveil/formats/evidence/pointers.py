@@ -6,7 +6,18 @@ from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Floats, Ints, counts_of, offsets, pack, run_starts, spans, sums_by
+from ruleveil._utils.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    counts_of,
+    numbered,
+    offsets,
+    pack,
+    run_starts,
+    spans,
+    sums_by,
+)
 from ruleveil.formats.evidence.facets import commonest_by, figures, ranks
 from ruleveil.formats.lines import Cells, Sample
 from ruleveil.formats.texts import Texts
@@ -17,6 +28,7 @@ FIXES = 0.8
 """The bound for quantities and money. Those of one order are alike in any shop, but not as alike as this."""
 
 _SURE = 4
+_IN_STEP = 0.7
 _BEYOND_ITS_BASE = 0.25
 _RATIO_STEP = 0.01
 _MOST_TEXTS = 300
@@ -55,7 +67,10 @@ class Search:
         cells = self.sample[name]
         found = [
             0.0,
-            *(self._closeness(facet, cells.telling) for facet in (() if is_money else _facets(cells))),
+            *(
+                self._closeness(facet, cells.telling)
+                for facet in (() if is_money else _facets(cells, self.sample.items))
+            ),
         ]
         if not cells.holds_numbers:
             return max(found)
@@ -153,13 +168,35 @@ class _Pairs:
         return sums_by(self.trials, distances, len(self.probes)) / np.where(counts, counts, np.nan)
 
 
-def _facets(cells: Cells) -> Iterator[Floats]:
-    """The value itself, its number, and its text as sorted from either end."""
+def _facets(cells: Cells, items: Ints) -> Iterator[Floats]:
+    """The value itself, its number, how that stands among its product's, and its text from either end."""
+    numbers = figures(cells)
     yield cells.codes.astype(np.float64)
-    yield ranks(figures(cells))
+    yield ranks(numbers)
+    yield ranks(_centred(numbers, items))
     if not cells.holds_numbers or cells.holds_whole_numbers:
         for texts in (cells.values, Texts.of(value[::-1] for value in cells.values)):
             yield ranks(np.where(cells.filled, texts.ranks()[cells.codes], np.nan))
+
+
+def _centred(numbers: Floats, items: Ints) -> Floats:
+    """Less the mean of each line's product. NaN where there is nothing to compare it with."""
+    known = np.isfinite(numbers)
+    products = numbered(items + 1)
+    counts = sums_by(products, known)[products]
+    means = sums_by(products, np.nan_to_num(numbers))[products] / np.maximum(counts, 1)
+    return np.where(counts > 1, np.round(numbers - means, 6), np.nan)
+
+
+def follows_time(sample: Sample, name: str, times: Ints) -> bool:
+    """Whether a product's values rise or fall with the time of the order, as an expiry date does."""
+    numbers = figures(sample[name])
+    own = _centred(numbers, sample.items)
+    moments = _centred(np.where(np.isfinite(numbers), times[sample.orders], np.nan), sample.items)
+    known = np.isfinite(own + moments)
+    if known.sum() < _MOST_COMPARED or not (np.ptp(own[known]) and np.ptp(moments[known])):
+        return False
+    return bool(abs(np.corrcoef(ranks(own[known]), ranks(moments[known]))[0, 1]) > _IN_STEP)
 
 
 def _related(numbers: Floats, base: Floats) -> Iterator[Floats]:
@@ -210,7 +247,10 @@ def repeats_within_orders(sample: Sample, name: str) -> Bools:
 def never_repeats(sample: Sample, name: str) -> bool:
     """Whether no order has a value twice, though chance would often have it so. A rank is like that."""
     cells = sample[name]
-    counts = counts_of(cells.codes[cells.telling])
-    by_chance = float((counts * (counts - 1.0)).sum()) / max(len(cells), 1) ** 2
+    codes, items = cells.codes[cells.telling], sample.items[cells.telling] + 1
+    alike, of_one_item = (
+        np.square(counts_of(each), dtype=float).sum() for each in (codes, numbered(codes, items))
+    )
+    by_chance = float(alike - of_one_item) / max(len(cells), 1) ** 2
     pairs = float((sample.sizes * (sample.sizes - 1.0) / 2).sum())
     return by_chance * pairs >= _EXPECTED_REPEATS and not repeats_within_orders(sample, name).any()

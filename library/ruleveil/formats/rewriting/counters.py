@@ -176,7 +176,7 @@ class LineNumbers:
 
     @staticmethod
     def find(name: str, sample: Sample, key: str | None, *, is_titled: bool) -> "LineNumbers | None":
-        """Only a title, or the key in front, allows gaps between the numbers."""
+        """Only a title, or the key in front, allows gaps, or lines that stand in another order."""
         numbers = Numbers.parse(sample[name])
         after_key = _after_key(sample, name, key) if key else None
         numbers = after_key or numbers
@@ -192,7 +192,10 @@ class LineNumbers:
             return None
         if ranks.any() and min(fits.mean(), fits[ranks > 0].mean()) < _MOST:
             return None
-        is_falling = bool(np.diff(values)[sample.followed].sum() < 0)
+        steps = np.diff(values)[sample.followed]
+        if len(steps) and not with_gaps and max(np.mean(steps > 0), np.mean(steps < 0)) < _MOST:
+            return None  # Such as a rank by price.
+        is_falling = bool(steps.sum() < 0)
         return LineNumbers(numbers, first, step, is_falling, key if after_key else None)
 
     def changes(self, name: str, edited: EditedLines) -> Changes:

@@ -35,6 +35,7 @@ _MOST_PARTS = 3
 _MOST_COLUMNS = 12
 _MOST_RATES = 60
 _MOST_TRIALS = 6
+_CROWDED = 0.4
 _LEAST_SHARES = 3
 _FLAT_CHARGES = 5
 _LEAST_CHARGED = 10
@@ -82,13 +83,10 @@ class FormulaSearch:
         trials += [Formula(term, decimals, outside=outside) for term in money for outside in single[1:]]
         tried = _spread(telling, 4 * _TRIED)
         crowding = np.array([self._crowding(formula, name, tried) for formula in trials])
-        likely = np.flatnonzero(crowding > max(0.5, crowding.max(initial=0) - 0.2))
-        for at in dict.fromkeys(
-            [*likely[:_MOST_TRIALS].tolist(), *likely[np.argsort(-crowding[likely])][:2].tolist()]
-        ):
-            if formula := self._with_rates(trials[at], name):
-                return formula
-        return None
+        # Of those that do about as well, the simplest.
+        likeliest = np.argsort(-np.ceil(crowding * 20), kind="stable")[:_MOST_TRIALS]
+        found = (self._with_rates(trials[at], name) for at in likeliest.tolist() if crowding[at] > _CROWDED)
+        return min(filter(None, found), key=lambda formula: len(formula.rates), default=None)
 
     def sum_with_charges(self, name: str, known: Sequence[str]) -> Formula | None:
         """A sum plus a few flat amounts that have no column, such as shipping, and that ignore the lines."""
@@ -226,7 +224,8 @@ class FormulaSearch:
 
     def _rests_on_lines(self, numbers: Floats) -> bool:
         """As a discount does that large orders get."""
-        return self.baskets.explain_values(np.unique(numbers, return_inverse=True)[1])
+        codes = np.unique(numbers, return_inverse=True)[1]
+        return self.baskets.explain_values(codes) or self.baskets.explain_numbers(numbers)
 
 
 def few_rates(amounts: Floats, bases: Floats, slack: Floats) -> tuple[float, ...]:
@@ -237,13 +236,15 @@ def few_rates(amounts: Floats, bases: Floats, slack: Floats) -> tuple[float, ...
     lone = 0
     while len(open_) and len(found) < _MOST_RATES and lone <= _OWN_RATES * count:
         largest = open_[np.abs(bases[open_]).argmax()]
-        rates = _round_rates(amounts[largest] / bases[largest])
+        near = open_[
+            np.abs(amounts[largest] / bases[largest] * bases[open_] - amounts[open_]) <= 2 * slack[open_]
+        ]
+        rates = _round_rates(float(amounts[near] @ bases[near] / (bases[near] @ bases[near])))
         errors = np.abs(rates[:, None] * bases[open_] - amounts[open_])
         fits = errors <= slack[open_]
-        # Of the rates that fit as many, the closest; and of those, the roundest.
-        best = np.lexsort([np.round((errors * fits).sum(axis=1) / slack[open_].sum(), 1), -fits.sum(axis=1)])[
-            0
-        ]
+        # Of the rates that fit the most, the roundest that is about as close as any.
+        misses = np.where(fits.sum(axis=1) == fits.sum(axis=1).max(), (errors * fits).sum(axis=1), np.inf)
+        best = int(np.argmax(misses <= 1.25 * misses.min() + slack[largest]))
         if fits[best].sum() > 1 or (fits[best].any() and rates[best] == round(rates[best], 2)):
             found[float(rates[best])] += int(fits[best].sum())
         else:
@@ -256,13 +257,11 @@ def few_rates(amounts: Floats, bases: Floats, slack: Floats) -> tuple[float, ...
 
 def _round_rates(ratio: float) -> Floats:
     """Those near the ratio, the roundest first. A tax that a price includes is a round rate of the rest."""
-    rates = []
-    for decimals in range(6):
-        rates.append(round(ratio, decimals))
-        if 0 < ratio < 1:
-            included = round(ratio / (1 - ratio), decimals)
-            rates += [included / (1 + included), 1 / (1 + round(1 / ratio - 1, decimals))]
-    return np.array(rates)
+    rates = [round(ratio, decimals) for decimals in range(4)]
+    if 0 < ratio < 1:
+        tax = round(min(ratio, 1 - ratio) / max(ratio, 1 - ratio), 3)
+        rates += [tax / (1 + tax), 1 / (1 + tax)]
+    return np.array([*rates, round(ratio, 4), *(round(ratio + step, 5) for step in (0, -1e-5, 1e-5))])
 
 
 def _signed(names: Sequence[str], most: int) -> Iterator[Parts]:

@@ -9,7 +9,7 @@ import numpy as np
 from ruleveil._utils.arrays import Floats, Ints, numbered
 from ruleveil.formats import words
 from ruleveil.formats.evidence.facets import figures, is_determined
-from ruleveil.formats.evidence.pointers import FIXES, POINTS, Search, never_repeats
+from ruleveil.formats.evidence.pointers import FIXES, POINTS, Search, follows_time, never_repeats
 from ruleveil.formats.evidence.residues import Baskets
 from ruleveil.formats.lines import OWN_AMOUNT, Lines
 from ruleveil.formats.rewriting.counters import LineIds, LineNumbers, OrderNumbers, Parents
@@ -30,9 +30,10 @@ _MANY_CUSTOMERS = 50
 _MONTH = 30
 
 STALE = "seems to rest on the order's lines, and could not be worked out again"
-UNCLEAR = "is a figure of the order, and too few orders have it to tell whether it rests on their lines"
+UNCLEAR = "is a figure of the order that may rest on its lines, and could not be worked out again"
 FREE_TEXT = "is free text, which may mention the order's lines"
 POINTING = "is alike on the lines of one order, so a moved line would point to its true order"
+TIMED = "changes with the time of the sale, so a moved line would point to its true order"
 UNTESTED = "belongs to the line, and too few orders have several lines to tell whether it points to its order"
 REFERRING = "names another order or line, which may no longer hold the same item"
 REPEATED = "ties a nested line to its order, and cannot be written anew"
@@ -70,6 +71,8 @@ class _Decision:
         self._plans = {name: self._placed(name) for name in self._names}
         self._open = dict.fromkeys(self._names)
         self._dates: dict[str, Floats] = {}
+        """By order of the sample, the day that each column of dates holds."""
+        self._sale_dates: list[str] = []
         self._sales: dict[Role, str] = {}
         self._measures = [OWN_AMOUNT] * known.has_own_amounts
         self._strata: Ints = np.zeros(self._sample.count, np.int64)
@@ -79,15 +82,19 @@ class _Decision:
         for name in self._still_open():
             if self._given.get(name) == "unknown":
                 self._doubt(name, GIVEN)
-        dates = self._settle_order_facts()
+        self._settle_order_facts()
         self._settle_counters()
         self._settle_sales()
         bounds = self._bounds()
-        self._settle_orders(dates)
-        self._settle_lines(dates)
+        self._settle_orders()
+        self._settle_lines()
         self._find_customer()
-        unread = [] if dates else [name for name in self._names if words.is_called(name, titles.SALE_DATE)]
-        return RoleTable({**self._key_plans(), **self._plans}, dates, unread, bounds)
+        unread = (
+            []
+            if self._sale_dates
+            else [name for name in self._names if words.is_called(name, titles.SALE_DATE)]
+        )
+        return RoleTable({**self._key_plans(), **self._plans}, self._sale_dates, unread, bounds)
 
     def _placed(self, name: str) -> ColumnPlan:
         """Whether the column is the line's or the order's, and what kind of values it has."""
@@ -122,6 +129,12 @@ class _Decision:
     def _named(self, role: Role) -> str | None:
         return next((name for name, plan in self._plans.items() if plan.role == role), None)
 
+    @property
+    def _days(self) -> list[Ints]:
+        """By order of the sample, for each column that may be the date of the sale. A blank is 0."""
+        found = (self._dates[name] for name in self._sale_dates if name in self._dates)
+        return [np.nan_to_num(days).astype(np.int64) for days in found]
+
     def _key_plans(self) -> dict[str, ColumnPlan]:
         known, plans = self._known, {}
         for name in known.key:
@@ -132,8 +145,8 @@ class _Decision:
             plans[known.item] = ColumnPlan("item", per_line=known.are_rows_lines)
         return plans
 
-    def _settle_order_facts(self) -> list[str]:
-        """The customer, the store, the currency and the date. Returns the columns that may be that date."""
+    def _settle_order_facts(self) -> None:
+        """The customer, the store, the currency and the date."""
         sample, nested = self._sample, self._known.nested
         for name in self._still_open():
             given, plan = self._given.get(name), self._plans[name]
@@ -156,7 +169,7 @@ class _Decision:
         if len(dates) == 1 and (name := dates[0]) in self._open:
             times = LineTimes.find(name, sample) if self._plans[name].per_line else None
             self._settle(name, "date", per_line=False, rewrite=times)
-        return dates
+        self._sale_dates = dates
 
     def _settle_counters(self) -> None:
         """The ids and numbers of lines, and what refers to a line or an order."""
@@ -243,15 +256,21 @@ class _Decision:
         self._strata = search.strata
         return bounds
 
-    def _settle_orders(self, dates: Sequence[str]) -> None:
+    def _settle_orders(self) -> None:
         """Figures are worked out from the lines and from what is settled, so this goes round."""
         baskets = Baskets(self._sample, self._measures)
         search = FormulaSearch(baskets)
         names = self._still_open(per_line=False)
         stated = {name: self._sample.stated(name) for name in names}
-        doubts = {name: self._doubt_of_order(name, baskets, dates) for name in names}
+        doubts = {name: self._doubt_of_order(name, baskets) for name in names}
         figures_ = [name for name in names if self._is_figure(name) and doubts[name] != VARYING]
-        figures_.sort(key=lambda name: np.nansum(np.abs(stated[name].numbers)))  # A tax before its total.
+        # A discount comes before the tax on what is left, and a tax before the total.
+        figures_.sort(
+            key=lambda name: (
+                not words.is_called(name, words.CHARGE),
+                np.nansum(np.abs(stated[name].numbers)),
+            )
+        )
 
         def settle_one() -> bool:
             known = [name for name in figures_ if name not in self._open and stated[name].numbers.any()]
@@ -261,7 +280,11 @@ class _Decision:
                 if formula := search.exact_sum(name, known, is_titled=is_titled):
                     self._settle(name, "derived", rewrite=formula)
                     return True
-            if plain := [name for name in rest if not doubts[name] and stated[name].telling.mean() > 0.1]:
+            if plain := [
+                name
+                for name in rest
+                if not doubts[name] and np.mean(np.nan_to_num(stated[name].numbers) != 0) > 0.1
+            ]:
                 self._settle(plain[0], "order_detail")
                 return True
             for find in (
@@ -294,13 +317,13 @@ class _Decision:
         is_other = words.is_an_id(name) or name in self._dates or self._plans[name].is_personal
         return self._plans[name].holds_numbers and not is_other
 
-    def _doubt_of_order(self, name: str, baskets: Baskets, dates: Sequence[str]) -> str | None:
+    def _doubt_of_order(self, name: str, baskets: Baskets) -> str | None:
         """Why a column of the order could not go out as it is, if it could not."""
         sample, plan, given = self._sample, self._plans[name], self._given.get(name)
         cells = sample.stated(name)
         if not plan.stated_on and levels.varies_within_orders(name, sample):
             return VARYING
-        if self._is_implied(name, dates):
+        if self._is_implied(name):
             self._plans[name] = replace(plan, is_implied=True)
             return None
         if given:
@@ -311,20 +334,25 @@ class _Decision:
             return STALE
         if not cells.holds_numbers and baskets.are_quoted_in(cells, self._still_open(per_line=True)):
             return STALE
-        has_many_values = np.count_nonzero(cells.counts) > min(_FEW_VALUES, cells.telling.sum() / 2)
-        if self._is_figure(name) and has_many_values and cells.telling.sum() < _ENOUGH_ORDERS:
-            is_code = cells.holds_whole_numbers and not words.is_called(name, words.TOTAL, words.MEASURE)
-            return None if is_code and cells.filled.all() and cells.telling.all() else UNCLEAR
+        amounts = cells.numbers[np.nan_to_num(cells.numbers) != 0]
+        has_many_values = len(np.unique(amounts)) > min(_FEW_VALUES, len(amounts) / 2)
+        if self._is_figure(name) and has_many_values:
+            is_titled = words.is_called(name, words.TOTAL, words.TAX, words.CHARGE)
+            is_tested = len(amounts) >= min(_ENOUGH_ORDERS, len(cells))
+            # An amount can rest on the lines in ways that no test finds, as the change from a note does.
+            return None if cells.holds_whole_numbers and is_tested and not is_titled else UNCLEAR
         is_prose = cells.values.matches(r"(\S+\s+){4}.*").sum() > max(_FEW_VALUES, len(cells.values) / 10)
         return FREE_TEXT if is_prose and not (plan.is_personal or name in self._dates) else None
 
-    def _is_implied(self, name: str, dates: Sequence[str]) -> bool:
+    def _is_implied(self, name: str) -> bool:
         cells = self._sample.stated(name)
         facts = [
             self._sample.stated(each).codes for each, plan in self._plans.items() if plan.role in OF_ORDERS
         ]
-        days = [np.nan_to_num(self._dates[each]).astype(np.int64) for each in dates if each in self._dates]
-        if name in dates or any(is_determined(cells.codes, by) for by in (self._strata, *facts, *days)):
+        days = self._days
+        if name in self._sale_dates or any(
+            is_determined(cells.codes, by) for by in (self._strata, *facts, *days)
+        ):
             return True
         # The number of a week may change at another hour than the date does.
         is_period = days and cells.holds_whole_numbers and len(cells.values) <= len(np.unique(days[0])) / 2
@@ -345,12 +373,11 @@ class _Decision:
             own_steps[order[later]] = numbers[order[later]] - numbers[order[later - 1]]
         return found
 
-    def _settle_lines(self, dates: Sequence[str]) -> None:
+    def _settle_lines(self) -> None:
         sample = self._sample
         strata = self._strata
         neighbours = Search.of_every_line(sample, strata)
-        days = np.nan_to_num(self._dates.get(dates[0], np.zeros(1)) if dates else np.zeros(1))
-        months = np.broadcast_to(days.astype(np.int64) // _MONTH, strata.shape)
+        months = self._days[0] // _MONTH if self._days else strata
         strangers = replace(neighbours, strata=numbered(strata, months - months.min()), is_shuffled=True)
         bases = sales.bases(sample, self._sales)
         roles = {name: role for role, name in self._sales.items()}
@@ -384,9 +411,12 @@ class _Decision:
             is_id = words.is_an_id(title) or words.is_called(title, words.ORDER_ONLY, words.LINE_NUMBER)
             if (is_id and not words.is_called(title, words.ITEM)) or words.is_called(title, words.RUNNING):
                 return UNTESTED
-        others = {each: sample[each].numbers for each in self._measures if each not in (name, OWN_AMOUNT)}
+        vouched = (each for each in self._measures if each in self._plans and each not in self._open)
+        others = {each: sample[each].numbers for each in vouched if not self._plans[each].doubt}
         if search.closeness(name, others | dict(bases)) >= POINTS or never_repeats(sample, name):
             return POINTING
+        if any(follows_time(sample, name, each) for each in (np.arange(sample.count), *self._days)):
+            return TIMED
         return POINTING if search.names_its_order(name, [*known.key, *self._names]) else None
 
     def _find_customer(self) -> None:

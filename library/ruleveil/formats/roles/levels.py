@@ -44,9 +44,14 @@ def is_per_line(name: str, sample: Sample) -> bool:
     cells = sample[name]
     if varies_within_orders(name, sample):
         return True
+    if (
+        cells.holds_numbers
+        and np.ptp(sample.sizes)
+        and np.mean(cells.numbers == sample.sizes[sample.orders]) > 0.8
+    ):
+        return False
     if titles.fit(name, words.LINE_ONLY, titles.QUANTITY):
-        counts_lines = cells.holds_numbers and np.mean(cells.numbers == sample.sizes[sample.orders]) > 0.8
-        return not (counts_lines and np.ptp(sample.sizes))
+        return True
     agreeing = sample.followed[np.diff(cells.codes)[sample.followed] == 0]
     agreeing = agreeing[np.diff(sample.items)[agreeing] != 0]
     by_chance = np.log(cells.counts[cells.codes[agreeing]] / len(cells)).sum()
