@@ -46,20 +46,8 @@ LINE_ONLY = (
     f"({ITEM}|line)?(quantity|qty|units|menge|quantité|cantidad)(ordered|sold)?"
     "|(unit|item|product|list)(price|cost)|priceeach|priceperunit|einzelpreis|(item|product)?description"
 )
-LINE_DETAIL = f"{LINE_ONLY}|{ITEM}|(line|item|product).*|price|preis|prix|precio|cost|discount|category|brand"
 ORDER_ONLY = f"{KEY}|{PLACE}|{CUSTOMER}|({KEY}|created)?(date|time|datetime|timestamp)|createdat"
-ORDER_DETAIL = (
-    f"({KEY}|{PLACE}|{CUSTOMER}|grand|shipping|delivery|payment).*"
-    "|(zip|post|postal)(code)?|year|month|week|day|weekday|hour|age"
-)
 LINE_NUMBER = f"({KEY})?(line|lineitem|pos|position|seq|sequence){_ID}?"
-RUNNING = ".*(running|cumulative|balance|todate|saldo).*|cum(?!e).*"
-TOTAL = (
-    f"{RUNNING}|.*(total|amount|revenue|spen[dt]|paid|summe|gesamt|betrag|montant|importe).*"
-    f"|({KEY}|net|gross)?(sum|value|price|cost|sales|net|gross)"
-)
-TAX = "(total|sales)?(tax|taxes|vat|gst|mwst|tva|iva)(total|amount)?"
-CHARGE = ".*(shipping|postage|freight|delivery|versand|discount|coupon|rabatt|fee|tip(?!o)).*"
 
 
 def is_called(title: str, *patterns: str) -> bool:

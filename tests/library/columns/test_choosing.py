@@ -184,3 +184,14 @@ def test_the_ordinary_columns_of_online_retail_go_out():
         (role, None, False)
         for role in ("key", "item", "product_detail", "quantity", "date", "price", "customer", "order_detail")
     ]
+
+
+@pytest.mark.parametrize("refunds", [0, 1])
+def test_a_chain_goes_on_through_a_month_with_hardly_a_refund(release, lines, refunds):
+    total = (lines.Quantity * lines.Price).groupby(lines.Order).transform("sum").round(2)
+    march, april = halves(lines.assign(Refunded=total * (lines.Order % 20 == 0)))
+    release(march, "march")
+    refunded = april.Order[april.Product == SECRET].head(refunds)
+    sent, _ = release(april.assign(Refunded=total * april.Order.isin(refunded)).dropna(), based_on="march")
+    now = (sent.Quantity * sent.Price).groupby(sent.Order).transform("sum")
+    assert np.allclose(sent.Refunded, now * sent.Order.isin(refunded))

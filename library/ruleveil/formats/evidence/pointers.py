@@ -206,7 +206,7 @@ def _related(numbers: Floats, base: Floats) -> Iterator[Floats]:
         steps = np.where(ratios == 0, -1 / _RATIO_STEP**2, np.rint(np.log(ratios) / _RATIO_STEP))
     yield ranks(steps.astype(np.float64))
     yield ranks(np.round(ratios, 3))
-    yield ranks(np.subtract(numbers, base).round(2))
+    yield ranks(np.round(numbers - base, 2).astype(np.float64))
 
 
 def _unusual(facet: Floats) -> Bools:

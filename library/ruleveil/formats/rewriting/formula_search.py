@@ -71,7 +71,7 @@ class FormulaSearch:
     def share(self, name: str, known: Sequence[str]) -> Formula | None:
         """A rate of a sum, such as a tax, where all orders have one of a few rates."""
         telling = self._telling(name)
-        if telling.sum() < _LEAST_SHARES:
+        if not telling.any():
             return None
         decimals = self._decimals(name)
         single = list(_signed(known[:_MOST_COLUMNS], 1))
@@ -81,6 +81,9 @@ class FormulaSearch:
             Formula(None, decimals, ((1, each),)) for each in known[:_MOST_COLUMNS]
         ]
         trials += [Formula(term, decimals, outside=outside) for term in money for outside in single[1:]]
+        if telling.sum() < _LEAST_SHARES:  # They can prove no rate but the whole, as that of a refund.
+            wholes = (replace(trial, rates=(0.0, 1.0)) for trial in trials if not trial.outside)
+            return next((whole for whole in wholes if self._is_whole(whole, name)), None)
         tried = _spread(telling, 4 * _TRIED)
         crowding = np.array([self._crowding(formula, name, tried) for formula in trials])
         # Of those that do about as well, the simplest.
@@ -180,6 +183,10 @@ class FormulaSearch:
         orders = self._orders
         base = self._sums[self._terms.index(formula.term)] + orders.sums(None, formula.inside)
         return orders.stated(name) - orders.sums(None, formula.outside), base
+
+    def _is_whole(self, formula: Formula, name: str) -> bool:
+        net, base = self._ratios(formula, name)
+        return bool((np.abs(net - base)[self._telling(name)] < NOISE).all())
 
     def _crowding(self, formula: Formula, name: str, tried: Bools) -> float:
         """How far these orders share a few rates, beyond what they would with another order's base."""

@@ -20,7 +20,7 @@ def stated_on(name: str, sample: Sample) -> StatedOn | None:
     filled = cells.values.filled()[cells.codes]
     other_lines = len(sample) - sample.count
     # A rare discount may be on first lines by chance.
-    enough = _ENOUGH_FOR_A_LINE_TITLE if words.is_called(name, words.LINE_DETAIL) else 1
+    enough = _ENOUGH_FOR_A_LINE_TITLE if words.is_called(name, titles.LINE_DETAIL) else 1
     ends: dict[StatedOn, np.ndarray] = {"first": sample.starts[:-1], "last": sample.starts[1:] - 1}
     for end, lines in ends.items():
         stated, strays = filled[lines[several]], filled.sum() - filled[lines].sum()
@@ -57,13 +57,13 @@ def is_per_line(name: str, sample: Sample) -> bool:
     by_chance = np.log(cells.counts[cells.codes[agreeing]] / len(cells)).sum()
     if by_chance < np.log(_COINCIDENCE) and not (sample.disagreements(name) and follows_item(name, sample)):
         return False
-    if len(agreeing) and words.is_called(name, words.TOTAL) and cells.holds_numbers:
+    if len(agreeing) and words.is_called(name, titles.TOTAL) and cells.holds_numbers:
         return False
     if words.is_called(name, words.ORDER_ONLY, titles.CUSTOMER, titles.STORE):
         return False
-    if words.is_called(name, words.LINE_DETAIL) or follows_item(name, sample):
+    if words.is_called(name, titles.LINE_DETAIL) or follows_item(name, sample):
         return True
-    if words.is_an_id(name) or words.is_called(name, words.ORDER_DETAIL) or cells.is_constant:
+    if words.is_an_id(name) or words.is_called(name, titles.ORDER_DETAIL) or cells.is_constant:
         return False
     return cells.holds_numbers  # A number stays with its line, lest it be units or money.
 

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ruleveil.formats.lines import Sample
-from ruleveil.formats.rewriting.counters import Parents
+from ruleveil.formats.rewriting.counters import LineIds, Parents
+from ruleveil.formats.roles import doubts
+from ruleveil.formats.roles.draft import Draft
 
 _DIGITS = re.compile(r"\d{1,18}")
 _SHAPES = str.maketrans(dict.fromkeys("0123456789abcdefghijklmnopqrstuvwxyz", "x"))
@@ -16,7 +18,27 @@ _REACH = 60
 _LONG_ID = 8
 
 
-def names_other_orders(name: str, sample: Sample, key: Sequence[str]) -> bool:
+def settle_references(draft: Draft) -> None:
+    """A line that names its parent is rewritten with it. Any other reference is doubted."""
+    sample = draft.sample
+    ids = {name: plan.rewrite for name, plan in draft.plans.items() if isinstance(plan.rewrite, LineIds)}
+    for name in draft.still_open():
+        if not draft.may_be(name, "reference") or name in draft.dates:
+            continue
+        fits = {column: _names_lines(name, sample, column) for column in ids}
+        if column := next((column for column, is_parent in fits.items() if is_parent), None):
+            draft.settle(
+                name, "reference", per_line=True, stated_on=None, rewrite=Parents(column, ids[column])
+            )
+        elif (
+            name in draft.given
+            or False in fits.values()
+            or _names_other_orders(name, sample, draft.known.key)
+        ):
+            draft.doubt(name, doubts.REFERRING, "reference")
+
+
+def _names_other_orders(name: str, sample: Sample, key: Sequence[str]) -> bool:
     """Whether some orders, but not most, hold what looks like the key of another."""
     cells = sample[name]
     if cells.holds_numbers and not cells.holds_whole_numbers:
@@ -45,7 +67,7 @@ def _look_like(values: set[str], keys: set[str]) -> list[bool]:
     return list(map(is_like, values))
 
 
-def names_lines(name: str, sample: Sample, id_column: str) -> bool | None:
+def _names_lines(name: str, sample: Sample, id_column: str) -> bool | None:
     """None unless its values are ids of lines. Then, whether each is of the same order and item."""
     named, filled = Parents.lines_named(name, sample, id_column), sample[name].filled
     lines = np.flatnonzero(named >= 0)

@@ -1,6 +1,6 @@
 """Which column holds the date of the sale."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -9,7 +9,10 @@ from ruleveil.core.dates import are_counted, days
 from ruleveil.formats import words
 from ruleveil.formats.evidence.facets import is_determined
 from ruleveil.formats.lines import Cells, Sample
+from ruleveil.formats.rewriting.times import LineTimes
 from ruleveil.formats.roles import titles
+from ruleveil.formats.roles.draft import Draft
+from ruleveil.formats.roles.levels import follows_item
 
 _TRIED = 30
 _MOSTLY = 0.9
@@ -27,44 +30,44 @@ def day_numbers(cells: Cells) -> Floats | None:
     return numbers if np.isfinite(numbers).sum() >= _MOSTLY * cells.filled.sum() else None
 
 
-def date_columns(names: Sequence[str], sample: Sample) -> dict[str, Floats]:
-    """For each column that holds dates, the day of each order."""
-    found = {}
-    for name in names:
+def settle_date(draft: Draft) -> None:
+    """Find the columns of dates and, among them, that of the sale. The key may be one."""
+    sample = draft.sample
+    chosen = [name for name, role in draft.given.items() if role == "date"]
+    free = [name for name in draft.still_open() if name not in draft.known.nested and draft.may_be(name)]
+    free = [name for name in free if not (draft.plans[name].per_line and follows_item(name, sample))]
+    for name in [*chosen, *draft.known.key, *free]:
         cells = sample.stated(name)
         if (numbers := day_numbers(cells)) is None:
             continue
-        if (
-            not are_counted(cells.values)
-            or words.is_called(name, titles.ANY_DATE)
-            or _counts_days(name, numbers)
-        ):
-            found[name] = numbers
-    return found
+        is_plain = name in chosen or words.is_called(name, titles.ANY_DATE) or not are_counted(cells.values)
+        if is_plain or _counts_days(name, numbers):
+            draft.dates[name] = numbers
+    draft.sale_dates = chosen[:1] or _sale_dates(draft.dates, sample, draft.named("customer"))
+    if len(draft.sale_dates) == 1 and draft.is_open(name := draft.sale_dates[0]):
+        times = LineTimes.find(name, sample) if draft.plans[name].per_line else None
+        draft.settle(name, "date", per_line=False, rewrite=times)
 
 
-def sale_dates(dates: Mapping[str, Floats], sample: Sample, customer: str | None) -> list[str]:
+def _sale_dates(dates: Mapping[str, Floats], sample: Sample, customer: str | None) -> list[str]:
     """The one that is the date of the sale, or all that may be."""
 
-    def is_customers(name: str) -> bool:
-        return bool(customer and is_determined(sample.stated(name).codes, sample.stated(customer).codes))
+    def may_be(name: str) -> bool:
+        if np.isfinite(dates[name]).mean() < 0.5:
+            return False
+        if words.is_called(name, titles.SALE_DATE) or _follows_the_file(dates[name]):
+            return True
+        is_customers = customer and is_determined(sample.stated(name).codes, sample.stated(customer).codes)
+        return not (is_customers or words.is_called(name, titles.NO_SALE_DATE))
 
-    def is_titled_so(name: str) -> bool:
-        return words.is_called(name, titles.SALE_DATE)
-
-    names = [name for name in dates if np.isfinite(dates[name]).mean() >= 0.5]
-    names = [
-        name
-        for name in names
-        if _follows_the_file(dates[name]) or is_titled_so(name) or not is_customers(name)
-    ]
     signs: list[Callable[[str], bool]] = [
         lambda name: bool(np.isfinite(dates[name]).mean() >= _NEARLY_ALL),
-        lambda name: not words.is_called(name, titles.OTHER_DATE),
-        is_titled_so,
+        lambda name: not words.is_called(name, titles.LATER_DATE, titles.NO_SALE_DATE),
+        lambda name: words.is_called(name, titles.SALE_DATE),
         lambda name: bool(np.nanmin(dates[name]) < np.nanmax(dates[name])),
         lambda name: _follows_the_file(dates[name]),
     ]
+    names = list(filter(may_be, dates))
     for sign in signs:
         names = list(filter(sign, names)) or names
     if all(np.mean(dates[name] == dates[names[0]]) >= _NEARLY_ALL for name in names):

@@ -10,6 +10,7 @@ from ruleveil.formats.rewriting.base import Rewrite
 from ruleveil.schemas.columns import ColumnRole, Role
 
 OF_SALES: tuple[Role, ...] = ("quantity", "price", "amount")
+OF_LINES: tuple[Role, ...] = (*OF_SALES, "product_detail", "line_detail", "line_id")
 OF_ORDERS: tuple[Role, ...] = ("date", "customer", "store", "currency")
 CORE = (*OF_SALES, *OF_ORDERS)
 """What a recipient pays for. These say much about an order by their nature, and go out all the same."""

@@ -22,11 +22,24 @@ STORE = f"(store|shop|branch|outlet|location|filiale)({_ID}|name)?"
 CURRENCY = ".*(currency|währung|devise|moneda)(code)?|ccy"
 SALE_DATE = f"{_SALE}?{_WHEN}+(utc|local)?|{_WHEN}(of)?{_SALE}"
 ANY_DATE = ".*(date|day|time|datum|fecha|created|stamp).*"
-OTHER_DATE = (
-    ".*(since|birth|dob|join|regist|signup|first|last|ship|deliver|dispatch|fulfil|cancel|refund|return"
-    "|expir|before|due|updat|modif|paid|export|load|launch).*"
-)
+LATER_DATE = ".*(ship|deliver|dispatch|fulfil|cancel|refund|return|due|updat|modif|paid|export|load).*"
+NO_SALE_DATE = ".*(since|birth|dob|join|regist|signup|first|last|expir|before|launch).*"
 KIND_OF_LINE = f"({words.KEY}|event|line|doc|document)?(type|kind|status)"
+LINE_DETAIL = (
+    f"{words.LINE_ONLY}|{words.ITEM}|(line|item|product).*"
+    "|price|preis|prix|precio|cost|discount|category|brand"
+)
+ORDER_DETAIL = (
+    f"({words.KEY}|{words.PLACE}|{CUSTOMER}|grand|shipping|delivery|payment).*"
+    "|(zip|post|postal)(code)?|year|month|week|day|weekday|hour|age"
+)
+RUNNING = ".*(running|cumulative|balance|todate|saldo).*|cum(?!e).*"
+TOTAL = (
+    f"{RUNNING}|.*(total|amount|revenue|spen[dt]|paid|summe|gesamt|betrag|montant|importe).*"
+    f"|({words.KEY}|net|gross)?(sum|value|price|cost|sales|net|gross)"
+)
+TAX = "(total|sales)?(tax|taxes|vat|gst|mwst|tva|iva)(total|amount)?"
+CHARGE = ".*(shipping|postage|freight|delivery|versand|discount|coupon|rabatt|fee|tip(?!o)).*"
 PERSON = (
     ".*(email|phone|mobile|street|address|surname).*|tel"
     "|(first|last|full|given|family|customer|client|member|buyer|billing|shipping|contact|recipient)name"

@@ -60,11 +60,13 @@ const MISREAD = ["The usual cause is a file that was read wrongly.", "Check how 
 const TOO_MANY = ["Higher thresholds give fewer rules.", "Change the thresholds", "/thresholds"];
 /** @type {Advice} */
 const MARKS = ["", "Change the secrets", "/secrets"];
+/** @type {Advice} */
+const COLUMNS = ["A question about a date is answered in the table of columns.", "Correct a column", "/hide"];
 /** @type {Record<string, Advice[]>} */
 const BY_ERROR = {
   nothing_to_hide: [MISREAD, MARKS],
   unknown_item: [MARKS],
-  ambiguous_file: [MISREAD],
+  ambiguous_file: [MISREAD, COLUMNS],
   edits_would_show: [MISREAD],
   budget_exceeded: [TOO_MANY],
 };

@@ -39,9 +39,15 @@ export function waysOut({ audit, spec }, resume, advice) {
   const leaveOut = () =>
     retry(
       { title: `Leave out ${names}?`, text: `The recipient will not get ${names}.`, confirm: "Leave it out" },
-      (draft) => keeping(draft, without(keptColumns(draft), columns)),
+      (draft) => {
+        // The field of a nested line is left out by its role.
+        const nested = columns.filter((name) => draft.dataset.summary.nested_columns?.includes(name));
+        const unknown = nested.map((name) => [name, { role: "unknown" }]);
+        const roles = { ...draft.spec.columns, ...Object.fromEntries(unknown) };
+        return { ...keeping(draft, without(keptColumns(draft), columns)), columns: roles };
+      },
     );
-  const risk = `A recipient who uses ${names} to regroup or filter the rows will be able to find a secret.`;
+  const risk = `A recipient who uses ${names} may be able to find a secret.`;
   const accept = () =>
     retry(
       { title: "Release it knowingly?", text: risk, confirm: "Accept the risk", danger: true },

@@ -45,6 +45,7 @@ export function describeForecast(forecast, dataset, secrecy) {
   return [
     h("p", "Hiding ", h("b", secrets), " means ", effort(forecast, dataset, secrecy), doomed),
     uncatalogued(forecast),
+    columnsLeftOut(forecast),
     repetition(forecast),
     unmatchedNotice(unmatched),
     secretList(entries, products.length + selected.length),
@@ -83,6 +84,16 @@ const uncatalogued = ({ uncatalogued: names }) =>
     "p.notice.warn",
     `The catalogue lacks ${plural(names.length, "product")} of this file, such as ${names[0]}. Until it has them, they are treated as secret.`,
   );
+
+/** @param {Forecast} forecast */
+const columnsLeftOut = ({ columns }) =>
+  columns
+    .filter(({ reason, released, doubt }) => reason || (released && doubt))
+    .map(({ name, reason, doubt }) =>
+      reason
+        ? h("p", h("b", name), ` is left out. It ${reason}.`)
+        : h("p.notice.warn", h("b", name), ` ${doubt}.`),
+    );
 
 /** @param {Forecast} forecast */
 const repetition = ({ sent_before, repeated_edits }) =>

@@ -2,11 +2,12 @@
 
 import { asChoices, check, checks, chip, field, numberInput, requiredNumberInput } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
-import { listed, number, percent, plural, selectorInWords, toPercentage, toShare } from "../kit/format.js";
+import { number, percent, plural, selectorInWords, toPercentage, toShare } from "../kit/format.js";
 import { union } from "../kit/json.js";
 import { bounds } from "../kit/schema.js";
 import { itemSearch } from "../parts/item-picker.js";
 import { showNames } from "../parts/product-names.js";
+import { columnTable } from "./column-table.js";
 import { hiderFields } from "./hider-fields.js";
 import { secrecyOf } from "./secrecy.js";
 import { hasThresholds, keptColumns } from "./spec.js";
@@ -50,6 +51,9 @@ export function settingsCard(editor, { signal, onChange, open = "columns" }) {
   return h("section.card", h("h2", "Settings"), h("div", settings.map(entry)));
 }
 
+/** @type {(parent: HTMLElement) => HTMLElement[]} */
+const controlsOf = (parent) => [...parent.querySelectorAll("input"), ...parent.querySelectorAll("select")];
+
 /** @type {(name: string, editor: Editor) => Setting["value"]} */
 const inWords = (name, editor) => (spec) => SETTINGS_IN_WORDS[name](spec, editor.hiders);
 
@@ -66,6 +70,7 @@ function columnsAndViews(editor, update) {
   if (
     summary &&
     !columns.length &&
+    !summary.nested_columns?.length &&
     summary.reading.transaction.length < 2 &&
     !declared.length &&
     !accept_exposure.length
@@ -74,22 +79,21 @@ function columnsAndViews(editor, update) {
   const [views, boxes] = [h("div.stack", { tabindex: -1 }, viewFields(editor, change)), h("div")];
   /** @param {Partial<Spec>} changes */
   function change(changes) {
-    const hadFocus = views.contains(document.activeElement);
+    const focused = document.activeElement;
+    const hadFocus = views.contains(focused);
+    const place = controlsOf(boxes).indexOf(/** @type {HTMLElement} */ (focused));
     update(changes);
     fill(views, viewFields(editor, change));
-    if (hadFocus) views.focus();
-  }
-  const drawBoxes = () =>
-    fill(
-      boxes,
-      editor.spec.keep_columns === "all"
-        ? h("small", listed(columns))
-        : checks(asChoices(columns), editor.spec.keep_columns, (kept) => change(keeping(editor, kept))),
-    );
-  const all = check("All of them, in later files too", editor.spec.keep_columns === "all", (on) => {
-    change(on ? { keep_columns: "all" } : keeping(editor, []));
     drawBoxes();
-  });
+    if (hadFocus) views.focus();
+    controlsOf(boxes)[place]?.focus();
+  }
+  const drawBoxes = () => fill(boxes, columnTable(editor, columns, change));
+  const all = check(
+    "All that can be vouched for, in later files too",
+    editor.spec.keep_columns === "all",
+    (on) => change(on ? { keep_columns: "all" } : keeping(editor, [])),
+  );
   return [
     {
       id: "columns",

@@ -16,9 +16,22 @@ const blankSpec = () => ({ ...defaults("SanitizeJob", ["kind", "dataset"]), sens
 /** @param {Thresholds} spec */
 export const hasThresholds = ({ min_support, min_count }) => Boolean(min_support || min_count);
 
-/** @param {Pick<Editor, "spec" | "dataset">} editor */
-export const keptColumns = ({ spec, dataset }) =>
-  spec.keep_columns === "all" ? (dataset?.summary.other_columns ?? []) : spec.keep_columns;
+/**
+ * Under "all", those that the service sends unasked, and those that the spec names.
+ * @param {Pick<Editor, "spec" | "dataset">} editor
+ */
+export function keptColumns({ spec, dataset }) {
+  if (spec.keep_columns !== "all") return spec.keep_columns;
+  const held = (dataset?.summary.roles ?? []).filter(({ doubt, personal }) => doubt || personal);
+  /** @param {string} name */
+  const goesOut = (name) => {
+    const role = spec.columns[name]?.role;
+    return role ? role !== "unknown" : !held.some((column) => column.name === name);
+  };
+  return (dataset?.summary.other_columns ?? []).filter(
+    (name) => goesOut(name) || spec.accept_exposure.includes(name),
+  );
+}
 
 /** @type {(mark: Mark) => mark is Mark & Sides} */
 export const isRule = (mark) => "antecedent" in mark;

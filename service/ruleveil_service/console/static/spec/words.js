@@ -51,6 +51,12 @@ export const SETTINGS_IN_WORDS = {
   Thresholds: thresholdsInWords,
   "Safety margin": ({ margin }) => percent(margin),
   "Extra columns": ({ keep_columns }) => (keep_columns === "all" ? "All" : listed(keep_columns) || "None"),
+  "Corrected columns": ({ columns }) =>
+    Object.entries(columns)
+      .map(([name, { role, date_order }]) =>
+        [`${name}:`, role?.replace("_", " "), date_order].filter(Boolean).join(" "),
+      )
+      .join("; ") || "None",
   "Risk accepted for": ({ accept_exposure }) => listed(accept_exposure) || "No column",
   "Other views": ({ views }) => views.map(viewName).join("; ") || "None",
   "Rows sent": ({ rows }) => whereInWords(rows) || "All",

@@ -1,0 +1,12 @@
+"""Why a column cannot be vouched for. Each reason completes a sentence that starts with its name."""
+
+STALE = "seems to rest on the order's lines, and could not be worked out again"
+UNCLEAR = "is a figure of the order that may rest on its lines, and could not be worked out again"
+FREE_TEXT = "is free text, which may mention the order's lines"
+VARYING = "differs between the lines of an order, so it cannot be a detail of the order"
+POINTING = "is alike on the lines of one order, so a moved line would point to its true order"
+TIMED = "changes with the time of the sale, so a moved line would point to its true order"
+UNTESTED = "may point to a line's true order, and too few orders have several lines to tell"
+REFERRING = "names another order or line, which may no longer hold the same item"
+NESTED = "ties a nested line to its order, and cannot be written anew"
+GIVEN = "was given the role unknown"
