@@ -9,6 +9,7 @@ import time
 BENCHMARKS: dict[str, tuple[str | None, str]] = {
     "links": ("baskets retail mushrooms", ""),
     "holes": ("shared", ""),
+    "columns": ("--files 70", ""),
     "traces": ("", ""),
     "hiding": ("--tables baseline gap", ""),
     "published": ("", ""),

@@ -74,7 +74,7 @@ class _Comparison:
             yield from self._order_faults(name)
         else:
             yield from self._line_faults(name)
-        if plan.rewrite and plan.role == "date" and self._is_unsorted(name):
+        if plan.rewrite and not (plan.per_line or was.holds_numbers) and self._is_unsorted(name):
             yield UNSORTED
 
     @cached_property
@@ -128,8 +128,8 @@ class _Comparison:
 
     def _is_unsorted(self, name: str) -> bool:
         cells = (each.lines[name] for each in (self.original, self.release))
-        was, now = (np.count_nonzero(np.diff(each.values.ranks()[each.codes]) < 0) for each in cells)
-        return bool(was == 0 < now)
+        was, now = (np.diff(each.values.ranks()[each.codes]) for each in cells)
+        return any(bool((way * was).min(initial=0) == 0 > (way * now).min(initial=0)) for way in (1, -1))
 
     # The columns of an order.
 

@@ -94,17 +94,33 @@ def test_a_fixed_discount_that_outgrows_an_order_is_left_out_with_its_total(rele
     assert list(sent) == PLAIN
 
 
-@pytest.mark.parametrize("written", ["a column", "a sign", "a price list"])
+@pytest.mark.parametrize("written", ["a column", "a sign", "a price list", "nothing"])
 def test_a_price_stays_where_it_was_charged(release, lines, written):
     is_abroad = lines.Order % 3 == 0
     lines["Price"] = (lines.Price * np.where(is_abroad, 160, 1)).round(2)
     if written == "a sign":
         lines["Price"] = np.where(is_abroad, "¥", "€") + lines.Price.astype(str)
-    else:
+    elif written != "nothing":
         lines["X"] = np.where(is_abroad, *(("JPY", "EUR") if written == "a column" else ("north", "south")))
     sent, _ = release(lines)
     before, after = (each.groupby(["Product", "Price", each.Order % 3 == 0]).size() for each in (lines, sent))
     assert before.equals(after)
+
+
+@pytest.mark.parametrize("with_price", [True, False])
+def test_an_amount_that_shows_its_orders_own_discount_is_left_out(release, lines, with_price):
+    lines["Amount"] = (lines.Quantity * lines.Price * (1 - lines.Order * 37 % 101 / 400)).round(2)
+    assert release(lines if with_price else lines.drop(columns="Price"))[1].columns_left_out == ["Amount"]
+
+
+@pytest.mark.parametrize("order", ["rising", "falling", "shuffled"])
+def test_the_times_of_lines_leave_no_gap_and_no_double(release, lines, rng, order):
+    lines["Date"] += " " + DERIVED["scan_time"](lines, rng)
+    sent, _ = release(
+        {"rising": lines, "falling": lines[::-1], "shuffled": lines.sample(frac=1, random_state=1)}[order]
+    )
+    gaps = pd.to_datetime(sent.Date).sort_values().groupby(sent.Order).diff().dt.total_seconds()
+    assert gaps.dropna().between(1, 59).all()
 
 
 def test_a_rise_in_prices_is_no_pointer(release, lines):

@@ -30,7 +30,7 @@ def test_roles_are_shown_and_corrected(console, api):
     expect(console.field("Role of Tip")).to_be_focused()
     console.lacks("Tip is left out.")
     assert console.fits_a_phone()
-    console.page.screenshot(path="/tmp/c1.png", full_page=True)
+    console.field("Keep these choices").check()
     console.press("Hide the secrets")
     console.shows("Left out: Grams")
     console.page.screenshot(path="/tmp/c2.png", full_page=True)

@@ -44,6 +44,14 @@ def commonest_by(codes: Ints, groups: Ints) -> Ints:
     return held[order][run_starts(owners[order])][groups]
 
 
+def highest_by(numbers: Floats, groups: Ints) -> Floats:
+    """For each entry, the highest number of its group, as a product's list price is of its prices."""
+    groups = groups - groups.min(initial=0)
+    highest = np.full(int(groups.max(initial=0)) + 1, -np.inf)
+    np.fmax.at(highest, groups, numbers)
+    return highest[groups]
+
+
 def misfits(codes: Ints, groups: Ints) -> float:
     """How often an entry differs from the commonest of its group, as a share of how often chance would."""
     repeats = len(groups) - len(np.unique(groups))

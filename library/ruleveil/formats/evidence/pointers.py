@@ -18,7 +18,7 @@ from ruleveil._utils.arrays import (
     spans,
     sums_by,
 )
-from ruleveil.formats.evidence.facets import commonest_by, figures, ranks
+from ruleveil.formats.evidence.facets import commonest_by, figures, highest_by, ranks
 from ruleveil.formats.lines import Cells, Sample
 from ruleveil.formats.texts import Texts
 
@@ -76,7 +76,7 @@ class Search:
             return max(found)
         numbers = cells.numbers
         usual = cells.numbers_by_code[commonest_by(cells.codes, self.sample.items)]
-        for base in (usual, *bases.values()):
+        for base in (usual, highest_by(numbers, self.sample.items), *bases.values()):
             own = max(self._closeness(facet, _unusual(facet)) for facet in _related(numbers, base))
             if own >= POINTS and own >= self._closeness(ranks(base), cells.telling) + _BEYOND_ITS_BASE:
                 found.append(own)

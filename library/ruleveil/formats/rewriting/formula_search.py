@@ -157,14 +157,20 @@ class FormulaSearch:
         return self._orders.stated(name) != 0
 
     def _decimals(self, name: str) -> int:
-        return self._sample[name].notation.decimals[1]
+        """Those to which it is rounded. A workbook may give 64.54 as 64.54000000000001."""
+        cells = self._sample[name]
+        if cells.notation.decimals[1] < UNROUNDED:
+            return cells.notation.decimals[1]
+        numbers = np.nan_to_num(cells.numbers_by_code)
+        return 2 if np.abs(numbers - numbers.round(2)).max() < NOISE else UNROUNDED
 
     def _unit(self, name: str) -> float:
         return 10.0 ** -min(self._decimals(name), 6)
 
     def _plain(self, name: str, term: Term | None, parts: Parts) -> Formula:
         """Sums that merely happened to be whole may have cents after the edits."""
-        decimals, sums = self._decimals(name), self._orders.sums(term, parts)
+        decimals = self._sample[name].notation.decimals[1]
+        sums = self._orders.sums(term, parts)
         is_rounded = np.abs(sums - np.round(sums, min(decimals, 6))).max() > NOISE
         return Formula(term, decimals if is_rounded else max(decimals, 2), parts)
 

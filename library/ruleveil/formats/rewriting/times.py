@@ -8,7 +8,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints, counts_of, offsets, sorted_order
+from ruleveil._utils.arrays import Ints, counts_of, offsets
 from ruleveil.formats.lines import Sample
 from ruleveil.formats.rewriting.base import Changes, EditedLines
 from ruleveil.formats.texts import Texts
@@ -21,31 +21,44 @@ _DAY, _HOUR = 86_400, 3600
 
 @dataclass(frozen=True, eq=False)
 class LineTimes:
-    """An order's first line has its first time, and so on. Further lines follow at the file's usual pace."""
+    """An order's earliest line has its first time, and so on. Further lines follow at the usual pace."""
 
     gaps: tuple[int, ...]
     """Some of the seconds between lines."""
+    is_falling: bool
+    """Whether the file lists the latest line first."""
     can_be_invented: ClassVar[bool] = True
 
     @staticmethod
     def find(name: str, sample: Sample) -> "LineTimes | None":
         cells = sample[name]
         seconds = np.array(list(map(_seconds, cells.values)))[cells.codes]
-        gaps = np.diff(seconds)[sample.followed]
-        if not len(gaps) or seconds.min() < 0 or np.mean((gaps >= 0) & (gaps < 3 * _HOUR)) < _NEARLY_ALL:
+        gaps = np.diff(seconds[np.lexsort([seconds, sample.orders])])[sample.followed]
+        days = cells.values.without(r"\d\d?:.*").encoded()[0][cells.codes]
+        is_near = (gaps < _HOUR) & (np.diff(days)[sample.followed] == 0)
+        if not len(gaps) or seconds.min() < 0 or is_near.mean() < _NEARLY_ALL:
             return None
-        return LineTimes(tuple(gaps[gaps >= 0][:_GAPS].tolist()))
+        is_falling = np.sign(np.diff(seconds)[sample.followed]).sum() < 0
+        return LineTimes(tuple(gaps[is_near][:_GAPS].tolist()), bool(is_falling))
 
     def changes(self, name: str, edited: EditedLines) -> Changes:
         before, cells = edited.before, edited.before[name]
+
+        def texts_of(lines: Ints) -> list[str]:
+            return list(cells.values.take(cells.codes[lines]))
+
+        def by_time(lines: Ints, orders: Ints, ties: Ints) -> Ints:
+            seconds = list(map(_seconds, texts_of(lines)))
+            return np.lexsort([-ties if self.is_falling else ties, seconds, orders])
+
         lines = edited.edited_lines[edited.orders[edited.edited_lines] < before.count]
-        lines = lines[sorted_order(edited.orders[lines])]
+        lines = lines[by_time(edited.origins[lines], edited.orders[lines], lines)]
         orders, sizes = np.unique(edited.orders[lines], return_counts=True)
         old, owners = before.lines_of(orders)
-        had = list(cells.values.take(cells.codes[old]))
+        old = old[by_time(old, owners, old)]
         bounds = offsets(counts_of(owners, len(orders)))
-        following: Ints = np.minimum(old[bounds[1:] - 1] + 1, len(before) - 1)
-        limits = cells.values.take(cells.codes[following])
+        following = old[bounds[1:] - 1] + (-1 if self.is_falling else 1)
+        had, limits = texts_of(old), texts_of(np.clip(following, 0, len(before) - 1))
         texts = []
         for (start, end), size, limit in zip(pairwise(bounds.tolist()), sizes.tolist(), limits, strict=True):
             texts += had[start:end][:size] + self._later(had[end - 1], size - (end - start), limit)

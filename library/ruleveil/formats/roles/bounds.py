@@ -6,7 +6,7 @@ from functools import cache, partial
 import numpy as np
 
 from ruleveil._utils.arrays import Floats, Ints, counts_of, gathered, numbered, sums_by
-from ruleveil.formats.evidence.facets import misfits
+from ruleveil.formats.evidence.facets import highest_by, is_determined, misfits
 from ruleveil.formats.lines import Lines
 from ruleveil.formats.rewriting.formula_search import few_rates
 from ruleveil.formats.roles.draft import Draft
@@ -20,6 +20,8 @@ _EXPLAINED = 0.2
 
 Classes = Callable[[Lines], Ints]
 """Gives a number for each order."""
+Amounts = Callable[[Lines], tuple[Floats, Floats]]
+"""Gives what was paid for each line, and what was due without a discount."""
 
 
 def find_bounds(draft: Draft) -> list[Bound]:
@@ -51,8 +53,14 @@ def _candidates(draft: Draft) -> Iterator[tuple[str, Classes, Sequence[str] | No
             yield name, partial(_values, name), amounts
         elif follows_item(name, sample):  # Such as the vendor in a marketplace.
             yield name, partial(_values, name), [name]
-    if (rates := _discount_rates(draft)) and _has_room(draft, _rate_classes(sales, rates, sample)):
-        yield "rate of discount", partial(_rate_classes, sales, rates), amounts
+    ways = [_net_and_gross] * (len(sales) == len(OF_SALES)) + [_paid_and_listed] * bool(money)
+    for amounts_of in (partial(way, sales) for way in ways):
+        if rates := _discount_rates(amounts_of, sample):
+            codes = _rate_classes(amounts_of, rates, sample)
+            # Prices that changed on some day, or that differ by currency, are no discount.
+            is_known = any(is_determined(codes, by) for by in (draft.strata, *draft.days))
+            if _has_room(draft, codes) and not is_known:
+                yield "rate of discount", partial(_rate_classes, amounts_of, rates), amounts
 
 
 def _values(name: str, lines: Lines) -> Ints:
@@ -86,18 +94,15 @@ def _sets_prices(draft: Draft, codes: Ints) -> bool:
     )
 
 
-def _discount_rates(draft: Draft) -> tuple[float, ...]:
-    """Those by which all the amounts of an order differ from quantity times price, if there are several."""
-    if len(draft.sales) < len(OF_SALES):
-        return ()
-    sample = draft.sample
-    net, gross = _net_and_gross(draft.sales, sample)
-    paid, due = (sums_by(sample.orders, each, sample.count) for each in (net, gross))
-    rates = few_rates(paid, due, CENT * sample.sizes.astype(np.float64))
+def _discount_rates(amounts_of: Amounts, sample: Lines) -> tuple[float, ...]:
+    """Those at which orders pay for all their lines, if there are several."""
+    paid, due = amounts_of(sample)
+    sums = [sums_by(sample.orders, each, sample.count) for each in (paid, due)]
+    rates = few_rates(sums[0], sums[1], CENT * sample.sizes.astype(np.float64))
     if len(rates) < 2:
         return ()
-    own = np.array(rates)[_rate_classes(draft.sales, rates, sample)][sample.orders]
-    return rates if np.mean(np.abs(net - own * gross) <= CENT) >= _MOSTLY else ()
+    own = np.array(rates)[_rate_classes(amounts_of, rates, sample)][sample.orders]
+    return rates if np.mean(np.abs(paid - own * due) <= CENT) >= _MOSTLY else ()
 
 
 def _net_and_gross(sales: Sales, lines: Lines) -> tuple[Floats, Floats]:
@@ -105,6 +110,12 @@ def _net_and_gross(sales: Sales, lines: Lines) -> tuple[Floats, Floats]:
     return amounts, quantities * prices
 
 
-def _rate_classes(sales: Sales, rates: Sequence[float], lines: Lines) -> Ints:
-    net, gross = (sums_by(lines.orders, each, lines.count) for each in _net_and_gross(sales, lines))
-    return np.array([np.abs(net - rate * gross) for rate in rates]).argmin(axis=0)
+def _paid_and_listed(sales: Sales, lines: Lines) -> tuple[Floats, Floats]:
+    """For one unit."""
+    prices = unit_prices(lines, sales)
+    return prices, highest_by(prices, lines.items)
+
+
+def _rate_classes(amounts_of: Amounts, rates: Sequence[float], lines: Lines) -> Ints:
+    paid, due = (sums_by(lines.orders, each, lines.count) for each in amounts_of(lines))
+    return np.array([np.abs(paid - rate * due) for rate in rates]).argmin(axis=0)

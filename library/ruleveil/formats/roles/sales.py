@@ -7,8 +7,8 @@ import numpy as np
 
 from ruleveil._utils.arrays import Floats
 from ruleveil.formats import words
-from ruleveil.formats.evidence.facets import commonest_by
-from ruleveil.formats.lines import Cells, Sample
+from ruleveil.formats.evidence.facets import highest_by
+from ruleveil.formats.lines import Cells, Lines, Sample
 from ruleveil.formats.roles import titles
 from ruleveil.formats.roles.draft import Draft
 from ruleveil.formats.roles.levels import follows_item
@@ -71,13 +71,11 @@ def bases(sample: Sample, sales: Sales) -> dict[str, Floats]:
     if "quantity" in sales and "price" in sales:
         found["(gross)"] = found[sales["quantity"]] * found[sales["price"]]
     elif "quantity" in sales and "amount" in sales:
-        units = unit_prices(sample, sales)
-        prices, codes = np.unique(units, return_inverse=True)
-        found["(gross)"] = found[sales["quantity"]] * prices[commonest_by(codes, sample.items)]
+        found["(gross)"] = found[sales["quantity"]] * highest_by(unit_prices(sample, sales), sample.items)
     return found
 
 
-def unit_prices(sample: Sample, sales: Sales) -> Floats:
+def unit_prices(sample: Lines, sales: Sales) -> Floats:
     if "price" in sales:
         return np.nan_to_num(sample[sales["price"]].numbers)
     quantities = sample[sales["quantity"]].numbers if "quantity" in sales else np.ones(len(sample))

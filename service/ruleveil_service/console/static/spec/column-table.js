@@ -80,15 +80,12 @@ export function columnTable(editor, names, update) {
           correct(name, { date_order }),
         ),
     ];
-    return [
-      box,
-      h("div.row", menus),
-      h("small", given?.role ? "The copy is checked for it." : remark(found)),
-    ];
+    const said = given?.role ? "You corrected its role. The copy is still checked." : remark(found);
+    return [[box, said && h("small", said)], h("div.row", menus)];
   }
 
   const rows = [...names, ...nested].map(row);
-  return scrolling("Columns", table(["Column", "Role", "Remark"], rows, ".roles"));
+  return scrolling("Columns", table(["Column", "Role"], rows, ".roles"));
 }
 
 /** @param {ColumnRole | undefined} column */
