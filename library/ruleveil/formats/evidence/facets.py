@@ -16,12 +16,14 @@ _UNTIDY = 0.1
 
 
 def figures(cells: Cells) -> Floats:
-    """By entry: its amount, its day, or the first number in its text. NaN if it has none."""
+    """By entry: its amount, its day, or the first number in a text such as `120 g`. NaN if it has none."""
     if cells.holds_numbers:
         return cells.numbers
     values = list(cells.values)
     if any(days(values[:_TRIED])):
         return np.array([day.toordinal() if day else np.nan for day in days(values)])[cells.codes]
+    if len({_NUMBER.sub("0", value) for value in values}) > _TRIED:  # The digits of a code mean nothing.
+        return np.full(len(cells), np.nan)
     found = map(_NUMBER.search, values)
     return np.array([float(number[0]) if number else np.nan for number in found])[cells.codes]
 

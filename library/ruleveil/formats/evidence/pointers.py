@@ -76,7 +76,11 @@ class Search:
             return max(found)
         numbers = cells.numbers
         usual = cells.numbers_by_code[commonest_by(cells.codes, self.sample.items)]
-        for base in (usual, highest_by(numbers, self.sample.items), *bases.values()):
+        # A 0 is no share of the product's own figure, and would only tell whose orders have coupons.
+        levels = (
+            np.where(numbers == 0, np.nan, each) for each in (usual, highest_by(numbers, self.sample.items))
+        )
+        for base in (*levels, *bases.values()):
             own = max(self._closeness(facet, _unusual(facet)) for facet in _related(numbers, base))
             if own >= POINTS and own >= self._closeness(ranks(base), cells.telling) + _BEYOND_ITS_BASE:
                 found.append(own)
@@ -97,18 +101,22 @@ class Search:
         return is_led(leads)
 
     def _closeness(self, facet: Floats, telling: Bools) -> float:
-        """Among all the lines that have the facet, or only the telling ones."""
+        """Among all the lines that have the facet or, if that fixes the order, among the telling ones."""
         known = np.isfinite(facet)
         found = self._among(facet, known)
         is_sparse = 2 * np.count_nonzero(known & telling) < np.count_nonzero(known)
-        return max(found, self._among(facet, known & telling)) if is_sparse else found
+        among_few = self._among(facet, known & telling) if is_sparse else 0.0
+        return max(found, among_few if among_few >= FIXES else 0.0)
 
     def _among(self, facet: Floats, lines: Bools) -> float:
         pairs = self._all_pairs if lines.all() else self._pairs(lines)
         own, control = (each.mean_distances(facet) for each in pairs)
         compared = np.isfinite(own + control)
         gains = (control - own)[compared]
-        if len(gains) < _SURE or gains.mean() <= _SURE * gains.std() / np.sqrt(len(gains) - 1):
+        if len(gains) < _SURE:
+            return 0.0
+        sure = _SURE * (1 + _SURE / len(gains))  # Few trials tell their own spread badly.
+        if gains.mean() <= sure * gains.std() / np.sqrt(len(gains) - 1):
             return 0.0
         return float(gains.mean() / control[compared].mean())
 

@@ -17,7 +17,7 @@ ORDERS_A_FEATURE = 4
 """A model with more features than this allows would fit anything."""
 
 _CORRELATED = 0.25
-_SURE = 3.3
+_SURE = 3.7
 _DECIDED = 0.5
 """The share of a value's variance that the lines may explain."""
 _FEW_ORDERS = 50

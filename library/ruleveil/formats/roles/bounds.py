@@ -15,6 +15,7 @@ from ruleveil.formats.roles.sales import CENT, Sales, unit_prices
 from ruleveil.formats.roles.table import OF_SALES, Bound
 
 _ROOM = 20
+_LEAST_ORDERS = 5
 _MOSTLY = 0.9
 _EXPLAINED = 0.2
 
@@ -101,8 +102,12 @@ def _discount_rates(amounts_of: Amounts, sample: Lines) -> tuple[float, ...]:
     rates = few_rates(sums[0], sums[1], CENT * sample.sizes.astype(np.float64))
     if len(rates) < 2:
         return ()
-    own = np.array(rates)[_rate_classes(amounts_of, rates, sample)][sample.orders]
-    return rates if np.mean(np.abs(paid - own * due) <= CENT) >= _MOSTLY else ()
+    classes = _rate_classes(amounts_of, rates, sample)
+    fits = np.abs(paid - np.array(rates)[classes][sample.orders] * due) <= CENT
+    is_proof = (classes > 0) & (sample.sizes > 1)
+    if is_proof.sum() < _LEAST_ORDERS:
+        return ()
+    return rates if min(fits.mean(), fits[is_proof[sample.orders]].mean()) >= _MOSTLY else ()
 
 
 def _net_and_gross(sales: Sales, lines: Lines) -> tuple[Floats, Floats]:
