@@ -13,6 +13,7 @@ _CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|[A-Z]{3}\pZ|kr\.?|zł|Kč|Ft|Fr\.)"
 _BEFORE = rf"[-+(]?(?:{_CURRENCY}\pZ?-?)?"
 _DIGITS = r"(?:\d+|\d{1,3}(?:[.,'\pZ]\d{3})+)(?:[.,]\d+)?"
 _AFTER = rf"(?:\pZ?(?:{_CURRENCY}|[A-Z]{{3}}|%))?\)?"
+_TERSE = r"[-+]?([.,]\d+|\d+([.,]\d+)?[eE][-+]?\d\d?)"
 _SAMPLE = 2000
 
 
@@ -35,11 +36,17 @@ class Notation:
 
     def read(self, values: Texts) -> Floats:
         """NaN for what is not an amount."""
+        values = values.normalized()
         digits = _digits(values).without(rf"[^\d{self.point}]").replace(",", ".")
-        found = np.flatnonzero(values.matches(_BEFORE + _DIGITS + _AFTER) & digits.matches(r"\d+(\.\d+)?"))
+        found = np.flatnonzero(
+            values.matches(f"{_BEFORE}{_DIGITS}{_AFTER}-?") & digits.matches(r"\d+(\.\d+)?")
+        )
         numbers = np.full(len(values), np.nan)
         numbers[found] = digits.take(found).floats()
-        return np.where(values.matches(r"\D*[-(].*"), -numbers, numbers)
+        numbers[values.matches(r"\D*[-(].*|.*-")] *= -1
+        terse = np.flatnonzero(values.matches(_TERSE))
+        numbers[terse] = values.take(terse).replace(",", ".").floats()
+        return numbers
 
     @cached_property
     def decimals(self) -> tuple[int, int]:

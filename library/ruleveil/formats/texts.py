@@ -140,6 +140,11 @@ class Texts(Sequence[str]):
     def without(self, pattern: str) -> "Texts":
         return Texts(pc.replace_substring_regex(self.array, f"(?s){pattern}", ""))
 
+    def normalized(self) -> "Texts":
+        """With one form of each character, such as the usual digits for wide ones."""
+        is_ascii = self.buffers()[1].max(initial=0) < 0x80
+        return self if is_ascii else Texts(pc.utf8_normalize(self.array, "NFKC"))
+
     def lower(self) -> "Texts":
         return Texts(pc.ascii_lower(self.array))
 

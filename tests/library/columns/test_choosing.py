@@ -211,3 +211,9 @@ def test_a_chain_goes_on_through_a_month_with_hardly_a_refund(release, lines, re
     sent, _ = release(april.assign(Refunded=total * april.Order.isin(refunded)).dropna(), based_on="march")
     now = (sent.Quantity * sent.Price).groupby(sent.Order).transform("sum")
     assert np.allclose(sent.Refunded, now * sent.Order.isin(refunded))
+
+
+@pytest.mark.parametrize("price", ["{:.3E}", "{:.2f} kr", "{:.2f}-"])
+def test_prices_are_recounted_however_they_are_written(release, lines, price):
+    sales = release(lines.assign(Price=lines.Price.map(price.format)))[1].sales
+    assert abs(sales.money.total) == pytest.approx((lines.Quantity * lines.Price).sum())
