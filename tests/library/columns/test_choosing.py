@@ -217,3 +217,14 @@ def test_a_chain_goes_on_through_a_month_with_hardly_a_refund(release, lines, re
 def test_prices_are_recounted_however_they_are_written(release, lines, price):
     sales = release(lines.assign(Price=lines.Price.map(price.format)))[1].sales
     assert abs(sales.money.total) == pytest.approx((lines.Quantity * lines.Price).sum())
+
+
+def test_roles_need_no_titles(release, lines):
+    lines["Amount"] = (lines.Quantity * lines.Price * np.where(lines.Order % 2, 0.9, 1)).round(2)
+    roles = ["date", "customer", "quantity", "price", "amount"]
+    for count in (4, 5):
+        untitled = lines.iloc[:, : 2 + count].set_axis(
+            ["Order", "a", "b", "Product", *"cde"][: 2 + count], axis=1
+        )
+        columns = release(untitled)[1].columns
+        assert [each.role for each in columns if each.released and len(each.name) == 1] == roles[:count]

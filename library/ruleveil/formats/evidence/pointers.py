@@ -75,13 +75,9 @@ class Search:
         if not cells.holds_numbers:
             return max(found)
         numbers = cells.numbers
-        usual = cells.numbers_by_code[commonest_by(cells.codes, self.sample.items)]
-        # A 0 is no share of the product's own figure, and would only tell whose orders have coupons.
-        levels = (
-            np.where(numbers == 0, np.nan, each) for each in (usual, highest_by(numbers, self.sample.items))
-        )
-        for base in (*levels, *bases.values()):
-            own = max(self._closeness(facet, _unusual(facet)) for facet in _related(numbers, base))
+        for base in (np.ones(len(numbers)), *bases.values()):
+            facets = _related(numbers, base, self.sample.items)
+            own = max(self._closeness(facet, _unusual(facet)) for facet in facets)
             if own >= POINTS and own >= self._closeness(ranks(base), cells.telling) + _BEYOND_ITS_BASE:
                 found.append(own)
         return max(found)
@@ -207,14 +203,26 @@ def follows_time(sample: Sample, name: str, times: Ints) -> bool:
     return bool(abs(np.corrcoef(ranks(own[known]), ranks(moments[known]))[0, 1]) > _IN_STEP)
 
 
-def _related(numbers: Floats, base: Floats) -> Iterator[Floats]:
-    """Their ratio and their difference. A ratio is coarsened, since amounts are rounded."""
+def _related(numbers: Floats, base: Floats, items: Ints) -> Iterator[Floats]:
+    """How they differ from a base, and how their ratio to it stands to the product's usual and highest."""
     with np.errstate(all="ignore"):
-        ratios = np.abs(numbers / base)
-        steps = np.where(ratios == 0, -1 / _RATIO_STEP**2, np.rint(np.log(ratios) / _RATIO_STEP))
-    yield ranks(steps.astype(np.float64))
-    yield ranks(np.round(ratios, 3))
-    yield ranks(np.round(numbers - base, 2).astype(np.float64))
+        ratios = np.abs(np.round(numbers / base, 6))
+        ratios[np.isinf(ratios)] = np.nan
+        if np.ptp(base):
+            yield _coarse(ratios)
+            yield ranks(np.round(ratios, 3))
+            yield ranks(np.round(numbers - base, 2).astype(np.float64))
+        # A 0 is no share of the product's own figure, and would only tell whose orders have coupons.
+        ratios[ratios == 0] = np.nan
+        values, codes = np.unique(ratios, return_inverse=True)
+        for level in (values[commonest_by(codes, items)], highest_by(ratios, items)):
+            yield _coarse(ratios / level)
+
+
+def _coarse(ratios: Floats) -> Floats:
+    """Their ranks, in steps that the rounding of amounts does not blur."""
+    steps = np.rint(np.log(np.maximum(ratios, _RATIO_STEP**2)) / _RATIO_STEP)
+    return ranks(steps.astype(np.float64))
 
 
 def _unusual(facet: Floats) -> Bools:

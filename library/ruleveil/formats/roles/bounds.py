@@ -26,11 +26,13 @@ Amounts = Callable[[Lines], tuple[Floats, Floats]]
 
 
 def find_bounds(draft: Draft) -> list[Bound]:
-    """The draft's strata get each bound's classes, and tell sales from returns and from gifts."""
+    """The draft's strata get each bound's classes, beside the kinds of order that no line leaves."""
     sample, bounds = draft.sample, []
     for name in draft.sales.values():
         sums = sums_by(sample.orders, np.nan_to_num(sample[name].numbers), sample.count)
         draft.strata = numbered(draft.strata, np.sign(sums).astype(np.int64) + 1)
+    if customer := draft.named("customer"):
+        draft.strata = numbered(draft.strata, sample.stated(customer).filled.astype(np.int64))
     for name, classes, shown_by in _candidates(draft):
         draft.strata = numbered(draft.strata, classes(sample))
         bounds.append(Bound(name, cache(partial(classes, draft.whole)), shown_by))

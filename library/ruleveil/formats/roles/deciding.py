@@ -8,7 +8,7 @@ from ruleveil.formats.roles.bounds import find_bounds
 from ruleveil.formats.roles.draft import Draft, Known
 from ruleveil.formats.roles.references import settle_references
 from ruleveil.formats.roles.sale_dates import settle_date
-from ruleveil.formats.roles.sales import settle_sales
+from ruleveil.formats.roles.sales import find_untitled_sales, settle_sales
 from ruleveil.formats.roles.table import ColumnPlan, RoleTable
 from ruleveil.schemas.columns import ColumnSpec
 
@@ -27,6 +27,7 @@ def decide_roles(whole: Lines, known: Known) -> RoleTable:
     order_roles.settle_details(draft)
     line_roles.settle_details(draft)
     order_roles.find_untitled_customer(draft)
+    find_untitled_sales(draft)
     unread = [
         name for name in draft.names if words.is_called(name, titles.SALE_DATE) and not draft.sale_dates
     ]

@@ -20,6 +20,9 @@ _CURRENCIES = (
     "|KRW|INR|IDR|MYR|THB|PHP|VND|AED|SAR|ILS|ZAR|NGN|EGP|MXN|BRL|ARS|CLP|COP|PEN"
 )
 _MOST_COLUMNS = 8
+_LEAST_LINES = 3
+_UNDISCOUNTED = 0.3
+_FEW_UNITS = 24
 CENT = 0.0101
 """How far rounding may take an amount."""
 
@@ -48,14 +51,34 @@ def _sales_columns(names: Sequence[str], sample: Sample, given: Sales) -> dict[R
     for trio in permutations(numbers, 3) if len(found) < 3 else ():
         trial = dict(zip(OF_SALES, trio, strict=True))
         quantities, prices, amounts = (numbers[name] for name in trio)
-        if found.items() <= trial.items() and (quantities != 1).any() and (amounts != 0).mean() > 0.5:
-            holds = np.mean(np.abs(quantities * prices - amounts) <= CENT) >= 0.8
-            fitting += [trial] if holds else []
+        telling = (quantities != 1) & (prices != 1) & (amounts != 0)
+        if found.items() <= trial.items() and telling.sum() >= _LEAST_LINES:
+            holds = np.abs(quantities * prices - amounts)[telling] <= CENT
+            fitting += [trial] if holds.mean() >= _UNDISCOUNTED else []
     return min(fitting, key=lambda trial: _unlike_a_quantity(trial["quantity"], sample), default=found)
 
 
 def _unlike_a_quantity(name: str, sample: Sample) -> tuple[bool, bool]:
     return not sample[name].holds_whole_numbers, follows_item(name, sample)
+
+
+def find_untitled_sales(draft: Draft) -> None:
+    """Of the numbers that are vouched for, the only one that looks like units, and like a price."""
+    sample = draft.sample
+    free = [name for name, plan in draft.plans.items() if plan.is_carried and plan.holds_numbers]
+    free = [name for name in free if name not in draft.given and not words.is_an_id(name)]
+    quantities, prices = [], []
+    for name in free:
+        cells, role = sample[name], draft.plans[name].role
+        sizes = np.abs(cells.numbers)
+        if role == "line_detail" and cells.holds_whole_numbers and sizes.min() == 1:
+            quantities += [name] if np.median(sizes) <= _FEW_UNITS else []
+        elif role == "product_detail" and cells.notation.decimals[1] == 2 and np.median(cells.numbers) > 0:
+            prices.append(name)
+    if not draft.named("quantity") and len(quantities) == 1:
+        draft.settle(quantities[0], "quantity")
+    if not (draft.named("price") or draft.named("amount")) and len(prices) == 1:
+        draft.settle(prices[0], "price")
 
 
 def is_currency(name: str, cells: Cells) -> bool:
