@@ -228,3 +228,16 @@ def test_roles_need_no_titles(release, lines):
         )
         columns = release(untitled)[1].columns
         assert [each.role for each in columns if each.released and len(each.name) == 1] == roles[:count]
+
+
+def test_two_notes_that_name_the_secret_keep_their_column_at_home(release, lines):
+    noted = lines.Order[lines.Product == SECRET].unique()[[3, 30]]
+    lines["Note"] = np.where(lines.Order.isin(noted), f"wrap the {SECRET.upper()}, please", "")
+    assert "Note, which names an item in orders that have lost it" in release(lines)[1].headline
+
+
+def test_a_file_too_small_to_test_a_line_column_does_not_send_it(release, lines, rng):
+    lines = lines.assign(X=DERIVED["tracking_number"](lines, rng))
+    assert release(lines[lines.Order < lines.Order.min() + 14], sensitive=[{"products": "p0*"}])[
+        1
+    ].columns_left_out == ["X"]

@@ -65,13 +65,8 @@ class Search:
         Money tells only in relation to something.
         """
         cells = self.sample[name]
-        found = [
-            0.0,
-            *(
-                self._closeness(facet, cells.telling)
-                for facet in (() if is_money else _facets(cells, self.sample.items))
-            ),
-        ]
+        own_facets = () if is_money else _facets(cells, self.sample.items)
+        found = [0.0, *(self._closeness(facet, cells.telling) for facet in own_facets)]
         if not cells.holds_numbers:
             return max(found)
         numbers = cells.numbers
@@ -210,7 +205,7 @@ def _related(numbers: Floats, base: Floats, items: Ints) -> Iterator[Floats]:
         ratios[np.isinf(ratios)] = np.nan
         if np.ptp(base):
             yield _coarse(ratios)
-            yield ranks(np.round(ratios, 3))
+            yield ranks(ratios.round(3).astype(np.float64))
             yield ranks(np.round(numbers - base, 2).astype(np.float64))
         # A 0 is no share of the product's own figure, and would only tell whose orders have coupons.
         ratios[ratios == 0] = np.nan

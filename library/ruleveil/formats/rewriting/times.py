@@ -48,7 +48,7 @@ class LineTimes:
             return list(cells.values.take(cells.codes[lines]))
 
         def by_time(lines: Ints, orders: Ints, ties: Ints) -> Ints:
-            seconds = list(map(_seconds, texts_of(lines)))
+            seconds = np.array(list(map(_seconds, texts_of(lines))))
             return np.lexsort([-ties if self.is_falling else ties, seconds, orders])
 
         lines = edited.edited_lines[edited.orders[edited.edited_lines] < before.count]

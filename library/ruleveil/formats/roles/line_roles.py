@@ -80,8 +80,8 @@ def _doubt(draft: Draft, name: str, search: Search, bases: Mapping[str, Floats])
     if name in draft.known.nested and len(sample.followed) and not levels.varies_within_orders(name, sample):
         return doubts.NESTED
     if np.count_nonzero(sample.sizes > 1) < _ENOUGH_ORDERS:
-        is_id = words.is_an_id(name) or titles.fit(name, words.ORDER_ONLY, words.LINE_NUMBER, titles.RUNNING)
-        if is_id and not titles.fit(name, words.ITEM):
+        is_id = words.is_an_id(name) or titles.fit(name, words.ORDER_ONLY, words.LINE_NUMBER)
+        if not titles.fit(name, words.ITEM) and (is_id or not titles.fit(name, titles.LINE_DETAIL)):
             return doubts.UNTESTED
     if search.closeness(name, bases) >= POINTS or never_repeats(sample, name):
         return doubts.POINTING
