@@ -33,5 +33,4 @@ def test_roles_are_shown_and_corrected(console, api):
     console.field("Keep these choices").check()
     console.press("Hide the secrets")
     console.shows("Left out: Grams")
-    console.page.screenshot(path="/tmp/c2.png", full_page=True)
     assert list(pd.read_csv(io.StringIO(console.download("Download the file")[1]))) == [*PLAIN, "Tip"]
