@@ -58,6 +58,7 @@ def render(report: Report) -> str:
         has_thresholds=figures.has_thresholds(report),
         rules=figures.rule_rows(report),
         hidden_everywhere=figures.hidden_everywhere(report),
+        figure_groups=figures.by_group(report),
         fates=figures.fates(report),
         views=figures.view_rows(report),
         first_return=figures.first_return(report),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from math import log
 from typing import NamedTuple
 
+from ruleveil.schemas.figures import Figure, ProductGroup
 from ruleveil.schemas.report import Report, Return, RuleAudit, SensitiveResult, Visibility
 
 PICTURED_RULES = 200
@@ -123,3 +124,11 @@ def first_return(report: Report) -> Return | None:
     """Of the rules that are out of sight, where the first comes back as the thresholds fall."""
     returns = (rule.returns for rule in report.audit.rules if rule.returns and not rule.visible)
     return min(returns, key=lambda found: found.lowered_by, default=None)
+
+
+def by_group(report: Report) -> dict[ProductGroup, list[Figure]]:
+    """The usual figures of each group of products. The group with the worst one comes first."""
+    groups: dict[ProductGroup, list[Figure]] = {}
+    for figure in report.figures:
+        groups.setdefault(figure.products, []).append(figure)
+    return groups

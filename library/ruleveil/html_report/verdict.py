@@ -192,6 +192,8 @@ def _costs(report: Report) -> Iterator[str]:
         yield f"It holds {plural(report.counts.added, 'item')} that nobody bought."
     if report.sales and totals_are_exact(report):
         yield f"Every product's totals are exact: its {report.sales.held} were recounted."
+    if report.notable_figure:
+        yield report.notable_figure
     if left_out := report.columns_in_words:
         yield left_out
 

@@ -12,12 +12,14 @@ from ruleveil.preparation.analyst import Analyst
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.reporting.chain_notes import about_the_chain
 from ruleveil.reporting.exposure import describe_exposure
+from ruleveil.reporting.figures.measuring import usual_figures
 from ruleveil.reporting.group_notes import about_groups
 from ruleveil.reporting.headline import release_headline
 from ruleveil.reporting.notes import about_columns, already_shown, cautions, obstacles
 from ruleveil.reporting.pooling import pooling_note, poolings
 from ruleveil.reporting.sales import changed_lines, sales_cost, sales_sums
 from ruleveil.reporting.side_effects import Cost, SideEffects, countable_rules
+from ruleveil.schemas.figures import Figure, worst_in_words
 from ruleveil.schemas.links import Cut, LinkResult
 from ruleveil.schemas.report import CostThresholds, Measures, Report, RuleChange, SensitiveResult
 from ruleveil.schemas.reservations import reservations
@@ -38,6 +40,7 @@ class CountedCost(NamedTuple):
     lost: list[RuleChange]
     ghosts: list[RuleChange]
     sales: Floats
+    figures: list[Figure]
     visible: RuleIndex | None
     """The copy's rules, if they could all be mined."""
     max_length: int | None
@@ -57,8 +60,9 @@ def count_cost(job: PreparedJob, hidden: Hidden) -> CountedCost:
     effects = SideEffects.between(before, after.rules, doomed) if before and after else None
     cost = Cost(job.data, hidden.data, hidden.edits, effects)
     sales = sales_sums(job.data, job.columns.sales, hidden.edits)
+    figures = usual_figures(job, hidden)
     return CountedCost(
-        cost, cost.lost_rules(), cost.ghost_rules(), sales, None if max_length else after, max_length
+        cost, cost.lost_rules(), cost.ghost_rules(), sales, figures, None if max_length else after, max_length
     )
 
 
@@ -74,7 +78,7 @@ def build_report(
 ) -> Report:
     """`digest` is that of the written file."""
     spec, promised, copy = job.spec, job.spec.has_thresholds, hidden.data
-    cost, lost, ghosts, sums, visible, max_length = counted
+    cost, lost, ghosts, sums, figures, visible, max_length = counted
     effects = cost.effects
     with stopwatch.stage("measuring"):
         surviving = sum(each.visible for each in verdict.rules if promised)
@@ -116,6 +120,8 @@ def build_report(
         cuts=_cuts(job, sums, effects),
         uncatalogued=job.uncatalogued,
         sales=sales,
+        figures=figures,
+        worst_figure=worst_in_words(figures),
         cost_thresholds=CostThresholds(
             min_support=float(job.thresholds.least(job.data.n) / job.data.n),
             min_confidence=float(job.thresholds.confidence),

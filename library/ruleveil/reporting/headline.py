@@ -48,6 +48,7 @@ def release_headline(report: Report) -> str:
                 judge_release(report).opening,
                 report.audit.headline,
                 report.cuts_in_words,
+                report.notable_figure,
                 report.columns_in_words,
             ],
         )

@@ -12,6 +12,7 @@ from ruleveil.core.measures import RuleCounts
 from ruleveil.core.model import Model
 from ruleveil.core.sensitive_rule import spell
 from ruleveil.schemas.columns import ReleasedColumn
+from ruleveil.schemas.figures import Figure
 from ruleveil.schemas.links import Cut, LinkResult, SalesCost
 from ruleveil.schemas.marks import StandIns
 
@@ -296,6 +297,10 @@ class Report(Model):
     uncatalogued: list[str] = []
     """Items that the product catalogue lacks. A mark might mean them, so they were treated as secret."""
     sales: SalesCost | None = None
+    figures: list[Figure] = []
+    """The usual figures of the edited and the protected products, the worst first. Empty with no edit."""
+    worst_figure: str = ""
+    """The first of them, in a sentence."""
     cost_thresholds: CostThresholds | None = None
     counts: Counts
     metrics: Metrics
@@ -331,6 +336,11 @@ class Report(Model):
         if (damage := self.counts.damage) is not None:
             cost += f", and the copy loses or invents {damage:,} other rule{'s' * (damage != 1)}"
         return f"To leave no stand-in, all links were cut from {'; '.join(names)}{more}: {cost}."
+
+    @property
+    def notable_figure(self) -> str:
+        """The sentence on the worst figure, if that is far enough off for a headline."""
+        return self.worst_figure if self.figures and self.figures[0].is_notable else ""
 
     @property
     def unvouched_columns(self) -> list[str]:

@@ -1,0 +1,28 @@
+"""The columns of an order that the recipient gets, found by their roles."""
+
+from ruleveil.core.dates import date_orders
+from ruleveil.core.file_rows import Column
+from ruleveil.errors import AmbiguousFile
+from ruleveil.preparation.job import PreparedJob
+from ruleveil.preparation.totals_groups import released_date
+from ruleveil.schemas.columns import Role
+
+_TRIED = 200
+
+
+def column_with_role(job: PreparedJob, role: Role) -> Column | None:
+    name = job.dataset.roles.named(role)
+    return job.rows.columns[name] if name and name in job.columns.released else None
+
+
+def date_column(job: PreparedJob) -> Column | None:
+    """The date of the sale, unless it is unclear which column that is, or how it reads."""
+    try:
+        name = released_date(job.dataset, job.columns.released)
+    except AmbiguousFile:
+        return None
+    if name is None:
+        return None
+    column = job.rows.columns[name]
+    is_clear = column.date_order or len(date_orders(column.values[:_TRIED])) < 2
+    return column if is_clear or len(date_orders(column.values)) < 2 else None
