@@ -1,5 +1,6 @@
 """What hiding cost: in sales, and in other rules."""
 
+from ruleveil.schemas.figures import Figure
 from ruleveil.schemas.links import SalesChange, SalesCost
 from ruleveil.schemas.report import Report
 from ruleveil_cli.naming import Names
@@ -7,6 +8,7 @@ from ruleveil_cli.terminal import percent, plural, say, table
 
 _PRODUCTS = 3
 _LOSERS = 5
+_FIGURES = 4
 
 
 def describe_cost(report: Report, names: Names) -> None:
@@ -16,6 +18,8 @@ def describe_cost(report: Report, names: Names) -> None:
         _describe_totals(report, sales)
     else:
         _describe_edits(report, names)
+    if report.verified:
+        _describe_figures(report.figures)
     if counts.damage is not None:
         lost = f"{counts.lost:,} lost ({counts.unavoidable:,} unavoidably)"
         say(f"Other rules: of {counts.rules:,} mined before, {lost}; {counts.ghost:,} new.")
@@ -59,6 +63,16 @@ def _describe_totals(report: Report, sales: SalesCost) -> None:
         within = f", also by {' and '.join(sales.totals_by)}" if sales.totals_by else ""
         sentences.append(f"Every product's totals are exact{within}: its {sales.held} were recounted.")
     say(" ".join([*sentences, f"{_unchanged(report)}."]))
+
+
+def _describe_figures(figures: list[Figure]) -> None:
+    """The worst few, which come first. The report has them all."""
+    wrong = [figure for figure in figures if figure.error]
+    if not wrong:
+        return
+    say("The usual figures that are furthest off:")
+    for figure in wrong[:_FIGURES]:
+        say(f"  - {figure}")
 
 
 def _describe_edits(report: Report, names: Names) -> None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from ruleveil.core.progress import Progress
 from ruleveil.errors import RuleveilError
+from ruleveil.schemas.data_note import DataNote
 from ruleveil_cli.failures import APPROVAL_REQUIRED
 
 if TYPE_CHECKING:
@@ -32,10 +33,12 @@ class Service:
         url = [] if os.environ.get(URL_VARIABLE) == self.url else ["--url", self.url]
         return shlex.join(["ruleveil", *map(str, words), *url])
 
-    def download(self, job: "Job", output: Path, progress: Progress) -> None:
+    def download(self, job: "Job", output: Path, progress: Progress) -> DataNote | None:
+        """Release a job's output. Returns its data note, if it has one."""
         suffix = ".zip" if job.output_files else output.suffix
         with self.at_the_gate(job.id, suffix, "download", job.id, "-o", output):
             self.client.download(job, output, progress=progress)
+        return self.client.data_note(job) if "note" in job.links else None
 
     @contextmanager
     def at_the_gate(self, job_id: str, suffix: str, *again: object) -> Iterator[None]:

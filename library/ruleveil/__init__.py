@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ruleveil.operations.mine import mine as mine
     from ruleveil.operations.preview import preview as preview
     from ruleveil.operations.sanitize import sanitize as sanitize
+    from ruleveil.schemas.data_note import DataNote as DataNote
     from ruleveil.schemas.report import Audit as Audit
     from ruleveil.schemas.spec import SanitizeSpec as SanitizeSpec
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "Audit": "schemas.report",
     "Client": "client",
+    "DataNote": "schemas.data_note",
     "SanitizeSpec": "schemas.spec",
     "NotHidden": "errors",
     "RuleveilError": "errors",

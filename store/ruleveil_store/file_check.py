@@ -14,6 +14,7 @@ from ruleveil_store.errors import FileMissing
 from ruleveil_store.ledgers import SENT, WHOLE
 from ruleveil_store.models import (
     MATRIX,
+    NOTE,
     READ,
     Bundle,
     Dataset,
@@ -95,13 +96,16 @@ def _expected(session: Session) -> Iterator[Expected]:
             Expected(*row) for row in session.execute(named.join(NamedFile, NamedFile.bundle == table.bundle))
         )
     datasets = set(session.scalars(select(Dataset.id)))
-    jobs = rows(Job, Job.dataset_id, Job.kind, Job.parts, Job.output).where(Job.status == "succeeded")
-    for owner, job_id, bundle, dataset_id, kind, parts, output in session.execute(jobs):
+    jobs = rows(Job, Job.dataset_id, Job.kind, Job.parts, Job.output, Job.products)
+    jobs = jobs.where(Job.status == "succeeded")
+    for owner, job_id, bundle, dataset_id, kind, parts, output, products in session.execute(jobs):
         holder: tuple[str, str, int] = owner, dataset_id if kind == READ else job_id, bundle
         if output:
             yield Expected(*holder, *described(output))
         if kind == SANITIZE.kind:
             yield Expected(*holder, WHOLE)
+        if NOTE in products:
+            yield Expected(*holder, NOTE)
         if kind == READ and parts == 1 and dataset_id in datasets:
             yield Expected(*holder, MATRIX)
     for owner, job_id, bundle, size in session.execute(rows(Release, Release.size).where(Release.bundle > 0)):

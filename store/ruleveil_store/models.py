@@ -16,6 +16,8 @@ SCOPES: tuple[Scope, ...] = get_args(Scope)
 ACTIVE = ("queued", "running")
 READ = "read"
 """The kind of the job that reads a dataset's file. The API shows it only as the dataset's status."""
+NOTE = "note"
+"""The recipient's data note, as a product of a job and as a file beside its output."""
 MATRIX = "matrix"
 """The name of the file that such a job leaves, if the dataset is one part."""
 DEFAULT_RECIPIENT = "default"
@@ -260,7 +262,7 @@ class Job(Owned):
     output: Mapped[Json | None]
     """A `StoredFile`."""
     products: Mapped[list[str]] = mapped_column(JSON, default=list)
-    """Which of `report`, `output`, `rules` and `edits` the job has left."""
+    """Which of `report`, `output`, `note`, `rules` and `edits` the job has left."""
     report: Mapped[Json | None] = mapped_column(deferred=True)
     size: Mapped[Size]
     """The bytes that its results count for against the owner's storage."""

@@ -211,3 +211,15 @@ def test_the_hidden_log_of_a_table_is_seen_before_anything_is_uploaded(ruleveil,
         assert "Delta Lake" in " ".join(ran.err.split())
         assert not Path("out").exists()
     assert api.read("/v1/folders")["total"] == api.read("/v1/datasets")["total"] == 0
+
+
+def test_the_data_note_is_the_same_through_a_service(ruleveil, remote, api):
+    assert ruleveil(*SANITIZE, "-o", "out").code == 0
+    local = taken("out.note.html"), taken("out.note.json")
+    assert all(local)
+    for erase in (["--erase"], []):
+        assert remote(*SANITIZE, "-o", "out", *erase).code == 0
+        assert (taken("out.note.html"), taken("out.note.json")) == local
+    [job] = api.entries("/v1/jobs")
+    assert remote("jobs", "download", job["id"], "-o", "again").code == 0
+    assert (taken("again.note.html"), taken("again.note.json")) == local

@@ -52,6 +52,7 @@ def _sanitize(context: JobContext) -> Report:
     basis, summary = reader.basis, dataset.summary
     files = (context.dataset.file or {}).get("files")
     context.save_output(output, summary.media_type, summary.extension, result.report.output_sha256, files)
+    context.save_data_note(result.data_note)
     context.save_edits(result.edit_list())
     context.save_ledger(
         result.own_ledger(),

@@ -14,6 +14,7 @@ from ruleveil.errors import InvalidSpec
 from ruleveil.formats.containers.streamed import Runner
 from ruleveil.mining import Matrix, Rules
 from ruleveil.releases import Background, Ledger
+from ruleveil.schemas.data_note import DataNote
 from ruleveil.schemas.product_catalogue import CatalogueOptions
 from ruleveil.schemas.read_options import ReadOptions
 from ruleveil.schemas.report import Edit
@@ -23,7 +24,7 @@ from ruleveil_store.catalogues import CatalogueUse, newest_catalogue
 from ruleveil_store.errors import CatalogueFailed, DatasetFailed
 from ruleveil_store.folders import files_of
 from ruleveil_store.ledgers import Basis, store_ledger
-from ruleveil_store.models import MATRIX, Catalogue, Job, Json, NamedFile, Owner, Upload
+from ruleveil_store.models import MATRIX, NOTE, Catalogue, Job, Json, NamedFile, Owner, Upload
 from ruleveil_store.store import Store
 from ruleveil_worker.shared_files import StoredInput
 
@@ -155,6 +156,13 @@ class JobContext:
             raise RuntimeError("the stored file is not the one that was verified")
         self.output = stored.model_dump() | {"media_type": media_type, "extension": extension, "files": files}
         self.products.append("output")
+
+    def save_data_note(self, note: DataNote) -> None:
+        """Store it beside the output, so that it lasts exactly as long."""
+        content = note.model_dump_json().encode()
+        self.store.blobs.write(blob_key(self.bundle, NOTE), memoryview(content))
+        self.size += len(content)
+        self.products.append(NOTE)
 
     def save_rules(self, found: Rules) -> None:
         links = found.link  # Far cheaper for all the rules at once.

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol
 from ruleveil.catalogue.hider import HiderInfo
 from ruleveil.errors import RuleveilError
 from ruleveil.operations.registry import Operation, ResultT, SpecT
+from ruleveil.schemas.data_note import DataNote
 from ruleveil.schemas.merge import Fields
 from ruleveil.schemas.product_catalogue import CatalogueOptions
 from ruleveil.schemas.read_options import ReadOptions, Summary
@@ -39,6 +40,8 @@ class Sanitized:
     """Sentences that say what a service keeps."""
     held_back: RuleveilError | None = None
     """Why the copy has not been written, if it awaits approval."""
+    data_note: DataNote | None = None
+    """None if the copy is held back, or the service runs an earlier version."""
 
 
 @dataclass(frozen=True)

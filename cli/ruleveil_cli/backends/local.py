@@ -83,7 +83,7 @@ class LocalFile:
 
                 output = unpack.enter_context(unpacking(output, is_several=True))
             release = self._call(SANITIZE, SANITIZE.spec.checked(fields), output)
-        return Sanitized(release.report, local_release=release)
+        return Sanitized(release.report, local_release=release, data_note=release.data_note)
 
     def _call(self, operation: Operation[SpecT, Any], spec: SpecT, output: Path | None) -> Any:
         return operation.call(self.dataset, spec, output, self.progress)

@@ -123,14 +123,14 @@ class _RemoteFile:
         self.keep()
         report = self.client.readable_report(job)
         try:
-            self.backend.service.download(job, output, self.progress)
+            note = self.backend.service.download(job, output, self.progress)
         except RuleveilError as error:
             if error.code == APPROVAL_REQUIRED:
                 return Sanitized(report, job=job, held_back=error)
             error.add_note(f"The service keeps the job {job.id} and its upload {job.dataset}.")
             raise
         kept = f"The service keeps the upload {job.dataset}, and builds later releases on {job.id}."
-        return Sanitized(report, job=job, whereabouts=kept)
+        return Sanitized(report, job=job, whereabouts=kept, data_note=note)
 
     def _say_where_it_failed(self, error: RuleveilError, job: Job) -> None:
         command = self.backend.service.command
@@ -149,7 +149,7 @@ class _RemoteFile:
         job = self._wait(job)
         report, is_recorded = self.client.readable_report(job), self._is_for_somebody(job)
         try:
-            self.backend.service.download(job, output, self.progress)
+            note = self.backend.service.download(job, output, self.progress)
         except RuleveilError as error:
             if error.code == APPROVAL_REQUIRED:
                 message = "this release needs approval, so its job must stay: run it again without --erase"
@@ -159,7 +159,7 @@ class _RemoteFile:
             if not is_recorded:
                 self.client.withdraw(job)
         kept = f"The service keeps only what was sent, as {job.id}, for later releases to build on."
-        return Sanitized(report, job=job, whereabouts=kept if is_recorded else "")
+        return Sanitized(report, job=job, whereabouts=kept if is_recorded else "", data_note=note)
 
     def _is_for_somebody(self, job: Job) -> bool:
         """Then forgetting the release would let the next one undo it. `based_on` can imply a recipient."""

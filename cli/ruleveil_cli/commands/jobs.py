@@ -8,6 +8,7 @@ import typer
 from ruleveil.errors import InvalidSpec
 from ruleveil.operations.registry import SANITIZE
 from ruleveil.schemas.report import ledger_path
+from ruleveil_cli.data_notes import WithNote, check_note_paths, save_beside
 from ruleveil_cli.options import check_writable, given, with_service
 from ruleveil_cli.service_access import Service
 from ruleveil_cli.summaries import save_report
@@ -103,15 +104,20 @@ def approve(
 
 @app.command()
 @with_service
-def download(job_id: JobId, output: Output, *, service: Service) -> None:
+def download(job_id: JobId, output: Output, data_note: WithNote = True, *, service: Service) -> None:
     """Release a job's output as a file. That of a folder goes to a new folder, or to a .zip file."""
     job = service.client.job(job_id)
     if not job.output_files:
         check_writable(output)
+    wants_note = data_note and job.kind == SANITIZE.kind
+    if wants_note:
+        check_note_paths(output)
     with progress_bar("fetching") as progress:
-        service.download(job, output, progress)
+        note = service.download(job, output, progress)
     describe_job(job)
-    say(f"Share {output}.", "bold")
+    if wants_note and note is None:
+        say("This release was made by an earlier version, which wrote no data note.", "yellow")
+    say(save_beside(output, note if wants_note else None), "bold")
 
 
 @app.command()

@@ -13,6 +13,7 @@ from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil_cli.backends.base import Backend, Sanitized
 from ruleveil_cli.backends.private import privately
 from ruleveil_cli.commands import FILE_PANEL
+from ruleveil_cli.data_notes import WithNote, check_note_paths, save_beside
 from ruleveil_cli.options import (
     File,
     Private,
@@ -39,6 +40,7 @@ def sanitize(
         Path, typer.Option("--output", "-o", help="The copy to share. For a folder, a new folder or a .zip.")
     ],
     report: Annotated[Path | None, typer.Option(help="The confidential report: .json or .html.")] = None,
+    data_note: WithNote = True,
     hider: Annotated[str | None, typer.Option(help="An id from `ruleveil hiders`.")] = None,
     effort: Annotated[str | None, typer.Option(help="For `balanced`: fast, normal or thorough.")] = None,
     based_on: Annotated[str | None, typer.Option(help="An earlier release: its report, or job id.")] = None,
@@ -61,6 +63,8 @@ def sanitize(
     fields = merge_specs(fields, given(hider=hider, based_on=False if based_on == "false" else based_on))
     fields = _checked_early(fields, effort, backend)
     _check_paths([file, *([backend.catalogue.path] if backend.catalogue else [])], output, report)
+    if data_note:
+        check_note_paths(output, file, report)
     if report and not backend.shows_secrets:
         raise InvalidSpec("--report needs a key with the scope `read`, as a report names the secrets")
     sent_before = report is not None and ledger_path(report).exists()
@@ -73,6 +77,7 @@ def sanitize(
             _check_name(output, data.summary.extension)
             copy = data.sanitize(fields, output)
             kept_here = _save_for_next_release(copy, report)
+            to_share = save_beside(output, copy.data_note if data_note else None)
     except NotHidden as error:
         # The report of a release that went out is needed for the next one, and a failure must not replace it.
         if report and not sent_before:
@@ -86,7 +91,7 @@ def sanitize(
         describe_job(copy.job)
     if copy.held_back:
         raise copy.held_back
-    say(" ".join(filter(None, [f"Share {output}.", kept_here, copy.whereabouts])), "bold")
+    say(" ".join(filter(None, [to_share, kept_here, copy.whereabouts])), "bold")
 
 
 def _checked_early(fields: Fields, effort: str | None, backend: Backend) -> Fields:

@@ -19,6 +19,8 @@ from ruleveil.client.transfer import fetch_file
 from ruleveil.client.uploads import Input, Reading, UploadClient
 from ruleveil.core.progress import Progress, silent
 from ruleveil.errors import InvalidSpec
+from ruleveil.reporting.data_note import page
+from ruleveil.schemas.data_note import DataNote
 from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.report import Edit, Report
 from ruleveil.schemas.rule import Rule
@@ -66,10 +68,11 @@ class Client(UploadClient, RecipientClient):
                 job = self.wait(job, progress=progress)
                 report = self.readable_report(job)
                 self.download(job, target, progress=progress)
+                note = self.data_note(job) if "note" in job.links else None
             except BaseException as error:
                 error.add_note(f"The service keeps the job {job.id}; deleting {dataset.id} erases it.")
                 raise
-            release = Release(target, report, dataset, job)
+            release = Release(target, report, dataset, job, note)
             weakref.finalize(release, cleanup.pop_all().close)
         return release
 
@@ -140,19 +143,36 @@ class Client(UploadClient, RecipientClient):
                 raise
             return None
 
-    def download(self, job: Job | str, output: str | Path, *, progress: Progress = silent) -> Path:
+    def data_note(self, job: Job | str) -> DataNote:
+        """What to tell the recipient of a `sanitize` job's output. Fetching it releases nothing."""
+        return self._get(f"{_job_path(job)}/note", DataNote)
+
+    def download(
+        self,
+        job: Job | str,
+        output: str | Path,
+        *,
+        data_note: str | Path | None = None,
+        progress: Progress = silent,
+    ) -> Path:
         """Release a job's output. The file appears only once it is whole and has the verified digest.
 
         That of several files is unpacked into the folder `output`, unless the name ends in `.zip`.
+        The recipient's note is saved to `data_note`: as a page if that ends in `.html`, or else as JSON.
         """
+        if data_note:
+            page.check_apart(data_note, [Path(output)])
         try:
             job = self.job(job)
+            note = self.data_note(job) if data_note else None  # First: a job that has none is not released.
             sha256 = (job.result or {}).get("output_sha256")
             with unpacking(Path(output), job.output_files is not None) as target:
                 fetch_file(self._connection, f"{_job_path(job)}/output", target, sha256, progress)
         except Outage as outage:
             outage.add_note(f"The file to download is the output of {id_of(job)}.")
             raise
+        if note and data_note:
+            page.save(note, data_note)
         return Path(output)
 
     def download_table(self, job: Job | str) -> Any:

@@ -7,6 +7,9 @@ from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel
 
+from ruleveil.errors import InvalidSpec
+from ruleveil.reporting.data_note import page
+from ruleveil.schemas.data_note import DataNote
 from ruleveil.schemas.product_catalogue import CatalogueSummary
 from ruleveil.schemas.read_options import Summary
 from ruleveil.schemas.report import Report
@@ -103,6 +106,7 @@ class Caller(BaseModel, frozen=True):
 class Link(BaseModel, frozen=True):
     id: str
     url: str
+    note_url: str | None = None
     expires_at: datetime
 
 
@@ -145,6 +149,14 @@ class Release:
     """None for a key without the scope `read`."""
     dataset: Dataset
     job: Job
+    data_note: DataNote | None = None
+    """For the recipient. None only from a service of an earlier version."""
+
+    def save_data_note(self, path: str | Path) -> None:
+        """Write the recipient's note: as a page if the name ends in `.html`, and otherwise as JSON."""
+        if self.data_note is None:
+            raise InvalidSpec("the service runs an earlier version, which writes no data note")
+        page.save(self.data_note, path, others=[self.output])
 
     def table(self) -> Any:
         """The release as a `pyarrow.Table`, if the input was a table or Parquet."""

@@ -11,7 +11,9 @@ from ruleveil.edits import Edits
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.releases import Ledger, merged
 from ruleveil.releases.ledger_file import save_ledger
+from ruleveil.reporting.data_note import page
 from ruleveil.reporting.records import edit_list
+from ruleveil.schemas.data_note import DataNote
 from ruleveil.schemas.report import Edit, Report, ledger_path
 from ruleveil.tables import read_table
 
@@ -28,6 +30,8 @@ class Result:
     _job: PreparedJob
     own_ledger: Callable[[], Ledger]
     """Gives that of this release alone."""
+    data_note: DataNote
+    """For the recipient."""
 
     def table(self) -> Any:
         """The release as a `pyarrow.Table`, if the input was a table or Parquet."""
@@ -41,6 +45,10 @@ class Result:
         """Write the report as JSON and, beside it, the ledger that `based_on` reads."""
         self.report.save(path)
         self.save_ledger(ledger_path(path))
+
+    def save_data_note(self, path: str | Path) -> None:
+        """Write the recipient's note: as a page if the name ends in `.html`, and otherwise as JSON."""
+        page.save(self.data_note, path, others=[self.output, *self._job.dataset.paths])
 
     @spilling()
     def save_ledger(self, path: Path) -> None:

@@ -70,7 +70,7 @@ class Job(Resource):
     error: Problem | None
     """Why it failed."""
     links: dict[str, str]
-    """The paths of whichever of `rules`, `output`, `report` and `edits` it has left."""
+    """The paths of whichever of `rules`, `output`, `note`, `report` and `edits` it has left."""
     output_files: int | None
     """If its dataset came from a folder, its output is a zip of this many files."""
     submitted_by: str | None

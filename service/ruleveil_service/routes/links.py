@@ -1,4 +1,4 @@
-"""Links that let a recipient download one output, and nothing else, without a key."""
+"""Links that let a recipient download one output and its data note, and nothing else, without a key."""
 
 from datetime import datetime
 from functools import partial
@@ -11,6 +11,8 @@ from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
 from ruleveil.core.model import Model
+from ruleveil.schemas.data_note import DataNote
+from ruleveil_service.data_notes import NOTE_RESPONSES, NoteFormat, note_response
 from ruleveil_service.http.auth import NOT_FOUND, Downloader, Reader
 from ruleveil_service.http.conditions import prefers
 from ruleveil_service.http.errors import ApiError, as_response, documented
@@ -56,6 +58,8 @@ class LinkQuery(PageQuery):
 class NewLink(Link):
     url: str
     """Whoever has it can download the output. It is not stored, so it cannot be shown again."""
+    note_url: str | None
+    """The same for the output's data note, if it has one."""
 
 
 @router.post("/jobs/{job_id}/links", status_code=201, responses=CONFLICT)
@@ -78,7 +82,9 @@ def create_link(
 
         link = creation.create(models.Link, "link.created", build)
     base = caller.store.settings.public_url or str(request.base_url)
-    return NewLink.of(link, job=job.id, url=f"{base.rstrip('/')}{public.prefix}/{creation.secret}")
+    url = f"{base.rstrip('/')}{public.prefix}/{creation.secret}"
+    note_url = f"{url}/note" if models.NOTE in job.products else None
+    return NewLink.of(link, job=job.id, url=url, note_url=note_url)
 
 
 @router.get("/jobs/{job_id}/links")
@@ -113,6 +119,24 @@ async def download_by_link(request: Request, token: str) -> Response:
     """The output that a link stands for. It needs no key. A browser gets a refusal as a page."""
     try:
         return await _serve(request, token)
+    except Exception as error:
+        if not prefers(request, "text/html"):
+            raise
+        return refusal_page(as_response(error))
+
+
+@public.get(
+    "/{token}/note",
+    response_model=DataNote,
+    responses=NOTE_RESPONSES | documented({404: "The link no longer works, or its output has no note."}),
+)
+def data_note_by_link(request: Request, token: str, format: NoteFormat = None) -> Response:
+    """The data note of the output that a link stands for. A browser gets a page. It counts as no download."""
+    store: Store = request.app.state.store
+    try:
+        link, job = _follow(store, token)
+        request.app.state.rate_limit.spend(link.id)
+        return note_response(request, store, job, format)
     except Exception as error:
         if not prefers(request, "text/html"):
             raise

@@ -1,4 +1,4 @@
-"""An output's way out: the gate's verdict, review, approval, download, and withdrawal."""
+"""An output's way out: the gate's verdict, review, approval, download, data note, and withdrawal."""
 
 from pathlib import PurePosixPath
 
@@ -9,6 +9,8 @@ from starlette.concurrency import run_in_threadpool
 
 from ruleveil.core.model import Model
 from ruleveil.errors import RuleveilError
+from ruleveil.schemas.data_note import DataNote
+from ruleveil_service.data_notes import NOTE_RESPONSES, NoteFormat, note_response
 from ruleveil_service.erasing import erasing
 from ruleveil_service.http.auth import NOT_FOUND, Anyone, Approver, Caller, Deleter, Downloader, Reader
 from ruleveil_service.http.errors import ApiError, Problem, documented
@@ -76,6 +78,22 @@ async def download_output(request: Request, caller: Downloader, job_id: str) -> 
     if request.method == "HEAD":
         await run_in_threadpool(gate.check, caller.store, job)
     return await download(request, caller.store.blobs, file, f"{stem}-release{file.extension}", release)
+
+
+@router.get("/note", response_model=DataNote, responses=NOTE_RESPONSES)
+def get_data_note(request: Request, caller: Anyone, job_id: str, format: NoteFormat = None) -> Response:
+    """What to tell the recipient of a `sanitize` job's output. Fetching it releases nothing.
+
+    It takes the scope `read`, or a key that could download the output now. `format=html` or
+    `Accept: text/html` gives one printable page. A job that an earlier version ran has none.
+    """
+    may_read = "read" in caller.key.scopes
+    if not may_read:
+        caller.require("download")
+    job = output_for(caller, job_id)
+    if not may_read:  # The note may name the secrets, which must wait for approval as the output does.
+        gate.check(caller.store, job)
+    return note_response(request, caller.store, job, format)
 
 
 @router.get("/review", response_class=Response, responses=FILE_RESPONSES)

@@ -1,9 +1,11 @@
 """The client against a real service."""
 
+import hashlib
+
 import httpx2
 import pytest
 
-from ruleveil import Client, NotHidden, formats
+from ruleveil import Client, DataNote, NotHidden, formats
 from ruleveil.client import Refused
 from ruleveil.errors import InvalidSpec, UnreadableFile
 from ruleveil.schemas.reservations import reservations
@@ -40,6 +42,17 @@ def test_one_call_takes_a_file_to_a_sanitized_file(client, file):
     assert secrets & brute_rules(baskets, **THRESHOLDS) == set()
     removed = len("".join(EXAMPLE_A)) - sum(map(len, baskets))
     assert len(list(client.edits(release.job))) == release.report.counts.removed == removed
+
+
+def test_the_data_note_comes_with_a_release_and_with_a_download(client, file):
+    release = client.sanitize(file, EXAMPLE_A_SPEC, output=file.with_name("out"))
+    assert release.data_note.sha256 == hashlib.sha256(release.output.read_bytes()).hexdigest()
+    release.save_data_note(file.with_name("note.html"))
+    assert release.data_note.sha256 in file.with_name("note.html").read_text()
+    client.download(release.job, file.with_name("again"), data_note=file.with_name("note.json"))
+    assert DataNote.model_validate_json(file.with_name("note.json").read_text()) == release.data_note
+    with pytest.raises(InvalidSpec, match="would overwrite"):
+        client.download(release.job, release.output, data_note=release.output)
 
 
 def test_not_hidden_brings_its_report_and_leaves_the_job_on_record(client, file):

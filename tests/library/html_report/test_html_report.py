@@ -36,6 +36,7 @@ def by_customer(tmp_path):
     ]
     data = ruleveil.read(write_rows(tmp_path / "in.csv", rows), transaction=["order"], item="item")
     spec = {"min_count": 5, "min_confidence": 0.5, "keep_columns": [customer], "protect": [tea]}
+    spec["columns"] = {customer: {"role": "customer"}}
     spec["sensitive"] = [{"antecedent": [tea], "consequent": [jam]}]
     return lambda **more: report_of(data, tmp_path / "out.csv", **spec | more)
 

@@ -1,0 +1,70 @@
+"""The sentences of a data note."""
+
+from collections.abc import Collection, Sequence
+
+from ruleveil.core.column_values import FILE, split_period
+from ruleveil.schemas.columns import Role
+from ruleveil.schemas.data_note import Change, ExactTotals
+
+_CHANGES: dict[Change, str] = {
+    "moved": "Some lines may have been moved between orders: such a line is a real sale on the wrong order.",
+    "removed": "Some lines or orders may have been removed or blanked.",
+    "added": "Some lines or orders may have been added, which nobody bought.",
+}
+_ACROSS_FILES = "A line may also have been moved to or from an order that is not in this file."
+
+
+def summary(changes: Sequence[Change]) -> str:
+    sentences = ["This file went through a process that keeps some buying patterns confidential."]
+    sentences += [_CHANGES[change] for change in changes]
+    if "moved" in changes and "removed" in changes:
+        sentences.append(_ACROSS_FILES)
+    return " ".join(sentences)
+
+
+def exact(totals: ExactTotals | None) -> list[str]:
+    if totals is None:
+        return []
+    sums = f", and its total of {_listed(totals.columns)}" if totals.columns else ""
+    sentences = [f"In the whole file: each product's number of lines{sums}."]
+    if totals.by:
+        sentences.append(f"The same within each {_listed(list(map(_group, totals.by)))}.")
+    return sentences
+
+
+def approximate(totals: ExactTotals | None, roles: Collection[Role]) -> list[str]:
+    sentences = []
+    if totals is None:
+        sentences.append("Each product's sales, in the whole file and in any part of it.")
+    else:
+        sentences.append("A product's sales in any finer or other grouping than the exact ones.")
+    if "customer" in roles:
+        sentences.append("A product's number of buyers, how often they buy it, and its repeat rate.")
+    sentences.append("The size and value of the baskets that hold a product.")
+    return sentences
+
+
+def unreliable(changes: Sequence[Change]) -> list[str]:
+    sentences = [
+        "What is bought together: association rules, affinities and recommendations.",
+        "Who buys from two ranges, and so a range's sole buyers and retention, and a category's penetration.",
+        "Any single order or customer. Do not use this file to bill, contact or judge anyone.",
+    ]
+    if "removed" in changes:
+        sentences.append("Reconciling totals with another source, or settling accounts by them.")
+    return sentences
+
+
+def _group(name: str) -> str:
+    """An entry of `totals_by`, such as "week of Date"."""
+    column, period = split_period(name, ())
+    if period == "week":
+        return f"week (Monday to Sunday) of {column}"
+    if period:
+        return f"{period} of {column}"
+    return "file" if name == FILE else name
+
+
+def _listed(names: Sequence[str]) -> str:
+    *first, last = names
+    return f"{', '.join(first)} and {last}" if first else last

@@ -1,0 +1,98 @@
+"""Gathers the facts of a data note. None may depend on which secrets were hidden, or on how many edits."""
+
+import hashlib
+from datetime import date
+from pathlib import Path
+from zipfile import ZipFile
+
+import numpy as np
+
+from ruleveil._utils.arrays import distinct
+from ruleveil._utils.folders import digest_of
+from ruleveil.catalogue.hider import INVENTING
+from ruleveil.core.column_values import underlying
+from ruleveil.edits import Edits
+from ruleveil.preparation.job import PreparedJob
+from ruleveil.reporting.data_note import advice
+from ruleveil.reporting.released_columns import date_column
+from ruleveil.schemas.data_note import Change, DataNote, ExactTotals, NotedColumn, Period
+from ruleveil.schemas.report import Report
+from ruleveil.schemas.reservations import totals_are_exact
+
+
+def data_note_of(job: PreparedJob, report: Report, edits: Edits, output: Path, rows: int) -> DataNote:
+    """Describe a verified release, which lies at `output` and has so many rows."""
+    assert report.output_sha256
+    columns = [NotedColumn(name=each.name, role=each.role) for each in report.columns if each.released]
+    totals = _exact_totals(job, report, columns)
+    changes = _changes(job, is_exact=totals is not None)
+    is_zip = job.dataset.summary.extension == ".zip"
+    roles = {column.role for column in columns}
+    edited = job.data.names(distinct(edits.cells[:, 1]).tolist()) if job.spec.disclose_secrets else None
+    return DataNote(
+        sha256=report.output_sha256,
+        folder_sha256=_folder_digest(output) if is_zip else None,
+        rows=rows,
+        columns=columns,
+        period=_period(job),
+        changes=changes,
+        summary=advice.summary(changes),
+        exact_totals=totals,
+        exact=advice.exact(totals),
+        approximate=advice.approximate(totals, roles),
+        unreliable=advice.unreliable(changes),
+        changed_products=None if edited is None else list(edited),
+    )
+
+
+def _exact_totals(job: PreparedJob, report: Report, columns: list[NotedColumn]) -> ExactTotals | None:
+    """A method that does not aim at exact totals promises none, even where it needed no edit."""
+    kinds = job.spec.edit_kinds
+    aims_at_them = job.spec.unlinks and "move" in kinds and not kinds & INVENTING
+    if not (aims_at_them and report.sales and totals_are_exact(report)):
+        return None
+    shown = [*(column.name for column in columns), *job.dataset.path_columns]
+    known = job.dataset.summary.all_columns
+    by = [name for name in report.sales.totals_by if underlying([name], known)[0] in shown]
+    return ExactTotals(columns=report.sales.recounted, by=by)
+
+
+def _changes(job: PreparedJob, *, is_exact: bool) -> list[Change]:
+    """What the method may do, and not what it did: that would tell whether the file held a secret."""
+    if is_exact:
+        return ["moved"]
+    kinds = job.spec.edit_kinds
+    # In a chain, an earlier release may have moved a line to or from an order that this file lacks.
+    may_have: dict[Change, object] = {
+        "moved": "move" in kinds or (job.history and job.history.ledger.unlinks),
+        "removed": True,
+        "added": kinds & INVENTING,
+    }
+    return [change for change, applies in may_have.items() if applies]
+
+
+def _period(job: PreparedJob) -> Period | None:
+    """That of the original, which no edit changes."""
+    column = date_column(job)
+    if column is None:
+        return None
+    is_used = np.zeros(len(column.values), np.bool_)
+    is_used[column.codes] = True
+    days = column.with_codes(np.flatnonzero(is_used)).in_periods("day")
+    names = [name for code in distinct(days.codes).tolist() if (name := days.values[code])]
+    return Period(first=_day(min(names)), last=_day(max(names))) if names else None
+
+
+def _day(name: str) -> date:
+    """Unlike `date.fromisoformat`, it takes a placeholder such as the year 1, which has no leading zeros."""
+    return date(*map(int, name.split("-")))
+
+
+def _folder_digest(archive: Path) -> str:
+    """The recipient may get the files without their zip."""
+    digests = {}
+    with ZipFile(archive) as packed:
+        for name in sorted(packed.namelist()):
+            with packed.open(name) as file:
+                digests[name] = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
+    return digest_of(digests)

@@ -1,0 +1,31 @@
+"""A release's data note, as JSON or as a page."""
+
+from typing import Any, Literal
+
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse
+
+from ruleveil.operations.registry import SANITIZE
+from ruleveil.reporting.data_note import page
+from ruleveil.schemas.data_note import DataNote
+from ruleveil_service.http.conditions import prefers
+from ruleveil_service.http.errors import ApiError
+from ruleveil_store.blobs import blob_key
+from ruleveil_store.models import NOTE, Job
+from ruleveil_store.store import Store
+
+NoteFormat = Literal["json", "html"] | None
+NOTE_RESPONSES: dict[int | str, dict[str, Any]] = {200: {"content": {"text/html": {}}}}
+
+
+def note_response(request: Request, store: Store, job: Job, named: NoteFormat) -> Response:
+    """The note of a job that has an output, in the format that the query names or `Accept` prefers."""
+    if job.kind != SANITIZE.kind:
+        raise ApiError("not_found", f"a {job.kind} job has no data note")
+    if NOTE not in job.products:
+        raise ApiError("not_found", "this release was made by an earlier version, which wrote no data note")
+    stored = store.blobs.read(blob_key(job.bundle, NOTE))
+    if named == "html" or (named is None and prefers(request, "text/html")):
+        headers = {"Content-Security-Policy": page.CONTENT_SECURITY_POLICY}
+        return HTMLResponse(page.render(DataNote.model_validate_json(stored)), headers=headers)
+    return Response(stored, media_type="application/json")
