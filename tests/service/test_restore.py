@@ -45,6 +45,7 @@ def test_what_is_lost_is_listed_and_reported_as_missing(tmp_path):
                 (lost, "matrix is missing"),
                 (changed, "upload is changed"),
                 (unsent["id"], "output is missing"),
+                (unsent["id"], "note is missing"),
                 (unsent["id"], "ledger is missing"),
                 (f"the release {sent['id']}", "sent is of the wrong size"),
             ]

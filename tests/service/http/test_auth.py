@@ -11,7 +11,7 @@ from tests.support import EXAMPLE_A_SPEC, EXAMPLE_A_TEXT, ROOT
 
 PATHS = json.loads((ROOT / "openapi/openapi.json").read_text())["paths"]
 OPERATIONS = {(method, path): PATHS[path][method] for path in PATHS for method in PATHS[path]}
-KEYLESS = {"/healthz", "/readyz", "/metrics", "/v1/sign-in", "/downloads/{token}"}
+KEYLESS = {"/healthz", "/readyz", "/metrics", "/v1/sign-in", "/downloads/{token}", "/downloads/{token}/note"}
 ROUTES = [(method, path) for method, path in OPERATIONS if path not in KEYLESS]
 POLICY = {"name": "monthly", "spec": EXAMPLE_A_SPEC}
 
@@ -44,9 +44,10 @@ def test_every_route_needs_the_scope_that_it_documents(stack, api):
         for scope in needed:
             assert scope in problem(lacking[scope].request(method, path), 403, "forbidden")
         open_to_any |= set() if needed else {path}
-    # These check the key against the object, as test_recipients.py and test_folders.py show.
+    # These check the key against the object, as test_recipients.py, test_folders.py and others show.
     by_object = {"/v1/jobs/{job_id}", "/v1/jobs/{job_id}/review", "/v1/datasets/{dataset_id}"}
     by_object |= {"/v1/folders", "/v1/folders/{folder_id}", "/v1/folders/{folder_id}/files"}
+    by_object |= {"/v1/jobs/{job_id}/note"}
     assert open_to_any == {"/v1/me", "/v1/hiders", "/v1/sign-out", *by_object}
     assert "approve" in new_key(stack, lacking["approve"], scopes=["approve"])[1].read("/v1/me")["scopes"]
     problem(lacking["read"].post("/v1/keys", json={"scopes": ["read"]}), 403, "forbidden")

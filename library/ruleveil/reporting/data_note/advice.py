@@ -37,7 +37,10 @@ def approximate(totals: ExactTotals | None, roles: Collection[Role]) -> list[str
     if totals is None:
         sentences.append("Each product's sales, in the whole file and in any part of it.")
     else:
-        sentences.append("A product's sales in any finer or other grouping than the exact ones.")
+        sentences.append(
+            "A product's sales in any grouping that the exact totals do not add up to. "
+            "For some products these can be far off."
+        )
     if "customer" in roles:
         sentences.append("A product's number of buyers, how often they buy it, and its repeat rate.")
     sentences.append("The size and value of the baskets that hold a product.")
