@@ -11,6 +11,7 @@ from ruleveil._utils.table_logs import refuse_logged_files, refuse_logged_folder
 from ruleveil.errors import InvalidSpec, UnreadableFile
 
 _BESIDE_DATA = {"Thumbs.db", "desktop.ini"}
+_DATA_NOTES = (".note.html", ".note.json")
 
 
 def paths_of(source: object) -> list[Path]:
@@ -80,7 +81,8 @@ def _named_files(paths: Sequence[Path]) -> dict[str, Path]:
 
 def _is_data(name: str) -> bool:
     """A folder such as `_day=3` is a partition."""
-    return not (name.startswith(".") or (name.startswith("_") and "=" not in name) or name in _BESIDE_DATA)
+    is_marker = name.startswith(".") or (name.startswith("_") and "=" not in name)
+    return not (is_marker or name in _BESIDE_DATA or name.endswith(_DATA_NOTES))
 
 
 def digest_of(digests: Mapping[str, str]) -> str:

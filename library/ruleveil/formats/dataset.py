@@ -66,6 +66,11 @@ class Dataset(ABC):
 
     @property
     @abstractmethod
+    def row_count(self) -> int:
+        """The rows of data in the file, without any header."""
+
+    @property
+    @abstractmethod
     def sha256(self) -> str:
         """Of the file or, for several, of their names and digests."""
 

@@ -28,6 +28,7 @@ from ruleveil.preparation.secret_key import keyed_entropy
 from ruleveil.releases import Background
 from ruleveil.releases.background import Gatherer
 from ruleveil.reporting.build import CountedCost, build_report, count_cost
+from ruleveil.reporting.data_note.build import data_note_of
 from ruleveil.reporting.notes import refusal
 from ruleveil.reporting.records import ledger_of
 from ruleveil.schemas.merge import merge_specs
@@ -112,7 +113,8 @@ def make_release(
         if not verdict.passed:
             raise refusal(job, verdict, report, hidden.notes)
     ledger = cache(partial(ledger_of, job, hidden, attempt.file, digest))
-    return Result(report, output, _stands_alone(job, attempt), hidden.edits, hidden.data, job, ledger)
+    note = data_note_of(job, report, hidden.edits, output, attempt.file.dataset.row_count)
+    return Result(report, output, _stands_alone(job, attempt), hidden.edits, hidden.data, job, ledger, note)
 
 
 def _best_attempt(

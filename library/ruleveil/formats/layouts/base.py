@@ -172,6 +172,10 @@ class GridDataset(Dataset):
         return sorted({*self.slots, *self.key, *self.others})
 
     @property
+    def row_count(self) -> int:
+        return len(self.body)
+
+    @property
     def sha256(self) -> str:
         return self.container.sha256
 
