@@ -85,7 +85,7 @@ def test_thresholds_that_the_report_picked_are_no_promise(unlinked):
 
 
 def test_products_alone_are_secrets_and_their_cost_is_in_money(shop):
-    report = shop(COFFEE, keep_columns="all", columns={"Price": {"role": "price"}})
+    report = shop(COFFEE, keep_columns="all")
     page, moved = text(report), report.sales.lines.moved
     assert verdict(report) == ("good", "The secret product is hidden from an analyst")
     assert "totals are exact , in the whole file and within each month of Date" in page

@@ -52,6 +52,8 @@ def is_per_line(name: str, sample: Sample) -> bool:
         return False
     if titles.fit(name, words.LINE_ONLY, titles.QUANTITY):
         return True
+    if cells.is_constant and np.ptp(sample.sizes) and titles.fit(name, titles.PRICE):
+        return True  # One price for everything. A total would grow with its order.
     agreeing = sample.followed[np.diff(cells.codes)[sample.followed] == 0]
     agreeing = agreeing[np.diff(sample.items)[agreeing] != 0]
     by_chance = np.log(cells.counts[cells.codes[agreeing]] / len(cells)).sum()
