@@ -6,6 +6,7 @@ A field must stay as the policy has it, unless it is free or has a direction her
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from ruleveil.schemas.columns import ColumnSpec
 from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil.schemas.views import Conditions, as_tests
 
@@ -49,6 +50,16 @@ def _has_all_tests(bound: Conditions, asked: Conditions) -> bool:
     return all(tests.get(column) == test for column, test in as_tests(bound).items())
 
 
+def _vouches_for_no_more(bound: dict[str, ColumnSpec], asked: dict[str, ColumnSpec]) -> bool:
+    """A role can send a column that would be left out, so a job may give none but `unknown`."""
+    for name in {*bound, *asked}:
+        was = bound.get(name, ColumnSpec())
+        now = asked.get(name, ColumnSpec())
+        if now.role not in (was.role, "unknown") or was.date_order not in (None, now.date_order):
+            return False
+    return True
+
+
 _UNCHANGED = Direction(lambda bound, asked: asked == bound, "{name} may not change")
 _UP = Direction(lambda bound, asked: asked >= bound, "{name} may only go up from {bound:g}")
 _DOWN = Direction(
@@ -81,6 +92,10 @@ DIRECTIONS = {
     "max_rules": _UP,
     "keep_columns": Direction(_keeps_no_more, "{name} may only lose columns"),
     "accept_exposure": Direction(_has_all, "{name} may only lose columns"),
+    "columns": Direction(
+        _vouches_for_no_more,
+        "{name} must keep the policy's roles, and may only add a `date_order` or the role `unknown`",
+    ),
     "rows": Direction(
         _has_all_tests, "{name} must hold all the policy's tests, and may add some on other columns"
     ),

@@ -34,3 +34,7 @@ def test_roles_are_shown_and_corrected(console, api):
     console.press("Hide the secrets")
     console.shows("Left out: Grams")
     assert list(pd.read_csv(io.StringIO(console.download("Download the file")[1]))) == [*PLAIN, "Tip"]
+    name, note = console.download("Save the data note")
+    assert name == "data-note.html"
+    assert "Tip" in note
+    assert "Grams" not in note

@@ -70,8 +70,13 @@ export async function shareCard(job, { change, hideAgain, onVerdict } = {}) {
     button("Make a link", () => throughGate(addLink)),
   ];
   const withdrawal = button("Withdraw", withdrawOwn, ".quiet");
+  const { note } = job.links;
+  const saveNote =
+    note &&
+    button("Save the data note", () => download(note, { name: "data-note.html", accept: "text/html" }));
+  const actions = h("div.row", ways, saveNote, change, withdrawal);
   await refresh();
-  return h("section.card.actions", refusal, approval, h("div.row", ways, change, withdrawal), state, links);
+  return h("section.card.actions", refusal, approval, actions, state, links);
 }
 
 /**

@@ -61,7 +61,7 @@ export const SETTINGS_IN_WORDS = {
   "Other views": ({ views }) => views.map(viewName).join("; ") || "None",
   "Rows sent": ({ rows }) => whereInWords(rows) || "All",
   "Exact totals by": ({ totals_by }) =>
-    totals_by ? listed(totals_by) || "The whole file only" : "Month, if a date is released",
+    totals_by ? listed(totals_by) || "The whole file only" : "As fine as the crowd allows",
   "Most edits": ({ max_edits }) => limit(max_edits),
   "Most removed of an item": ({ max_item_loss }) => limit(max_item_loss, percent),
   Method: ({ hider, options }) =>
