@@ -149,6 +149,12 @@ def _editing(
     rows: Annotated[
         list[str] | None, _spec_option(help="Send only the rows that match 'COLUMN:=GLOB'. Repeatable.")
     ] = None,
+    orders_with: Annotated[
+        str | None,
+        _spec_option(
+            help="Send only whole orders that hold such an item: 'GLOB' or 'COLUMN:=GLOB [&& ...]'."
+        ),
+    ] = None,
     keep_column: Annotated[list[str] | None, _spec_option(help="A column to release. Repeatable.")] = None,
     keep_all_columns: Annotated[
         bool, _spec_option("--keep-all-columns", help="Release every column that can be vouched for.")
@@ -163,6 +169,9 @@ def _editing(
     accept_exposure: Annotated[
         list[str] | None, _spec_option(help="Release this kept column whatever it shows. Repeatable.")
     ] = None,
+    disclose_secrets: Annotated[
+        bool, _spec_option("--disclose-secrets", help="Name the moved products in the recipient's data note.")
+    ] = False,
     seed: Annotated[int | None, _spec_option(help="Fixes every random choice.")] = None,
     **others: Any,
 ) -> Fields:
@@ -173,8 +182,10 @@ def _editing(
         secrecy=secrecy,
         stand_ins=stand_ins,
         protect=[*map(_parse_items, protect or [])],
+        orders_with=None if orders_with is None else _parse_items(orders_with),
         keep_columns=kept,
         accept_exposure=accept_exposure,
+        disclose_secrets=disclose_secrets or None,
         seed=seed,
     )
     if totals_by:

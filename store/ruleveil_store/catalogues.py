@@ -7,6 +7,7 @@ from typing import Self
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from ruleveil.core.column_values import underlying
 from ruleveil.core.model import Model
 from ruleveil.schemas.marks import Pattern, Products, Sensitive
 from ruleveil.schemas.read_options import Summary
@@ -32,6 +33,7 @@ class CatalogueUse:
     marking: list[Globs]
     viewing: list[str]
     protecting: list[Globs]
+    """Also those that choose the rows and the orders to send."""
 
     @classmethod
     def of(cls, spec: Model, dataset: Upload) -> Self:
@@ -44,10 +46,11 @@ class CatalogueUse:
             return [part for part in parts if part]
 
         marks = getattr(spec, "sensitive", ())
+        tested = dict.fromkeys(underlying(getattr(spec, "rows", ()), own), "*")
         return cls(
             marking=foreign(selector for mark in marks for selector in _selectors(mark)),
             viewing=[view.item for view in getattr(spec, "views", ()) if view.item and view.item not in own],
-            protecting=foreign(getattr(spec, "protect", ())),
+            protecting=foreign([*getattr(spec, "protect", ()), getattr(spec, "orders_with", None), tested]),
         )
 
     @property

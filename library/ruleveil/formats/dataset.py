@@ -1,12 +1,12 @@
 """What every layout gives the rest of the library."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from ruleveil._utils.arrays import Floats, Ints
+from ruleveil._utils.arrays import Bools, Floats, Ints
 from ruleveil._utils.hashing import hashes
 from ruleveil.core.file_rows import Column, FileRows
 from ruleveil.core.transactions import Transactions
@@ -53,6 +53,10 @@ class Dataset(ABC):
     @abstractmethod
     def with_roles(self, given: Mapping[str, ColumnSpec]) -> "Dataset":
         """The same file, with these corrections to its roles."""
+
+    def with_items(self, names: Collection[str]) -> "Dataset":
+        """The same file, also knowing these items that it lacks, if its layout can write a line of them."""
+        return self
 
     @property
     @abstractmethod
@@ -125,8 +129,11 @@ class Dataset(ABC):
         return None
 
     @abstractmethod
-    def write(self, edits: Edits, path: Path, keep_columns: Sequence[str] = ()) -> Written:
+    def write(
+        self, edits: Edits, path: Path, keep_columns: Sequence[str] = (), only: Bools | None = None
+    ) -> Written:
         """Write the edited file in the input's shape.
 
-        `keep_columns` may name nested fields too. The same arguments give the same bytes.
+        `keep_columns` may name nested fields too. The same arguments give the same bytes. With `only`, by
+        row of the edited data, the file has just the rows that the whole would have for those transactions.
         """

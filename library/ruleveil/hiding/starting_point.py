@@ -13,6 +13,7 @@ from ruleveil.hiding.limits import EditState, remaining_limits
 from ruleveil.hiding.pairing import paired_moves
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.releases import History
+from ruleveil.releases.crowds import Corrections
 from ruleveil.releases.matching import by_key
 from ruleveil.releases.replay import replay
 
@@ -36,10 +37,16 @@ def own_start(job: PreparedJob, driver: Driver) -> StartingPoint:
         return StartingPoint(Edits(), job.data, None)
     repeated = job.replay.edits
     replayed = repeated.apply(job.data)
-    late = np.concatenate([job.replay.homeless, job.overlap.settled_lines])
-    settling = Edits(late, _new_homes(job, replayed, late) if job.corrects and len(late) else Edits().added)
+    homeless = job.replay.homeless
+    strays = job.replay.strays
+    leaving = np.unique(np.concatenate([homeless, strays, job.overlap.settled_lines]), axis=0)
+    homes = _new_homes(job, replayed, homeless, job.replay.crowds.hosts)
+    unsent_homes = _new_homes(job, replayed, strays, job.history.was_unsent)
+    settling = Edits(leaving, np.unique(np.concatenate([homes, unsent_homes]), axis=0))
     moves = repeated.moves.followed_by(
-        paired_moves(job, settling) if "move" in driver.edit_kinds else Moves()
+        paired_moves(job, replace(settling, removed=np.concatenate([homeless, strays])))
+        if "move" in driver.edit_kinds
+        else Moves()
     )
     edits = replace(repeated.followed_by(settling), moves=moves)
     return StartingPoint(edits, settling.apply(replayed), job.history.frozen)
@@ -61,20 +68,25 @@ def borrowed_start(job: PreparedJob, own: StartingPoint, driver: Driver) -> Star
     return None
 
 
-def _new_homes(job: PreparedJob, data: Transactions, lines: Ints) -> Ints:
-    """Like transactions, drawn in proportion to their size and whatever else they hold."""
-    rng, classes = (
-        np.random.default_rng([job.entropy, job.release, len(lines)]),
-        job.rows.classes.move_classes,
-    )
-    order, starts = members(classes[data.cell_rows], int(classes.max()) + 1)
-    firsts, sizes = starts[classes[lines[:, 0]]], np.diff(starts)[classes[lines[:, 0]]]
+def _new_homes(job: PreparedJob, data: Transactions, lines: Ints, hosts: Bools) -> Ints:
+    """Like transactions among the `hosts`, drawn in proportion to their size and whatever else they hold."""
+    if not len(lines):
+        return lines
+    assert job.history
+    rng = np.random.default_rng([job.entropy, job.release, len(lines)])
+    classes = job.rows.classes.move_classes
+    offered = data.cell_rows[hosts[data.cell_rows]]
+    order, starts = members(classes[offered], int(classes.max()) + 1)
+    lines = lines[np.diff(starts)[classes[lines[:, 0]]] > 0]
+    firsts = starts[classes[lines[:, 0]]]
+    sizes = np.diff(starts)[classes[lines[:, 0]]]
     homes, items = np.full(len(lines), -1), lines[:, 1]
     for _ in range(_DRAWS):
         if not len(open_ := np.flatnonzero(homes < 0)):
             break
-        drawn = data.cell_rows[order[firsts[open_] + rng.integers(sizes[open_])]]
+        drawn = offered[order[firsts[open_] + rng.integers(sizes[open_])]]
         is_free = (data.find(drawn, items[open_]) < 0) & (job.data.find(drawn, items[open_]) < 0)
+        is_free &= job.history.sent_cells(np.column_stack([drawn, items[open_]])) < 0
         drawn_cells = pack(drawn, items[open_])
         is_free &= ~np.isin(drawn_cells, pack(homes, items)) & (
             by_key(drawn_cells, drawn_cells) == np.arange(len(drawn))
@@ -85,7 +97,10 @@ def _new_homes(job: PreparedJob, data: Transactions, lines: Ints) -> Ints:
 
 def _edits_within(job: PreparedJob, history: History, rows: Bools) -> Edits | None:
     """None if a line would leave these rows or its class, which would spoil this recipient's totals."""
-    theirs = replay(history, job.rows, job.dataset.places, corrects=False)
+    if history.ledger.is_of_erased_choice[history.match[rows]].any():
+        return None
+    as_they_are = Corrections(False, Edits().removed, (), job.chosen_items)
+    theirs = replay(history, job.rows, job.dataset.places, as_they_are)
     moves, classes = theirs.edits.moves, job.rows.classes.move_classes
     arrives, leaves = rows[moves.destinations], rows[moves.sources] & (moves.sources >= 0)
     crosses = (arrives != leaves) | (arrives & (classes[moves.sources] != classes[moves.destinations]))

@@ -1,13 +1,17 @@
 """Judges a file as it is, whoever made it."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from ruleveil._utils.spilling import spilling
 from ruleveil.core.progress import Progress, silent
 from ruleveil.core.thresholds import exact
+from ruleveil.errors import InvalidSpec
 from ruleveil.formats import Input
 from ruleveil.mining.nearby_rules import prefetch_nearby
+from ruleveil.preparation.analyst import Analyst
+from ruleveil.preparation.chosen_orders import by_reason_for_choice
 from ruleveil.preparation.job_input import Catalogue, job_input
 from ruleveil.preparation.preparing import prepare
 from ruleveil.preparation.requirements import RequirementsBuilder
@@ -40,6 +44,10 @@ def audit(
     # The file holds its columns already, so none is left out.
     spec = spec.model_copy(update={"keep_columns": dataset.summary.other_columns})
     job = replace(prepare(dataset, spec, background), margin=lambda _: exact(spec.margin))
+    if spec.orders_with:
+        with suppress(InvalidSpec):  # The columns that chose the orders may not have been sent.
+            rows = by_reason_for_choice(job.rows, job.chosen_names, job.secrets)
+            job = replace(job, rows=rows, analyst=Analyst(job.data, rows.classes, job.analyst.by_size))
     progress("auditing", 0)
     requirements = RequirementsBuilder(job, auditing=True).build(job.rules)
     verdict = judge(JudgedFile(job.rows, job.earlier), job.rules, requirements, job.counted)

@@ -13,8 +13,9 @@ from ruleveil.core.progress import Progress, Stopwatch, silent
 from ruleveil.errors import InvalidSpec, NotHidden, NothingToHide, RuleveilError
 from ruleveil.formats import Input
 from ruleveil.operations.sanitize import make_release
+from ruleveil.preparation.filtered_upload import check_not_filtered
 from ruleveil.preparation.job import PreparedJob
-from ruleveil.preparation.job_input import Catalogue, background_for, job_input
+from ruleveil.preparation.job_input import Catalogue, background_for, job_input, with_sent_items
 from ruleveil.preparation.preparing import prepare
 from ruleveil.releases import Background
 from ruleveil.releases.background import Gatherer
@@ -50,7 +51,8 @@ def compare(
     dataset, chosen = job_input(data, catalogue, spec, progress), spec.chosen
     progress("selecting", 0)
     known = background_for(dataset, background, spec.based_on)
-    job = prepare(dataset, spec, known)
+    job = prepare(with_sent_items(dataset, known), spec, known)
+    check_not_filtered(job)
     jobs, trials = _Jobs(job), list[Trial]()
     for place, hider in enumerate(chosen):
         # The stages of one trial would only flicker past, so they all count as one step of the comparison.

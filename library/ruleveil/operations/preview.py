@@ -13,6 +13,7 @@ from ruleveil.formats import Input
 from ruleveil.mining import MinedData
 from ruleveil.operations.rule_grid import rule_grid
 from ruleveil.preparation.cuts import plan_cuts, public_rules_by_item
+from ruleveil.preparation.filtered_upload import check_not_filtered
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.job_input import Catalogue, background_for, job_input
 from ruleveil.preparation.preparing import prepare
@@ -49,6 +50,7 @@ def preview(
     progress("selecting", 0)
     known = background_for(dataset, background, spec.based_on) if spec.sensitive else None
     job = prepare(dataset, spec, known, mined)
+    check_not_filtered(job)
     repeated = job.replay.edits if job.replay else Edits()
     held = _held_by_recipient(job, repeated) if spec.has_thresholds else []
     selected = [_selected(job, rule, held) for rule in job.rules]
@@ -72,6 +74,7 @@ def preview(
         unmatched=list(job.unconfirmed),
         descriptions=job.selection.descriptions(dataset, named),
         columns=job.columns.kept.described(job.dataset, {}),
+        chosen_orders=int(job.sent_of(repeated.apply(job.data)).sum()) if spec.orders_with else None,
         sent_before=job.overlap.sent_before,
         repeated_edits=len(repeated.removed),
         least_edits=len(repeated.removed) + _least_edits(selected),

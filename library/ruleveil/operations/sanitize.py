@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from ruleveil._utils.atomic_files import check_target, sha256, whole_or_absent
@@ -18,11 +19,13 @@ from ruleveil.formats import Input
 from ruleveil.hiding.driver import Driver
 from ruleveil.hiding.rounds import Hidden, hide
 from ruleveil.operations.as_received import found_by_recipient
+from ruleveil.operations.choosing import judged_as_held, write_chosen
 from ruleveil.operations.result import Result
-from ruleveil.operations.vouching import check_columns, columns_to_leave_out, with_faults
+from ruleveil.operations.vouching import check_columns, columns_to_leave_out, recount_chosen, with_faults
 from ruleveil.preparation.cuts import plan_cuts, spared_links
+from ruleveil.preparation.filtered_upload import check_not_filtered
 from ruleveil.preparation.job import PreparedJob
-from ruleveil.preparation.job_input import Catalogue, background_for, job_input
+from ruleveil.preparation.job_input import Catalogue, background_for, job_input, with_sent_items
 from ruleveil.preparation.preparing import prepare
 from ruleveil.preparation.secret_key import keyed_entropy
 from ruleveil.releases import Background
@@ -68,7 +71,9 @@ def sanitize(
         check_target(target, dataset.paths)
         stopwatch = Stopwatch(progress)
         with stopwatch.stage("selecting"):
-            job = prepare(dataset, spec, background_for(dataset, background, spec.based_on))
+            known = background_for(dataset, background, spec.based_on)
+            job = prepare(with_sent_items(dataset, known), spec, known)
+            check_not_filtered(job)
         result = make_release(job, spec, target, stopwatch)
         weakref.finalize(result, cleanup.pop_all().close)
     return result
@@ -80,6 +85,8 @@ class _Attempt:
 
     hidden: Hidden
     file: WrittenFile
+    whole: WrittenFile
+    """With the orders that are left out of `file`."""
     verdict: Verdict
     counted: CountedCost
     recounted: Recounted
@@ -111,7 +118,7 @@ def make_release(
         )
         if not verdict.passed:
             raise refusal(job, verdict, report, hidden.notes)
-    ledger = cache(partial(ledger_of, job, hidden, attempt.file, digest))
+    ledger = cache(partial(ledger_of, job, hidden, attempt.whole, job.sent_of(hidden.data), digest))
     return Result(report, output, _stands_alone(job, attempt), hidden.edits, hidden.data, job, ledger)
 
 
@@ -150,6 +157,19 @@ def _attempt(
 ) -> _Attempt:
     with stopwatch.stage("hiding"):
         hidden = hide(job, driver, stopwatch.progress, may_borrow=may_borrow)
+    if job.spec.orders_with is None and not job.omitted.any():
+        attempt = _written_whole(job, hidden, draft, stopwatch)
+    else:
+        with TemporaryDirectory(dir=draft.parent, prefix=".ruleveil-") as folder:
+            attempt = _written_whole(job, hidden, Path(folder, draft.name), stopwatch)
+        with stopwatch.stage("writing"):
+            file = write_chosen(job, hidden, job.sent_of(hidden.data), draft)
+        attempt = replace(attempt, file=file, recounted=recount_chosen(job, hidden, file, attempt.recounted))
+    with stopwatch.stage("verifying"):
+        return replace(attempt, verdict=judged_as_held(job, hidden, attempt.file, attempt.verdict))
+
+
+def _written_whole(job: PreparedJob, hidden: Hidden, draft: Path, stopwatch: Stopwatch) -> _Attempt:
     with stopwatch.stage("writing"):
         write = partial(job.dataset.write, hidden.edits, draft, job.columns.kept.names)
         written, counted = side_by_side(write, partial(count_cost, job, hidden))
@@ -160,7 +180,7 @@ def _attempt(
         verdict = judge(
             JudgedFile(file.rows, job.earlier, file.possible), hidden.rules, hidden.requirements, job.counted
         )
-        return _Attempt(hidden, file, with_faults(verdict, job, faults), counted, recounted)
+        return _Attempt(hidden, file, file, with_faults(verdict, job, faults), counted, recounted)
 
 
 def _may_do_better(job: PreparedJob, attempt: _Attempt) -> bool:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ruleveil._utils.arrays import Bools
 from ruleveil.core.column_values import underlying
 from ruleveil.core.conditions import BelowThresholds
 from ruleveil.core.file_rows import FileRows
@@ -16,11 +17,13 @@ from ruleveil.core.transactions import Transactions
 from ruleveil.formats import Dataset
 from ruleveil.mining import MinedData
 from ruleveil.preparation.analyst import Analyst
+from ruleveil.preparation.chosen_orders import chosen_items, orders_to_send
 from ruleveil.preparation.columns import JobColumns, group_sizes, rows_in_need
 from ruleveil.preparation.overlap import Overlap
 from ruleveil.preparation.secrets import Secrets
 from ruleveil.preparation.selection import Selection, veiled_mark
 from ruleveil.releases import Background, History, Ledger
+from ruleveil.releases.crowds import Corrections
 from ruleveil.releases.replay import Replay, replay
 from ruleveil.schemas.spec import HidingSpec, MineSpec
 
@@ -87,18 +90,43 @@ class PreparedJob:
 
     @property
     def repeats_only(self) -> bool:
-        return self.overlap.sent_before == self.data.n
+        return bool(self.history and self.history.frozen.all())
+
+    @cached_property
+    def chosen_items(self) -> Bools:
+        """By item: whether `orders_with` selects it. Without that field, none is selected."""
+        return chosen_items(self.dataset, self.spec, self.background)
+
+    @property
+    def chosen_names(self) -> tuple[str, ...]:
+        return self.data.names(np.flatnonzero(self.chosen_items).tolist())
+
+    def sent_of(self, edited: Transactions) -> Bools:
+        """By row of the edited data: whether it goes into the release."""
+        is_sent = orders_to_send(self.spec, self.chosen_items, edited, self.history) & (edited.lengths > 0)
+        is_sent[np.flatnonzero(self.omitted)] = False
+        return is_sent
+
+    @property
+    def omitted(self) -> Bools:
+        """By row: whether the recipient has it as it is, and getting it again would tell what it held."""
+        if self.replay and self.spec.unlinks:
+            return self.replay.crowds.telling
+        return np.zeros(len(self.data), np.bool_)
 
     @property
     def earlier(self) -> FileRows | None:
-        """The rows of earlier releases that the file lacks, and that a recipient can add to it."""
+        """The rows of earlier files that this one lacks. A recipient can add those that were sent."""
         return self.history.absent if self.history and self.history.absent.transactions.n else None
 
     @cached_property
     def replay(self) -> Replay | None:
         if self.history is None:
             return None
-        return replay(self.history, self.rows, self.dataset.places, corrects=self.corrects)
+        plans = self.dataset.roles.plans
+        as_read = [name for name in self.columns.released if name in plans and not plans[name].rewrite]
+        corrections = Corrections(self.corrects, self.overlap.settled_lines, as_read, self.chosen_items)
+        return replay(self.history, self.rows, self.dataset.places, corrections)
 
     @cached_property
     def late_secrets(self) -> dict[SensitiveRule | str, int]:

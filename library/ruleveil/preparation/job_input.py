@@ -2,9 +2,12 @@
 
 from copy import copy
 
+import numpy as np
+
 from ruleveil.core.progress import Progress, silent
 from ruleveil.formats import Dataset, Input, ProductCatalogue, as_dataset, read_catalogue
 from ruleveil.formats.row_filter import only_rows
+from ruleveil.preparation.globs import fitting_catalogue
 from ruleveil.releases.background import Background, Gatherer
 from ruleveil.releases.history import History
 from ruleveil.releases.ledger import Ledger
@@ -27,7 +30,28 @@ def job_input(data: Input, catalogue: Catalogue, spec: HidingSpec, progress: Pro
     if products is not dataset.catalogue:
         dataset = copy(dataset)
         dataset.catalogue = products
+    if products is not None and set(spec.rows).difference(dataset.summary.all_columns) & set(
+        products.columns
+    ):
+        fitting_catalogue(dataset)
     return only_rows(dataset, as_tests(spec.rows), spec.columns)
+
+
+def with_sent_items(dataset: Dataset, background: Background) -> Dataset:
+    """Knowing the items that were moved to the file's orders, though no line of the file has them.
+
+    If the one order that bought a product is cancelled, its line must not vanish from where it was sent.
+    """
+    ledger = background.earlier
+    if ledger is None or ledger.keys is None or dataset.key_hashes is None:
+        return dataset
+    sent = ledger.sent.transactions
+    comes_again = np.isin(ledger.keys, dataset.key_hashes)
+    added = ledger.edits.added
+    arrivals = sent.names(np.unique(added[comes_again[added[:, 0]], 1]).tolist())
+    in_erased = sent.names(np.unique(sent.items[sent.cells_of(np.flatnonzero(comes_again & ledger.erased))]))
+    moved = {*arrivals, *ledger.erased_items.keys() & set(in_erased)}
+    return dataset.with_items(moved.difference(dataset.transactions.labels))
 
 
 def background_for(dataset: Dataset, given: Background | Gatherer | None, based_on: object) -> Background:

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints, distinct
+from ruleveil._utils.arrays import Ints
 from ruleveil.core.file_rows import FileRows
 from ruleveil.edits import Edits
 from ruleveil.preparation.secrets import Secrets
@@ -18,13 +18,14 @@ from ruleveil.schemas.spec import HidingSpec
 class Overlap:
     sent_before: int = 0
     """Transactions."""
-    late_lines: Ints = field(default_factory=lambda: Edits().removed)
-    """The (row, item) of each secret's item that a transaction has gained since it was sent.
+    settled_lines: Ints = field(default_factory=lambda: Edits().removed)
+    """The (row, item) of each secret's item that a transaction has gained since an earlier file had it.
 
-    It would show its true partners if it stayed, and no hider may edit such a transaction.
+    It would show its true partners if it stayed, and no hider may edit such a transaction. So it is moved or
+    withheld first.
     """
-    settles_late_lines: bool = True
-    """By moving or else withholding them. If a limit rules that out, the links must pass as they are."""
+    unsettled_lines: int = 0
+    """The late lines for which a limit rules that out. The links must pass with them as they are."""
     new_columns: frozenset[str] = frozenset()
     absent_items: frozenset[str] = frozenset()
     """The items of the rows that only earlier releases hold."""
@@ -40,24 +41,24 @@ class Overlap:
         *,
         corrects: bool,
     ) -> Self:
-        data, absent = history.data, history.absent.transactions
-        names = {*secrets.products, *(item for rule in secrets.rules for item in rule.items)}
-        late_lines = history.gained([data.ids[name] for name in names if name in data.ids and spec.unlinks])
+        data = history.data
+        absent = history.absent.transactions
+        marked = [
+            *secrets.products.items(),
+            *((item, n) for rule, n in secrets.rules.items() for item in rule.items),
+        ]
+        since = {
+            data.ids[name]: release for name, release in sorted(marked) if name in data.ids and spec.unlinks
+        }
+        late_lines = np.concatenate([history.gained(list(since)), history.never_hidden(since)])
+        late_lines = np.unique(late_lines, axis=0)
         may_withhold = not spec.totals_by and spec.max_item_loss is None and spec.max_edits is None
-        is_protected = any(name in protected for name in data.names(distinct(late_lines[:, 1])))
+        is_protected = np.isin(late_lines[:, 1], [data.ids[name] for name in protected if name in data.ids])
+        settled = late_lines[~is_protected & (corrects or may_withhold)]
         return cls(
-            sent_before=int(history.frozen.sum()),
-            late_lines=late_lines,
-            settles_late_lines=not is_protected and (corrects or may_withhold),
+            sent_before=int(history.was_sent.sum()),
+            settled_lines=settled,
+            unsettled_lines=len(late_lines) - len(settled),
             new_columns=history.new_columns(rows),
             absent_items=frozenset(absent.names(np.flatnonzero(absent.item_counts).tolist())),
         )
-
-    @property
-    def settled_lines(self) -> Ints:
-        return self.late_lines[: len(self.late_lines) * self.settles_late_lines]
-
-    @property
-    def unsettled_lines(self) -> int:
-        """The late lines that can be neither moved nor withheld."""
-        return len(self.late_lines) - len(self.settled_lines)

@@ -16,10 +16,16 @@ from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.schemas.columns import ColumnSpec
 
+_VEIL = "sha256:"
+
 
 def veiled(text: str) -> str:
     """Stands for a name or a mark that must be recognised again, but not stored."""
-    return "sha256:" + hashlib.sha256(text.encode()).hexdigest()
+    return _VEIL + hashlib.sha256(text.encode()).hexdigest()
+
+
+def _no_ids() -> Ints:
+    return np.empty(0, np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +33,7 @@ class Ledger:
     """Of one release, or of several merged. While it has its edits, it is as secret as the original."""
 
     sent: FileRows
-    """Each transaction as it was released, with the released columns."""
+    """Each transaction as it was released, or would have been if `orders_with` had chosen it."""
     places: Floats
     """For each cell that was sent, how far along its transaction it stood."""
     ids: Ints
@@ -56,6 +62,30 @@ class Ledger:
     """By the veiled name of each column, what later files are held to."""
     totals_by: list[str] | None = None
     """That of the newest release. None in the ledger of an earlier version."""
+    unsent: Ints = field(default_factory=_no_ids)
+    """The ids of the transactions that were hidden with the others, but never chosen to be sent."""
+    chosen: tuple[str, ...] = ()
+    """The items by which orders were chosen."""
+    waiting: Ints = field(default_factory=_no_ids)
+    """The ids of the corrected transactions whose moved lines wait for a crowd."""
+    omitted: Ints = field(default_factory=_no_ids)
+    """The ids of the transactions that came again and were not sent again, as that would have told why."""
+    cancelled: Ints = field(default_factory=_no_ids)
+    """The ids of the cancelled transactions whose moved lines have been put right."""
+
+    @cached_property
+    def is_unsent(self) -> Bools:
+        return np.isin(self.ids, self.unsent)
+
+    @cached_property
+    def is_waiting(self) -> Bools:
+        return np.isin(self.ids, self.waiting)
+
+    @cached_property
+    def is_of_erased_choice(self) -> Bools:
+        """By row: whether it is of a release whose unsent transactions have been erased."""
+        releases = self.sent.classes.release
+        return np.isin(releases, releases[self.is_unsent & self.erased])
 
     @property
     def next_release(self) -> int:
@@ -96,9 +126,15 @@ class Ledger:
         return name in self.sent.transactions.ids or veiled(name) in self.erased_items
 
     def as_sent(self) -> Self:
-        """With no row, cell or name that was not sent."""
-        sent = self.sent_names
-        veiling = self._renamed(lambda name: name if name in sent else veiled(name))
+        """With no cell or name that was not sent. An unsent transaction keeps only its key and its class."""
+        data = self.sent.transactions
+        held = self
+        if self.is_unsent.any():
+            emptied = Edits.dropping(data, np.flatnonzero(self.is_unsent)).apply(data)
+            places = self.places[~self.is_unsent[data.cell_rows]]
+            held = replace(self, sent=self.sent.edited(emptied), places=places)
+        sent = held.sent_names
+        veiling = held._renamed(lambda name: name if name in sent or name.startswith(_VEIL) else veiled(name))
         return veiling.without_edits(np.ones(len(self.ids), np.bool_))
 
     def without_edits(self, rows: Bools) -> Self:

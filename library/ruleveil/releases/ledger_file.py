@@ -30,6 +30,7 @@ _FORMAT = 3
 
 _MEMBER = ".ledger"
 _MOVE_ARRAYS = ("sources", "destinations", "items", "places")
+_ID_LISTS = ("unsent", "waiting", "omitted", "cancelled")
 
 
 def save_ledger(ledger: Ledger, path: str | Path) -> None:
@@ -71,6 +72,7 @@ def _arrays_of(ledger: Ledger) -> dict[str, Any]:
         "dealt": ledger.dealt,
         "erased_items": ledger.erased_items,
         "totals_by": ledger.totals_by,
+        "chosen": ledger.chosen,
         "roles": {name: held.model_dump() for name, held in ledger.roles.items()},
     }
     return {
@@ -85,6 +87,7 @@ def _arrays_of(ledger: Ledger) -> dict[str, Any]:
         "added": ledger.edits.added,
         **{f"move_{name}": getattr(ledger.edits.moves, name) for name in _MOVE_ARRAYS},
         **{f"class_{name}": array for name, array in ledger.sent.classes.arrays.items()},
+        **{name: ids for name in _ID_LISTS if len(ids := getattr(ledger, name))},
         **({} if ledger.keys is None else {"keys": ledger.keys}),
         **{f"column{number}": column.codes for number, column in enumerate(columns.values())},
     }
@@ -121,5 +124,7 @@ def read_ledger(file: IO[bytes]) -> Ledger:
         dealt=head.get("dealt", {}),
         erased_items=head.get("erased_items", {}),
         totals_by=head.get("totals_by"),
+        chosen=tuple(head.get("chosen", ())),
         roles={name: ColumnSpec(**held) for name, held in head.get("roles", {}).items()},
+        **{name: arrays[name] for name in _ID_LISTS if name in arrays},
     )

@@ -1,6 +1,7 @@
 """Joins the ledgers of several releases into one."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -27,6 +28,9 @@ def merged(ledgers: Sequence[Ledger]) -> Ledger:
     parts = [(ledger, np.flatnonzero(mask)) for ledger, mask in zip(ledgers, masks, strict=True)]
     sent, ids = stacked([ledger.sent.take(rows) for ledger, rows in parts]), all_ids[is_newest]
     keys = [ledger.keys[rows] for ledger, rows in parts if ledger.keys is not None]
+    is_unsent = np.concatenate([ledger.is_unsent for ledger in ledgers])
+    is_omitted = np.concatenate([np.isin(ledger.ids, ledger.omitted) for ledger in ledgers])
+    is_waiting = np.concatenate([ledger.is_waiting for ledger in ledgers])
     return Ledger(
         sent=sent,
         places=np.concatenate(
@@ -44,12 +48,43 @@ def merged(ledgers: Sequence[Ledger]) -> Ledger:
         products=_least(ledger.products for ledger in ledgers),
         dealt=ledgers[0].dealt,
         totals_by=ledgers[0].totals_by,
+        unsent=all_ids[is_unsent & is_newest & ~np.isin(all_ids, all_ids[~is_unsent])],
+        chosen=tuple(dict.fromkeys(name for ledger in ledgers for name in ledger.chosen)),
+        waiting=all_ids[is_waiting & is_newest],
+        omitted=all_ids[is_omitted & is_newest],
+        cancelled=ledgers[0].cancelled,
         roles={name: held for ledger in reversed(ledgers) for name, held in ledger.roles.items()},
         erased_items={
             name: bool(only_moved)
             for name, only_moved in _least(dict(ledger.erased_items) for ledger in ledgers).items()
         },
     )
+
+
+def with_earlier_parts(own: Ledger, earlier: Ledger, rows: Ints) -> Ledger:
+    """`own`, in which these rows hold only late lines, with what the same orders were sent with before."""
+    is_wanted = np.isin(earlier.ids, own.ids[rows])
+    old_rows = np.flatnonzero(is_wanted)
+    both = stacked([earlier.sent.take(old_rows), own.sent])
+    lines = both.transactions
+    owners = np.append(by_key(earlier.ids[old_rows], own.ids), np.arange(len(own.ids)))
+    data, cells = Transactions.from_lines(owners[lines.cell_rows], lines.items, lines.labels, len(own.ids))
+    # A line that has come twice counts once.
+    is_first = by_key(cells, cells) == np.arange(len(cells))
+    entries = is_first[both.cells]
+    columns = {name: column.with_codes(column.codes[entries]) for name, column in both.columns.items()}
+    places = np.append(earlier.places[earlier.sent.transactions.cells_of(old_rows)], own.places)
+    cell_places = np.empty(len(data.items))
+    cell_places[cells[is_first]] = places[is_first]
+    edits = _edits([own, earlier], [np.ones(len(own.ids), np.bool_), is_wanted], own.ids, data)
+    whole = replace(
+        own,
+        sent=FileRows(data, cells[both.cells[entries]], columns, own.sent.classes),
+        places=cell_places,
+        edits=replace(edits, removed=np.unique(edits.removed, axis=0), added=np.unique(edits.added, axis=0)),
+    )
+    erased = np.isin(own.ids, earlier.ids[is_wanted & earlier.erased])
+    return whole.without_edits(erased) if erased.any() else whole
 
 
 def _least(numberings: Iterable[dict[Secret, int]]) -> dict[Secret, int]:

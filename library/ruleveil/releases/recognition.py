@@ -7,9 +7,11 @@ from itertools import chain
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints
+from ruleveil.core.file_rows import FileRows
 from ruleveil.core.transactions import Transactions
 from ruleveil.errors import InvalidSpec
 from ruleveil.releases.alignment import LONGEST_RUN, anchors, extended, with_gaps_filled
+from ruleveil.releases.late_lines import are_earlier_orders
 from ruleveil.releases.ledger import Ledger
 from ruleveil.releases.matching import by_content, by_key, contents, mixed, singles, unusual_rows
 from ruleveil.releases.recurrence import Recurrence, recurs
@@ -47,6 +49,24 @@ def recognise(ledger: Ledger, data: Transactions, keys: Ints | None) -> Recognit
         found = _confirmed(found, ledger, data, unedited) if ledger.erased_items else found
         return _despite_renumbering(found, ledger, data, unedited, old)
     return _without_keys(ledger, data, unedited, old)
+
+
+def with_late_lines(
+    found: Recognition, ledger: Ledger, file: FileRows, keys: Ints
+) -> tuple[Recognition, Bools]:
+    """Also knows the rows that bring more lines for an earlier order. Returns which hold only a part."""
+    assert ledger.keys is not None
+    keyed = by_key(keys, ledger.keys)
+    is_part = np.zeros(len(keys), np.bool_)
+    rows = np.flatnonzero((keyed >= 0) & ~found.is_same)
+    rows = rows[~np.isin(keyed[rows], found.match[found.is_same])]
+    if not len(rows):
+        return found, is_part
+    rows = rows[are_earlier_orders(ledger, file, rows, keyed[rows])]
+    earlier = _without(ledger.original.take(keyed[rows]), ledger.erased_items)
+    is_part[rows] = ~_hold_half(file.transactions, rows, earlier)
+    is_found = np.isin(np.arange(len(keys)), rows)
+    return Recognition(np.where(is_found, keyed, found.match), found.is_same | is_found), is_part
 
 
 def _without_keys(
@@ -168,17 +188,21 @@ def _by_keys(data: Transactions, old: Transactions, keys: Ints, old_keys: Ints) 
     match = np.where(exact >= 0, exact, by_key(keys, old_keys))
     rows = np.flatnonzero(match >= 0)
     earlier = old.take(match[rows])
-    known = earlier.relabelled(data.labels)
-    still_held = np.bincount(
-        known.cell_rows[data.find(rows[known.cell_rows], known.items) >= 0], minlength=len(rows)
-    )
-    agrees, telling = 2 * still_held >= earlier.lengths, earlier.lengths > 0
+    agrees = _hold_half(data, rows, earlier)
+    telling = earlier.lengths > 0
     if 2 * np.count_nonzero(agrees & telling) < np.count_nonzero(telling):
         # The numbering has begun again, so a small basket that agrees does so by chance.
         agrees = ((exact >= 0) & unusual_rows(data, len(rows)))[rows]
     is_same = np.zeros(len(data), np.bool_)
     is_same[rows] = agrees
     return Recognition(match, is_same)
+
+
+def _hold_half(data: Transactions, rows: Ints, earlier: Transactions) -> Bools:
+    """Whether each of these rows has at least half the items of its row in `earlier`."""
+    known = earlier.relabelled(data.labels)
+    still_held = known.cell_rows[data.find(rows[known.cell_rows], known.items) >= 0]
+    return 2 * np.bincount(still_held, minlength=len(rows)) >= earlier.lengths
 
 
 def _despite_renumbering(
@@ -213,7 +237,7 @@ def _confirmed(alike: Recognition, ledger: Ledger, data: Transactions, unedited:
     """If few items were never edited, any basket is alike in those. Some must then recur whole."""
     recurring = alike.is_same & _are_equal(data, ledger.original, alike.match)
     telling = alike.is_same & unusual_rows(unedited, 1)
-    if max(recurring.sum(), telling.sum()) >= _SOME * alike.is_same.sum():
+    if max(recurring.sum(), telling.sum()) >= _SOME * (alike.is_same & ~ledger.is_unsent[alike.match]).sum():
         return alike
     return Recognition(alike.match, telling)
 

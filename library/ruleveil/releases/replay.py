@@ -1,7 +1,7 @@
 """Makes the edits of earlier releases again, so that each line stands where the recipient last saw it."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from ruleveil._utils.hashing import hashes
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.moves import Moves
 from ruleveil.edits import Edits
+from ruleveil.releases.crowds import Corrections, Crowds
 from ruleveil.releases.history import History
 from ruleveil.releases.matching import by_key, mixed, pair_in_order, with_rank
 
@@ -22,45 +23,92 @@ class Replay:
     edits: Edits
     """With the moves that end in this file."""
     departed: Ints
-    """The removed (row, item) whose lines went to rows that this file lacks."""
+    """The (row, item) whose lines are not in this file: they went to rows that it lacks, or they wait."""
     homeless: Ints
-    """The (row, item) whose lines went to rows that were cancelled since. They need another."""
+    """The (row, item) whose lines came late, or went to rows that were cancelled since. They need another."""
+    strays: Ints
+    """The (row, item) whose lines belong in one of the rows that were not sent."""
+    held_back: int
+    """The moved lines that stay as they were sent, or stay out, until there is a crowd."""
+    crowds: Crowds
 
 
-def replay(history: History, rows: FileRows, places: Places, *, corrects: bool) -> Replay:
-    """`rows` and `places` are the file's. With `corrects`, a month that is sent again gets exact totals."""
+def replay(history: History, rows: FileRows, places: Places, corrections: Corrections) -> Replay:
+    """`rows` and `places` are the file's. Corrections reach the moved lines where a crowd hides them."""
     whole, sources, destinations, known_places = _recorded_moves(history)
     partners = _paired(history, rows, sources, destinations)
-    labels, edited = history.data.labels, history.ledger.edited_items
-    only_moved = np.array([edited.get(label, False) for label in labels])
-
-    def is_stale(cells: Ints) -> Bools:
-        return history.restated[cells[:, 0]] & only_moved[cells[:, 1]] & corrects
-
-    left = np.delete(sources, partners[partners >= 0], axis=0)
-    homeless, cancelled = left[is_stale(left)], (partners < 0) & is_stale(destinations)
+    from_rows = np.append(sources[:, 0], -1)[partners]
     all_places = np.where(
         np.isnan(known_places), _places_as_sent(history, destinations, places), known_places
     )
-    arrivals, from_rows = destinations[~cancelled], np.append(sources[:, 0], -1)[partners[~cancelled]]
-    orphans = np.flatnonzero(from_rows < 0)
-    lines = _lines_sent(history.ledger.sent, history.sent_cells(arrivals[orphans]))
-    loose = Moves(
-        from_rows,
-        arrivals[:, 0],
-        arrivals[:, 1],
-        all_places[~cancelled],
-        dict(zip(orphans.tolist(), lines, strict=True)),
-    )
-    removed, added = (
-        _except(history.edits.removed, homeless),
-        _except(history.edits.added, destinations[cancelled]),
+    moves = Moves(from_rows, destinations[:, 0], destinations[:, 1], all_places).followed_by(whole)
+    arrivals = np.column_stack([moves.destinations, moves.items])
+    edited = history.ledger.edited_items
+    only_moved = np.array([edited.get(label, False) for label in history.data.labels])
+
+    def is_stale(cells: Ints) -> Bools:
+        return history.restated[cells[:, 0]] & only_moved[cells[:, 1]] & corrections.may_move
+
+    left = np.delete(sources, partners[partners >= 0], axis=0)
+    left = left[only_moved[left[:, 1]]]
+    late = corrections.late_lines if corrections.may_move else left[:0]
+    strays = _strays(history, corrections, left, late)
+    left = _except(left, strays)
+    late = _except(late, strays)
+    stale = left[is_stale(left)]
+    unplaced = np.concatenate([stale, late])
+    cancelled = (moves.sources < 0) & is_stale(arrivals)
+    altered = _are_altered(history, rows, moves, corrections.columns)
+    changes = np.append(moves.destinations[cancelled | altered], late[:, 0])
+    crowds = Crowds(history, rows, corrections, changes, stale[:, 0])
+    is_free = crowds.allow(moves.destinations)
+    homeless = unplaced[crowds.allow(unplaced[:, 0])]
+    as_sent = altered & ~is_free
+    unpaired = np.column_stack([moves.sources, moves.items])[as_sent]
+    moves = replace(moves, sources=np.where(as_sent, -1, moves.sources)).take(~(cancelled & is_free))
+    edits = Edits(
+        _except(history.edits.removed, np.concatenate([homeless, strays])),
+        _except(history.edits.added, arrivals[cancelled & is_free]),
+        moves=_with_earlier_lines(history, moves, list(rows.columns)),
     )
     return Replay(
-        Edits(removed, added, moves=loose.followed_by(whole)),
-        left[~is_stale(left) & only_moved[left[:, 1]]],
-        homeless,
+        edits,
+        departed=_except(np.concatenate([left, late, unpaired]), homeless),
+        homeless=homeless,
+        strays=strays,
+        held_back=len(unplaced) - len(homeless) + int(np.count_nonzero((cancelled | altered) & ~is_free)),
+        crowds=crowds,
     )
+
+
+def _strays(history: History, corrections: Corrections, left: Ints, late: Ints) -> Ints:
+    """The lines that went, or can go, to an unsent row. A line of a chosen item would get its row sent."""
+    went = history.ledger.is_of_erased_choice[history.match[left[:, 0]]] & history.restated[left[:, 0]]
+    was_there = history.ledger.erased[history.match[late[:, 0]]] | (history.sent_cells(late) >= 0)
+    is_unseen = history.was_unsent[late[:, 0]] & was_there
+    cells = np.concatenate([left[went], late[is_unseen]])
+    return cells[~corrections.chosen_items[cells[:, 1]]]
+
+
+def _are_altered(history: History, rows: FileRows, moves: Moves, columns: Sequence[str]) -> Bools:
+    """For each move, whether its lines now hold something else than they were sent with."""
+    local = np.flatnonzero(moves.sources >= 0)
+    sources = np.column_stack([moves.sources, moves.items])[local]
+    destinations = np.column_stack([moves.destinations, moves.items])[local]
+    altered = np.zeros(len(moves), np.bool_)
+    for sent, own in _line_hashes(history, rows, sources, destinations, columns):
+        altered[local] |= sent != own
+    return altered
+
+
+def _with_earlier_lines(history: History, moves: Moves, columns: Sequence[str]) -> Moves:
+    orphans = np.flatnonzero(moves.sources < 0)
+    arrivals = np.column_stack([moves.destinations, moves.items])[orphans]
+    lines = _lines_sent(history.ledger.sent, history.sent_cells(arrivals))
+    for place in np.flatnonzero(history.data.item_counts[arrivals[:, 1]] == 0).tolist():
+        # No line of the file can lend this item a value for a column that it was sent without.
+        lines[place] = [dict.fromkeys(columns, "") | line for line in lines[place]]
+    return replace(moves, earlier_lines=dict(zip(orphans.tolist(), lines, strict=True)))
 
 
 def _recorded_moves(history: History) -> tuple[Moves, Ints, Ints, Floats]:
@@ -87,11 +135,13 @@ def _paired(history: History, rows: FileRows, sources: Ints, destinations: Ints)
     partners = np.full(len(destinations), -1)
     if not (len(sources) and len(destinations)):
         return partners
-    free, classes = history.restated[sources[:, 0]], rows.classes.move_classes
+    free = history.restated[sources[:, 0]]
+    classes = rows.classes.move_classes
     offered, wanted = (pack(classes[cells[:, 0]], cells[:, 1]) for cells in (sources, destinations))
     signatures = [(wanted, offered)]
     # A column that was corrected, or that is counted anew in each order, agrees least and is given up first.
-    for sent, own in sorted(_line_hashes(history, rows, sources, destinations), key=_disagreements):
+    by_column = _line_hashes(history, rows, sources, destinations, list(rows.columns))
+    for sent, own in sorted(by_column, key=_disagreements):
         signatures.append((mixed(signatures[-1][0], sent), mixed(signatures[-1][1], own)))
     for sent, own in reversed(signatures):
         pair_in_order(sent, own, partners, free, np.arange(len(sources)))
@@ -99,26 +149,30 @@ def _paired(history: History, rows: FileRows, sources: Ints, destinations: Ints)
 
 
 def _line_hashes(
-    history: History, rows: FileRows, sources: Ints, destinations: Ints
+    history: History, rows: FileRows, sources: Ints, destinations: Ints, columns: Sequence[str]
 ) -> Iterator[tuple[Ints, Ints]]:
     """For each column that a line takes along: what each destination was sent, and what each source holds."""
-    sent, sent_cells, cells = (
-        history.ledger.sent,
-        history.sent_cells(destinations),
-        history.data.find(*sources.T),
-    )
-    for name, column in rows.columns.items():
-        if column.per_line and name in sent.columns:
-            yield (
-                mixed(destinations[:, 1], _cell_hashes(sent, name)[sent_cells]),
-                mixed(sources[:, 1], _cell_hashes(rows, name)[cells]),
-            )
+    sent = history.ledger.sent
+    names = [name for name in columns if rows.columns[name].per_line and name in sent.columns]
+    then = _cell_hashes(sent, history.sent_cells(destinations), names)
+    now = _cell_hashes(rows, history.data.find(*sources.T), names)
+    for was, is_now in zip(then, now, strict=True):
+        yield mixed(destinations[:, 1], was), mixed(sources[:, 1], is_now)
 
 
-def _cell_hashes(rows: FileRows, name: str) -> Ints:
-    sums, column = np.zeros(len(rows.transactions.items), np.int64), rows.columns[name]
-    np.add.at(sums, rows.cells, hashes(column.values)[column.codes])
-    return sums
+def _cell_hashes(rows: FileRows, cells: Ints, names: Sequence[str]) -> Iterator[Ints]:
+    """For each column, a hash of what the lines of each of these cells hold."""
+    if not (names and len(cells)):
+        return
+    wanted, which = np.unique(cells, return_inverse=True)
+    entries = np.flatnonzero(np.isin(rows.cells, wanted))
+    owners = np.searchsorted(wanted, rows.cells[entries])
+    for name in names:
+        column = rows.columns[name]
+        used, codes = np.unique(column.codes[entries], return_inverse=True)
+        sums = np.zeros(len(wanted), np.int64)
+        np.add.at(sums, owners, hashes(column.values[code] for code in used.tolist())[codes])
+        yield sums[which]
 
 
 def _disagreements(sides: tuple[Ints, Ints]) -> int:

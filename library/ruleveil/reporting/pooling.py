@@ -37,8 +37,12 @@ class _Restored:
 def poolings(job: PreparedJob, release: Transactions) -> Iterator[Pooling]:
     """For each other recipient that holds some of these transactions."""
     own = _itemsets([*job.rules, *job.secrets.rules], job.secrets.products)
+    sent = job.sent_of(release)[: len(job.data)] | (job.spec.orders_with is None)
     for name, history in job.others.items():
-        rows, ledger = np.flatnonzero(history.frozen), history.ledger
+        rows = np.flatnonzero(history.was_sent & sent)
+        ledger = history.ledger
+        if not len(rows):
+            continue
         original, ours, theirs = (
             each.take(rows) for each in (job.data, release, history.edits.apply(job.data))
         )

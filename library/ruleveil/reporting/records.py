@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ruleveil._utils.arrays import is_ascending
+from ruleveil._utils.arrays import Bools, Ints, is_ascending, pack
 from ruleveil._utils.hashing import hashes
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.moves import Moves
@@ -17,12 +17,16 @@ from ruleveil.preparation.kept_columns import roles_to_hold
 from ruleveil.preparation.secrets import Secrets
 from ruleveil.preparation.selection import veiled_mark
 from ruleveil.releases import Ledger
+from ruleveil.releases.merging import with_earlier_parts
 from ruleveil.schemas.report import Edit
 from ruleveil.verification.read_back import WrittenFile
 
 
-def ledger_of(job: PreparedJob, hidden: Hidden, file: WrittenFile, digest: str) -> Ledger:
-    """Of this release alone, whose file has this digest. Its rows and items are the edited data's."""
+def ledger_of(job: PreparedJob, hidden: Hidden, file: WrittenFile, sent: Bools, digest: str) -> Ledger:
+    """Of this release alone, which has this digest. Its rows and items are the edited data's.
+
+    `file` has all those rows, and `sent` says which of them the release has.
+    """
     first_id = int(hashes([digest])[0]) // 2
     history, classes, edits = job.history, hidden.classes, hidden.edits
     cells, places = file.rows.cells, file.dataset.places(slice(None))[0]
@@ -34,11 +38,15 @@ def ledger_of(job: PreparedJob, hidden: Hidden, file: WrittenFile, digest: str) 
         ids[history.frozen] = history.ledger.ids[history.match[history.frozen]]
     # Two releases that were made side by side have one number, so their groups must differ.
     groups = classes.totals_group + (classes.release == job.release) * np.int32(first_id % 2**30)
-    departed = job.replay.departed if job.replay else Edits().removed
+    departed = _departed(job, edits)
     away = Moves(departed[:, 0], np.full(len(departed), -1), departed[:, 1], np.zeros(len(departed)))
     secrets = job.secrets if job.spec.unlinks else Secrets({}, {})
     marked = {name: since for name, since in secrets.products.items() if name not in secrets.uncatalogued}
-    return Ledger(
+    # A transaction that hiding has emptied counts as sent, since the recipient may notice its absence.
+    is_held = sent | (job.spec.orders_with is None)
+    if history:
+        is_held |= history.was_sent
+    ledger = Ledger(
         sent=FileRows(hidden.data, cells, file.rows.columns, replace(classes, totals_group=groups)),
         places=places,
         ids=ids,
@@ -54,7 +62,25 @@ def ledger_of(job: PreparedJob, hidden: Hidden, file: WrittenFile, digest: str) 
         totals_by=job.columns.totals_by,
         roles=roles_to_hold(job.dataset, job.columns.kept),
         dealt=secrets.resting | {name: since for name, since in secrets.dealt.items() if name not in marked},
+        unsent=ids[~is_held],
+        chosen=tuple(name for name in job.chosen_names if hidden.data.count_named([name])),
     )
+    if not (history and job.replay):
+        return ledger
+    crowds = job.replay.crowds
+    ledger = replace(
+        ledger, waiting=ids[crowds.waiting], omitted=ids[job.omitted], cancelled=crowds.settled_cancellations
+    )
+    parts = np.flatnonzero(history.is_part)
+    return with_earlier_parts(ledger, history.ledger, parts) if len(parts) else ledger
+
+
+def _departed(job: PreparedJob, edits: Edits) -> Ints:
+    """The (row, item) whose lines are in no row of this file, but may be in a later one."""
+    if not job.replay:
+        return Edits().removed
+    cells = np.concatenate([job.replay.departed, job.replay.homeless, job.replay.strays])
+    return cells[~np.isin(pack(*cells.T), pack(edits.moves.sources, edits.moves.items))]
 
 
 def edit_list(edits: Edits, dataset: Dataset) -> Iterator[Edit]:

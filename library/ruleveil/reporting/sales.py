@@ -12,7 +12,7 @@ from ruleveil.schemas.links import Amounts, ProductChange, SalesCost
 from ruleveil.verification.totals import Recounted
 
 _LISTED = 200
-_MOVED, _REMOVED = 1, 2
+_TOTAL, _MOVED, _REMOVED, _ADDED, _LEFT_OUT = range(5)
 
 
 def sales_sums(data: Transactions, sales: Sales, edits: Edits) -> Floats:
@@ -49,17 +49,22 @@ def changed_lines(sums: Floats, item: int) -> int:
 
 def sales_cost(sums: Floats, labels: Sequence[str], sales: Sales, recounted: Recounted) -> SalesCost:
     """It speaks of units and money only as far as the release holds them."""
+    sums = _as_recounted(sums, recounted)
     lines = sums[0]
     held = set(recounted.columns)
     units = sums[1] if sales.quantity and held.issuperset(sales.quantity_columns) else None
     money = sums[2] if sales.money and held.issuperset(sales.money_columns) else None
-    changed = np.lexsort([-lines[:, 1], -lines[:, 2]])[:_LISTED]
+    changed = np.lexsort([-lines[:, _MOVED], -lines[:, _ADDED], -lines[:, _REMOVED]])
+    has_changed = np.nansum(np.abs(sums[:, :, _MOVED:_LEFT_OUT]), axis=(0, 2)) > 0
     return SalesCost(
         lines=_amounts(lines.sum(axis=0)),
         units=None if units is None else _amounts(units.sum(axis=0)),
         money=None if money is None else _amounts(money.sum(axis=0)),
         totals_by=recounted.totals_by,
         recounted=recounted.columns,
+        exact=recounted.exact,
+        transactions_left_out=recounted.transactions_left_out,
+        held_back=recounted.held_back,
         products=[
             ProductChange(
                 item=labels[item],
@@ -67,11 +72,28 @@ def sales_cost(sums: Floats, labels: Sequence[str], sales: Sales, recounted: Rec
                 units=None if units is None else _amounts(units[item]),
                 money=None if money is None else _amounts(money[item]),
             )
-            for item in changed[lines[changed, 1:].any(axis=1)].tolist()
+            for item in changed[has_changed[changed]][:_LISTED].tolist()
         ],
     )
 
 
+def _as_recounted(sums: Floats, recounted: Recounted) -> Floats:
+    """With what was added and left out. Lines that came from outside the file make up for those that went."""
+    sums = np.concatenate([sums, np.zeros((*sums.shape[:2], 2))], axis=2)
+    totals = sums[:, :, _TOTAL]
+    hidden = totals - sums[:, :, _REMOVED]
+    if recounted.hidden is not None:
+        hidden = recounted.hidden
+        short = (totals - hidden).round(6)
+        # A return that is removed raises the units, so the lines say which way a product has changed.
+        has_grown = (short[0] < 0) | ((short[0] == 0) & (short < 0))
+        sums[:, :, _REMOVED] = np.where(has_grown, 0, short)
+        sums[:, :, _ADDED] = np.where(has_grown, -short, 0)
+    if recounted.sent is not None:
+        sums[:, :, _LEFT_OUT] = hidden - recounted.sent
+    return sums
+
+
 def _amounts(figures: Floats) -> Amounts:
-    total, moved, removed = figures.round(4).tolist()
-    return Amounts(total=total, moved=moved, removed=removed)
+    total, moved, removed, added, left_out = (figures.round(4) + 0).tolist()
+    return Amounts(total=total, moved=moved, removed=removed, added=added, left_out=left_out)

@@ -9,6 +9,7 @@ from ruleveil.core.sensitive_rule import SensitiveRule, spell
 
 _LISTED_RULES = 100
 Leak = Literal["linked", "shown_before", "predicted", "below_chance"]
+Exact = Literal["all", "chosen", "none"]
 Standing = Leak | Literal["rare_before", "too_few", "chance"]
 
 
@@ -126,6 +127,11 @@ class Amounts(Model):
     moved: float
     """Now on another transaction. Totals by product do not change."""
     removed: float
+    """What the products that fall short of the original lack."""
+    added: float = 0
+    """What the other products have beyond the original, as when a window holds lines from outside it."""
+    left_out: float = 0
+    """In the orders that are not sent. The release has total - removed + added - left_out."""
 
 
 class SalesChange(Model):
@@ -147,6 +153,13 @@ class SalesCost(SalesChange):
     """The columns within whose values a recount of the release found that moves changed no item's totals."""
     recounted: list[str] = []
     """The numeric columns of the lines that the release holds. They were recounted with the lines."""
+    exact: Exact | None = None
+    """The products whose totals in this file are those of the original: `all`, the `chosen` ones that
+    `orders_with` selects, or `none` that can be promised. Null in older reports."""
+    transactions_left_out: int = 0
+    """Those that `orders_with` did not choose, and those that came again with no change to be seen."""
+    held_back: int = 0
+    """The moved lines whose corrections wait until enough like orders have changed to hide them."""
     products: list[ProductChange]
     """The 200 items that changed most: those with lines removed first."""
 

@@ -57,6 +57,8 @@ class Preview(Model):
     """Names for the items listed here, from the catalogue or a column that a mark matches."""
     columns: list[ReleasedColumn] = []
     """Each column's role, and whether it will go out. A job leaves out more if the copy shows its edits."""
+    chosen_orders: int | None = None
+    """About how many transactions `orders_with` will send. Hiding changes which hold a secret product."""
     sent_before: int = 0
     """Transactions that an earlier release holds too."""
     repeated_edits: int = 0

@@ -79,7 +79,9 @@ class Loss(NamedTuple):
 
 
 def share_of_transactions_lost(report: Report) -> float:
-    return max(0, 1 - report.transactions_after / report.transactions_before)
+    """Those that the owner chose not to send are not lost."""
+    left_out = report.sales.transactions_left_out if report.sales else 0
+    return max(0, 1 - (report.transactions_after + left_out) / report.transactions_before)
 
 
 def largest_loss(report: Report) -> Loss | None:
@@ -97,5 +99,9 @@ def largest_loss(report: Report) -> Loss | None:
 
 
 def totals_are_exact(report: Report) -> bool:
-    counts, sales = report.counts, report.sales
-    return sales is not None and not (sales.lines.removed or counts.removed or counts.added)
+    """Whether every product has the same totals in this file as in the original."""
+    counts = report.counts
+    sales = report.sales
+    if sales is None or sales.exact not in (None, "all"):
+        return False
+    return not (sales.lines.removed or counts.removed or counts.added)

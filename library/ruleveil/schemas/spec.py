@@ -9,7 +9,7 @@ from ruleveil.catalogue.hider import INVENTING, EditKind, Feature
 from ruleveil.core.model import Model
 from ruleveil.core.thresholds import Thresholds, exact
 from ruleveil.schemas.columns import ColumnSpec
-from ruleveil.schemas.marks import ByColumn, Cohesion, Item, Products, RuleById, Sensitive, StandIns
+from ruleveil.schemas.marks import ByColumn, Cohesion, Item, Items, Products, RuleById, Sensitive, StandIns
 from ruleveil.schemas.rule import Measure
 from ruleveil.schemas.views import Conditions, ViewSpec
 
@@ -136,7 +136,11 @@ class HidingSpec(MineSpec):
     """Columns within whose values every item's totals stay exact. By default each calendar month, if a date
     is released. An empty list asks only for the whole file's totals."""
     rows: Conditions = Field({}, examples=[{"Country": "France", "Date": {"since": "2025-01-01"}}])
-    """Send only the rows that pass a test in each of these columns. They are chosen before hiding."""
+    """Send only the rows that pass a test in each of these columns, of the file or the product catalogue.
+    They are chosen before hiding."""
+    orders_with: Item | Items | ByColumn | None = Field(None, examples=[{"product_category": "COFFEE"}])
+    """Send only the whole orders that hold one of these products, given as in a `products` mark. They are
+    chosen after hiding, so the file must have all the orders."""
     keep_columns: list[str] | Literal["all"] = []
     """Columns to release besides the transaction key and the items. `all` leaves out those that could show
     the edits, and those that look like people's names or addresses."""
@@ -177,6 +181,15 @@ class HidingSpec(MineSpec):
             raise ValueError(f"{reason} needs secrecy `unlinked`, and {cause} `thresholds`")
         return self
 
+    @model_validator(mode="after")
+    def _choice_fits(self) -> Self:
+        if self.orders_with and self.has_thresholds:
+            raise ValueError(
+                "orders_with chooses orders after hiding, so no thresholds can be promised in them: "
+                "leave out min_support, min_count and min_confidence"
+            )
+        return self
+
     @property
     def has_thresholds(self) -> bool:
         return self.min_support is not None or self.min_count is not None
@@ -201,6 +214,7 @@ class HidingSpec(MineSpec):
             "a `products` mark": any(isinstance(mark, Products) for mark in self.sensitive),
             "leaving out min_support and min_confidence": self.sensitive and not self.has_thresholds,
             "totals_by": self.totals_by,
+            "orders_with": self.orders_with,
         }
         return next((reason for reason, applies in reasons.items() if applies), None)
 

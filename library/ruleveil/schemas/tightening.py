@@ -84,6 +84,7 @@ DIRECTIONS = {
     "rows": Direction(
         _has_all_tests, "{name} must hold all the policy's tests, and may add some on other columns"
     ),
+    "orders_with": Direction(lambda bound, asked: bound in (None, asked), "{name} may not change"),
     "disclose_secrets": Direction(lambda bound, asked: bound or not asked, "{name} must stay off"),
     "seed": Direction(lambda bound, asked: bound in (None, asked), "{name} may not change"),
 }

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints, distinct
+from ruleveil._utils.arrays import Bools, Ints, distinct
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
@@ -28,15 +28,22 @@ class WrittenFile:
 
 
 def read_back(
-    path: Path, written: Written, original: Dataset, intended: FileRows, columns: Sequence[str], unknown: Ints
+    path: Path,
+    written: Written,
+    original: Dataset,
+    intended: FileRows,
+    columns: Sequence[str],
+    unknown: Ints,
+    only: Bools | None = None,
 ) -> WrittenFile:
     """Read a file with these columns, and check that it holds the `intended` transactions.
 
-    `unknown` has the (row, item) of each cell that was written as `?`.
+    `unknown` has the (row, item) of each cell that was written as `?`. `only` says which rows to expect.
     """
     dataset, order, data = read_written(path, written), written.order, intended.transactions
     # An item that came back under another name would count as 0, and pass for hidden.
-    if len(order) != data.n or not _equal(dataset.transactions, data.take(order)):
+    has_all = len(order) == data.n if only is None else np.array_equal(np.sort(order), np.flatnonzero(only))
+    if not (has_all and _equal(dataset.transactions, data.take(order))):
         raise RuntimeError("the written file does not read back as the edited data")
     if habit := original.habit_broken_by(dataset):
         raise EditsWouldShow(

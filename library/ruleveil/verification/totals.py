@@ -1,14 +1,16 @@
 """Recounts every item's lines in the release, to see that moves have left its sales as they were."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Ints
+from ruleveil._utils.arrays import Bools, Floats, Ints
 from ruleveil._utils.threads import in_threads
 from ruleveil.core.file_rows import FileRows
+from ruleveil.formats import Dataset
+from ruleveil.schemas.links import Exact
 
 CHANGED = "does not add up as before for every product"
 
@@ -23,6 +25,13 @@ class Recounted:
     columns: list[str]
     """Numeric columns of the lines."""
     totals_by: list[str]
+    exact: Exact
+    hidden: Floats | None = None
+    """As `item_sums` finds them in the hidden file. None if each of its lines is a line of the original."""
+    sent: Floats | None = None
+    """The same in the release, if that has only some of the orders."""
+    transactions_left_out: int = 0
+    held_back: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +69,34 @@ def recount_totals(
         faults = {name: CHANGED for name in carried if not agree(new, [name], by_group=True)}
         faults = faults or dict.fromkeys(carried, CHANGED)
     return faults, all(each.all() for each in new) or agree(every, (), by_group=True)
+
+
+def are_exact(files: Sequence[FileRows], items: Collection[str], carried: Sequence[str]) -> bool:
+    """Whether two files have the same lines of these items, with the same values in the `carried` columns."""
+
+    def checksum(rows: FileRows) -> int:
+        every = np.ones(len(rows.transactions), np.bool_)
+        return _checksum(set(items), carried, False, Counted(rows, every.astype(np.int32)), every)
+
+    return len(set(in_threads(checksum, files))) == 1
+
+
+def item_sums(file: Dataset, labels: Sequence[str], measures: Sequence[Sequence[str] | None]) -> Floats:
+    """For each measure and each of these items, the sum over its lines of the product of some columns.
+
+    A measure with no column counts the lines, and one that is None gives NaN.
+    """
+    rows = file.entries([name for names in measures for name in names or ()])
+    ids = {label: item for item, label in enumerate(labels)}
+    items = np.array([ids[label] for label in rows.transactions.labels])[rows.entry_items]
+    sums = np.full((len(measures), len(labels)), np.nan)
+    for place, names in enumerate(measures):
+        if names is not None:
+            amounts = np.ones(len(items))
+            for name in names:
+                amounts *= np.nan_to_num(file.lines[name].numbers_by_code)[rows.columns[name].codes]
+            sums[place] = np.bincount(items, amounts, len(labels))
+    return sums
 
 
 def _counts(rows: FileRows, chosen: Bools) -> dict[str, int]:

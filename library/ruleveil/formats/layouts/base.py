@@ -1,7 +1,7 @@
 """What the layouts share: a row is some side columns, such as the key, and a body that holds the items."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property, partial
@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from ruleveil._utils.arrays import Floats, Ints, index_type
+from ruleveil._utils.arrays import Bools, Floats, Ints, index_type
 from ruleveil._utils.threads import in_threads
 from ruleveil.core.file_rows import Column, FileRows
 from ruleveil.edits import Edits
@@ -163,6 +163,16 @@ class GridDataset(Dataset):
             vars(other).pop(decided, None)
         return other
 
+    def with_items(self, names: Collection[str]) -> "GridDataset":
+        if not names or self.layout != "long":
+            return self
+        other = copy(self)
+        other.contents = self.contents.with_items(names)
+        other.transactions = other.contents.transactions
+        for decided in ("roles", "_columns", "_line_table", "_mentions"):
+            vars(other).pop(decided, None)
+        return other
+
     def role_of(self, name: str) -> ColumnPlan:
         """A column of items, as in `onehot`, has none in the table."""
         return self.roles.plans.get(name, ColumnPlan("item"))
@@ -307,7 +317,9 @@ class GridDataset(Dataset):
                 "leave those out of keep_columns, or choose a hider that only removes"
             )
 
-    def write(self, edits: Edits, path: Path, keep_columns: Sequence[str] = ()) -> Written:
+    def write(
+        self, edits: Edits, path: Path, keep_columns: Sequence[str] = (), only: Bools | None = None
+    ) -> Written:
         invented = invented_cells(edits)
         self.check_writable(keep_columns, adds=bool(len(invented)), unknowns=bool(len(edits.unknown)))
         kept = self._kept(keep_columns)
@@ -320,17 +332,23 @@ class GridDataset(Dataset):
         speller = self.speller()
         body = self._edited(plan, speller, keep_columns)
         sheet = self.sheet(body, self._written_sides([*self.key, *kept, *self.spare], plan, speller), speller)
+        order = self.contents.order(plan)
+        is_sent = np.ones(len(plan.groups), np.bool_)
+        if only is not None:
+            is_sent = np.isin(plan.groups, self.contents.groups_of(np.flatnonzero(only)))
+            sheet = replace(sheet, rows=sheet.rows.where(is_sent))
+            order = order[only[order]]
         is_several = "" not in self.container.files
         if is_several:
             files = self.row_files[plan.origins]
             if new.files is not None:
                 files[plan.hosts] = new.files
-            write_zip(path, self._saved_files(sheet, files))
+            write_zip(path, self._saved_files(sheet, files[is_sent]))
         else:
             self.save(sheet, path)
         in_paths = path_columns.of_output(self.path_columns, plan, self.contents)
-        in_paths = in_paths and path_columns.of_rows(in_paths, np.flatnonzero(sheet.is_written))
-        return Written(self._reading_of(sheet), self.contents.order(plan), in_paths, self.roles, is_several)
+        in_paths = in_paths and path_columns.of_rows(in_paths, np.flatnonzero(is_sent)[sheet.is_written])
+        return Written(self._reading_of(sheet), order, in_paths, self.roles, is_several)
 
     def _written_sides(self, columns: Sequence[int], plan: RowPlan, speller: Speller) -> dict[int, Ints]:
         """The cells of these columns in the output."""

@@ -1,7 +1,7 @@
 """Links a file's rows and cells to its transactions, and carries edits back to them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -67,6 +67,14 @@ class Contents:
         data, cells = Transactions.from_lines(owners, mentions.items, labels, int(mined.sum()))
         cells.flags.writeable = False  # Every caller gets the same array.
         return Contents(grid, mentions, ignored, groups, firsts, numbers, data, cells)
+
+    def with_items(self, names: Collection[str]) -> "Contents":
+        """With further labels, which no cell mentions."""
+        data = self.transactions.relabelled(sorted({*self.transactions.labels, *names}))
+        items = np.array([data.ids[label] for label in self.transactions.labels], np.int32)
+        return replace(
+            self, mentions=Mentions(self.mentions.cells, items[self.mentions.items]), transactions=data
+        )
 
     @cached_property
     def mention_rows(self) -> Ints:
