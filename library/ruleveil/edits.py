@@ -22,6 +22,7 @@ class Edits:
     """Each array has two columns, (row, item id), and no repeats.
 
     Removing every item of a row drops it. Adding to a row past the last makes a new transaction.
+    A cell that is both removed and added loses its own lines, and gets those of a move.
     A cell in `unknown` is written as `?`; if the row held that item, the cell is in `removed` too.
     """
 
@@ -79,7 +80,14 @@ class Edits:
         )
         cells, which = np.unique(np.append(gone, new), return_inverse=True)
         gains = np.bincount(which, np.repeat([-1, 1], [len(gone), len(new)]), len(cells))
-        return Edits(np.column_stack(unpack(cells[gains < 0])), np.column_stack(unpack(cells[gains > 0])))
+        is_replaced = np.zeros(len(cells), np.bool_)
+        own_additions = which[len(gone) : len(gone) + len(self.added)]
+        is_replaced[which[: len(self.removed)]] = True
+        is_replaced &= np.bincount(own_additions, minlength=len(cells)) > 0
+        return Edits(
+            np.column_stack(unpack(cells[(gains < 0) | is_replaced])),
+            np.column_stack(unpack(cells[(gains > 0) | is_replaced])),
+        )
 
 
 def _with_cells(data: Transactions, pairs: Ints) -> Transactions:

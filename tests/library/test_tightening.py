@@ -25,11 +25,14 @@ LOOSE_AND_TIGHT = {
     "accept_exposure": (["Store"], []),
     "rows": ({}, {"Item": "sloe"}),
     "seed": (None, 0),
+    "orders_with": (None, "sloe"),
+    "disclose_secrets": (True, False),
 }
 
 
 def spec_with(name, value):
-    return SanitizeSpec.checked(BASE | ({"min_support": None} if name == "min_count" else {}) | {name: value})
+    dropped = {"min_count": ["min_support"], "orders_with": ["min_support", "min_confidence"]}.get(name, [])
+    return SanitizeSpec.checked(BASE | dict.fromkeys(dropped) | {name: value})
 
 
 def test_only_fields_of_the_spec_are_listed_and_none_twice():

@@ -39,17 +39,20 @@ def own_start(job: PreparedJob, driver: Driver) -> StartingPoint:
     replayed = repeated.apply(job.data)
     homeless = job.replay.homeless
     strays = job.replay.strays
-    leaving = np.unique(np.concatenate([homeless, strays, job.overlap.settled_lines]), axis=0)
     homes = _new_homes(job, replayed, homeless, job.replay.crowds.hosts)
     unsent_homes = _new_homes(job, replayed, strays, job.history.was_unsent)
-    settling = Edits(leaving, np.unique(np.concatenate([homes, unsent_homes]), axis=0))
-    moves = repeated.moves.followed_by(
-        paired_moves(job, replace(settling, removed=np.concatenate([homeless, strays])))
-        if "move" in driver.edit_kinds
-        else Moves()
+    settling = Edits(
+        np.concatenate([homeless, strays]), np.unique(np.concatenate([homes, unsent_homes]), axis=0)
     )
-    edits = replace(repeated.followed_by(settling), moves=moves)
-    return StartingPoint(edits, settling.apply(replayed), job.history.frozen)
+    moves = paired_moves(job, settling) if "move" in driver.edit_kinds else Moves()
+    removed = repeated.removed
+    if len(settling.removed) or len(job.overlap.settled_lines):
+        removed = np.unique(np.concatenate([removed, settling.removed, job.overlap.settled_lines]), axis=0)
+    edits = Edits(
+        removed, np.concatenate([repeated.added, settling.added]), moves=repeated.moves.followed_by(moves)
+    )
+    data = replayed if removed is repeated.removed else edits.apply(job.data)
+    return StartingPoint(edits, data, job.history.frozen)
 
 
 def borrowed_start(job: PreparedJob, own: StartingPoint, driver: Driver) -> StartingPoint | None:

@@ -16,7 +16,7 @@ from ruleveil.core.file_rows import FileRows
 from ruleveil.releases.history import History
 
 CROWD = 20
-"""The fewest orders among which a change can hide."""
+"""The fewest orders of a totals group among which a change can hide."""
 _ORDERS_A_CHANGE = 3
 """A crowd hides nothing if most of it has held a secret, as after a recall."""
 _SPARSE = 0.25
@@ -116,11 +116,21 @@ class Crowds:
         restated = self._count(self._class_of(np.flatnonzero(self.history.restated)))
         suspects = self._count(self._class_of(np.flatnonzero(self._amended)))
         suspects += self._count(self._classes[self._cancelled])
-        # Of a group that is sent again only in part, the orders that come again stand out.
-        crowds = np.where(suspects > 0, suspects, hosts)
         late = np.maximum(self._count(self._class_of(self.unplaced)) - self._cancelled_arrivals(), 0)
-        needed = np.maximum(CROWD, _ORDERS_A_CHANGE * (self._count(self._class_of(self.changes)) + late))
-        return (hosts >= CROWD) & ((crowds >= needed) | ((suspects == 0) & (restated > 0)))
+        needed = _ORDERS_A_CHANGE * np.maximum(self._count(self._class_of(self.changes)) + late, 2)
+
+        def is_crowd(orders: Ints) -> Bools:
+            return (orders >= needed) & (self._in_group(orders) >= CROWD)
+
+        # Where only some orders of a group come again, those stand out even if they look unchanged.
+        is_unseen = (suspects == 0) & np.where(restated > 0, self._in_group(hosts) >= CROWD, is_crowd(hosts))
+        return (is_crowd(suspects) & (hosts >= needed)) | is_unseen
+
+    def _in_group(self, counts: Ints) -> Ints:
+        """For each class, the sum over the classes of its totals group, such as the sales and the returns."""
+        groups = np.zeros(len(counts), np.int64)
+        groups[self._classes] = self.history.groups
+        return np.bincount(groups, counts).astype(np.int64)[groups]
 
     def _cancelled_arrivals(self) -> Ints:
         """By class, the lines of moved items that the cancelled orders were sent with. Those tell nothing."""

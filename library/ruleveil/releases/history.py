@@ -64,7 +64,7 @@ class History:
         )
         return Edits(
             np.concatenate([removed[data.find(*removed.T) >= 0], found_removed]),
-            np.concatenate([added[data.find(*added.T) < 0], found_added]),
+            np.concatenate([added, found_added]),
         )
 
     def _arrivals_among_parts(self) -> Ints:
@@ -80,6 +80,7 @@ class History:
         data = self.data
         held = data.pairs(np.flatnonzero(np.isin(data.items, items) & self.frozen[data.cell_rows]))
         is_new = (self.sent_cells(held) < 0) | self.is_part[held[:, 0]]
+        is_new |= np.isin(pack(*held.T), pack(*self.edits.added.T))
         return held[is_new & ~np.isin(pack(*held.T), pack(*self.edits.removed.T))]
 
     def never_hidden(self, since: Mapping[int, int]) -> Ints:

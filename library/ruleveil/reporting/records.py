@@ -86,13 +86,14 @@ def _departed(job: PreparedJob, edits: Edits) -> Ints:
 def edit_list(edits: Edits, dataset: Dataset) -> Iterator[Edit]:
     """By transaction, then item. A move, or a cell that became unknown, is listed once."""
     found: dict[tuple[int, int], tuple[str, int]] = {}
-    for action, pairs in (("remove", edits.removed), ("add", edits.added), ("unknown", edits.unknown)):
-        found |= dict.fromkeys(map(tuple, pairs.tolist()), (action, -1))
     moves = edits.moves
+    local = moves.sources >= 0
+    added = edits.added[~np.isin(pack(*edits.added.T), pack(moves.destinations[local], moves.items[local]))]
+    for action, pairs in (("add", added), ("remove", edits.removed), ("unknown", edits.unknown)):
+        found |= dict.fromkeys(map(tuple, pairs.tolist()), (action, -1))
     for source, to, item in np.column_stack([moves.sources, moves.destinations, moves.items]).tolist():
         if source >= 0:
             found[source, item] = "move", to
-            del found[to, item]
     keys = dataset.keys() or ()
 
     def key_of(row: int) -> str | None:

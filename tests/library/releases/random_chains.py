@@ -13,6 +13,7 @@ import pandas as pd
 
 import ruleveil
 from ruleveil.releases import Background, merged
+from ruleveil.schemas.reservations import totals_are_exact
 
 MONTHS_IN_A_FILE = {"monthly": 1, "window": 2, "long window": 3, "cumulative": 99}
 
@@ -75,7 +76,8 @@ def faults_of_chain(seed, folder):
         result = send(chosen, ids, ledgers, folder, seed)
         ledgers.insert(0, result.own_ledger().as_sent() if erases else result.own_ledger())
         copy = pd.read_csv(result.output)
-        faults = set() if totals(copy) == totals(chosen) else {"totals"}
+        waits = cancels and result.report.sales.held_back and not totals_are_exact(result.report)
+        faults = set() if totals(copy) == totals(chosen) or waits else {"totals"}
         if not (shuffles or cancels) and len(copy) == len(chosen):
             for number, rows in copy["items"].groupby(chosen["month"].to_numpy()):
                 if sent.setdefault(number, list(rows)) != list(rows):
