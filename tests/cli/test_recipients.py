@@ -241,6 +241,23 @@ def test_the_reading_of_a_catalogue_is_corrected_here_and_on_the_service(rulevei
     assert json.loads(run(preview).out)["products"] == ["a"]
 
 
+def test_a_policy_chooses_orders_and_a_job_cannot_choose_others(ruleveil, run, shop):
+    flags = ["--hide-products", "a", "--orders-with", "category:=Cheese", "--disclose-secrets"]
+    local = ["sanitize", *shop.split(), *flags, "--catalogue", "products.csv", "--report", "report.json"]
+    assert ruleveil(*local, "-o", "here").code == 0
+    assert json.loads(Path("report.json").read_text())["spec"]["disclose_secrets"] is True
+    [upload] = suggested(run(f"preview {shop} --hide-products a --catalogue products.csv"))
+    run(upload)
+    spec = {"sensitive": [{"products": "a"}], "orders_with": {"category": "Cheese"}}
+    Path("spec.json").write_text(json.dumps(spec))
+    run("policies save feed --spec spec.json")
+    assert run(f"sanitize {shop} --policy feed -o there").code == 0
+    for name in ("here", "there"):
+        lines = csv.DictReader(Path(name).read_text().splitlines())
+        assert Counter(line["Sku"] for line in lines) == {"x": 26, "b": 26}
+    assert "orders_with may not change" in run(f"sanitize {shop} --policy feed --orders-with x -o more").err
+
+
 def test_rows_add_to_those_of_a_spec_or_a_policy(ruleveil, run, shop):
     spec = {"sensitive": [{"products": "a"}], "rows": {"Order": {"below": 60}}, "keep_columns": ["Store"]}
     Path("spec.json").write_text(json.dumps(spec))

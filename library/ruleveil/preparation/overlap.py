@@ -9,8 +9,10 @@ import numpy as np
 from ruleveil._utils.arrays import Ints
 from ruleveil.core.file_rows import FileRows
 from ruleveil.edits import Edits
+from ruleveil.errors import InvalidSpec
 from ruleveil.preparation.secrets import Secrets
 from ruleveil.releases.history import History
+from ruleveil.releases.recognition import repeats_erased_choice
 from ruleveil.schemas.spec import HidingSpec
 
 
@@ -41,6 +43,7 @@ class Overlap:
         *,
         corrects: bool,
     ) -> Self:
+        _check_choice_can_be_repeated(history)
         data = history.data
         absent = history.absent.transactions
         marked = [
@@ -61,4 +64,13 @@ class Overlap:
             unsettled_lines=len(late_lines) - len(settled),
             new_columns=history.new_columns(rows),
             absent_items=frozenset(absent.names(np.flatnonzero(absent.item_counts).tolist())),
+        )
+
+
+def _check_choice_can_be_repeated(history: History) -> None:
+    """Once its items are erased, an unsent transaction is known only by its key."""
+    if history.ledger.keys is None and repeats_erased_choice(history.ledger, history.data):
+        raise InvalidSpec(
+            "this file repeats transactions from which `orders_with` chose an earlier release. They have no "
+            "keys and that upload has been erased, so the choice cannot be repeated: send only the new ones"
         )

@@ -69,6 +69,17 @@ def with_late_lines(
     return Recognition(np.where(is_found, keyed, found.match), found.is_same | is_found), is_part
 
 
+def repeats_erased_choice(ledger: Ledger, data: Transactions) -> bool:
+    """Whether the baskets that were chosen from some erased upload recur beyond chance."""
+    chosen = ledger.is_of_erased_choice & ~ledger.is_unsent
+    if not chosen.any():
+        return False
+    baskets = contents(_without(data, ledger.erased_items))
+    earlier = contents(_without(ledger.original, ledger.erased_items))
+    releases = _by_release(ledger.sent.classes.release)
+    return any(Recurrence.of(earlier[chosen & own], baskets).some_recur for own in releases)
+
+
 def _without_keys(
     ledger: Ledger, data: Transactions, unedited: Transactions, old: Transactions
 ) -> Recognition:

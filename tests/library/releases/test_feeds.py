@@ -44,7 +44,9 @@ def late_lines(secret, others):
     return pd.concat([roast, beside, public[~public.order.isin(buyers(JANUARY))].head(others)])
 
 
-@pytest.mark.parametrize("columns", ["all", []], ids=["dated", "bare"])
+@pytest.mark.parametrize(
+    ("new_recipient", "columns"), [("kept", []), ("erased", "all")], indirect=["new_recipient"]
+)
 def test_a_few_late_secret_lines_wait(new_recipient, columns):
     recipient = new_recipient(**SPEC, keep_columns=columns)
     late = late_lines(6, others=3)
@@ -90,6 +92,7 @@ def test_an_order_does_not_come_again_only_for_its_secret_line(new_recipient):
     assert rows(send(recipient, again, FEBRUARY)) == rows(second)
 
 
+@pytest.mark.parametrize("new_recipient", ["erased"], indirect=True)
 def test_the_gate_sees_late_lines_that_were_taken_for_new_orders(new_recipient):
     late = late_lines(6, others=3)
     earlier = new_recipient("earlier", **SPEC)
@@ -144,7 +147,9 @@ def test_a_recall_is_no_crowd(new_recipient):
     assert rows(second) == rows(first[~first.order.isin(recalled)])
 
 
-@pytest.mark.parametrize("period", ["week", "month"])
+@pytest.mark.parametrize(
+    ("new_recipient", "period"), [("erased", "week"), ("kept", "month")], indirect=["new_recipient"]
+)
 def test_the_report_of_a_window_is_a_recount(new_recipient, period):
     recipient = new_recipient(**SPEC | {"totals_by": [f"date:{period}"]})
     first = send(recipient, JANUARY)

@@ -8,11 +8,12 @@ from ruleveil.errors import InvalidSpec, NotHidden, UnknownItem
 from ruleveil.operations import choosing
 from ruleveil.releases.overlap import sent_differently
 from ruleveil.schemas.reservations import totals_are_exact
-from tests.library.analyst import shop_lines
+from tests.library.analyst import shop_baskets, shop_lines
 
 COFFEE = ["roast", "item05", "item09"]
 SPEC = {"sensitive": [{"products": "roast"}], "keep_columns": "all", "totals_by": ["date:month"]}
 JANUARY, FEBRUARY = (pd.DataFrame(shop_lines(4, months=[number])) for number in (1, 2))
+once_erased = pytest.mark.parametrize("new_recipient", ["erased"], indirect=True)
 
 
 def holding(lines, items):
@@ -104,6 +105,17 @@ def test_an_unsent_order_is_hidden_anew_if_it_goes_out_after_a_new_mark(new_reci
     assert len(sent & true) < 0.2 * len(sent)
 
 
+@once_erased
+def test_a_choice_among_baskets_without_keys_is_not_made_twice(new_recipient):
+    recipient = new_recipient(sensitive=SPEC["sensitive"], orders_with=COFFEE)
+    baskets = shop_baskets(3, n=900)
+    assert all(set(basket) & set(COFFEE) for basket in recipient.send(baskets[:600]))
+    with pytest.raises(InvalidSpec, match="send only the new ones"):
+        recipient.send(baskets)
+    assert recipient.send(baskets[600:])
+
+
+@once_erased
 def test_only_orders_that_were_sent_can_conflict_at_the_gate(new_recipient):
     chooser = new_recipient("chooser", **SPEC, orders_with="item09")
     sent = send(chooser, JANUARY)
