@@ -21,7 +21,7 @@ def found_by_recipient(job: PreparedJob, copy: FileRows) -> list[Breach]:
     totals_by = job.columns.released_totals
     has_earlier_rows = bool(job.overlap.sent_before)
     has_unseen_groups = job.columns.bounds or len(totals_by) < len(job.columns.totals_by)
-    if not (job.spec.unlinks and (has_earlier_rows or has_unseen_groups)):
+    if not (job.spec.unlinks and (has_earlier_rows or has_unseen_groups or job.spec.orders_with)):
         return []
     received = _as_received(totals_by, copy)
     auditor = replace(

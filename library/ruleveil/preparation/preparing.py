@@ -64,7 +64,8 @@ def prepare(
     )
     inherited = _inherited(earlier, dataset, background, selection, mined) if earlier else None
     respelled = respellings(inherited.rules, data) if inherited else []
-    history = History(earlier, data, dataset.key_hashes, unlinks=spec.unlinks) if earlier else None
+    keys = dataset.key_hashes if earlier else None
+    history = History(earlier, data, keys, unlinks=spec.unlinks, rows=columns.rows) if earlier else None
     others = {name: History(ledger, data, dataset.key_hashes) for name, ledger in background.others.items()}
     rows = columns.rows.with_classes(history.classes(columns.rows.classes)) if history else columns.rows
     has_one_length = dataset.item_columns() is not None or not np.ptp(data.lengths)

@@ -115,7 +115,7 @@ def build_report(
         output_sha256=digest if verdict.passed else None,
         spec=spec.model_dump(mode="json", exclude_none=True) | as_run,
         transactions_before=job.data.n,
-        transactions_after=copy.n,
+        transactions_after=copy.n - sales.transactions_left_out,
         sensitive=[_result(job, each) for each in verdict.rules],
         cuts=_cuts(job, sums, effects),
         uncatalogued=job.uncatalogued,

@@ -66,7 +66,8 @@ def additions(
         if moves.sources[move] < 0 and (not start or of_move[start - 1] != move)
         for line, texts in enumerate(moves.earlier_lines.get(move, ()))
     }
-    return Additions(groups, items[donors], donors, anchors, shifts, places, moved, earlier)
+    new_items = np.concatenate([moves.items[of_move], invented[:, 1]]).astype(items.dtype)
+    return Additions(groups, new_items, donors, anchors, shifts, places, moved, earlier)
 
 
 def _telling_mentions(contents: Contents, gaining: Ints, donors: Ints) -> Ints:
@@ -96,7 +97,9 @@ def _moving_lines(contents: Contents, edits: Edits) -> tuple[Ints, Ints]:
     of_move, lines = np.repeat(listed, counts), np.empty(counts.sum(), np.int64)
     lines[spans(offsets(counts)[:-1][here], counts[here])] = suspects[spans(starts, counts[here])]
     absent = moves.sources[of_move] < 0
-    lines[absent] = _mentions_of(items, moves.items[of_move[absent]], np.zeros(absent.sum()))
+    sold = np.flatnonzero(contents.transactions.item_counts)  # For an item that is not, the next stands in.
+    models = sold[np.minimum(np.searchsorted(sold, moves.items[of_move[absent]]), len(sold) - 1)]
+    lines[absent] = _mentions_of(items, models, np.zeros(absent.sum()))
     return of_move, lines
 
 

@@ -54,4 +54,7 @@ class OrderLines(GridDataset):
     def _edited(self, plan: RowPlan, speller: Speller, keep_columns: Sequence[str]) -> Grid:
         codes = gathered(self.body.column(0), plan.origins)
         codes[plan.hosts] = self.body.codes[self.contents.mentions.cells[plan.added.donors]]
+        unsold = np.flatnonzero(self.transactions.item_counts[plan.added.items] == 0)
+        names = Texts.of(self.transactions.names(plan.added.items[unsold].tolist()))
+        codes[plan.hosts[unsold]] = speller.known_cells(names, self.body.column(0))
         return Rectangle(codes[:, None], gathered(self.body.lines, plan.origins), speller.lexicon)
