@@ -3,6 +3,7 @@
 from ruleveil.schemas.figures import Figure
 from ruleveil.schemas.links import SalesChange, SalesCost
 from ruleveil.schemas.report import Report
+from ruleveil.schemas.reservations import totals_are_exact
 from ruleveil_cli.naming import Names
 from ruleveil_cli.terminal import percent, plural, say, table
 
@@ -59,10 +60,10 @@ def _describe_totals(report: Report, sales: SalesCost) -> None:
     counts, sentences = report.counts, []
     if counts.added:
         sentences.append(f"{plural(counts.added, 'item')} added.")
-    elif sales.lines.moved and not sales.lines.removed:
+    elif sales.lines.moved and totals_are_exact(report):
         within = f", also by {' and '.join(sales.totals_by)}" if sales.totals_by else ""
         sentences.append(f"Every product's totals are exact{within}: its {sales.held} were recounted.")
-    say(" ".join([*sentences, f"{_unchanged(report)}."]))
+    say(" ".join([*sentences, *sales.caveats, f"{_unchanged(report)}."]))
 
 
 def _describe_figures(figures: list[Figure]) -> None:

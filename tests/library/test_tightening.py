@@ -25,6 +25,7 @@ LOOSE_AND_TIGHT = {
     "accept_exposure": (["Store"], []),
     "rows": ({}, {"Item": "sloe"}),
     "seed": (None, 0),
+    "columns": ({}, {"Date": {"date_order": "dmy"}, "Tip": {"role": "unknown"}}),
     "orders_with": (None, "sloe"),
     "disclose_secrets": (True, False),
 }
@@ -47,6 +48,10 @@ def test_a_field_with_a_direction_moves_only_that_way(name):
     refusal = next(loosenings(tight, loose))
     assert name in refusal
     assert "sloe" not in refusal
+
+
+def test_a_job_cannot_vouch_for_a_column():
+    assert list(loosenings(spec_with("columns", {}), spec_with("columns", {"Tip": {"role": "order_detail"}})))
 
 
 class Grown(SanitizeSpec):

@@ -15,8 +15,8 @@ def about_the_chain(job: PreparedJob, hidden: Hidden) -> Iterator[str]:
         sent = int(job.sent_of(hidden.data).sum())
         yield (
             f"The release has the {sent:,} of {job.data.n:,} transactions that hold a product of "
-            "`orders_with` after hiding. Other products have only the lines in those. The lines moved and "
-            "the rules lost are counted in the whole file."
+            "`orders_with` after hiding. Other products have only the lines in those. The lines moved, "
+            "the rules lost and the usual figures are counted in the whole file."
         )
     if not job.release:
         return

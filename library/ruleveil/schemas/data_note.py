@@ -22,6 +22,8 @@ class Period(Model):
 class ExactTotals(Model):
     """Each product's totals, as they were recounted in the file."""
 
+    products: Literal["all", "chosen"]
+    """`chosen` are those by which the orders were chosen."""
     columns: list[str]
     """Those whose totals are exact, besides the number of lines."""
     by: list[str]
@@ -41,6 +43,8 @@ class DataNote(Model):
     """In a file that has a column for each item, only the others."""
     period: Period | None
     """Null unless the file holds the date of the sale, in a form that reads in only one way."""
+    has_chosen_orders: bool
+    """Whether the file has only the orders that hold certain products."""
     changes: list[Change]
     """What may have been done to some lines. It does not say whether any line needed that."""
     summary: str

@@ -168,3 +168,17 @@ class SalesCost(SalesChange):
         """The totals that the release holds, such as "lines, Quantity and Price"."""
         *most, last = ["lines", *self.recounted]
         return f"{', '.join(most)} and {last}" if most else last
+
+    @property
+    def caveats(self) -> list[str]:
+        """In sentences, what keeps the totals from being exact, besides lines that were removed."""
+        sentences = []
+        if self.exact == "chosen":
+            sentences.append(f"Only the chosen products' totals are exact: their {self.held} were recounted.")
+        if self.transactions_left_out:
+            sentences.append(f"Transactions that are not sent: {self.transactions_left_out:,}.")
+        if self.lines.added:
+            sentences.append(f"Lines beyond their products' totals in the original: {self.lines.added:,.0f}.")
+        if self.held_back:
+            sentences.append(f"Moved lines whose corrections are held back: {self.held_back:,}.")
+        return sentences

@@ -67,6 +67,18 @@ def test_whole_orders_are_chosen_from_the_hidden_file(release, read, catalogue):
     assert not ruleveil.audit(read(JANUARY), catalogue=catalogue, **SPEC, **choice).passed
 
 
+def test_the_data_note_promises_only_the_chosen_products_totals(read, catalogue, tmp_path):
+    choice = {"orders_with": {"category": "coffee"}, "catalogue": catalogue}
+    result = ruleveil.sanitize(read(JANUARY), output=tmp_path / "release.csv", **SPEC, **choice)
+    note = result.data_note
+    assert note.rows == len(pd.read_csv(result.output)) < len(JANUARY)
+    assert note.exact_totals.products == "chosen"
+    assert "each chosen product's number of lines" in note.exact[0]
+    assert any("any other product" in sentence for sentence in note.unreliable)
+    assert "roast" not in note.model_dump_json()
+    assert result.report.sales.caveats[0].startswith("Only the chosen products' totals are exact")
+
+
 def test_the_written_orders_are_judged(release, monkeypatch):
     def with_true_lines(job, hidden, sent, draft):
         file = write_chosen(job, hidden, sent, draft)

@@ -39,7 +39,8 @@ def test_the_note_describes_the_written_file(release):
     assert [column.name for column in note.columns] == list(lines[0])
     assert note.model_dump(mode="json")["period"] == {"first": "2024-01-01", "last": "2024-02-28"}
     assert note.changes == ["moved"]
-    assert note.exact_totals.model_dump() == {"columns": ["Quantity", "Price"], "by": ["Store", "Date:month"]}
+    totals = {"products": "all", "columns": ["Quantity", "Price"], "by": ["Store", "Date:month"]}
+    assert note.exact_totals.model_dump() == totals
     assert takings(lines, "Store") == takings(lines_of(TEXT), "Store")
     assert note.exact[1] == "The same within each Store and month of Date."
 

@@ -12,12 +12,15 @@ _CHANGES: dict[Change, str] = {
     "added": "Some lines or orders may have been added, which nobody bought.",
 }
 _ACROSS_FILES = "A line may also have been moved to or from an order that is not in this file."
+_CHOSEN = "The file has only the orders that hold one of the products chosen for you."
 
 
-def summary(changes: Sequence[Change]) -> str:
+def summary(changes: Sequence[Change], *, has_chosen_orders: bool) -> str:
     sentences = ["This file went through a process that keeps some buying patterns confidential."]
     sentences += [_CHANGES[change] for change in changes]
-    if "moved" in changes and "removed" in changes:
+    if has_chosen_orders:
+        sentences.append(_CHOSEN)
+    if "moved" in changes and ("removed" in changes or has_chosen_orders):
         sentences.append(_ACROSS_FILES)
     return " ".join(sentences)
 
@@ -26,7 +29,8 @@ def exact(totals: ExactTotals | None) -> list[str]:
     if totals is None:
         return []
     sums = f", and its total of {_listed(totals.columns)}" if totals.columns else ""
-    sentences = [f"In the whole file: each product's number of lines{sums}."]
+    product = "product" if totals.products == "all" else "chosen product"
+    sentences = [f"In the whole file: each {product}'s number of lines{sums}."]
     if totals.by:
         sentences.append(f"The same within each {_listed(list(map(_group, totals.by)))}.")
     return sentences
@@ -47,12 +51,16 @@ def approximate(totals: ExactTotals | None, roles: Collection[Role]) -> list[str
     return sentences
 
 
-def unreliable(changes: Sequence[Change]) -> list[str]:
+def unreliable(changes: Sequence[Change], *, has_chosen_orders: bool) -> list[str]:
     sentences = [
         "What is bought together: association rules, affinities and recommendations.",
         "Who buys from two ranges, and so a range's sole buyers and retention, and a category's penetration.",
         "Any single order or customer. Do not use this file to bill, contact or judge anyone.",
     ]
+    if has_chosen_orders:
+        sentences.append(
+            "The sales of any other product than the chosen ones. The file has only a part of them."
+        )
     if "removed" in changes:
         sentences.append("Reconciling totals with another source, or settling accounts by them.")
     return sentences

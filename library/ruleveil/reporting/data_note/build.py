@@ -29,18 +29,20 @@ def data_note_of(job: PreparedJob, report: Report, edits: Edits, output: Path, r
     is_zip = job.dataset.summary.extension == ".zip"
     roles = {column.role for column in columns}
     edited = job.data.names(distinct(edits.cells[:, 1]).tolist()) if job.spec.disclose_secrets else None
+    has_chosen_orders = job.spec.orders_with is not None
     return DataNote(
         sha256=report.output_sha256,
         folder_sha256=_folder_digest(output) if is_zip else None,
         rows=rows,
         columns=columns,
         period=_period(job),
+        has_chosen_orders=has_chosen_orders,
         changes=changes,
-        summary=advice.summary(changes),
+        summary=advice.summary(changes, has_chosen_orders=has_chosen_orders),
         exact_totals=totals,
         exact=advice.exact(totals),
         approximate=advice.approximate(totals, roles),
-        unreliable=advice.unreliable(changes),
+        unreliable=advice.unreliable(changes, has_chosen_orders=has_chosen_orders),
         changed_products=None if edited is None else list(edited),
     )
 
@@ -49,12 +51,14 @@ def _exact_totals(job: PreparedJob, report: Report, columns: list[NotedColumn]) 
     """A method that does not aim at exact totals promises none, even where it needed no edit."""
     kinds = job.spec.edit_kinds
     aims_at_them = job.spec.unlinks and "move" in kinds and not kinds & INVENTING
-    if not (aims_at_them and report.sales and totals_are_exact(report)):
+    if not (aims_at_them and report.sales and (totals_are_exact(report) or report.sales.exact == "chosen")):
         return None
     shown = [*(column.name for column in columns), *job.dataset.path_columns]
     known = job.dataset.summary.all_columns
     by = [name for name in report.sales.totals_by if underlying([name], known)[0] in shown]
-    return ExactTotals(columns=report.sales.recounted, by=by)
+    return ExactTotals(
+        products="chosen" if job.spec.orders_with else "all", columns=report.sales.recounted, by=by
+    )
 
 
 def _changes(job: PreparedJob, *, is_exact: bool) -> list[Change]:

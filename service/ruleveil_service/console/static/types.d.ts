@@ -69,7 +69,12 @@ export type Job = Narrowed<
       still_linked?: number;
       reservations?: string[];
     } | null;
-    links: { rules: `/v1/jobs/${string}/rules`; report: `/v1/jobs/${string}/report`; output: string; note?: string };
+    links: {
+      rules: `/v1/jobs/${string}/rules`;
+      report: `/v1/jobs/${string}/report`;
+      output: string;
+      note?: string;
+    };
   }
 >;
 

@@ -60,6 +60,8 @@ export const SETTINGS_IN_WORDS = {
   "Risk accepted for": ({ accept_exposure }) => listed(accept_exposure) || "No column",
   "Other views": ({ views }) => views.map(viewName).join("; ") || "None",
   "Rows sent": ({ rows }) => whereInWords(rows) || "All",
+  "Orders sent": ({ orders_with }) => (orders_with ? `Those with ${selectorInWords(orders_with)}` : "All"),
+  "Secrets in the data note": ({ disclose_secrets }) => (disclose_secrets ? "Named" : "Not named"),
   "Exact totals by": ({ totals_by }) =>
     totals_by ? listed(totals_by) || "The whole file only" : "As fine as the crowd allows",
   "Most edits": ({ max_edits }) => limit(max_edits),
