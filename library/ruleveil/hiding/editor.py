@@ -18,6 +18,8 @@ from ruleveil.hiding.limits import Budget, EditState, remaining_limits
 from ruleveil.hiding.problem import Outcome, Problem
 from ruleveil.hiding.starting_point import borrowed_start, own_start
 from ruleveil.preparation.job import PreparedJob
+from ruleveil.preparation.shelves import find_shelves
+from ruleveil.preparation.shoppers import find_shoppers
 from ruleveil.views.requirements import Requirement, Requirements
 
 _MAX_RUNS = 100
@@ -33,6 +35,8 @@ class Editor:
         start = (may_borrow and borrowed_start(job, self._own_start, driver)) or self._own_start
         self.version = EditedFile(job, start, Edits(), start.data, "move" in driver.edit_kinds)
         self._outcomes: list[Outcome] = []
+        self._shoppers = find_shoppers(job, start.fixed)
+        self._shelves = find_shelves(job)
 
     def run_hider(self, requirements: Requirements) -> None:
         """Until all conditions hold, or further runs stop helping.
@@ -128,6 +132,8 @@ class Editor:
             progress=self._progress,
             products=dealt,
             spared=job.secrets.spared,
+            shoppers=self._shoppers,
+            shelves=self._shelves,
             product_views=tuple(each.products for each in found if each.products),
             earlier=job.earlier.transactions if job.earlier else None,
             classes=classes,

@@ -27,6 +27,8 @@ from ruleveil.hiding.seen_products import SeenProducts
 from ruleveil.hiding.seen_view import SeenView
 from ruleveil.mining import Itemsets, MinedData, frequent_itemsets
 from ruleveil.mining.product_links import Likeness
+from ruleveil.preparation.shelves import Shelves
+from ruleveil.preparation.shoppers import Shoppers
 from ruleveil.views.product_view import ProductView, item_changes
 from ruleveil.views.projection import CellsByRow, ProjectedView
 
@@ -59,6 +61,10 @@ class Problem:
     """The items to deal: the secret products, and the cut items."""
     spared: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """For some of those, items whose meetings with them are no secret."""
+    shoppers: Shoppers | None = None
+    """Whose number and habits a deal keeps, if a customer is released."""
+    shelves: Shelves | None = None
+    """Where and when each of them was on sale, if a store or a date is released."""
     product_views: tuple[ProductView, ...] = ()
     """Where they must be unlinked."""
     earlier: Transactions | None = None

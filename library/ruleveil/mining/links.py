@@ -226,5 +226,10 @@ class Partners:
         compared = self._classes(strata, lengths - self._by_size)
         return Meetings.of(self.data, self._everyone, rows, self._classes(strata, lengths), compared)
 
+    def meetings_in(self, rows: Ints) -> Meetings:
+        """Those of a product that was put into these rows, which are ascending."""
+        classes = self._classes(self._strata[rows], self.data.lengths[rows])
+        return Meetings.of(self.data, self._everyone, rows.astype(np.int64), classes, classes)
+
     def _classes(self, strata: Ints, sizes: Ints) -> Ints:
         return strata * self._shape.width + (size_classes(sizes) if self._by_size else np.sign(sizes))

@@ -28,7 +28,11 @@ def found_by_recipient(job: PreparedJob, copy: FileRows) -> list[Breach]:
         job,
         rows=received,
         analyst=Analyst(received.transactions, received.classes, job.analyst.by_size),
-        secrets=Secrets(dict.fromkeys(job.secrets.rules, 0), dict.fromkeys(job.secrets.products, 0)),
+        secrets=Secrets(
+            dict.fromkeys(job.secrets.rules, 0),
+            dict.fromkeys(job.secrets.products, 0),
+            ranges=job.secrets.ranges,
+        ),
         release=0,
         history=None,
     )

@@ -39,13 +39,13 @@ class Analyst:
     def weakest_link(self, rule: SensitiveRule) -> ItemLink:
         return min(self.rule_links(rule), key=lambda link: link.z)
 
-    def ranking(self, product: Items, among: Items = ()) -> Ranking:
-        """What goes with a product, among the transactions that hold some other items."""
+    def ranking(self, product: Items, among: Items = (), without: Items = ()) -> Ranking:
+        """What goes with a product, among the transactions that hold some items, and `without` some more."""
         partners = self._partners
         if among:
             rows = self.data.supporters(among)
             partners = Partners(self.data.take(rows), self.classes.strata[rows], by_size=self.by_size)
-        return partners.of(product, among)
+        return partners.of(product, (*among, *without))
 
     def meetings(self, product: Items) -> Meetings:
         return self._partners.meetings(product)

@@ -12,16 +12,15 @@ from ruleveil.core.file_rows import FileRows
 from ruleveil.core.row_classes import RowClasses
 from ruleveil.formats import Dataset
 from ruleveil.formats.roles import Bound
+from ruleveil.preparation.group_links import GroupLinks
 from ruleveil.preparation.kept_columns import KeptColumns, choose_columns
 from ruleveil.preparation.line_amounts import Sales, find_sales
-from ruleveil.preparation.totals_groups import check_periods, totals_groups, usual_totals
+from ruleveil.preparation.totals_groups import ROOM, check_periods, totals_groups
+from ruleveil.preparation.totals_steps import TotalsChoice, choose_totals
 from ruleveil.releases.ledger import Ledger
 from ruleveil.schemas.spec import HidingSpec
 from ruleveil.views.candidates import candidate_views
 from ruleveil.views.definition import View
-
-ROOM = 20
-"""The fewest transactions among which a moved line can hide."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +28,7 @@ class JobColumns:
     kept: KeptColumns
     released: list[str]
     """Those by which a recipient could regroup the rows: the kept ones, a compound key's, and the paths'."""
-    totals_by: list[str]
+    totals: TotalsChoice
     catalogued: list[str]
     """The columns of the product catalogue that views take their items from."""
     sales: Sales
@@ -42,12 +41,28 @@ class JobColumns:
     declared: list[View]
     """The spec's views, but for those that take their items from the catalogue."""
     candidates: list[View]
+    customer: str | None
+    """The released column that names the customer. Like the next two, it is known only to unlinking."""
+    store: str | None
+    date: str | None
+    group_links: GroupLinks | None = None
+    """What the totals tell an analyst who ignores their groups, if those are finer than the widest."""
+    too_fine: list[str] | None = None
+    """The groups that the crowd allowed, if they would have told too much and were widened."""
+
+    @property
+    def totals_by(self) -> list[str]:
+        """The groups within which this release keeps every item's totals exact."""
+        return self.totals.names
 
 
 def prepare_columns(
-    dataset: Dataset, spec: HidingSpec, earlier: Ledger | None, faults: Mapping[str, str]
+    dataset: Dataset, spec: HidingSpec, earlier: Ledger | None, faults: Mapping[str, str], widenings: int = 0
 ) -> JobColumns:
-    """`faults` has the columns that the verifier has found to show the edits, each with the reason."""
+    """`faults` has the columns that the verifier has found to show the edits, each with the reason.
+
+    The default totals take `widenings` more steps than the crowd asks for.
+    """
     summary, table = dataset.summary, dataset.roles
     key = summary.reading.transaction
     only_there = set(dataset.catalogue.columns if dataset.catalogue else ()).difference(summary.all_columns)
@@ -63,9 +78,8 @@ def prepare_columns(
     sales = find_sales(dataset)
     # How a recipient can leave out the returns, if a released column shows any.
     sales_test = dict([(name, test) for name, test in sales.sales_tests.items() if name in (*own, *key)][:1])
-    totals_by = spec.totals_by
-    if totals_by is None:
-        totals_by = usual_totals(dataset, released) if spec.unlinks else []
+    totals = choose_totals(dataset, spec, released, earlier, widenings)
+    totals_by = totals.names
     check_periods(dataset, [*view_columns, *totals_by])
     bounds = [each for each in table.bounds if each.shown_by is None or set(each.shown_by) & set(kept.names)]
     release = earlier.next_release if earlier else 0
@@ -73,10 +87,11 @@ def prepare_columns(
     rows = dataset.rows(underlying([*released, *view_columns, *sales_test], summary.all_columns))
     rows = rows.with_classes(classes)
     viewed = [name for name in released if name not in table.plans or table[name].forms_views]
+    of_role = {table[name].role: name for name in released[::-1] if name in table.plans and spec.unlinks}
     return JobColumns(
         kept=kept,
         released=released,
-        totals_by=totals_by,
+        totals=totals,
         catalogued=catalogued,
         sales=sales,
         bounds=[bound.name for bound in bounds],
@@ -86,6 +101,9 @@ def prepare_columns(
         ],
         declared=[View.of(view, rows) for view in spec.views if view.item not in catalogued],
         candidates=candidate_views(rows, [name for name in viewed if [name] != key], spec.views, sales_test),
+        customer=of_role.get("customer"),
+        store=of_role.get("store"),
+        date=next((name for name in table.dates if name in released and spec.unlinks), None),
     )
 
 

@@ -1,6 +1,6 @@
 """Settles a job: its columns, its secrets, and how its file stands to earlier releases."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -15,10 +15,12 @@ from ruleveil.formats import Dataset
 from ruleveil.mining import MinedData
 from ruleveil.preparation import cost_thresholds
 from ruleveil.preparation.analyst import Analyst
-from ruleveil.preparation.columns import prepare_columns
+from ruleveil.preparation.columns import JobColumns, prepare_columns
 from ruleveil.preparation.globs import ItemFinder
+from ruleveil.preparation.group_links import GroupAnalyst
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.kept_columns import with_settled_roles
+from ruleveil.preparation.ranges import find_ranges
 from ruleveil.preparation.secrets import find_secrets
 from ruleveil.preparation.selection import Selection, respellings, select, veiled_mark
 from ruleveil.releases import Background, History, Ledger
@@ -32,18 +34,21 @@ def prepare(
     background: Background | None = None,
     mined: MinedData | None = None,
     faults: Mapping[str, str] | None = None,
+    *,
+    is_original: bool = True,
 ) -> PreparedJob:
     """`mined` is what the caller has mined of this dataset already.
 
-    `faults` has the columns that an earlier try has found to show the edits, each with the reason.
+    `faults` has the columns that an earlier try has found to show the edits, each with the reason. Only in a
+    file that `is_original` can it be seen whether fine totals would give the secrets' partners away.
     """
     background = background or Background()
     data, earlier = dataset.transactions, background.earlier
     release = earlier.next_release if earlier else 0
     dataset = with_settled_roles(dataset, spec, earlier)
+    columns_after = partial(prepare_columns, dataset, spec, earlier, faults or {})
     columns, mined = side_by_side(
-        partial(prepare_columns, dataset, spec, earlier, faults or {}),
-        partial(_with_cost_thresholds, mined or MinedData(data, spec), spec),
+        columns_after, partial(_with_cost_thresholds, mined or MinedData(data, spec), spec)
     )
     finder = ItemFinder(dataset, background)
     protected = _protected(finder, spec, is_later=earlier is not None)
@@ -66,8 +71,14 @@ def prepare(
     respelled = respellings(inherited.rules, data) if inherited else []
     history = History(earlier, data, dataset.key_hashes, unlinks=spec.unlinks) if earlier else None
     others = {name: History(ledger, data, dataset.key_hashes) for name, ledger in background.others.items()}
-    rows = columns.rows.with_classes(history.classes(columns.rows.classes)) if history else columns.rows
     has_one_length = dataset.item_columns() is not None or not np.ptp(data.lengths)
+    secrets = find_secrets(selection, inherited, data, protected, unlinks=spec.unlinks)
+    if columns.customer and not has_one_length:
+        secrets = replace(secrets, ranges=find_ranges(dataset, spec.sensitive, secrets, background))
+    if is_original and columns.totals_by != columns.totals.widest:
+        analyst = GroupAnalyst(dataset, secrets, columns.rows.classes.kind, by_size=not has_one_length)
+        columns = _wide_enough(columns, columns_after, analyst)
+    rows = columns.rows.with_classes(history.classes(columns.rows.classes)) if history else columns.rows
     return PreparedJob(
         spec=spec,
         dataset=dataset,
@@ -77,7 +88,7 @@ def prepare(
         analyst=Analyst(data, rows.classes, by_size=not has_one_length),
         selection=selection,
         rules=tuple(dict.fromkeys([*selection.rules, *(inherited.rules if inherited else ()), *respelled])),
-        secrets=find_secrets(selection, inherited, data, protected, unlinks=spec.unlinks),
+        secrets=secrets,
         protected=protected,
         unconfirmed=(*selection.unconfirmed, *finder.unconfirmed),
         seed=seed,
@@ -88,6 +99,21 @@ def prepare(
         history=history,
         others={name: other for name, other in others.items() if other.frozen.any()},
     )
+
+
+def _wide_enough(
+    finest: JobColumns, columns_after: Callable[[int], JobColumns], analyst: GroupAnalyst
+) -> JobColumns:
+    """With the first step of the totals that does not give the partners away, if the choice is open."""
+    columns = finest
+    widenings = 0
+    while columns.totals_by != columns.totals.widest:
+        links = analyst.links(columns.rows.classes.totals_group, columns.totals.widest)
+        if not (links.give_partners_away and columns.totals.may_widen):
+            return replace(columns, group_links=links)
+        widenings += 1
+        columns = replace(columns_after(widenings), too_fine=finest.totals_by)
+    return columns
 
 
 def _with_cost_thresholds(mined: MinedData, spec: HidingSpec) -> MinedData:

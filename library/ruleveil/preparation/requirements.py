@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from ruleveil.core.column_values import underlying
+from ruleveil.core.column_values import split_period, underlying
 from ruleveil.core.conditions import (
     BelowThresholds,
     HidingCondition,
@@ -15,6 +15,7 @@ from ruleveil.core.conditions import (
     UnlinkedRule,
     bound_among,
 )
+from ruleveil.core.file_rows import FileRows
 from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.core.thresholds import exact
 from ruleveil.preparation.globs import fitting_catalogue
@@ -175,7 +176,13 @@ class RequirementsBuilder:
         """A link that is gone from the whole year, but not from May, is not gone."""
         job = self._job
         known = {str(view.spec) for view in self._candidates} | set(map(str, job.spec.views))
-        specs = (ViewSpec(slice_by=name) for name in job.columns.released_totals)
+        names = []
+        for name in job.columns.released_totals:
+            title, period = split_period(name, list(job.rows.columns))
+            # Where a column holds bare days, its own view slices by them.
+            is_known = period == "day" and _holds_bare_days(job.rows, title)
+            names += [title if is_known else name, *([f"{title}:month"] if period == "day" else [])]
+        specs = (ViewSpec(slice_by=name) for name in dict.fromkeys(names))
         return [View(spec, declared=False) for spec in specs if str(spec) not in known]
 
     def _hidden_products(self) -> dict[Scope, list[UnlinkedProduct]]:
@@ -206,8 +213,13 @@ class RequirementsBuilder:
         else:
             views = [*self._declared_views(()), *self._candidates]
             analysts = [job.analyst.within(scope), *grouping_analysts(job.rows, views, scope)]
-        partners = strongest_partners(analysts, names)
+        partners = strongest_partners(analysts, names, job.secrets)
         return [UnlinkedProduct(name, partners[name]) for name in names]
+
+
+def _holds_bare_days(rows: FileRows, title: str) -> bool:
+    days = rows.seen_through([f"{title}:day"]).columns[f"{title}:day"]
+    return len(days.values) == len(rows.columns[title].values)
 
 
 def _one_sided(condition: HidingCondition) -> HidingCondition:

@@ -38,10 +38,16 @@ class Secrets:
     """Items that are no secret themselves, but are dealt so that their rules have no stand-ins."""
     spared: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """For a cut item, the best sellers that it may go on meeting as often as it did."""
+    ranges: tuple[frozenset[str], ...] = ()
+    """Products whose shoppers are kept as one range's. They still meet, so none is another's partner."""
 
     @property
     def dealt(self) -> dict[str, int]:
         return self.products | self.cuts
+
+    def range_of(self, product: str) -> frozenset[str]:
+        """Empty for a product that is dealt alone."""
+        return next((each for each in self.ranges if product in each), frozenset())
 
     def cut_for(self, rule: SensitiveRule) -> str | None:
         """The rule's item that has been cut for longest, if any is."""
@@ -88,17 +94,27 @@ def find_secrets(
     )
 
 
-def strongest_partners(analysts: Sequence[Analyst], products: Sequence[str]) -> dict[str, tuple[str, ...]]:
+def strongest_partners(
+    analysts: Sequence[Analyst], products: Sequence[str], secrets: Secrets
+) -> dict[str, tuple[str, ...]]:
     """For each product, the ten best partners that each analyst finds. All have the same labels."""
     data = analysts[0].data
+    range_ids = {each: ids_of(each, data) for each in (frozenset[str](), *secrets.ranges)}
 
     def partners_of(name: str) -> tuple[str, ...]:
         if data.count_named([name]) < _FEWEST_SALES:
             return ()
-        best = (analyst.ranking((data.ids[name],)).best(TELLING_LINK) for analyst in analysts)
+        without = range_ids[secrets.range_of(name)]
+        rankings = (analyst.ranking((data.ids[name],), without=without) for analyst in analysts)
+        best = (ranking.best(TELLING_LINK) for ranking in rankings)
         return data.names(sorted(set().union(*best)))
 
     return dict(zip(products, in_threads(partners_of, products), strict=True))
+
+
+def ids_of(names: Collection[str], data: Transactions) -> tuple[int, ...]:
+    """Of those that the data has, ascending."""
+    return tuple(sorted(data.ids[name] for name in names if name in data.ids))
 
 
 def grouping_analysts(rows: FileRows, views: Sequence[View], scope: Scope) -> Iterator[Analyst]:

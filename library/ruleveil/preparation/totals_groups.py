@@ -14,23 +14,11 @@ from ruleveil.formats.frame import listed
 from ruleveil.formats.lines import Cells
 from ruleveil.formats.roles.sale_dates import day_numbers
 from ruleveil.formats.texts import Texts
-from ruleveil.schemas.views import MIN_SLICE
+
+ROOM = 20
+"""The fewest transactions among which a moved line can hide."""
 
 _TRIED = 200
-
-
-def usual_totals(dataset: Dataset, released: Sequence[str]) -> list[str]:
-    """Without a date, any file of a folder may be a month. Failing room in each, its partition may."""
-    if date := released_date(dataset, released):
-        return [f"{date}:month"]
-    rows = dataset.rows(list(dataset.path_columns))
-    of_orders = [name for name, column in rows.columns.items() if not column.per_line]
-    choices = [of_orders[:count] for count in range(len(of_orders), 0, -1)]
-    for names in choices:
-        groups = numbered(*(_value_by_row(rows, name) for name in names))
-        if np.median(np.bincount(groups)[groups]) >= MIN_SLICE:
-            return [FILE] if FILE in names else names
-    return []
 
 
 def released_date(dataset: Dataset, released: Sequence[str]) -> str | None:
@@ -53,16 +41,22 @@ def check_periods(dataset: Dataset, names: Sequence[str]) -> None:
             continue
         if not _holds_dates(dataset, title):
             raise InvalidSpec(f"{name!r} needs dates, and the values of {title!r} do not read as dates")
-        column = dataset.rows([title]).columns[title]
-        if column.date_order or len(date_orders(column.values[:_TRIED])) < 2:
-            continue
-        readings = [periods(column.values, period, order) for order in date_orders(column.values)]
-        groups = len(set(zip(*readings, strict=True)))
-        if any(len(set(each)) < groups for each in readings):
+        if not reads_one_way(dataset, title, period):
+            example = next(filter(None, dataset.rows([title]).columns[title].values))
             raise AmbiguousFile(
-                f"in {title!r}, does {next(filter(None, column.values))!r} start with the day or the month? "
+                f"in {title!r}, does {example!r} start with the day or the month? "
                 f'Say so, as in "columns": {{"{title}": {{"date_order": "dmy"}}}}, or give "mdy"'
             )
+
+
+def reads_one_way(dataset: Dataset, title: str, period: str) -> bool:
+    """Whether a column's dates fall into the same periods, in whatever order they can be read."""
+    column = dataset.rows([title]).columns[title]
+    if column.date_order or len(date_orders(column.values[:_TRIED])) < 2:
+        return True
+    readings = [periods(column.values, period, order) for order in date_orders(column.values)]
+    groups = len(set(zip(*readings, strict=True)))
+    return all(len(set(each)) == groups for each in readings)
 
 
 def _holds_dates(dataset: Dataset, name: str) -> bool:
@@ -75,12 +69,15 @@ def totals_groups(rows: FileRows, totals_by: Sequence[str]) -> Ints:
     # A column that a line takes along keeps its totals wherever the line goes. A period is the order's.
     of_orders = [name for name in totals_by if name not in rows.columns or not rows.columns[name].per_line]
     return numbered(
-        np.zeros(len(rows.transactions), np.int64), *(_value_by_row(rows, name) for name in of_orders)
+        np.zeros(len(rows.transactions), np.int64), *(value_by_row(rows, name) for name in of_orders)
     )
 
 
-def _value_by_row(rows: FileRows, name: str) -> Ints:
-    """0 for a blank. A transaction with several values gets a number of its own, so its lines never move."""
+def value_by_row(rows: FileRows, name: str) -> Ints:
+    """Each transaction's code in a column, plus 1, or 0 for a blank.
+
+    One with several values gets a number of its own, so its lines never move.
+    """
     units = rows.seen_through([name])
     column = units.columns[name]
     filled = column.filled

@@ -19,7 +19,7 @@ from ruleveil.core.sensitive_rule import SensitiveRule
 from ruleveil.mining.links import ItemLink, Link, Ranking
 from ruleveil.preparation.analyst import Analyst, ProductLinks
 from ruleveil.preparation.job import PreparedJob
-from ruleveil.preparation.secrets import TELLING_LINK
+from ruleveil.preparation.secrets import TELLING_LINK, ids_of
 from ruleveil.schemas.links import LinkResult, PartnerRank, StandIn
 from ruleveil.verification.verdict import Breach, Verdict
 from ruleveil.views.requirements import Scope
@@ -128,12 +128,13 @@ class LinkReporter:
 
     def _product(self, name: str, *, ranked: bool) -> LinkResult:
         item = self._ids[name]
-        before, after = self._rankings((item,), ())
+        own_range = ids_of(self._job.secrets.range_of(name), self._after.data)
+        before, after = self._rankings((item,), (), own_range)
         partners = (before or after).best(TELLING_LINK)
         if self._before:
             original, link = (each.link(item, partners) for each in self._product_links)
         else:  # Partners that were picked for their links in these very rows would always seem linked.
-            picked = self._halves[0].ranking((item,)).best(TELLING_LINK)
+            picked = self._halves[0].ranking((item,), without=own_range).best(TELLING_LINK)
             original, link = None, self._product_links[0].link(item, picked)
         return LinkResult(
             kind="product",
@@ -167,10 +168,11 @@ class LinkReporter:
             and not (original and original.falls_short(LINK_BOUND)),
         }
 
-    def _rankings(self, product: tuple[int, ...], among: tuple[int, ...]) -> tuple[Ranking | None, Ranking]:
-        return self._before.ranking(product, among) if self._before else None, self._after.ranking(
-            product, among
-        )
+    def _rankings(
+        self, product: tuple[int, ...], among: tuple[int, ...], without: tuple[int, ...] = ()
+    ) -> tuple[Ranking | None, Ranking]:
+        before = self._before.ranking(product, among, without) if self._before else None
+        return before, self._after.ranking(product, among, without)
 
     def _best(self, before: Ranking | None, after: Ranking) -> list[PartnerRank]:
         return [self._rank(item, before, after) for item in (before or after).best()]

@@ -15,13 +15,15 @@ from ruleveil.hiding.search import balanced
 from ruleveil.hiding.seen_products import SeenProducts
 from ruleveil.hiding.unlinking.aims import link_aims
 from ruleveil.hiding.unlinking.deal_tests import DealTests
-from ruleveil.hiding.unlinking.dealing import deal
+from ruleveil.hiding.unlinking.dealing.dealer import Care, deal
 from ruleveil.hiding.unlinking.relocation.search import relocate
 from ruleveil.hiding.unlinking.thinning import thin, without_products
 
 _MAX_DEALS = 12
 _PLAIN_DEALS = 2
 """These leave all other items where they are. A link that outlasts them is no accident."""
+_DEALS_ON_SHELVES, _DEALS_TO_SHOPPERS = 4, 8
+"""Secrecy comes first. After so many deals, lines go to any store and day, and then to any customer."""
 
 
 def hide(problem: Problem, options: BalancedOptions) -> Outcome:
@@ -61,10 +63,16 @@ def _hide_products(problem: Problem, rng: np.random.Generator, *, may_move: bool
     for number in range(_MAX_DEALS):
         if not products:
             break
-        spares, lone_lines_too = not (number or problem.attempt), number >= _PLAIN_DEALS
+        lone_lines_too = number >= _PLAIN_DEALS
         tests = DealTests(problem, products)
         if may_move:
-            edits = deal(problem, products, rng, tests.of, spares=spares, lone_lines_too=lone_lines_too)
+            care = Care(
+                spares=not (number or problem.attempt),
+                shelves=number < _DEALS_ON_SHELVES,
+                shoppers=number < _DEALS_TO_SHOPPERS,
+                lone_lines=not lone_lines_too,
+            )
+            edits = deal(problem, products, rng, tests.of, care)
         else:
             edits = without_products(problem, products)
         if not all(limit.allows(edits) for limit in problem.limits):

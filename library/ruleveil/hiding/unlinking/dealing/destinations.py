@@ -1,0 +1,119 @@
+"""Says where each line of a product may go: to a transaction of like size, in a store and on a day that sold it."""
+
+import numpy as np
+
+from ruleveil._utils.arrays import Bools, Floats, Ints, members, numbered, offsets, run_starts, spans
+from ruleveil._utils.jit import kernel
+from ruleveil.hiding.problem import Problem
+from ruleveil.hiding.unlinking.dealing.urn import Destinations
+from ruleveil.mining.bands import LEAST_ROOM
+from ruleveil.preparation.shelves import Shelves
+from ruleveil.preparation.totals_groups import ROOM
+from ruleveil.preparation.totals_steps import CROWD
+
+_RARE = 0.1
+
+
+class Crowds:
+    """The transactions that may be edited, class by class and band by band. `bands` is by row."""
+
+    def __init__(self, problem: Problem, bands: Ints, has_room: Bools) -> None:
+        self._problem = problem
+        self._bands = bands
+        self._has_room = has_room
+        order, starts = members(bands + 1, int(bands.max()) + 2)
+        self._rows = order[starts[1] :]
+        self._band_starts = starts[1:] - starts[1]
+        self._classes = numbered(problem.row_classes.move_classes[order[starts[1:-1]]])
+        """By band."""
+        self._class_starts = np.append(self._band_starts[:-1][run_starts(self._classes)], len(self._rows))
+        self._everywhere = np.ones(len(bands), np.bool_)
+        self._no_companies = np.zeros(len(bands), np.int16)
+
+    def destinations(self, name: str, origins: Ints, shelves: Shelves | None) -> Destinations:
+        """For the lines that leave these rows."""
+        bands = self._bands[origins]
+        classes = self._classes[bands]
+        lines = np.bincount(bands, minlength=len(self._classes))
+        rates = np.bincount(self._classes, lines) / np.diff(self._class_starts)
+        alike = np.zeros((len(lines), 2), np.int64)
+        _roomy_spans(self._classes, self._band_starts, offsets(lines), rates, alike)
+        found = np.column_stack([alike[bands], self._class_starts[classes], self._class_starts[classes + 1]])
+        on_shelf = self._on_shelf(name, shelves) if shelves else None
+        if on_shelf is None:
+            on_shelf = self._everywhere
+        else:
+            offered = offsets(on_shelf[self._rows].view(np.int8))
+            lacks_room = offered[found[:, 1]] - offered[found[:, 0]] < LEAST_ROOM
+            found[lacks_room, :2] = found[lacks_room, 2:]
+        return Destinations(
+            self._rows, self._bands, self._has_room, on_shelf, self._no_companies, origins, found
+        )
+
+    def sparing(self, name: str, places: Destinations) -> Destinations:
+        """A line also keeps its company among the spared items, where that is a crowd to get lost in."""
+        data = self._problem.data
+        if not ((spared := self._problem.spared.get(name)) and len(places.origins)):
+            return places
+        companies = np.zeros(len(data), np.int16)
+        for bit, item in enumerate(spared):
+            companies[data.supporters([data.ids[item]])] |= 1 << bit
+        (starts, ends), line_spans = np.unique(places.spans[:, :2].T, axis=1, return_inverse=True)
+        rows = self._rows[spans(starts, ends - starts)]
+        width = 1 << len(spared)
+        offered = np.repeat(np.arange(len(starts)) * width, ends - starts) + companies[rows]
+        wanted = line_spans * width + companies[places.origins]
+        is_open = places.has_room[rows] & places.on_shelf[rows]
+        rooms, lines = (
+            np.bincount(keys, minlength=len(starts) * width).reshape(-1, width)
+            for keys in (offered[is_open], wanted)
+        )
+        is_crowd = (rooms >= LEAST_ROOM) & (lines <= _RARE * rooms)
+        # The other companies share the rest of the span, which must be roomy too.
+        is_crowd[(lines * ~is_crowd).sum(axis=1) > _RARE * (rooms * ~is_crowd).sum(axis=1)] = False
+        companies[rows[~is_crowd.ravel()[offered]]] = -1
+        return places._replace(companies=companies)
+
+    def _on_shelf(self, name: str, shelves: Shelves) -> Bools | None:
+        """By row, or None for all. A limit holds only in the classes in which it leaves a crowd."""
+        limits = []
+        if (launch := shelves.launches[name]) > 1:
+            limits.append(shelves.days >= launch)
+        if not shelves.stocked[name][1:].all():
+            limits.append(shelves.stocked[name][shelves.stores])
+        sizes = np.diff(self._class_starts)
+        crowds = np.clip(sizes // 2, ROOM, CROWD)
+        found = None
+        for allowed in limits:
+            both = allowed if found is None else allowed & found
+            is_cramped = np.add.reduceat(both[self._rows], self._class_starts[:-1], dtype=np.int64) < crowds
+            waived = self._rows[spans(self._class_starts[:-1][is_cramped], sizes[is_cramped])]
+            both[waived] = True if found is None else found[waived]
+            found = both
+        return found
+
+
+@kernel
+def _roomy_spans(classes: Ints, starts: Ints, lines: Ints, rates: Floats, found: Ints) -> None:
+    """For each band that has lines, find where the rows start and end that they are dealt among.
+
+    Where most of the largest baskets hold the product, its lines would land where they were. So such a band
+    takes in smaller ones until the product is rare in it, or little commoner than elsewhere in its class.
+    `lines` is a running total over the bands.
+    """
+    first = len(classes)
+    for band in range(len(classes) - 1, -1, -1):
+        if band >= first or lines[band + 1] == lines[band]:
+            continue
+        first = band
+        end = band + 1
+        most = max(_RARE, 2 * rates[classes[band]])
+        while (
+            first
+            and classes[first - 1] == classes[band]
+            and lines[end] - lines[first] > most * (starts[end] - starts[first])
+        ):
+            first -= 1
+        for each in range(first, end):
+            found[each, 0] = starts[first]
+            found[each, 1] = starts[end]

@@ -1,0 +1,105 @@
+"""Plays an analyst who ignores the groups of the totals, on a trial deal within them.
+
+Exact totals keep two products in the same stores and days. A link that this leaves is one that no test
+within the groups can see, and no deal can end.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ruleveil._utils.arrays import Ints, distinct, members, numbered
+from ruleveil._utils.threads import in_threads
+from ruleveil.core.column_values import underlying
+from ruleveil.core.conditions import LINK_BOUND
+from ruleveil.formats import Dataset
+from ruleveil.mining.bands import bands_of, dealing_room
+from ruleveil.mining.links import Partners, Ranking
+from ruleveil.preparation.secrets import Secrets, ids_of
+from ruleveil.preparation.totals_groups import totals_groups
+
+_MOST_FOUND = 0.15
+_PLAYED = 20
+"""So many of the best-selling products are played, and as many of the rules."""
+
+
+@dataclass(frozen=True)
+class GroupLinks:
+    """The shares of the secrets' best partners that are still among the ten best, and linked."""
+
+    found: float
+    found_in_widest: float
+    """What the widest groups would leave too, as of products that sell in one season."""
+
+    @property
+    def give_partners_away(self) -> bool:
+        return self.found > _MOST_FOUND and self.found - self.found_in_widest > _MOST_FOUND / 2
+
+
+class _Query(NamedTuple):
+    """The analyst asks what goes with some items, and must not find `partners`."""
+
+    items: tuple[int, ...]
+    partners: frozenset[int]
+    left_out: tuple[int, ...]
+    is_rule: bool
+
+
+class GroupAnalyst:
+    """`kinds` tells sales from returns, as any analyst can."""
+
+    def __init__(self, dataset: Dataset, secrets: Secrets, kinds: Ints, *, by_size: bool) -> None:
+        self._dataset = dataset
+        self._data = dataset.transactions
+        self._secrets = secrets
+        self._kinds = kinds
+        self._sizes = self._data.lengths * by_size
+        self._partners = Partners(self._data, numbered(kinds), by_size=by_size)
+
+    def links(self, groups: Ints, widest: Sequence[str]) -> GroupLinks:
+        """`groups` is by row."""
+        found = self._found(groups)
+        if found <= _MOST_FOUND:
+            return GroupLinks(found, 0.0)
+        rows = self._dataset.rows(underlying(widest, self._dataset.summary.all_columns))
+        return GroupLinks(found, self._found(totals_groups(rows, widest)))
+
+    def _found(self, groups: Ints) -> float:
+        """The larger of two shares: that of the products' partners, and that of the rules'."""
+        bands = bands_of(numbered(groups, self._kinds), self._sizes, dealing_room(len(groups)))
+        rows, starts = members(bands, int(bands.max()) + 1)
+
+        def found_by(query: _Query) -> int:
+            own = bands[self._data.supporters(query.items)]
+            # The same file must always get the same groups, and these draws go into no release.
+            drawn = rows[np.random.default_rng(query.items).integers(starts[own], starts[own + 1])]
+            ranking = Ranking(self._partners.meetings_in(distinct(drawn)), query.left_out)
+            return len(query.partners.intersection(ranking.best(LINK_BOUND)))
+
+        is_rule = np.array([query.is_rule for query in self._queries], np.int64)
+        found = np.bincount(is_rule, list(in_threads(found_by, self._queries)), 2)
+        sought = np.bincount(is_rule, [len(query.partners) for query in self._queries], 2)
+        return float((found / np.maximum(sought, 1)).max())
+
+    @cached_property
+    def _queries(self) -> list[_Query]:
+        data, secrets = self._data, self._secrets
+        products = sorted(ids_of(secrets.products, data), key=lambda item: -data.item_counts[item])
+        rules = dict.fromkeys(rule.undirected for rule in secrets.rules if data.count_named(rule.items))
+        commonest = sorted(rules, key=lambda rule: -data.count_named(rule.items))[:_PLAYED]
+        itemsets = [ids_of(rule.items, data) for rule in commonest]
+        queries = [*in_threads(self._of_product, products[:_PLAYED]), *map(self._of_rule, itemsets)]
+        return [query for query in queries if query.partners]
+
+    def _of_product(self, item: int) -> _Query:
+        own_range = ids_of(self._secrets.range_of(self._data.labels[item]), self._data)
+        ranking = self._partners.of((item,), own_range)
+        return _Query((item,), frozenset(ranking.best(LINK_BOUND)), ranking.left_out, is_rule=False)
+
+    def _of_rule(self, items: tuple[int, ...]) -> _Query:
+        partner = max(items, key=lambda item: self._data.item_counts[item])
+        others = tuple(item for item in items if item != partner)
+        return _Query(others, frozenset([partner]), others, is_rule=True)

@@ -1,0 +1,69 @@
+"""Where and when each dealt product was on sale, as far as its true sales show that."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ruleveil._utils.arrays import Bools, Floats, Ints
+from ruleveil.core.file_rows import FileRows
+from ruleveil.preparation.job import PreparedJob
+from ruleveil.preparation.shoppers import rows_by_product
+from ruleveil.preparation.totals_groups import value_by_row
+
+_TELLING_ABSENCE = 5
+"""A store does not list a product if it has sold none, where its share of the orders would give this many."""
+
+
+@dataclass(frozen=True, eq=False)
+class Shelves:
+    days: Ints
+    """By row, a number that rises with the date, or 0 if it has none."""
+    stores: Ints
+    """By row, a number, or 0 if it has none."""
+    launches: dict[str, int]
+    """The day of each product's first sale, or 0 if an earlier release has one."""
+    stocked: dict[str, Bools]
+    """For each product, whether each store sells it."""
+
+
+def find_shelves(job: PreparedJob) -> Shelves | None:
+    """None if neither a date nor a store is released."""
+    date, store = job.columns.date, job.columns.store
+    if not ((date or store) and job.secrets.dealt):
+        return None
+    products = list(job.secrets.dealt)
+    nowhere = np.zeros(len(job.data), np.int64)
+    days = value_by_row(job.rows, f"{date}:day") if date else nowhere
+    stores = value_by_row(job.rows, store) if store else nowhere
+    holders = rows_by_product(job.data, products)
+    launches = {name: int(days[rows].min()) if len(rows) else 0 for name, rows in holders.items()}
+    orders = np.bincount(stores)
+    sales = {name: np.bincount(stores[rows], minlength=len(orders)) for name, rows in holders.items()}
+    if job.history:
+        ledger = job.history.ledger
+        old_stores = _as_numbered_here(ledger.sent, job.rows, store, len(orders))
+        is_absent = job.history.rows_now[:-1] < 0
+        orders = orders + np.bincount(old_stores[is_absent], minlength=len(orders))
+        for name, rows in rows_by_product(ledger.original, products).items():
+            sales[name] = sales[name] + np.bincount(old_stores[rows[is_absent[rows]]], minlength=len(orders))
+            launches[name] *= not is_absent[rows].any()
+    return Shelves(days, stores, launches, _stocked(job, sales, orders / orders.sum()))
+
+
+def _stocked(job: PreparedJob, sales: dict[str, Ints], shares: Floats) -> dict[str, Bools]:
+    """A secret product is in no store that sells no secret product, and a cut item in none without it."""
+    sells_secrets = sum((sales[name] for name in job.secrets.products), np.zeros(len(shares))) > 0
+    stocked = {}
+    for name, sold in sales.items():
+        may_be_listed = sells_secrets & (sold.sum() * shares < _TELLING_ABSENCE)
+        stocked[name] = (sold > 0) | (may_be_listed & (name in job.secrets.products))
+    return stocked
+
+
+def _as_numbered_here(earlier: FileRows, rows: FileRows, store: str | None, count: int) -> Ints:
+    """By row of `earlier`, its store among the `count` of this file, or 0."""
+    if not (store and store in earlier.columns):
+        return np.zeros(len(earlier.transactions), np.int64)
+    known = {text: code + 1 for code, text in enumerate(rows.columns[store].values) if code + 1 < count}
+    numbers = [0, *(known.get(text, 0) for text in earlier.columns[store].values), 0]
+    return np.array(numbers).take(value_by_row(earlier, store), mode="clip")
