@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ruleveil._utils.arrays import numbered
 from ruleveil.core.conditions import (
     LINK_BOUND,
     BelowThresholds,
@@ -80,7 +81,7 @@ class SeenView:
         strata, found = self.classes.strata[rows] + 1, np.zeros(len(self.data), np.int64)
         found[groups] = strata
         found[groups[found[groups] != strata]] = 0
-        return LinkCounter(self.data, found, self.by_size or self.view.is_grouped)
+        return LinkCounter(self.data, numbered(found), self.by_size or self.view.is_grouped)
 
     @cached_property
     def has_earlier_rows(self) -> bool:

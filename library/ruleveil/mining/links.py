@@ -20,6 +20,8 @@ from ruleveil.mining.class_counts import ClassCounts, Meetings, add_tables
 TOP_PARTNERS = 10
 _LEAST_MEETINGS = 5
 _LEAST_MEETINGS_IF_RARE, _RARE = 3, 50
+_REMEMBERED = 3_000_000
+"""A job asks about each secret several times. The answers are kept up to this many items in all."""
 
 
 def size_classes(sizes: Ints) -> Ints:
@@ -215,16 +217,22 @@ class Partners:
         self.data, self._strata, self._by_size = data, strata, by_size
         self._shape = Shape.of(data, strata)
         self._everyone = ClassCounts.of(data, self._classes(strata, data.lengths), self._shape.classes)
+        self._known: dict[tuple[int, ...], Meetings] = {}
 
     def of(self, product: tuple[int, ...], left_out: tuple[int, ...] = ()) -> Ranking:
         return Ranking(self.meetings(product), (*product, *left_out))
 
     def meetings(self, product: tuple[int, ...]) -> Meetings:
         """A transaction that holds the product is compared with those that are one item smaller."""
+        if product in self._known:
+            return self._known[product]
         rows = self.data.supporters(product).astype(np.int64)
         strata, lengths = self._strata[rows], self.data.lengths[rows]
         compared = self._classes(strata, lengths - self._by_size)
-        return Meetings.of(self.data, self._everyone, rows, self._classes(strata, lengths), compared)
+        found = Meetings.of(self.data, self._everyone, rows, self._classes(strata, lengths), compared)
+        if len(self._known) * len(self.data.labels) < _REMEMBERED:
+            self._known[product] = found
+        return found
 
     def meetings_in(self, rows: Ints) -> Meetings:
         """Those of a product that was put into these rows, which are ascending."""

@@ -14,7 +14,7 @@ import numpy as np
 from ruleveil._utils.arrays import Ints, distinct, members, numbered
 from ruleveil._utils.threads import in_threads
 from ruleveil.core.column_values import underlying
-from ruleveil.core.conditions import LINK_BOUND
+from ruleveil.core.conditions import LINK_BOUND, bound_among
 from ruleveil.formats import Dataset
 from ruleveil.mining.bands import bands_of, dealing_room
 from ruleveil.mining.links import Partners, Ranking
@@ -45,17 +45,24 @@ class _Query(NamedTuple):
     items: tuple[int, ...]
     partners: frozenset[int]
     left_out: tuple[int, ...]
+    room: int
+    """The fewest transactions among which a line will be lost."""
     is_rule: bool
 
 
 class GroupAnalyst:
     """`kinds` tells sales from returns, as any analyst can."""
 
-    def __init__(self, dataset: Dataset, secrets: Secrets, kinds: Ints, *, by_size: bool) -> None:
+    def __init__(
+        self, dataset: Dataset, secrets: Secrets, kinds: Ints, *, by_size: bool, cuts_stand_ins: bool
+    ) -> None:
         self._dataset = dataset
         self._data = dataset.transactions
         self._secrets = secrets
         self._kinds = kinds
+        self._cuts_stand_ins = cuts_stand_ins
+        self._sure_link = bound_among(len(self._data.labels))
+        self._dealing_room = dealing_room(len(kinds))
         self._sizes = self._data.lengths * by_size
         self._partners = Partners(self._data, numbered(kinds), by_size=by_size)
 
@@ -69,11 +76,16 @@ class GroupAnalyst:
 
     def _found(self, groups: Ints) -> float:
         """The larger of two shares: that of the products' partners, and that of the rules'."""
-        bands = bands_of(numbered(groups, self._kinds), self._sizes, dealing_room(len(groups)))
-        rows, starts = members(bands, int(bands.max()) + 1)
+        classes = numbered(groups, self._kinds)
+        rooms = {query.room for query in self._queries}
+        bands_by_room = {room: bands_of(classes, self._sizes, room) for room in rooms}
+        members_by_room = {
+            room: members(bands, int(bands.max()) + 1) for room, bands in bands_by_room.items()
+        }
 
         def found_by(query: _Query) -> int:
-            own = bands[self._data.supporters(query.items)]
+            rows, starts = members_by_room[query.room]
+            own = bands_by_room[query.room][self._data.supporters(query.items)]
             # The same file must always get the same groups, and these draws go into no release.
             drawn = rows[np.random.default_rng(query.items).integers(starts[own], starts[own + 1])]
             ranking = Ranking(self._partners.meetings_in(distinct(drawn)), query.left_out)
@@ -91,15 +103,25 @@ class GroupAnalyst:
         rules = dict.fromkeys(rule.undirected for rule in secrets.rules if data.count_named(rule.items))
         commonest = sorted(rules, key=lambda rule: -data.count_named(rule.items))[:_PLAYED]
         itemsets = [ids_of(rule.items, data) for rule in commonest]
-        queries = [*in_threads(self._of_product, products[:_PLAYED]), *map(self._of_rule, itemsets)]
+        queries = [*in_threads(self._of_product, products[:_PLAYED]), *in_threads(self._of_rule, itemsets)]
         return [query for query in queries if query.partners]
 
     def _of_product(self, item: int) -> _Query:
         own_range = ids_of(self._secrets.range_of(self._data.labels[item]), self._data)
         ranking = self._partners.of((item,), own_range)
-        return _Query((item,), frozenset(ranking.best(LINK_BOUND)), ranking.left_out, is_rule=False)
+        partners = frozenset(ranking.best(LINK_BOUND))
+        return _Query((item,), partners, ranking.left_out, self._dealing_room, is_rule=False)
 
     def _of_rule(self, items: tuple[int, ...]) -> _Query:
+        """A rule that is not dealt is brought down to chance within each size class, however small."""
         partner = max(items, key=lambda item: self._data.item_counts[item])
         others = tuple(item for item in items if item != partner)
-        return _Query(others, frozenset([partner]), others, is_rule=True)
+        is_dealt = not self._secrets.products.keys().isdisjoint(self._data.names(items))
+        if self._cuts_stand_ins and not is_dealt:
+            own, theirs = (
+                self._partners.of(side, items).best(self._sure_link) for side in ((partner,), others)
+            )
+            is_dealt = not set(own).isdisjoint(theirs)
+        return _Query(
+            others, frozenset([partner]), others, self._dealing_room if is_dealt else 1, is_rule=True
+        )

@@ -75,8 +75,14 @@ def prepare(
     secrets = find_secrets(selection, inherited, data, protected, unlinks=spec.unlinks)
     if columns.customer and not has_one_length:
         secrets = replace(secrets, ranges=find_ranges(dataset, spec.sensitive, secrets, background))
-    if is_original and columns.totals_by != columns.totals.widest:
-        analyst = GroupAnalyst(dataset, secrets, columns.rows.classes.kind, by_size=not has_one_length)
+    if is_original and columns.totals.is_fine:
+        analyst = GroupAnalyst(
+            dataset,
+            secrets,
+            columns.rows.classes.kind,
+            by_size=not has_one_length,
+            cuts_stand_ins=spec.cuts_stand_ins,
+        )
         columns = _wide_enough(columns, columns_after, analyst)
     rows = columns.rows.with_classes(history.classes(columns.rows.classes)) if history else columns.rows
     return PreparedJob(
@@ -107,9 +113,9 @@ def _wide_enough(
     """With the first step of the totals that does not give the partners away, if the choice is open."""
     columns = finest
     widenings = 0
-    while columns.totals_by != columns.totals.widest:
+    while columns.totals.is_fine:
         links = analyst.links(columns.rows.classes.totals_group, columns.totals.widest)
-        if not (links.give_partners_away and columns.totals.may_widen):
+        if not (links.give_partners_away and columns.totals.basis == "crowd"):
             return replace(columns, group_links=links)
         widenings += 1
         columns = replace(columns_after(widenings), too_fine=finest.totals_by)

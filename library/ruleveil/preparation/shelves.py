@@ -7,6 +7,7 @@ import numpy as np
 from ruleveil._utils.arrays import Bools, Floats, Ints
 from ruleveil.core.file_rows import FileRows
 from ruleveil.preparation.job import PreparedJob
+from ruleveil.preparation.secrets import Secrets
 from ruleveil.preparation.shoppers import rows_by_product
 from ruleveil.preparation.totals_groups import value_by_row
 
@@ -47,16 +48,17 @@ def find_shelves(job: PreparedJob) -> Shelves | None:
         for name, rows in rows_by_product(ledger.original, products).items():
             sales[name] = sales[name] + np.bincount(old_stores[rows[is_absent[rows]]], minlength=len(orders))
             launches[name] *= not is_absent[rows].any()
-    return Shelves(days, stores, launches, _stocked(job, sales, orders / orders.sum()))
+    return Shelves(days, stores, launches, _stocked(job.secrets, sales, orders / orders.sum()))
 
 
-def _stocked(job: PreparedJob, sales: dict[str, Ints], shares: Floats) -> dict[str, Bools]:
-    """A secret product is in no store that sells no secret product, and a cut item in none without it."""
-    sells_secrets = sum((sales[name] for name in job.secrets.products), np.zeros(len(shares))) > 0
-    stocked = {}
-    for name, sold in sales.items():
-        may_be_listed = sells_secrets & (sold.sum() * shares < _TELLING_ABSENCE)
-        stocked[name] = (sold > 0) | (may_be_listed & (name in job.secrets.products))
+def _stocked(secrets: Secrets, sales: dict[str, Ints], shares: Floats) -> dict[str, Bools]:
+    """A store that has sold none of a slow product may still list it, if it sells the product's range."""
+    stocked = {name: sold > 0 for name, sold in sales.items()}
+    others = frozenset(secrets.products).difference(secrets.uncatalogued, *secrets.ranges)
+    for names in (*secrets.ranges, others):
+        sells_range = np.any([stocked[name] for name in names], axis=0)
+        for name in names:
+            stocked[name] |= sells_range & (sales[name].sum() * shares < _TELLING_ABSENCE)
     return stocked
 
 

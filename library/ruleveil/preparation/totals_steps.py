@@ -39,17 +39,20 @@ class TotalsChoice:
     """The last step that the default would take."""
 
     @property
-    def may_widen(self) -> bool:
-        return self.basis == "crowd" and self.names != self.widest
+    def is_fine(self) -> bool:
+        """Whether the groups may tell more than the widest would."""
+        return bool(self.names) and self.names != self.widest
 
 
 def choose_totals(
     dataset: Dataset, spec: HidingSpec, released: Sequence[str], earlier: Ledger | None, widenings: int
 ) -> TotalsChoice:
     """The spec's groups, or else the chain's, or else the finest step with a crowd but for `widenings`."""
-    if spec.totals_by is not None or not spec.unlinks:
-        given = spec.totals_by or []
-        return TotalsChoice(given, "spec", given)
+    if not spec.unlinks:
+        return TotalsChoice(spec.totals_by or [], "spec", spec.totals_by or [])
+    if spec.totals_by is not None:
+        months = [f"{name}:month" for name in dataset.roles.dates if name in released]
+        return TotalsChoice(spec.totals_by, "spec", months[:1])
     date = released_date(dataset, released)
     widest = [f"{date}:month"] if date else _by_paths(dataset)
     if earlier and (kept := _of_chain(dataset, earlier, date)) is not None:

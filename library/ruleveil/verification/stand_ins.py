@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ruleveil._utils.arrays import Floats, Ints, numbered, run_starts, spans, sums_by
+from ruleveil._utils.arrays import Floats, Ints, numbered, positions, run_starts, spans, sums_by
+from ruleveil._utils.jit import kernel
 from ruleveil.core.conditions import LEAST_EXCESS, LINK_BOUND, STAND_IN_LIFT, NoStandIn, bound_among
 from ruleveil.schemas.links import StandIn
-from ruleveil.verification.recount import Recount, size_class
+from ruleveil.verification.recount import Recount, size_class, without_repeats
 
 
 class _Partners(NamedTuple):
@@ -28,6 +29,20 @@ class _Partners(NamedTuple):
     def link(self, item: int) -> float:
         at = np.searchsorted(self.items, item)
         return float((self.met[at] - self.expected[at]) / np.sqrt(max(self.variance[at], 1e-9)))
+
+
+class _Chance(NamedTuple):
+    """By class. An item in `k` baskets meets the side `rate * k` times, with variance `spread * k * (n - k)`."""
+
+    rates: Floats
+    spreads: Floats
+    n: Floats
+
+    @staticmethod
+    def of(holding: Ints, sizes: Ints) -> "_Chance":
+        n = np.maximum(sizes, 1).astype(np.float64)
+        rates = holding / n
+        return _Chance(rates, rates * (1 - rates) / np.maximum(n - 1, 1), n)
 
 
 class StandInSearch:
@@ -100,7 +115,9 @@ class _Cells:
         keys += np.repeat(self._classes, np.diff(self._starts))
         keys.sort()
         firsts = np.flatnonzero(run_starts(keys))
-        self._keys, self._counts = keys[firsts], np.diff(firsts, append=len(keys))
+        self._keys = keys[firsts]
+        self._counts = np.diff(firsts, append=len(keys)).astype(np.int32)
+        self._key_classes = (self._keys % self._n_classes).astype(np.int32)
         self._first_keys = np.searchsorted(self._keys, np.arange(self._n_items + 1) * self._n_classes)
 
     def meetings(self, side: tuple[str, ...]) -> _Partners:
@@ -119,18 +136,45 @@ class _Cells:
         left, entered = (
             (items * self._n_classes + np.repeat(each, lengths))[is_shifted] for each in (usual, compared)
         )
-        known = spans(self._first_keys[candidates], np.diff(self._first_keys)[candidates])
-        known = known[holding[self._keys[known] % self._n_classes] > 0]
-        keys = np.concatenate([self._keys[known], left, entered])
-        entries = numbered(keys)
-        counts = np.bincount(entries, np.concatenate([self._counts[known], np.repeat([-1, 1], len(left))]))
-        of_entry, classes = np.zeros((2, len(counts)), np.int64)
-        of_entry[entries], classes[entries] = np.divmod(keys, self._n_classes)
-        n = np.maximum(sizes[classes], 1)
-        expected = holding[classes] * counts / n
-        variance = expected * (n - holding[classes]) * (n - counts) / (n * np.maximum(n - 1, 1))
-        sums = (sums_by(of_entry, terms, self._n_items)[candidates] for terms in (expected, variance))
-        return _Partners(candidates, met[candidates].astype(np.float64), *sums)
+        chance = _Chance.of(holding, sizes)
+        expected, variance = np.zeros((2, self._n_items))
+        _add_up(candidates, self._first_keys, self._key_classes, self._counts, chance, expected, variance)
+        # The items of the baskets that have changed class were added up with their usual counts.
+        keys = without_repeats(np.append(left, entered))
+        changes = sums_by(np.searchsorted(keys, np.append(left, entered)), np.repeat([-1, 1], len(left)))
+        places = positions(self._keys, keys)
+        before = np.where(places >= 0, self._counts[places], 0)
+        after = before + changes
+        of_key, classes = np.divmod(keys, self._n_classes)
+        rates, spreads, n = (each[classes] for each in chance)
+        expected += sums_by(of_key, rates * changes, self._n_items)
+        variance += sums_by(of_key, spreads * (after * (n - after) - before * (n - before)), self._n_items)
+        variance = np.maximum(variance[candidates], 0)
+        return _Partners(candidates, met[candidates].astype(np.float64), expected[candidates], variance)
 
     def _classes_at(self, baskets: Ints, sizes: Ints) -> Ints:
         return self._strata[baskets] * self._width + size_class(sizes) * self._by_size
+
+
+@kernel
+def _add_up(
+    items: Ints,
+    starts: Ints,
+    classes: Ints,
+    counts: Ints,
+    chance: _Chance,
+    expected: Floats,
+    variance: Floats,
+) -> None:
+    """Item `k` has the entries `starts[k]:starts[k + 1]`, each a class and its count in that."""
+    rates, spreads, n = chance
+    for item in items:
+        mean = 0.0
+        spread = 0.0
+        for entry in range(starts[item], starts[item + 1]):
+            own = classes[entry]
+            count = counts[entry]
+            mean += rates[own] * count
+            spread += spreads[own] * count * (n[own] - count)
+        expected[item] = mean
+        variance[item] = spread

@@ -1,6 +1,6 @@
 """The default hider. It unlinks if the job asks for that, and otherwise runs the search for thresholds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -60,6 +60,7 @@ def _hide_products(problem: Problem, rng: np.random.Generator, *, may_move: bool
     """The first attempt deals every product. Those that chance leaves linked in some view are dealt again."""
     products = _movable(problem, _linked_products(problem) if problem.attempt else problem.products)
     deals = Edits()
+    unlinked: set[str] = set()
     for number in range(_MAX_DEALS):
         if not products:
             break
@@ -78,9 +79,13 @@ def _hide_products(problem: Problem, rng: np.random.Generator, *, may_move: bool
         if not all(limit.allows(edits) for limit in problem.limits):
             break
         problem, deals = problem.after(edits), deals.followed_by(edits)
-        for seen in problem.seen_products if not lone_lines_too else ():
-            seen.take_as_unlinked(tests.passed)
-        products = _movable(problem, _linked_products(problem, products)) if may_move else []
+        moved = set(problem.data.names(products))
+        unlinked = set() if lone_lines_too else (unlinked - _affected(problem, moved)) | tests.passed
+        for seen in problem.seen_products:
+            seen.take_as_unlinked(unlinked)
+        linked = _linked_products(problem, moved) if may_move else []
+        unlinked |= moved.difference(linked)
+        products = _movable(problem, linked)
     return problem, deals
 
 
@@ -94,16 +99,18 @@ def _carry_over(before: Problem, after: Problem, moves: Edits) -> None:
         now.take_as_unlinked(each.product for each in untouched if not len(was.failing_slices(each)))
 
 
-def _linked_products(problem: Problem, moved: Sequence[int] | None = None) -> list[str]:
-    """With `moved`, only those products are measured, and the ones that have them as partners."""
-    names = problem.products if moved is None else set(problem.data.names(moved))
+def _affected(problem: Problem, moved: set[str]) -> set[str]:
+    """Those products, and the ones that have them as partners."""
+    conditions = {each for view in problem.product_views for each in view.conditions}
+    return moved.union(each.product for each in conditions if not moved.isdisjoint(each.partners))
+
+
+def _linked_products(problem: Problem, moved: set[str] | None = None) -> list[str]:
+    """With `moved`, only the products are measured that those affect."""
+    names = problem.products if moved is None else _affected(problem, moved)
 
     def linked_in(seen: SeenProducts) -> list[str]:
-        changed = (
-            each
-            for each in seen.view.conditions
-            if each.product in names or not names.isdisjoint(each.partners)
-        )
+        changed = (each for each in seen.view.conditions if each.product in names)
         return [each.product for each in changed if len(seen.failing_slices(each))]
 
     return [name for found in in_threads(linked_in, problem.seen_products) for name in found]

@@ -1,7 +1,9 @@
+import pandas as pd
 import pytest
 
 import ruleveil
 from tests.library.analyst import SECRET
+from tests.library.grocer import SPEC
 from tests.library.helpers import read_baskets, read_rows, write_baskets, write_rows
 
 
@@ -20,5 +22,19 @@ def hide(tmp_path):
         result = ruleveil.sanitize(dataset, output=tmp_path / f"{name}.out", **spec)
         result.save_report(tmp_path / f"{name}.json")
         return (read_rows if has_columns else read_baskets)(result.output), result
+
+    return run
+
+
+@pytest.fixture
+def send(tmp_path):
+    """Sanitizes a data frame of the grocer's lines. Gives the release as one, and the report."""
+
+    def run(lines, name="release", **spec):
+        lines.to_csv(tmp_path / f"{name}.csv", index=False)
+        dataset = ruleveil.read(tmp_path / f"{name}.csv", transaction=["order"], item="item")
+        result = ruleveil.sanitize(dataset, output=tmp_path / f"{name}.out", **SPEC | spec)
+        result.save_report(tmp_path / f"{name}.json")
+        return pd.read_csv(result.output, parse_dates=["date"]), result.report
 
     return run
