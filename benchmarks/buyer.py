@@ -6,12 +6,14 @@ The own-brand products of each category are secret, and every column is released
 """
 
 import argparse
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
 
+import ruleveil
 from benchmarks.links import referee, row, timed
 
 CATEGORIES = ["COFFEE", "CHEESE", "YOGURT", "BATH TISSUES"]
@@ -39,11 +41,15 @@ def as_chained_weeks(folder: Path, lines: pd.DataFrame, spec: dict[str, Any]) ->
     report = None
     for week, part in lines.groupby("week"):
         part.to_parquet(folder / "week.parquet", index=False)
-        result, seconds = timed(folder / "week.parquet", folder / "release.parquet", based_on=report, **spec)
+        start = time.process_time()
+        dataset = ruleveil.read(
+            folder / "week.parquet", layout="long", transaction=["basket_id"], item="product_id"
+        )
+        result = ruleveil.sanitize(dataset, output=folder / "release.parquet", based_on=report, **spec)
         report = folder / f"{week}.json"
         result.save_report(report)
+        total += time.process_time() - start
         releases.append(pd.read_parquet(result.output))
-        total += seconds
     return pd.concat(releases), total
 
 

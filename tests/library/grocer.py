@@ -1,4 +1,4 @@
-"""An invented grocer with an own-brand range, and a supplier's figures in plain pandas. No code of the product."""
+"""An invented grocer with an own-brand range, and a supplier's figures. No code of the product."""
 
 import numpy as np
 import pandas as pd

@@ -49,6 +49,8 @@ class JobColumns:
     """What the totals tell an analyst who ignores their groups, if those are finer than the widest."""
     too_fine: list[str] | None = None
     """The groups that the crowd allowed, if they would have told too much and were widened."""
+    shared_with: str | None = None
+    """The other recipient whose edits can be repeated only because the groups were widened."""
 
     @property
     def totals_by(self) -> list[str]:

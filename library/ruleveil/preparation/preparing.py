@@ -1,6 +1,6 @@
 """Settles a job: its columns, its secrets, and how its file stands to earlier releases."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -15,14 +15,14 @@ from ruleveil.formats import Dataset
 from ruleveil.mining import MinedData
 from ruleveil.preparation import cost_thresholds
 from ruleveil.preparation.analyst import Analyst
-from ruleveil.preparation.columns import JobColumns, prepare_columns
+from ruleveil.preparation.columns import prepare_columns
 from ruleveil.preparation.globs import ItemFinder
-from ruleveil.preparation.group_links import GroupAnalyst
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.kept_columns import with_settled_roles
 from ruleveil.preparation.ranges import find_ranges
 from ruleveil.preparation.secrets import find_secrets
 from ruleveil.preparation.selection import Selection, respellings, select, veiled_mark
+from ruleveil.preparation.widening import with_safe_totals
 from ruleveil.releases import Background, History, Ledger
 from ruleveil.schemas.read_options import ReadOptions
 from ruleveil.schemas.spec import HidingSpec
@@ -75,17 +75,8 @@ def prepare(
     secrets = find_secrets(selection, inherited, data, protected, unlinks=spec.unlinks)
     if columns.customer and not has_one_length:
         secrets = replace(secrets, ranges=find_ranges(dataset, spec.sensitive, secrets, background))
-    if is_original and columns.totals.is_fine:
-        analyst = GroupAnalyst(
-            dataset,
-            secrets,
-            columns.rows.classes.kind,
-            by_size=not has_one_length,
-            cuts_stand_ins=spec.cuts_stand_ins,
-        )
-        columns = _wide_enough(columns, columns_after, analyst)
     rows = columns.rows.with_classes(history.classes(columns.rows.classes)) if history else columns.rows
-    return PreparedJob(
+    job = PreparedJob(
         spec=spec,
         dataset=dataset,
         columns=columns,
@@ -105,21 +96,7 @@ def prepare(
         history=history,
         others={name: other for name, other in others.items() if other.frozen.any()},
     )
-
-
-def _wide_enough(
-    finest: JobColumns, columns_after: Callable[[int], JobColumns], analyst: GroupAnalyst
-) -> JobColumns:
-    """With the first step of the totals that does not give the partners away, if the choice is open."""
-    columns = finest
-    widenings = 0
-    while columns.totals.is_fine:
-        links = analyst.links(columns.rows.classes.totals_group, columns.totals.widest)
-        if not (links.give_partners_away and columns.totals.basis == "crowd"):
-            return replace(columns, group_links=links)
-        widenings += 1
-        columns = replace(columns_after(widenings), too_fine=finest.totals_by)
-    return columns
+    return with_safe_totals(job, columns_after) if is_original else job
 
 
 def _with_cost_thresholds(mined: MinedData, spec: HidingSpec) -> MinedData:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
+from ruleveil.core.names import glob_matches
 from ruleveil.formats import Dataset
 from ruleveil.mining.links import TOP_PARTNERS
-from ruleveil.preparation.globs import ItemFinder, Selector, glob_matches
+from ruleveil.preparation.globs import ItemFinder, Selector
 from ruleveil.preparation.secrets import Secrets
 from ruleveil.releases import Background, Ledger
 from ruleveil.schemas.marks import Pattern, Products, Sensitive

@@ -33,9 +33,11 @@ def _about_the_choice(columns: JobColumns) -> Iterator[str]:
     groups = _joined(totals.names)
     if columns.too_fine:
         yield (
-            f"Totals by {_joined(columns.too_fine)} would have let an analyst find the secrets' best partners, "
-            f"so they are kept by {groups}. Later releases keep these groups until you give `totals_by`."
+            f"Totals by {_joined(columns.too_fine)} would have let an analyst find the best partners, so "
+            f"they are kept by {groups}. Later releases keep these groups until you give `totals_by`."
         )
+    elif columns.shared_with:
+        yield f"The totals are kept by {groups}, so that {columns.shared_with}'s edits can be repeated."
     elif totals.is_fine and totals.basis == "crowd":
         yield (
             f"The totals are kept by {groups}, the finest groups with about 100 orders each. Later releases "
@@ -45,13 +47,13 @@ def _about_the_choice(columns: JobColumns) -> Iterator[str]:
         yield f"The totals are kept by {groups}, as in the last release. Give `totals_by` to change that."
     if links and links.give_partners_away:
         yield (
-            f"The totals by {groups} show some secrets. In a trial, an analyst who ignored these groups found "
-            f"{links.found:.0%} of the best partners. Give fewer or coarser columns in `totals_by`."
+            f"The totals by {groups} show some secrets. In a trial, an analyst who ignored these groups "
+            f"found {links.found:.0%} of the best partners. Give fewer or coarser columns in `totals_by`."
         )
     elif links and totals.basis != "spec":
         places = "stores and periods" if columns.store in totals.names else "periods"
         yield (
-            f"Products that sell in the same {places} keep a faint link, which a large file will always show. "
+            f"Products that sell in the same {places} keep a faint link, which a large file always shows. "
             f"In a trial, an analyst who ignored these groups found {links.found:.0%} of the best partners."
         )
 

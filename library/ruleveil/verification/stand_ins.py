@@ -32,7 +32,7 @@ class _Partners(NamedTuple):
 
 
 class _Chance(NamedTuple):
-    """By class. An item in `k` baskets meets the side `rate * k` times, with variance `spread * k * (n - k)`."""
+    """By class. An item in k baskets has the mean `rate * k`, and the variance `spread * k * (n - k)`."""
 
     rates: Floats
     spreads: Floats

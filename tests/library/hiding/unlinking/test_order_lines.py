@@ -33,7 +33,7 @@ def test_every_view_is_unlinked_undeclared_and_each_months_revenue_is_exact(hide
     assert max(map(link, views(output))) <= 3
     assert totals(output, "month") == totals(LINES, "month")
     assert orders(output) == orders(LINES)  # So no sale is in a return, and no order is empty or mixed up.
-    assert result.report.sales.totals_by == ["date:month"]
+    assert result.report.sales.totals_by == ["date:week", "date:month"]
 
 
 def test_a_customers_other_orders_do_not_give_a_product_away(hide):

@@ -11,7 +11,9 @@ WEEKS = [part for _, part in LINES.groupby(LINES.date.dt.isocalendar().week)]
 
 def chained(send, tmp_path, files):
     for number, lines in enumerate(files):
-        yield send(lines, f"week{number}", based_on=tmp_path / f"week{number - 1}.json" if number else None)[0]
+        yield send(lines, f"week{number}", based_on=tmp_path / f"week{number - 1}.json" if number else None)[
+            0
+        ]
 
 
 def assert_like_shoppers(release):
@@ -38,7 +40,9 @@ def test_so_does_a_file_that_grows(send, tmp_path):
 
 def test_two_ranges_keep_their_own_buyers_and_are_unlinked_from_each_other(send):
     teas = [name.replace("own", "tea") for name in RANGE]
-    lines = pd.concat([LINES, LINES[LINES.item.isin(RANGE)].replace({"item": dict(zip(RANGE, teas, strict=True))})])
+    lines = pd.concat(
+        [LINES, LINES[LINES.item.isin(RANGE)].replace({"item": dict(zip(RANGE, teas, strict=True))})]
+    )
     release, _ = send(lines.sort_values("order"), sensitive=[{"products": "own*"}, {"products": "tea*"}])
     for products in (RANGE, teas):
         assert shopper_figures(release, products) == pytest.approx(shopper_figures(LINES), rel=0.05)

@@ -24,7 +24,12 @@ def says(report, words):
     [
         (BUSY, ["store", "date:day"], ["store", "date"], ["customer"]),
         (BUSY.drop(columns="store"), ["date:day"], ["date"], ["customer"]),
-        (grocer_lines(110, 14, stores=2), ["store", "date:week", "date:month"], ["store", "isoweek"], ["date"]),
+        (
+            grocer_lines(110, 14, stores=2),
+            ["store", "date:week", "date:month"],
+            ["store", "isoweek"],
+            ["date"],
+        ),
         (WEEKS, ["date:week", "date:month"], ["isoweek"], ["store"]),
         (grocer_lines(6, 59, stores=2, first_day="2025-01-01"), ["date:month"], [], ["isoweek"]),
     ],

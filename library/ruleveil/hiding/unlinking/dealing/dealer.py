@@ -84,11 +84,10 @@ class _Dealer:
         # A transaction with nothing but secret products keeps one line, so that it is not emptied.
         offered = rng.permutation(cells[left[data.cell_rows[cells]] == 0])
         keepers = offered[np.unique(data.cell_rows[offered], return_index=True)[1]]
-        self._lone, self._lone_homes = (
-            (keepers, data.cell_rows[keepers])
-            if care.lone_lines
-            else self._shuffled_lone_lines(keepers, left)
-        )
+        self._lone: Ints = keepers
+        self._lone_homes: Ints = data.cell_rows[keepers]
+        if not care.lone_lines:
+            self._lone, self._lone_homes = self._shuffled_lone_lines(keepers, left)
         lifted = np.setdiff1d(cells, keepers, assume_unique=True)
         order, self._origin_starts = members(data.items[lifted], len(data.labels))
         self._origins = data.cell_rows[lifted[order]].astype(np.int64)

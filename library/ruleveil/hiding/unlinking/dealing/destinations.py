@@ -1,4 +1,4 @@
-"""Says where each line of a product may go: to a transaction of like size, in a store and on a day that sold it."""
+"""Says where a product's lines may go: to transactions of like size, where and when it was on sale."""
 
 import numpy as np
 

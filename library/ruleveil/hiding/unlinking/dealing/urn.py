@@ -7,18 +7,18 @@ behind the truth, and the next lines make up for it.
 
 from typing import NamedTuple
 
-import numpy as np
-
 from ruleveil._utils.arrays import Bools, Ints
-from ruleveil._utils.jit import as_bool, kernel, kernel_part
+from ruleveil._utils.jit import as_bool, as_int, kernel, kernel_part
 
 BUYERS, VISITS, HOLDERS, REPEATERS = range(4)
 """A `Tally`'s figures: the range's customers and orders, the product's customers, and its loyal ones."""
 
 # What it costs to miss each wish. The costs below `_VISIT` only choose among places that are good enough.
-_TAKEN, _NO_ROOM, _OFF_SHELF, _COMPANY, _HOLDER, _BUYER, _REPEATER, _VISIT = (
+_NOWHERE, _NO_ROOM, _OFF_SHELF, _COMPANY, _HOLDER, _BUYER, _REPEATER, _VISIT = (
     1 << n for n in range(10, 2, -1)
 )
+_ALIKE, _ANY_SIZE = 0, 2
+"""Where in a line's `spans` each begins."""
 _CHOICES = 16
 _MOST_TRIES = 4096
 """A shopper is sought among no more orders than this."""
@@ -82,38 +82,31 @@ def draw(places: Destinations, habits: Habits, taken: Bools, chances: Ints, draw
     """
     for line in range(len(drawn)):
         origin = places.origins[line]
-        has_customer = len(habits.customers) > 0 and habits.customers[origin] >= 0
-        wish = _Wish(
-            np.int64(places.companies[origin]),
-            np.int64(places.bands[origin]),
-            as_bool(False),
-            0,
-            as_bool(False),
-            as_bool(False),
-            0,
-        )  # type: ignore[arg-type]
-        if has_customer:
-            wish = _wish_of(origin, wish, habits)
-        row, cost = _best(places, habits, taken, wish, chances, line, np.int64(0))  # type: ignore[arg-type]
-        if (
-            cost >= _VISIT
-            and places.spans[line, 3] - places.spans[line, 2] > places.spans[line, 1] - places.spans[line, 0]
-        ):
-            other, other_cost = _best(places, habits, taken, wish, chances, line, np.int64(2))  # type: ignore[arg-type]
+        wish = _wish_of(origin, places, habits)
+        row, cost = _best(places, habits, taken, wish, chances, line, as_int(_ALIKE))
+        spans = places.spans
+        if cost >= _VISIT and spans[line, 3] - spans[line, 2] > spans[line, 1] - spans[line, 0]:
+            other, other_cost = _best(places, habits, taken, wish, chances, line, as_int(_ANY_SIZE))
             if other_cost // _VISIT < cost // _VISIT:
                 row = other
         drawn[line] = row
         taken[row] = True
-        if has_customer and habits.customers[row] >= 0:
+        if wish.has_customer and habits.customers[row] >= 0:
             _count(habits.dealt, row, habits.customers[row])
 
 
 @kernel_part
-def _wish_of(origin: int, plain: _Wish, habits: Habits) -> _Wish:
+def _wish_of(origin: int, places: Destinations, habits: Habits) -> _Wish:
     """Counts the true sale, and asks for what the dealt figures then lack."""
-    true, dealt = habits.true.figures, habits.dealt.figures
+    company = as_int(places.companies[origin])
+    band = as_int(places.bands[origin])
+    if not len(habits.customers) or habits.customers[origin] < 0:
+        no = as_bool(False)
+        return _Wish(company, band, no, as_int(0), no, no, as_int(0))
+    true = habits.true.figures
+    dealt = habits.dealt.figures
     customer = habits.customers[origin]
-    visits = np.int64(habits.true.visits[customer])
+    visits = as_int(habits.true.visits[customer])
     _count(habits.true, origin, customer)
     purchases = 2
     if true[HOLDERS] > dealt[HOLDERS]:
@@ -122,7 +115,7 @@ def _wish_of(origin: int, plain: _Wish, habits: Habits) -> _Wish:
         purchases = 1
     is_new_buyer = purchases == 0 and true[BUYERS] > dealt[BUYERS]
     is_new_visit = is_new_buyer or true[VISITS] > dealt[VISITS]
-    return _Wish(plain.company, plain.band, as_bool(True), purchases, is_new_buyer, is_new_visit, visits)  # type: ignore[arg-type]
+    return _Wish(company, band, as_bool(True), purchases, is_new_buyer, is_new_visit, visits)
 
 
 @kernel_part
@@ -148,16 +141,19 @@ def _best(
     stride = 1 + chances[line, span + 1] % size
     while _common_divisor(stride, size) > 1:
         stride -= 1
-    best, least, choices = -1, 2 * _TAKEN, 0
+    best = -1
+    least = _NOWHERE
+    choices = 0
     for tries in range(size):
         row = places.rows[start + place]
         place += stride
         place -= size * (place >= size)
         if taken[row]:
             continue
-        cost = _cost(places, habits, wish, row, span > 0)
+        cost = _cost(places, habits, wish, row, span == _ANY_SIZE)
         if cost < least:
-            best, least = row, cost
+            best = row
+            least = cost
         choices += cost < _VISIT
         if not least or choices == _CHOICES or (tries >= _MOST_TRIES and least < _COMPANY):
             break
@@ -187,7 +183,8 @@ def _cost(places: Destinations, habits: Habits, wish: _Wish, row: int, by_size: 
 @kernel_part
 def _doublings(a: int, b: int) -> int:
     """How often the smaller of two counts can be doubled without passing the larger."""
-    small, count = 2 * min(a, b), 0
+    small = 2 * min(a, b)
+    count = 0
     while small <= max(a, b):
         small *= 2
         count += 1
