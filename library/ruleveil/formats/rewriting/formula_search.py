@@ -35,6 +35,7 @@ _MOST_PARTS = 3
 _MOST_COLUMNS = 12
 _MOST_RATES = 60
 _MOST_TRIALS = 6
+_CROWDED = 0.4
 _LEAST_SHARES = 3
 _FLAT_CHARGES = 5
 _LEAST_CHARGED = 10
@@ -70,7 +71,7 @@ class FormulaSearch:
     def share(self, name: str, known: Sequence[str]) -> Formula | None:
         """A rate of a sum, such as a tax, where all orders have one of a few rates."""
         telling = self._telling(name)
-        if telling.sum() < _LEAST_SHARES:
+        if not telling.any():
             return None
         decimals = self._decimals(name)
         single = list(_signed(known[:_MOST_COLUMNS], 1))
@@ -80,15 +81,15 @@ class FormulaSearch:
             Formula(None, decimals, ((1, each),)) for each in known[:_MOST_COLUMNS]
         ]
         trials += [Formula(term, decimals, outside=outside) for term in money for outside in single[1:]]
+        if telling.sum() < _LEAST_SHARES:  # They can prove no rate but the whole, as that of a refund.
+            wholes = (replace(trial, rates=(0.0, 1.0)) for trial in trials if not trial.outside)
+            return next((whole for whole in wholes if self._is_whole(whole, name)), None)
         tried = _spread(telling, 4 * _TRIED)
         crowding = np.array([self._crowding(formula, name, tried) for formula in trials])
-        likely = np.flatnonzero(crowding > max(0.5, crowding.max(initial=0) - 0.2))
-        for at in dict.fromkeys(
-            [*likely[:_MOST_TRIALS].tolist(), *likely[np.argsort(-crowding[likely])][:2].tolist()]
-        ):
-            if formula := self._with_rates(trials[at], name):
-                return formula
-        return None
+        # Of those that do about as well, the simplest.
+        likeliest = np.argsort(-np.ceil(crowding * 20), kind="stable")[:_MOST_TRIALS]
+        found = (self._with_rates(trials[at], name) for at in likeliest.tolist() if crowding[at] > _CROWDED)
+        return min(filter(None, found), key=lambda formula: len(formula.rates), default=None)
 
     def sum_with_charges(self, name: str, known: Sequence[str]) -> Formula | None:
         """A sum plus a few flat amounts that have no column, such as shipping, and that ignore the lines."""
@@ -156,14 +157,20 @@ class FormulaSearch:
         return self._orders.stated(name) != 0
 
     def _decimals(self, name: str) -> int:
-        return self._sample[name].notation.decimals[1]
+        """Those to which it is rounded. A workbook may give 64.54 as 64.54000000000001."""
+        cells = self._sample[name]
+        if cells.notation.decimals[1] < UNROUNDED:
+            return cells.notation.decimals[1]
+        numbers = np.nan_to_num(cells.numbers_by_code)
+        return 2 if np.abs(numbers - numbers.round(2)).max() < NOISE else UNROUNDED
 
     def _unit(self, name: str) -> float:
         return 10.0 ** -min(self._decimals(name), 6)
 
     def _plain(self, name: str, term: Term | None, parts: Parts) -> Formula:
         """Sums that merely happened to be whole may have cents after the edits."""
-        decimals, sums = self._decimals(name), self._orders.sums(term, parts)
+        decimals = self._sample[name].notation.decimals[1]
+        sums = self._orders.sums(term, parts)
         is_rounded = np.abs(sums - np.round(sums, min(decimals, 6))).max() > NOISE
         return Formula(term, decimals if is_rounded else max(decimals, 2), parts)
 
@@ -182,6 +189,10 @@ class FormulaSearch:
         orders = self._orders
         base = self._sums[self._terms.index(formula.term)] + orders.sums(None, formula.inside)
         return orders.stated(name) - orders.sums(None, formula.outside), base
+
+    def _is_whole(self, formula: Formula, name: str) -> bool:
+        net, base = self._ratios(formula, name)
+        return bool((np.abs(net - base)[self._telling(name)] < NOISE).all())
 
     def _crowding(self, formula: Formula, name: str, tried: Bools) -> float:
         """How far these orders share a few rates, beyond what they would with another order's base."""
@@ -226,7 +237,8 @@ class FormulaSearch:
 
     def _rests_on_lines(self, numbers: Floats) -> bool:
         """As a discount does that large orders get."""
-        return self.baskets.explain_values(np.unique(numbers, return_inverse=True)[1])
+        codes = np.unique(numbers, return_inverse=True)[1]
+        return self.baskets.explain_values(codes) or self.baskets.explain_numbers(numbers)
 
 
 def few_rates(amounts: Floats, bases: Floats, slack: Floats) -> tuple[float, ...]:
@@ -237,13 +249,15 @@ def few_rates(amounts: Floats, bases: Floats, slack: Floats) -> tuple[float, ...
     lone = 0
     while len(open_) and len(found) < _MOST_RATES and lone <= _OWN_RATES * count:
         largest = open_[np.abs(bases[open_]).argmax()]
-        rates = _round_rates(amounts[largest] / bases[largest])
+        near = open_[
+            np.abs(amounts[largest] / bases[largest] * bases[open_] - amounts[open_]) <= 2 * slack[open_]
+        ]
+        rates = _round_rates(float(amounts[near] @ bases[near] / (bases[near] @ bases[near])))
         errors = np.abs(rates[:, None] * bases[open_] - amounts[open_])
         fits = errors <= slack[open_]
-        # Of the rates that fit as many, the closest; and of those, the roundest.
-        best = np.lexsort([np.round((errors * fits).sum(axis=1) / slack[open_].sum(), 1), -fits.sum(axis=1)])[
-            0
-        ]
+        # Of the rates that fit the most, the roundest that is about as close as any.
+        misses = np.where(fits.sum(axis=1) == fits.sum(axis=1).max(), (errors * fits).sum(axis=1), np.inf)
+        best = int(np.argmax(misses <= 1.25 * misses.min() + slack[largest]))
         if fits[best].sum() > 1 or (fits[best].any() and rates[best] == round(rates[best], 2)):
             found[float(rates[best])] += int(fits[best].sum())
         else:
@@ -256,13 +270,11 @@ def few_rates(amounts: Floats, bases: Floats, slack: Floats) -> tuple[float, ...
 
 def _round_rates(ratio: float) -> Floats:
     """Those near the ratio, the roundest first. A tax that a price includes is a round rate of the rest."""
-    rates = []
-    for decimals in range(6):
-        rates.append(round(ratio, decimals))
-        if 0 < ratio < 1:
-            included = round(ratio / (1 - ratio), decimals)
-            rates += [included / (1 + included), 1 / (1 + round(1 / ratio - 1, decimals))]
-    return np.array(rates)
+    rates = [round(ratio, decimals) for decimals in range(4)]
+    if 0 < ratio < 1:
+        tax = round(min(ratio, 1 - ratio) / max(ratio, 1 - ratio), 3)
+        rates += [tax / (1 + tax), 1 / (1 + tax)]
+    return np.array([*rates, round(ratio, 4), *(round(ratio + step, 5) for step in (0, -1e-5, 1e-5))])
 
 
 def _signed(names: Sequence[str], most: int) -> Iterator[Parts]:

@@ -20,7 +20,7 @@ def stated_on(name: str, sample: Sample) -> StatedOn | None:
     filled = cells.values.filled()[cells.codes]
     other_lines = len(sample) - sample.count
     # A rare discount may be on first lines by chance.
-    enough = _ENOUGH_FOR_A_LINE_TITLE if words.is_called(name, words.LINE_DETAIL) else 1
+    enough = _ENOUGH_FOR_A_LINE_TITLE if words.is_called(name, titles.LINE_DETAIL) else 1
     ends: dict[StatedOn, np.ndarray] = {"first": sample.starts[:-1], "last": sample.starts[1:] - 1}
     for end, lines in ends.items():
         stated, strays = filled[lines[several]], filled.sum() - filled[lines].sum()
@@ -44,21 +44,26 @@ def is_per_line(name: str, sample: Sample) -> bool:
     cells = sample[name]
     if varies_within_orders(name, sample):
         return True
+    if (
+        cells.holds_numbers
+        and np.ptp(sample.sizes)
+        and np.mean(cells.numbers == sample.sizes[sample.orders]) > 0.8
+    ):
+        return False
     if titles.fit(name, words.LINE_ONLY, titles.QUANTITY):
-        counts_lines = cells.holds_numbers and np.mean(cells.numbers == sample.sizes[sample.orders]) > 0.8
-        return not (counts_lines and np.ptp(sample.sizes))
+        return True
     agreeing = sample.followed[np.diff(cells.codes)[sample.followed] == 0]
     agreeing = agreeing[np.diff(sample.items)[agreeing] != 0]
     by_chance = np.log(cells.counts[cells.codes[agreeing]] / len(cells)).sum()
     if by_chance < np.log(_COINCIDENCE) and not (sample.disagreements(name) and follows_item(name, sample)):
         return False
-    if len(agreeing) and words.is_called(name, words.TOTAL) and cells.holds_numbers:
+    if len(agreeing) and words.is_called(name, titles.TOTAL) and cells.holds_numbers:
         return False
     if words.is_called(name, words.ORDER_ONLY, titles.CUSTOMER, titles.STORE):
         return False
-    if words.is_called(name, words.LINE_DETAIL) or follows_item(name, sample):
+    if words.is_called(name, titles.LINE_DETAIL) or follows_item(name, sample):
         return True
-    if words.is_an_id(name) or words.is_called(name, words.ORDER_DETAIL) or cells.is_constant:
+    if words.is_an_id(name) or words.is_called(name, titles.ORDER_DETAIL) or cells.is_constant:
         return False
     return cells.holds_numbers  # A number stays with its line, lest it be units or money.
 
