@@ -1,4 +1,4 @@
-"""Where and when each dealt product was on sale, as far as its true sales show that."""
+"""Where and when each secret item was on sale, as far as its true sales show that."""
 
 from dataclasses import dataclass
 
@@ -30,9 +30,9 @@ class Shelves:
 def find_shelves(job: PreparedJob) -> Shelves | None:
     """None if neither a date nor a store is released."""
     date, store = job.columns.date, job.columns.store
-    if not ((date or store) and job.secrets.dealt):
+    if not (date or store):
         return None
-    products = list(job.secrets.dealt)
+    products = sorted({*job.secrets.dealt, *(name for rule in job.secrets.rules for name in rule.items)})
     nowhere = np.zeros(len(job.data), np.int64)
     days = value_by_row(job.rows, f"{date}:day") if date else nowhere
     stores = value_by_row(job.rows, store) if store else nowhere

@@ -26,9 +26,9 @@ CROWD = 80
 _UNCROWDED, _CRAMPED = 0.1, 0.01
 _SHOPPERS = 30
 """A panel has many orders in a store, but from so few customers that a line would stay with its own."""
-_DAYS_IN = {"day": 2, "week": 8}
-"""The dates that a period can touch, if it does not begin at midnight."""
-_WEEK = ".*(week|wk|woche|semaine|semana)(id|no|nr|num|number)?"
+_DAY, _WEEK = range(1, 3), range(5, 9)
+"""The dates with sales that a period can touch, if the shop closes at times or it begins after midnight."""
+_WEEK_TITLE = "(?!.*day).*(week|wk|woche|semaine|semana)(id|no|nr|num|number|ofyear|start|end|ending)?"
 
 
 @dataclass(frozen=True)
@@ -89,9 +89,9 @@ def _finer_steps(dataset: Dataset, released: Sequence[str], date: str | None) ->
     if not (date and all(reads_one_way(dataset, date, period) for period in ("month", "week"))):
         return
     own = _own_periods(dataset, released, date)
-    month = [*own["longer"], f"{date}:month"]
+    month = [*own["other"], f"{date}:month"]
     week = [*(own["week"] or [f"{date}:week"]), *month]
-    day = [f"{date}:day", *own["day"], *own["week"], *own["longer"]]
+    day = [f"{date}:day", *own["day"], *own["week"], *own["other"]]
     store = dataset.roles.named("store")
     if store and store in released:
         yield [store, *day]
@@ -99,30 +99,31 @@ def _finer_steps(dataset: Dataset, released: Sequence[str], date: str | None) ->
     else:
         yield day
     yield week
-    if own["longer"]:
+    if own["other"]:
         yield month
 
 
 def _own_periods(dataset: Dataset, released: Sequence[str], date: str) -> dict[str, list[str]]:
     """By their length, the released columns that cut time into stretches, as the number of a week does."""
     plans = dataset.roles.plans
-    implied = (name for name in released if name in plans and plans[name].is_implied)
-    names = [name for name in implied if plans[name].role == "order_detail"]
+    details = (name for name in released if name in plans and plans[name].role == "order_detail")
+    names = [name for name in details if plans[name].is_implied or plans[name].is_constant]
     rows = dataset.rows([date, *names])
-    days = value_by_row(rows, f"{date}:day")
-    found: dict[str, list[str]] = {"day": [], "week": [], "longer": []}
+    found: dict[str, list[str]] = {"day": [], "week": [], "other": []}
     for name in names:
+        days = value_by_row(rows, f"{date}:day")
         stretches = _stretches(value_by_row(rows, name)[days > 0], days[days > 0])
-        if len(stretches) and words.is_called(name, _WEEK):  # A short file does not show how long one is.
+        whole = stretches[1:-1].tolist()
+        is_titled = len(stretches) and words.is_called(name, _WEEK_TITLE)  # For a file too short to show it.
+        if is_titled or (whole and all(length in _WEEK for length in whole)):
             found["week"].append(name)
         elif len(stretches) > 1:
-            fitting = (period for period, most in _DAYS_IN.items() if stretches.max() <= most)
-            found[next(fitting, "longer")].append(name)
+            found["day" if int(stretches.max()) in _DAY else "other"].append(name)
     return found
 
 
 def _stretches(values: Ints, days: Ints) -> Ints:
-    """The days from each value's first order to its last. Empty if values take turns, as weekdays do."""
+    """In order of time, the days that each value lasts. Empty if values come back, as weekdays do."""
     values = numbered(values)
     firsts = np.full(int(values.max(initial=-1)) + 1, days.max(initial=0))
     lasts = np.zeros_like(firsts)
@@ -131,7 +132,7 @@ def _stretches(values: Ints, days: Ints) -> Ints:
     order = np.lexsort([lasts, firsts])
     follow_in_turn = (firsts[order][1:] >= lasts[order][:-1]).all()
     has_few = len(firsts) <= days.max(initial=0) + 1  # Not the hours of a single day.
-    return lasts - firsts + 1 if follow_in_turn and has_few else firsts[:0]
+    return (lasts - firsts + 1)[order] if follow_in_turn and has_few else firsts[:0]
 
 
 def _has_crowds(dataset: Dataset, names: Sequence[str]) -> bool:

@@ -68,6 +68,19 @@ def test_no_line_is_before_its_launch_or_in_a_store_without_the_range(send):
     assert units(release, "isoweek") == units(lines, "isoweek")
 
 
+def test_nor_is_a_line_that_moves_to_unlink_a_rule(send):
+    launch = pd.Timestamp("2025-03-13")
+    pair = [RANGE[0], PARTNER]
+    lines = LINES[~(LINES.item.isin(pair) & ((LINES.date < launch) | LINES.store.isin(["s0", "s1", "s2"])))]
+    release, report = send(
+        lines, sensitive=[{"antecedent": pair[:1], "consequent": pair[1:]}], stand_ins="keep"
+    )
+    own = release[release.item.isin(pair)]
+    assert report.counts.moved > 5
+    assert own.date.min() >= launch
+    assert set(own.store).isdisjoint(["s0", "s1", "s2"])
+
+
 def test_a_store_too_small_to_hide_in_does_not_keep_its_lines(send):
     """Its few orders would show the partners."""
     small = LINES.customer.isin([f"c{number}" for number in range(10)])

@@ -65,6 +65,12 @@ def test_a_files_own_weeks_are_kept_and_a_weekday_is_no_period(send):
     assert units(release, "cycle", "month") == units(lines, "cycle", "month")
 
 
+def test_a_chain_that_starts_with_one_week_knows_that_column_by_its_title(send):
+    lines = WEEKS[WEEKS.date < "2025-02-03"]
+    _, report = send(lines.assign(week_no=5, country="FR"))
+    assert report.sales.totals_by == ["week_no", "date:month"]
+
+
 def test_a_chain_keeps_its_groups_until_the_owner_changes_them(send, tmp_path):
     def later(number):
         lines = grocer_lines(240, days=4, stores=2, first_day=f"2025-0{number}-03", seed=number)

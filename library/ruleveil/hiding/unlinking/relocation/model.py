@@ -13,7 +13,7 @@ from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.unlinking.aims import LinkAim
 from ruleveil.hiding.unlinking.relocation.counting import toggle_all
 from ruleveil.hiding.unlinking.relocation.layers import Layer, build_layers, lists_of
-from ruleveil.hiding.unlinking.relocation.records import CONDITION, MAX_MOVES, TERM, Layers, Search
+from ruleveil.hiding.unlinking.relocation.records import CONDITION, MAX_MOVES, TERM, Layers, OnSale, Search
 from ruleveil.hiding.unlinking.relocation.terms import COUNTER_FIELDS, ConditionTerms, rule_terms
 from ruleveil.hiding.unlinking.relocation.tracking import track_rules
 
@@ -152,6 +152,21 @@ def _movable(problem: Problem, own: ConditionTerms, views: dict[int, ConditionTe
     return (needed & ~of_product_rules | is_product) & ~problem.protected
 
 
+def _on_sale(problem: Problem, rows: Ints) -> OnSale:
+    """The problem's shelves, for the rows of the search. The first listing is in every store."""
+    ids = problem.data.ids
+    launches, listings = np.zeros((2, len(problem.data.labels)), np.int64)
+    if not (shelves := problem.shelves):
+        nowhere = np.zeros(len(rows), np.int64)
+        return OnSale(nowhere, nowhere, launches, listings, np.ones((1, 1), np.bool_))
+    stocked = [np.ones(int(shelves.stores.max()) + 1, np.bool_)]
+    for name in filter(ids.__contains__, shelves.launches):
+        launches[ids[name]] = shelves.launches[name]
+        listings[ids[name]] = len(stocked)
+        stocked.append(shelves.stocked[name])
+    return OnSale(shelves.days[rows], shelves.stores[rows], launches, listings, np.array(stocked))
+
+
 def _stacked(first: Transactions, second: Transactions) -> Transactions:
     lengths = np.append(first.lengths, second.lengths)
     return Transactions(offsets(lengths), np.append(first.items, second.items), first.labels)
@@ -187,6 +202,7 @@ def _search(
         readers=lists_of(counters, readers, len(layers.counters)),
         bands=bands,
         band_rows=lists_of(bands[in_bands], in_bands, int(bands.max(initial=0)) + 1),
+        on_sale=_on_sale(problem, rows),
         sizes=problem.data.lengths[rows],
         movable=movable,
         swap_columns=np.where(changing, columns, -1 - columns).astype(np.int64),

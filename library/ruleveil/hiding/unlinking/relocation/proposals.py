@@ -158,7 +158,7 @@ def _destination(
     for _ in range(_TRIES):
         control.work += 12
         row = _any_of(layers, search.band_rows, band)
-        if holds(layers, row, item):
+        if holds(layers, row, item) or not _is_on_sale(search, row, item):
             continue
         group = group_in(layers, row, layer)
         if counter == ZERO or group < 0 or not holds_all(layers, group, counter, own):
@@ -166,6 +166,12 @@ def _destination(
         if group != group_in(layers, source, layer) and holds(layers, group, own):
             return row
     return -1
+
+
+@kernel_part
+def _is_on_sale(search: Search, row: int, item: int) -> bool:
+    days, stores, launches, listings, stocked = search.on_sale
+    return bool(days[row] >= launches[item] and stocked[listings[item], stores[row]])
 
 
 @kernel_part
@@ -197,6 +203,8 @@ def _add_move(layers: Layers, search: Search, source: int, destination: int, ite
     """With the move that goes the other way, if rows keep their length. False if it is not possible."""
     control = layers.control[0]
     if source < 0 or destination < 0 or control.moves + 2 > MAX_MOVES or holds(layers, destination, item):
+        return False
+    if not _is_on_sale(search, destination, item):
         return False
     back = -1
     if control.swaps:

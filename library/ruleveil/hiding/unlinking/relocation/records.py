@@ -102,6 +102,17 @@ class Layers(NamedTuple):
     control: Records
 
 
+class OnSale(NamedTuple):
+    """Where an item may go. `days` and `stores` are by row, and the next two by item of the data."""
+
+    days: Ints
+    stores: Ints
+    launches: Ints
+    listings: Ints
+    stocked: Bools
+    """By listing and store."""
+
+
 class Search(NamedTuple):
     terms: Records
     """The conditions come first."""
@@ -110,6 +121,7 @@ class Search(NamedTuple):
     """By counter: the terms that read it."""
     bands: Ints
     band_rows: Lists
+    on_sale: OnSale
     sizes: Ints
     """By row."""
     movable: Bools

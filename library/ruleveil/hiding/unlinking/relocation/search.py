@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,11 @@ class _Round(NamedTuple):
     coarseness: int
     """Size classes in a band. Sizes are merged further only for as long as the aims are not met."""
 
+    @property
+    def keeps_to_shelves(self) -> bool:
+        """Once sizes have to be merged, a line may also go where its product was not on sale."""
+        return self.coarseness <= _ROUNDS[0].coarseness
+
 
 _ROUNDS = (_Round(1, 0, 2), _Round(0.35, 0.5, 2), *(_Round(0.1, 0.9, sizes) for sizes in (2, 2, 4, 64, 64)))
 
@@ -47,6 +53,8 @@ def relocate(
     least = _unmet(home, aims), math.inf
     for number, plan in enumerate(_ROUNDS if least[0] or tidies else ()):
         bands = size_bands(home, home.data.lengths, plan.coarseness)
+        if now.shelves and not plan.keeps_to_shelves:
+            now = replace(now, shelves=None)
         if not (model := build_model(home, now, edits, aims, bands, rng)):
             break
         if not number:
