@@ -9,25 +9,34 @@ from benchmarks import order_lines
 
 BOUND = 3
 PARTNERS = 10
+_STORE_AND_DAY = f"dayofyear(date) * {order_lines.STORES} + store_id"
 
 # For each pair in `pairs`, the Cochran-Mantel-Haenszel z score of `a` against `b` among baskets of like size.
+# They are also of one `stratum`, a number from 0 that a basket's lines share.
 _LINKS = """
-WITH cells AS (SELECT DISTINCT {slice} AS slice, {unit} AS basket, product_id AS item FROM {file}),
-baskets AS (SELECT slice, basket, count(*) AS size FROM cells GROUP BY ALL),
-everyone AS (SELECT slice, floor(2 * log2(size + 1)) AS class, count(*) AS n FROM baskets GROUP BY ALL),
+WITH cells AS (
+    SELECT DISTINCT {slice} AS slice, {unit} AS basket, 100 * ({stratum}) AS base, product_id AS item
+    FROM {file}
+),
+baskets AS (SELECT slice, basket, any_value(base) AS class_from, count(*) AS size FROM cells GROUP BY ALL),
+everyone AS (
+    SELECT slice, class_from + floor(2 * log2(size + 1)) AS class, count(*) AS n FROM baskets GROUP BY ALL
+),
 holders AS (
-    SELECT a, b, slice, basket, any_value(size) AS size, max((item = a)::INT) AS x, max((item = b)::INT) AS y
+    SELECT a, b, slice, basket, any_value(class_from) AS class_from, any_value(size) AS size,
+        max((item = a)::INT) AS x, max((item = b)::INT) AS y
     FROM cells JOIN pairs ON item = a OR item = b JOIN baskets USING (slice, basket)
     GROUP BY a, b, slice, basket
 ),
 changes AS (
-    SELECT a, b, slice, floor(2 * log2(size - x + 1)) AS class, 1 AS n, x, y, x * y AS xy FROM holders
-    UNION ALL SELECT a, b, slice, floor(2 * log2(size + 1)), -1, 0, 0, 0 FROM holders
+    SELECT a, b, slice, class_from + floor(2 * log2(size - x + 1)) AS class, 1 AS n, x, y, x * y AS xy
+    FROM holders
+    UNION ALL SELECT a, b, slice, class_from + floor(2 * log2(size + 1)), -1, 0, 0, 0 FROM holders
 ),
 tables AS (
     SELECT a, b, slice, (sum(changes.n) + coalesce(any_value(everyone.n), 0))::DOUBLE AS n,
         sum(x)::DOUBLE AS x, sum(y)::DOUBLE AS y, sum(xy) AS xy
-    FROM changes LEFT JOIN everyone USING (slice, class) WHERE class > 0 GROUP BY a, b, slice, class
+    FROM changes LEFT JOIN everyone USING (slice, class) WHERE class % 100 > 0 GROUP BY a, b, slice, class
 )
 SELECT a, b, slice, sum(xy - x * y / n) AS excess,
     sum(x * y * (n - x) * (n - y) / (n * n * (n - 1))) AS variance
@@ -36,32 +45,37 @@ FROM tables WHERE n > 1 GROUP BY ALL
 
 
 def recount(original: Path, copy: Path, *, columns: bool) -> float:
-    """Exits unless the secrets are unlinked and the totals exact. Returns the strongest link that is left."""
+    """Exits unless the secrets are unlinked and the totals exact. Returns the strongest link that is left.
+
+    With `columns`, the totals are those of each store and day, and orders are compared within those.
+    """
     with duckdb.connect(config={"temp_directory": str(copy.with_name("spill"))}) as database:
         for name, path in (("original", original), ("copy", copy)):
             database.sql(f"FROM '{path}'").create_view(name)
-        totals = f"SELECT product_id, count(*){', sum(quantity)' * columns} FROM {{}} GROUP BY ALL"
+        by_group = ", store_id, date, sum(quantity)" * columns
+        totals = f"SELECT product_id, count(*){by_group} FROM {{}} GROUP BY ALL"
+        group = _STORE_AND_DAY if columns else "0"
         if database.sql(f"{totals.format('original')} EXCEPT {totals.format('copy')}").fetchall():
             sys.exit("A product's sales have changed.")
         rules = [(*rule["antecedent"], *rule["consequent"]) for rule in order_lines.secret_rules()]
         _set_pairs(database, [*rules, *(rule[::-1] for rule in rules)])
-        views = [("order_id", "0"), ("customer_id", "0"), ("order_id", "store_id"), ("order_id", "date")]
+        views = [("order_id", by, group) for by in ("0", "store_id", "date")] + [("customer_id", "0", "0")]
         weakest = (
             "SELECT max(z) FROM ("
             "SELECT min(CASE WHEN excess > 2 THEN excess / sqrt(variance) ELSE 0 END) AS z"
             f" FROM ({_LINKS}) GROUP BY least(a, b), greatest(a, b), slice)"
         )
         strongest = max(
-            database.sql(weakest.format(file="copy", unit=unit, slice=by)).fetchall()[0][0]
-            for unit, by in views[: None if columns else 1]
+            database.sql(weakest.format(file="copy", unit=unit, slice=by, stratum=stratum)).fetchall()[0][0]
+            for unit, by, stratum in views[: None if columns else 1]
         )
-        strongest = max(strongest, _family_link(database))
+        strongest = max(strongest, _family_link(database, group))
     if strongest > BOUND:
         sys.exit(f"A link of {strongest:.1f} is left.")
     return strongest
 
 
-def _family_link(database: duckdb.DuckDBPyConnection) -> float:
+def _family_link(database: duckdb.DuckDBPyConnection, stratum: str) -> float:
     """Of all the secret products with the items that meet them most often beyond chance in the original."""
     partners = f"""
         WITH sales AS (SELECT product_id, count(*) AS sold FROM original GROUP BY ALL),
@@ -74,7 +88,7 @@ def _family_link(database: duckdb.DuckDBPyConnection) -> float:
     _set_pairs(database, database.sql(partners).fetchall())
     together = f"SELECT sum(excess) / sqrt(sum(variance)) FROM ({_LINKS})"
     before, after = (
-        database.sql(together.format(file=file, unit="order_id", slice="0")).fetchall()[0][0]
+        database.sql(together.format(file=file, unit="order_id", slice="0", stratum=stratum)).fetchall()[0][0]
         for file in ("original", "copy")
     )
     if before <= BOUND:

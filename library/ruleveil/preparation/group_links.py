@@ -4,7 +4,7 @@ Exact totals keep two products in the same stores and days. A link that this lea
 within the groups can see, and no deal can end.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from ruleveil.core.column_values import underlying
 from ruleveil.core.conditions import LINK_BOUND, bound_among
 from ruleveil.formats import Dataset
 from ruleveil.mining.bands import bands_of, dealing_room
+from ruleveil.mining.group_totals import GroupTotals
 from ruleveil.mining.links import Partners, Ranking
 from ruleveil.preparation.secrets import Secrets, ids_of
 from ruleveil.preparation.totals_groups import totals_groups
@@ -33,6 +34,12 @@ class GroupLinks:
     found: float
     found_in_widest: float
     """What the widest groups would leave too, as of products that sell in one season."""
+    found_in_totals: float
+    """By an analyst who reads only the groups' totals, and asks which rise and fall together."""
+
+    @property
+    def totals_give_partners_away(self) -> bool:
+        return self.found_in_totals > _MOST_FOUND
 
     @property
     def give_partners_away(self) -> bool:
@@ -69,13 +76,13 @@ class GroupAnalyst:
     def links(self, groups: Ints, widest: Sequence[str]) -> GroupLinks:
         """`groups` is by row."""
         found = self._found(groups)
-        if found <= _MOST_FOUND:
-            return GroupLinks(found, 0.0)
-        rows = self._dataset.rows(underlying(widest, self._dataset.summary.all_columns))
-        return GroupLinks(found, self._found(totals_groups(rows, widest)))
+        found_in_widest = 0.0
+        if found > _MOST_FOUND:
+            rows = self._dataset.rows(underlying(widest, self._dataset.summary.all_columns))
+            found_in_widest = self._found(totals_groups(rows, widest))
+        return GroupLinks(found, found_in_widest, self._found_in_totals(groups))
 
     def _found(self, groups: Ints) -> float:
-        """The larger of two shares: that of the products' partners, and that of the rules'."""
         classes = numbered(groups, self._kinds)
         rooms = {query.room for query in self._queries}
         bands_by_room = {room: bands_of(classes, self._sizes, room) for room in rooms}
@@ -83,16 +90,26 @@ class GroupAnalyst:
             room: members(bands, int(bands.max()) + 1) for room, bands in bands_by_room.items()
         }
 
-        def found_by(query: _Query) -> int:
+        def best_for(query: _Query) -> list[int]:
             rows, starts = members_by_room[query.room]
             own = bands_by_room[query.room][self._data.supporters(query.items)]
             # The same file must always get the same groups, and these draws go into no release.
             drawn = rows[np.random.default_rng(query.items).integers(starts[own], starts[own + 1])]
             ranking = Ranking(self._partners.meetings_in(distinct(drawn)), query.left_out)
-            return len(query.partners.intersection(ranking.best(LINK_BOUND)))
+            return ranking.best(LINK_BOUND)
 
+        return self._share_among(best_for)
+
+    def _found_in_totals(self, groups: Ints) -> float:
+        wanted = {item for query in self._queries for item in (*query.items, *query.partners)}
+        totals = GroupTotals(self._data, groups, wanted)
+        return self._share_among(lambda query: totals.best(query.items[0], self._sure_link, query.left_out))
+
+    def _share_among(self, best_for: Callable[[_Query], list[int]]) -> float:
+        """The larger of two shares of partners that are found: the products', and the rules'."""
+        hits = in_threads(lambda query: len(query.partners.intersection(best_for(query))), self._queries)
         is_rule = np.array([query.is_rule for query in self._queries], np.int64)
-        found = np.bincount(is_rule, list(in_threads(found_by, self._queries)), 2)
+        found = np.bincount(is_rule, list(hits), 2)
         sought = np.bincount(is_rule, [len(query.partners) for query in self._queries], 2)
         return float((found / np.maximum(sought, 1)).max())
 

@@ -56,6 +56,12 @@ def _about_the_choice(columns: JobColumns) -> Iterator[str]:
             f"Products that sell in the same {places} keep a faint link, which a large file always shows. "
             f"In a trial, an analyst who ignored these groups found {links.found:.0%} of the best partners."
         )
+    if links and links.totals_give_partners_away:
+        yield (
+            f"The exact totals by {groups} show which products' sales rise and fall together. In a trial, an "
+            f"analyst who compared them found {links.found_in_totals:.0%} of the secrets' best partners. "
+            "Only fewer or coarser columns in `totals_by` prevent that."
+        )
 
 
 def _joined(names: Sequence[str]) -> str:
