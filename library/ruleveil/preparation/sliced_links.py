@@ -116,7 +116,8 @@ class SlicedLinks:
         sizes, slices = self._kind_sizes[kinds], self._kind_slices[kinds]
         n = np.bincount(peers, sizes)[peers]
         means = np.bincount(peers, sums)[peers] / n
-        spreads = (squares - 2 * means * sums + sizes * means**2) * n / np.maximum(n - 1, 1)
+        deviations = squares - 2 * means * sums + sizes * means**2
+        spreads = deviations * n / np.maximum(n - 1, 1)
         centred = np.append(scores.scores, 0)[positions(scores.groups, held)] - means[own]
         excess, expected, by_chance, observed = (
             sums_by(owners, terms, self._n_slices)
@@ -128,4 +129,7 @@ class SlicedLinks:
             )
         )
         # The observed spread keeps one huge basket from passing for a link.
+        if self._shares.joins_rows:  # Nor may one large group, such as a store, that lacks the product.
+            observed += sums_by(slices, chances**2 * deviations, self._n_slices)
+            observed -= sums_by(slices[own], (chances[own] * centred) ** 2, self._n_slices)
         return excess - expected, by_chance if as_for_a_rule else np.maximum(by_chance, observed)

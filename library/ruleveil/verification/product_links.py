@@ -80,7 +80,7 @@ class Deal:
         centred = scores[baskets] - (np.bincount(tables, scores[baskets]) / n)[tables]
         excess = (holds - chances) * centred
         by_chance = chances * (1 - chances) * centred**2 * (n / np.maximum(n - 1, 1))[tables]
-        return [self._by_slice(slices, each) for each in (excess, by_chance, holds * excess**2)]
+        return [self._by_slice(slices, each) for each in (excess, by_chance, excess**2)]
 
     @cached_property
     def _tables_by_basket(self) -> tuple[Ints, Ints]:

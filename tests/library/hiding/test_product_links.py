@@ -57,7 +57,8 @@ def by_hand(lines, key):
         usual, n = mean(score for *_, score in members), len(members)
         for holds, chance, score in members:
             term = (holds - chance) * (score - usual)
-            excess, observed = excess + term, observed + holds * term**2
+            excess += term
+            observed += (holds or key != "order") * term**2
             by_chance += chance * (1 - chance) * (score - usual) ** 2 * n / max(n - 1, 1)
     return excess, max(by_chance, observed)
 
