@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ruleveil._utils.arrays import Floats, Ints, numbered, positions, run_starts, spans, sums_by
-from ruleveil._utils.jit import kernel
 from ruleveil.core.conditions import LEAST_EXCESS, LINK_BOUND, STAND_IN_LIFT, NoStandIn, bound_among
 from ruleveil.schemas.links import StandIn
+from ruleveil.verification.chance import Chance, add_up
 from ruleveil.verification.recount import Recount, size_class, without_repeats
 
 
@@ -29,20 +29,6 @@ class _Partners(NamedTuple):
     def link(self, item: int) -> float:
         at = np.searchsorted(self.items, item)
         return float((self.met[at] - self.expected[at]) / np.sqrt(max(self.variance[at], 1e-9)))
-
-
-class _Chance(NamedTuple):
-    """By class. An item in k baskets has the mean `rate * k`, and the variance `spread * k * (n - k)`."""
-
-    rates: Floats
-    spreads: Floats
-    n: Floats
-
-    @staticmethod
-    def of(holding: Ints, sizes: Ints) -> "_Chance":
-        n = np.maximum(sizes, 1).astype(np.float64)
-        rates = holding / n
-        return _Chance(rates, rates * (1 - rates) / np.maximum(n - 1, 1), n)
 
 
 class StandInSearch:
@@ -136,9 +122,9 @@ class _Cells:
         left, entered = (
             (items * self._n_classes + np.repeat(each, lengths))[is_shifted] for each in (usual, compared)
         )
-        chance = _Chance.of(holding, sizes)
+        chance = Chance.of(holding, sizes)
         expected, variance = np.zeros((2, self._n_items))
-        _add_up(candidates, self._first_keys, self._key_classes, self._counts, chance, expected, variance)
+        add_up(candidates, self._first_keys, self._key_classes, self._counts, chance, expected, variance)
         # The items of the baskets that have changed class were added up with their usual counts.
         keys = without_repeats(np.append(left, entered))
         changes = sums_by(np.searchsorted(keys, np.append(left, entered)), np.repeat([-1, 1], len(left)))
@@ -154,27 +140,3 @@ class _Cells:
 
     def _classes_at(self, baskets: Ints, sizes: Ints) -> Ints:
         return self._strata[baskets] * self._width + size_class(sizes) * self._by_size
-
-
-@kernel
-def _add_up(
-    items: Ints,
-    starts: Ints,
-    classes: Ints,
-    counts: Ints,
-    chance: _Chance,
-    expected: Floats,
-    variance: Floats,
-) -> None:
-    """Item `k` has the entries `starts[k]:starts[k + 1]`, each a class and its count in that."""
-    rates, spreads, n = chance
-    for item in items:
-        mean = 0.0
-        spread = 0.0
-        for entry in range(starts[item], starts[item + 1]):
-            own = classes[entry]
-            count = counts[entry]
-            mean += rates[own] * count
-            spread += spreads[own] * count * (n[own] - count)
-        expected[item] = mean
-        variance[item] = spread

@@ -2,16 +2,14 @@
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Floats, Ints, members, numbered, offsets, run_starts, spans
-from ruleveil._utils.jit import kernel
+from ruleveil._utils.arrays import Bools, Ints, members, numbered, offsets, run_starts, spans
 from ruleveil.hiding.problem import Problem
+from ruleveil.hiding.unlinking.dealing.roomy_spans import RARE, roomy_spans
 from ruleveil.hiding.unlinking.dealing.urn import Destinations
 from ruleveil.mining.bands import LEAST_ROOM
 from ruleveil.preparation.shelves import Shelves
 from ruleveil.preparation.totals_groups import ROOM
 from ruleveil.preparation.totals_steps import CROWD
-
-_RARE = 0.1
 
 
 class Crowds:
@@ -37,7 +35,7 @@ class Crowds:
         lines = np.bincount(bands, minlength=len(self._classes))
         rates = np.bincount(self._classes, lines) / np.diff(self._class_starts)
         alike = np.zeros((len(lines), 2), np.int64)
-        _roomy_spans(self._classes, self._band_starts, offsets(lines), rates, alike)
+        roomy_spans(self._classes, self._band_starts, offsets(lines), rates, alike)
         found = np.column_stack([alike[bands], self._class_starts[classes], self._class_starts[classes + 1]])
         on_shelf = self._on_shelf(name, shelves) if shelves else None
         if on_shelf is None:
@@ -68,9 +66,9 @@ class Crowds:
             np.bincount(keys, minlength=len(starts) * width).reshape(-1, width)
             for keys in (offered[is_open], wanted)
         )
-        is_crowd = (rooms >= LEAST_ROOM) & (lines <= _RARE * rooms)
+        is_crowd = (rooms >= LEAST_ROOM) & (lines <= RARE * rooms)
         # The other companies share the rest of the span, which must be roomy too.
-        is_crowd[(lines * ~is_crowd).sum(axis=1) > _RARE * (rooms * ~is_crowd).sum(axis=1)] = False
+        is_crowd[(lines * ~is_crowd).sum(axis=1) > RARE * (rooms * ~is_crowd).sum(axis=1)] = False
         companies[rows[~is_crowd.ravel()[offered]]] = -1
         return places._replace(companies=companies)
 
@@ -91,29 +89,3 @@ class Crowds:
             both[waived] = True if found is None else found[waived]
             found = both
         return found
-
-
-@kernel
-def _roomy_spans(classes: Ints, starts: Ints, lines: Ints, rates: Floats, found: Ints) -> None:
-    """For each band that has lines, find where the rows start and end that they are dealt among.
-
-    Where most of the largest baskets hold the product, its lines would land where they were. So such a band
-    takes in smaller ones until the product is rare in it, or little commoner than elsewhere in its class.
-    `lines` is a running total over the bands.
-    """
-    first = len(classes)
-    for band in range(len(classes) - 1, -1, -1):
-        if band >= first or lines[band + 1] == lines[band]:
-            continue
-        first = band
-        end = band + 1
-        most = max(_RARE, 2 * rates[classes[band]])
-        while (
-            first
-            and classes[first - 1] == classes[band]
-            and lines[end] - lines[first] > most * (starts[end] - starts[first])
-        ):
-            first -= 1
-        for each in range(first, end):
-            found[each, 0] = starts[first]
-            found[each, 1] = starts[end]
