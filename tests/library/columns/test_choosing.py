@@ -211,3 +211,33 @@ def test_a_chain_goes_on_through_a_month_with_hardly_a_refund(release, lines, re
     sent, _ = release(april.assign(Refunded=total * april.Order.isin(refunded)).dropna(), based_on="march")
     now = (sent.Quantity * sent.Price).groupby(sent.Order).transform("sum")
     assert np.allclose(sent.Refunded, now * sent.Order.isin(refunded))
+
+
+@pytest.mark.parametrize("price", ["{:.3E}", "{:.2f} kr", "{:.2f}-"])
+def test_prices_are_recounted_however_they_are_written(release, lines, price):
+    sales = release(lines.assign(Price=lines.Price.map(price.format)))[1].sales
+    assert abs(sales.money.total) == pytest.approx((lines.Quantity * lines.Price).sum())
+
+
+def test_roles_need_no_titles(release, lines):
+    lines["Amount"] = (lines.Quantity * lines.Price * np.where(lines.Order % 2, 0.9, 1)).round(2)
+    roles = ["date", "customer", "quantity", "price", "amount"]
+    for count in (4, 5):
+        untitled = lines.iloc[:, : 2 + count].set_axis(
+            ["Order", "a", "b", "Product", *"cde"][: 2 + count], axis=1
+        )
+        columns = release(untitled)[1].columns
+        assert [each.role for each in columns if each.released and len(each.name) == 1] == roles[:count]
+
+
+def test_two_notes_that_name_the_secret_keep_their_column_at_home(release, lines):
+    noted = lines.Order[lines.Product == SECRET].unique()[[3, 30]]
+    lines["Note"] = np.where(lines.Order.isin(noted), f"wrap the {SECRET.upper()}, please", "")
+    assert "Note, which names an item in orders that have lost it" in release(lines)[1].headline
+
+
+def test_a_file_too_small_to_test_a_line_column_does_not_send_it(release, lines, rng):
+    lines = lines.assign(X=DERIVED["tracking_number"](lines, rng))
+    assert release(lines[lines.Order < lines.Order.min() + 14], sensitive=[{"products": "p0*"}])[
+        1
+    ].columns_left_out == ["X"]
