@@ -88,7 +88,7 @@ def test_products_alone_are_secrets_and_their_cost_is_in_money(shop):
     report = shop(COFFEE, keep_columns="all")
     page, moved = text(report), report.sales.lines.moved
     assert verdict(report) == ("good", "The secret product is hidden from an analyst")
-    assert "totals are exact , in the whole file and within each month of Date" in page
+    assert "totals are exact , in the whole file and within each day of Date" in page
     assert all(f"{amount(each * moved)} moved" in page for each in (1, 2, 5))
     assert f"What goes with coffee{MARKUP} coffee" in page
     assert not re.search(r"<script|\b(src|href|style)=", render(report))

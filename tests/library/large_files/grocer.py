@@ -38,14 +38,18 @@ def release(lines, folder, name="copy", **spec):
     return result, pd.read_csv(result.output)
 
 
-def link(lines, first, second, unit="order"):
-    """The weaker of the two Cochran-Mantel-Haenszel z scores, among units of like size and one month."""
+def link(lines, first, second, unit="order", groups=None):
+    """The weaker of the two Cochran-Mantel-Haenszel z scores, among units of like size and one month.
+
+    `groups` has, by unit, other groups than the months.
+    """
     held = pd.crosstab(lines[unit].to_numpy(), lines.item.to_numpy()).clip(upper=1)
     months = (
         lines.groupby(unit).date.agg(lambda d: d.min()[:7] if d.min()[:7] == d.max()[:7] else "")
         if "date" in lines
         else ""
     )
+    months = months if groups is None else groups
     scores = []
     for a, b in ((first, second), (second, first)):
         table = pd.DataFrame({"n": 1, "a": held[a], "b": held[b], "both": held[a] * held[b], "month": months})
