@@ -19,8 +19,10 @@ from ruleveil.preparation.columns import prepare_columns
 from ruleveil.preparation.globs import ItemFinder
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.kept_columns import with_settled_roles
+from ruleveil.preparation.ranges import find_ranges
 from ruleveil.preparation.secrets import find_secrets
 from ruleveil.preparation.selection import Selection, respellings, select, veiled_mark
+from ruleveil.preparation.widening import with_safe_totals
 from ruleveil.releases import Background, History, Ledger
 from ruleveil.schemas.read_options import ReadOptions
 from ruleveil.schemas.spec import HidingSpec
@@ -32,18 +34,21 @@ def prepare(
     background: Background | None = None,
     mined: MinedData | None = None,
     faults: Mapping[str, str] | None = None,
+    *,
+    is_original: bool = True,
 ) -> PreparedJob:
     """`mined` is what the caller has mined of this dataset already.
 
-    `faults` has the columns that an earlier try has found to show the edits, each with the reason.
+    `faults` has the columns that an earlier try has found to show the edits, each with the reason. Only in a
+    file that `is_original` can it be seen whether fine totals would give the secrets' partners away.
     """
     background = background or Background()
     data, earlier = dataset.transactions, background.earlier
     release = earlier.next_release if earlier else 0
     dataset = with_settled_roles(dataset, spec, earlier)
+    columns_after = partial(prepare_columns, dataset, spec, earlier, faults or {})
     columns, mined = side_by_side(
-        partial(prepare_columns, dataset, spec, earlier, faults or {}),
-        partial(_with_cost_thresholds, mined or MinedData(data, spec), spec),
+        columns_after, partial(_with_cost_thresholds, mined or MinedData(data, spec), spec)
     )
     finder = ItemFinder(dataset, background)
     protected = _protected(finder, spec, is_later=earlier is not None)
@@ -67,9 +72,12 @@ def prepare(
     keys = dataset.key_hashes if earlier else None
     history = History(earlier, data, keys, unlinks=spec.unlinks, rows=columns.rows) if earlier else None
     others = {name: History(ledger, data, dataset.key_hashes) for name, ledger in background.others.items()}
-    rows = columns.rows.with_classes(history.classes(columns.rows.classes)) if history else columns.rows
     has_one_length = dataset.item_columns() is not None or not np.ptp(data.lengths)
-    return PreparedJob(
+    secrets = find_secrets(selection, inherited, data, protected, unlinks=spec.unlinks)
+    if columns.customer and not has_one_length:
+        secrets = replace(secrets, ranges=find_ranges(dataset, spec.sensitive, secrets, background))
+    rows = columns.rows.with_classes(history.classes(columns.rows.classes)) if history else columns.rows
+    job = PreparedJob(
         spec=spec,
         dataset=dataset,
         columns=columns,
@@ -78,7 +86,7 @@ def prepare(
         analyst=Analyst(data, rows.classes, by_size=not has_one_length),
         selection=selection,
         rules=tuple(dict.fromkeys([*selection.rules, *(inherited.rules if inherited else ()), *respelled])),
-        secrets=find_secrets(selection, inherited, data, protected, unlinks=spec.unlinks),
+        secrets=secrets,
         protected=protected,
         unconfirmed=(*selection.unconfirmed, *finder.unconfirmed),
         seed=seed,
@@ -89,6 +97,7 @@ def prepare(
         history=history,
         others={name: other for name, other in others.items() if other.frozen.any()},
     )
+    return with_safe_totals(job, columns_after) if is_original else job
 
 
 def _with_cost_thresholds(mined: MinedData, spec: HidingSpec) -> MinedData:

@@ -1,6 +1,6 @@
 """The default hider. It unlinks if the job asks for that, and otherwise runs the search for thresholds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -15,13 +15,15 @@ from ruleveil.hiding.search import balanced
 from ruleveil.hiding.seen_products import SeenProducts
 from ruleveil.hiding.unlinking.aims import link_aims
 from ruleveil.hiding.unlinking.deal_tests import DealTests
-from ruleveil.hiding.unlinking.dealing import deal
+from ruleveil.hiding.unlinking.dealing.dealer import Care, deal
 from ruleveil.hiding.unlinking.relocation.search import relocate
 from ruleveil.hiding.unlinking.thinning import thin, without_products
 
 _MAX_DEALS = 12
 _PLAIN_DEALS = 2
 """These leave all other items where they are. A link that outlasts them is no accident."""
+_DEALS_ON_SHELVES, _DEALS_TO_SHOPPERS = 4, 8
+"""Secrecy comes first. After so many deals, lines go to any store and day, and then to any customer."""
 
 
 def hide(problem: Problem, options: BalancedOptions) -> Outcome:
@@ -58,21 +60,32 @@ def _hide_products(problem: Problem, rng: np.random.Generator, *, may_move: bool
     """The first attempt deals every product. Those that chance leaves linked in some view are dealt again."""
     products = _movable(problem, _linked_products(problem) if problem.attempt else problem.products)
     deals = Edits()
+    unlinked: set[str] = set()
     for number in range(_MAX_DEALS):
         if not products:
             break
-        spares, lone_lines_too = not (number or problem.attempt), number >= _PLAIN_DEALS
+        lone_lines_too = number >= _PLAIN_DEALS
         tests = DealTests(problem, products)
         if may_move:
-            edits = deal(problem, products, rng, tests.of, spares=spares, lone_lines_too=lone_lines_too)
+            care = Care(
+                spares=not (number or problem.attempt),
+                shelves=number < _DEALS_ON_SHELVES,
+                shoppers=number < _DEALS_TO_SHOPPERS,
+                lone_lines=not lone_lines_too,
+            )
+            edits = deal(problem, products, rng, tests.of, care)
         else:
             edits = without_products(problem, products)
         if not all(limit.allows(edits) for limit in problem.limits):
             break
         problem, deals = problem.after(edits), deals.followed_by(edits)
-        for seen in problem.seen_products if not lone_lines_too else ():
-            seen.take_as_unlinked(tests.passed)
-        products = _movable(problem, _linked_products(problem, products)) if may_move else []
+        moved = set(problem.data.names(products))
+        unlinked = set() if lone_lines_too else (unlinked - _affected(problem, moved)) | tests.passed
+        for seen in problem.seen_products:
+            seen.take_as_unlinked(unlinked)
+        linked = _linked_products(problem, moved) if may_move else []
+        unlinked |= moved.difference(linked)
+        products = _movable(problem, linked)
     return problem, deals
 
 
@@ -86,16 +99,18 @@ def _carry_over(before: Problem, after: Problem, moves: Edits) -> None:
         now.take_as_unlinked(each.product for each in untouched if not len(was.failing_slices(each)))
 
 
-def _linked_products(problem: Problem, moved: Sequence[int] | None = None) -> list[str]:
-    """With `moved`, only those products are measured, and the ones that have them as partners."""
-    names = problem.products if moved is None else set(problem.data.names(moved))
+def _affected(problem: Problem, moved: set[str]) -> set[str]:
+    """Those products, and the ones that have them as partners."""
+    conditions = {each for view in problem.product_views for each in view.conditions}
+    return moved.union(each.product for each in conditions if not moved.isdisjoint(each.partners))
+
+
+def _linked_products(problem: Problem, moved: set[str] | None = None) -> list[str]:
+    """With `moved`, only the products are measured that those affect."""
+    names = problem.products if moved is None else _affected(problem, moved)
 
     def linked_in(seen: SeenProducts) -> list[str]:
-        changed = (
-            each
-            for each in seen.view.conditions
-            if each.product in names or not names.isdisjoint(each.partners)
-        )
+        changed = (each for each in seen.view.conditions if each.product in names)
         return [each.product for each in changed if len(seen.failing_slices(each))]
 
     return [name for found in in_threads(linked_in, problem.seen_products) for name in found]
