@@ -11,6 +11,7 @@ BENCHMARKS: dict[str, tuple[str | None, str]] = {
     "holes": ("shared", ""),
     "columns": ("--files 70", ""),
     "traces": ("", ""),
+    "buyer": ("--no-chain", ""),
     "hiding": ("--tables baseline gap", ""),
     "published": ("", ""),
     "mining": ("--no-mlxtend", ""),

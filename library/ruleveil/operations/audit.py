@@ -43,7 +43,8 @@ def audit(
     progress("selecting", 0)
     # The file holds its columns already, so none is left out.
     spec = spec.model_copy(update={"keep_columns": dataset.summary.other_columns})
-    job = replace(prepare(dataset, spec, background), margin=lambda _: exact(spec.margin))
+    job = prepare(dataset, spec, background, is_original=False)
+    job = replace(job, margin=lambda _: exact(spec.margin))
     if spec.orders_with:
         with suppress(InvalidSpec):  # The columns that chose the orders may not have been sent.
             rows = by_reason_for_choice(job.rows, job.chosen_names, job.secrets)

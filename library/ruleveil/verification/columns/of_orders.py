@@ -120,6 +120,7 @@ def _marks_losers(comparison: Comparison, name: str) -> bool:
     sizes = counts_of(classes)
     rates = counts_of(classes[losers], len(sizes)) / np.maximum(sizes, 1)
     expected = np.bincount(codes, rates[classes], len(counts))
-    is_mark = (lost >= TELLING_SHARE * counts) & (lost >= 2 * expected)
+    # An order that is dealt its own product again has lost nothing, and that is as common as a loss.
+    is_mark = (lost >= TELLING_SHARE * (counts - expected)) & (lost >= 2 * expected)
     is_mark &= lost - expected > _SURE * np.sqrt(expected) + 1
     return bool(lost[is_mark].sum() >= 0.1 * len(losers))
