@@ -70,7 +70,7 @@ def verdict(report: Report) -> Headline:
     elif found[:1] == ["sales_lost"]:
         title += ", at a cost in sales"
     elif found == ["data_invented"]:
-        title += ", by inventing sales"
+        title += ", by inventing sales" if report.invented else ", but some totals are too high"
     elif found == ["uncatalogued"]:
         title += f", but the catalogue lacks {plural(len(report.uncatalogued), 'product')}"
     return Headline(judgement.tone, title, " ".join([detail, *_costs(report)]))
@@ -188,8 +188,10 @@ def _costs(report: Report) -> Iterator[str]:
     if loss := largest_loss(report):
         name = report.descriptions.get(loss.item, loss.item)
         yield f"The copy understates sales: {name} loses {percent(loss.share)} of its {loss.measure}."
-    if report.counts.added:
-        yield f"It holds {plural(report.counts.added, 'item')} that nobody bought."
+    if report.invented:
+        yield f"It holds {plural(report.invented, 'item')} that nobody bought."
+    elif report.sales:
+        yield from report.sales.caveats
     if report.sales and totals_are_exact(report):
         yield f"Every product's totals are exact: its {report.sales.held} were recounted."
     if report.notable_figure:

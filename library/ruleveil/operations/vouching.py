@@ -64,6 +64,7 @@ def _recount(job: PreparedJob, hidden: Hidden, file: WrittenFile) -> tuple[dict[
         columns.totals_by * groups_hold,
         "all" if is_exact else "none",
         hidden=sums,
+        from_outside=int(np.count_nonzero(moves.sources < 0)),
         held_back=job.replay.held_back if job.replay else 0,
     )
 

@@ -64,6 +64,7 @@ def sales_cost(sums: Floats, labels: Sequence[str], sales: Sales, recounted: Rec
         recounted=recounted.columns,
         exact=recounted.exact,
         transactions_left_out=recounted.transactions_left_out,
+        from_outside=recounted.from_outside,
         held_back=recounted.held_back,
         products=[
             ProductChange(

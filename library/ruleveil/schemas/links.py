@@ -158,6 +158,8 @@ class SalesCost(SalesChange):
     `orders_with` selects, or `none` that can be promised. Null in older reports."""
     transactions_left_out: int = 0
     """Those that `orders_with` did not choose, and those that came again with no change to be seen."""
+    from_outside: int = 0
+    """The moved lines that are as an earlier release sent them, and that this file's original lacks."""
     held_back: int = 0
     """The moved lines whose corrections wait until enough like orders have changed to hide them."""
     products: list[ProductChange]

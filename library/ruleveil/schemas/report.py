@@ -338,6 +338,11 @@ class Report(Model):
         return f"To leave no stand-in, all links were cut from {'; '.join(names)}{more}: {cost}."
 
     @property
+    def invented(self) -> int:
+        """The items that nobody bought. No release that repeats earlier moves can have any."""
+        return 0 if self.sales and self.sales.from_outside else self.counts.added
+
+    @property
     def notable_figure(self) -> str:
         """The sentence on the worst figure, if that is far enough off for a headline."""
         return self.worst_figure if self.figures and self.figures[0].is_notable else ""

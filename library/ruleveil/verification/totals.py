@@ -31,6 +31,7 @@ class Recounted:
     sent: Floats | None = None
     """The same in the release, if that has only some of the orders."""
     transactions_left_out: int = 0
+    from_outside: int = 0
     held_back: int = 0
 
 

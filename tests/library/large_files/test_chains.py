@@ -38,7 +38,7 @@ def test_a_longer_file_sends_the_earlier_rows_the_same_again(tmp_path, erased):
 
 
 def test_a_corrected_month_keeps_its_moves_and_gets_exact_totals(tmp_path):
-    _, sent = release(JANUARY, tmp_path, "a", **SPEC)
+    _, sent = release(JANUARY, tmp_path, "a", totals_by=["date:month"], **SPEC)
     cancelled = JANUARY.order.drop_duplicates()[::40]
     corrected = JANUARY[~JANUARY.order.isin(cancelled)]
     _, copy = release(corrected, tmp_path, "b", **SPEC, based_on=tmp_path / "a.json")

@@ -69,7 +69,8 @@ def test_a_tiny_catalogue_tells_a_repeat_from_a_new_month(new_recipient, seed):
 
 @pytest.mark.parametrize("spec", [PRODUCT, RULE], ids=["product", "rule"])
 def test_a_corrected_month_has_exact_totals_and_changes_little_else(new_recipient, spec):
-    recipient, rng, rows = new_recipient(**spec), random.Random(1), list(shop_lines(2, months=[1]))
+    recipient = new_recipient(totals_by=["date:month"], **spec)
+    rng, rows = random.Random(1), list(shop_lines(2, months=[1]))
     first = recipient.send(rows)
     recipient.send(list(shop_lines(2, months=[2])))
     cancelled = set(rng.sample(sorted({row["order"] for row in rows}), 25))

@@ -162,3 +162,5 @@ def test_the_report_of_a_window_is_a_recount(new_recipient, period):
     assert (sales.lines.removed - sales.lines.added) == len(window) - len(second)
     is_exact = sorted(rows(window[["item", "quantity"]])) == sorted(rows(second[["item", "quantity"]]))
     assert totals_are_exact(recipient.report) == is_exact == (period == "week")
+    assert bool(sales.from_outside) == (period != "week")
+    assert "nobody bought" not in recipient.report.headline

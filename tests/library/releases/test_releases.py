@@ -155,6 +155,7 @@ def test_a_slice_that_grows_past_the_floor_can_still_be_released(release):
         ]
 
     spec = {"keep_columns": ["town"], "views": [{"slice_by": "town"}], "min_confidence": 0.1}
+    spec["columns"] = {"town": {"role": "store"}}  # Its baskets alone would tell an order's town.
     release(month(0), **spec)
     small = [row for row in release(month(0) + month(1000), **spec) if row["town"] == "small"]
     assert not is_visible(regroup(small, "order", "item"), SECRET, 0.1, 0.1, margin=0.1)

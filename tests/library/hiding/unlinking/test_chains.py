@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 from ruleveil.errors import InvalidSpec, NotHidden
@@ -122,4 +124,8 @@ def test_lines_that_earlier_transactions_gain_give_nothing_away(send, marks):
         send(rows + later, sensitive=marks, max_edits=10**6)
     output = send(rows + later, sensitive=marks)
     assert link(regroup(output, "order", "item")) < 3
-    assert sorted(row["item"] for row in output) == sorted(row["item"] for row in rows + later)
+    # Most of the changed transactions have gained a secret, so they are no crowd for those lines.
+    sold, sent = (Counter(row["item"] for row in each) for each in (rows + later, output))
+    assert sent <= sold
+    assert (sold - sent).keys() <= {"roast", "crib"}
+    assert (sold - sent).total() == send.report.sales.held_back

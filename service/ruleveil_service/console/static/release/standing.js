@@ -35,7 +35,7 @@ const RESERVATIONS = {
   uncatalogued: "Products not in the catalogue",
   transactions_lost: "Transactions lost",
   sales_lost: "Sales lost",
-  data_invented: "Sales invented",
+  data_invented: "Sales overstated",
 };
 
 /**
