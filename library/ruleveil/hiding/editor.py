@@ -16,10 +16,10 @@ from ruleveil.hiding.driver import Driver
 from ruleveil.hiding.edited_file import EditedFile, ViewMaker
 from ruleveil.hiding.limits import Budget, EditState, remaining_limits
 from ruleveil.hiding.problem import Outcome, Problem
+from ruleveil.hiding.shelves import find_shelves
+from ruleveil.hiding.shoppers import find_shoppers
 from ruleveil.hiding.starting_point import borrowed_start, own_start
 from ruleveil.preparation.job import PreparedJob
-from ruleveil.preparation.shelves import find_shelves
-from ruleveil.preparation.shoppers import find_shoppers
 from ruleveil.views.requirements import Requirement, Requirements
 
 _MAX_RUNS = 100

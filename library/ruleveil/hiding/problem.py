@@ -23,12 +23,11 @@ from ruleveil.core.thresholds import Thresholds
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.hiding.limits import Budget, EditLimit, ItemLock, Lock, RowLock
+from ruleveil.hiding.market import Shelves, Shoppers
 from ruleveil.hiding.seen_products import SeenProducts
 from ruleveil.hiding.seen_view import SeenView
 from ruleveil.mining import Itemsets, MinedData, frequent_itemsets
 from ruleveil.mining.product_links import Likeness
-from ruleveil.preparation.shelves import Shelves
-from ruleveil.preparation.shoppers import Shoppers
 from ruleveil.views.product_view import ProductView, item_changes
 from ruleveil.views.projection import CellsByRow, ProjectedView
 

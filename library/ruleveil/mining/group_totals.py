@@ -19,7 +19,7 @@ class GroupTotals:
         sizes = np.bincount(groups)
         rivals = np.argsort(-data.item_counts, kind="stable")[: min(_RIVALS, _MOST_TOTALS // len(sizes))]
         self._items = distinct(np.append(rivals, list(wanted)).astype(np.int64))
-        self._groups = np.count_nonzero(sizes)
+        self._groups = int(np.count_nonzero(sizes))
         self._trends = np.array(
             [_trend(groups[data.supporters([item])], sizes) for item in self._items.tolist()]
         )

@@ -7,7 +7,6 @@ import numpy as np
 from ruleveil._utils.arrays import Floats, Ints, numbered, positions, run_starts, spans, sums_by
 from ruleveil.core.conditions import LEAST_EXCESS, LINK_BOUND, STAND_IN_LIFT, NoStandIn, bound_among
 from ruleveil.schemas.links import StandIn
-from ruleveil.verification.chance import Chance, add_up
 from ruleveil.verification.recount import Recount, size_class, without_repeats
 
 
@@ -102,8 +101,8 @@ class _Cells:
         keys.sort()
         firsts = np.flatnonzero(run_starts(keys))
         self._keys = keys[firsts]
-        self._counts = np.diff(firsts, append=len(keys)).astype(np.int32)
-        self._key_classes = (self._keys % self._n_classes).astype(np.int32)
+        self._counts = np.diff(firsts, append=len(keys))
+        self._key_classes = self._keys % self._n_classes
         self._first_keys = np.searchsorted(self._keys, np.arange(self._n_items + 1) * self._n_classes)
 
     def meetings(self, side: tuple[str, ...]) -> _Partners:
@@ -112,7 +111,6 @@ class _Cells:
         lengths = self._starts[holders + 1] - self._starts[holders]
         items = self._items[spans(self._starts[holders], lengths)].astype(np.int64)
         met = np.bincount(items, minlength=self._n_items)
-        candidates = np.flatnonzero(met > LEAST_EXCESS)
         # A basket that holds the side is compared with those of the size that it would have without it.
         usual = self._classes[holders]
         compared = self._classes_at(holders, self._sizes[holders] - len(set(side) - self._products))
@@ -122,21 +120,36 @@ class _Cells:
         left, entered = (
             (items * self._n_classes + np.repeat(each, lengths))[is_shifted] for each in (usual, compared)
         )
-        chance = Chance.of(holding, sizes)
-        expected, variance = np.zeros((2, self._n_items))
-        add_up(candidates, self._first_keys, self._key_classes, self._counts, chance, expected, variance)
-        # The items of the baskets that have changed class were added up with their usual counts.
+        n = np.maximum(sizes, 1)
+        rates = holding / n
+        spreads = rates * (1 - rates) / np.maximum(n - 1, 1)
+        # The baskets that have changed class change the counts of their items.
         keys = without_repeats(np.append(left, entered))
         changes = sums_by(np.searchsorted(keys, np.append(left, entered)), np.repeat([-1, 1], len(left)))
         places = positions(self._keys, keys)
         before = np.where(places >= 0, self._counts[places], 0)
         after = before + changes
         of_key, classes = np.divmod(keys, self._n_classes)
-        rates, spreads, n = (each[classes] for each in chance)
-        expected += sums_by(of_key, rates * changes, self._n_items)
-        variance += sums_by(of_key, spreads * (after * (n - after) - before * (n - before)), self._n_items)
-        variance = np.maximum(variance[candidates], 0)
-        return _Partners(candidates, met[candidates].astype(np.float64), expected[candidates], variance)
+        expected = self._weighted_counts(rates) + sums_by(of_key, rates[classes] * changes, self._n_items)
+        gains = after * (n[classes] - after) - before * (n[classes] - before)
+        variance = sums_by(of_key, spreads[classes] * gains, self._n_items)
+        candidates = np.flatnonzero((met - expected > LEAST_EXCESS) & (met >= STAND_IN_LIFT * expected))
+        entries_each = np.diff(self._first_keys)[candidates]
+        known = spans(self._first_keys[candidates], entries_each)
+        classes = self._key_classes[known]
+        terms = spreads[classes] * self._counts[known] * (n[classes] - self._counts[known])
+        variance += sums_by(np.repeat(candidates, entries_each), terms, self._n_items)
+        found = (met.astype(np.float64), expected, np.maximum(variance, 0))
+        return _Partners(candidates, *(each[candidates] for each in found))
+
+    def _weighted_counts(self, weights: Floats) -> Floats:
+        """By item, the sum of its count in each class times the class's weight."""
+        sums = np.zeros(self._n_items)
+        if len(held := np.flatnonzero(np.diff(self._first_keys))):
+            terms = weights.take(self._key_classes, mode="clip")
+            terms *= self._counts
+            sums[held] = np.add.reduceat(terms, self._first_keys[held])
+        return sums
 
     def _classes_at(self, baskets: Ints, sizes: Ints) -> Ints:
         return self._strata[baskets] * self._width + size_class(sizes) * self._by_size

@@ -49,6 +49,16 @@ def test_two_ranges_keep_their_own_buyers_and_are_unlinked_from_each_other(send)
     assert lift(release, RANGE, teas[0]) < 2 < lift(lines, RANGE, teas[0])
 
 
+def test_a_range_does_not_show_which_of_its_products_go_together(send):
+    """Two best sellers that are always bought together, among others that are not."""
+    orders = LINES[LINES.item.isin(RANGE[:2])].drop_duplicates("order")
+    lines = pd.concat([LINES, orders.assign(item="ownA"), orders.assign(item="ownB")]).sort_values("order")
+    release, _ = send(lines)
+    together = set(release.order[release.item == "ownA"]) & set(release.order[release.item == "ownB"])
+    assert len(orders) > 50
+    assert len(together) < 0.5 * len(orders)
+
+
 def test_a_few_products_keep_their_own_buyers_and_stop_meeting_each_other(send):
     pair = RANGE[:2]
     release, _ = send(LINES, sensitive=[{"products": pair}])

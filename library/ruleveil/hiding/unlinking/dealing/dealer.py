@@ -7,10 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Ints, members, numbered
+from ruleveil._utils.arrays import Bools, Ints, members, numbered, sorted_order
 from ruleveil._utils.threads import in_threads
 from ruleveil.edits import Edits
+from ruleveil.hiding.market import Shoppers
 from ruleveil.hiding.problem import Problem
+from ruleveil.hiding.shoppers import rows_by_product
 from ruleveil.hiding.unlinking.bands import size_bands
 from ruleveil.hiding.unlinking.deal_tests import DealTest
 from ruleveil.hiding.unlinking.dealing.destinations import Crowds
@@ -19,7 +21,6 @@ from ruleveil.hiding.unlinking.dealing.urn import draw
 from ruleveil.hiding.unlinking.swapping import swap_product
 from ruleveil.mining.bands import dealing_room
 from ruleveil.mining.product_links import public_sizes
-from ruleveil.preparation.shoppers import Shoppers, rows_by_product
 
 _DRAWS, _SPARING_DRAWS = 16, 10
 
@@ -117,15 +118,35 @@ class _Dealer:
         products = [product for product in self._products if data.labels[product] in names]
         products.sort(key=lambda product: -len(self._origins_of(product)))
         habits = self._habits(names, self._shoppers) if self._shoppers else None
-        return [self._deal_product(product, habits, rng) for product in products]
+        examples = self._examples(products, rng)
+        return [self._deal_product(*each, habits, rng) for each in zip(products, examples, strict=True)]
 
-    def _deal_product(self, product: int, of_range: RangeHabits | None, rng: np.random.Generator) -> Edits:
+    def _examples(self, products: Sequence[int], rng: np.random.Generator) -> list[Ints]:
+        """For each line of these products, the row of any of their lines in its class, each taken once.
+
+        The size of a line's new order, and whether that or its buyer is new to the range, follow the example.
+        If they followed the line itself, two products that met would meet again.
+        """
+        origins = [self._origins_of(product) for product in products]
+        rows = np.concatenate(origins)
+        if len(products) > 1:
+            classes = self._problem.row_classes.move_classes[rows]
+            shuffled = rng.permutation(len(rows))
+            rows[sorted_order(classes)] = rows[shuffled[sorted_order(classes[shuffled])]]
+        return np.split(rows, np.cumsum([len(each) for each in origins[:-1]], dtype=np.int64))
+
+    def _deal_product(
+        self, product: int, examples: Ints, of_range: RangeHabits | None, rng: np.random.Generator
+    ) -> Edits:
         name = self._data.labels[product]
         shelves = self._problem.shelves
-        origins = rng.permutation(self._origins_of(product))
+        origins = self._origins_of(product)
+        order = rng.permutation(len(origins))
         if shelves:  # In order of time, so that buyers come and return when the true ones did.
-            origins = origins[np.argsort(shelves.days[origins], kind="stable")]
-        plain = self._crowds.destinations(name, origins, shelves if self._care.shelves else None)
+            order = order[np.argsort(shelves.days[origins[order]], kind="stable")]
+        origins = origins[order]
+        examples = examples[order]
+        plain = self._crowds.destinations(name, examples, shelves if self._care.shelves else None)
         sparing = self._crowds.sparing(name, plain) if self._care.spares else plain
         lone_origins, lone_homes = self._lone_rows(product)
         before = np.append(origins, lone_origins)
@@ -138,7 +159,7 @@ class _Dealer:
             taken[lone_homes] = True
             drawn = np.empty_like(origins)
             chances = rng.integers(2**62, size=(len(origins), 4))
-            draw(sparing if number < _SPARING_DRAWS else plain, habits, taken, chances, drawn)
+            draw(sparing if number < _SPARING_DRAWS else plain, habits, origins, taken, chances, drawn)
             if (failures := trial(before, np.append(drawn, lone_homes))) < fewest:
                 best = drawn
                 best_habits = habits

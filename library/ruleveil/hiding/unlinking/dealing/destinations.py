@@ -3,11 +3,11 @@
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints, members, numbered, offsets, run_starts, spans
+from ruleveil.hiding.market import Shelves
 from ruleveil.hiding.problem import Problem
 from ruleveil.hiding.unlinking.dealing.roomy_spans import RARE, roomy_spans
 from ruleveil.hiding.unlinking.dealing.urn import Destinations
 from ruleveil.mining.bands import LEAST_ROOM
-from ruleveil.preparation.shelves import Shelves
 from ruleveil.preparation.totals_groups import ROOM
 from ruleveil.preparation.totals_steps import CROWD
 
@@ -28,9 +28,9 @@ class Crowds:
         self._everywhere = np.ones(len(bands), np.bool_)
         self._no_companies = np.zeros(len(bands), np.int16)
 
-    def destinations(self, name: str, origins: Ints, shelves: Shelves | None) -> Destinations:
-        """For the lines that leave these rows."""
-        bands = self._bands[origins]
+    def destinations(self, name: str, examples: Ints, shelves: Shelves | None) -> Destinations:
+        """For lines that should go to rows like these."""
+        bands = self._bands[examples]
         classes = self._classes[bands]
         lines = np.bincount(bands, minlength=len(self._classes))
         rates = np.bincount(self._classes, lines) / np.diff(self._class_starts)
@@ -45,13 +45,13 @@ class Crowds:
             lacks_room = offered[found[:, 1]] - offered[found[:, 0]] < LEAST_ROOM
             found[lacks_room, :2] = found[lacks_room, 2:]
         return Destinations(
-            self._rows, self._bands, self._has_room, on_shelf, self._no_companies, origins, found
+            self._rows, self._bands, self._has_room, on_shelf, self._no_companies, examples, found
         )
 
     def sparing(self, name: str, places: Destinations) -> Destinations:
         """A line also keeps its company among the spared items, where that is a crowd to get lost in."""
         data = self._problem.data
-        if not ((spared := self._problem.spared.get(name)) and len(places.origins)):
+        if not ((spared := self._problem.spared.get(name)) and len(places.examples)):
             return places
         companies = np.zeros(len(data), np.int16)
         for bit, item in enumerate(spared):
@@ -60,7 +60,7 @@ class Crowds:
         rows = self._rows[spans(starts, ends - starts)]
         width = 1 << len(spared)
         offered = np.repeat(np.arange(len(starts)) * width, ends - starts) + companies[rows]
-        wanted = line_spans * width + companies[places.origins]
+        wanted = line_spans * width + companies[places.examples]
         is_open = places.has_room[rows] & places.on_shelf[rows]
         rooms, lines = (
             np.bincount(keys, minlength=len(starts) * width).reshape(-1, width)

@@ -57,8 +57,8 @@ class Destinations(NamedTuple):
     on_shelf: Bools
     companies: Ints
     """A line should go to a row with the same number."""
-    origins: Ints
-    """By line, its row."""
+    examples: Ints
+    """By line, the row of a sale of its range, which its new row should be like."""
     spans: Ints
     """By line, where in `rows` those of like size start and end, and then all that it may go to."""
 
@@ -75,14 +75,16 @@ class _Wish(NamedTuple):
 
 
 @kernel
-def draw(places: Destinations, habits: Habits, taken: Bools, chances: Ints, drawn: Ints) -> None:
+def draw(
+    places: Destinations, habits: Habits, origins: Ints, taken: Bools, chances: Ints, drawn: Ints
+) -> None:
     """Fill `drawn` with a row for each line, and count them in `habits` and `taken`.
 
-    `chances` has four large random numbers for each line.
+    For each line, `origins` has the row that it leaves, and `chances` has four large random
+    numbers.
     """
     for line in range(len(drawn)):
-        origin = places.origins[line]
-        wish = _wish_of(origin, places, habits)
+        wish = _wish_of(origins[line], places.examples[line], places, habits)
         row, cost = _best(places, habits, taken, wish, chances, line, as_int(_ALIKE))
         spans = places.spans
         if cost >= _VISIT and spans[line, 3] - spans[line, 2] > spans[line, 1] - spans[line, 0]:
@@ -92,22 +94,24 @@ def draw(places: Destinations, habits: Habits, taken: Bools, chances: Ints, draw
         drawn[line] = row
         taken[row] = True
         if wish.has_customer and habits.customers[row] >= 0:
-            _count(habits.dealt, row, habits.customers[row])
+            _count_visit(habits.dealt, row, habits.customers[row])
+            _count_purchase(habits.dealt, habits.customers[row])
 
 
 @kernel_part
-def _wish_of(origin: int, places: Destinations, habits: Habits) -> _Wish:
+def _wish_of(origin: int, example: int, places: Destinations, habits: Habits) -> _Wish:
     """Counts the true sale, and asks for what the dealt figures then lack."""
-    company = as_int(places.companies[origin])
-    band = as_int(places.bands[origin])
-    if not len(habits.customers) or habits.customers[origin] < 0:
+    company = as_int(places.companies[example])
+    band = as_int(places.bands[example])
+    if not len(habits.customers) or min(habits.customers[origin], habits.customers[example]) < 0:
         no = as_bool(False)
         return _Wish(company, band, no, as_int(0), no, no, as_int(0))
     true = habits.true.figures
     dealt = habits.dealt.figures
-    customer = habits.customers[origin]
-    visits = as_int(habits.true.visits[customer])
-    _count(habits.true, origin, customer)
+    _count_purchase(habits.true, habits.customers[origin])
+    buyer = habits.customers[example]
+    visits = as_int(habits.true.visits[buyer])
+    _count_visit(habits.true, example, buyer)
     purchases = 2
     if true[HOLDERS] > dealt[HOLDERS]:
         purchases = 0
@@ -119,12 +123,16 @@ def _wish_of(origin: int, places: Destinations, habits: Habits) -> _Wish:
 
 
 @kernel_part
-def _count(tally: Tally, row: int, customer: int) -> None:
+def _count_visit(tally: Tally, row: int, customer: int) -> None:
     if not tally.holds[row]:
         tally.holds[row] = True
         tally.figures[VISITS] += 1
         tally.figures[BUYERS] += tally.visits[customer] == 0
         tally.visits[customer] += 1
+
+
+@kernel_part
+def _count_purchase(tally: Tally, customer: int) -> None:
     tally.figures[HOLDERS] += tally.purchases[customer] == 0
     tally.figures[REPEATERS] += tally.purchases[customer] == 1
     tally.purchases[customer] += 1

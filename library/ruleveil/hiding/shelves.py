@@ -1,30 +1,17 @@
-"""Where and when each secret item was on sale, as far as its true sales show that."""
-
-from dataclasses import dataclass
+"""Finds where and when each secret item was on sale, as far as its true sales show that."""
 
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Floats, Ints
 from ruleveil.core.file_rows import FileRows
+from ruleveil.hiding.market import Shelves
+from ruleveil.hiding.shoppers import rows_by_product
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.secrets import Secrets
-from ruleveil.preparation.shoppers import rows_by_product
 from ruleveil.preparation.totals_groups import value_by_row
 
 _TELLING_ABSENCE = 5
 """A store does not list a product if it has sold none, where its share of the orders would give this many."""
-
-
-@dataclass(frozen=True, eq=False)
-class Shelves:
-    days: Ints
-    """By row, a number that rises with the date, or 0 if it has none."""
-    stores: Ints
-    """By row, a number, or 0 if it has none."""
-    launches: dict[str, int]
-    """The day of each product's first sale, or 0 if an earlier release has one."""
-    stocked: dict[str, Bools]
-    """For each product, whether each store sells it."""
 
 
 def find_shelves(job: PreparedJob) -> Shelves | None:

@@ -1,30 +1,14 @@
-"""What a deal must know to keep the number of buyers and their habits, in this file and across its chain."""
-
-from dataclasses import dataclass
+"""Finds the customers, and who has bought and been sent each dealt product, across a chain."""
 
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints
 from ruleveil.core.file_rows import FileRows
 from ruleveil.core.transactions import Transactions
+from ruleveil.hiding.market import NOBODY, Shoppers
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.secrets import ids_of
 from ruleveil.preparation.totals_groups import value_by_row
-
-NOBODY = -1
-
-
-@dataclass(frozen=True, eq=False)
-class Shoppers:
-    """Its rows are the file's, and then those that only earlier releases hold."""
-
-    customers: Ints
-    """By row, a number from 0, or `NOBODY`."""
-    ranges: tuple[frozenset[str], ...]
-    bought: dict[str, Ints]
-    """For each dealt product, the rows that held it in truth, of those that can no longer be edited."""
-    sent: dict[str, Ints]
-    """For each, the rows of earlier releases that held it as they were sent."""
 
 
 def find_shoppers(job: PreparedJob, fixed: Bools | None) -> Shoppers | None:
