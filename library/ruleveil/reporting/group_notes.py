@@ -23,7 +23,7 @@ def about_groups(job: PreparedJob, hidden: Hidden, recounted: Recounted) -> Iter
     for products in job.secrets.ranges:
         yield (
             f"{some_of(sorted(products))} are dealt as one range, to keep its buyers and how often they buy. "
-            "So they still share orders and customers, though which of them meet is left to chance."
+            "So they still share orders and customers, and are not tested as each other's partners."
         )
 
 
