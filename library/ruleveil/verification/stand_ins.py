@@ -9,6 +9,9 @@ from ruleveil.core.conditions import LEAST_EXCESS, LINK_BOUND, STAND_IN_LIFT, No
 from ruleveil.schemas.links import StandIn
 from ruleveil.verification.recount import Recount, size_class, without_repeats
 
+_BLOCK = 1 << 16
+"""So many entries are summed at a time, which keeps them in the cache."""
+
 
 class _Partners(NamedTuple):
     """Some items, ascending, and how each meets one side of a rule."""
@@ -101,8 +104,8 @@ class _Cells:
         keys.sort()
         firsts = np.flatnonzero(run_starts(keys))
         self._keys = keys[firsts]
-        self._counts = np.diff(firsts, append=len(keys))
-        self._key_classes = self._keys % self._n_classes
+        self._counts = np.diff(firsts, append=len(keys)).astype(np.int32)
+        self._key_classes = (self._keys % self._n_classes).astype(np.int32)
         self._first_keys = np.searchsorted(self._keys, np.arange(self._n_items + 1) * self._n_classes)
 
     def meetings(self, side: tuple[str, ...]) -> _Partners:
@@ -145,10 +148,14 @@ class _Cells:
     def _weighted_counts(self, weights: Floats) -> Floats:
         """By item, the sum of its count in each class times the class's weight."""
         sums = np.zeros(self._n_items)
-        if len(held := np.flatnonzero(np.diff(self._first_keys))):
-            terms = weights.take(self._key_classes, mode="clip")
-            terms *= self._counts
-            sums[held] = np.add.reduceat(terms, self._first_keys[held])
+        held = np.flatnonzero(np.diff(self._first_keys))
+        blocks = np.flatnonzero(run_starts(self._first_keys[held] // _BLOCK))
+        for items in np.split(held, blocks)[1:]:
+            starts = self._first_keys[items]
+            entries = slice(starts[0], self._first_keys[items[-1] + 1])
+            terms = weights.take(self._key_classes[entries], mode="clip")
+            terms *= self._counts[entries]
+            sums[items] = np.add.reduceat(terms, starts - starts[0])
         return sums
 
     def _classes_at(self, baskets: Ints, sizes: Ints) -> Ints:
