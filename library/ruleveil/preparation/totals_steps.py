@@ -88,7 +88,7 @@ def _finer_steps(dataset: Dataset, released: Sequence[str], date: str | None) ->
     """Finest first: the day is given up, then the store, and then the week. None spans two months."""
     if not (date and all(reads_one_way(dataset, date, period) for period in ("month", "week"))):
         return
-    own = _own_periods(dataset, released, date)
+    own = own_periods(dataset, released, date)
     month = [*own["other"], f"{date}:month"]
     week = [*(own["week"] or [f"{date}:week"]), *month]
     day = [f"{date}:day", *own["day"], *own["week"], *own["other"]]
@@ -103,7 +103,7 @@ def _finer_steps(dataset: Dataset, released: Sequence[str], date: str | None) ->
         yield month
 
 
-def _own_periods(dataset: Dataset, released: Sequence[str], date: str) -> dict[str, list[str]]:
+def own_periods(dataset: Dataset, released: Sequence[str], date: str) -> dict[str, list[str]]:
     """By their length, the released columns that cut time into stretches, as the number of a week does."""
     plans = dataset.roles.plans
     details = (name for name in released if name in plans and plans[name].role == "order_detail")

@@ -5,6 +5,7 @@ from ruleveil.core.file_rows import Column
 from ruleveil.errors import AmbiguousFile
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.totals_groups import released_date
+from ruleveil.preparation.totals_steps import own_periods
 from ruleveil.schemas.columns import Role
 
 _TRIED = 200
@@ -26,3 +27,12 @@ def date_column(job: PreparedJob) -> Column | None:
     column = job.rows.columns[name]
     is_clear = column.date_order or len(date_orders(column.values[:_TRIED])) < 2
     return column if is_clear or len(date_orders(column.values)) < 2 else None
+
+
+def week_column(job: PreparedJob) -> tuple[Column | None, str | None]:
+    """The file's own column of weeks if it has one, or else the date with the period to take of it."""
+    date = date_column(job)
+    name = released_date(job.dataset, job.columns.released) if date else None
+    if name and (weeks := own_periods(job.dataset, job.columns.released, name)["week"]):
+        return job.rows.columns[weeks[0]], None
+    return date, "week"

@@ -42,7 +42,7 @@ def test_the_note_describes_the_written_file(release):
     totals = {"products": "all", "columns": ["Quantity", "Price"], "by": ["Store", "Date:month"]}
     assert note.exact_totals.model_dump() == totals
     assert takings(lines, "Store") == takings(lines_of(TEXT), "Store")
-    assert note.exact[1] == "The same within each Store and month of Date."
+    assert note.exact[1].endswith("lines that share their value of Store and the month of Date.")
 
 
 def test_the_note_is_the_same_whatever_the_secrets_and_even_with_no_edit(release):

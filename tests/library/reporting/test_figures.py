@@ -174,3 +174,10 @@ def test_products_that_the_catalogue_lacks_do_not_blur_the_range(shop, release):
     result, sent = release(shop, sensitive=marks, catalogue=catalogue, keep_columns="all")
     assert "item3" in edited_items(result)
     assert_agrees(result.report, recount(shop, sent, RANGE))
+
+
+def test_weeks_are_the_files_own_if_it_has_them(shop, release):
+    from_thursday = (pd.to_datetime(shop.Date) - pd.Timestamp("2023-12-28")).dt.days // 7
+    result, _ = release(shop.assign(Week=from_thursday), keep_columns="all", totals_by=["Week"], **SPEC)
+    errors = {each.name: each.error for each in result.report.figures if each.products == "edited"}
+    assert errors["sales_by_product_and_week"] == 0 < errors["sales_by_store"]

@@ -32,7 +32,9 @@ def exact(totals: ExactTotals | None) -> list[str]:
     product = "product" if totals.products == "all" else "chosen product"
     sentences = [f"In the whole file: each {product}'s number of lines{sums}."]
     if totals.by:
-        sentences.append(f"The same within each {_listed(list(map(_group, totals.by)))}.")
+        sentences.append(
+            f"The same within each group of lines that share {_listed(list(map(_group, totals.by)))}."
+        )
     return sentences
 
 
@@ -67,13 +69,13 @@ def unreliable(changes: Sequence[Change], *, has_chosen_orders: bool) -> list[st
 
 
 def _group(name: str) -> str:
-    """An entry of `totals_by`, such as "week of Date"."""
+    """An entry of `totals_by`, such as "the month of Date"."""
     column, period = split_period(name, ())
     if period == "week":
-        return f"week (Monday to Sunday) of {column}"
+        return f"the week (Monday to Sunday) of {column}"
     if period:
-        return f"{period} of {column}"
-    return "file" if name == FILE else name
+        return f"the {period} of {column}"
+    return "their file" if name == FILE else f"their value of {name}"
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -9,7 +9,7 @@ from ruleveil._utils.arrays import Bools, Floats, Ints, gathered, run_starts, su
 from ruleveil.core.file_rows import Column
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.reporting.figures.lines import FileLines, SoldLines
-from ruleveil.reporting.released_columns import column_with_role, date_column
+from ruleveil.reporting.released_columns import column_with_role, week_column
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ class Orders:
         return cls(
             sizes=sizes,
             values=sums_by(runs, np.add.reduceat(file.sales_at(entries), starts), count),
-            weeks=by_order(date_column(job), "week"),
+            weeks=by_order(*week_column(job)),
             stores=by_order(column_with_role(job, "store")),
             customers=by_order(column_with_role(job, "customer")),
         )
