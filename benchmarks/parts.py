@@ -1,6 +1,6 @@
 """The main job on generated order lines: its time against DuckDB's, its memory, and a recount.
 
-python -m benchmarks.parts [--lines 10000000 ...] [--columns] [--csv] [--shuffled]
+python -m benchmarks.parts [--lines 10000000 ...] [--columns] [--daily] [--csv] [--shuffled]
 """
 
 import argparse
@@ -59,6 +59,8 @@ def write_input(path: Path, lines: int, *, shuffled: bool) -> None:
 
 def scale(folder: Path, given: argparse.Namespace) -> None:
     spec: dict[str, Any] = {"sensitive": [*order_lines.secret_rules(), {"products": order_lines.FAMILY}]}
+    if given.daily:
+        spec["totals_by"] = ["store_id", "date:day"]
     (folder / "spec.json").write_text(json.dumps(spec | {"keep_columns": "all" if given.columns else []}))
     suffix, report = ".csv" if given.csv else ".parquet", folder / "report.json"
     source, output, peer = (folder / f"{name}{suffix}" for name in ("lines", "copy", "peer"))
@@ -72,9 +74,11 @@ def scale(folder: Path, given: argparse.Namespace) -> None:
         seconds, memory = run_command(*job)
         theirs, found = peer_seconds(source, peer), json.loads(report.read_text())
         ledger = report.with_suffix(".ledger").stat().st_size / source.stat().st_size
-        counts, link = found["counts"], recount(source, output, columns=given.columns)
+        counts = found["counts"]
+        link = recount(source, output, found["sales"]["totals_by"], columns=given.columns)
         figures = seconds, theirs, seconds / theirs, memory, ledger, counts["moved"], counts["damage"], link
         row(f"{lines:,}", *figures)
+        print("Totals by:", found["sales"]["totals_by"], "Reservations:", found["reservations"])
         print("Seconds by stage:", found["timings"], flush=True)
 
 
@@ -82,6 +86,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lines", type=int, nargs="+", default=[10_000_000])
     parser.add_argument("--columns", action="store_true", help="release the five other columns too")
+    parser.add_argument("--daily", action="store_true", help="with --columns, keep totals by store and day")
     parser.add_argument("--csv", action="store_true", help="use CSV in place of Parquet")
     parser.add_argument("--shuffled", action="store_true", help="scatter the lines of each order")
     given = parser.parse_args()

@@ -9,7 +9,12 @@ from benchmarks import order_lines
 
 BOUND = 3
 PARTNERS = 10
-_STORE_AND_DAY = f"dayofyear(date) * {order_lines.STORES} + store_id"
+_GROUPS = {
+    "store_id": "store_id",
+    "date:day": "date",
+    "date:week": "date_trunc('week', date)",
+    "date:month": "date_trunc('month', date)",
+}
 
 # For each pair in `pairs`, the Cochran-Mantel-Haenszel z score of `a` against `b` among baskets of like size.
 # They are also of one `stratum`, a number from 0 that a basket's lines share.
@@ -44,17 +49,18 @@ FROM tables WHERE n > 1 GROUP BY ALL
 """
 
 
-def recount(original: Path, copy: Path, *, columns: bool) -> float:
+def recount(original: Path, copy: Path, totals_by: list[str], *, columns: bool) -> float:
     """Exits unless the secrets are unlinked and the totals exact. Returns the strongest link that is left.
 
-    With `columns`, the totals are those of each store and day, and orders are compared within those.
+    The totals are those of each group of `totals_by`, and orders are compared within those.
     """
     with duckdb.connect(config={"temp_directory": str(copy.with_name("spill"))}) as database:
         for name, path in (("original", original), ("copy", copy)):
             database.sql(f"FROM '{path}'").create_view(name)
-        by_group = ", store_id, date, sum(quantity)" * columns
-        totals = f"SELECT product_id, count(*){by_group} FROM {{}} GROUP BY ALL"
-        group = _STORE_AND_DAY if columns else "0"
+        keys = ", ".join(["0", *(_GROUPS[name] for name in totals_by)])
+        group = f"(hash({keys}) >> 16)::BIGINT"
+        units = ", sum(quantity)" * columns
+        totals = f"SELECT product_id, {group}, count(*){units} FROM {{}} GROUP BY ALL"
         if database.sql(f"{totals.format('original')} EXCEPT {totals.format('copy')}").fetchall():
             sys.exit("A product's sales have changed.")
         rules = [(*rule["antecedent"], *rule["consequent"]) for rule in order_lines.secret_rules()]

@@ -153,6 +153,11 @@ def _unlinked(report: Report, found: list[Reservation], secrets: Secrets, title:
             f"Only partly hidden: the file as a whole still shows {linked.out_of(secrets)}",
             "They are unlinked within each group whose totals are exact, but those totals tie them together.",
         )
+    if "shown_by_totals" in found:
+        return (
+            "Only partly hidden: the exact totals show what sells together",
+            f"{report.totals_in_words} To prevent that, keep the totals by fewer or coarser columns.",
+        )
     detail = "The finished file was read back and counted again."
     if not report.audit.exposing_columns:
         detail = "Asked what goes with what, the copy ties no secret together more than chance would."

@@ -1,4 +1,4 @@
-"""Plays an analyst who ignores the groups of the totals, on a trial deal within them.
+"""Plays an analyst who ignores the groups of the totals, and one who reads nothing but the totals.
 
 Exact totals keep two products in the same stores and days. A link that this leaves is one that no test
 within the groups can see, and no deal can end.
@@ -38,12 +38,11 @@ class GroupLinks:
     """By an analyst who reads only the groups' totals, and asks which rise and fall together."""
 
     @property
-    def totals_give_partners_away(self) -> bool:
-        return self.found_in_totals > _MOST_FOUND
-
-    @property
-    def give_partners_away(self) -> bool:
-        return self.found > _MOST_FOUND and self.found - self.found_in_widest > _MOST_FOUND / 2
+    def given_away(self) -> float:
+        """The larger share that an analyst finds because the groups are so fine, or 0 if it is small."""
+        is_due_to_groups = self.found - self.found_in_widest > _MOST_FOUND / 2
+        found = max(self.found * is_due_to_groups, self.found_in_totals)
+        return found if found > _MOST_FOUND else 0
 
 
 class _Query(NamedTuple):

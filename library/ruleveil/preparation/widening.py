@@ -37,7 +37,7 @@ def with_safe_totals(job: PreparedJob, columns_after: Callable[[int], JobColumns
             continue
         totals = columns.totals
         links = analyst.links(columns.rows.classes.totals_group, totals.widest) if totals.is_fine else None
-        if not (links and links.give_partners_away and totals.basis == "crowd"):
+        if not (links and links.given_away and totals.basis == "crowd"):
             break
         too_fine = too_fine or totals.names
     columns = replace(columns, group_links=links, too_fine=too_fine, shared_with=shared_with)

@@ -119,6 +119,7 @@ def build_report(
         sensitive=[_result(job, each) for each in verdict.rules],
         cuts=_cuts(job, sums, effects),
         uncatalogued=job.uncatalogued,
+        shown_by_totals=job.columns.group_links.given_away if job.columns.group_links else 0,
         sales=sales,
         figures=figures,
         worst_figure=worst_in_words(figures),

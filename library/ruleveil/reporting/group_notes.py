@@ -45,22 +45,17 @@ def _about_the_choice(columns: JobColumns) -> Iterator[str]:
         )
     elif totals.is_fine and totals.basis == "chain":
         yield f"The totals are kept by {groups}, as in the last release. Give `totals_by` to change that."
-    if links and links.give_partners_away:
+    if links and links.given_away:
         yield (
-            f"The totals by {groups} show some secrets. In a trial, an analyst who ignored these groups "
-            f"found {links.found:.0%} of the best partners. Give fewer or coarser columns in `totals_by`."
+            f"The totals by {groups} show some secrets, since partners sell in the same groups. In a trial, "
+            f"an analyst found {links.given_away:.0%} of the best partners. Give fewer or coarser columns in "
+            "`totals_by`."
         )
     elif links and totals.basis != "spec":
         places = "stores and periods" if columns.store in totals.names else "periods"
         yield (
             f"Products that sell in the same {places} keep a faint link, which a large file always shows. "
             f"In a trial, an analyst who ignored these groups found {links.found:.0%} of the best partners."
-        )
-    if links and links.totals_give_partners_away:
-        yield (
-            f"The exact totals by {groups} show which products' sales rise and fall together. In a trial, an "
-            f"analyst who compared them found {links.found_in_totals:.0%} of the secrets' best partners. "
-            "Only fewer or coarser columns in `totals_by` prevent that."
         )
 
 

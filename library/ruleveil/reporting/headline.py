@@ -47,6 +47,7 @@ def release_headline(report: Report) -> str:
             [
                 judge_release(report).opening,
                 report.audit.headline,
+                report.totals_in_words,
                 report.cuts_in_words,
                 report.notable_figure,
                 report.columns_in_words,

@@ -47,7 +47,8 @@ class Itemset(Model):
 
 
 class Products(Model):
-    """Nothing can be learned about what goes with these items, each other included."""
+    """Nothing can be learned about what goes with these items, each other included. But if a customer is
+    released, more than ten products of one mark keep their buyers as a range, and still meet each other."""
 
     products: Item | Items | ByColumn = Field(examples=["Larkfield*", {"Description": "*REGENCY*"}])
     """A glob on the item's name; a list of whole names; or globs by column, all of which must match."""

@@ -36,6 +36,7 @@ Reservation = Literal[
     "links_not_measured",
     "shown_before",
     "stand_ins",
+    "shown_by_totals",
     "below_chance",
     "transactions_lost",
     "sales_lost",
@@ -296,6 +297,9 @@ class Report(Model):
     """The costliest first."""
     uncatalogued: list[str] = []
     """Items that the product catalogue lacks. A mark might mean them, so they were treated as secret."""
+    shown_by_totals: float = 0
+    """The share of the secrets' best partners that the exact totals gave away in a trial, if over 15%. Only
+    the groups of the spec or of a chain can, since the default ones are widened."""
     sales: SalesCost | None = None
     figures: list[Figure] = []
     """The usual figures of the edited and the protected products, the worst first. Empty with no edit."""
@@ -336,6 +340,13 @@ class Report(Model):
         if (damage := self.counts.damage) is not None:
             cost += f", and the copy loses or invents {damage:,} other rule{'s' * (damage != 1)}"
         return f"To leave no stand-in, all links were cut from {'; '.join(names)}{more}: {cost}."
+
+    @property
+    def totals_in_words(self) -> str:
+        """What the exact totals give away. Empty if that is no more than a faint link."""
+        if not self.shown_by_totals:
+            return ""
+        return f"In a trial, the exact totals gave away {self.shown_by_totals:.0%} of the best partners."
 
     @property
     def invented(self) -> int:

@@ -7,7 +7,7 @@ from ruleveil.schemas.report import Audit, Report, Reservation
 Tone = Literal["good", "warn", "bad"]
 
 _FINDABLE: frozenset[Reservation] = frozenset(
-    {"exposure_accepted", "still_linked", "shown_before", "stand_ins"}
+    {"exposure_accepted", "still_linked", "shown_before", "stand_ins", "shown_by_totals"}
 )
 _NOTABLE_LOSS = 0.05
 
@@ -48,6 +48,7 @@ def reservations(report: Report) -> list[Reservation]:
     found: dict[Reservation, object] = {
         "nothing_hidden": not (report.sensitive or (report.secrecy == "unlinked" and report.audit.links)),
         **_leaks(report.audit),
+        "shown_by_totals": report.shown_by_totals,
         "transactions_lost": share_of_transactions_lost(report) >= _NOTABLE_LOSS,
         "sales_lost": loss and loss.share >= _NOTABLE_LOSS,
         "data_invented": report.counts.added,

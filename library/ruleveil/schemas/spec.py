@@ -133,8 +133,9 @@ class HidingSpec(MineSpec):
     protect: list[Item | ByColumn] = []
     """Items never to edit: each an exact name, or globs by column."""
     totals_by: list[str] | None = Field(None, max_length=20, examples=[["Store", "Date:week"]])
-    """Columns within whose values every item's totals stay exact. By default each calendar month, if a date
-    is released. An empty list asks only for the whole file's totals."""
+    """Columns within whose values every item's totals stay exact. By default the finest of store and day,
+    store and week, week, and month that has about 100 orders in a group and gives no secret away. An empty
+    list asks only for the whole file's totals."""
     rows: Conditions = Field({}, examples=[{"Country": "France", "Date": {"since": "2025-01-01"}}])
     """Send only the rows that pass a test in each of these columns, of the file or the product catalogue.
     They are chosen before hiding."""

@@ -31,7 +31,7 @@ def test_two_months_for_a_recipient_whose_files_need_approval(console, stack, ap
     assert console.fits_a_phone()
     console.press("Continue")
     console.shows("Builds on\nNo earlier release")
-    console.field("All of them").check()
+    console.field("All that can be vouched for").check()
     assert console.fits_a_phone()
     console.press("Hide the secrets")
     console.shows("All 3 secret products are hidden from an analyst")

@@ -119,18 +119,21 @@ def test_groups_that_the_owner_gives_still_bind_and_get_a_warning(send):
     assert says(report, "show some secrets")
 
 
-def test_the_owner_is_told_if_many_small_groups_show_what_sells_together(send):
+def test_many_small_groups_that_show_what_sells_together_are_widened_or_amber(send):
     """No line need stay with its partner for that: where there is more of one, there is more of the other."""
     lines = grocer_lines(100, days=60).drop(columns="customer")
     orders = lines.drop_duplicates("order").sample(frac=0.4, random_state=0)
     lines = pd.concat([lines, orders.assign(item="gin"), orders.assign(item="tonic")]).sort_values("order")
-    release, report = send(lines, sensitive=[{"products": "gin"}])
+    gin = [{"products": "gin"}]
+    release, report = send(lines, sensitive=gin, totals_by=["date:day"])
     daily = pd.crosstab(release.date, release.item).corr().gin.drop("gin")
     assert daily.idxmax() == "tonic"
-    assert says(report, "rise and fall together")
-    assert not says(
-        send(lines, sensitive=[{"products": "gin"}], totals_by=["date:month"])[1], "rise and fall"
-    )
+    assert report.reservations == ["shown_by_totals"]
+    assert report.headline.startswith("Only partly hidden")
+    release, report = send(lines, sensitive=gin)
+    assert "date:day" not in report.sales.totals_by
+    assert report.reservations == []
+    assert pd.crosstab(release.date, release.item).corr().gin.tonic < daily.tonic - 0.2
 
 
 def test_an_audit_passes_a_release_with_fine_totals_and_fails_its_original(send, tmp_path):

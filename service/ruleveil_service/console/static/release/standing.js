@@ -32,6 +32,7 @@ const RESERVATIONS = {
   below_chance: "Stands out as too rare",
   shown_before: "Earlier rows still show it",
   stand_ins: "Found through stand-ins",
+  shown_by_totals: "Shows through the totals",
   uncatalogued: "Products not in the catalogue",
   transactions_lost: "Transactions lost",
   sales_lost: "Sales lost",
