@@ -69,7 +69,8 @@ def test_a_year_goes_on_though_each_upload_is_deleted_and_a_month_is_corrected(a
         api.delete(f"/v1/datasets/{job['dataset']}").raise_for_status()
         sent.append(lines_of(text))
     february = month_lines(2, orders=300).splitlines(keepends=True)
-    corrected = HEADER + "".join(line.replace(",1,", ",7,") for line in february if "-01" not in line[:7])
+    kept = (line for line in february if "-01" not in line[:7])
+    corrected = HEADER + "".join(line.replace(",1,", ",7,") if line[5] in "0123" else line for line in kept)
     again = lines_of(release(api, api.upload(corrected, **READING)["id"], recipient="Tolliver")[1])
     assert takings(again) == takings(lines_of(corrected)) != takings(sent[1])
     assert link(baskets_of([line for lines in (*sent, again) for line in lines]), "nappies", "coffee") < 3
