@@ -30,3 +30,9 @@ class Shelves:
     """The day of each product's first sale, or 0 if an earlier release has one."""
     stocked: dict[str, Bools]
     """For each product, whether each store sells it."""
+
+    def offer(self, product: str, row: int) -> bool:
+        """Whether the product was on sale where and when this transaction took place."""
+        if product not in self.launches:
+            return True
+        return bool(self.days[row] >= self.launches[product] and self.stocked[product][self.stores[row]])

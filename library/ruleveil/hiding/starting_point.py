@@ -11,13 +11,14 @@ from ruleveil.edits import Edits
 from ruleveil.hiding.driver import Driver
 from ruleveil.hiding.limits import EditState, remaining_limits
 from ruleveil.hiding.pairing import paired_moves
+from ruleveil.hiding.shelves import find_shelves
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.releases import History
 from ruleveil.releases.crowds import Corrections
 from ruleveil.releases.matching import by_key
 from ruleveil.releases.replay import replay
 
-_DRAWS = 20
+_DRAWS, _DRAWS_ON_SHELVES = 40, 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,12 +85,15 @@ def _new_homes(job: PreparedJob, data: Transactions, lines: Ints, hosts: Bools) 
     firsts = starts[classes[lines[:, 0]]]
     sizes = np.diff(starts)[classes[lines[:, 0]]]
     homes, items = np.full(len(lines), -1), lines[:, 1]
-    for _ in range(_DRAWS):
+    shelves = find_shelves(job)
+    for number in range(_DRAWS):
         if not len(open_ := np.flatnonzero(homes < 0)):
             break
         drawn = offered[order[firsts[open_] + rng.integers(sizes[open_])]]
         is_free = (data.find(drawn, items[open_]) < 0) & (job.data.find(drawn, items[open_]) < 0)
         is_free &= job.history.sent_cells(np.column_stack([drawn, items[open_]])) < 0
+        if shelves and number < _DRAWS_ON_SHELVES:
+            is_free &= list(map(shelves.offer, data.names(items[open_].tolist()), drawn.tolist()))
         drawn_cells = pack(drawn, items[open_])
         is_free &= ~np.isin(drawn_cells, pack(homes, items)) & (
             by_key(drawn_cells, drawn_cells) == np.arange(len(drawn))

@@ -15,6 +15,7 @@ from ruleveil._utils.arrays import Ints, distinct, members, numbered
 from ruleveil._utils.threads import in_threads
 from ruleveil.core.column_values import underlying
 from ruleveil.core.conditions import LINK_BOUND, bound_among
+from ruleveil.core.file_rows import FileRows
 from ruleveil.formats import Dataset
 from ruleveil.mining.bands import bands_of, dealing_room
 from ruleveil.mining.group_totals import GroupTotals
@@ -57,11 +58,19 @@ class _Query(NamedTuple):
 
 
 class GroupAnalyst:
-    """`kinds` tells sales from returns, as any analyst can."""
+    """`kinds` tells sales from returns, as any analyst can. `earlier` rows add their groups' totals."""
 
     def __init__(
-        self, dataset: Dataset, secrets: Secrets, kinds: Ints, *, by_size: bool, cuts_stand_ins: bool
+        self,
+        dataset: Dataset,
+        secrets: Secrets,
+        kinds: Ints,
+        earlier: FileRows | None,
+        *,
+        by_size: bool,
+        cuts_stand_ins: bool,
     ) -> None:
+        self._earlier = earlier
         self._dataset = dataset
         self._data = dataset.transactions
         self._secrets = secrets
@@ -101,7 +110,12 @@ class GroupAnalyst:
 
     def _found_in_totals(self, groups: Ints) -> float:
         wanted = {item for query in self._queries for item in (*query.items, *query.partners)}
-        totals = GroupTotals(self._data, groups, wanted)
+        files = [(self._data, groups)]
+        if earlier := self._earlier:
+            files.append(
+                (earlier.transactions, numbered(earlier.classes.release, earlier.classes.totals_group))
+            )
+        totals = GroupTotals(files, wanted)
         return self._share_among(lambda query: totals.best(query.items[0], self._sure_link, query.left_out))
 
     def _share_among(self, best_for: Callable[[_Query], list[int]]) -> float:

@@ -22,6 +22,7 @@ def with_safe_totals(job: PreparedJob, columns_after: Callable[[int], JobColumns
         job.dataset,
         job.secrets,
         job.columns.rows.classes.kind,
+        job.earlier,
         by_size=not job.has_one_length,
         cuts_stand_ins=job.spec.cuts_stand_ins,
     )

@@ -60,6 +60,17 @@ def test_a_few_late_secret_lines_wait(new_recipient, columns):
     assert buyers(send(recipient, JANUARY)) == buyers(first)
 
 
+@pytest.mark.parametrize("new_recipient", ["kept"], indirect=True)
+def test_a_late_line_goes_to_no_day_before_its_products_launch(new_recipient):
+    recipient = new_recipient(**SPEC, keep_columns=["date", "quantity"])
+    lines = JANUARY[(JANUARY.item != "roast") | (JANUARY.date >= "2025-01-16")]
+    late = lines[lines.item == "roast"].tail(12)
+    send(recipient, lines.drop(late.index))
+    second = send(recipient, lines)
+    assert units(second).equals(units(lines))
+    assert second.date[second.item == "roast"].min() >= "2025-01-16"
+
+
 def test_late_secret_lines_hide_among_many_late_orders(new_recipient):
     recipient = new_recipient(**SPEC)
     late = late_lines(6, others=40)

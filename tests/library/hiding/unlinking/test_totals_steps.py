@@ -136,6 +136,19 @@ def test_many_small_groups_that_show_what_sells_together_are_widened_or_amber(se
     assert pd.crosstab(release.date, release.item).corr().gin.tonic < daily.tonic - 0.2
 
 
+def test_the_groups_of_a_chain_add_up_until_they_show_what_sells_together(send, tmp_path):
+    lines = grocer_lines(100, days=6).drop(columns=["customer", "store"])
+    orders = lines.drop_duplicates("order").sample(frac=0.3, random_state=0)
+    lines = pd.concat([lines, orders.assign(item="gin"), orders.assign(item="tonic")]).sort_values("order")
+    is_early = lines.date < lines.date.min() + pd.Timedelta(days=3)
+    gin = [{"products": "gin"}]
+    for part in (lines[~is_early], lines[is_early]):
+        _, alone = send(part, "first", sensitive=gin)
+        assert (alone.sales.totals_by, alone.reservations) == (["date:day"], [])
+    _, second = send(lines[~is_early], sensitive=gin, based_on=tmp_path / "first.json")
+    assert second.reservations == ["shown_by_totals"]
+
+
 def test_an_audit_passes_a_release_with_fine_totals_and_fails_its_original(send, tmp_path):
     send(BUSY)
     original, release = (
