@@ -32,9 +32,9 @@ def test_a_recipient_finds_no_link_in_any_view_and_the_reports_figures_are_the_w
     assert list(copy.order.drop_duplicates()) == list(LINES.order.drop_duplicates())
 
     [rule, _] = report.audit.links
-    assert report.sales.totals_by == ["store", "date:week", "date:month"]
+    assert report.sales.totals_by == ["date:week", "date:month"]  # Those by store would show the partners.
     orders = LINES.groupby("order").first()
-    groups = orders.store + pd.to_datetime(orders.date).dt.strftime(" %V")
+    groups = pd.to_datetime(orders.date).dt.strftime("%V")
     assert rule.link_before == pytest.approx(link(LINES, "nappies", "coffee", groups=groups))
     assert rule.link_after == pytest.approx(link(copy, "nappies", "coffee", groups=groups))
     at = report.cost_thresholds.min_support, report.cost_thresholds.min_confidence
