@@ -22,10 +22,15 @@ from ruleveil.preparation.columns import JobColumns, group_sizes, rows_in_need
 from ruleveil.preparation.overlap import Overlap
 from ruleveil.preparation.secrets import Secrets
 from ruleveil.preparation.selection import Selection, veiled_mark
+from ruleveil.preparation.totals_groups import value_by_row
 from ruleveil.releases import Background, History, Ledger
 from ruleveil.releases.crowds import Corrections
 from ruleveil.releases.replay import Replay, replay
 from ruleveil.schemas.spec import HidingSpec, MineSpec
+from ruleveil.views.requirements import Scope
+
+_UNEVEN = 0.15
+"""How far the share of a half may be from 0.5."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -91,6 +96,21 @@ class PreparedJob:
     @property
     def repeats_only(self) -> bool:
         return bool(self.history and self.history.frozen.all())
+
+    @cached_property
+    def halves(self) -> tuple[Scope, Scope]:
+        """The rows of half the customers, and the rest. Without enough customers, every other row.
+
+        A loyal buyer's own habits look like links. In one half alone, they cannot confirm themselves.
+        """
+        halves = np.arange(len(self.data)) % 2
+        if name := self.columns.customer:
+            customers = value_by_row(self.rows, name)
+            sides = np.random.default_rng(0).permutation(int(customers.max()) + 1) % 2
+            by_customer = np.where(customers > 0, sides[customers], halves)
+            if abs(by_customer.mean() - 0.5) <= _UNEVEN:
+                halves = by_customer
+        return Scope(half=0, halves=halves), Scope(half=1, halves=halves)
 
     @cached_property
     def chosen_items(self) -> Bools:

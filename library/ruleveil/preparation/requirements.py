@@ -200,11 +200,11 @@ class RequirementsBuilder:
 
     def _audited_products(self) -> dict[Scope, list[UnlinkedProduct]]:
         job = self._job
-        products = self._with_partners(list(job.secrets.products), Scope(half=0))
+        products = self._with_partners(list(job.secrets.products), job.halves[0])
         # Nobody has drawn again where chance was unkind, so the bound allows for the number of tests.
         tests = len(products) * (1 + len(job.spec.views) + 2 * len([*self._candidates, *self._total_slices]))
         bound = bound_among(tests)
-        return {Scope(half=1): [replace(product, bound=bound, two_sided=False) for product in products]}
+        return {job.halves[1]: [replace(product, bound=bound, two_sided=False) for product in products]}
 
     def _with_partners(self, names: Sequence[str], scope: Scope) -> list[UnlinkedProduct]:
         job = self._job

@@ -22,7 +22,6 @@ from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.secrets import TELLING_LINK, ids_of
 from ruleveil.schemas.links import LinkResult, PartnerRank, StandIn
 from ruleveil.verification.verdict import Breach, Verdict
-from ruleveil.views.requirements import Scope
 
 _RANKED = 200
 _STAND_INS = 3
@@ -84,7 +83,8 @@ class LinkReporter:
     @cached_property
     def _halves(self) -> tuple[Analyst, Analyst]:
         """As in an audit: the rows that partners are picked in, and those that they are tested in."""
-        return self._after.within(Scope(half=0)), self._after.within(Scope(half=1))
+        first, second = self._job.halves
+        return self._after.within(first), self._after.within(second)
 
     @cached_property
     def _product_links(self) -> list[ProductLinks]:

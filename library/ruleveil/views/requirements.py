@@ -1,10 +1,10 @@
 """Which conditions must hold in which view, over which rows. Hiders and the verifier work from this."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools
+from ruleveil._utils.arrays import Bools, Ints
 from ruleveil.core.conditions import HidingCondition
 from ruleveil.core.file_rows import FileRows
 from ruleveil.views.definition import View
@@ -28,13 +28,14 @@ class Scope:
     before: int | None = None
     """Only the rows that were sent before this release."""
     half: int | None = None
-    """Only every other row, from this one on. An audit picks partners in one half, and tests the other."""
+    """Only the rows with this number in `halves`. An audit picks partners in one, and tests the other."""
+    halves: Ints | None = field(default=None, compare=False)
 
     def includes(self, rows: FileRows) -> Bools:
         chosen = rows.classes.release >= self.since
         if self.before is not None:
             chosen &= rows.classes.release < self.before
-        return chosen & (np.arange(len(chosen)) % 2 == self.half) if self.half is not None else chosen
+        return chosen & (self.halves == self.half) if self.half is not None else chosen
 
     def rows(self, rows: FileRows) -> FileRows:
         included = self.includes(rows)

@@ -3,7 +3,8 @@
 import pandas as pd
 import pytest
 
-from tests.library.grocer import PARTNER, RANGE, grocer_lines, lift, shopper_figures, units
+import ruleveil
+from tests.library.grocer import PARTNER, RANGE, SPEC, grocer_lines, lift, shopper_figures, units
 
 LINES = grocer_lines(130, days=28, stores=10, customers=900, first_day="2025-03-03")
 WEEKS = [part for _, part in LINES.groupby(LINES.date.dt.isocalendar().week)]
@@ -97,3 +98,20 @@ def test_a_store_too_small_to_hide_in_does_not_keep_its_lines(send):
     lines = LINES.assign(store=LINES.store.mask(small, "small"))[small | ~LINES.item.isin(RANGE)]
     release, _ = send(lines)
     assert (release.store[release.item.isin(RANGE)] == "small").mean() < 0.3
+
+
+@pytest.mark.parametrize("customers", [1, 120])
+def test_an_audit_does_not_take_a_loyal_buyers_habits_for_partners(send, tmp_path, customers):
+    """Each customer has favourites, which meet whatever is dealt to that customer again and again."""
+    lines = grocer_lines(100, days=28, customers=120)
+    orders = lines.drop_duplicates("order")
+    habits = [orders.sample(frac=0.7, random_state=each) for each in range(3)]
+    habits = [each.assign(item=each.customer + f"likes{number}") for number, each in enumerate(habits)]
+    lines = pd.concat([lines, *habits]).sort_values("order")
+    send(lines if customers > 1 else lines.assign(customer="c1"), columns={"customer": {"role": "customer"}})
+    original, release = (
+        ruleveil.audit(ruleveil.read(tmp_path / name, transaction=["order"], item="item"), **SPEC)
+        for name in ("release.csv", "release.out")
+    )
+    assert not original.passed
+    assert release.passed
