@@ -103,7 +103,7 @@ class PreparedJob:
 
         A loyal buyer's own habits look like links. In one half alone, they cannot confirm themselves.
         """
-        halves = np.arange(len(self.data)) % 2
+        halves = np.arange(len(self.rows.transactions)) % 2
         if name := self.columns.customer:
             customers = value_by_row(self.rows, name)
             sides = np.random.default_rng(0).permutation(int(customers.max()) + 1) % 2
