@@ -85,3 +85,9 @@ def check_columns(names: Iterable[str], columns: Sequence[str]) -> None:
     if missing := [name for name in names if name not in columns]:
         offer = f"its columns are {', '.join(map(repr, columns[:30]))}" if columns else "it has no columns"
         raise InvalidSpec(f"the file has no column {missing[0]!r}; {offer}")
+
+
+def enumerated(names: Iterable[str]) -> str:
+    """The names as a sentence lists them: "a, b and c"."""
+    *first, last = names
+    return f"{', '.join(first)} and {last}" if first else last

@@ -3,9 +3,8 @@
 import numpy as np
 
 from ruleveil._utils.arrays import Bools, Floats, Ints
-from ruleveil.core.file_rows import FileRows
 from ruleveil.hiding.market import Shelves
-from ruleveil.hiding.shoppers import rows_by_product
+from ruleveil.hiding.shoppers import as_numbered_here, rows_by_product
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.secrets import Secrets
 from ruleveil.preparation.totals_groups import value_by_row
@@ -29,7 +28,8 @@ def find_shelves(job: PreparedJob) -> Shelves | None:
     sales = {name: np.bincount(stores[rows], minlength=len(orders)) for name, rows in holders.items()}
     if job.history:
         ledger = job.history.ledger
-        old_stores = _as_numbered_here(ledger.sent, job.rows, store, len(orders))
+        old_stores = as_numbered_here(ledger.sent, job.rows, store, len(orders)) + 1
+        old_stores[old_stores >= len(orders)] = 0
         is_absent = job.history.rows_now[:-1] < 0
         orders = orders + np.bincount(old_stores[is_absent], minlength=len(orders))
         for name, rows in rows_by_product(ledger.original, products).items():
@@ -47,12 +47,3 @@ def _stocked(secrets: Secrets, sales: dict[str, Ints], shares: Floats) -> dict[s
         for name in names:
             stocked[name] |= sells_range & (sales[name].sum() * shares < _TELLING_ABSENCE)
     return stocked
-
-
-def _as_numbered_here(earlier: FileRows, rows: FileRows, store: str | None, count: int) -> Ints:
-    """By row of `earlier`, its store among the `count` of this file, or 0."""
-    if not (store and store in earlier.columns):
-        return np.zeros(len(earlier.transactions), np.int64)
-    known = {text: code + 1 for code, text in enumerate(rows.columns[store].values) if code + 1 < count}
-    numbers = [0, *(known.get(text, 0) for text in earlier.columns[store].values), 0]
-    return np.array(numbers).take(value_by_row(earlier, store), mode="clip")

@@ -27,7 +27,8 @@ def find_shoppers(job: PreparedJob, fixed: Bools | None) -> Shoppers | None:
         for product, rows in rows_by_product(job.history.ledger.original, list(bought)).items():
             places = np.searchsorted(absent, rows[np.isin(rows, absent, kind="table")])
             bought[product] = np.append(bought[product], len(job.data) + places)
-        customers = np.append(customers, _as_numbered_here(job.earlier, job.rows, name, customers))
+        earlier = as_numbered_here(job.earlier, job.rows, name, int(customers.max()) + 1)
+        customers = np.append(customers, earlier)
     return Shoppers(customers, job.secrets.ranges, bought, sent)
 
 
@@ -44,12 +45,15 @@ def rows_by_product(data: Transactions, products: list[str]) -> dict[str, Ints]:
     return {name: rows[start:end] for name, start, end in spans}
 
 
-def _as_numbered_here(earlier: FileRows, rows: FileRows, name: str, customers: Ints) -> Ints:
-    """By row of `earlier`. A customer whom this file lacks gets a number after all of its own."""
-    if name not in earlier.columns:
+def as_numbered_here(earlier: FileRows, rows: FileRows, name: str | None, taken: int) -> Ints:
+    """By row of `earlier`, the code that its customer or store has in `rows`, or -1 for none.
+
+    One that `rows` lack gets a number after all of theirs, and after the `taken` ones.
+    """
+    if name is None or name not in earlier.columns:
         return np.full(len(earlier.transactions), NOBODY)
     known = {text: code for code, text in enumerate(rows.columns[name].values)}
-    first_free = max(len(known), int(customers.max()) + 1)
+    first_free = max(len(known), taken)
     texts = earlier.columns[name].values
     numbers = [NOBODY, *(known.get(text, first_free + code) for code, text in enumerate(texts)), NOBODY]
     return np.array(numbers).take(value_by_row(earlier, name), mode="clip")

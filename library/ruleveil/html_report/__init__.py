@@ -6,6 +6,7 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from ruleveil.core.names import enumerated
 from ruleveil.html_report import figures, links, wording
 from ruleveil.html_report.plain_words import in_words
 from ruleveil.html_report.verdict import verdict
@@ -30,7 +31,7 @@ _templates.filters.update(
     chosen_rows=wording.chosen_rows,
     group=wording.group,
     in_words=in_words,
-    listed=wording.listed,
+    enumerated=enumerated,
     moment=wording.moment,
     ordinal=wording.ordinal,
     percent=wording.percent,

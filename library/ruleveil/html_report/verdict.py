@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ruleveil.core.names import enumerated
 from ruleveil.html_report.figures import has_thresholds
 from ruleveil.html_report.links import forced_below_chance
-from ruleveil.html_report.wording import listed, percent, plural
+from ruleveil.html_report.wording import percent, plural
 from ruleveil.schemas.links import LinkResult
 from ruleveil.schemas.report import Report, Reservation, Sides
 from ruleveil.schemas.reservations import (
@@ -30,12 +31,12 @@ class Secrets(NamedTuple):
     products: int
 
     def __str__(self) -> str:
-        return listed(plural(count, f"secret {kind}") for kind, count in self._kinds if count)
+        return enumerated(plural(count, f"secret {kind}") for kind, count in self._kinds if count)
 
     def out_of(self, whole: "Secrets") -> str:
         pairs = zip(self._kinds, whole, strict=True)
         shares = [f"{n:,} of {plural(total, f'secret {kind}')}" for (kind, n), total in pairs if n]
-        return listed(shares) if shares else ""
+        return enumerated(shares) if shares else ""
 
     def are(self, state: str) -> str:
         if sum(self) == 1:
@@ -206,4 +207,4 @@ def _costs(report: Report) -> Iterator[str]:
 
 
 def _columns(names: list[str]) -> str:
-    return f"the column{'s' * (len(names) > 1)} {listed(names)}"
+    return f"the column{'s' * (len(names) > 1)} {enumerated(names)}"

@@ -1,13 +1,13 @@
 """Numbers and names, for a reader who does not mine data."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from decimal import ROUND_HALF_UP, Context
 
 from pydantic import TypeAdapter
 
-from ruleveil.core.names import has_wildcard
+from ruleveil.core.names import enumerated, has_wildcard
 from ruleveil.schemas.views import Conditions, as_tests
 
 
@@ -40,11 +40,6 @@ def ordinal(rank: int) -> str:
     return f"{rank:,}{ending}"
 
 
-def listed(names: Iterable[str]) -> str:
-    *first, last = names
-    return f"{', '.join(first)} and {last}" if first else last
-
-
 def moment(when: datetime) -> str:
     when = when.astimezone(UTC)
     return f"{when.day} {when:%b %Y, %H:%M} UTC"
@@ -59,13 +54,13 @@ def group(column: str) -> str:
 def selector(items: str | Mapping[str, str]) -> str:
     if isinstance(items, str):
         return items
-    return "those whose " + listed(f"{column} matches {glob}" for column, glob in items.items())
+    return "those whose " + enumerated(f"{column} matches {glob}" for column, glob in items.items())
 
 
 def chosen_rows(conditions: object) -> str:
     """A spec's `rows`, such as "those whose Store is North or South"."""
     tests = as_tests(TypeAdapter(Conditions).validate_python(conditions))
-    return "those whose " + listed(f"{column} is {test}" for column, test in tests.items())
+    return "those whose " + enumerated(f"{column} is {test}" for column, test in tests.items())
 
 
 def products_mark(item: str) -> str:

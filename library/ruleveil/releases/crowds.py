@@ -15,7 +15,7 @@ from ruleveil._utils.hashing import hashes
 from ruleveil.core.file_rows import FileRows
 from ruleveil.releases.history import History
 
-CROWD = 20
+CORRECTION_CROWD = 20
 """The fewest orders of a totals group among which a change can hide."""
 _ORDERS_A_CHANGE = 3
 """A crowd hides nothing if most of it has held a secret, as after a recall."""
@@ -120,10 +120,11 @@ class Crowds:
         needed = _ORDERS_A_CHANGE * np.maximum(self._count(self._class_of(self.changes)) + late, 2)
 
         def is_crowd(orders: Ints) -> Bools:
-            return (orders >= needed) & (self._in_group(orders) >= CROWD)
+            return (orders >= needed) & (self._in_group(orders) >= CORRECTION_CROWD)
 
         # Where only some orders of a group come again, those stand out even if they look unchanged.
-        is_unseen = (suspects == 0) & np.where(restated > 0, self._in_group(hosts) >= CROWD, is_crowd(hosts))
+        has_room = np.where(restated > 0, self._in_group(hosts) >= CORRECTION_CROWD, is_crowd(hosts))
+        is_unseen = (suspects == 0) & has_room
         return (is_crowd(suspects) & (hosts >= needed)) | is_unseen
 
     def _in_group(self, counts: Ints) -> Ints:
@@ -173,7 +174,7 @@ class Crowds:
                 then = _row_hashes(history.ledger.sent, self._stayed, name)[history.match]
                 differs = is_compared & (now != then)
                 # A column that differs in most rows has been exported in another way.
-                if name is None or differs.sum() < max(CROWD, is_compared.sum() / 2):
+                if name is None or differs.sum() < max(CORRECTION_CROWD, is_compared.sum() / 2):
                     amended |= differs
                 else:
                     amended |= differs & self._is_sparse

@@ -6,7 +6,7 @@ import numpy as np
 
 from ruleveil.hiding.rounds import Hidden
 from ruleveil.preparation.job import PreparedJob
-from ruleveil.releases.crowds import CROWD
+from ruleveil.releases.crowds import CORRECTION_CROWD
 from ruleveil.reporting.wording import some_of
 
 
@@ -46,7 +46,7 @@ def _about_corrections(job: PreparedJob, hidden: Hidden) -> Iterator[str]:
         yield (
             f"Corrections to {held_back:,} moved or late lines are held back, because too few like orders "
             "have changed to hide whose they are. They wait for a file that has those orders whole, once "
-            f"{CROWD} or more have changed. Until then, the totals of their products may be off."
+            f"{CORRECTION_CROWD} or more have changed. Until then, the totals of their products may be off."
         )
     sources = hidden.edits.moves.sources
     arrived = int(np.count_nonzero(sources < 0))

@@ -5,6 +5,7 @@ from typing import Literal
 
 from ruleveil.core.conditions import LINK_BOUND
 from ruleveil.core.model import Model
+from ruleveil.core.names import enumerated
 from ruleveil.core.sensitive_rule import SensitiveRule, spell
 
 _LISTED_RULES = 100
@@ -168,8 +169,7 @@ class SalesCost(SalesChange):
     @property
     def held(self) -> str:
         """The totals that the release holds, such as "lines, Quantity and Price"."""
-        *most, last = ["lines", *self.recounted]
-        return f"{', '.join(most)} and {last}" if most else last
+        return enumerated(["lines", *self.recounted])
 
     @property
     def caveats(self) -> list[str]:

@@ -12,9 +12,10 @@ from ruleveil.formats.dataset import Dataset
 from ruleveil.formats.grid import Grid, Rectangle, commonest
 from ruleveil.formats.item_names import QUANTITIES, WHOLE_NUMBER, quantities_in, without_point_zero
 from ruleveil.formats.layouts import habits, keys, packing
-from ruleveil.formats.layouts.base import GridDataset, filled_cells
+from ruleveil.formats.layouts.base import GridDataset
 from ruleveil.formats.layouts.draft import Mentions, RowPlan, Speller, Widths
 from ruleveil.formats.layouts.line_table import InnerColumn
+from ruleveil.formats.layouts.reading import filled_cells
 from ruleveil.formats.lines import OWN_AMOUNT
 from ruleveil.formats.texts import Texts
 

@@ -8,9 +8,10 @@ from ruleveil._utils.arrays import Ints, gathered
 from ruleveil.core.column_values import FILE
 from ruleveil.formats.grid import Grid, Rectangle
 from ruleveil.formats.layouts import scattering, sorting
-from ruleveil.formats.layouts.base import GridDataset, filled_cells
+from ruleveil.formats.layouts.base import GridDataset
 from ruleveil.formats.layouts.draft import Additions, Mentions, RowPlan, Speller
 from ruleveil.formats.layouts.planning import NewRows
+from ruleveil.formats.layouts.reading import filled_cells
 from ruleveil.formats.layouts.scattering import Scatter, SortColumn
 from ruleveil.formats.texts import Texts
 

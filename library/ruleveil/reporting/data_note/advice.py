@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from ruleveil.core.column_values import FILE, split_period
+from ruleveil.core.names import enumerated
 from ruleveil.schemas.columns import Role
 from ruleveil.schemas.data_note import Change, ExactTotals
 
@@ -28,12 +29,12 @@ def summary(changes: Sequence[Change], *, has_chosen_orders: bool) -> str:
 def exact(totals: ExactTotals | None) -> list[str]:
     if totals is None:
         return []
-    sums = f", and its total of {_listed(totals.columns)}" if totals.columns else ""
+    sums = f", and its total of {enumerated(totals.columns)}" if totals.columns else ""
     product = "product" if totals.products == "all" else "chosen product"
     sentences = [f"In the whole file: each {product}'s number of lines{sums}."]
     if totals.by:
         sentences.append(
-            f"The same within each group of lines that share {_listed(list(map(_group, totals.by)))}."
+            f"The same within each group of lines that share {enumerated(map(_group, totals.by))}."
         )
     return sentences
 
@@ -76,8 +77,3 @@ def _group(name: str) -> str:
     if period:
         return f"the {period} of {column}"
     return "their file" if name == FILE else f"their value of {name}"
-
-
-def _listed(names: Sequence[str]) -> str:
-    *first, last = names
-    return f"{', '.join(first)} and {last}" if first else last
