@@ -30,6 +30,7 @@ RulesPath = Annotated[Path | None, typer.Option("--output", "-o", help="Write al
 
 _OF_CATALOGUE = "catalogue_"
 _ARROW_OUTSIDE_QUOTES = re.compile(r'=>(?=(?:[^"]*"[^"]*")*[^"]*$)')
+_TREATMENT = re.compile(r"(.+?):=(\w+)(?:\s+(for|except)\s+(.+))?")
 _AND_ANOTHER_COLUMN = re.compile(r"\s*&&\s*(?=.*:=)")
 
 
@@ -166,6 +167,13 @@ def _editing(
         list[str] | None,
         _spec_option(help="How a column writes dates: 'COLUMN:=dmy', mdy or ymd. Repeatable."),
     ] = None,
+    send: Annotated[
+        list[str] | None,
+        _spec_option(
+            help="Treat a column: 'COLUMN:=pseudonym', hour, day, week, blank, or 'COLUMN:=blank except "
+            "ITEMS' or 'for ITEMS', with ITEMS as in --orders-with. Repeatable."
+        ),
+    ] = None,
     accept_exposure: Annotated[
         list[str] | None, _spec_option(help="Release this kept column whatever it shows. Repeatable.")
     ] = None,
@@ -193,11 +201,11 @@ def _editing(
     fields = _sensitive_rules(**others)
     if rows:
         editing["rows"] = laid_over(fields.get("rows"), _parse_rows(rows))
-    columns = fields.get("columns")
     for field, texts in (("role", role), ("date_order", date_order)):
         for name, value in (pair for text in texts or () for pair in _parse_columns(text)):
-            earlier = columns.get(name) if isinstance(columns, dict) else None
-            columns = editing["columns"] = laid_over(columns, {name: laid_over(earlier, {field: value})})
+            fields = merge_specs(fields, {"columns": {name: {field: value}}})
+    for text in send or ():
+        fields = merge_specs(fields, {"columns": _parse_treatment(text)})
     return merge_specs(fields, editing)
 
 
@@ -294,6 +302,15 @@ def _parse_items(text: str) -> str | dict[str, str]:
     if len(globs := dict(pairs)) < len(pairs):
         raise InvalidSpec(f"{text!r} names a column twice; for either value, repeat the option")
     return globs
+
+
+def _parse_treatment(text: str) -> Fields:
+    if not (parts := _TREATMENT.fullmatch(text)):
+        raise InvalidSpec(
+            f"--send takes 'COLUMN:=HOW', such as 'Price:=blank except Brand:=Acme', not {text!r}"
+        )
+    column, send, way, items = parts.groups()
+    return {column: {"send": send, **({way: _parse_items(items)} if way else {})}}
 
 
 def _parse_rows(texts: list[str]) -> dict[str, list[str]]:

@@ -26,8 +26,11 @@ def describe_report(report: Report) -> None:
         _describe_hidden_rules(report, names)
     describe_cost(report, names)
     _describe_nearest_return(audit)
-    if held := [column.name for column in report.columns if column.released and report.verified]:
-        say(f"The copy has the columns {', '.join(held)}.")
+    if held := [column for column in report.columns if column.released and report.verified]:
+        described = (f"{each.name} ({each.sent_as})" if each.sent_as else each.name for each in held)
+        say(f"The copy has the columns {', '.join(described)}.")
+        if report.singled_out or any(column.sent_as for column in held):
+            say(report.anonymity)
     explained = {column.name for column in report.columns if column.reason}
     if unasked := [name for name in report.columns_left_out if name not in explained]:
         say(f"Columns left out: {', '.join(unasked)}. Release them with --keep-column or --keep-all-columns.")

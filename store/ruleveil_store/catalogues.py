@@ -34,6 +34,9 @@ class CatalogueUse:
     viewing: list[str]
     protecting: list[Globs]
     """Also those that choose the rows and the orders to send."""
+    blanking: list[Globs]
+    sparing: list[Globs]
+    """Those of `for` and of `except` in the columns that are sent blank."""
 
     @classmethod
     def of(cls, spec: Model, dataset: Upload) -> Self:
@@ -47,7 +50,10 @@ class CatalogueUse:
 
         marks = getattr(spec, "sensitive", ())
         tested = dict.fromkeys(underlying(getattr(spec, "rows", ()), own), "*")
+        columns = getattr(spec, "columns", {}).values()
         return cls(
+            blanking=foreign(column.for_ for column in columns),
+            sparing=foreign(column.except_ for column in columns),
             marking=foreign(selector for mark in marks for selector in _selectors(mark)),
             viewing=[view.item for view in getattr(spec, "views", ()) if view.item and view.item not in own],
             protecting=foreign([*getattr(spec, "protect", ()), getattr(spec, "orders_with", None), tested]),
@@ -55,7 +61,7 @@ class CatalogueUse:
 
     @property
     def decides_secrets(self) -> bool:
-        return bool(self.marking or self.viewing)
+        return bool(self.marking or self.viewing or self.blanking or self.sparing)
 
 
 def newest_catalogue(session: Session, owner_id: str) -> Catalogue | None:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil.schemas.tightening import DIRECTIONS, FREE, loosenings
 
@@ -65,3 +66,31 @@ def test_any_other_field_may_not_change(name):
     assert list(loosenings(policy, policy)) == []
     assert list(loosenings(policy, changed)) == list(loosenings(changed, policy))
     assert list(loosenings(policy, changed)) == [f"{name} may not change"]
+
+
+SOME = {"send": "blank", "except": "sloe"}
+
+
+@pytest.mark.parametrize(
+    ("policy", "job", "is_allowed"),
+    [
+        ({}, {"send": "pseudonym"}, True),
+        ({}, SOME, True),
+        ({}, {"send": "as_is"}, False),
+        ({}, {"send": "pseudonym", "refers_to": "store"}, False),
+        ({"send": "day"}, {"send": "week"}, True),
+        ({"send": "day"}, {"send": "hour"}, False),
+        ({"send": "day"}, {"send": None, "date_order": "dmy"}, True),
+        ({"send": "pseudonym"}, {"send": "as_is"}, False),
+        ({"send": "pseudonym", "refers_to": "store"}, {"send": "pseudonym"}, True),
+        ({"send": "pseudonym"}, {"send": "blank"}, True),
+        (SOME, {"send": "blank"}, True),
+        (SOME, {"except": "*"}, False),
+        ({"send": "blank"}, SOME, False),
+    ],
+)
+def test_a_job_cannot_loosen_a_treatment(policy, job, is_allowed):
+    bound = spec_with("columns", {"Paid": policy, "Store": {"send": "pseudonym"}})
+    asked = SanitizeSpec.checked(merge_specs(bound, {"columns": {"Paid": job}}))
+    assert (not list(loosenings(bound, asked))) == is_allowed
+    assert asked.columns["Store"].send == "pseudonym"

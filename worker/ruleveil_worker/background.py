@@ -38,6 +38,7 @@ class BackgroundReader:
             recipient = session.get(Recipient, job.recipient_id or "") or Recipient(
                 id="", name=DEFAULT_RECIPIENT
             )
+            self._is_named = recipient.name != DEFAULT_RECIPIENT
             self._releases = releases_to(session, recipient.id)
             versions = select(PolicyVersion).where(PolicyVersion.policy_id == job.policy_id)
             self._policies = {
@@ -82,14 +83,22 @@ class BackgroundReader:
             releases=released, unreleased=unreleased, unrelated=unrelated, stands_alone=stands_alone
         )
         self._context.based_on = spec.based_on or next(iter(released), None)
+        earlier = merged(list(ledgers.values())) if ledgers else None
         return replace(
             self._context.background(),
+            salt=self._salt(earlier),
             is_assumed=not job.names_recipient and self._required.isdisjoint(ledgers),
             dropped_marks=self._dropped_marks(),
             based_on=self._context.based_on,
-            earlier=merged(list(ledgers.values())) if ledgers else None,
+            earlier=earlier,
             others=dict(self._others(is_in_file)),
         )
+
+    def _salt(self, earlier: Ledger | None) -> str:
+        """The default recipient may be several people, so each of its chains has its own pseudonyms."""
+        if self._is_named:
+            return f"recipient {self._job.recipient_id}"
+        return (earlier and earlier.salt) or f"chain {self._job.policy_id or self._job.id}"
 
     def _named_bases(self, job: Job | None) -> list[str]:
         """The job in `based_on`, and what it builds on. Releases that were withdrawn since do not count."""

@@ -44,15 +44,16 @@ def _agrees(store: Store, job: Job, old: ProductCatalogue, new: ProductCatalogue
     old = old.fitted_to(items)
     new = new.fitted_to(items)
     use = CatalogueUse.of(SanitizeSpec.checked(job.spec), dataset)
-    if new.rivals or not set(use.viewing).union(*use.marking) <= old.columns.keys() & new.columns.keys():
+    hiding = [*use.marking, *use.blanking]
+    read = set(use.viewing).union(*hiding, *use.sparing)
+    if new.rivals or not read <= old.columns.keys() & new.columns.keys():
         return False
     # A product that a catalogue lacks counts as marked.
     dropped = {item for item in items if old.has(item) and not new.has(item)}
-    marks_more = any(
-        (_marked(new, globs, items) | dropped) - _marked(old, globs, items) for globs in use.marking
-    )
+    marks_more = any((_marked(new, globs, items) | dropped) - _marked(old, globs, items) for globs in hiding)
+    spares_fewer = any(_marked(old, globs, items) - _marked(new, globs, items) for globs in use.sparing)
     regroups = any(new.values(column, items) != old.values(column, items) for column in use.viewing)
-    return not (marks_more or regroups)
+    return not (marks_more or spares_fewer or regroups)
 
 
 def _marked(catalogue: ProductCatalogue, globs: Globs, items: Sequence[str]) -> set[str]:

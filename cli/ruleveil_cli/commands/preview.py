@@ -60,7 +60,9 @@ def preview(
         _describe_rules(found, spec)
     if found.cuts:
         _describe_cuts(found)
-    if any(column.reason or (column.released and column.remark) for column in found.columns):
+    if any(
+        column.reason or (column.released and (column.remark or column.sent_as)) for column in found.columns
+    ):
         fates = ([column.name, column.role, column.fate] for column in found.columns)
         table(["Column", "Role", "In the copy"], fates, text_columns=3)
 

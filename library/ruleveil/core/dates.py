@@ -12,7 +12,10 @@ DateOrder = Literal["dmy", "mdy", "ymd"]
 """The order of day, month and year in a date such as `05/03/24`."""
 
 PERIODS = {"day": "%Y-%m-%d", "week": "%G-W%V", "month": "%Y-%m", "year": "%Y"}
+HOUR = 3600
+DAY = 24 * HOUR
 
+_TIME = re.compile(r"(?i)(?<![\d:+])(\d\d?):(\d\d)(?::(\d\d))?[\d.,]*\s?(?:([ap])\.?m)?")
 _CLOCK = re.compile(r"(?i)(T|\b)\d\d?:[\d:.,]*( ?[ap]m)?( ?(z|utc|gmt|[a-z]{1,3}[sd]?t|[-+]\d\d:?\d\d))*")
 _SHORT = re.compile(r"(?i)(?:[a-z]+\W+)?(\d\d?)[-/.](\d\d?)[-/.]((?:\d\d)?\d\d)")
 _YEAR_FIRST = r"([a-z]+\W+)?(19|20)\d\d([-/.]\d\d?[-/.]\d\d?|[01]\d[0-3]\d)"
@@ -39,6 +42,22 @@ def periods(values: Sequence[str], period: str, order: DateOrder | None = None) 
     found = days(values, order)
     names = {day: day.strftime(PERIODS[period]) if day else "" for day in set(found)}
     return list(map(names.__getitem__, found))
+
+
+def seconds_into_day(value: str) -> int | None:
+    """The time of day that a value holds, as its clock shows it, or None if it holds none."""
+    if _COMPACT.fullmatch(value):
+        digits = value[8:].lstrip("T _").ljust(6, "0")
+        return int(digits[:2]) * HOUR + int(digits[2:4]) * 60 + int(digits[4:])
+    if count := _COUNT.fullmatch(value):
+        digits = count[1]
+        if len(digits) > 5:
+            return int(digits) // (1 if len(digits) <= 10 else 1000) % DAY
+        return min(round(float(value.replace(",", ".")) % 1 * DAY), DAY - 1) if digits != value else None
+    if not (clock := _TIME.search(value)) or int(clock[1]) > 23:
+        return None
+    hour = int(clock[1]) % 12 + 12 * (clock[4].lower() == "p") if clock[4] else int(clock[1])
+    return hour * HOUR + int(clock[2]) * 60 + int(clock[3] or 0)
 
 
 def date_orders(values: Sequence[str]) -> list[DateOrder]:
@@ -85,7 +104,7 @@ def _counted_day(digits: str) -> str:
     if len(digits) == 5:
         day = _SPREADSHEETS + timedelta(int(digits))
     else:
-        day = _UNIX + timedelta(int(digits) // (86_400 if len(digits) <= 10 else 86_400_000))
+        day = _UNIX + timedelta(int(digits) // (DAY if len(digits) <= 10 else 1000 * DAY))
     return day.isoformat() if day.year in _YEARS else ""
 
 

@@ -15,6 +15,7 @@ from ruleveil.formats.lines import Lines
 from ruleveil.formats.product_catalogue import ProductCatalogue
 from ruleveil.formats.roles import RoleTable
 from ruleveil.formats.texts import Texts
+from ruleveil.formats.treatments import Treatment
 from ruleveil.schemas.columns import ColumnSpec
 from ruleveil.schemas.read_options import ReadOptions, Summary
 
@@ -45,6 +46,7 @@ class Dataset(ABC):
 
     given: Mapping[str, ColumnSpec] = {}
     """What the owner, or an earlier release, has settled about some columns."""
+    _untreated: "Dataset | None" = None
 
     @property
     @abstractmethod
@@ -53,6 +55,18 @@ class Dataset(ABC):
     @abstractmethod
     def with_roles(self, given: Mapping[str, ColumnSpec]) -> "Dataset":
         """The same file, with these corrections to its roles."""
+
+    @abstractmethod
+    def treated(self, treatments: Mapping[str, Treatment], entropy: int) -> "Dataset":
+        """The same transactions, with these columns as the recipient gets them.
+
+        Its `keys` stay the true ones. A file that has none is written in an order drawn from `entropy`.
+        """
+
+    @property
+    def untreated(self) -> "Dataset":
+        """The file as the owner has it."""
+        return self._untreated or self
 
     def with_items(self, names: Collection[str]) -> "Dataset":
         """The same file, also knowing these items that it lacks, if its layout can write a line of them."""
@@ -106,7 +120,7 @@ class Dataset(ABC):
         """For each of these cells, the part of [0, 1] that its first mention takes in its transaction."""
 
     @abstractmethod
-    def keys(self) -> Sequence[str] | None:
+    def keys(self) -> Texts | None:
         """Each transaction's key as text, or None if the file has none, or only numbers its rows.
 
         The columns of a compound key are joined by the unit separator, U+001F.

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import zip_longest
@@ -12,7 +12,7 @@ import numpy as np
 from ruleveil._utils.arrays import Bools, Ints, gathered
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats import limits
-from ruleveil.formats.grid import NO_CELL, Grid
+from ruleveil.formats.grid import NO_CELL, Grid, Lexicon
 from ruleveil.formats.subtotals import subtotal_rows
 from ruleveil.formats.texts import Texts
 from ruleveil.schemas.read_options import ReadOptions, RowNames
@@ -83,6 +83,13 @@ class Frame:
     @cached_property
     def _coded(self) -> dict[int, tuple[Ints, Texts]]:
         return {}
+
+    def with_cells(self, cells: Mapping[int, Ints], lexicon: Lexicon) -> "Frame":
+        """With other cells in these columns. `lexicon` has them, after all the old ones."""
+        rows = self.rows.without_columns(list(cells)).with_columns(cells).with_lexicon(lexicon)
+        frame = replace(self, rows=rows)
+        frame._coded.update({column: coded for column, coded in self._coded.items() if column not in cells})
+        return frame
 
     def is_spare(self, column: int) -> bool:
         """Whether the column has neither a name nor a value, like the one after a trailing comma."""

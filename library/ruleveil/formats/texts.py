@@ -89,17 +89,17 @@ class Texts(Sequence[str]):
 
     def encoded(self) -> tuple[Ints, "Texts"]:
         """A code for each string, and the distinct strings in order of first appearance."""
-        if len(self) > _AT_ONCE and self[:_AT_ONCE]._rises() and self._rises():  # As keys often do.
+        if len(self) > _AT_ONCE and not (self[:_AT_ONCE].falls() or self.falls()):  # Keys often rise.
             is_new = np.append(True, ~self[1:].equal(self[:-1]))
             return np.cumsum(is_new, dtype=np.int32) - 1, self.take(np.flatnonzero(is_new))
         coded = self.array.dictionary_encode()
         return to_numpy(coded.indices, np.int32), Texts(coded.dictionary)
 
-    def _rises(self) -> bool:
-        """Whether the strings are sorted as whole numbers are: by length, and then as text."""
+    def falls(self) -> int:
+        """How many strings sort after the next, as whole numbers do: by length, and then as text."""
         growth = np.diff(self.lengths())
         is_in_order = _to_bools(pc.less_equal(self.array[:-1], self.array[1:]))
-        return bool(((growth > 0) | ((growth == 0) & is_in_order)).all())
+        return int(np.count_nonzero((growth < 0) | ((growth == 0) & ~is_in_order)))
 
     def index_in(self, others: "Texts") -> Ints:
         """Where each string first stands in `others`, or -1."""
@@ -139,6 +139,10 @@ class Texts(Sequence[str]):
 
     def without(self, pattern: str) -> "Texts":
         return Texts(pc.replace_substring_regex(self.array, f"(?s){pattern}", ""))
+
+    def rewritten(self, pattern: str, replacement: str) -> "Texts":
+        """With the first match in each string replaced."""
+        return Texts(pc.replace_substring_regex(self.array, pattern, replacement, max_replacements=1))
 
     def normalized(self) -> "Texts":
         """With one form of each character, such as the usual digits for wide ones."""
@@ -200,6 +204,14 @@ class Texts(Sequence[str]):
         return Texts(
             pc.binary_join_element_wise(*(column.array for column in columns), text_scalar(separator))
         )
+
+    def padded(self) -> np.typing.NDArray[np.bytes_]:
+        """As UTF-8 in one array, whose entries are all as wide as the longest."""
+        lengths = self.lengths()
+        width = int(lengths.max(initial=1))
+        table = np.zeros((len(self), width), np.uint8)
+        table[np.arange(width) < lengths[:, None]] = self.buffers()[1]
+        return table.view(f"S{width}").reshape(-1)
 
     def whole(self) -> str:
         """All the strings as one."""

@@ -106,8 +106,8 @@ def _refusal(report: Report, secrets: Secrets) -> Headline:
     if unvouched := report.unvouched_columns:
         return Headline(
             "bad",
-            f"Do not share: {_columns(unvouched)} could show the edits",
-            "A recipient could tell from it which lines were moved, or where from. No file was released.",
+            f"Do not share: {_columns(unvouched)} cannot be vouched for",
+            "It could show which lines were moved, or give back a treated value. No file was released.",
         )
     accepted = report.spec["accept_exposure"]
     assert isinstance(accepted, list)

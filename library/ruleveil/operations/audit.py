@@ -17,7 +17,9 @@ from ruleveil.preparation.preparing import prepare
 from ruleveil.preparation.requirements import RequirementsBuilder
 from ruleveil.releases import Background
 from ruleveil.reporting.exposure import describe_exposure
+from ruleveil.schemas.columns import ColumnSpec
 from ruleveil.schemas.merge import merge_specs
+from ruleveil.schemas.read_options import Summary
 from ruleveil.schemas.report import Audit
 from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil.verification.verdict import JudgedFile, judge
@@ -41,8 +43,9 @@ def audit(
     spec = SanitizeSpec.checked(merge_specs(spec, keywords))
     dataset = job_input(data, catalogue, spec.model_copy(update={"rows": {}}), progress)
     progress("selecting", 0)
-    # The file holds its columns already, so none is left out.
-    spec = spec.model_copy(update={"keep_columns": dataset.summary.other_columns})
+    # The file holds its columns already, so none is left out or treated.
+    summary = dataset.summary
+    spec = spec.model_copy(update={"keep_columns": summary.other_columns, "columns": _roles(spec, summary)})
     job = prepare(dataset, spec, background, is_original=False)
     job = replace(job, margin=lambda _: exact(spec.margin))
     if spec.orders_with:
@@ -55,3 +58,12 @@ def audit(
     if spec.has_thresholds:
         prefetch_nearby(job.mined, job.rules, like=None)
     return describe_exposure(job, verdict, job.mined, job.mined.visible, None)
+
+
+def _roles(spec: SanitizeSpec, summary: Summary) -> dict[str, ColumnSpec]:
+    """The spec's corrections. A column that it treats need not have been sent."""
+    return {
+        name: ColumnSpec(role=own.role, date_order=own.date_order)
+        for name, own in spec.columns.items()
+        if not own.send or name in (*summary.columns, *summary.nested_columns)
+    }

@@ -13,6 +13,7 @@ from ruleveil.releases import Ledger, merged
 from ruleveil.releases.ledger_file import save_ledger
 from ruleveil.reporting.data_note import page
 from ruleveil.reporting.records import edit_list
+from ruleveil.reporting.replaced import Replaced
 from ruleveil.schemas.data_note import DataNote
 from ruleveil.schemas.report import Edit, Report, ledger_path
 from ruleveil.tables import read_table
@@ -32,6 +33,15 @@ class Result:
     """Gives that of this release alone."""
     data_note: DataNote
     """For the recipient."""
+    _replaced: Replaced | None
+
+    def replaced_keys(self) -> bytes | None:
+        """For the recipient, a CSV of the earlier rows to delete before loading this release.
+
+        It has the key's columns and, in a file of order lines, the item's. A row with no item stands for the
+        whole order. None if no row is replaced, or if `data_note.replaces` has no `key_columns`.
+        """
+        return self._replaced.as_csv() if self._replaced else None
 
     def table(self) -> Any:
         """The release as a `pyarrow.Table`, if the input was a table or Parquet."""

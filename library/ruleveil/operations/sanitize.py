@@ -34,11 +34,13 @@ from ruleveil.reporting.build import CountedCost, build_report, count_cost
 from ruleveil.reporting.data_note.build import data_note_of
 from ruleveil.reporting.notes import refusal
 from ruleveil.reporting.records import ledger_of
+from ruleveil.reporting.replaced import find_replaced
 from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil.tables import as_target
 from ruleveil.verification.read_back import WrittenFile, read_back
 from ruleveil.verification.totals import Recounted
+from ruleveil.verification.treatments import check_treatments
 from ruleveil.verification.verdict import JudgedFile, Verdict, judge
 
 _MAX_PLANS = 3
@@ -115,13 +117,24 @@ def make_release(
                     verdict, breaches=[*verdict.breaches, *found_by_recipient(job, attempt.file.rows)]
                 )
         report = build_report(
-            job, driver, hidden, attempt.counted, attempt.recounted, verdict, digest, stopwatch
+            job,
+            driver,
+            hidden,
+            attempt.counted,
+            attempt.recounted,
+            verdict,
+            attempt.file.rows,
+            digest,
+            stopwatch,
         )
         if not verdict.passed:
             raise refusal(job, verdict, report, hidden.notes)
-    ledger = cache(partial(ledger_of, job, hidden, attempt.whole, job.sent_of(hidden.data), digest))
-    note = data_note_of(job, report, hidden.edits, output, attempt.file.dataset.row_count)
-    return Result(report, output, _stands_alone(job, attempt), hidden.edits, hidden.data, job, ledger, note)
+    sent = job.sent_of(hidden.data)
+    ledger = cache(partial(ledger_of, job, hidden, attempt.whole, sent, digest))
+    replaced = find_replaced(job, attempt.whole, sent)
+    note = data_note_of(job, report, hidden.edits, output, attempt.file.dataset.row_count, replaced)
+    stands_alone = _stands_alone(job, attempt)
+    return Result(report, output, stands_alone, hidden.edits, hidden.data, job, ledger, note, replaced)
 
 
 def _best_attempt(
@@ -168,6 +181,7 @@ def _attempt(
             file = write_chosen(job, hidden, job.sent_of(hidden.data), draft)
         attempt = replace(attempt, file=file, recounted=recount_chosen(job, hidden, file, attempt.recounted))
     with stopwatch.stage("verifying"):
+        check_treatments(job.dataset, attempt.file.dataset, job.columns.kept.names)
         return replace(attempt, verdict=judged_as_held(job, hidden, attempt.file, attempt.verdict))
 
 

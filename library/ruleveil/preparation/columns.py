@@ -32,6 +32,7 @@ class JobColumns:
     catalogued: list[str]
     """The columns of the product catalogue that views take their items from."""
     sales: Sales
+    """What is sent blank counts as nothing."""
     bounds: list[str]
     """What no line may cross besides the totals, such as the currency."""
     rows: FileRows
@@ -74,18 +75,21 @@ def prepare_columns(
     )
     view_columns = [name for view in own_views for name in view.columns]
     kept = choose_columns(dataset, spec, underlying(view_columns, summary.all_columns), earlier, faults)
-    own = [name for name in kept.names if name in summary.other_columns]
+    blank = [name for name, treatment in table.treatments.items() if treatment.blanks_all]
+    own = [name for name in kept.names if name in summary.other_columns and name not in blank]
     # One part of a compound key, such as the member of (member, date), can regroup the rows too.
     released = [*own, *(name for name in key if len(key) > 1 or name in table.dates), *summary.path_columns]
     sales = find_sales(dataset)
     # How a recipient can leave out the returns, if a released column shows any.
-    sales_test = dict([(name, test) for name, test in sales.sales_tests.items() if name in (*own, *key)][:1])
+    as_they_are = [name for name in (*own, *key) if name not in table.treatments]
+    sales_test = dict([(name, test) for name, test in sales.sales_tests.items() if name in as_they_are][:1])
     totals = choose_totals(dataset, spec, released, earlier, widenings)
     totals_by = totals.names
     check_periods(dataset, [*view_columns, *totals_by])
     bounds = [each for each in table.bounds if each.shown_by is None or set(each.shown_by) & set(kept.names)]
     release = earlier.next_release if earlier else 0
-    classes = _classes(dataset, totals_by, bounds, sales, released, release)
+    true_sales = find_sales(dataset.untreated) if table.treatments else sales
+    classes = _classes(dataset, totals_by, bounds, true_sales, released, release)
     rows = dataset.rows(underlying([*released, *view_columns, *sales_test], summary.all_columns))
     rows = rows.with_classes(classes)
     viewed = [name for name in released if name not in table.plans or table[name].forms_views]

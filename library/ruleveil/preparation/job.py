@@ -38,6 +38,7 @@ class PreparedJob:
     spec: HidingSpec
     """As it was asked for."""
     dataset: Dataset
+    """With its columns as the recipient gets them."""
     columns: JobColumns
     rows: FileRows
     """With every column that a view reads, and each transaction's class."""
@@ -115,7 +116,7 @@ class PreparedJob:
     @cached_property
     def chosen_items(self) -> Bools:
         """By item: whether `orders_with` selects it. Without that field, none is selected."""
-        return chosen_items(self.dataset, self.spec, self.background)
+        return chosen_items(self.dataset.untreated, self.spec, self.background)
 
     @property
     def chosen_names(self) -> tuple[str, ...]:

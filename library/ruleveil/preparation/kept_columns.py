@@ -31,9 +31,11 @@ class KeptColumns:
 
     def described(self, dataset: Dataset, faults: Mapping[str, str]) -> list[ReleasedColumn]:
         """`faults` are what the verifier found."""
+        sent_as = {name: treatment.described() for name, treatment in dataset.roles.treatments.items()}
         return [
             ReleasedColumn(
-                **dict(column) | {"doubt": faults.get(column.name, column.doubt)},
+                **dict(column) | {"doubt": (self.doubts | dict(faults)).get(column.name, column.doubt)},
+                sent_as=sent_as.get(column.name),
                 released=column.role in _READ or column.name in self.names,
                 reason=self.reasons.get(column.name),
             )
@@ -48,7 +50,7 @@ def with_settled_roles(dataset: Dataset, spec: HidingSpec, earlier: Ledger | Non
     given = {}
     for name in dict.fromkeys([*spec.columns, *dataset.roles.plans]):
         found = dataset.roles[name].role if name in dataset.roles.plans else "item"
-        held, own = _held(name, earlier), spec.columns.get(name, ColumnSpec())
+        held, own = held_role(name, earlier), spec.columns.get(name, ColumnSpec())
         if own.role and own.role != found and not _READ.isdisjoint([own.role, found]):
             raise InvalidSpec(
                 f"columns: {name!r} cannot change its role; the reading sets `transaction` and `item`"
@@ -63,19 +65,29 @@ def with_settled_roles(dataset: Dataset, spec: HidingSpec, earlier: Ledger | Non
     return dataset.with_roles(given)
 
 
-def roles_to_hold(dataset: Dataset, kept: KeptColumns) -> dict[str, ColumnSpec]:
+def roles_to_hold(dataset: Dataset, kept: KeptColumns, earlier: Ledger | None) -> dict[str, ColumnSpec]:
     """For the ledger, by veiled name. A column that has one value has not shown what it is."""
     held = {}
     for name, plan in dataset.roles.plans.items():
-        orders = date_orders(dataset.values(name)) if name in dataset.roles.dates else []
+        orders = date_orders(dataset.untreated.values(name)) if name in dataset.roles.dates else []
         order = plan.date_order or (orders[0] if len(orders) == 1 else None)
         is_doubted = (name in kept.reasons or plan.doubt) and not plan.is_personal
-        if is_doubted or order or not plan.is_constant:
-            held[veiled(name)] = ColumnSpec(role="unknown" if is_doubted else plan.role, date_order=order)
+        is_shown = is_doubted or order or not plan.is_constant
+        is_sent = name in kept.names or plan.role == "key"
+        treatment = plan.treatment if is_sent and plan.treatment and not plan.treatment.because_of else None
+        before = held_role(name, None if is_sent else earlier)
+        if is_shown or treatment or held_role(name, earlier).send:
+            held[veiled(name)] = ColumnSpec(
+                role=("unknown" if is_doubted else plan.role) if is_shown else held_role(name, earlier).role,
+                date_order=order,
+                send=treatment.send if treatment else before.send,
+                refers_to=treatment.subject if treatment else before.refers_to,
+            )
     return held
 
 
-def _held(name: str, earlier: Ledger | None) -> ColumnSpec:
+def held_role(name: str, earlier: Ledger | None) -> ColumnSpec:
+    """What the recipient's earlier releases have settled about a column."""
     return earlier.roles.get(veiled(name), ColumnSpec()) if earlier else ColumnSpec()
 
 
@@ -85,6 +97,13 @@ def _order_sent_before(name: str, dataset: Dataset, earlier: Ledger | None) -> D
         return None
     orders = date_orders(earlier.sent.columns[name].values)
     return orders[0] if len(orders) == 1 else None
+
+
+def asked_columns(dataset: Dataset, spec: HidingSpec) -> list[str]:
+    """Those beside the key and the items that go out, if they can be vouched for."""
+    summary = dataset.summary
+    listed = summary.other_columns if spec.keep_columns == "all" else spec.keep_columns
+    return [name for name in summary.other_columns if name in listed] + summary.nested_columns
 
 
 def choose_columns(
@@ -99,8 +118,7 @@ def choose_columns(
     listed = [] if spec.keep_columns == "all" else spec.keep_columns
     totalled = underlying(spec.totals_by or [], summary.all_columns)
     check_columns([*listed, *viewed, *totalled, *spec.accept_exposure], summary.all_columns)
-    asked = summary.other_columns if spec.keep_columns == "all" else listed
-    asked = [name for name in summary.other_columns if name in asked] + summary.nested_columns
+    asked = asked_columns(dataset, spec)
     for name in viewed:
         if name in summary.other_columns and name not in asked:
             raise InvalidSpec(
@@ -118,6 +136,6 @@ def choose_columns(
             reasons[name] = doubts.pop(name)
         elif table[name].is_personal and not is_named:
             reasons[name] = _PERSONAL
-        elif _held(name, earlier).role == "unknown" and not is_named:
+        elif held_role(name, earlier).role == "unknown" and not is_named:
             reasons[name] = _LEFT_OUT_BEFORE
     return KeptColumns([name for name in asked if name not in reasons], reasons, doubts, frozenset(required))

@@ -18,10 +18,12 @@ from ruleveil.preparation.analyst import Analyst
 from ruleveil.preparation.columns import prepare_columns
 from ruleveil.preparation.globs import ItemFinder
 from ruleveil.preparation.job import PreparedJob
-from ruleveil.preparation.kept_columns import with_settled_roles
+from ruleveil.preparation.kept_columns import asked_columns, with_settled_roles
 from ruleveil.preparation.ranges import find_ranges
+from ruleveil.preparation.secret_key import with_salt
 from ruleveil.preparation.secrets import find_secrets
 from ruleveil.preparation.selection import Selection, respellings, select, veiled_mark
+from ruleveil.preparation.treating import giving_back, with_treatments
 from ruleveil.preparation.widening import with_safe_totals
 from ruleveil.releases import Background, History, Ledger
 from ruleveil.schemas.read_options import ReadOptions
@@ -42,11 +44,13 @@ def prepare(
     `faults` has the columns that an earlier try has found to show the edits, each with the reason. Only in a
     file that `is_original` can it be seen whether fine totals would give the secrets' partners away.
     """
-    background = background or Background()
+    background = with_salt(background or Background(), spec)
     data, earlier = dataset.transactions, background.earlier
     release = earlier.next_release if earlier else 0
-    dataset = with_settled_roles(dataset, spec, earlier)
-    columns_after = partial(prepare_columns, dataset, spec, earlier, faults or {})
+    dataset = with_settled_roles(dataset.untreated, spec, earlier)
+    treated = with_treatments(dataset, spec, background)
+    faults = giving_back(treated, asked_columns(dataset, spec)) | dict(faults or {})
+    columns_after = partial(prepare_columns, treated, spec, earlier, faults)
     columns, mined = side_by_side(
         columns_after, partial(_with_cost_thresholds, mined or MinedData(data, spec), spec)
     )
@@ -79,7 +83,7 @@ def prepare(
     rows = columns.rows.with_classes(history.classes(columns.rows.classes)) if history else columns.rows
     job = PreparedJob(
         spec=spec,
-        dataset=dataset,
+        dataset=treated,
         columns=columns,
         rows=rows,
         mined=mined,

@@ -97,7 +97,7 @@ class Selection:
         """The items' names in the catalogue or, failing that, their usual text in the label column."""
         wanted, label = sorted(set(items)), self.label_column
         texts = (
-            dataset.rows([label]).commonest_values(label)
+            dataset.untreated.rows([label]).commonest_values(label)
             if label and label in dataset.summary.columns
             else {}
         )

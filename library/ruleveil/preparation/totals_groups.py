@@ -42,11 +42,14 @@ def check_periods(dataset: Dataset, names: Sequence[str]) -> None:
         if not _holds_dates(dataset, title):
             raise InvalidSpec(f"{name!r} needs dates, and the values of {title!r} do not read as dates")
         if not reads_one_way(dataset, title, period):
-            example = next(filter(None, dataset.rows([title]).columns[title].values))
-            raise AmbiguousFile(
-                f"in {title!r}, does {example!r} start with the day or the month? "
-                f'Say so, as in "columns": {{"{title}": {{"date_order": "dmy"}}}}, or give "mdy"'
-            )
+            raise which_date_order(title, next(filter(None, dataset.rows([title]).columns[title].values)))
+
+
+def which_date_order(title: str, example: str) -> AmbiguousFile:
+    return AmbiguousFile(
+        f"in {title!r}, does {example!r} start with the day or the month? "
+        f'Say so, as in "columns": {{"{title}": {{"date_order": "dmy"}}}}, or give "mdy"'
+    )
 
 
 def reads_one_way(dataset: Dataset, title: str, period: str) -> bool:

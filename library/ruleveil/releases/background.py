@@ -24,6 +24,8 @@ class Background:
     """What the report calls the latest release in `earlier`, if the spec does not name it."""
     key: bytes | None = field(default=None, repr=False)
     """The owner's secret key, from which unlinking draws. By default, the one in the user's key file."""
+    salt: str | None = None
+    """What sets this recipient's pseudonyms apart. By default that of `earlier`, or else a new one."""
 
 
 Gatherer = Callable[[ReadOptions, Callable[[Ledger], bool]], Background]

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ruleveil._utils.arrays import Bools, Floats, Ints, pack
 from ruleveil.core.file_rows import Column, FileRows
@@ -16,6 +17,8 @@ from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.schemas.columns import ColumnSpec
 
+UNKNOWN_KEY = b"\x1f"
+"""Stands for a key that an earlier version did not record. No key is a lone separator."""
 _VEIL = "sha256:"
 
 
@@ -72,10 +75,21 @@ class Ledger:
     """The ids of the transactions that came again and were not sent again, as that would have told why."""
     cancelled: Ints = field(default_factory=_no_ids)
     """The ids of the cancelled transactions whose moved lines have been put right."""
+    sent_keys: NDArray[np.bytes_] | None = None
+    """By row, its key in the recipient's files as UTF-8, or nothing if they do not hold it."""
+    salt: str | None = None
+    """With the owner's key, it gives the recipient's pseudonyms."""
+    key_check: str | None = None
+    """Tells whether a key is the one that gave them."""
 
     @cached_property
     def is_unsent(self) -> Bools:
         return np.isin(self.ids, self.unsent)
+
+    @property
+    def known_keys(self) -> NDArray[np.bytes_]:
+        """As `sent_keys`, also in a ledger that has none."""
+        return np.full(len(self.ids), UNKNOWN_KEY) if self.sent_keys is None else self.sent_keys
 
     @cached_property
     def is_waiting(self) -> Bools:

@@ -73,7 +73,9 @@ def _arrays_of(ledger: Ledger) -> dict[str, Any]:
         "erased_items": ledger.erased_items,
         "totals_by": ledger.totals_by,
         "chosen": ledger.chosen,
-        "roles": {name: held.model_dump() for name, held in ledger.roles.items()},
+        "salt": ledger.salt,
+        "key_check": ledger.key_check,
+        "roles": {name: held.model_dump(exclude_none=True) for name, held in ledger.roles.items()},
     }
     return {
         "head": np.frombuffer(json.dumps(head).encode(), np.uint8),
@@ -89,6 +91,7 @@ def _arrays_of(ledger: Ledger) -> dict[str, Any]:
         **{f"class_{name}": array for name, array in ledger.sent.classes.arrays.items()},
         **{name: ids for name in _ID_LISTS if len(ids := getattr(ledger, name))},
         **({} if ledger.keys is None else {"keys": ledger.keys}),
+        **({} if ledger.sent_keys is None else {"sent_keys": ledger.sent_keys}),
         **{f"column{number}": column.codes for number, column in enumerate(columns.values())},
     }
 
@@ -125,6 +128,9 @@ def read_ledger(file: IO[bytes]) -> Ledger:
         erased_items=head.get("erased_items", {}),
         totals_by=head.get("totals_by"),
         chosen=tuple(head.get("chosen", ())),
+        sent_keys=arrays.get("sent_keys"),
+        salt=head.get("salt"),
+        key_check=head.get("key_check"),
         roles={name: ColumnSpec(**held) for name, held in head.get("roles", {}).items()},
         **{name: arrays[name] for name in _ID_LISTS if name in arrays},
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ruleveil._utils.arrays import Bools, Floats, Ints, offsets, pack
 from ruleveil.core.file_rows import Column, FileRows
@@ -53,6 +54,9 @@ def merged(ledgers: Sequence[Ledger]) -> Ledger:
         waiting=all_ids[is_waiting & is_newest],
         omitted=all_ids[is_omitted & is_newest],
         cancelled=ledgers[0].cancelled,
+        sent_keys=_sent_keys(ledgers, is_newest),
+        salt=next((ledger.salt for ledger in ledgers if ledger.salt), None),
+        key_check=next((ledger.key_check for ledger in ledgers if ledger.key_check), None),
         roles={name: held for ledger in reversed(ledgers) for name, held in ledger.roles.items()},
         erased_items={
             name: bool(only_moved)
@@ -85,6 +89,12 @@ def with_earlier_parts(own: Ledger, earlier: Ledger, rows: Ints) -> Ledger:
     )
     erased = np.isin(own.ids, earlier.ids[is_wanted & earlier.erased])
     return whole.without_edits(erased) if erased.any() else whole
+
+
+def _sent_keys(ledgers: Sequence[Ledger], chosen: Bools) -> NDArray[np.bytes_] | None:
+    if all(ledger.sent_keys is None for ledger in ledgers):
+        return None
+    return np.concatenate([ledger.known_keys for ledger in ledgers])[chosen]
 
 
 def _least(numberings: Iterable[dict[Secret, int]]) -> dict[Secret, int]:

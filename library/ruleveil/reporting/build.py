@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ruleveil._utils.arrays import Floats
+from ruleveil.core.file_rows import FileRows
 from ruleveil.core.progress import Stopwatch
 from ruleveil.hiding.driver import Driver
 from ruleveil.hiding.rounds import Hidden
@@ -19,6 +20,8 @@ from ruleveil.reporting.notes import about_columns, already_shown, cautions, obs
 from ruleveil.reporting.pooling import pooling_note, poolings
 from ruleveil.reporting.sales import changed_lines, sales_cost, sales_sums
 from ruleveil.reporting.side_effects import Cost, SideEffects, countable_rules
+from ruleveil.reporting.singling_out import anonymity_in_words, singled_out
+from ruleveil.reporting.treatment_notes import about_treatments
 from ruleveil.schemas.figures import Figure, worst_in_words
 from ruleveil.schemas.links import Cut, LinkResult
 from ruleveil.schemas.report import CostThresholds, Measures, Report, RuleChange, SensitiveResult
@@ -73,10 +76,11 @@ def build_report(
     counted: CountedCost,
     recounted: Recounted,
     verdict: Verdict,
+    written: FileRows,
     digest: str,
     stopwatch: Stopwatch,
 ) -> Report:
-    """`digest` is that of the written file."""
+    """`written` is the file as it was read back, and `digest` is its SHA-256."""
     spec, promised, copy = job.spec, job.spec.has_thresholds, hidden.data
     cost, lost, ghosts, sums, figures, visible, max_length = counted
     effects = cost.effects
@@ -88,6 +92,7 @@ def build_report(
     with stopwatch.stage("auditing"):
         released = Analyst(copy, hidden.classes, job.analyst.by_size)
         audit = describe_exposure(job, verdict, hidden.mined, visible, released)
+    identified = singled_out(job, written)
     pooling = list(poolings(job, copy))
     changed = cost.changed_items()
     named = [
@@ -141,6 +146,8 @@ def build_report(
             name for name in job.dataset.summary.other_columns if name not in job.columns.kept.names
         ],
         columns=job.columns.kept.described(job.dataset, verdict.faults),
+        singled_out=identified,
+        anonymity=anonymity_in_words(identified),
         notes=[
             *hidden.notes,
             *already_shown(verdict),
@@ -150,6 +157,7 @@ def build_report(
             *about_the_chain(job, hidden),
             *cautions(job, verdict, counted=effects is not None),
             *about_columns(job, verdict),
+            *about_treatments(job),
         ],
         hider_details=hidden.details,
         timings=stopwatch.seconds,

@@ -39,7 +39,7 @@ def analyst_finds(links: Sequence[LinkResult], *, any_shown_before: bool) -> str
 def release_headline(report: Report) -> str:
     if not report.verified:
         if unvouched := report.unvouched_columns:
-            return f"There is no copy, because {', '.join(unvouched)} could show the edits."
+            return f"There is no copy, because {', '.join(unvouched)} cannot be vouched for."
         return f"Not hidden, so there is no copy. {report.audit.headline}"
     return " ".join(
         filter(

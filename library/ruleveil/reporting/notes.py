@@ -133,7 +133,7 @@ def _unvouched(job: PreparedJob, faults: Mapping[str, str]) -> str:
     advice = (
         "Leave the column out of keep_columns, correct its role in `columns`, or list it in accept_exposure."
     )
-    return " ".join(["A column could show the edits.", *sentences, advice])
+    return " ".join(["A column cannot be vouched for.", *sentences, advice])
 
 
 def _rules_left_uncut(job: PreparedJob, breaches: Sequence[Breach]) -> list[SensitiveRule]:

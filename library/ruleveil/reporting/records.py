@@ -14,10 +14,12 @@ from ruleveil.formats import Dataset
 from ruleveil.hiding.rounds import Hidden
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.kept_columns import roles_to_hold
+from ruleveil.preparation.secret_key import key_check
 from ruleveil.preparation.secrets import Secrets
 from ruleveil.preparation.selection import veiled_mark
 from ruleveil.releases import Ledger
 from ruleveil.releases.merging import with_earlier_parts
+from ruleveil.reporting.replaced import keys_as_sent
 from ruleveil.schemas.report import Edit
 from ruleveil.verification.read_back import WrittenFile
 
@@ -60,7 +62,10 @@ def ledger_of(job: PreparedJob, hidden: Hidden, file: WrittenFile, sent: Bools, 
         unlinked_rules=secrets.rules,
         products=marked,
         totals_by=job.columns.totals_by,
-        roles=roles_to_hold(job.dataset, job.columns.kept),
+        roles=roles_to_hold(job.dataset, job.columns.kept, history.ledger if history else None),
+        sent_keys=keys_as_sent(job, file, sent),
+        salt=job.background.salt,
+        key_check=key_check(job.background),
         dealt=secrets.resting | {name: since for name, since in secrets.dealt.items() if name not in marked},
         unsent=ids[~is_held],
         chosen=tuple(name for name in job.chosen_names if hidden.data.count_named([name])),

@@ -4,7 +4,7 @@ from datetime import date
 from typing import Literal
 
 from ruleveil.core.model import Model
-from ruleveil.schemas.columns import Role
+from ruleveil.schemas.columns import Role, SentAs
 
 Change = Literal["moved", "removed", "added"]
 
@@ -12,6 +12,18 @@ Change = Literal["moved", "removed", "added"]
 class NotedColumn(Model):
     name: str
     role: Role
+    sent_as: SentAs | None = None
+    """Null if the column has its true values."""
+
+
+class Replaces(Model):
+    """The rows of earlier files that this one takes the place of. A list of their keys comes with it."""
+
+    key_columns: list[str]
+    """Empty if no key tells which they are. There is then no list."""
+    item_column: str | None = None
+    """The list's last column, in a file of order lines. It is blank where a whole order is replaced."""
+    transactions: int
 
 
 class Period(Model):
@@ -25,7 +37,7 @@ class ExactTotals(Model):
     products: Literal["all", "chosen"]
     """`chosen` are those by which the orders were chosen."""
     columns: list[str]
-    """Those whose totals are exact, besides the number of lines."""
+    """Those whose totals are exact, besides the number of lines. Blanks count as nothing."""
     by: list[str]
     """They are exact within each combination of these too. `Date:week` is the ISO week of `Date`."""
 
@@ -56,5 +68,7 @@ class DataNote(Model):
     approximate: list[str]
     unreliable: list[str]
     """The analyses not to trust."""
+    replaces: Replaces | None = None
+    """Null if the recipient has none of these orders, and none was cancelled."""
     changed_products: list[str] | None
     """Those whose lines were changed. Null unless the owner chose to name them."""

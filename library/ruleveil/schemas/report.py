@@ -11,7 +11,7 @@ from ruleveil._utils.atomic_files import write_privately
 from ruleveil.core.measures import RuleCounts
 from ruleveil.core.model import Model
 from ruleveil.core.sensitive_rule import spell
-from ruleveil.schemas.columns import ReleasedColumn
+from ruleveil.schemas.columns import ReleasedColumn, SingledOut
 from ruleveil.schemas.figures import Figure
 from ruleveil.schemas.links import Cut, LinkResult, SalesCost
 from ruleveil.schemas.marks import StandIns
@@ -321,6 +321,10 @@ class Report(Model):
     """For each other recipient that holds some of these transactions."""
     columns: list[ReleasedColumn] = []
     """Each column's role, and whether the release holds it."""
+    singled_out: list[SingledOut] = []
+    """For the store and the time, and for all the released details of an order."""
+    anonymity: str = ""
+    """The same in words, with the warning that no release is anonymous."""
     columns_left_out: list[str]
     notes: list[str]
     """What the owner should know before releasing the file."""

@@ -145,8 +145,8 @@ class HidingSpec(MineSpec):
     keep_columns: list[str] | Literal["all"] = []
     """Columns to release besides the transaction key and the items. `all` leaves out those that could show
     the edits, and those that look like people's names or addresses."""
-    columns: dict[str, ColumnSpec] = Field({}, examples=[{"Sold on": {"role": "date", "date_order": "dmy"}}])
-    """By name, corrections to what `inspect` says of a column."""
+    columns: dict[str, ColumnSpec] = Field({}, examples=[{"Sold on": {"role": "date", "send": "day"}}])
+    """By name, corrections to what `inspect` says of a column, and how the column is sent."""
     views: list[ViewSpec] = Field([], max_length=20)
     """Ways to mine the output in which to hide, besides those that single released columns allow."""
     accept_exposure: list[str] = []

@@ -6,7 +6,7 @@ A field must stay as the policy has it, unless it is free or has a direction her
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from ruleveil.schemas.columns import ColumnSpec
+from ruleveil.schemas.columns import TIME_STEPS, ColumnSpec
 from ruleveil.schemas.spec import SanitizeSpec
 from ruleveil.schemas.views import Conditions, as_tests
 
@@ -57,7 +57,27 @@ def _vouches_for_no_more(bound: dict[str, ColumnSpec], asked: dict[str, ColumnSp
         now = asked.get(name, ColumnSpec())
         if now.role not in (was.role, "unknown") or was.date_order not in (None, now.date_order):
             return False
+        if not _sends_no_more(was, now):
+            return False
     return True
+
+
+def _sends_no_more(was: ColumnSpec, now: ColumnSpec) -> bool:
+    """`as_is` ends a treatment of earlier releases, and `refers_to` lets two columns be joined."""
+    if now.refers_to not in (was.refers_to, None):
+        return False
+    if now.send == "blank" and not (now.for_ or now.except_):
+        return True
+    if was.treatment is None:
+        return now.send != "as_is" or was.send == "as_is"
+    if was.send in TIME_STEPS and now.send in TIME_STEPS:
+        return TIME_STEPS.index(now.send) >= TIME_STEPS.index(was.send)
+    return (now.send, now.for_, now.except_, now.refers_to) == (
+        was.send,
+        was.for_,
+        was.except_,
+        was.refers_to,
+    )
 
 
 _UNCHANGED = Direction(lambda bound, asked: asked == bound, "{name} may not change")
@@ -94,7 +114,8 @@ DIRECTIONS = {
     "accept_exposure": Direction(_has_all, "{name} may only lose columns"),
     "columns": Direction(
         _vouches_for_no_more,
-        "{name} must keep the policy's roles, and may only add a `date_order` or the role `unknown`",
+        "{name} must keep the policy's roles and treatments. A job may only add a `date_order`, the role "
+        "`unknown` or a treatment, send a time more coarsely, or blank a whole column",
     ),
     "rows": Direction(
         _has_all_tests, "{name} must hold all the policy's tests, and may add some on other columns"

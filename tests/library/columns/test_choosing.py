@@ -28,7 +28,7 @@ def test_a_doubted_column_is_left_out_of_all_refused_by_name_and_sent_if_accepte
         ExposingColumn, match=r"'Grams' seems to rest on the order's lines.*accept_exposure"
     ) as failure:
         release(lines, keep_columns=["Grams"])
-    assert failure.value.report.headline == "There is no copy, because Grams could show the edits."
+    assert failure.value.report.headline == "There is no copy, because Grams cannot be vouched for."
     sent, report = release(lines, accept_exposure=["Grams"])
     assert "Grams" in sent
     assert report.reservations == ["exposure_accepted"]

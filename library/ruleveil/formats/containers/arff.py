@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from copy import copy
 from io import BufferedIOBase
 from itertools import chain
+from typing import Self
 
 from ruleveil.errors import UnreadableFile
 from ruleveil.formats import limits
@@ -12,6 +14,7 @@ from ruleveil.formats.containers.source import Source
 from ruleveil.formats.containers.text import Text
 from ruleveil.formats.grid import Grid
 from ruleveil.formats.texts import Texts
+from ruleveil.formats.treatments import CellKind
 from ruleveil.schemas.read_options import ReadOptions
 
 _QUOTED = r"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+\""""
@@ -88,6 +91,16 @@ class Arff(Container):
 
     def spell(self, values: Texts, peers: Texts) -> Texts:
         return Texts.of(map(_spelling, values))
+
+    def retyped(self, column: int, kind: CellKind | None, values: Texts, peers: Texts) -> tuple[Self, Texts]:
+        keyword, name, declared = self._attributes[column]
+        if not (kind or _nominals(declared)):
+            return self, values
+        other = copy(self)
+        other._attributes = self._attributes.copy()
+        other._attributes[column] = keyword, name, " string"
+        other._defaults = [*self._defaults[:column], "0", *self._defaults[column + 1 :]]
+        return other, values
 
     def write(self, header: Grid, rows: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
         names = header.spellings()[0]

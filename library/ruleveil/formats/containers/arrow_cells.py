@@ -43,7 +43,7 @@ class ArrowCells:
     def values(self, spellings: Texts, kind: Any) -> Any:
         """The value of each spelling, in a plain type. Raises `ArrowException` if `kind` cannot hold one."""
         plain = plain_type(kind)
-        if _is_its_text(plain):
+        if _is_its_text(plain) or not self._known[plain]:
             starts = range(0, len(spellings) or 1, _AT_ONCE)
             return pa.concat_arrays([_parsed(spellings[start : start + _AT_ONCE], plain) for start in starts])
         known = pa.concat_arrays([values for _, values in self._known[plain]])

@@ -12,6 +12,7 @@ from ruleveil.formats.containers.source import Source
 from ruleveil.formats.frame import RowNameColumn
 from ruleveil.formats.grid import Grid
 from ruleveil.formats.texts import Texts
+from ruleveil.formats.treatments import CellKind
 from ruleveil.schemas.read_options import ContainerName, ReadOptions
 
 _FIRST_ROWS = 12
@@ -52,6 +53,13 @@ class Container(ABC):
     @abstractmethod
     def spell(self, values: Texts, peers: Texts) -> Texts:
         """The spellings of new cells, for a column whose cells are spelled like `peers`."""
+
+    def retyped(self, column: int, kind: CellKind | None, values: Texts, peers: Texts) -> tuple[Self, Texts]:
+        """A container in which a treated column can hold these values, and how it will read them back.
+
+        Without a `kind`, the column has only lost values, which the file must not declare any more.
+        """
+        return self, values
 
     @abstractmethod
     def write(self, header: Grid, rows: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:

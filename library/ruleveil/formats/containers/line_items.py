@@ -6,8 +6,9 @@ An item is spelled as its whole record, or as its name and quantity, so these mo
 import json
 from collections import Counter
 from collections.abc import Collection, Iterable
+from copy import copy
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from ruleveil._utils.arrays import Ints
 from ruleveil.errors import AmbiguousFile, UnreadableFile
@@ -32,6 +33,8 @@ def are_nested(options: ReadOptions) -> bool:
 
 class LineItems:
     """`field` names the item in a record. Without it, the cells are objects of quantities."""
+
+    has_blanks = False
 
     def __init__(self, cells: Texts, lines: Ints, field: str | None) -> None:
         self._field = field
@@ -63,10 +66,20 @@ class LineItems:
         """Those of some entries of an object of quantities."""
         return Texts.of(json_text.value("".join(self._records[code].values())) for code in codes.tolist())
 
+    def with_blanks(self, key: str, codes: Ints) -> Self:
+        """With null in a field of the records that have these codes."""
+        other = copy(self)
+        other.has_blanks = True
+        other._records = records = self._records.copy()
+        for code in codes.tolist():
+            if key in records[code]:
+                records[code] = records[code] | {key: "null"}
+        return other
+
     def pack(self, items: Grid, withheld: Collection[str]) -> Texts:
         """A cell for each row of items, without the fields that have these keys."""
         entries = items.lexicon.spellings
-        if withheld:
+        if withheld or self.has_blanks:
             members = (
                 [pair for pair in record.items() if pair[0] not in withheld] for record in self._records
             )

@@ -1,6 +1,7 @@
 """Parquet files. The output is made of the input's own Arrow values, so it has the same types."""
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, partial
 from io import BufferedIOBase
@@ -23,9 +24,11 @@ from ruleveil.formats.containers.source import Source, open_source
 from ruleveil.formats.containers.streamed import Extent, Streamed, check_columns_agree, naming
 from ruleveil.formats.grid import Grid, Lexicon, rectangle
 from ruleveil.formats.texts import Texts, to_arrow
+from ruleveil.formats.treatments import CellKind
 
 _BATCH_CELLS, _BATCH_TEXT = 8 << 20, 64 << 20
 _MOST_BATCH_ROWS = 1 << 20
+_TYPES = {"text": pa.string(), "date": pa.date32(), "moment": pa.timestamp("ms")}
 
 
 class _RowGroup(NamedTuple):
@@ -131,6 +134,15 @@ class Parquet(Streamed):
 
     def spell(self, values: Texts, peers: Texts) -> Texts:
         return values.wrapped(VALUE).without(f"^{VALUE}$")
+
+    def retyped(self, column: int, kind: CellKind | None, values: Texts, peers: Texts) -> tuple[Self, Texts]:
+        if kind is None:
+            return self, values
+        field, other = self._fields[column], copy(self)
+        kind = "text" if pa.types.is_large_string(plain_type(field.type)) else kind
+        other._fields = [*self._fields[:column], field.with_type(_TYPES[kind]), *self._fields[column + 1 :]]
+        other._categories = {at: each for at, each in self._categories.items() if at != column}
+        return other, values.rewritten("(.)$", r"\1.000") if kind == "moment" else values
 
     def write(self, header: Grid, rows: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
         """The input's metadata stays behind: it may record the number of rows.

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from functools import cache, partial
 from io import BufferedIOBase, BytesIO
-from typing import Any
+from typing import Any, Self
 from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
 
@@ -31,6 +31,7 @@ from ruleveil.formats.containers.sheet_looks import Looks, Place, as_code, looks
 from ruleveil.formats.containers.source import BLOCK_BYTES, OLE_START
 from ruleveil.formats.grid import Grid
 from ruleveil.formats.texts import Texts
+from ruleveil.formats.treatments import CellKind, kind_of
 
 _TEXT, _NUMBER, _BOOLEAN = "snb"
 _CODE, _FORMAT_END = "z", "\x1f"  # a number padded with zeros has its format before its text
@@ -41,6 +42,7 @@ _MOMENTS: dict[str, tuple[Callable[[str], object], str]] = {
     "t": (time.fromisoformat, "hh:mm:ss"),
     "p": (lambda seconds: timedelta(seconds=float(seconds)), "[h]:mm:ss"),
 }
+_DATED = "[md].+"
 _SHEET_ROWS = limits.Limit(1 << 20, "rows")
 _SHEET_COLUMNS = limits.Limit(1 << 14, "columns")
 _SHEET_CELLS = limits.Limit(30_000_000, "cells between its corners")
@@ -126,12 +128,18 @@ class Workbook(Container):
             return values.wrapped(_BOOLEAN)
         if codes := [peer[1:].partition(_FORMAT_END)[0] for peer in peers if peer.startswith(_CODE)]:
             return Texts.of(_code_or_text(value, codes[0]) for value in values)
+        if peers.matches(_DATED).any() and kind_of(values) != "text":
+            return Texts.of(("m" if " " in value else "d") + value for value in values)
         # Among texts, `1.50` may be a name, which a number would not keep.
         shape = r"(0|[1-9]\d{0,14})" + (
             r"(\.\d{0,8}[1-9])?" if peers.matches(f"{_TEXT}.+").any() else r"(\.\d+)?"
         )
         numeric = np.flatnonzero(values.matches(f"-?{shape}") & peers.starts_with(_NUMBER).any())
         return values.wrapped(_TEXT).put(numeric, values.take(numeric).wrapped(_NUMBER))
+
+    def retyped(self, column: int, kind: CellKind | None, values: Texts, peers: Texts) -> tuple[Self, Texts]:
+        """A moment at midnight is read back as a date."""
+        return self, values.without(" 00:00:00$") if peers.matches(_DATED).any() else values
 
     def write(self, header: Grid, rows: Grid, columns: Sequence[int], file: BufferedIOBase) -> None:
         grid = Grid.stack([header, rows], rows.lexicon)

@@ -7,10 +7,11 @@ from functools import cache, partial
 from itertools import pairwise, zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import cast
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Ints
+from ruleveil._utils.arrays import Bools, Ints, index_type, sorted_order
 from ruleveil.edits import Edits
 from ruleveil.errors import InvalidSpec
 from ruleveil.formats.containers.streamed import Streamed
@@ -23,6 +24,7 @@ from ruleveil.formats.layouts.draft import Additions, RowPlan, Sheet, Speller
 from ruleveil.formats.layouts.planning import NewRows
 from ruleveil.formats.layouts.reading import GridReading
 from ruleveil.formats.layouts.sides import SideWriter
+from ruleveil.formats.layouts.treating import sending_ranks
 from ruleveil.formats.texts import Texts
 from ruleveil.formats.zips import write_zip
 from ruleveil.schemas.read_options import ReadOptions
@@ -87,6 +89,10 @@ class GridDataset(GridReading):
         kept = self._kept(keep_columns)
         if (edits.added[:, 0] >= len(self.transactions)).any():
             self._refuse_to_invent(self._names(kept), "transactions")
+            if not self.roles.treatments.keys().isdisjoint(self._names(self.key)):
+                raise InvalidSpec(
+                    "this hider adds transactions, whose keys cannot be treated; choose another"
+                )
         random = np.random.default_rng(int(self.sha256, 16))
         added = additions(self.contents, edits, partial(self._orders, kept), random)
         new = self._new_rows(added, kept)
@@ -94,31 +100,54 @@ class GridDataset(GridReading):
         speller = self.speller()
         body = self._edited(plan, speller, keep_columns)
         sheet = self.sheet(body, self._written_sides([*self.key, *kept, *self.spare], plan, speller), speller)
-        order = self.contents.order(plan)
-        is_sent = np.ones(len(plan.groups), np.bool_)
-        if only is not None:
-            is_sent = np.isin(plan.groups, self.contents.groups_of(np.flatnonzero(only)))
-            sheet = replace(sheet, rows=sheet.rows.where(is_sent))
-            order = order[only[order]]
+        files = self.row_files[plan.origins]
+        if new.files is not None:
+            files[plan.hosts] = new.files
+        rows = self._sent_rows(plan.groups, files, keep_columns, only)
+        if not isinstance(rows, slice):
+            sheet = replace(sheet, rows=sheet.rows.take(rows))
         is_several = "" not in self.container.files
         if is_several:
-            files = self.row_files[plan.origins]
-            if new.files is not None:
-                files[plan.hosts] = new.files
-            write_zip(path, self._saved_files(sheet, files[is_sent]))
+            write_zip(path, self._saved_files(sheet, files[rows]))
         else:
             self.save(sheet, path)
         in_paths = path_columns.of_output(self.path_columns, plan, self.contents)
-        in_paths = in_paths and path_columns.of_rows(in_paths, np.flatnonzero(is_sent)[sheet.is_written])
+        in_paths = in_paths and path_columns.of_rows(in_paths, np.arange(len(files))[rows][sheet.is_written])
+        order = self.contents.order(plan.groups[rows])
         return Written(self._reading_of(sheet), order, in_paths, self.roles, is_several)
+
+    def _sent_rows(
+        self, groups: Ints, files: Ints, keep_columns: Sequence[str], only: Bools | None
+    ) -> Ints | slice:
+        """The rows of the output that are written, in their order. Each has this group and this file."""
+        if only is None and not self.roles.reorders:
+            return slice(None)
+        if only is None:
+            rows = np.arange(len(groups), dtype=index_type(len(groups)))
+        else:
+            rows = np.flatnonzero(np.isin(groups, self.contents.groups_of(np.flatnonzero(only))))
+        if not self.roles.reorders:
+            return rows
+        ranks = self._sending_ranks(keep_columns)
+        ranks = np.append(ranks, np.arange(len(ranks), int(groups.max()) + 1))
+        return rows[sorted_order(files[rows] * np.int64(len(ranks)) + ranks[groups[rows]])]
+
+    def _sending_ranks(self, keep_columns: Sequence[str]) -> Ints:
+        """By group. They rest only on what the recipient gets."""
+        firsts, days = self.contents.firsts, None
+        sent = [*keep_columns, *self._names(self.key)]
+        if date := next((name for name in self.roles.dates if name in sent), None):
+            by_group = self.entries([date]).columns[date].with_codes(self.column(date)[0][firsts])
+            days = by_group.in_periods("day").codes
+        return sending_ranks(len(firsts), self.group_keys() if self.key else None, days, self._entropy)
 
     def _written_sides(self, columns: Sequence[int], plan: RowPlan, speller: Speller) -> dict[int, Ints]:
         """The cells of these columns in the output."""
         is_edited = self.contents.edited_groups(plan)
         earlier = partial(self._earlier_texts, added=plan.added)
-        lines = partial(
-            self._line_table.edited, plan, is_edited, earlier, lambda name: self.role_of(name).rewrite
-        )
+        # A figure is worked out from the true values, also where those are not sent.
+        table = cast(GridDataset, self.untreated)._line_table
+        lines = partial(table.edited, plan, is_edited, earlier, lambda name: self.role_of(name).rewrite)
         writer, sides = SideWriter(self.contents, plan, is_edited, cache(lines), speller), {}
         for column, name in zip(columns, self._names(columns), strict=True):
             cells, role = self.frame.rows.column(column), self.role_of(name)

@@ -1,7 +1,8 @@
 """A transaction a row: its items in cells of their own, or packed into one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
+from typing import Self
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from ruleveil.formats.layouts.line_table import InnerColumn
 from ruleveil.formats.layouts.reading import filled_cells
 from ruleveil.formats.lines import OWN_AMOUNT
 from ruleveil.formats.texts import Texts
+from ruleveil.formats.treatments import Treatment
 
 _SAMPLE_ROWS = 1000
 
@@ -92,6 +94,19 @@ class Baskets(GridDataset):
         codes, values = texts_of(used).encoded()
         return codes[which], values
 
+    def treated(self, treatments: Mapping[str, Treatment], entropy: int) -> Self:
+        """A nested field can only be blanked."""
+        other = super().treated(treatments, entropy)
+        codes, mentions = self.contents.grid.codes, self.contents.mentions
+        items = np.full(len(codes), -1)
+        items[mentions.cells] = mentions.items
+        for name in (name for name in treatments if name in self._fields):
+            assert other._nested
+            blanked = treatments[name].blanked
+            chosen = codes if blanked is None else codes[blanked[items]]
+            other._nested = other._nested.with_blanks(self._fields[name], distinct(chosen))
+        return other
+
     def habit_broken_by(self, release: Dataset) -> str | None:
         if self._nested or not isinstance(release, Baskets):
             return None
@@ -104,7 +119,7 @@ class Baskets(GridDataset):
         losing = plan.moved[items.rows_of(self.contents.mentions.cells[plan.removed])]
         edited = distinct(np.concatenate([losing[losing >= 0], plan.hosts]))
         withheld = [key for name, key in self._fields.items() if name not in keep_columns]
-        if withheld:
+        if withheld or (self._nested and self._nested.has_blanks):
             edited = np.arange(len(plan.origins))
         sources, was_at = self._closed_up(plan, edited)
         if self.options.item_separator:

@@ -12,7 +12,8 @@ from ruleveil.formats.containers.base import Container
 from ruleveil.formats.grid import Grid, Lexicon, commonest
 from ruleveil.formats.texts import Texts
 
-_PEERS = 1000
+PEERS = 1000
+"""So many cells of a column show how it is spelled."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +102,7 @@ class Speller:
 
     def cells(self, values: Texts, peers: Ints) -> Ints:
         """The codes of new cells, for a column that holds the codes `peers`."""
-        spellings = self.container.spell(values, self.lexicon.spellings.take(peers[:_PEERS]))
+        spellings = self.container.spell(values, self.lexicon.spellings.take(peers[:PEERS]))
         return self.lexicon.add(spellings, values)
 
     def known_cells(self, values: Texts, peers: Ints) -> Ints:

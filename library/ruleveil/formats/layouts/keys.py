@@ -1,7 +1,7 @@
 """Which rows belong to one transaction."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +12,7 @@ from ruleveil.formats.frame import Frame, listed
 from ruleveil.formats.grid import Grid, commonest
 from ruleveil.formats.texts import Texts
 
-_BETWEEN_COLUMNS = "\x1f"
+BETWEEN_COLUMNS = "\x1f"
 
 
 def without_blank_keys(frame: Frame, columns: Sequence[int], choice: str, has_items: Bools) -> Frame:
@@ -80,11 +80,12 @@ def group(frame: Frame, columns: Sequence[int]) -> tuple[Ints, Ints]:
     return np.repeat(numbers, np.diff(starts, append=len(frame.rows))), starts[firsts]
 
 
-def texts(grid: Grid, rows: Ints, columns: Sequence[int]) -> Texts:
-    """The key of each of these rows."""
-    return Texts.zipped(
-        [grid.lexicon.values.take(grid.column(column)[rows]) for column in columns], _BETWEEN_COLUMNS
-    )
+def texts(
+    grid: Grid, rows: Ints, columns: Sequence[int], tidy: Callable[[Texts], Texts] = lambda part: part
+) -> Texts:
+    """The key of each of these rows. `tidy` is applied to each of its parts."""
+    parts = (grid.lexicon.values.take(grid.column(column)[rows]) for column in columns)
+    return Texts.zipped(list(map(tidy, parts)), BETWEEN_COLUMNS)
 
 
 def following(last: str, taken: Texts, count: int) -> Texts:

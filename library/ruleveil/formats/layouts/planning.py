@@ -195,9 +195,9 @@ class Contents:
         kept[losing[goes]] = False
         return removed, kept
 
-    def order(self, plan: RowPlan) -> Ints:
-        """The transactions in the order in which the output first has a row of them."""
-        groups = plan.groups[run_starts(plan.groups)]
+    def order(self, groups: Ints) -> Ints:
+        """The transactions in the order in which an output, whose rows have these groups, first has them."""
+        groups = groups[run_starts(groups)]
         if not is_ascending(groups):
             groups = groups[first_appearances(groups)[1]]
         n_new = max(0, groups.max(initial=0) + 1 - len(self.firsts))

@@ -25,10 +25,12 @@ from ruleveil.formats.layouts.draft import Mentions
 from ruleveil.formats.layouts.line_table import InnerColumn, LineTable
 from ruleveil.formats.layouts.planning import Contents
 from ruleveil.formats.layouts.sides import stating_rows
+from ruleveil.formats.layouts.treating import Treater
 from ruleveil.formats.lines import OWN_AMOUNT, Cells, Lines
 from ruleveil.formats.rewriting.counters import Numbers
 from ruleveil.formats.roles import ColumnPlan, Known, RoleTable, decide_roles
 from ruleveil.formats.texts import Texts
+from ruleveil.formats.treatments import Treatment
 from ruleveil.schemas.columns import ColumnSpec
 from ruleveil.schemas.read_options import ItemCount, Layout, ReadOptions, Summary
 
@@ -37,6 +39,7 @@ _PREVIEW, _TOP_ITEMS = 5, 10
 
 class GridReading(Dataset):
     layout: Layout
+    _entropy = 0
 
     def __init__(self, container: Container, frame: Frame, options: ReadOptions) -> None:
         self.container, self.frame, self.options = container, frame, options
@@ -148,6 +151,21 @@ class GridReading(Dataset):
             vars(other).pop(decided, None)
         return other
 
+    def treated(self, treatments: Mapping[str, Treatment], entropy: int) -> Self:
+        own = [name for name in treatments if name not in self.nested_columns]
+        columns = {self.frame.names.index(name): (self.roles[name], treatments[name]) for name in own}
+        other = copy(self)
+        other.frame, other.container = Treater(self.frame, self.contents, self.key).treated(
+            self.container, columns
+        )
+        other.body = self.body.with_lexicon(other.frame.rows.lexicon)
+        other.roles = self.roles.treated(treatments)
+        other._columns = {name: column for name, column in self._columns.items() if name not in treatments}
+        other._untreated = self
+        other._entropy = entropy
+        vars(other).pop("_line_table", None)
+        return other
+
     def role_of(self, name: str) -> ColumnPlan:
         """A column of items, as in `onehot`, has none in the table."""
         return self.roles.plans.get(name, ColumnPlan("item"))
@@ -256,12 +274,11 @@ class GridReading(Dataset):
     def group_keys(self) -> Texts:
         return keys.texts(self.frame.rows, self.contents.firsts, self.key)
 
-    def keys(self) -> Sequence[str] | None:
-        return (
-            keys.texts(self.frame.rows, self.contents.firsts[self.contents.mined_groups], self.key)
-            if self.has_keys
-            else None
-        )
+    def keys(self) -> Texts | None:
+        if self._untreated:
+            return self._untreated.keys()
+        firsts = self.contents.firsts[self.contents.mined_groups]
+        return keys.texts(self.frame.rows, firsts, self.key) if self.has_keys else None
 
     def item_columns(self) -> Ints | None:
         return None

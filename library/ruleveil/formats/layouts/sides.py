@@ -12,6 +12,7 @@ from ruleveil.formats.layouts.planning import Contents
 from ruleveil.formats.rewriting.base import Changes, EditedLines
 from ruleveil.formats.roles import ColumnPlan
 from ruleveil.formats.texts import Texts
+from ruleveil.formats.treatments import Treatment
 
 
 def stating_rows(role: ColumnPlan, contents: Contents) -> Ints:
@@ -40,6 +41,8 @@ class SideWriter:
             codes[plan.hosts] = cells[self.contents.donor_rows(plan.added)]
             earlier, texts = plan.added.earlier_texts(name)
             codes[plan.hosts[earlier]] = self.speller.known_cells(texts, cells)
+            if role.treatment:
+                self._keep_treated(codes, cells, role.treatment)
         if role.rewrite and (changes := self.edited_lines().changes(name)):
             self._apply(changes, codes, cells)
         return codes
@@ -54,6 +57,15 @@ class SideWriter:
     @property
     def _new_rows(self) -> Bools:
         return self.plan.groups >= len(self.contents.firsts)
+
+    def _keep_treated(self, codes: Ints, cells: Ints, treatment: Treatment) -> None:
+        """Blank the value of a line that an earlier release moved, if that went out untreated."""
+        hosts = self.plan.hosts
+        if treatment.blanked is not None:
+            hosts = hosts[treatment.blanked[self.plan.added.items]]
+        untreated = hosts[~treatment.may_give(self.speller.lexicon.values.take(codes[hosts]))]
+        if len(untreated):
+            codes[untreated] = self.speller.blank(cells)
 
     def _keep_on_one_row(self, codes: Ints, cells: Ints, role: ColumnPlan) -> None:
         plan, stating = self.plan, stating_rows(role, self.contents)

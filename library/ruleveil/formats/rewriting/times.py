@@ -9,6 +9,7 @@ from typing import ClassVar
 import numpy as np
 
 from ruleveil._utils.arrays import Ints, counts_of, offsets
+from ruleveil.core.dates import DAY, HOUR
 from ruleveil.formats.lines import Sample
 from ruleveil.formats.rewriting.base import Changes, EditedLines
 from ruleveil.formats.texts import Texts
@@ -16,7 +17,6 @@ from ruleveil.formats.texts import Texts
 _CLOCK = re.compile(r"(?<![\d:+])(\d\d?):(\d\d)(?::(\d\d)(\.\d+)?)?")
 _NEARLY_ALL = 0.95
 _GAPS = 500
-_DAY, _HOUR = 86_400, 3600
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ class LineTimes:
         seconds = np.array(list(map(_seconds, cells.values)))[cells.codes]
         gaps = np.diff(seconds[np.lexsort([seconds, sample.orders])])[sample.followed]
         days = cells.values.without(r"\d\d?:.*").encoded()[0][cells.codes]
-        is_near = (gaps < _HOUR) & (np.diff(days)[sample.followed] == 0)
+        is_near = (gaps < HOUR) & (np.diff(days)[sample.followed] == 0)
         if not len(gaps) or seconds.min() < 0 or is_near.mean() < _NEARLY_ALL:
             return None
         is_falling = np.sign(np.diff(seconds)[sample.followed]).sum() < 0
@@ -70,7 +70,7 @@ class LineTimes:
             return [last] * count
         start = _seconds(last)
         # A clock of twelve hours would change its AM or PM.
-        end = start // _HOUR * _HOUR + _HOUR if re.search(r"(?i)\d ?[ap]m", last) else _DAY
+        end = start // HOUR * HOUR + HOUR if re.search(r"(?i)\d ?[ap]m", last) else DAY
         if limit[: clock.start()] == last[: clock.start()] and _seconds(limit) > start:
             end = min(end, _seconds(limit))
         draws = [zlib.crc32(f"{last}{number}".encode()) for number in range(count)]
@@ -86,12 +86,12 @@ class LineTimes:
 def _seconds(text: str) -> int:
     """Since midnight, or -1."""
     clock = _CLOCK.search(text)
-    return int(clock[1]) * _HOUR + int(clock[2]) * 60 + int(clock[3] or 0) if clock else -1
+    return int(clock[1]) * HOUR + int(clock[2]) * 60 + int(clock[3] or 0) if clock else -1
 
 
 def _at(clock: re.Match[str], seconds: int, draw: int) -> str:
     """The text that holds the clock, with another time. A fraction of a second comes from the draw."""
-    text = f"{seconds // _HOUR:0{len(clock[1])}}:{seconds // 60 % 60:02}"
+    text = f"{seconds // HOUR:0{len(clock[1])}}:{seconds // 60 % 60:02}"
     if clock[3]:
         text += f":{seconds % 60:02}"
     if fraction := clock[4]:

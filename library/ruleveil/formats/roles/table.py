@@ -1,12 +1,13 @@
 """The one table of roles, which the writer, the views and the report all follow."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ruleveil._utils.arrays import Ints
 from ruleveil.core.dates import DateOrder
 from ruleveil.formats.rewriting.base import Rewrite
+from ruleveil.formats.treatments import Treatment
 from ruleveil.schemas.columns import ColumnRole, Role
 
 OF_SALES: tuple[Role, ...] = ("quantity", "price", "amount")
@@ -34,6 +35,7 @@ class ColumnPlan:
     is_implied: bool = False
     """Whether the date, the customer or the store decides it, so that it tells no more than they do."""
     date_order: DateOrder | None = None
+    treatment: Treatment | None = None
 
     @property
     def is_carried(self) -> bool:
@@ -74,6 +76,21 @@ class RoleTable:
         """The first column that has the role."""
         return next((name for name, plan in self.plans.items() if plan.role == role), None)
 
+    @property
+    def treatments(self) -> dict[str, Treatment]:
+        return {name: plan.treatment for name, plan in self.plans.items() if plan.treatment}
+
+    @property
+    def reorders(self) -> bool:
+        """Whether the input's order of rows could give back something that a treatment takes."""
+        return any(each.blanked is None for each in self.treatments.values())
+
+    def treated(self, treatments: Mapping[str, Treatment]) -> "RoleTable":
+        """The table of the file in which these columns have been treated."""
+        plans = {name: _treated(plan, treatments.get(name)) for name, plan in self.plans.items()}
+        dates = [name for name in self.dates if not (name in treatments and treatments[name].blanks_all)]
+        return replace(self, plans=plans, dates=dates)
+
     def described(self) -> list[ColumnRole]:
         return [
             ColumnRole(
@@ -85,3 +102,11 @@ class RoleTable:
             )
             for name, plan in self.plans.items()
         ]
+
+
+def _treated(plan: ColumnPlan, treatment: Treatment | None) -> ColumnPlan:
+    if treatment is None or treatment.blanked is not None:
+        return replace(plan, treatment=treatment)
+    is_personal = plan.is_personal and treatment.send not in ("pseudonym", "blank")
+    plan = replace(plan, treatment=treatment, rewrite=None, holds_numbers=False, is_personal=is_personal)
+    return replace(plan, doubt=None, is_constant=True) if treatment.blanks_all else plan

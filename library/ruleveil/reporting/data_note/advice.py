@@ -26,7 +26,7 @@ def summary(changes: Sequence[Change], *, has_chosen_orders: bool) -> str:
     return " ".join(sentences)
 
 
-def exact(totals: ExactTotals | None) -> list[str]:
+def exact(totals: ExactTotals | None, blanked: Sequence[str]) -> list[str]:
     if totals is None:
         return []
     sums = f", and its total of {enumerated(totals.columns)}" if totals.columns else ""
@@ -35,6 +35,10 @@ def exact(totals: ExactTotals | None) -> list[str]:
     if totals.by:
         sentences.append(
             f"The same within each group of lines that share {enumerated(map(_group, totals.by))}."
+        )
+    if partial := [name for name in blanked if name in totals.columns]:
+        sentences.append(
+            f"That holds of {enumerated(partial)} only for the products that are not blank there."
         )
     return sentences
 

@@ -15,15 +15,20 @@ from ruleveil.edits import Edits
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.reporting.data_note import advice
 from ruleveil.reporting.released_columns import date_column
+from ruleveil.reporting.replaced import Replaced
 from ruleveil.schemas.data_note import Change, DataNote, ExactTotals, NotedColumn, Period
 from ruleveil.schemas.report import Report
 from ruleveil.schemas.reservations import totals_are_exact
 
 
-def data_note_of(job: PreparedJob, report: Report, edits: Edits, output: Path, rows: int) -> DataNote:
+def data_note_of(
+    job: PreparedJob, report: Report, edits: Edits, output: Path, rows: int, replaced: Replaced | None
+) -> DataNote:
     """Describe a verified release, which lies at `output` and has so many rows."""
     assert report.output_sha256
-    columns = [NotedColumn(name=each.name, role=each.role) for each in report.columns if each.released]
+    released = (each for each in report.columns if each.released)
+    columns = [NotedColumn(name=each.name, role=each.role, sent_as=each.sent_as) for each in released]
+    blanked = [each.name for each in columns if each.sent_as and each.sent_as.partly]
     totals = _exact_totals(job, report, columns)
     changes = _changes(job, is_exact=totals is not None)
     is_zip = job.dataset.summary.extension == ".zip"
@@ -40,9 +45,10 @@ def data_note_of(job: PreparedJob, report: Report, edits: Edits, output: Path, r
         changes=changes,
         summary=advice.summary(changes, has_chosen_orders=has_chosen_orders),
         exact_totals=totals,
-        exact=advice.exact(totals),
+        exact=advice.exact(totals, blanked),
         approximate=advice.approximate(totals, roles),
         unreliable=advice.unreliable(changes, has_chosen_orders=has_chosen_orders),
+        replaces=replaced.described if replaced else None,
         changed_products=None if edited is None else list(edited),
     )
 

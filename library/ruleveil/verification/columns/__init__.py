@@ -40,7 +40,8 @@ def _faults(comparison: Comparison, name: str) -> Iterator[str]:
         yield NEGATIVE
     if not (was.is_constant and comparison.after[name].is_constant):
         yield from (order_faults if comparison.is_of_orders(name) else line_faults)(comparison, name)
-    if plan.rewrite and not (plan.per_line or was.holds_numbers) and _is_unsorted(comparison, name):
+    is_timed_again = plan.rewrite and not (plan.per_line or was.holds_numbers)
+    if is_timed_again and not comparison.roles.reorders and _is_unsorted(comparison, name):
         yield UNSORTED
     if (
         plan.role in _TEXTS
