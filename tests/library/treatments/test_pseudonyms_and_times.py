@@ -204,7 +204,7 @@ FORMATS = {
     "parquet": (_save_parquet, pd.read_parquet),
     "xlsx": (
         lambda lines, path: lines.to_excel(path, index=False),
-        lambda path: pd.read_excel(path),
+        lambda path: pd.read_excel(path, engine="openpyxl"),
     ),
     "jsonl": (
         lambda lines, path: lines.to_json(path, orient="records", lines=True, date_format="iso"),
