@@ -1,6 +1,5 @@
 """Finds the columns that would give back what a treatment takes from another."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -116,14 +115,14 @@ class _Evidence:
         lines = np.arange(0, len(hidden.codes), 1 + len(hidden.codes) // _SAMPLE)
         if treatment.blanked is not None:
             lines = lines[treatment.blanked[self._rows.entry_items[lines]]]
-        secrets = [_squashed(text) for text in without_point_zero(_texts(hidden, lines))]
+        secrets = _squashed(without_point_zero(_texts(hidden, lines)))
         strangers = np.random.default_rng(0).permutation(len(lines)).tolist()
-        for name in others:
-            texts = [*map(_squashed, _texts(self._rows.columns[name], lines))]
+        for name in (name for name in others if not self._plan(name).treatment):
+            texts = _squashed(_texts(self._rows.columns[name], lines))
             tried = [at for at, secret in enumerate(secrets) if len(secret) >= _LONG_ID and texts[at]]
             own = sum(secrets[at] in texts[at] for at in tried)
             by_chance = sum(secrets[at] in texts[strangers[at]] for at in tried)
-            if own > max(len(tried) / 2, 1.5 * by_chance) and not self._plan(name).treatment:
+            if own > max(len(tried) / 2, 1.5 * by_chance):
                 yield name
 
     def _determining(self, hidden: Column, others: Sequence[str]) -> Iterator[str]:
@@ -203,5 +202,5 @@ def _ranked(column: Column, lines: Ints) -> Ints:
     return natural_orders(*_texts(column, lines).encoded())[0]
 
 
-def _squashed(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.lower())
+def _squashed(texts: Texts) -> list[str]:
+    return list(texts.lower().without(r"[^\pL\pN]"))
