@@ -126,6 +126,10 @@ class Dataset(ABC):
         The columns of a compound key are joined by the unit separator, U+001F.
         """
 
+    @abstractmethod
+    def stated_keys(self) -> Texts | None:
+        """As `keys`, but as this file states them: treated, and even if they only number its rows."""
+
     @cached_property
     def key_hashes(self) -> Ints | None:
         """What a ledger knows the transactions by."""

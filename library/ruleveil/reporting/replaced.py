@@ -42,7 +42,7 @@ class Replaced:
 
 def keys_as_sent(job: PreparedJob, whole: WrittenFile, sent: Bools) -> Keys | None:
     """By row of the edited data, the key under which the recipient holds it after this release."""
-    own = _written_keys(job, whole, len(sent))
+    own = _written_keys(whole, len(sent))
     if own is None:
         return None
     own[~sent] = b""
@@ -80,9 +80,9 @@ def find_replaced(job: PreparedJob, whole: WrittenFile, sent: Bools) -> Replaced
     return Replaced(described, orders, lines)
 
 
-def _written_keys(job: PreparedJob, whole: WrittenFile, count: int) -> Keys | None:
+def _written_keys(whole: WrittenFile, count: int) -> Keys | None:
     """By row of the edited data. One that hiding has emptied has none."""
-    texts = whole.dataset.keys() if job.dataset.key_hashes is not None else None
+    texts = whole.dataset.stated_keys()
     if texts is None or texts.lengths().max() > _LONGEST_KEY:
         return None
     written = texts.padded()

@@ -36,7 +36,7 @@ def _is_treated(original: Dataset, release: Dataset, name: str, treatment: Treat
 
 def _is_in_order_of_keys(release: Dataset, sent: Sequence[str]) -> bool:
     """The keys may fall only where a file or a day ends."""
-    keys = release.keys()
+    keys = release.stated_keys()
     if keys is None or len(release.summary.reading.transaction) > 1:
         return True
     stretches = len(release.path_columns[FILE].values) if FILE in release.path_columns else 1

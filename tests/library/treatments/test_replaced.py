@@ -65,3 +65,15 @@ def test_a_file_without_keys_says_that_it_repeats_rows(tmp_path, lines):
     replaces = result.data_note.replaces
     assert (replaces.key_columns, result.replaced_keys()) == ([], None)
     assert replaces.transactions == len(result.output.read_text().splitlines())
+
+
+def test_orders_that_are_numbered_one_after_another_are_listed_too(tmp_path, lines):
+    baskets = lines.groupby("Order").Product.agg("|".join)
+    spec = {"sensitive": [{"products": SECRET}], "output": tmp_path / "out.csv"}
+    for name, part, based_on in (("1", baskets[:200], None), ("2", baskets, tmp_path / "1.json")):
+        part.to_csv(tmp_path / "in.csv")
+        result = ruleveil.sanitize(tmp_path / "in.csv", based_on=based_on, **spec)
+        result.save_report(tmp_path / f"{name}.json")
+        if not based_on:
+            held = pd.read_csv(result.output)
+    assert set(pd.read_csv(BytesIO(result.replaced_keys())).Order) == set(held.Order)

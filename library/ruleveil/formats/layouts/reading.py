@@ -277,8 +277,11 @@ class GridReading(Dataset):
     def keys(self) -> Texts | None:
         if self._untreated:
             return self._untreated.keys()
+        return self.stated_keys() if self.has_keys else None
+
+    def stated_keys(self) -> Texts | None:
         firsts = self.contents.firsts[self.contents.mined_groups]
-        return keys.texts(self.frame.rows, firsts, self.key) if self.has_keys else None
+        return keys.texts(self.frame.rows, firsts, self.key) if self.key else None
 
     def item_columns(self) -> Ints | None:
         return None

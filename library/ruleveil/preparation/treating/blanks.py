@@ -51,7 +51,8 @@ def figures_giving(dataset: Dataset, name: str, blanked: Mapping[str, Treatment]
     resting = [name]
     for known in resting:
         resting += [other for other in plans if other not in resting and known in _inputs(plans[other])]
-    found = [*resting, *_line_figures_giving(dataset, name), *_order_figures_giving(dataset, name)]
+    of_lines = () if blanked[name].because_of else _line_figures_giving(dataset, name)
+    found = [*resting, *of_lines, *_order_figures_giving(dataset, name)]
     return (other for other in found if other not in blanked)
 
 

@@ -116,10 +116,11 @@ class _Evidence:
         if treatment.blanked is not None:
             lines = lines[treatment.blanked[self._rows.entry_items[lines]]]
         secrets = _squashed(without_point_zero(_texts(hidden, lines)))
+        shortest = 2 if treatment.send == "pseudonym" else _LONG_ID  # Unrelated figures are often both 0.
         strangers = np.random.default_rng(0).permutation(len(lines)).tolist()
         for name in (name for name in others if not self._plan(name).treatment):
             texts = _squashed(_texts(self._rows.columns[name], lines))
-            tried = [at for at, secret in enumerate(secrets) if len(secret) >= _LONG_ID and texts[at]]
+            tried = [at for at, secret in enumerate(secrets) if len(secret) >= shortest and texts[at]]
             own = sum(secrets[at] in texts[at] for at in tried)
             by_chance = sum(secrets[at] in texts[strangers[at]] for at in tried)
             if own > max(len(tried) / 2, 1.5 * by_chance):
