@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.derived_columns import DERIVED, HARMLESS
 from ruleveil.errors import ExposingColumn
-from ruleveil.formats.layouts import base
+from ruleveil.formats.layouts import reading
 from ruleveil.formats.rewriting import formulas
 from ruleveil.formats.roles import ColumnPlan
 
@@ -19,7 +19,7 @@ def mistake(monkeypatch):
     """Makes the table of roles say this of the column `X`."""
 
     def install(plan):
-        decide = base.decide_roles
+        decide = reading.decide_roles
 
         def mistaken(*arguments):
             table = decide(*arguments)
@@ -27,7 +27,7 @@ def mistake(monkeypatch):
                 table, plans={**table.plans, "X": replace(plan, holds_numbers=table["X"].holds_numbers)}
             )
 
-        monkeypatch.setattr(base, "decide_roles", mistaken)
+        monkeypatch.setattr(reading, "decide_roles", mistaken)
 
     return install
 
