@@ -14,10 +14,12 @@ if TYPE_CHECKING:
     from ruleveil.mining import frequent_itemsets as frequent_itemsets
     from ruleveil.operations.audit import audit as audit
     from ruleveil.operations.compare import compare as compare
+    from ruleveil.operations.discover import discover as discover
     from ruleveil.operations.mine import mine as mine
     from ruleveil.operations.preview import preview as preview
     from ruleveil.operations.sanitize import sanitize as sanitize
     from ruleveil.schemas.data_note import DataNote as DataNote
+    from ruleveil.schemas.discovery import Discovery as Discovery
     from ruleveil.schemas.report import Audit as Audit
     from ruleveil.schemas.spec import SanitizeSpec as SanitizeSpec
 
@@ -26,11 +28,13 @@ _HOMES = {
     "Audit": "schemas.report",
     "Client": "client",
     "DataNote": "schemas.data_note",
+    "Discovery": "schemas.discovery",
     "SanitizeSpec": "schemas.spec",
     "NotHidden": "errors",
     "RuleveilError": "errors",
     "Transactions": "core.transactions",
     "compare": "operations.compare",
+    "discover": "operations.discover",
     "frequent_itemsets": "mining",
     "mine": "operations.mine",
     "scan": "formats",

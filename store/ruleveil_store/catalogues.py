@@ -33,7 +33,7 @@ class CatalogueUse:
     marking: list[Globs]
     viewing: list[str]
     protecting: list[Globs]
-    """Also those that choose the rows and the orders to send."""
+    """Also those that choose the rows and the orders to send, or the links to discover."""
 
     @classmethod
     def of(cls, spec: Model, dataset: Upload) -> Self:
@@ -47,10 +47,12 @@ class CatalogueUse:
 
         marks = getattr(spec, "sensitive", ())
         tested = dict.fromkeys(underlying(getattr(spec, "rows", ()), own), "*")
+        choices = [getattr(spec, name, None) for name in ("orders_with", "products")]
+        levels = dict.fromkeys(getattr(spec, "levels", None) or (), "*")
         return cls(
             marking=foreign(selector for mark in marks for selector in _selectors(mark)),
             viewing=[view.item for view in getattr(spec, "views", ()) if view.item and view.item not in own],
-            protecting=foreign([*getattr(spec, "protect", ()), getattr(spec, "orders_with", None), tested]),
+            protecting=foreign([*getattr(spec, "protect", ()), *choices, tested, levels]),
         )
 
     @property

@@ -21,6 +21,7 @@ from ruleveil.core.progress import Progress, silent
 from ruleveil.errors import InvalidSpec
 from ruleveil.reporting.data_note import page
 from ruleveil.schemas.data_note import DataNote
+from ruleveil.schemas.discovery import Discovery
 from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.report import Edit, Report
 from ruleveil.schemas.rule import Rule
@@ -122,6 +123,12 @@ class Client(UploadClient, RecipientClient):
     ) -> Job:
         """`submit`, then `wait`."""
         return self.wait(self.submit(kind, dataset, spec, **fields), progress=progress)
+
+    def discover(
+        self, dataset: Dataset | str, spec: Spec = None, /, *, progress: Progress = silent, **fields: Any
+    ) -> Discovery:
+        """The links that a recipient would learn. The keywords are as for `submit`."""
+        return self.report(self.run("discover", dataset, spec, progress=progress, **fields), Discovery)
 
     def cancel(self, job: Job | str) -> Job:
         return self._send("POST", f"{_job_path(job)}/cancel", Job)

@@ -216,27 +216,34 @@ class Partners:
     def __init__(self, data: Transactions, strata: Ints, *, by_size: bool = True) -> None:
         self.data, self._strata, self._by_size = data, strata, by_size
         self._shape = Shape.of(data, strata)
-        self._everyone = ClassCounts.of(data, self._classes(strata, data.lengths), self._shape.classes)
+        self._everyone = ClassCounts.of(data, self._classes(strata, data.sizes), self._shape.classes)
         self._known: dict[tuple[int, ...], Meetings] = {}
 
     def of(self, product: tuple[int, ...], left_out: tuple[int, ...] = ()) -> Ranking:
         return Ranking(self.meetings(product), (*product, *left_out))
 
     def meetings(self, product: tuple[int, ...]) -> Meetings:
-        """A transaction that holds the product is compared with those that are one item smaller."""
         if product in self._known:
             return self._known[product]
-        rows = self.data.supporters(product).astype(np.int64)
-        strata, lengths = self._strata[rows], self.data.lengths[rows]
-        compared = self._classes(strata, lengths - self._by_size)
-        found = Meetings.of(self.data, self._everyone, rows, self._classes(strata, lengths), compared)
+        found = self.meetings_of(self.data.supporters(product), 1)
         if len(self._known) * len(self.data.labels) < _REMEMBERED:
             self._known[product] = found
         return found
 
+    def meetings_of(self, rows: Ints, held: Ints | int) -> Meetings:
+        """Those of some products taken as one, of which each of these rows holds so many.
+
+        A row is compared with those that are as large as the rest of it.
+        """
+        strata = self._strata[rows]
+        sizes = self.data.sizes[rows]
+        usual = self._classes(strata, sizes)
+        compared = self._classes(strata, sizes - held * self._by_size)
+        return Meetings.of(self.data, self._everyone, rows.astype(np.int64), usual, compared)
+
     def meetings_in(self, rows: Ints) -> Meetings:
         """Those of a product that was put into these rows, which are ascending."""
-        classes = self._classes(self._strata[rows], self.data.lengths[rows])
+        classes = self._classes(self._strata[rows], self.data.sizes[rows])
         return Meetings.of(self.data, self._everyone, rows.astype(np.int64), classes, classes)
 
     def _classes(self, strata: Ints, sizes: Ints) -> Ints:

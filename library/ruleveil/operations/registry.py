@@ -16,6 +16,7 @@ from ruleveil.core.progress import Progress
 from ruleveil.errors import InvalidSpec
 from ruleveil.schemas.audit import AuditSpec
 from ruleveil.schemas.compare import CompareSpec, Comparison
+from ruleveil.schemas.discovery import DiscoverSpec, Discovery
 from ruleveil.schemas.preview import Preview
 from ruleveil.schemas.report import Audit, Report
 from ruleveil.schemas.reservations import judge_release, reservations
@@ -159,6 +160,17 @@ def _comparison_headline(comparison: Comparison) -> Headline:
     return {"best": comparison.best and comparison.best.hider, "hiders": len(comparison.ranking)}
 
 
+DISCOVER: Operation[DiscoverSpec, Discovery] = register(
+    Operation(
+        kind="discover",
+        description="Rank the links that a recipient would learn, each with the mark that hides it.",
+        spec=DiscoverSpec,
+        report=Discovery,
+        function="ruleveil:discover",
+        products=("report",),
+        headline=lambda discovery: {"findings": len(discovery.findings)},
+    )
+)
 MINE: Operation[MineRequest, MinedRules] = register(
     Operation(
         kind="mine",
@@ -174,7 +186,8 @@ MINE: Operation[MineRequest, MinedRules] = register(
 PREVIEW: Operation[PreviewSpec, Preview] = register(
     Operation(
         kind="preview",
-        description="Count rules over a grid of thresholds, and tell what a spec would select and must cost.",
+        description="Count rules over a grid of thresholds, and tell what a spec would select and must cost. "
+        "To find out what to mark, use `discover`.",
         spec=PreviewSpec,
         report=Preview,
         function="ruleveil:preview",

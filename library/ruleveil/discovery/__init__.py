@@ -1,0 +1,1 @@
+"""Finds what is worth hiding: the links that a recipient would learn."""

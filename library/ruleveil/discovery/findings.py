@@ -1,0 +1,132 @@
+"""Puts links in the owner's terms: names, money, the mark that hides each, and whether one does already."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from ruleveil._utils.arrays import Floats, Ints, counted, pack, spans, sums_by
+from ruleveil.discovery.search import Candidate
+from ruleveil.discovery.shortlist import Entry
+from ruleveil.discovery.sides import Baskets, Side, level_of
+from ruleveil.formats.descriptions import describe_items
+from ruleveil.mining.links import Ranking
+from ruleveil.preparation.job import PreparedJob
+from ruleveil.preparation.secrets import ids_of
+from ruleveil.schemas.discovery import Finding, GroupLink, Hidden, LinkSide
+from ruleveil.schemas.marks import Products
+
+_ALL_THEIRS = "all their products"
+_DEALT_ALONE = -1
+
+
+def describe_findings(job: PreparedJob, baskets: Baskets, entries: Sequence[Entry]) -> list[Finding]:
+    if not entries:
+        return []
+    writer = _Writer(job, baskets, [each for entry in entries for each in (entry.best, *entry.related)])
+    return [
+        Finding(
+            **dict(writer.link(entry.best)), within=entry.within, related=[*map(writer.link, entry.related)]
+        )
+        for entry in entries
+    ]
+
+
+class _Writer:
+    def __init__(self, job: PreparedJob, baskets: Baskets, candidates: Sequence[Candidate]) -> None:
+        self._job = job
+        self._data = job.data
+        self._subjects = list(dict.fromkeys(each.subject for each in candidates))
+        self._partners = baskets.partners(level_of(self._subjects))
+        self._examples = {
+            (each, side): self._commonest(side.cells_in(each.shared))
+            for each in candidates
+            for side in (each.subject, each.partner)
+        }
+        self._names = describe_items(job.dataset, self._examples.values())
+
+    def link(self, candidate: Candidate) -> GroupLink:
+        """It is measured from the partner's side, as the report of a release that has its mark does."""
+        meetings = candidate.partner.meetings(self._partners)
+        place = self._subjects.index(candidate.subject)
+        subject = self._side(candidate, candidate.subject)
+        partner = self._side(candidate, candidate.partner)
+        revenues = [side.revenue for side in (subject, partner) if side.revenue is not None]
+        return GroupLink(
+            subject=subject,
+            partner=partner,
+            baskets=len(candidate.shared),
+            lift=meetings.met[place] / meetings.expected[place],
+            link=Ranking(meetings, ()).link(place),
+            revenue=round(sum(revenues), 2) if revenues else None,
+            hidden=self._hidden(candidate) if self._job.spec.sensitive else None,
+            mark=self._mark(candidate.partner),
+        )
+
+    def _commonest(self, cells: Ints) -> str:
+        items, counts = counted(self._data.items[cells])
+        return self._data.labels[items[counts.argmax()]]
+
+    def _side(self, candidate: Candidate, side: Side) -> LinkSide:
+        code = self._examples[candidate, side]
+        name = self._names.get(code, code)
+        is_product = len(side.items) == 1 and not (side.level and side.level.column)
+        value = side.level.values[side.group] if side.level else None
+        money = self._money
+        return LinkSide(
+            level=side.level.column if side.level else None,
+            value=code if is_product else value,
+            name=name if is_product else value or _ALL_THEIRS,
+            products=len(side.items),
+            example=None if is_product else name,
+            baskets=len(side.rows),
+            revenue=None if money is None else round(money[side.cells_in(candidate.shared)].sum(), 2),
+        )
+
+    @cached_property
+    def _money(self) -> Floats | None:
+        """By cell."""
+        sales = self._job.columns.sales
+        return sales.money and sums_by(sales.rows.cells, sales.money[:], len(self._data.items))
+
+    def _mark(self, side: Side) -> Products:
+        """By its column if that means just these products, since it then covers later ones too."""
+        level = side.level
+        if level and level.column and level.selects_only(side.group, side.items):
+            return Products(products={level.column: level.values[side.group]})
+        return Products(products=list(self._data.names(side.items.tolist())))
+
+    def _hidden(self, candidate: Candidate) -> Hidden:
+        if not self._job.spec.unlinks:
+            return "no"
+        first, second = self._meeting_items(candidate)
+        circles = self._circles
+        is_hidden = (circles[first] != circles[second]) | (circles[first] == _DEALT_ALONE)
+        is_hidden |= np.isin(pack(np.minimum(first, second), np.maximum(first, second)), self._secret_pairs)
+        return "yes" if is_hidden.all() else "partly" if is_hidden.any() else "no"
+
+    def _meeting_items(self, candidate: Candidate) -> tuple[Ints, Ints]:
+        """The subject's item and the partner's, for each time that two are in one basket."""
+        data = self._data
+        own = candidate.subject.cells_in(candidate.shared)
+        others = candidate.partner.cells_in(candidate.shared)
+        starts = np.searchsorted(data.cell_rows[others], data.cell_rows[own])
+        counts = np.searchsorted(data.cell_rows[others], data.cell_rows[own], "right") - starts
+        return np.repeat(data.items[own], counts), data.items[others[spans(starts, counts)]]
+
+    @cached_property
+    def _circles(self) -> Ints:
+        """By item. Those with one number still meet in a release: the ones that stay put, or one range."""
+        secrets = self._job.secrets
+        circles = np.zeros(len(self._data.labels), np.int64)
+        circles[list(ids_of(secrets.products, self._data))] = _DEALT_ALONE
+        for number, products in enumerate(secrets.ranges, start=1):
+            circles[list(ids_of(products, self._data))] = number
+        circles[list(ids_of(self._job.protected, self._data))] = 0
+        return circles
+
+    @cached_property
+    def _secret_pairs(self) -> Ints:
+        pairs = (ids_of(rule.items, self._data) for rule in self._job.secrets.rules if len(rule.items) == 2)
+        first, second = np.array([pair for pair in pairs if len(pair) == 2], np.int64).reshape(-1, 2).T
+        return pack(first, second)
