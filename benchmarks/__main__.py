@@ -21,6 +21,7 @@ BENCHMARKS: dict[str, tuple[str | None, str]] = {
     "load": ("", ""),
     "parts": ("--columns", "--columns --lines 10000000 100000000"),
     "operations": (None, ""),
+    "discovery": (None, ""),
     "workers": (None, ""),
     "recipients": (None, ""),
 }

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 from ruleveil.core.sensitive_rule import spell
+from ruleveil.schemas.rule import NamedRule
 
 
 @dataclass(frozen=True)
@@ -11,6 +13,12 @@ class Names:
     """Shows an item's description, if it has one, with its code."""
 
     descriptions: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, rule: NamedRule) -> Self:
+        items = (*rule.antecedent, *rule.consequent)
+        names = (*rule.antecedent_names, *rule.consequent_names)
+        return cls({item: name for item, name in zip(items, names, strict=True) if name != item})
 
     def item(self, item: str) -> str:
         return f"{self.descriptions[item]} [{item}]" if item in self.descriptions else item

@@ -201,6 +201,15 @@ def _editing(
     return merge_specs(fields, editing)
 
 
+def _products(
+    products: Annotated[
+        str | None,
+        typer.Option(help="The recipient's products: 'GLOB' or 'COLUMN:=GLOB [&& ...]'.", show_default=False),
+    ] = None,
+) -> Fields:
+    return {} if products is None else {"products": _parse_items(products)}
+
+
 def laid_over(earlier: Any, later: Any) -> Any:
     """For `rows` and `options`, where one more entry must not drop the others. Validation comes later."""
     if not earlier or not isinstance(later, dict):
@@ -328,9 +337,9 @@ with_catalogue_reading = _group(
 with_thresholds = _group("fields", _thresholds, _options_of(_thresholds))
 with_sensitive_rules = _group("fields", _sensitive_rules, _options_of(_thresholds, _sensitive_rules))
 with_spec = _group("fields", _editing, _options_of(_thresholds, _sensitive_rules, _editing))
+with_products = _group("products", _products, _options_of(_products))
 with_service = _group("service", _service, _options_of(_service))
 with_backend = _with_backend("url", "patience")
-with_backend_and_policy = _with_backend("url", "patience", "recipient", "policy")
 with_backend_for_hiding = _group(
     "backend",
     _backend,

@@ -66,6 +66,10 @@ _EXAMPLES: dict[str, Any] = {
             "totals_by": ["Store", "Date:week"],
         },
     },
+    "discover": {
+        "summary": "Find out what a supplier would learn",
+        "value": {"kind": "discover", **_DATASET, "products": {"supplier": "Tolliver"}},
+    },
     "mine": {"summary": "Mine rules", "value": {"kind": "mine", **_SHOP}},
     "thresholds": {
         "summary": "Only take two rules under the thresholds",

@@ -66,6 +66,13 @@ def newest_catalogue(session: Session, owner_id: str) -> Catalogue | None:
     return session.scalar(own.order_by(Catalogue.created_at.desc()).limit(1))
 
 
+def newest_ready_catalogue(session: Session, owner_id: str) -> Catalogue | None:
+    ready = select(Catalogue).where(
+        Catalogue.owner_id == owner_id, Catalogue.read_job.has(status="succeeded")
+    )
+    return session.scalar(ready.order_by(Catalogue.created_at.desc()).limit(1))
+
+
 def dataset_items(session: Session, dataset: Upload) -> Sequence[str]:
     """The names that a catalogue's codes are compared with."""
     return session.scalars(select(ItemRow.item).filter_by(bundle=dataset.read_job.bundle)).all()

@@ -6,10 +6,11 @@ from typing import Any
 from sqlalchemy import ColumnElement, delete, exists, func, select
 from sqlalchemy.orm import Session, aliased
 
-from ruleveil.operations.registry import MINE, PREVIEW
+from ruleveil.operations.registry import DISCOVER, MINE, PREVIEW
 from ruleveil_store.models import ACTIVE, READ, Dataset, Draft, Job
 
 _other = aliased(Dataset)
+_ONLY_LOOKING = (READ, DISCOVER.kind, MINE.kind, PREVIEW.kind)
 
 
 def _read_job_is(dataset: Any, *statuses: str) -> ColumnElement[bool]:
@@ -45,9 +46,9 @@ def is_current() -> ColumnElement[bool]:
 
 
 def is_replaced() -> ColumnElement[bool]:
-    """And of no further use: its rules and previews were of a wrong reading, and it has no other job."""
+    """And of no further use: its only jobs are those that looked at a wrong reading."""
     is_outdone = _has_later("succeeded") | (_read_job_is(Dataset, "failed") & _has_later("failed"))
-    has_work = exists().where(Job.dataset_id == Dataset.id, Job.kind.not_in([READ, MINE.kind, PREVIEW.kind]))
+    has_work = exists().where(Job.dataset_id == Dataset.id, Job.kind.not_in(_ONLY_LOOKING))
     # This is asked every few seconds, and most files have one reading.
     has_several = Dataset.first_reading_id.is_not(None) | Dataset.id.in_(
         select(_other.first_reading_id).correlate(None)

@@ -103,6 +103,11 @@ def list_products(bundle: int | None, containing: str, items: Sequence[str]) -> 
     return Listing(ProductRow, bundle, [find_text(ProductRow.folded, containing.casefold()) > 0, *wanted])
 
 
+def product_names(session: Session, bundle: int | None) -> dict[str, str]:
+    rows = session.execute(select(ProductRow.item, ProductRow.name).filter_by(bundle=bundle))
+    return {row.item: row.name for row in rows}
+
+
 def as_product(row: Row[Any]) -> Product:
     return Product(item=row.item, name=row.name)
 

@@ -12,6 +12,7 @@ from ruleveil_store.models import READ, Json
 from ruleveil_worker.background import BackgroundReader
 from ruleveil_worker.job_context import JobContext
 from ruleveil_worker.read_dataset import read_dataset
+from ruleveil_worker.rule_names import names_for
 
 
 @spilling()
@@ -23,6 +24,7 @@ def handle(context: JobContext) -> Json:
     result: Any = _sanitize(context) if operation is SANITIZE else _run(operation, context)
     if "rules" in operation.products:
         context.save_rules(result)
+        context.save_products(names_for(context, result))
     if "report" in operation.products:
         context.save_report(result)
     return operation.headline(result)

@@ -6,6 +6,7 @@ from pathlib import Path
 from ruleveil import formats, mining
 from ruleveil.errors import InvalidSpec, RuleveilError
 from ruleveil.formats.containers.source import open_source
+from ruleveil.formats.descriptions import own_descriptions
 from ruleveil.formats.first_rows import Glimpse, glimpse, glimpse_of, quick_glimpse
 from ruleveil.schemas.product_catalogue import CatalogueOptions
 from ruleveil.schemas.read_options import ReadOptions
@@ -19,7 +20,7 @@ _QUICK_TO_READ = 32 * 2**20
 
 
 def read_dataset(context: JobContext) -> Json:
-    """Save the dataset's items and, if it is one part, its matrix. Returns its summary."""
+    """Save the dataset's items, their names and, if it is one part, its matrix. Returns its summary."""
     if isinstance(context.dataset, Catalogue):
         return _read_catalogue(context)
     scan, matrix = _read_version(context) if "action" in context.spec else (_scan_upload(context), None)
@@ -37,6 +38,7 @@ def read_dataset(context: JobContext) -> Json:
     if scan.part_count == 1:
         context.save_matrix(mining.Matrix.of(data) if matrix is None else matrix)
     context.save_items(zip(data.labels, data.item_counts.tolist(), strict=True))
+    context.save_products(own_descriptions(dataset))
     return dataset.summary.model_dump(mode="json")
 
 

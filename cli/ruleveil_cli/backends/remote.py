@@ -16,7 +16,7 @@ from ruleveil.errors import InvalidSpec, RuleveilError, UnknownRule
 from ruleveil.operations.registry import MINE, SANITIZE, Operation, ResultT, SpecT
 from ruleveil.schemas.merge import Fields
 from ruleveil.schemas.read_options import ReadOptions, Summary
-from ruleveil.schemas.rule import Rule, csv_lines
+from ruleveil.schemas.rule import NamedRule, Rule, csv_lines
 from ruleveil.schemas.spec import MineSpec
 from ruleveil_cli.backends.base import CatalogueFile, Finished, OpenedFile, Sanitized
 from ruleveil_cli.failures import APPROVAL_REQUIRED, NOT_HIDDEN_CODES
@@ -194,6 +194,9 @@ class _RemoteRules:
     def __iter__(self) -> Iterator[Rule]:
         return self.client.rules(self.job)
 
-    def write_csv(self, path: Path) -> None:
+    def named(self) -> Iterator[NamedRule]:
+        return self.client.named_rules(self.job)
+
+    def write_csv(self, path: Path, *, names: bool = False) -> None:
         with whole_or_absent(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-            file.writelines(csv_lines(self))
+            file.writelines(csv_lines(self.named() if names else self, names=names))

@@ -2,20 +2,21 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import islice
 from typing import Annotated
 
 import typer
 
-from ruleveil.core.sensitive_rule import spell
 from ruleveil.operations.registry import MINE, MinedRules, check_thresholds_given
 from ruleveil.schemas.merge import Fields, merge_specs
 from ruleveil.schemas.read_options import ReadOptions
-from ruleveil.schemas.rule import Measure, Rule
+from ruleveil.schemas.rule import Measure, NamedRule
 from ruleveil.schemas.spec import MineRequest, SanitizeSpec
 from ruleveil_cli.backends.base import Backend, OpenedFile
 from ruleveil_cli.backends.local import LocalFile
 from ruleveil_cli.backends.private import privately
 from ruleveil_cli.commands import FILE_PANEL
+from ruleveil_cli.naming import Names
 from ruleveil_cli.options import (
     Bloom,
     File,
@@ -24,11 +25,11 @@ from ruleveil_cli.options import (
     RulesPath,
     check_distinct,
     given,
-    with_backend_and_policy,
+    with_backend_for_hiding,
     with_reading,
     with_thresholds,
 )
-from ruleveil_cli.summaries import describe_file, describe_rules, save_rules
+from ruleveil_cli.summaries import describe_file, describe_rules
 from ruleveil_cli.terminal import percent, say, table
 
 PANEL = FILE_PANEL
@@ -45,12 +46,13 @@ ConsequentItems = Annotated[
 ]
 
 
-@with_backend_and_policy
+@with_backend_for_hiding
 @with_reading
 @with_thresholds
 def mine(
     file: File,
     output: RulesPath = None,
+    names: Annotated[bool, typer.Option("--names", help="Add the items' names to the CSV file.")] = False,
     top: Annotated[int, typer.Option(min=0, help="How many rules to print.")] = 20,
     max_length: MaxLength = None,
     max_antecedent: MaxAntecedent = None,
@@ -93,7 +95,9 @@ def mine(
         rules = data.run(MINE, spec).result
         if backend is not public:
             rules = _finished_here(rules, data, spec)
-        first = save_rules(rules, output, top)
+        if output:
+            rules.write_csv(output, names=names)
+        first = list(islice(rules.named(), top))
     describe_file(data.summary)
     describe_rules(len(rules), (), output)
     if first:
@@ -108,16 +112,17 @@ def mine(
 def _finished_here(rules: MinedRules, data: OpenedFile, spec: MineRequest) -> MinedRules:
     """A service that sees only tokens can neither match names nor measure links."""
     from ruleveil.mining import Rules, rules_as_asked  # Other commands need not wait for numba.
+    from ruleveil.operations.mine import with_names
 
     assert isinstance(rules, Rules)
     assert isinstance(data, LocalFile)
-    return rules_as_asked(rules.itemsets, data.dataset, spec)
+    return with_names(rules_as_asked(rules.itemsets, data.dataset, spec), data.dataset)
 
 
-def _print_rules(first: Sequence[Rule], spec: MineRequest) -> None:
+def _print_rules(first: Sequence[NamedRule], spec: MineRequest) -> None:
     columns = {
         "Most confident rules" if spec.sort == "confidence" else f"Rules by {spec.sort}": [
-            spell(rule.antecedent, rule.consequent) for rule in first
+            Names.of(rule).rule(rule.antecedent, rule.consequent) for rule in first
         ],
         "Count": [f"{rule.count:,}" for rule in first],
         "Confidence": [percent(rule.confidence) for rule in first],

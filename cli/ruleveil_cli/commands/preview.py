@@ -63,6 +63,8 @@ def preview(
     if any(column.reason or (column.released and column.remark) for column in found.columns):
         fates = ([column.name, column.role, column.fate] for column in found.columns)
         table(["Column", "Role", "In the copy"], fates, text_columns=3)
+    if found.next_step:
+        say(found.next_step)
 
 
 def _describe_grid(found: Preview, spec: PreviewSpec) -> None:

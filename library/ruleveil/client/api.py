@@ -24,7 +24,7 @@ from ruleveil.schemas.data_note import DataNote
 from ruleveil.schemas.discovery import Discovery
 from ruleveil.schemas.merge import merge_specs
 from ruleveil.schemas.report import Edit, Report
-from ruleveil.schemas.rule import Rule
+from ruleveil.schemas.rule import NamedRule, Rule
 from ruleveil.tables import as_target, read_table
 
 _WATCHED_POLL = 1
@@ -192,6 +192,10 @@ class Client(UploadClient, RecipientClient):
     def rules(self, job: Job | str, **filters: Any) -> Iterator[Rule]:
         """The keywords are the API's, such as `item`, `min_lift` and `sort`."""
         return self.entries(f"{_job_path(job)}/rules", Rule, **filters)
+
+    def named_rules(self, job: Job | str, **filters: Any) -> Iterator[NamedRule]:
+        """As `rules`, with the items' names."""
+        return self.entries(f"{_job_path(job)}/rules", NamedRule, names=True, **filters)
 
     def edits(self, job: Job | str) -> Iterator[Edit]:
         return self.entries(f"{_job_path(job)}/edits", Edit)

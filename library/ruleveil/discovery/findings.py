@@ -1,16 +1,16 @@
 """Puts links in the owner's terms: names, money, the mark that hides each, and whether one does already."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from ruleveil._utils.arrays import Floats, Ints, counted, pack, spans, sums_by
+from ruleveil.core.measures import RuleCounts
 from ruleveil.discovery.search import Candidate
 from ruleveil.discovery.shortlist import Entry
-from ruleveil.discovery.sides import Baskets, Side, level_of
+from ruleveil.discovery.sides import Side
 from ruleveil.formats.descriptions import describe_items
-from ruleveil.mining.links import Ranking
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.secrets import ids_of
 from ruleveil.schemas.discovery import Finding, GroupLink, Hidden, LinkSide
@@ -20,10 +20,8 @@ _ALL_THEIRS = "all their products"
 _DEALT_ALONE = -1
 
 
-def describe_findings(job: PreparedJob, baskets: Baskets, entries: Sequence[Entry]) -> list[Finding]:
-    if not entries:
-        return []
-    writer = _Writer(job, baskets, [each for entry in entries for each in (entry.best, *entry.related)])
+def describe_findings(job: PreparedJob, entries: Sequence[Entry]) -> list[Finding]:
+    writer = _Writer(job, [each for entry in entries for each in (entry.best, *entry.related)])
     return [
         Finding(
             **dict(writer.link(entry.best)), within=entry.within, related=[*map(writer.link, entry.related)]
@@ -33,11 +31,9 @@ def describe_findings(job: PreparedJob, baskets: Baskets, entries: Sequence[Entr
 
 
 class _Writer:
-    def __init__(self, job: PreparedJob, baskets: Baskets, candidates: Sequence[Candidate]) -> None:
+    def __init__(self, job: PreparedJob, candidates: Sequence[Candidate]) -> None:
         self._job = job
         self._data = job.data
-        self._subjects = list(dict.fromkeys(each.subject for each in candidates))
-        self._partners = baskets.partners(level_of(self._subjects))
         self._examples = {
             (each, side): self._commonest(side.cells_in(each.shared))
             for each in candidates
@@ -46,18 +42,17 @@ class _Writer:
         self._names = describe_items(job.dataset, self._examples.values())
 
     def link(self, candidate: Candidate) -> GroupLink:
-        """It is measured from the partner's side, as the report of a release that has its mark does."""
-        meetings = candidate.partner.meetings(self._partners)
-        place = self._subjects.index(candidate.subject)
+        shared = len(candidate.shared)
         subject = self._side(candidate, candidate.subject)
         partner = self._side(candidate, candidate.partner)
         revenues = [side.revenue for side in (subject, partner) if side.revenue is not None]
         return GroupLink(
             subject=subject,
             partner=partner,
-            baskets=len(candidate.shared),
-            lift=meetings.met[place] / meetings.expected[place],
-            link=Ranking(meetings, ()).link(place),
+            baskets=shared,
+            expected=shared - candidate.link.excess,
+            lift=RuleCounts(shared, subject.baskets, partner.baskets, self._data.n).lift,
+            link=candidate.link.z,
             revenue=round(sum(revenues), 2) if revenues else None,
             hidden=self._hidden(candidate) if self._job.spec.sensitive else None,
             mark=self._mark(candidate.partner),
@@ -69,25 +64,30 @@ class _Writer:
 
     def _side(self, candidate: Candidate, side: Side) -> LinkSide:
         code = self._examples[candidate, side]
-        name = self._names.get(code, code)
-        is_product = len(side.items) == 1 and not (side.level and side.level.column)
-        value = side.level.values[side.group] if side.level else None
+        example = self._names.get(code, code)
         money = self._money
-        return LinkSide(
-            level=side.level.column if side.level else None,
-            value=code if is_product else value,
-            name=name if is_product else value or _ALL_THEIRS,
+        figures = partial(
+            LinkSide,
             products=len(side.items),
-            example=None if is_product else name,
             baskets=len(side.rows),
             revenue=None if money is None else round(money[side.cells_in(candidate.shared)].sum(), 2),
         )
+        if (level := side.level) and level.column:
+            value = level.values[side.group]
+            is_rest = side is candidate.partner and len(side.items) < len(level.items_of(side.group))
+            name = f"other {value}" if is_rest else value
+            return figures(level=level.column, value=value, name=name, example=example)
+        if len(side.items) == 1:
+            return figures(level=None, value=code, name=example, example=None)
+        return figures(level=None, value=None, name=_ALL_THEIRS, example=example)
 
     @cached_property
     def _money(self) -> Floats | None:
         """By cell."""
         sales = self._job.columns.sales
-        return sales.money and sums_by(sales.rows.cells, sales.money[:], len(self._data.items))
+        if sales.money is None:
+            return None
+        return sums_by(sales.rows.cells, sales.money[:], len(self._data.items))
 
     def _mark(self, side: Side) -> Products:
         """By its column if that means just these products, since it then covers later ones too."""

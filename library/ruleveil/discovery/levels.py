@@ -10,13 +10,19 @@ import numpy as np
 
 from ruleveil._utils.arrays import Bools, Ints, distinct_pairs, members, offsets, spans
 from ruleveil.core.file_rows import Column
-from ruleveil.core.names import check_columns, folded, glob_matches, has_wildcard
-from ruleveil.formats import Dataset, words
+from ruleveil.core.names import check_columns, folded, glob_matches, has_wildcard, speller_of
+from ruleveil.core.transactions import Transactions
+from ruleveil.errors import InvalidSpec
+from ruleveil.formats import Dataset, ProductCatalogue, words
+from ruleveil.formats.descriptions import product_details
 from ruleveil.preparation.globs import fitting_catalogue
+from ruleveil.schemas.discovery import DiscoverSpec
 
 _BRAND = ".*(brand|manufacturer|maker|supplier|vendor|marke|marque|marca|hersteller|lieferant|fournisseur).*"
 _KIND = ".*(categor|kategor|group|gruppe|class|type|family|department|dept|aisle|segment).*"
 _MEASURE = re.compile(r"\W{0,2}\d")
+_MOST_VALUES = 2.5
+"""For a product, on average. It may have several suppliers."""
 _MOST_GROUPS = 0.75
 """For each product. A column with more values, such as a name or a barcode, groups nothing."""
 
@@ -54,6 +60,11 @@ class Level:
     @property
     def is_brand(self) -> bool:
         return words.is_called(self.column or "", _BRAND)
+
+    @property
+    def describes_products(self) -> bool:
+        """False for a store or a date, of which each product has many."""
+        return len(self.items) <= _MOST_VALUES * len(np.unique(self.items))
 
     @property
     def groups_products(self) -> bool:
@@ -105,17 +116,19 @@ class Level:
         return members(self.items, int(self.items.max(initial=-1)) + 1)
 
 
-def column_levels(dataset: Dataset, names: Sequence[str] | None) -> list[Level]:
-    """Those of the named columns or, by default, of all that group products."""
+def column_levels(dataset: Dataset, spec: DiscoverSpec) -> list[Level]:
+    """Those that the spec names or, by default, those of its views and of all columns that group products."""
     own = dataset.summary.all_columns
     catalogue = dataset.catalogue
     catalogued = [name for name in (catalogue.columns if catalogue else ()) if name not in own]
-    check_columns(names or (), [*own, *catalogued])
-    if names is not None:
-        return _levels(dataset, list(dict.fromkeys(names)))
-    plans = dataset.roles.plans
-    details = [name for name in dataset.summary.other_columns if plans[name].role == "product_detail"]
-    return [level for level in _levels(dataset, [*details, *catalogued]) if level.groups_products]
+    named = [view.item for view in spec.views if view.item] if spec.levels is None else spec.levels
+    check_columns(named, [*own, *catalogued])
+    others = [*product_details(dataset), *catalogued] if spec.levels is None else []
+    levels = _levels(dataset, list(dict.fromkeys([*named, *others])))
+    fitting = [level for level in levels if level.describes_products]
+    if spec.levels and (unfit := [level.column for level in levels if level not in fitting]):
+        raise InvalidSpec(f"levels: the column {unfit[0]!r} does not describe products; each has many values")
+    return [level for level in fitting if level.column in named or level.groups_products]
 
 
 def _levels(dataset: Dataset, names: Sequence[str]) -> list[Level]:
@@ -126,8 +139,16 @@ def _levels(dataset: Dataset, names: Sequence[str]) -> list[Level]:
         levels[name] = Level.of_column(name, rows.columns[name], rows.entry_items)
     if catalogued := [name for name in names if name not in in_file]:
         catalogue = fitting_catalogue(dataset)
-        catalogue_rows, items = catalogue.rows_of(dataset.transactions.labels)
+        catalogue_rows, items = _catalogue_rows(catalogue, dataset.transactions)
         for name in catalogued:
             column = catalogue.columns[name]
             levels[name] = Level.of_column(name, column.with_codes(column.codes[catalogue_rows]), items)
     return [levels[name] for name in names]
+
+
+def _catalogue_rows(catalogue: ProductCatalogue, data: Transactions) -> tuple[Ints, Ints]:
+    """Each row that describes one of the file's items, and that item."""
+    spellings = speller_of(data.labels)
+    pairs = [(row, data.ids[name]) for row, code in enumerate(catalogue.codes) for name in spellings(code)]
+    rows, items = np.array(pairs, np.int64).reshape(-1, 2).T
+    return rows, items

@@ -1,8 +1,10 @@
 """Tests each subject against every partner, and keeps the links that stand out among so many tests."""
 
+import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,25 +14,26 @@ from ruleveil._utils.threads import in_threads
 from ruleveil.core.conditions import bound_among
 from ruleveil.core.progress import Progress
 from ruleveil.discovery.levels import Level
-from ruleveil.discovery.sides import Baskets, Side
+from ruleveil.discovery.sides import Baskets, Side, level_of
 from ruleveil.mining.class_counts import Meetings
-from ruleveil.mining.links import Partners
+from ruleveil.mining.links import Link, Partners
 
-LEAST_BASKETS = 5
-LEAST_LIFT = 1.5
-"""In a large file the slightest likeness stands out, as between any two things of a weekly shop."""
 WIDEST = 0.5
 """A group with more of the file's lines, such as `Other`, is no answer to what goes with a product."""
-_MOST_SUBJECTS = 1000
-"""For each level. Each costs a pass over the classes of its baskets."""
+_LEAST_BASKETS = 5
+_LEAST_RATIO = 1.4
+"""To chance. In a large file the slightest likeness stands out, as between any two staples."""
+_MOST_TESTS = 50_000_000
+_SURE_SUBJECTS = 1000
+"""At each level, so many best sellers are subjects however many tests that takes."""
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
     subject: Side
     partner: Side
-    excess: float
-    """The shared baskets beyond those that chance gives."""
+    link: Link
+    """Measured from the partner's side, as the report of a release that has its mark does."""
 
     @cached_property
     def shared(self) -> Ints:
@@ -40,11 +43,15 @@ class Candidate:
 
 
 class _Hit(NamedTuple):
-    strength: float
-    excess: float
-    subject: Side
+    """A link that stands out. In a heap, the strongest comes first."""
+
+    weakness: float
     level: int
+    subject: int
     group: int
+    forward: Link
+    """Measured from the subject's side."""
+    backward: Link | None = None
 
 
 class Search:
@@ -56,79 +63,92 @@ class Search:
     def __init__(self, baskets: Baskets, levels: Sequence[Level], theirs: Bools | None, markable: Bools):
         self._baskets = baskets
         self._levels = levels
-        self._theirs = theirs
+        self._all_theirs = None if theirs is None else Side(baskets, np.flatnonzero(theirs))
         self._partner_levels = [self._narrow(level.only(markable)) for level in levels]
-        self._partner_sides: dict[tuple[int, int], Side] = {}
         self.tests = 0
         self.untested = 0
-        self._subjects = [self._subjects_at(place) for place in range(len(levels))]
+        self._subjects = [self._subjects_at(place, theirs) for place in range(len(levels))]
+        self._bound = bound_among(self.tests)
+        self._partner = cache(self._make_partner)
+        self._subject_counts = cache(lambda level: baskets.partners(level_of(self._subjects[level])))
+        self._met_by = cache(self._measure_partner)
 
     def candidates(self, progress: Progress) -> Iterator[Candidate]:
         """The strongest first."""
-        bound = bound_among(self.tests)
         hits: list[_Hit] = []
-        for place, subjects in enumerate(self._subjects):
-            progress("searching", place / len(self._levels))
-            partners = self._baskets.partners(self._partner_levels[place])
-            for found in in_threads(partial(self._hits, place, partners, bound), subjects):
-                hits += found
-        hits.sort(key=lambda hit: -hit.strength)
-        return self._each_pair_once(hits)
+        for level, subjects in enumerate(self._subjects):
+            progress("searching", level / len(self._levels))
+            partners = self._baskets.partners(self._partner_levels[level])
+            hits += chain(*in_threads(partial(self._hits, level, partners), range(len(subjects))))
+        return self._mutual(hits)
 
-    def _each_pair_once(self, hits: Sequence[_Hit]) -> Iterator[Candidate]:
+    def _mutual(self, hits: list[_Hit]) -> Iterator[Candidate]:
+        """Those that stand out from the partner's side too, in the order of their weaker side.
+
+        What is mostly bought alone, as fuel is, seems from its own side to go with any small purchase.
+        """
+        heapq.heapify(hits)
         seen = set()
-        for hit in hits:
-            subject = hit.subject
+        while hits:
+            hit = heapq.heappop(hits)
+            subject = self._subjects[hit.level][hit.subject]
             partner = self._partner(hit.level, hit.group)
-            if self._theirs is None and partner.lines > subject.lines:
-                subject, partner = partner, subject
-            pair = frozenset((subject.items.tobytes(), partner.items.tobytes()))
-            if pair not in seen and not subject.overlaps(partner):
-                seen.add(pair)
-                yield Candidate(subject, partner, hit.excess)
+            pair = frozenset((subject.members, partner.members))
+            if pair in seen or subject.overlaps(partner):
+                continue
+            if hit.backward is None:
+                meetings = self._met_by(hit.level, hit.group)
+                for _, strength, link in self._standing_out(meetings, np.array([hit.subject])):
+                    heapq.heappush(hits, hit._replace(weakness=max(hit.weakness, -strength), backward=link))
+                continue
+            seen.add(pair)
+            if self._all_theirs is None and partner.lines > subject.lines:
+                yield Candidate(partner, subject, hit.forward)
+            else:
+                yield Candidate(subject, partner, hit.backward)
 
     def _narrow(self, level: Level) -> Level:
         """Without the groups that are too wide. No single product is."""
         counts = self._baskets.data.item_counts
         return level.without(level.sums(counts) > WIDEST * counts.sum()) if level.column else level
 
-    def _subjects_at(self, place: int) -> list[Side]:
+    def _subjects_at(self, place: int, theirs: Bools | None) -> list[Side]:
         """Also counts the tests that they will take."""
         counts = self._baskets.data.item_counts
         whole = self._levels[place]
-        level = self._partner_levels[place] if self._theirs is None else whole.only(self._theirs)
+        level = self._partner_levels[place] if theirs is None else whole.only(theirs)
         lines = level.sums(counts)
-        sold = np.argsort(-lines, kind="stable")[: np.count_nonzero(lines >= LEAST_BASKETS)].tolist()
-        subjects = [Side(self._baskets, level.items_of(g), whole, g) for g in sold[:_MOST_SUBJECTS]]
-        if self._theirs is not None:
-            subjects.append(self._all_theirs)
-        partners = np.count_nonzero(self._partner_levels[place].sums(counts) >= LEAST_BASKETS)
-        self.tests += len(subjects) * int(partners)
-        self.untested += len(sold[_MOST_SUBJECTS:])
+        sold = np.argsort(-lines, kind="stable")[: np.count_nonzero(lines >= _LEAST_BASKETS)].tolist()
+        partners = int(np.count_nonzero(self._partner_levels[place].sums(counts) >= _LEAST_BASKETS))
+        most = max(_SURE_SUBJECTS, _MOST_TESTS // max(partners, 1))
+        subjects = [Side(self._baskets, level.items_of(group), whole, group) for group in sold[:most]]
+        if everything := self._all_theirs:
+            subjects = [everything, *(side for side in subjects if len(side.items) < len(everything.items))]
+        self.tests += len(subjects) * partners
+        self.untested += len(sold[most:])
         return subjects
 
-    @cached_property
-    def _all_theirs(self) -> Side:
-        assert self._theirs is not None
-        return Side(self._baskets, np.flatnonzero(self._theirs))
+    def _make_partner(self, level: int, group: int) -> Side:
+        return Side(self._baskets, self._partner_levels[level].items_of(group), self._levels[level], group)
 
-    def _partner(self, place: int, group: int) -> Side:
-        if (place, group) not in self._partner_sides:
-            items = self._partner_levels[place].items_of(group)
-            self._partner_sides[place, group] = Side(self._baskets, items, self._levels[place], group)
-        return self._partner_sides[place, group]
+    def _measure_partner(self, level: int, group: int) -> Meetings:
+        """By subject of its level."""
+        return self._partner(level, group).meetings(self._subject_counts(level))
 
-    def _hits(self, place: int, partners: Partners, bound: float, subject: Side) -> list[_Hit]:
-        meetings = subject.meetings(partners)
-        groups = np.flatnonzero(meetings.met >= LEAST_BASKETS)
-        is_lifted = meetings.met[groups] >= LEAST_LIFT * meetings.expected[groups]
-        groups = groups[is_lifted & (meetings.variance[groups] > 1e-9)]
+    def _hits(self, level: int, partners: Partners, subject: int) -> list[_Hit]:
+        meetings = self._subjects[level][subject].meetings(partners)
+        found = self._standing_out(meetings, np.flatnonzero(meetings.met))
+        return [_Hit(-strength, level, subject, group, link) for group, strength, link in found]
+
+    def _standing_out(self, meetings: Meetings, groups: Ints) -> Iterator[tuple[int, float, Link]]:
+        """Those of the groups that are met beyond chance, each with its strength and its link."""
+        least = np.maximum(_LEAST_BASKETS, _LEAST_RATIO * meetings.expected[groups])
+        groups = groups[(meetings.met[groups] >= least) & (meetings.variance[groups] > 1e-9)]
         strengths = _strengths(meetings, groups)
-        excesses = meetings.met[groups] - meetings.expected[groups]
-        return [
-            _Hit(float(strengths[k]), float(excesses[k]), subject, place, int(groups[k]))
-            for k in np.flatnonzero(strengths > bound)
-        ]
+        for place in np.flatnonzero(strengths > self._bound):
+            group = int(groups[place])
+            excess = meetings.met[group] - meetings.expected[group]
+            yield group, float(strengths[place]), Link(float(excess), float(meetings.variance[group]))
 
 
 def _strengths(meetings: Meetings, groups: Ints) -> Floats:

@@ -12,7 +12,8 @@ from ruleveil.discovery.levels import Level
 from ruleveil.discovery.search import WIDEST, Candidate
 from ruleveil.discovery.sides import Side
 
-_RELATED = 3
+_RELATED = 5
+_OF_ONE_SET = 4
 _LEAST_CUSTOMERS = 5
 _MANY_CUSTOMERS = 50
 """A file with fewer has no links but their habits."""
@@ -20,7 +21,9 @@ _NARROW = 0.05
 """Of the file's lines. That two products of so small a group sell together surprises nobody."""
 _MOSTLY = 0.75
 _CANDIDATES_FOR_EACH = 200
-"""For each finding that is asked for, so many are looked at."""
+"""For each finding that is asked for, at most so many are looked at."""
+_SPARE_FOR_EACH = 10
+"""So many more are looked at once the list is full, since they may be related to its entries."""
 
 
 @dataclass(frozen=True)
@@ -31,9 +34,13 @@ class Entry:
 
 
 class Shortlist:
-    """`customers` has a number for the customer of each row, or 0. `counts` are the lines of each item."""
+    """`customers` has a number for the customer of each row, or 0. `counts` are the lines of each item.
 
-    def __init__(self, levels: Sequence[Level], counts: Ints, customers: Ints | None) -> None:
+    A link within a family is obvious, unless it is `for_recipient`: it then tells them of their rivals.
+    """
+
+    def __init__(self, levels: Sequence[Level], counts: Ints, customers: Ints | None, *, for_recipient: bool):
+        self._for_recipient = for_recipient
         self._counts = counts
         self._families = [self._families_in(level) for level in levels if level.column]
         self._families_of = cache(self._find_families)
@@ -44,18 +51,21 @@ class Shortlist:
         """`candidates` come with the strongest first."""
         telling: list[Entry] = []
         obvious: list[Entry] = []
+        spare = _SPARE_FOR_EACH * top
         for candidate in islice(candidates, _CANDIDATES_FOR_EACH * top):
-            within = self._shared_family(candidate)
-            entries = obvious if within else telling
-            alike = [entry for entry in entries if _has_same_products(entry.best, candidate)]
-            if not alike and len(entries) == top:
-                continue
+            if len(telling) >= top and (spare := spare - 1) < 0:
+                break
             if self._customers is not None and _crowd(self._customers[candidate.shared]) < _LEAST_CUSTOMERS:
                 continue
-            if alike and _is_explained(candidate, alike):
-                if len(alike[0].related) < _RELATED:
-                    alike[0].related.append(candidate)
-            elif len(entries) < top:
+            within = self._shared_family(candidate)
+            is_obvious = bool(within) and not self._for_recipient
+            is_obvious = is_obvious or _is_more_of_the_same(candidate, telling)
+            if original := _repeated(candidate, [*telling, *obvious] if is_obvious else telling):
+                if len(original.related) < _RELATED:
+                    original.related.append(candidate)
+                continue
+            entries = obvious if is_obvious else telling
+            if len(entries) < top:
                 entries.append(Entry(candidate, within))
         return [*telling, *obvious][:top]
 
@@ -74,7 +84,10 @@ class Shortlist:
         for level in self._families:
             places, groups = level.groups_of(side.items)
             lines = np.bincount(groups, self._counts[side.items[places]])
-            names += [f"{level.column} {level.values[g]}" for g in np.flatnonzero(lines >= _MOSTLY * side.lines)]
+            names += [
+                f"{level.column} {level.values[g]}"
+                for g in np.flatnonzero(lines >= _MOSTLY * side.lines).tolist()
+            ]
         return names
 
 
@@ -90,7 +103,23 @@ def _has_same_products(one: Candidate, other: Candidate) -> bool:
     )
 
 
-def _is_explained(candidate: Candidate, stronger: Sequence[Entry]) -> bool:
-    """Whether their baskets make up half of its baskets beyond chance."""
-    known = distinct(np.concatenate([entry.best.shared for entry in stronger]))
-    return bool(2 * np.count_nonzero(positions(known, candidate.shared) >= 0) >= candidate.excess)
+def _repeated(candidate: Candidate, stronger: Sequence[Entry]) -> Entry | None:
+    """The entry that has the same partner, or else that says the same in wider or narrower terms."""
+    for entry in stronger:
+        if entry.best.partner.members == candidate.partner.members:
+            return entry
+    alike = [entry for entry in stronger if _has_same_products(entry.best, candidate)]
+    if not alike:
+        return None
+    known = distinct(np.concatenate([entry.best.shared for entry in alike]))
+    return alike[0] if 2 * _baskets_among(candidate, known) >= candidate.link.excess else None
+
+
+def _is_more_of_the_same(candidate: Candidate, stronger: Sequence[Entry]) -> bool:
+    """Whether several entries each have a third of its baskets, as do the pairs of a set that sells whole."""
+    third = len(candidate.shared) / 3
+    return sum(_baskets_among(candidate, entry.best.shared) >= third for entry in stronger) >= _OF_ONE_SET
+
+
+def _baskets_among(candidate: Candidate, rows: Ints) -> int:
+    return int(np.count_nonzero(positions(rows, candidate.shared) >= 0))

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Ints, counted, members, positions, spans
+from ruleveil._utils.arrays import Ints, counted, members, numbered, positions, spans
 from ruleveil.core.transactions import Transactions
 from ruleveil.discovery.levels import Level
 from ruleveil.mining.class_counts import Meetings
@@ -20,7 +20,8 @@ class Baskets:
 
     def __init__(self, analyst: Analyst) -> None:
         self.data = analyst.data
-        self._analyst = analyst
+        self._strata = numbered(analyst.classes.strata, analyst.classes.kind)
+        self._by_size = analyst.by_size
         self._cells, self._starts = members(self.data.items, len(self.data.labels))
 
     def cells_with(self, items: Ints) -> Ints:
@@ -29,11 +30,12 @@ class Baskets:
     def partners(self, level: Level) -> Partners:
         """With the level's groups in place of the items. A basket keeps its size in products."""
         data = self.data
-        cells, groups = level.groups_of(data.items)
+        rows = data.cell_rows[self.cells_with(level.items)]
+        groups = np.repeat(level.groups, data.item_counts[level.items])
         numbers = [f"{group:010}" for group in range(len(level.values))]
-        listed = Transactions.from_pairs(data.cell_rows[cells], groups, numbers, len(data))
-        unlisted = data.lengths - listed.lengths
-        return self._analyst.partners_in(Abridged(listed.indptr, listed.items, listed.labels, unlisted))
+        listed = Transactions.from_pairs(rows, groups, numbers, len(data))
+        sized = Abridged(listed.indptr, listed.items, listed.labels, data.lengths - listed.lengths)
+        return Partners(sized, self._strata, by_size=self._by_size)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,10 @@ class Side:
     level: Level | None = None
     """The whole of the level that it comes from. None if it is all of the recipient's products."""
     group: int = 0
+
+    @cached_property
+    def members(self) -> frozenset[int]:
+        return frozenset(self.items.tolist())
 
     @cached_property
     def lines(self) -> int:
@@ -64,7 +70,7 @@ class Side:
         return cells[positions(self.items, data.items[cells]) >= 0]
 
     def overlaps(self, other: "Side") -> bool:
-        return bool((positions(self.items, other.items) >= 0).any())
+        return not self.members.isdisjoint(other.members)
 
     def _holding(self) -> tuple[Ints, Ints]:
         """Its rows, and how many of its items each holds."""

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ruleveil._utils.arrays import Bools, Ints
+from ruleveil._utils.arrays import Bools
 from ruleveil.core.file_rows import Column
-from ruleveil.core.names import plain, speller_of
+from ruleveil.core.names import plain
 from ruleveil.formats import words
 from ruleveil.schemas.product_catalogue import CatalogueOptions, CatalogueSummary
 
@@ -61,14 +61,6 @@ class ProductCatalogue:
         """Those of the items that have one of these rows."""
         chosen = {plain(self.codes[row]) for row in np.flatnonzero(rows).tolist()}
         return {item for item in items if plain(item) in chosen}
-
-    def rows_of(self, items: tuple[str, ...]) -> tuple[Ints, Ints]:
-        """Each row that describes one of the items, and that item's place among them."""
-        spellings = speller_of(items)
-        places = {item: place for place, item in enumerate(items)}
-        pairs = [(row, places[item]) for row, code in enumerate(self.codes) for item in spellings(code)]
-        rows, described = np.array(pairs, np.int64).reshape(-1, 2).T
-        return rows, described
 
     def values(self, name: str, items: Iterable[str]) -> dict[str, str]:
         """For the items that the column says something about."""

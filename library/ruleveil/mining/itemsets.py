@@ -54,6 +54,10 @@ class Itemsets:
         ends = offsets(lengths).tolist()
         return [tuple(labels[start:end]) for start, end in pairwise(ends)]
 
+    @property
+    def frequent_labels(self) -> list[str]:
+        return [self.labels[item] for item in self.column_items.tolist()]
+
     @cached_property
     def lengths(self) -> Ints:
         return self._sums(np.ones(len(self.column_items), np.int64))

@@ -1,8 +1,9 @@
 """Association rules, as arrays."""
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from copy import copy
+from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -13,7 +14,7 @@ import numpy as np
 from ruleveil._utils.arrays import Bools, Floats, Ints
 from ruleveil.core.measures import RuleCounts
 from ruleveil.mining.itemsets import Itemsets
-from ruleveil.schemas.rule import Measure, Rule, csv_lines
+from ruleveil.schemas.rule import Measure, NamedRule, Rule, csv_lines
 
 _BATCH = 1 << 14
 
@@ -28,6 +29,8 @@ class Rules:
     consequent: Ints
     linker: "Callable[[Rules], Floats] | None" = None
     """Measures links, which needs the transactions."""
+    descriptions: Mapping[str, str] = field(default_factory=dict)
+    """The names of those items that have one."""
 
     def __len__(self) -> int:
         return len(self.itemset)
@@ -41,9 +44,19 @@ class Rules:
                 _ = self.link
             yield from self.take(slice(start, start + _BATCH))._records()
 
+    def named(self) -> Iterator[NamedRule]:
+        return (NamedRule.of(rule, self.descriptions) for rule in self)
+
+    def described_by(self, names: Mapping[str, str]) -> Self:
+        """The same rules, with those of the names that they may need."""
+        described = copy(self)  # It keeps the links that have been measured.
+        items = self.itemsets.frequent_labels
+        vars(described)["descriptions"] = {item: names[item] for item in items if item in names}
+        return described
+
     def take(self, indices: Ints | Bools | slice) -> Self:
         parts = self.itemset[indices], self.antecedent[indices], self.consequent[indices]
-        taken = type(self)(self.itemsets, *parts, self.linker)
+        taken = type(self)(self.itemsets, *parts, self.linker, self.descriptions)
         if "link" in vars(self):
             vars(taken)["link"] = self.link[indices]
         return taken
@@ -92,9 +105,9 @@ class Rules:
         digits = (left[self.antecedent] + right[self.consequent]).astype(">i8").tobytes().hex()
         return [f"rule_{digits[start : start + 16]}" for start in range(0, len(digits), 16)]
 
-    def write_csv(self, path: str | PathLike[str]) -> None:
+    def write_csv(self, path: str | PathLike[str], *, names: bool = False) -> None:
         with Path(path).open("w", encoding="utf-8", newline="") as file:
-            file.writelines(csv_lines(self))
+            file.writelines(csv_lines(self.named() if names else self, names=names))
 
     def _records(self) -> Iterator[Rule]:
         sides = self.itemsets.names(self.antecedent), self.itemsets.names(self.consequent)

@@ -15,6 +15,7 @@ from ruleveil.discovery.levels import Level, column_levels
 from ruleveil.discovery.search import Search
 from ruleveil.discovery.shortlist import Shortlist
 from ruleveil.discovery.sides import Baskets
+from ruleveil.errors import InvalidSpec
 from ruleveil.formats import Dataset, Input
 from ruleveil.preparation.globs import ItemFinder
 from ruleveil.preparation.job import PreparedJob
@@ -49,14 +50,15 @@ def discover(
     source, products = _their_products(job, spec)
     theirs = _in_any_spelling(products, job.data) if source else None
     markable = ~_in_any_spelling({*products, *job.protected}, job.data)
-    grouped = column_levels(job.dataset, spec.levels)
+    if not markable.any():
+        raise InvalidSpec("every product is the recipient's or protected, so none is left to go with them")
+    grouped = column_levels(job.dataset, spec)
     levels = [Level.of_products(job.data.labels), *grouped]
-    baskets = Baskets(job.analyst)
-    search = Search(baskets, levels, theirs, markable)
-    shortlist = Shortlist(grouped, job.data.item_counts, _customers(job.dataset))
+    search = Search(Baskets(job.analyst), levels, theirs, markable)
+    shortlist = Shortlist(grouped, job.data.item_counts, _customers(job.dataset), for_recipient=bool(source))
     entries = shortlist.pick(search.candidates(progress), spec.top)
     return Discovery(
-        findings=describe_findings(job, baskets, entries),
+        findings=describe_findings(job, entries),
         products=None if theirs is None else int(theirs.sum()),
         products_from=source,
         levels=[level.column for level in grouped if level.column],

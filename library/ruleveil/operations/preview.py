@@ -26,6 +26,9 @@ from ruleveil.schemas.report import Measures, Sides
 from ruleveil.schemas.spec import PreviewSpec
 
 _LISTED, _RANKED = 100, 50
+_DISCOVER = (
+    "Nothing is marked yet. `discover` ranks the links that a recipient would learn, with their marks."
+)
 
 
 @spilling()
@@ -46,7 +49,7 @@ def preview(
     progress("counting", 0)
     grid = rule_grid(mined, spec) if (not spec.sensitive if spec.grid is None else spec.grid) else []
     if not (spec.has_thresholds or spec.sensitive):
-        return Preview(grid=grid)
+        return Preview(grid=grid, next_step=_DISCOVER)
     progress("selecting", 0)
     known = background_for(dataset, background, spec.based_on) if spec.sensitive else None
     job = prepare(dataset, spec, known, mined)
@@ -80,6 +83,7 @@ def preview(
         least_edits=len(repeated.removed) + _least_edits(selected),
         unavoidable=None if unavoidable is None else len(unavoidable),
         unavoidable_rules=[Sides.of(rule.antecedent, rule.consequent) for rule in examples],
+        next_step=None if spec.sensitive else _DISCOVER,
     )
 
 

@@ -20,7 +20,7 @@ from ruleveil.schemas.discovery import DiscoverSpec, Discovery
 from ruleveil.schemas.preview import Preview
 from ruleveil.schemas.report import Audit, Report
 from ruleveil.schemas.reservations import judge_release, reservations
-from ruleveil.schemas.rule import Rule
+from ruleveil.schemas.rule import NamedRule, Rule
 from ruleveil.schemas.sharing_reports import AnonymizeReport, ItemsetCounts, RandomizeReport, ShareRulesReport
 from ruleveil.schemas.sharing_specs import (
     AnonymizeSpec,
@@ -43,7 +43,8 @@ class MinedRules(Protocol):
 
     def __len__(self) -> int: ...
     def __iter__(self) -> Iterator[Rule]: ...
-    def write_csv(self, path: Path) -> None: ...
+    def named(self) -> Iterator[NamedRule]: ...
+    def write_csv(self, path: Path, *, names: bool = False) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -186,8 +187,7 @@ MINE: Operation[MineRequest, MinedRules] = register(
 PREVIEW: Operation[PreviewSpec, Preview] = register(
     Operation(
         kind="preview",
-        description="Count rules over a grid of thresholds, and tell what a spec would select and must cost. "
-        "To find out what to mark, use `discover`.",
+        description="Count rules over a grid of thresholds, and tell what a spec would select and must cost.",
         spec=PreviewSpec,
         report=Preview,
         function="ruleveil:preview",

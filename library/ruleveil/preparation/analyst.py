@@ -50,17 +50,13 @@ class Analyst:
     def meetings(self, product: Items) -> Meetings:
         return self._partners.meetings(product)
 
-    def partners_in(self, data: Transactions) -> Partners:
-        """`data` has the same rows and sizes, but may list other things for them, such as brands."""
-        return Partners(data, numbered(self.classes.strata, self.classes.kind), by_size=self.by_size)
-
     @cached_property
     def _links(self) -> LinkCounter:
         return LinkCounter(self.data, self.classes.strata, self.by_size)
 
     @cached_property
     def _partners(self) -> Partners:
-        return self.partners_in(self.data)
+        return Partners(self.data, numbered(self.classes.strata, self.classes.kind), by_size=self.by_size)
 
 
 class ProductLinks:

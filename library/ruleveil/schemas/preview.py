@@ -70,3 +70,5 @@ class Preview(Model):
     """Other rules that imply a selected one or, under `unlinked`, that hold a secret."""
     unavoidable_rules: list[Sides] = []
     """The 100 most confident of them."""
+    next_step: str | None = None
+    """If nothing is marked, how to find out what to mark."""

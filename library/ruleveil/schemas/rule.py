@@ -3,8 +3,8 @@
 import csv
 import io
 import json
-from collections.abc import Iterable, Iterator
-from typing import Literal
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Literal, Self
 
 from ruleveil.core.model import Model
 
@@ -37,20 +37,36 @@ class Rule(Model):
     says no more than a simpler one. Null if it was not measured."""
 
 
-_FIELDS = tuple(Rule.model_fields)
+class NamedRule(Rule):
+    """With its items' names, from the product catalogue or a column of descriptions."""
+
+    antecedent_names: tuple[str, ...]
+    """In the order of `antecedent`. An item that has no name stands for itself."""
+    consequent_names: tuple[str, ...]
+
+    @classmethod
+    def of(cls, rule: Rule, names: Mapping[str, str]) -> Self:
+        return cls(
+            **dict(rule),
+            antecedent_names=tuple(names.get(item, item) for item in rule.antecedent),
+            consequent_names=tuple(names.get(item, item) for item in rule.consequent),
+        )
+
+
 _json_array = json.JSONEncoder(ensure_ascii=False).encode
 
 
-def csv_lines(rules: Iterable[Rule]) -> Iterator[str]:
-    """A header, then a line for each rule, with line ends.
+def csv_lines(rules: Iterable[Rule], *, names: bool = False) -> Iterator[str]:
+    """A header, then a line for each rule, with line ends. For `names`, each must be a `NamedRule`.
 
     Sides are JSON arrays, so any label reads back as it was, and no cell of text starts like a formula.
     """
-    yield ",".join(_FIELDS) + "\n"
+    fields = tuple((NamedRule if names else Rule).model_fields)
+    yield ",".join(fields) + "\n"
     line = io.StringIO()
     writer = csv.writer(line, lineterminator="\n")
     for rule in rules:
-        values = (getattr(rule, field) for field in _FIELDS)
+        values = (getattr(rule, field) for field in fields)
         writer.writerow(_json_array(value) if isinstance(value, tuple) else value for value in values)
         yield line.getvalue()
         line.seek(0)

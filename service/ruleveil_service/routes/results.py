@@ -1,21 +1,28 @@
 """What a job leaves for its owner: rules, the report and the edit list."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse, StreamingResponse
+from sqlalchemy import Row
 
 from ruleveil import html_report
 from ruleveil.operations.registry import SANITIZE
 from ruleveil.schemas.report import Edit, Report
-from ruleveil.schemas.rule import Rule, csv_lines
+from ruleveil.schemas.rule import NamedRule, Rule, csv_lines
 from ruleveil_service.edit_csv import edit_lines
 from ruleveil_service.http.auth import NOT_FOUND, Caller, Reader
 from ruleveil_service.http.conditions import prefers
 from ruleveil_service.http.errors import ApiError, documented
-from ruleveil_service.http.pagination import Page, PageQuery, all_result_rows, result_rows_page
+from ruleveil_service.http.pagination import (
+    Page,
+    PageQuery,
+    all_result_rows,
+    reading_bundle,
+    result_rows_page,
+)
 from ruleveil_service.http.streaming import attachment
 from ruleveil_service.job_models import ANY_REPORT
 from ruleveil_service.products import require_product
@@ -34,6 +41,8 @@ router = APIRouter(
 class RuleQuery(PageQuery, rules.RuleFilter):
     format: Literal["json", "csv"] | None = None
     """`csv`, like `Accept: text/csv`, gives every matching rule in one response."""
+    names: bool = False
+    """Add the items' names, as the catalogue or a column of descriptions gave them when the job ran."""
 
 
 class EditQuery(PageQuery):
@@ -41,17 +50,28 @@ class EditQuery(PageQuery):
     """`csv`, like `Accept: text/csv`, gives every edit in one response, with its text as JSON strings."""
 
 
-@router.get("/rules", response_model=Page[Rule], responses={200: {"content": {"text/csv": {}}}})
+@router.get(
+    "/rules", response_model=Page[Rule] | Page[NamedRule], responses={200: {"content": {"text/csv": {}}}}
+)
 def list_rules(
     request: Request, caller: Reader, job_id: str, query: Annotated[RuleQuery, Query()]
-) -> Page[Rule] | Response:
+) -> Page[Rule] | Page[NamedRule] | Response:
     """The rules that a job found, filtered and sorted."""
     job = require_product("rules", caller.find(Job, job_id), caller)
     listing = rules.list_rules(caller.store, job.bundle, query)
+    convert = _naming(caller, job) if query.names else rules.as_rule
     if _wants("csv", query.format, request):
         _record(request, caller, "rules.downloaded", job_id)
-        return _csv_file("rules.csv", csv_lines(map(rules.as_rule, all_result_rows(caller.store, listing))))
-    return result_rows_page(caller.store, listing, query, rules.as_rule)
+        found = map(convert, all_result_rows(caller.store, listing))
+        return _csv_file("rules.csv", csv_lines(found, names=query.names))
+    page = result_rows_page(caller.store, listing, query, convert)
+    return Page[NamedRule](**dict(page)) if query.names else Page[Rule](**dict(page))
+
+
+def _naming(caller: Caller, job: Job) -> Callable[[Row[Any]], Rule]:
+    with reading_bundle(caller.store, job.bundle) as session:
+        names = result_rows.product_names(session, job.bundle)
+    return lambda row: NamedRule.of(rules.as_rule(row), names)
 
 
 @router.get(
