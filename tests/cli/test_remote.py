@@ -10,7 +10,7 @@ import pytest
 
 from ruleveil import Client, sanitize
 from ruleveil.schemas.spec import SanitizeSpec
-from tests.deployment import deployment
+from tests.deployment import deployment, problem
 from tests.logged_tables import save_table
 from tests.support import EXAMPLE_A_SPEC, EXAMPLE_A_TEXT
 
@@ -77,6 +77,56 @@ def test_compare_ranks_the_same_from_a_spec_for_sanitize(ruleveil, remote):
     )
     assert there == here
     assert there["mdsrrc"]["lost"] == 8
+
+
+@pytest.mark.usefixtures("example_shop")
+def test_a_recipient_s_policy_says_what_to_discover_and_only_a_reader_gets_the_answer(
+    ruleveil, remote, stack, api
+):
+    catalogue = ["--catalogue", "products.csv"]
+    policy = {"sensitive": [{"products": "P014"}], "protect": [{"supplier": "Tolliver"}]}
+    Path("spec.json").write_text(json.dumps(policy))
+    remote("catalogues", "upload", "products.csv")
+    remote("policies", "save", "tea", "--spec", "spec.json")
+    remote("recipients", "create", "Tolliver", "--policy", "tea")
+    local = json.loads(ruleveil("discover", "2025-01.csv", *catalogue, "--spec", "spec.json", "--json").out)
+    assert json.loads(remote("discover", "2025-01.csv", "--recipient", "Tolliver", "--json").out) == local
+
+    client = Client(stack.service.url, api.key)
+    dataset = client.upload("2025-01.csv")
+    assert client.discover(dataset, recipient="Tolliver").model_dump(mode="json") == local
+    [job] = api.entries("/v1/jobs", kind="discover")
+    assert job["result"] == {"findings": len(local["findings"])}
+    pipeline = api.post("/v1/keys", json={"scopes": ["write", "download"]}).json()["key"]
+    as_pipeline = {"Authorization": f"Bearer {pipeline}"}
+    problem(api.get(job["links"]["report"], headers=as_pipeline), 403, "forbidden")
+    problem(api.get(f"/v1/jobs/{job['id']}/output"), 404, "not_found")
+    asked = {"kind": "discover", "dataset": dataset.id, "recipient": "Tolliver"}
+    problem(api.post("/v1/jobs", json=asked, headers=as_pipeline), 403, "forbidden")
+
+
+@pytest.mark.parametrize(
+    ("file", "flags"), [("2025-01.csv", ["--catalogue", "products.csv"]), ("described.csv", [])]
+)
+@pytest.mark.usefixtures("example_shop")
+def test_mined_rules_have_names(ruleveil, remote, file, flags):
+    thresholds = ["--min-support", "0.03", "--min-confidence", "0.7"]
+    names = {row["Sku"]: row["Description"] for row in read_rows("products.csv")}
+    if flags:
+        remote("catalogues", "upload", "products.csv")
+    for run, own in ((ruleveil, flags), (remote, [])):
+        assert "nappies [P041]" in run("mine", file, *thresholds, *own, "--names", "-o", "rules.csv").out
+        rules = read_rows("rules.csv")
+        assert rules
+        for rule in rules:
+            for side in ("antecedent", "consequent"):
+                assert json.loads(rule[f"{side}_names"]) == [names[item] for item in json.loads(rule[side])]
+    remote("mine", file, *thresholds, "-o", "rules.csv")
+    assert "antecedent_names" not in read_rows("rules.csv")[0]
+
+
+def read_rows(name):
+    return list(csv.DictReader(Path(name).read_text().splitlines()))
 
 
 def test_a_rule_id_needs_no_earlier_job(ruleveil, remote):

@@ -83,9 +83,10 @@ class _Writer:
 
     @cached_property
     def _money(self) -> Floats | None:
-        """By cell."""
+        """By cell. Amounts in several currencies have no sum."""
         sales = self._job.columns.sales
-        if sales.money is None:
+        has_currencies = any(bound.shown_by is None for bound in self._job.dataset.roles.bounds)
+        if sales.money is None or has_currencies:
             return None
         return sums_by(sales.rows.cells, sales.money[:], len(self._data.items))
 

@@ -51,7 +51,7 @@ class LinkSide(Model):
     baskets: int
     """The transactions that hold any of its products. Marking it moves their lines."""
     revenue: float | None
-    """The money on its lines in the shared baskets, less returns. Null if the file has no prices."""
+    """The money on its lines in the shared baskets, less returns. Null without prices in one currency."""
 
 
 class GroupLink(Model):

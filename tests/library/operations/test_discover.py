@@ -84,6 +84,14 @@ def test_counts_lift_and_revenue_are_those_of_pandas(shop, products):
         assert link.revenue == pytest.approx((involved.Quantity * involved.Price).sum(), abs=0.011)
 
 
+def test_several_currencies_are_not_added_up(shop):
+    lines = pd.read_csv(shop / "2025-01.csv")
+    for station, has_revenue in (("EUR", True), ("SEK", False)):
+        priced = lines.assign(Currency=lines.Store.map({"Station": station}).fillna("EUR"))
+        [finding] = ruleveil.discover(priced, top=1).findings
+        assert (finding.revenue is not None) == has_revenue
+
+
 def test_the_link_is_the_usual_z_score_and_names_come_from_descriptions(shop):
     baskets = pd.read_csv(shop / "described.csv").groupby("Order").Description.agg(set)
     found = ruleveil.discover(shop / "described.csv", products={"Description": "Tolliver black tea"})
