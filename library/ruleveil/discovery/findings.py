@@ -12,6 +12,7 @@ from ruleveil.discovery.shortlist import Entry
 from ruleveil.discovery.sides import Side
 from ruleveil.formats.descriptions import describe_items
 from ruleveil.preparation.job import PreparedJob
+from ruleveil.preparation.line_amounts import find_sales
 from ruleveil.preparation.secrets import ids_of
 from ruleveil.schemas.discovery import Finding, GroupLink, Hidden, LinkSide
 from ruleveil.schemas.marks import Products
@@ -34,12 +35,13 @@ class _Writer:
     def __init__(self, job: PreparedJob, candidates: Sequence[Candidate]) -> None:
         self._job = job
         self._data = job.data
+        self._dataset = job.dataset.untreated
         self._examples = {
             (each, side): self._commonest(side.cells_in(each.shared))
             for each in candidates
             for side in (each.subject, each.partner)
         }
-        self._names = describe_items(job.dataset, self._examples.values())
+        self._names = describe_items(self._dataset, self._examples.values())
 
     def link(self, candidate: Candidate) -> GroupLink:
         shared = len(candidate.shared)
@@ -84,8 +86,8 @@ class _Writer:
     @cached_property
     def _money(self) -> Floats | None:
         """By cell. Amounts in several currencies have no sum."""
-        sales = self._job.columns.sales
-        has_currencies = any(bound.shown_by is None for bound in self._job.dataset.roles.bounds)
+        sales = find_sales(self._dataset)
+        has_currencies = any(bound.shown_by is None for bound in self._dataset.roles.bounds)
         if sales.money is None or has_currencies:
             return None
         return sums_by(sales.rows.cells, sales.money[:], len(self._data.items))

@@ -47,15 +47,16 @@ def discover(
     dataset = job_input(data, catalogue, spec, progress)
     progress("grouping", 0)
     job = prepare(dataset, spec, background)
+    dataset = job.dataset.untreated  # The answer is for the owner.
     source, products = _their_products(job, spec)
     theirs = _in_any_spelling(products, job.data) if source else None
     markable = ~_in_any_spelling({*products, *job.protected}, job.data)
     if not markable.any():
         raise InvalidSpec("every product is the recipient's or protected, so none is left to go with them")
-    grouped = column_levels(job.dataset, spec)
+    grouped = column_levels(dataset, spec)
     levels = [Level.of_products(job.data.labels), *grouped]
     search = Search(Baskets(job.analyst), levels, theirs, markable)
-    shortlist = Shortlist(grouped, job.data.item_counts, _customers(job.dataset), for_recipient=bool(source))
+    shortlist = Shortlist(grouped, job.data.item_counts, _customers(dataset), for_recipient=bool(source))
     entries = shortlist.pick(search.candidates(progress), spec.top)
     return Discovery(
         findings=describe_findings(job, entries),
@@ -73,7 +74,7 @@ def _their_products(
     """The field that gives them, and their names."""
     if spec.products is not None:
         # No policy excuses a typo here, which would read as "they learn nothing".
-        return "products", ItemFinder(job.dataset, Background()).matching(spec.products)
+        return "products", ItemFinder(job.dataset.untreated, Background()).matching(spec.products)
     if spec.protect:
         return "protect", job.protected
     return ("orders_with", job.chosen_names) if spec.orders_with else (None, ())

@@ -227,3 +227,12 @@ def test_a_mistake_never_reads_as_nothing_to_learn(shop, spec, error, words):
 def test_a_preview_points_here_until_something_is_marked(shop):
     assert "`discover`" in ruleveil.preview(shop / "2025-01.csv", grid=False).next_step
     assert ruleveil.preview(shop / "2025-01.csv", sensitive=[{"products": "P001"}]).next_step is None
+
+
+def test_a_policy_s_treatments_leave_the_owner_s_figures_whole(shop):
+    columns = {"Customer": {"send": "pseudonym"}, "Price": {"send": "blank", "except": TOLLIVER}}
+    plain, treated = (
+        in_shop(shop, protect=[TOLLIVER], keep_columns="all", **more) for more in ({}, {"columns": columns})
+    )
+    assert treated.findings[0].revenue == plain.findings[0].revenue > 0
+    assert pairs(treated) == pairs(plain)
