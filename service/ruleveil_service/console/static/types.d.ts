@@ -2,6 +2,7 @@
 
 import type { components } from "#openapi";
 import type { Draft } from "./spec/draft.js";
+import type { Proposal } from "./spec/proposal.js";
 
 export type Schemas = components["schemas"];
 type Narrowed<Base, Fields> = Omit<Base, keyof Fields> & Fields;
@@ -23,6 +24,7 @@ export type Spec = Narrowed<
   Omit<Schemas["SanitizeJob"], "kind" | "dataset">,
   { sensitive: Mark[]; views: View[] }
 >;
+export type ColumnSpec = Partial<Schemas["ColumnSpec"]>;
 export type UpdateSpec = (changes: Partial<Spec>) => void;
 /** The fields of a spec that add to a policy's, where others replace them. */
 export type ListField = "sensitive" | "protect";
@@ -34,6 +36,11 @@ export interface Editor {
   /** Gives the columns and the items to choose from. A policy may have none. */
   readonly dataset: ReadyDataset | null;
   readonly hiders: Hider[];
+  /** As it is saved. */
+  readonly policy: Policy | null;
+  /** What the spec may tighten and not loosen. A policy itself has no such bound. */
+  readonly bound?: Partial<Spec>;
+  readonly proposal?: Proposal | null;
   update: UpdateSpec;
   /** Resolves to whether the entry is gone, which it may take a question to settle. */
   remove(field: ListField, entry: unknown): Promise<boolean>;

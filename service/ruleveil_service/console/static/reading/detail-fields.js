@@ -49,6 +49,14 @@ export const DETAILS = {
   },
   cells_per_item: { label: "Cells for each item", isNumber: true },
   item_field: { label: "Field that names a line item" },
+  row_names: {
+    label: "First cells that have no title",
+    choices: [
+      ["numbers", "Row numbers, as from R"],
+      ["key", "The transaction ids"],
+      ["none", "There are none"],
+    ],
+  },
   blank_keys: {
     label: "Rows with no id",
     choices: [
@@ -77,7 +85,7 @@ export function detailFields(options, sheets, set) {
   const { layout } = options.shown;
   const idle = [
     ...(sheets.length
-      ? ["encoding", "delimiter"]
+      ? ["encoding", "delimiter", "row_names"]
       : options.recognised.container
         ? ["sheet", "as_shown"]
         : []),

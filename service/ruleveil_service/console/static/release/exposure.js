@@ -5,6 +5,7 @@ import { h } from "../kit/dom.js";
 import { ask } from "../kit/feedback.js";
 import { listed } from "../kit/format.js";
 import { union, without } from "../kit/json.js";
+import { columnOf } from "../spec/columns.js";
 import { keptColumns } from "../spec/spec.js";
 import { keeping } from "../spec/views.js";
 import { hide, keepForLater } from "./start.js";
@@ -42,7 +43,10 @@ export function waysOut({ audit, spec }, resume, advice) {
       (draft) => {
         // The field of a nested line is left out by its role.
         const nested = columns.filter((name) => draft.dataset.summary.nested_columns?.includes(name));
-        const unknown = nested.map((name) => [name, { role: "unknown" }]);
+        const unknown = nested.map((name) => [
+          name,
+          { ...columnOf(draft.spec.columns, name), role: "unknown" },
+        ]);
         const roles = { ...draft.spec.columns, ...Object.fromEntries(unknown) };
         return { ...keeping(draft, without(keptColumns(draft), columns)), columns: roles };
       },

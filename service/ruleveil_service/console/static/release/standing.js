@@ -15,6 +15,7 @@ export const KINDS = {
   mine: "Rule search",
   audit: "Audit",
   preview: "Preview",
+  discover: "Search for links",
 };
 /** @type {Record<string, string>} */
 const STATUSES = { queued: "Waiting", running: "Running", cancelled: "Cancelled" };

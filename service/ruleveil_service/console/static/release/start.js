@@ -177,7 +177,7 @@ export async function resume(job, dataset) {
   draft.saved.set({
     recipient: draft.recipient?.id ?? null,
     policy,
-    spec: changesFrom(after, draft.policySpec),
+    spec: draft.choicesFor(after),
     both_ways,
   });
   return draft;

@@ -46,12 +46,14 @@ export async function hideScreen(context) {
         signal.throwIfAborted();
         buildsOnRelease = Boolean(earlier);
         fill(base, earlier || NO_BASE);
+        columns.foresee(found.columns);
         fill(forecast, describeForecast(found, dataset, secrecyOf(draft.spec, draft.hiders)));
       } catch (error) {
         signal.throwIfAborted();
         fill(base, "Not known yet");
         if (!isRefusal(error)) throw error;
         refusal = error;
+        columns.foresee([], error);
         const back = link("Change the secrets", stepPath(dataset, "/secrets"), ".button");
         fill(
           forecast,
@@ -91,7 +93,7 @@ export async function hideScreen(context) {
     "",
     { hidden: true },
   );
-  const { secrecy, settings } = specForm(draft, { signal, onChange, open: part });
+  const { secrecy, settings, columns } = specForm(draft, { signal, onChange, open: part });
   drawChanges();
   fill(
     view,
@@ -106,6 +108,7 @@ export async function hideScreen(context) {
       ),
       h("div.stack", secrecy, settings),
     ),
+    columns.element,
     stepFooter(
       comparing,
       button(

@@ -163,9 +163,9 @@ export async function policyScreen({ view, signal, reload, id }) {
     link(nameOf(recipient), `/recipients/${recipient.id}`),
   ]);
   const forms = h(
-    "div.columns.even",
-    h("div.stack", secrets, thresholds),
-    h("div.stack", form.secrecy, form.settings),
+    "div.stack",
+    h("div.columns.even", h("div.stack", secrets, thresholds), h("div.stack", form.secrecy, form.settings)),
+    form.columns.element,
   );
   addEventListener("beforeunload", (event) => edit.isChanged && event.preventDefault(), { signal });
   drawState();

@@ -5,6 +5,7 @@ import { fill, h } from "../kit/dom.js";
 import { thresholdsInWords } from "../kit/format.js";
 import { nameOf } from "../parts/recipient.js";
 import { stepPath } from "../reading/readings.js";
+import { discoveryCard } from "../secrets/discovery.js";
 import { describingColumns, productsByColumn, productSearch } from "../secrets/mark-forms.js";
 import { markedSoFar, marksFooter } from "../secrets/mark-list.js";
 import { Marks } from "../secrets/marks.js";
@@ -37,7 +38,7 @@ export async function secretsScreen(context) {
     h("h2", "Products"),
     productSearch(context, columns, add),
     productsByColumn(columns, add),
-    markedSoFar(context, marks, "Nothing yet. Search for a product above."),
+    markedSoFar(context, marks, "Nothing yet. Mark a finding, or search for a product."),
   );
   fill(
     view,
@@ -45,6 +46,7 @@ export async function secretsScreen(context) {
       `What must ${draft.recipient ? nameOf(draft.recipient) : "the recipient"} not learn?`,
       "Mark a product, and an analyst cannot tell from the copy what is bought with it. Its sales stay exact.",
     ),
+    await discoveryCard(context, marks),
     h("div.columns.even", h("div.stack", products, rules), partnersCard(marks)),
     marksFooter(context, marks),
   );

@@ -8,7 +8,7 @@ import { foresee, isRefusal } from "../spec/forecast.js";
 import { reasonToUnlink } from "../spec/secrecy.js";
 import { isRule, markKey, marksBeyond, ruleKey } from "../spec/spec.js";
 
-/** @import { Forecast, Mark, Sides, StepContext } from "../types.js" */
+/** @import { Forecast, Mark, Sides, Spec, StepContext } from "../types.js" */
 
 export class Marks {
   /** @type {Forecast | null} */
@@ -35,14 +35,11 @@ export class Marks {
     this.draft = draft;
     this.check = latestOnly({ signal, trouble: this.trouble }, async (signal) => {
       const sensitive = (draft.own.sensitive ?? []).filter((mark) => !ticksRules || !isRule(mark));
-      // If the marks need another method or secrecy than the draft's, the next step says so.
-      const method = { hider: draft.hiders.find((hider) => hider.default)?.id, options: {} };
-      const secrecy = reasonToUnlink(draft.spec) && { secrecy: /** @type {const} */ ("unlinked") };
       [this.isChecking, this.refusal] = [true, null];
       this.#announce();
       try {
         const isNeeded = sensitive.length > 0 || draft.policy;
-        this.forecast = isNeeded ? await foresee(draft, signal, { sensitive, ...method, ...secrecy }) : null;
+        this.forecast = isNeeded ? await foresee(draft, signal, { ...this.toCheck(), sensitive }) : null;
       } catch (error) {
         signal.throwIfAborted();
         this.forecast = null;
@@ -60,6 +57,22 @@ export class Marks {
 
   get all() {
     return this.draft.spec.sensitive;
+  }
+
+  /**
+   * The changes to the draft under which its marks are checked. If they need another method or secrecy, or the
+   * proposed columns raise a question, the next step says so.
+   * @returns {Partial<Spec>}
+   */
+  toCheck() {
+    const { spec, hiders, proposal } = this.draft;
+    const needsColumns = spec.views.length > 0 || spec.totals_by;
+    return {
+      hider: hiders.find((hider) => hider.default)?.id,
+      options: {},
+      ...(reasonToUnlink(spec) && { secrecy: "unlinked" }),
+      ...(proposal?.isFirst && !needsColumns && { keep_columns: [], columns: {} }),
+    };
   }
 
   /** Empty if the marks are not known to take anything. */

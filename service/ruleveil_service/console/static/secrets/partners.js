@@ -63,5 +63,5 @@ export function partnersCard(marks) {
     drawAnswer();
   });
   drawAnswer();
-  return h("section.card", h("h2", "What they would learn today"), chooser, answer);
+  return h("section.card", h("h2", "The partners of a marked product"), chooser, answer);
 }

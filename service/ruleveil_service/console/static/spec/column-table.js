@@ -1,15 +1,30 @@
-// The file's columns: which go out, what each is taken for, and the way to correct that.
+// The file's columns: what each is taken for, whether it goes out, and how.
 
-import { check, scrolling, select, table } from "../kit/controls.js";
-import { h } from "../kit/dom.js";
-import { union, without } from "../kit/json.js";
+import { button, check, link, select, setPending, table } from "../kit/controls.js";
+import { fill, find, h } from "../kit/dom.js";
+import { latestOnly } from "../kit/feedback.js";
+import { inPlainWords } from "../kit/format.js";
+import { omit, union, without } from "../kit/json.js";
+import { productColumns, selectorPicker } from "../parts/selector-picker.js";
+import {
+  columnOf,
+  isTreated,
+  sendsNoMore,
+  TREATMENT_FIELDS,
+  treatmentOf,
+  vouchesForNoMore,
+  withColumn,
+} from "./columns.js";
+import { usualTreatment } from "./proposal.js";
 import { keptColumns } from "./spec.js";
+import { sentAsInWords, treatmentInWords, wayOf, WAYS, waysFor } from "./treatments.js";
 import { keeping } from "./views.js";
 
-/** @import { Editor, Schemas, UpdateSpec } from "../types.js" */
-/** @typedef {Schemas["ColumnRole"]} ColumnRole */
+/** @import { Child, ColumnSpec, Editor, Schemas, Spec, UpdateSpec } from "../types.js" */
+/** @import { Way } from "./treatments.js" */
+/** @typedef {Schemas["ColumnRole"]["role"]} Role */
 
-/** @type {Record<Exclude<ColumnRole["role"], "key" | "item">, string>} */
+/** @type {Record<Exclude<Role, "key" | "item">, string>} */
 const ROLES = {
   date: "Date of the sale",
   customer: "Customer",
@@ -33,64 +48,376 @@ const DATE_ORDERS = [
   ["mdy", "Month first"],
   ["ymd", "Year first"],
 ];
+/** How the service says that earlier files had a treatment which this one lacks. */
+const DROPS_TREATMENT = /"send": "as_is"/;
 
-/**
- * @param {Editor} editor
- * @param {string[]} names Those that can be ticked. The fields of nested lines are listed too.
- * @param {UpdateSpec} update
- */
-export function columnTable(editor, names, update) {
-  const summary = editor.dataset?.summary;
-  const nested = summary?.nested_columns ?? [];
-  const kept = keptColumns(editor);
+export class ColumnTable {
+  element = h("section.card", { "aria-label": "Columns" });
+  #editor;
+  #update;
+  #signal;
+  /** @type {string[]} */
+  #productColumns = [];
+  /**
+   * Blanks whose products have yet to be picked. Until then the whole column is blank.
+   * @type {Map<string, "for" | "except">}
+   */
+  #unfinished = new Map();
+  /** @type {Map<string, HTMLElement>} */
+  #outcomes = new Map();
+  /** @type {Schemas["ReleasedColumn"][]} */
+  #foreseen = [];
+  #mayEndTreatments = false;
+  #refusal = h("p.error");
+  #trouble = h("div");
 
-  /** @type {(name: string, changes: Record<string, string>) => void} */
-  function correct(name, changes) {
-    const given = Object.entries({ ...editor.spec.columns[name], ...changes }).filter(([, value]) => value);
-    const others = Object.fromEntries(
-      Object.entries(editor.spec.columns).filter(([other]) => other !== name),
-    );
-    update({ columns: given.length ? { ...others, [name]: Object.fromEntries(given) } : others });
+  /**
+   * @param {Editor} editor
+   * @param {UpdateSpec} update
+   * @param {AbortSignal} signal
+   */
+  constructor(editor, update, signal) {
+    this.#editor = editor;
+    this.#update = update;
+    this.#signal = signal;
+    this.draw();
+    latestOnly({ signal, trouble: this.#trouble }, async () => {
+      this.#productColumns = await productColumns({ dataset: editor.dataset, signal });
+      if (this.element.querySelector(".selector")) this.draw();
+    })();
   }
 
-  /** @type {(name: string, label: string, choices: [string, string][], chosen: string, set: (value: string) => void) => HTMLElement} */
-  function menu(name, label, choices, chosen, set) {
-    /** @type {HTMLSelectElement} */
-    const box = select(choices, chosen, { "aria-label": `${label} ${name}`, onchange: () => set(box.value) });
-    return box;
+  /**
+   * Shows what a preview says of each column, or why it was refused. No control that is in use is redrawn.
+   * @param {Schemas["ReleasedColumn"][]} columns
+   * @param {Error & { detail?: string }} [refusal]
+   */
+  foresee(columns, refusal) {
+    this.#foreseen = columns;
+    fill(this.#refusal, /column/.test(refusal?.detail ?? "") && refusal?.message);
+    if (!this.#mayEndTreatments && DROPS_TREATMENT.test(refusal?.detail ?? "")) {
+      this.#mayEndTreatments = true;
+      this.draw();
+    }
+    for (const [name, cell] of this.#outcomes) fill(cell, this.#outcome(name)).classList.remove("stale");
+  }
+
+  /** The focus stays on its control. */
+  draw() {
+    const { spec, dataset, policy, bound, proposal } = this.#editor;
+    const summary = dataset?.summary;
+    const key = (summary?.roles ?? []).filter(({ role }) => role === "key" || role === "item");
+    // A policy may name columns that this file lacks, and the user must be able to take them out.
+    const names = new Set([
+      ...key.map(({ name }) => name),
+      ...(summary?.other_columns ?? []),
+      ...(summary?.nested_columns ?? []),
+      ...keptColumns(this.#editor),
+      ...Object.keys(spec.columns),
+    ]);
+    const all = check("All that can be vouched for, in later files too", spec.keep_columns === "all", (on) =>
+      this.#change(on ? this.#keepingAll() : keeping(this.#editor, [])),
+    );
+    find(all, "input").dataset.control = "all";
+    const hasChoice = !summary || names.size > key.length;
+    const isTreatedByPolicy = Object.values(bound?.columns ?? {}).some(isTreated);
+    const focused = this.element.contains(document.activeElement) && document.activeElement;
+    const control = focused && focused.closest("[data-control]")?.getAttribute("data-control");
+    this.#outcomes.clear();
+    this.element.hidden = Boolean(summary) && !names.size;
+    fill(
+      this.element,
+      h("h2", "Columns"),
+      h(
+        "p.muted",
+        "Each column that goes out gives the recipient another way to look. ",
+        proposal?.isFirst &&
+          "For a new recipient, quantity, price and date are proposed, and pseudonyms for ids.",
+        proposal && !proposal.isFirst && "Those of their last file are proposed.",
+        isTreatedByPolicy && [
+          "One file can send less than its policy. To undo a pseudonym, a coarser time or a blank, ",
+          link("change the policy", `/policies/${policy?.id}`),
+          ".",
+        ],
+      ),
+      names.size > 0 &&
+        table(
+          ["Goes out", "Role", "How", "In the copy"],
+          [...names].map((name) => this.#row(name)),
+          ".roles",
+        ),
+      this.#refusal,
+      this.#trouble,
+      hasChoice && all,
+    );
+    const controls = [...this.element.querySelectorAll("[data-control]")];
+    const again = controls.find((each) => each.getAttribute("data-control") === control);
+    /** @type {HTMLElement | undefined} */ (again?.querySelector("input") ?? again)?.focus();
+  }
+
+  /** @param {Partial<Spec>} changes */
+  #change(changes) {
+    this.#update(changes);
+    this.draw();
+    if (this.#foreseen.length) this.#outcomes.forEach((cell) => cell.classList.add("stale"));
+  }
+
+  /** @type {(name: string) => ColumnSpec} */
+  #given = (name) => columnOf(this.#editor.spec.columns, name);
+
+  /** @param {string} name */
+  #found = (name) => this.#editor.dataset?.summary.roles?.find((column) => column.name === name);
+
+  /** @param {string} name */
+  #role = (name) => this.#given(name).role ?? this.#found(name)?.role;
+
+  /** @param {string} name */
+  #isNested = (name) => Boolean(this.#editor.dataset?.summary.nested_columns?.includes(name));
+
+  /** @param {string} name */
+  #isMissing(name) {
+    const summary = this.#editor.dataset?.summary;
+    if (!summary) return false;
+    return ![...summary.columns, ...(summary.path_columns ?? [])].includes(name) && !this.#isNested(name);
   }
 
   /** @param {string} name */
-  function row(name) {
-    const found = summary?.roles?.find((column) => column.name === name);
-    const given = editor.spec.columns[name];
-    const role = given?.role ?? found?.role;
-    const isNested = nested.includes(name);
-    const box = check(name, isNested ? role !== "unknown" && !found?.doubt : kept.includes(name), (on) =>
-      update(keeping(editor, on ? union(kept, [name]) : without(kept, [name]))),
-    );
-    if (isNested || editor.spec.keep_columns === "all")
-      box.querySelector("input")?.setAttribute("disabled", "");
-    const menus = role && [
-      menu(name, "Role of", Object.entries(ROLES), role, (value) =>
-        correct(name, { role: value === found?.role ? "" : value }),
-      ),
-      role === "date" &&
-        menu(name, "Order of", DATE_ORDERS, given?.date_order ?? "", (date_order) =>
-          correct(name, { date_order }),
-        ),
-    ];
-    const said = given?.role ? "You corrected its role. The copy is still checked." : remark(found);
-    return [[box, said && h("small", said)], h("div.row", menus)];
+  #goesOut(name) {
+    const role = this.#role(name);
+    if (role === "key" || role === "item") return true;
+    if (this.#isNested(name)) return role !== "unknown" && !this.#found(name)?.doubt;
+    return keptColumns(this.#editor).includes(name);
   }
 
-  const rows = [...names, ...nested].map(row);
-  return scrolling("Columns", table(["Column", "Role"], rows, ".roles"));
+  /**
+   * @param {string} name
+   * @returns {Child[]}
+   */
+  #row(name) {
+    const outcome = h("div", this.#outcome(name));
+    this.#outcomes.set(name, outcome);
+    return [
+      this.#tick(name),
+      h("div.lines", this.#roleMenus(name)),
+      h("div.lines", this.#treatmentFields(name)),
+      outcome,
+    ];
+  }
+
+  /** @param {string} name */
+  #tick(name) {
+    const { spec, dataset } = this.#editor;
+    const label = check(h("bdi", name), this.#goesOut(name), (on) => this.#change(this.#keeping(name, on)));
+    const box = /** @type {HTMLInputElement} */ (find(label, "input"));
+    const isOptional =
+      dataset?.summary.other_columns.includes(name) || keptColumns(this.#editor).includes(name);
+    box.disabled = spec.keep_columns === "all" || (Boolean(dataset) && !isOptional);
+    box.dataset.control = `Send ${name}`;
+    return label;
+  }
+
+  /**
+   * A new recipient's ids get pseudonyms as they are ticked. A treatment that no policy has goes with its column.
+   * @param {string} name
+   * @param {boolean} isKept
+   * @returns {Partial<Spec>}
+   */
+  #keeping(name, isKept) {
+    const editor = this.#editor;
+    const kept = keptColumns(editor);
+    if (isKept)
+      return { ...keeping(editor, union(kept, [name])), columns: this.#withUsualTreatments([name]) };
+    this.#unfinished.delete(name);
+    const saved = treatmentOf(columnOf(editor.policy?.spec.columns, name));
+    return { ...keeping(editor, without(kept, [name])), columns: this.#withTreatment(name, saved) };
+  }
+
+  /** @returns {Partial<Spec>} */
+  #keepingAll() {
+    const { spec, dataset } = this.#editor;
+    const added = without(
+      keptColumns({ spec: { ...spec, keep_columns: "all" }, dataset }),
+      keptColumns(this.#editor),
+    );
+    return { keep_columns: "all", columns: this.#withUsualTreatments(added) };
+  }
+
+  /** @param {string[]} names */
+  #withUsualTreatments(names) {
+    const { spec, dataset, proposal } = this.#editor;
+    if (!dataset || !proposal?.isFirst) return spec.columns;
+    return names.reduce(
+      (columns, name) =>
+        withColumn(columns, name, {
+          ...usualTreatment(dataset, name, this.#role(name)),
+          ...this.#given(name),
+        }),
+      spec.columns,
+    );
+  }
+
+  /** @type {(name: string, treatment: ColumnSpec) => Spec["columns"]} */
+  #withTreatment = (name, treatment) =>
+    withColumn(this.#editor.spec.columns, name, {
+      ...omit(this.#given(name), TREATMENT_FIELDS),
+      ...treatment,
+    });
+
+  /** @param {string} name */
+  #roleMenus(name) {
+    const role = this.#role(name);
+    if (role === "key") return h("span.muted", "Id of the transaction");
+    if (role === "item") return h("span.muted", "The items");
+    if (!role) return null;
+    const given = this.#given(name);
+    /** @param {object} changes */
+    const correct = (changes) =>
+      this.#change({ columns: withColumn(this.#editor.spec.columns, name, { ...given, ...changes }) });
+    // Saying nothing would leave the role that the policy gives.
+    const unsaid = columnOf(this.#editor.bound?.columns, name).role ?? this.#found(name)?.role;
+    return [
+      menu(`Role of ${name}`, Object.entries(ROLES), role, (value) =>
+        correct({ role: value === unsaid ? null : value }),
+      ),
+      (role === "date" || ["hour", "day", "week"].includes(given.send ?? "")) &&
+        menu(`Order of ${name}`, DATE_ORDERS, given.date_order ?? "", (value) =>
+          correct({ date_order: value || null }),
+        ),
+    ];
+  }
+
+  /** @param {string} name */
+  #treatmentFields(name) {
+    const { dataset, bound } = this.#editor;
+    const given = this.#given(name);
+    const fitting = waysFor(dataset, name, this.#role(name));
+    if (!given.send && !(this.#goesOut(name) && fitting.length)) return null;
+    const way = this.#unfinished.get(name) ?? wayOf(given);
+    const saved = columnOf(this.#editor.policy?.spec.columns, name);
+    // Only `as_is` ends a treatment that earlier files had.
+    /** @type {Way[]} */
+    const plain = saved.send ? ["as_is"] : this.#mayEndTreatments ? ["", "as_is"] : [""];
+    const ways = [...new Set([...plain, ...fitting, wayOf(saved) || way, way])];
+    const isLocked = Boolean(bound) && isTreated(saved);
+
+    /** @type {(way: Way) => ColumnSpec} */
+    const treatment = (way) => {
+      if (way === wayOf(saved)) return treatmentOf(saved);
+      if (way !== "for" && way !== "except") return { send: way || null };
+      return { send: "blank", [way]: given.for ?? given.except };
+    };
+    /** @param {Way} way */
+    const choose = (way) => {
+      const chosen = treatment(way);
+      if ((way === "for" || way === "except") && !chosen[way]) this.#unfinished.set(name, way);
+      else this.#unfinished.delete(name);
+      this.#change({ columns: this.#withTreatment(name, chosen) });
+    };
+    const box = menu(
+      `How to send ${name}`,
+      ways.map((each) => [each, WAYS[each]]),
+      way,
+      choose,
+    );
+    ways.forEach((each, index) => {
+      const isOtherBlank = (each === "for" || each === "except") && each !== wayOf(saved);
+      box.options[index].disabled = isLocked && (isOtherBlank || !sendsNoMore(saved, treatment(each)));
+    });
+    setPending(
+      box,
+      this.#unfinished.has(name) && `Pick the products for ${name}, or send it in another way.`,
+    );
+    if (way !== "for" && way !== "except") return box;
+    return [
+      box,
+      isLocked ? h("small", inPlainWords(treatmentInWords(given))) : this.#productPicker(name, way),
+    ];
+  }
+
+  /**
+   * @param {string} name
+   * @param {"for" | "except"} way
+   */
+  #productPicker(name, way) {
+    const source = { dataset: this.#editor.dataset, signal: this.#signal, columns: this.#productColumns };
+    const label = `Products for ${name}`;
+    const picker = selectorPicker(source, label, this.#given(name)[way], (products) => {
+      if (products) this.#unfinished.delete(name);
+      else this.#unfinished.set(name, way);
+      this.#change({ columns: this.#withTreatment(name, { send: "blank", [way]: products }) });
+    });
+    picker.dataset.control = label;
+    return picker;
+  }
+
+  /**
+   * What will become of the column, by the preview if there is one.
+   * @param {string} name
+   * @returns {Child}
+   */
+  #outcome(name) {
+    if (this.#isMissing(name))
+      return [h("small.error", "This file has no such column."), this.#forgetting(name)];
+    const foreseen = this.#foreseen.find((column) => column.name === name);
+    const given = this.#given(name);
+    const isSent = foreseen?.released ?? this.#goesOut(name);
+    const how = foreseen ? sentAsInWords(foreseen.sent_as) : isTreated(given) && treatmentInWords(given);
+    const { reason, doubt, formula, personal } = { reason: null, ...(foreseen ?? this.#found(name)) };
+    const concern = reason ?? doubt;
+    const remark = concern
+      ? inPlainWords(`it ${concern}`)
+      : formula
+        ? `Worked out again: ${formula}.`
+        : personal && "It looks like the names or addresses of people.";
+    const isKnown = this.#editor.dataset || isSent;
+    return [
+      isKnown && (isSent ? `Sent${how ? `, ${how}` : ""}` : h("span.muted", "Left out")),
+      remark && h(isSent && concern ? "small.caution" : "small", remark),
+      given.role &&
+        given.role !== this.#found(name)?.role &&
+        h("small", "Its role is corrected. The copy is still checked."),
+      !this.#isAllowed(name) &&
+        h("small.caution", "The policy does not allow this, so you will be asked to change it."),
+    ];
+  }
+
+  /** @param {string} name */
+  #isAllowed(name) {
+    const { bound, spec, dataset } = this.#editor;
+    if (!bound) return true;
+    const allowed = bound.keep_columns ?? [];
+    const isAsked =
+      spec.keep_columns === "all"
+        ? dataset?.summary.other_columns.includes(name)
+        : spec.keep_columns.includes(name);
+    const isAdded = isAsked && allowed !== "all" && !allowed.includes(name);
+    return !isAdded && vouchesForNoMore(columnOf(bound.columns, name), this.#given(name));
+  }
+
+  /**
+   * Takes a column that the file lacks out of the spec, unless only the policy's own page can.
+   * @param {string} name
+   */
+  #forgetting(name) {
+    const editor = this.#editor;
+    const { columns, keep_columns } = editor.spec;
+    if (!Object.hasOwn(columns, name) || Object.hasOwn(editor.bound?.columns ?? {}, name)) return null;
+    const kept = keep_columns !== "all" && keeping(editor, without(keep_columns, [name]));
+    const forget = () => this.#change({ ...kept, columns: withColumn(columns, name, {}) });
+    return button("Take it out", forget, ".quiet", { "aria-label": `Take out ${name}` });
+  }
 }
 
-/** @param {ColumnRole | undefined} column */
-function remark(column) {
-  if (column?.doubt) return `It ${column.doubt}.`;
-  if (column?.formula) return `Worked out again: ${column.formula}.`;
-  return column?.personal ? "It looks like the names or addresses of people." : "";
-}
+/**
+ * @template {string} Value
+ * @param {string} label
+ * @param {[Value, string][]} choices
+ * @param {Value} chosen
+ * @param {(value: Value) => void} onChange
+ */
+const menu = (label, choices, chosen, onChange) =>
+  select(choices, chosen, {
+    "aria-label": label,
+    "data-control": label,
+    onchange: ({ target }) => onChange(choices[target.selectedIndex][0]),
+  });

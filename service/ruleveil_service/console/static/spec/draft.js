@@ -5,13 +5,15 @@ import { get, getAll, getTagged, nullIfGone, patch, post, Problem, put } from ".
 import { h } from "../kit/dom.js";
 import { ask } from "../kit/feedback.js";
 import { listed } from "../kit/format.js";
-import { keyOf, omit, same, without } from "../kit/json.js";
+import { keyOf, omit, pick, same, without } from "../kit/json.js";
 import { isNamed, nameOf } from "../parts/recipient.js";
 import { readingsOf } from "../reading/readings.js";
+import { PROPOSED, proposalFor } from "./proposal.js";
 import { SavedChoices } from "./saved-choices.js";
 import { allReversed, changesFrom, completed, laidOver, markKey, withReverses } from "./spec.js";
 
 /** @import { Choices, Editor, Hider, ListField, Policy, ReadyDataset, Recipient, Spec } from "../types.js" */
+/** @import { Proposal } from "./proposal.js" */
 
 /** @type {Hider[] | undefined} */
 let knownHiders;
@@ -24,6 +26,11 @@ export class Draft {
   recipient = null;
   /** @type {Policy | null} */
   policy = null;
+  /**
+   * It is not saved with the choices, so it follows the reading and never goes on to another recipient.
+   * @type {Proposal | null}
+   */
+  proposal = null;
   #policyTag = "";
   /** @type {{ content: Choices, policy: Policy | null, spec: Spec } | undefined} */
   #merged;
@@ -59,7 +66,9 @@ export class Draft {
     const recipient = (chosen && isNamed(chosen)) || bound.length !== 1 ? chosen : bound[0];
     const wanted = recipient?.policy ?? policyId;
     const found = wanted ? await getTagged(`/v1/policies/${wanted}`).catch(nullIfGone) : null;
+    this.proposal = recipient && !wanted ? await proposalFor(this.dataset, recipient) : null;
     [this.recipient, this.policy, this.#policyTag] = [recipient, found?.value ?? null, found?.tag ?? ""];
+    this.#merged = undefined;
   }
 
   /**
@@ -76,6 +85,10 @@ export class Draft {
 
   get policySpec() {
     return this.policy?.spec ?? {};
+  }
+
+  get bound() {
+    return this.policy?.spec;
   }
 
   get hasLostPolicy() {
@@ -95,7 +108,7 @@ export class Draft {
     const sensitive = withReverses(spec.sensitive ?? [], false);
     this.saved.set({
       both_ways: on,
-      spec: changesFrom(laidOver(this.policySpec, { ...spec, sensitive }), this.policySpec),
+      spec: this.choicesFor(laidOver(this.policySpec, { ...this.proposal?.spec, ...spec, sensitive })),
     });
   }
 
@@ -103,7 +116,7 @@ export class Draft {
   get spec() {
     const { content } = this.saved;
     if (this.#merged?.content !== content || this.#merged.policy !== this.policy) {
-      const spec = completed(laidOver(this.policySpec, content.spec));
+      const spec = completed(laidOver(this.policySpec, { ...this.proposal?.spec, ...content.spec }));
       if (this.bothWays) spec.sensitive = withReverses(spec.sensitive, true);
       this.#merged = { content, policy: this.policy, spec };
     }
@@ -117,7 +130,20 @@ export class Draft {
 
   /** @param {Partial<Spec>} changes */
   update(changes) {
-    this.saved.set({ spec: changesFrom({ ...this.spec, ...changes }, this.policySpec) });
+    this.saved.set({ spec: this.choicesFor({ ...this.spec, ...changes }) });
+  }
+
+  /**
+   * What to save so that the draft has this spec: how it differs from the policy, or from the proposal.
+   * @param {Partial<Spec>} spec
+   */
+  choicesFor(spec) {
+    const changes = changesFrom(spec, this.policySpec);
+    const { proposal } = this;
+    if (!proposal) return changes;
+    const whole = completed(spec);
+    const overruled = PROPOSED.filter((name) => !same(whole[name], proposal.spec[name]));
+    return { ...omit(changes, PROPOSED), ...pick(whole, overruled) };
   }
 
   /** @type {Editor["isFromPolicy"]} */

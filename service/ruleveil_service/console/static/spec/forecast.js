@@ -5,7 +5,7 @@ import { pause } from "../kit/dom.js";
 import { pick } from "../kit/json.js";
 import { hasThresholds, THRESHOLDS } from "./spec.js";
 
-/** @import { Dataset, Forecast, Schemas, Spec, Thresholds } from "../types.js" */
+/** @import { Dataset, Forecast, Schemas, Selector, Spec, Thresholds } from "../types.js" */
 /** @import { Draft } from "./draft.js" */
 
 const TYPING_MS = 250;
@@ -18,20 +18,34 @@ export const isRefusal = ({ code }) =>
   ["invalid_spec", "unknown_item", "ambiguous_file", "budget_exceeded"].includes(String(code));
 
 /**
+ * The report of a job that is then erased, with whom it was for and what it built on.
  * @param {object} body
  * @param {AbortSignal} signal
- * @returns {Promise<Forecast>}
+ * @returns {Promise<any>}
  */
-async function preview(body, signal) {
+async function passingReport(body, signal) {
   const { id } = await post("/v1/jobs", body);
   const path = /** @type {const} */ (`/v1/jobs/${id}`);
   return removeAfter(path, async () => {
     const { error, based_on, recipient } = await follow(path, signal);
     if (error) throw new Problem(error);
-    const report = /** @type {Schemas["Preview"]} */ (await get(`${path}/report`, {}, { signal }));
+    const report = /** @type {object} */ (await get(`${path}/report`, {}, { signal }));
     return { ...report, based_on, recipient };
   }).finally(() => signal.throwIfAborted());
 }
+
+/** @type {(body: object, signal: AbortSignal) => Promise<Forecast>} */
+const preview = passingReport;
+
+/**
+ * The links that the draft's recipient would learn.
+ * @param {Draft} draft
+ * @param {Partial<Spec> & { products: Selector | null }} changes
+ * @param {AbortSignal} signal
+ * @returns {Promise<Schemas["Discovery"]>}
+ */
+export const discover = (draft, changes, signal) =>
+  passingReport(draft.job("discover", { ...draft.own, ...changes }), signal);
 
 /** For work that each keystroke asks for anew. */
 export const typingPause = (/** @type {AbortSignal} */ signal) => pause(TYPING_MS, signal);

@@ -36,6 +36,7 @@ export const secrecyOf = ({ secrecy, margin, hider }, hiders) =>
 export function reasonToUnlink(spec) {
   if (spec.sensitive.some((mark) => mark.products)) return "Marking a product";
   if (!hasThresholds(spec)) return "Going without thresholds";
+  if (spec.orders_with) return "Sending only some orders";
   return spec.totals_by?.length ? "Keeping totals by column" : null;
 }
 

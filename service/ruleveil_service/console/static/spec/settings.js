@@ -7,11 +7,11 @@ import { union } from "../kit/json.js";
 import { bounds } from "../kit/schema.js";
 import { itemSearch } from "../parts/item-picker.js";
 import { showNames } from "../parts/product-names.js";
-import { columnTable } from "./column-table.js";
 import { hiderFields } from "./hider-fields.js";
 import { secrecyOf } from "./secrecy.js";
-import { hasThresholds, keptColumns } from "./spec.js";
-import { keeping, viewFields } from "./views.js";
+import { disclosure, ordersSent } from "./sending-settings.js";
+import { hasThresholds } from "./spec.js";
+import { viewFields } from "./views.js";
 import { describeItems, SETTINGS_IN_WORDS } from "./words.js";
 
 /** @import { Attributes, Editor, Setting, Spec, UpdateSpec } from "../types.js" */
@@ -23,7 +23,7 @@ import { describeItems, SETTINGS_IN_WORDS } from "./words.js";
  * @param {() => unknown} options.onChange
  * @param {string} [options.open] The id of a setting.
  */
-export function settingsCard(editor, { signal, onChange, open = "columns" }) {
+export function settingsCard(editor, { signal, onChange, open }) {
   /** @type {UpdateSpec} */
   const update = (changes) => {
     editor.update(changes);
@@ -31,13 +31,15 @@ export function settingsCard(editor, { signal, onChange, open = "columns" }) {
     onChange();
   };
   const settings = [
-    columnsAndViews(editor, update),
+    ordersSent(editor, update, signal),
+    views(editor, update),
     standIns(editor, update),
     limits(editor, update, signal),
     totals(editor, update),
     rowsSent(editor),
     hasThresholds(editor.spec) ? margin(editor, update) : [],
     method(editor, update),
+    disclosure(editor, update),
   ].flat();
   const values = settings.map(({ value }) => h("span.muted", value(editor.spec)));
   /** @type {(setting: Setting, index: number) => HTMLElement} */
@@ -51,65 +53,32 @@ export function settingsCard(editor, { signal, onChange, open = "columns" }) {
   return h("section.card", h("h2", "Settings"), h("div", settings.map(entry)));
 }
 
-/** @type {(parent: HTMLElement) => HTMLElement[]} */
-const controlsOf = (parent) => [...parent.querySelectorAll("input"), ...parent.querySelectorAll("select")];
-
 /** @type {(name: string, editor: Editor) => Setting["value"]} */
 const inWords = (name, editor) => (spec) => SETTINGS_IN_WORDS[name](spec, editor.hiders);
 
 /**
  * @param {Editor} editor
  * @param {UpdateSpec} update
- * @returns {Setting[]}
+ * @returns {Setting | []}
  */
-function columnsAndViews(editor, update) {
+function views(editor, update) {
   const summary = editor.dataset?.summary;
-  // A policy may keep columns that this file lacks, and the user must be able to untick them.
-  const columns = union(summary?.other_columns ?? [], keptColumns(editor));
   const { views: declared, accept_exposure } = editor.spec;
-  if (
-    summary &&
-    !columns.length &&
-    !summary.nested_columns?.length &&
-    summary.reading.transaction.length < 2 &&
-    !declared.length &&
-    !accept_exposure.length
-  )
-    return [];
-  const [views, boxes] = [h("div.stack", { tabindex: -1 }, viewFields(editor, change)), h("div")];
+  const hasColumns = !summary || summary.other_columns.length > 0 || summary.reading.transaction.length > 1;
+  if (!hasColumns && !declared.length && !accept_exposure.length) return [];
+  const fields = h("div.stack", { tabindex: -1 }, viewFields(editor, change));
   /** @param {Partial<Spec>} changes */
   function change(changes) {
-    const focused = document.activeElement;
-    const hadFocus = views.contains(focused);
-    const place = controlsOf(boxes).indexOf(/** @type {HTMLElement} */ (focused));
     update(changes);
-    fill(views, viewFields(editor, change));
-    drawBoxes();
-    if (hadFocus) views.focus();
-    controlsOf(boxes)[place]?.focus();
+    fill(fields, viewFields(editor, change)).focus();
   }
-  const drawBoxes = () => fill(boxes, columnTable(editor, columns, change));
-  const all = check(
-    "All that can be vouched for, in later files too",
-    editor.spec.keep_columns === "all",
-    (on) => change(on ? { keep_columns: "all" } : keeping(editor, [])),
-  );
-  return [
-    {
-      id: "columns",
-      name: "Extra columns to release",
-      hint: "The transaction id and the items are always released. Any other column gives the recipient another way to look.",
-      controls: [all, drawBoxes()],
-      value: inWords("Extra columns", editor),
-    },
-    {
-      id: "views",
-      name: "Other views to hide in",
-      hint: "A secret hidden by order may show again by customer, or in one store alone. Secrets are hidden in every view that one released column allows, and you are stopped only if that cannot be done. A view that you add here is held to the safety margin too.",
-      controls: views,
-      value: inWords("Other views", editor),
-    },
-  ];
+  return {
+    id: "views",
+    name: "Other views to hide in",
+    hint: "A secret hidden by order may show again by customer, or in one store alone. Secrets are hidden in every view that one released column allows, and you are stopped only if that cannot be done. A view that you add here is held to the safety margin too.",
+    controls: fields,
+    value: inWords("Other views", editor),
+  };
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import { keyOf, omit, pick, same, union, without } from "../kit/json.js";
 import { defaults } from "../kit/schema.js";
+import { changedColumns, columnOf, mergedColumns } from "./columns.js";
 
 /** @import { Editor, Mark, Sides, Spec, Thresholds } from "../types.js" */
 
@@ -22,10 +23,12 @@ export const hasThresholds = ({ min_support, min_count }) => Boolean(min_support
  */
 export function keptColumns({ spec, dataset }) {
   if (spec.keep_columns !== "all") return spec.keep_columns;
-  const held = (dataset?.summary.roles ?? []).filter(({ doubt, personal }) => doubt || personal);
+  const held = (dataset?.summary.roles ?? []).filter(
+    ({ name, doubt, personal }) => doubt || (personal && !Object.hasOwn(spec.columns, name)),
+  );
   /** @param {string} name */
   const goesOut = (name) => {
-    const role = spec.columns[name]?.role;
+    const { role } = columnOf(spec.columns, name);
     return role ? role !== "unknown" : !held.some((column) => column.name === name);
   };
   return (dataset?.summary.other_columns ?? []).filter(
@@ -88,6 +91,7 @@ export function laidOver(base, over) {
     ...over,
     sensitive: [...marksBeyond(marks, own), ...own],
     ...(over.protect && { protect: union(base.protect ?? [], over.protect) }),
+    ...(over.columns && { columns: mergedColumns(base.columns ?? {}, over.columns) }),
   };
 }
 
@@ -109,8 +113,10 @@ export function changesFrom(spec, base) {
   if (changed.includes("hider")) changed.push("options");
   const sensitive = marksBeyond(wanted.sensitive, given.sensitive);
   const protect = without(wanted.protect, given.protect);
+  const columns = changedColumns(wanted.columns, given.columns);
   return {
-    ...omit(pick(wanted, changed), ["sensitive", "protect"]),
+    ...omit(pick(wanted, changed), ["sensitive", "protect", "columns"]),
+    ...(!same(columns, {}) && { columns }),
     ...(sensitive.length > 0 && { sensitive }),
     ...(protect.length > 0 && { protect }),
   };

@@ -6,6 +6,7 @@ import { listed, number, percent, selectorInWords, thresholdsInWords } from "../
 import { keyOf, without } from "../kit/json.js";
 import { secrecyOf } from "./secrecy.js";
 import { isRule, markKey } from "./spec.js";
+import { treatmentInWords } from "./treatments.js";
 import { viewName, whereInWords } from "./views.js";
 
 /** @import { Child, Globs, Hider, Mark, Selector, Spec } from "../types.js" */
@@ -51,8 +52,15 @@ export const SETTINGS_IN_WORDS = {
   Thresholds: thresholdsInWords,
   "Safety margin": ({ margin }) => percent(margin),
   "Extra columns": ({ keep_columns }) => (keep_columns === "all" ? "All" : listed(keep_columns) || "None"),
+  "How columns are sent": ({ columns }) =>
+    Object.entries(columns)
+      .filter(([, column]) => column.send)
+      .map(([name, column]) => `${name}: ${treatmentInWords(column)}`)
+      .sort()
+      .join("; ") || "As they are",
   "Corrected columns": ({ columns }) =>
     Object.entries(columns)
+      .filter(([, { role, date_order }]) => role || date_order)
       .map(([name, { role, date_order }]) =>
         [`${name}:`, role?.replace("_", " "), date_order].filter(Boolean).join(" "),
       )
