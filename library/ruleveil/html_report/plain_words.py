@@ -18,6 +18,14 @@ _PHRASES = {
     r"out of keep_columns": "out",
     r"correct its role in `columns`": "correct its role",
     r"(?:Give it the role `date`|Say so), as in \"columns\".*": "Say so in the table of columns.",
+    r"^columns: ": "",
+    r'with "send": "\w+", and this spec does not\..*': (
+        "as a pseudonym, a coarser time or a blank. In the table of columns, send it that way again, "
+        "or choose “As it is from now on”"
+    ),
+    r"a product of `orders_with`": "one of the chosen products",
+    r'with "orders_with": .*': "with the setting “Orders sent”",
+    r"leave out min_support, min_count and min_confidence": "use no thresholds, or send all the orders",
     r"because the spec accepts that": "because you accepted that",
     r"list it in accept_exposure": "accept the risk",
     r"list them in `protect`": "list them as items never to edit",
@@ -61,6 +69,7 @@ _FIELDS = {
     "min_count": "the support",
     "min_support": "the support",
     "min_transactions": "minimum size",
+    "orders_with": "the setting “Orders sent”",
     "stand_ins": "the choice about stand-ins",
     "totals_by": "keeping totals by column",
     "as_shown": "“Hidden rows and columns”",

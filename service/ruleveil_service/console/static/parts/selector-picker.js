@@ -91,7 +91,7 @@ export function selectorPicker(source, label, chosen, onChange, options) {
   function prompt() {
     find(box, "input").setAttribute(
       "placeholder",
-      way.value ? `Type the ${way.value}` : "Search for a product",
+      way.value ? `Type the ${way.value}` : "Type its name or code",
     );
   }
 

@@ -18,6 +18,7 @@ import { specForm } from "../spec/spec-form.js";
 import { hasThresholds, isReversible } from "../spec/spec.js";
 
 /** @import { Child, StepContext } from "../types.js" */
+/** @import { ColumnTable } from "../spec/column-table.js" */
 /** @import { Draft } from "../spec/draft.js" */
 
 const NO_BASE = "No earlier release";
@@ -102,7 +103,7 @@ export async function hideScreen(context) {
       "div.columns.even",
       h(
         "div.stack",
-        h("section.card", h("h2", "This release"), summary(context, base)),
+        h("section.card", h("h2", "This release"), summary(context, base, columns)),
         changes,
         h("section.card", h("h2", "What will be hidden"), bothWays(draft, onChange), trouble, forecast),
       ),
@@ -123,8 +124,9 @@ export async function hideScreen(context) {
 /**
  * @param {StepContext} context
  * @param {Child} base
+ * @param {ColumnTable} columns
  */
-function summary({ dataset, draft, reload }, base) {
+function summary({ dataset, draft, reload }, base, columns) {
   const { recipient, policy, spec } = draft;
   const buildOnAll = () => {
     draft.update({ based_on: null });
@@ -147,6 +149,7 @@ function summary({ dataset, draft, reload }, base) {
       [base, spec.based_on !== null && button("Build on all that they were sent", buildOnAll, ".quiet")],
     ],
     ["Thresholds", hasThresholds(spec) && link(thresholdsInWords(spec), stepPath(dataset, "/thresholds"))],
+    ["Columns", !columns.element.hidden && columns.brief],
     ["Sent unchanged", listed(dataset.summary.reading.ignore_items)],
   ]);
 }

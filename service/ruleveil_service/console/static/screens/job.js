@@ -136,6 +136,9 @@ async function release(job, dataset, draftOfJob, revisit) {
       ? waysToSend(job, verdict, draftOfJob, revisit)
       : waysOn(job, draftOfJob, revisit)),
   );
+  // Whoever sends the file should read this first, and the report has it near its end.
+  const { anonymity } = /** @type {Partial<Report>} */ (job.links.output ? await get(job.links.report) : {});
+  if (anonymity) verdict.nextElementSibling?.append(h("small", anonymity));
   return report;
 }
 

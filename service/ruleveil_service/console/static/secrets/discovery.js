@@ -48,7 +48,7 @@ export async function discoveryCard(context, marks) {
     } catch (error) {
       signal.throwIfAborted();
       found = null;
-      fill(answer, isRefusal(error) && h("p.error", { role: "alert" }, withoutReading(error.message)));
+      fill(answer, isRefusal(error) && h("p.error", { role: "alert" }, causeOf(error.message)));
       if (!isRefusal(error)) throw error;
     }
   });
@@ -145,6 +145,7 @@ export async function discoveryCard(context, marks) {
     },
     { isChoice: false },
   );
+  picker.append(wholeFile);
   if (products) start();
   let searched = marks.all;
   marks.watch(() => {
@@ -162,7 +163,7 @@ export async function discoveryCard(context, marks) {
       "p.muted",
       "Say which products are theirs, and see what those are bought with, the strongest first. Marking one hides all that goes with it.",
     ),
-    h("div.row", picker, wholeFile),
+    picker,
     trouble,
     answer,
   );
@@ -183,10 +184,10 @@ const linksOf = ({ findings }) => findings.flatMap((finding) => [finding, ...fin
 const identity = ({ subject, partner, mark }) => keyOf([subject, partner, mark]);
 
 /**
- * How the file was read is on the first step's screen.
+ * The rest is advice on marks, and how the file was read, which is on the first step's screen.
  * @param {string} message
  */
-const withoutReading = (message) => message.replace(/ The file was read as .*/s, "");
+const causeOf = (message) => message.replace(/(; a mark can name|\. The file was read as) .*/s, ".");
 
 /**
  * @param {Schemas["LinkSide"]} side
@@ -194,12 +195,9 @@ const withoutReading = (message) => message.replace(/ The file was read as .*/s,
  */
 function sideInWords({ level, value, name, products, example }) {
   if (value !== null && level === null) return name === value ? h("bdi", name) : described(value, name);
-  const members = [level, plural(products, "product")].filter(Boolean).join(", ");
-  return [
-    h("bdi", name),
-    " ",
-    h("small", members, example && [products > 1 ? ", such as " : ": ", h("bdi", example)]),
-  ];
+  const members = [level && `${level}: `, plural(products, "product")];
+  const instance = example && [products > 1 ? ", such as " : ", ", h("bdi", example)];
+  return [h("bdi", name), " ", h("small", "(", members, instance, ")")];
 }
 
 /** @param {GroupLink} link */
@@ -212,7 +210,7 @@ function figures({ baskets, expected, link, revenue }) {
   const figure = (name, value) => h("div", h("dt", name), h("dd", value));
   return h(
     "dl",
-    figure("Orders", [number(baskets), " ", h("small", `${number(Math.round(expected))} by chance`)]),
+    figure("Orders", [number(baskets), " ", h("small", `(${number(Math.round(expected))} by chance)`)]),
     figure("Link", decimal(link)),
     revenue !== null && figure("Revenue", money(revenue)),
   );

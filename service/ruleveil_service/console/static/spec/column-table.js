@@ -10,6 +10,7 @@ import {
   columnOf,
   isTreated,
   sendsNoMore,
+  TIME_STEPS,
   TREATMENT_FIELDS,
   treatmentOf,
   vouchesForNoMore,
@@ -52,7 +53,9 @@ const DATE_ORDERS = [
 const DROPS_TREATMENT = /"send": "as_is"/;
 
 export class ColumnTable {
-  element = h("section.card", { "aria-label": "Columns" });
+  element = h("section.card", { "aria-label": "Columns", tabindex: -1 });
+  /** What goes out, in one line that leads to the table. */
+  brief = h("span");
   #editor;
   #update;
   #signal;
@@ -100,6 +103,7 @@ export class ColumnTable {
       this.draw();
     }
     for (const [name, cell] of this.#outcomes) fill(cell, this.#outcome(name)).classList.remove("stale");
+    this.#drawBrief();
   }
 
   /** The focus stays on its control. */
@@ -150,16 +154,33 @@ export class ColumnTable {
       this.#trouble,
       hasChoice && all,
     );
+    this.#drawBrief();
     const controls = [...this.element.querySelectorAll("[data-control]")];
     const again = controls.find((each) => each.getAttribute("data-control") === control);
     /** @type {HTMLElement | undefined} */ (again?.querySelector("input") ?? again)?.focus();
   }
 
+  #drawBrief() {
+    const sent = [...this.#outcomes.keys()].filter((name) => this.#isSent(name));
+    /** @param {string} name */
+    const inWords = (name) => {
+      const given = this.#given(name);
+      return isTreated(given) ? `${name} (${treatmentInWords(given)})` : name;
+    };
+    const show = () => {
+      this.element.scrollIntoView();
+      this.element.focus();
+    };
+    fill(this.brief, sent.map(inWords).join(", "), " ", button("Change the columns", show, ".quiet"));
+  }
+
   /** @param {Partial<Spec>} changes */
   #change(changes) {
     this.#update(changes);
+    const wasForeseen = this.#foreseen.length > 0;
+    this.#foreseen = [];
     this.draw();
-    if (this.#foreseen.length) this.#outcomes.forEach((cell) => cell.classList.add("stale"));
+    if (wasForeseen) this.#outcomes.forEach((cell) => cell.classList.add("stale"));
   }
 
   /** @type {(name: string) => ColumnSpec} */
@@ -188,6 +209,12 @@ export class ColumnTable {
     if (this.#isNested(name)) return role !== "unknown" && !this.#found(name)?.doubt;
     return keptColumns(this.#editor).includes(name);
   }
+
+  /**
+   * The preview may know better than the spec.
+   * @param {string} name
+   */
+  #isSent = (name) => this.#foreseen.find((column) => column.name === name)?.released ?? this.#goesOut(name);
 
   /**
    * @param {string} name
@@ -279,7 +306,7 @@ export class ColumnTable {
       menu(`Role of ${name}`, Object.entries(ROLES), role, (value) =>
         correct({ role: value === unsaid ? null : value }),
       ),
-      (role === "date" || ["hour", "day", "week"].includes(given.send ?? "")) &&
+      (role === "date" || TIME_STEPS.some((step) => step === given.send)) &&
         menu(`Order of ${name}`, DATE_ORDERS, given.date_order ?? "", (value) =>
           correct({ date_order: value || null }),
         ),
@@ -360,7 +387,7 @@ export class ColumnTable {
       return [h("small.error", "This file has no such column."), this.#forgetting(name)];
     const foreseen = this.#foreseen.find((column) => column.name === name);
     const given = this.#given(name);
-    const isSent = foreseen?.released ?? this.#goesOut(name);
+    const isSent = this.#isSent(name);
     const how = foreseen ? sentAsInWords(foreseen.sent_as) : isTreated(given) && treatmentInWords(given);
     const { reason, doubt, formula, personal } = { reason: null, ...(foreseen ?? this.#found(name)) };
     const concern = reason ?? doubt;

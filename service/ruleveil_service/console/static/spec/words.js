@@ -24,7 +24,7 @@ export function describeItems(selector) {
   const only = Array.isArray(selector) && selector.length === 1 ? selector[0] : selector;
   const words = selectorInWords(selector);
   if (typeof only !== "string") return words;
-  return [only !== selector && "exactly ", itemCode(only, words)];
+  return [only !== selector && /[*?]/.test(only) && "exactly ", itemCode(only, words)];
 }
 
 /** @param {Mark} mark */
