@@ -149,3 +149,15 @@ def test_bad_input_names_its_cause_and_loses_nothing(ruleveil, content, argument
     assert cause in ran.err
     assert Path("a.dat").read_text() == EXAMPLE_A_TEXT
     assert not Path("out").exists()
+
+
+@pytest.mark.usefixtures("example_shop")
+def test_send_treats_a_column(ruleveil):
+    blank = "Price:=blank except supplier:=Tolliver && category:=tea"
+    flags = ["--catalogue", "products.csv", "--hide-products", "brand:=Private", "--keep-all-columns"]
+    sends = ["--send", "Customer:=pseudonym", "--send", blank]
+    out = ruleveil("sanitize", "2025-01.csv", *flags, *sends, "-o", "out.csv").out
+    assert "Customer (as a pseudonym)" in out
+    assert "This is not anonymity" in out
+    with Path("out.csv").open() as file:
+        assert len({line["Sku"] for line in csv.DictReader(file) if line["Price"]}) == 1

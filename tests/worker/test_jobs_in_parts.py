@@ -168,6 +168,7 @@ def test_the_gate_compares_large_releases_row_by_row(stack, dataset, months):
 @pytest.mark.exhaustive
 def test_cancelling_stops_every_part(stack, s3, client, dataset):
     job, helper = held_up(stack, s3, client, dataset)
+    until(lambda: client.job(job).parts == dataset.parts)  # The worker reports that with its next heartbeat.
     assert client.cancel(job).parts == dataset.parts
     until(lambda: not is_alive(helper.pid) and not is_alive(stack.job_pid({"id": job.id})))
     assert_no_part_is_left(stack, s3)
