@@ -6,14 +6,16 @@ shop.csv                     baskets
 january.csv, february.csv    order lines with descriptions; each holds the year so far
 products.csv                 the catalogue, with the shop's own brand
 2025-01.csv, 2025-02.csv     each month's order lines, with item codes alone
-2025-02-corrected.csv        February with the orders that one store reported late
+weeks/                       eight weekly exports, with late lines, a correction and a new product
 """
 
 import csv
 import random
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 Errands = dict[str, dict[str, float]]
 
@@ -79,6 +81,9 @@ BRANDS = {"Larkfield": ("Larkfield",), "Tolliver": ("Tolliver",), "Dunmore": ("f
 STORES = ["Harbour", "Old Town", "Station"]
 CUSTOMERS = 1500
 ORDERS_A_MONTH = 2000
+COLUMNS = ["Order", "Sku", "Customer", "Store", "Time", "Quantity", "Price"]
+WEEKS, ORDERS_A_WEEK, FIRST_MONDAY = 8, 1000, datetime(2025, 1, 6)
+NEW_PRODUCT = {"own-brand espresso coffee": f"P{len(SKUS):03}"}
 
 
 def orders(months: int, errands: Errands = ERRANDS) -> Iterator[tuple[str, str, list[str]]]:
@@ -138,46 +143,62 @@ def write_order_lines(path: Path, months: int) -> None:
                 )
 
 
-def write_catalogue(path: Path) -> None:
+def write_catalogue(path: Path, skus: dict[str, str] = SKUS) -> None:
     def kind(product: str, kinds: dict[str, tuple[str, ...]], otherwise: str) -> str:
         return next((name for name, words in kinds.items() if any(w in product for w in words)), otherwise)
 
     rows = [["Sku", "Description", "brand", "supplier", "category"]]
-    for product, sku in SKUS.items():
-        brand = "Private" if product in OWN_PRODUCTS else kind(product, BRANDS, "Other")
+    for product, sku in skus.items():
+        brand = "Private" if product.startswith("own-brand") else kind(product, BRANDS, "Other")
         supplier = brand if brand in BRANDS else "Wholesale"
         rows.append([sku, product, brand, supplier, kind(product, CATEGORIES, "grocery")])
     write_rows(path, rows)
 
 
-def write_months(folder: Path, months: int) -> None:
+def coded_lines(months: int) -> Iterator[tuple[int, list[Any]]]:
+    """Each line's order by its number, and its sku, customer, store, quantity and price."""
     rng = random.Random(2026)
     prices = {product: f"{rng.randrange(60, 700, 5) / 100:.2f}" for product in SKUS}
     errands = {name: products | OWN_BRAND.get(name, {}) for name, products in ERRANDS.items()}
-    files: dict[str, list[Sequence[object]]] = {}
     for number, (customer, store, basket) in enumerate(orders(months, errands)):
+        for product in basket:
+            yield number, [SKUS[product], customer, store, rng.choice([1, 1, 2, 3]), prices[product]]
+
+
+def write_months(folder: Path, months: int) -> None:
+    files: dict[str, list[Sequence[object]]] = {}
+    for number, line in coded_lines(months):
         date = date_of(number)
-        lines = [
-            [
-                f"B{10001 + number}",
-                SKUS[product],
-                customer,
-                store,
-                date,
-                rng.choice([1, 1, 2, 3]),
-                prices[product],
-            ]
-            for product in basket
-        ]
-        if not (store == "Station" and "2025-02-15" <= date < "2025-03"):
-            files.setdefault(date[:7], []).extend(lines)
-        if date.startswith("2025-02"):
-            files.setdefault("2025-02-corrected", []).extend(lines)
+        files.setdefault(date[:7], []).append([f"B{10001 + number}", *line[:3], date, *line[3:]])
     for name, rows in files.items():
-        write_rows(
-            folder / f"{name}.csv",
-            [["Order", "Sku", "Customer", "Store", "Date", "Quantity", "Price"], *rows],
-        )
+        write_rows(folder / f"{name}.csv", [[*COLUMNS[:4], "Date", *COLUMNS[5:]], *rows])
+
+
+def write_weeks(folder: Path) -> None:
+    """Each file is named by the day of its export."""
+    weeks: list[list[list[Any]]] = [[] for _ in range(WEEKS)]
+    for number, (sku, customer, store, *amounts) in coded_lines(WEEKS * ORDERS_A_WEEK // ORDERS_A_MONTH):
+        week, place = divmod(number, ORDERS_A_WEEK)
+        day, turn = divmod(7 * place, ORDERS_A_WEEK)
+        time = FIRST_MONDAY + timedelta(days=7 * week + day, hours=8, seconds=43_200 * turn // ORDERS_A_WEEK)
+        if week >= 6 and sku == SKUS["own-brand coffee"] and number % 2:
+            sku = NEW_PRODUCT["own-brand espresso coffee"]
+        weeks[week].append([f"B{10001 + number}", sku, customer, store, time, *amounts])
+    late = [line for line in weeks[2] if line[1] == SKUS["biscuits"] and line[2] < "C0300"]
+    weeks[2] = [line for line in weeks[2] if line not in late]
+    weeks[3] += late
+    cancelled = next(line[0] for line in weeks[4][500:] if line[1] == SKUS["Tolliver coffee"])
+    corrected = [line for line in weeks[4] if line[0] != cancelled]
+
+    def path(days: int, what: str) -> Path:
+        return folder / f"{FIRST_MONDAY + timedelta(days):%Y-%m-%d}-{what}.csv"
+
+    folder.mkdir(exist_ok=True)
+    write_catalogue(path(0, "products"))
+    for week, lines in enumerate(weeks, start=1):
+        write_rows(path(7 * week, "sales"), [COLUMNS, *lines])
+    write_rows(path(37, "correction"), [COLUMNS, *corrected])
+    write_catalogue(path(43, "products"), SKUS | NEW_PRODUCT)
 
 
 if __name__ == "__main__":
@@ -188,3 +209,4 @@ if __name__ == "__main__":
     write_order_lines(folder / "february.csv", months=2)
     write_catalogue(folder / "products.csv")
     write_months(folder, months=2)
+    write_weeks(folder / "weeks")

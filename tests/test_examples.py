@@ -2,9 +2,9 @@ import os
 import re
 import subprocess
 import sys
-from ast import literal_eval
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from tests.deployment import deployment
@@ -44,17 +44,24 @@ def test_the_tutorial_runs_as_written(tmp_path):
         )
         ran = subprocess.run(["sh", "-ec", script], cwd=ROOT, env=environment, capture_output=True, text=True)
     assert ran.returncode == 0, ran.stderr
-    assert "exit code 5" in ran.stdout
-    assert "Monthly units by product are exact: True" in ran.stdout
-    assert "Tolliver's own lines are untouched: True" in ran.stdout
-    before, after = (
-        literal_eval(re.search(f"^{name} ({{.*}})$", ran.stdout, re.MULTILINE)[1])
-        for name in ("Original", "Tolliver")
+    assert "own-brand coffee [P061] + flour" in ran.stdout
+    assert ran.stdout.count("Approved") == 9
+
+    weeks = tmp_path / "weeks"
+    products = pd.read_csv(weeks / "2025-02-18-products.csv")
+    exports = [path for path in weeks.glob("*-sales.csv") if path.name != "2025-02-10-sales.csv"]
+    true = pd.concat(map(pd.read_csv, [*exports, weeks / "2025-02-12-correction.csv"])).merge(products)
+    held = pd.read_csv(tmp_path / "Tolliver-all.csv").merge(products)
+    true_units, held_units = (
+        lines[lines.supplier == "Tolliver"].groupby("Description").Quantity.sum() for lines in (true, held)
     )
-    assert before["flour"] > 5
-    assert max(after.values()) < 3
-    first, corrected = (
-        set((tmp_path / f"Tolliver-2025-02{name}.csv").read_text().splitlines())
-        for name in ("", "-corrected")
-    )
-    assert first < corrected
+    assert held_units["Tolliver coffee"] == true_units["Tolliver coffee"]
+    assert held.Price.notna().equals(held.supplier == "Tolliver")
+    assert set(held.Customer).isdisjoint(true.Customer)
+    assert not held.duplicated(["Order", "Sku"]).any()
+
+    def flour_with_own_coffee(lines):
+        orders = set(lines.Order[lines.Description == "own-brand coffee"])
+        return len(orders & set(lines.Order[lines.Description == "flour"])) / len(orders)
+
+    assert flour_with_own_coffee(held) < 0.2 < 0.6 < flour_with_own_coffee(true)
