@@ -23,6 +23,7 @@ BENCHMARKS: dict[str, tuple[str | None, str]] = {
     "operations": (None, ""),
     "workers": (None, ""),
     "recipients": (None, ""),
+    "feed": (None, ""),
 }
 
 

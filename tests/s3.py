@@ -20,7 +20,7 @@ class S3:
 
     def __init__(self):
         self._app, self._fault = DomainDispatcherApplication(create_backend_app), None
-        self._only_deletes = False
+        self._only_deletes, self._only = False, ""
         self._lock = threading.Lock()
         self.most_parts = 10_000
         self.most_copied = 5 * 2**30
@@ -39,8 +39,9 @@ class S3:
         self.settings = {"blob_url": "s3://files/ruleveil", **own}
 
     @contextmanager
-    def failing(self, status, code, *, only_deletes=False):
-        self._only_deletes = only_deletes
+    def failing(self, status, code, *, only_deletes=False, only=""):
+        """`only` is a pattern that a request's path must have."""
+        self._only_deletes, self._only = only_deletes, only
         self._fault = _error(status, code)
         try:
             yield
@@ -63,7 +64,7 @@ class S3:
             self._let_go.wait()
         environ["wsgi.input"] = BytesIO(request.get_data())
         is_spared = self._only_deletes and request.method != "DELETE" and "delete" not in request.args
-        fault = None if is_spared else self._fault
+        fault = None if is_spared or not re.search(self._only, request.path) else self._fault
         with self._lock:  # The mock cannot list a bucket while another thread changes it.
             answer = fault or self._over_a_limit(request) or self._app
             body = answer(environ, start_response)

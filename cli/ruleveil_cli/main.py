@@ -16,8 +16,10 @@ from ruleveil.operations.registry import OPERATIONS
 from ruleveil_cli.commands import (
     RECIPIENT_PANEL,
     SERVICE_PANEL,
+    feeds,
     jobs,
     keys,
+    locations,
     policies,
     recipients,
     service,
@@ -40,11 +42,12 @@ def _add_commands() -> None:
         if find_spec(module_name):  # A job kind need not have a command.
             module = import_module(module_name)
             app.command(name, rich_help_panel=module.PANEL)(getattr(module, function))
-    for group in (policies.app, recipients.app, uploads.catalogues, jobs.app, uploads.datasets):
+    for group in (policies.app, recipients.app, feeds.app, uploads.catalogues, jobs.app, uploads.datasets):
         app.add_typer(group, rich_help_panel=RECIPIENT_PANEL)
     for command in (service.serve, service.worker, service.migrate, service.check):
         app.command(rich_help_panel=SERVICE_PANEL)(command)
     app.add_typer(keys.app, name="keys", rich_help_panel=SERVICE_PANEL)
+    app.add_typer(locations.app, name="locations", rich_help_panel=SERVICE_PANEL)
 
 
 _add_commands()

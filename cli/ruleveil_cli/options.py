@@ -325,6 +325,11 @@ with_reading = _group("reading", _reading, _options_for(ReadOptions, "Reading th
 with_catalogue_reading = _group(
     "reading", _catalogue_reading, _options_for(CatalogueOptions, "Reading the file")
 )
+with_prefixed_catalogue_reading = _group(
+    "catalogue_reading",
+    _catalogue_reading,
+    _options_for(CatalogueOptions, "Reading the catalogue", _OF_CATALOGUE),
+)
 with_thresholds = _group("fields", _thresholds, _options_of(_thresholds))
 with_sensitive_rules = _group("fields", _sensitive_rules, _options_of(_thresholds, _sensitive_rules))
 with_spec = _group("fields", _editing, _options_of(_thresholds, _sensitive_rules, _editing))

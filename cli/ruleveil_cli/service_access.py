@@ -40,6 +40,15 @@ class Service:
             self.client.download(job, output, progress=progress)
         return self.client.data_note(job) if "note" in job.links else None
 
+    def is_delivered(self, job_id: str) -> bool:
+        """Whether the job's output goes, or has gone, to a destination."""
+        try:
+            return self.client.delivery(job_id).status not in ("failed", "cancelled")
+        except RuleveilError as error:
+            if error.code != "not_found":
+                raise
+            return False
+
     @contextmanager
     def at_the_gate(self, job_id: str, suffix: str, *again: object) -> Iterator[None]:
         """`again` is the part of a `jobs` command that tries the same once more."""

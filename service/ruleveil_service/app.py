@@ -18,13 +18,16 @@ from ruleveil_service.routes import (
     account,
     catalogues,
     datasets,
+    deliveries,
     drafts,
+    feeds,
     folders,
     health,
     hiders,
     jobs,
     keys,
     links,
+    locations,
     metrics,
     policies,
     recipients,
@@ -78,7 +81,7 @@ def describe_api() -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     work = datasets, drafts, folders, jobs, results, releases, links, recipients, policies, catalogues
-    for resource in (*work, hiders, account, keys, webhooks):
+    for resource in (*work, locations, deliveries, feeds, hiders, account, keys, webhooks):
         app.include_router(
             resource.router, dependencies=[Depends(json_body)], responses=_ERRORS | _KEY_ERRORS
         )

@@ -26,6 +26,9 @@ class PolicyJob(OnDataset):
     """Its id or name. By default, the policy's recipient or, if it has none, the one named `default`."""
     policy: str | None = None
     """By default, the recipient's."""
+    deliver: bool | None = None
+    """By default, the output is delivered if the recipient has a destination, which takes the scope
+    `download`. With false, it waits for `POST /v1/jobs/{job_id}/deliver`."""
 
 
 def _request_model(operation: Operation[Any, Any]) -> type[OnDataset]:

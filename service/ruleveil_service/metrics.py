@@ -11,7 +11,7 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from ruleveil_store.database import now
-from ruleveil_store.models import Delivery, Folder, Job, Upload
+from ruleveil_store.models import Folder, Job, Upload, WebhookMessage
 from ruleveil_store.store import Store
 
 
@@ -58,7 +58,7 @@ def _gauges(session: Session) -> Iterator[Gauge]:
         ("queue_depth", "Queued jobs.", select(func.count()).where(queued)),
         ("oldest_queued_seconds", "Its age, or 0.", select(func.max(now() - Job.created_at)).where(queued)),
         ("stored_bytes", "Of all datasets and results.", select(datasets + folders + results)),
-        ("webhooks_pending", "Messages not yet accepted.", select(func.count(Delivery.id))),
+        ("webhooks_pending", "Messages not yet accepted.", select(func.count(WebhookMessage.id))),
     )
     for name, meaning, query in figures:
         yield Gauge(f"ruleveil_{name}", meaning, float(session.scalar(query) or 0))

@@ -15,11 +15,13 @@ from ruleveil_service.access import check_may_submit
 from ruleveil_service.addressing import Address, address_of
 from ruleveil_service.http.auth import Caller
 from ruleveil_service.http.errors import ApiError
+from ruleveil_service.http.quotas import check_quota
 from ruleveil_service.job_models import REQUEST_MODELS, OnDataset, PolicyJob
+from ruleveil_store import deliveries, queue
 from ruleveil_store.errors import DatasetFailed, PolicyLoosened
-from ruleveil_store.models import Catalogue, Dataset, Job, Json, Release
+from ruleveil_store.models import Catalogue, Dataset, Job, Json, Policy, Recipient, Release
 from ruleveil_store.policies import shortfalls
-from ruleveil_store.recipients import must_build_on, releases_to
+from ruleveil_store.recipients import default_recipient, must_build_on, releases_to
 from ruleveil_store.rules import find_rules
 
 
@@ -32,12 +34,13 @@ class Submission:
     """None for the default recipient, if that has yet to be made, and for a job that is for nobody."""
     columns: dict[str, Any]
     """The job's other columns."""
+    is_to_deliver: bool
 
 
 def check_submission(session: Session, caller: Caller, body: object) -> Submission:
     if not isinstance(body, dict):
         raise InvalidSpec("the body must be a JSON object with a `kind`")
-    fields = {name: value for name, value in body.items() if name not in ("policy", "recipient")}
+    fields = {name: value for name, value in body.items() if name not in ("policy", "recipient", "deliver")}
     asked = None
     if body.get("policy") is not None or body.get("recipient") is not None:
         asked = PolicyJob.checked(body)
@@ -64,7 +67,41 @@ def check_submission(session: Session, caller: Caller, body: object) -> Submissi
     if operation.is_for_recipient:
         release = operation.spec.checked(spec).as_release()
         columns["based_on"] = _newest_base(session, address, dataset, spec, release)
-    return Submission(fields["kind"], dataset.id, spec, recipient_id, columns)
+    is_to_deliver = _is_to_deliver(caller, address.recipient if operation is SANITIZE else None, body)
+    return Submission(fields["kind"], dataset.id, spec, recipient_id, columns, is_to_deliver)
+
+
+def add_job(caller: Caller, submission: Submission, session: Session) -> Job:
+    """Queue the job, with its delivery. The owner must be locked."""
+    check_quota(session, caller)
+    dataset = caller.one(session, Dataset, submission.dataset_id, lock=True)
+    if policy_id := submission.columns["policy_id"]:
+        caller.one(session, Policy, policy_id)  # Had it just been deleted, nothing would bind the job.
+    recipient_id = None
+    if submission.recipient_id:
+        recipient_id = caller.one(session, Recipient, submission.recipient_id).id
+    elif submission.kind == SANITIZE.kind:
+        recipient_id = default_recipient(session, caller.owner_id).id
+    columns = submission.columns | {"recipient_id": recipient_id, "submitted_by": caller.key.id}
+    job = queue.new_job(dataset, submission.kind, submission.spec, dataset.read_job.id, **columns)
+    session.add(job)
+    if submission.is_to_deliver:
+        deliveries.request(session, job, caller.actor)
+    return job
+
+
+def _is_to_deliver(caller: Caller, recipient: Recipient | None, body: Json) -> bool:
+    """By default, an output is delivered if its recipient has a destination."""
+    wanted = body.get("deliver")
+    if not isinstance(wanted, bool | None):
+        raise InvalidSpec("deliver: must be true or false")
+    has_destination = bool(recipient and recipient.destination)
+    if wanted and not has_destination:
+        raise InvalidSpec("deliver: this needs a `sanitize` job for a recipient that has a destination")
+    if has_destination and wanted is not False:
+        caller.require("download")
+        return True
+    return False
 
 
 def self_contained_spec(session: Session, caller: Caller, request: Model, dataset_id: str = "") -> Json:

@@ -41,6 +41,10 @@ class NewUpload:
     first_reading_id: str | None = None
     table: type[Dataset | Catalogue] = Dataset
 
+    @property
+    def action(self) -> Action:
+        return "dataset.created" if self.table is Dataset else "catalogue.created"
+
 
 async def from_request(
     caller: Caller, creation: IdempotentCreation, request: Request, new: NewUpload
@@ -61,20 +65,25 @@ async def from_request(
 
 
 def from_copy(caller: Caller, creation: IdempotentCreation, source: Upload, new: NewUpload) -> Upload:
-    original = StoredFile.model_validate(source.file)
-    bundle = _reserve(caller, creation, original.size)
+    bundle = _reserve(caller, creation, StoredFile.model_validate(source.file).size)
     try:
-        file = original.model_copy(update={"key": blob_key(bundle, "upload")})
-        if original.files:
-            _copy_files(caller.store, source.bundle, bundle, original.files)
-        else:
-            caller.store.blobs.copy(original.key, file.key)
-        return _accept(caller, creation, bundle, file, new)
+        return _accept(caller, creation, bundle, copy_into(caller.store, source, bundle), new)
     except Exception as error:
         _abandon(caller.store, bundle)
         if isinstance(error, FileMissing):
             caller.find(Dataset, source.id)  # It may have been deleted this moment.
         raise
+
+
+def copy_into(store: Store, source: Upload, bundle: int) -> StoredFile:
+    """Copy an upload's file, or files, to a new bundle."""
+    original = StoredFile.model_validate(source.file)
+    file = original.model_copy(update={"key": blob_key(bundle, "upload")})
+    if original.files:
+        _copy_files(store, source.bundle, bundle, original.files)
+    else:
+        store.blobs.copy(original.key, file.key)
+    return file
 
 
 def _copy_files(store: Store, source: int, bundle: int, count: int) -> None:
@@ -114,8 +123,7 @@ def _accept(
         return add_upload(session, caller, bundle, file, new)
 
     creation.depends_on(file.sha256)
-    action: Action = "dataset.created" if new.table is Dataset else "catalogue.created"
-    dataset = creation.create(Upload, action, build)
+    dataset = creation.create(Upload, new.action, build)
     if dataset.bundle == bundle:
         caller.notify_queued(dataset.read_job)
     else:

@@ -1,7 +1,6 @@
 """Sending webhook messages, in the Standard Webhooks format."""
 
 import json
-import threading
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
@@ -10,7 +9,8 @@ from standardwebhooks import Webhook as Signer
 
 from ruleveil_store import webhooks
 from ruleveil_store.logs import log
-from ruleveil_store.models import Delivery, Webhook
+from ruleveil_store.models import Webhook, WebhookMessage
+from ruleveil_store.periodic import Dispatcher
 from ruleveil_store.settings import Settings
 from ruleveil_store.store import Store
 
@@ -34,50 +34,41 @@ def is_allowed(url: str, settings: Settings) -> bool:
 
 
 class WebhookSender:
-    """Each webhook with messages due gets a thread, so that a slow receiver delays only itself."""
-
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._threads: dict[str, threading.Thread] = {}
+        self.dispatch = Dispatcher(self._due, self.send).dispatch
 
-    def dispatch(self) -> None:
-        self._threads = {hook: thread for hook, thread in self._threads.items() if thread.is_alive()}
+    def _due(self) -> list[str]:
         with self._store.reading() as session:
-            due = set(webhooks.webhooks_due(session))
-        for webhook_id in due - self._threads.keys():
-            self._threads[webhook_id] = threading.Thread(target=self.deliver, args=[webhook_id], daemon=True)
-            self._threads[webhook_id].start()
+            return webhooks.webhooks_due(session)
 
-    def deliver(self, webhook_id: str) -> None:
+    def send(self, webhook_id: str) -> None:
         """Attempt each of its messages that is due."""
-        try:
-            while self._send_next(webhook_id):
-                pass
-        except Exception:
-            log.exception("chore_failed")
+        while self._send_next(webhook_id):
+            pass
 
     def _send_next(self, webhook_id: str) -> bool:
         with self._store.writing() as session:
             taken = webhooks.take_due(session, webhook_id)
         if taken is None:
             return False
-        webhook, delivery = taken
+        webhook, message = taken
         allowed = is_allowed(webhook.url, self._store.settings)
-        outcome, pause = _post(webhook, delivery) if allowed else ("host not allowed", 0)
-        log.info("webhook_attempted", webhook_id=webhook_id, message_id=delivery.id, outcome=outcome)
+        outcome, pause = _post(webhook, message) if allowed else ("host not allowed", 0)
+        log.info("webhook_attempted", webhook_id=webhook_id, message_id=message.id, outcome=outcome)
         with self._store.writing() as session:
-            webhooks.record_attempt(session, delivery, outcome, pause)
+            webhooks.record_attempt(session, message, outcome, pause)
         return True
 
 
-def _post(webhook: Webhook, delivery: Delivery) -> tuple[str, float]:
+def _post(webhook: Webhook, message: WebhookMessage) -> tuple[str, float]:
     """The outcome, and the seconds that the receiver has asked to be left alone."""
-    body, sent_at = json.dumps(delivery.message), datetime.now(UTC)
+    body, sent_at = json.dumps(message.body), datetime.now(UTC)
     headers = {
         "Content-Type": "application/json",
-        "webhook-id": delivery.id,
+        "webhook-id": message.id,
         "webhook-timestamp": str(int(sent_at.timestamp())),
-        "webhook-signature": Signer(webhook.secret).sign(delivery.id, sent_at, body),
+        "webhook-signature": Signer(webhook.secret).sign(message.id, sent_at, body),
     }
     try:
         # Streamed, so that the answer's body is never read. No redirect is followed, and no proxy used.

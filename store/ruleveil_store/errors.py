@@ -20,6 +20,23 @@ class BlobsUnreachable(Exception):
         """S3's own, or else its status."""
 
 
+class LocationUnreachable(Exception):
+    """The operator can mend it. Its message is for owners, so it has no path or address."""
+
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(f"the location {name!r} cannot be used: {cause}")
+
+
+class FileChanged(RuleveilError):
+    code = "file_changed"
+
+    def __init__(self) -> None:
+        super().__init__(
+            "the file was rewritten or removed before it could be collected. If it was rewritten, it arrives "
+            "again; skip this arrival to go on"
+        )
+
+
 class FileMissing(RuleveilError):
     code = "file_missing"
 
@@ -67,6 +84,7 @@ class ReleaseOutdated(RuleveilError):
     def __init__(self, message: str, cause: OutdatedBy, release_id: str | None = None) -> None:
         super().__init__(message)
         self.cause, self.release_id = cause, release_id
+        self.passes_by_itself = False
 
     @classmethod
     def undoes(cls, job_id: str, recipient: str, transactions: int) -> Self:
@@ -119,7 +137,9 @@ class ReleaseOutdated(RuleveilError):
             "ready": "may mark more of its products, or group them differently. Submit the job again",
         }
         message = f"this copy rests on another catalogue than the newest, {catalogue_id}, which "
-        return cls(message + problems[status], "catalogue")
+        refusal = cls(message + problems[status], "catalogue")
+        refusal.passes_by_itself = status == "reading"
+        return refusal
 
 
 def _way_on(job_id: str) -> str:
@@ -143,8 +163,8 @@ class ApprovalRequired(RuleveilError):
 class AlreadySent(RuleveilError):
     code = "already_sent"
 
-    def __init__(self, job_id: str) -> None:
-        super().__init__(f"{job_id} cannot be withdrawn, as it has been fetched through a link")
+    def __init__(self, job_id: str, how: str = "it has been fetched through a link") -> None:
+        super().__init__(f"{job_id} cannot be withdrawn, as {how}")
 
 
 class PolicyLoosened(InvalidSpec):

@@ -16,6 +16,7 @@ from ruleveil_store.models import (
     MATRIX,
     NOTE,
     READ,
+    REPLACES,
     Bundle,
     Dataset,
     Folder,
@@ -104,8 +105,7 @@ def _expected(session: Session) -> Iterator[Expected]:
             yield Expected(*holder, *described(output))
         if kind == SANITIZE.kind:
             yield Expected(*holder, WHOLE)
-        if NOTE in products:
-            yield Expected(*holder, NOTE)
+        yield from (Expected(*holder, name) for name in (NOTE, REPLACES) if name in products)
         if kind == READ and parts == 1 and dataset_id in datasets:
             yield Expected(*holder, MATRIX)
     for owner, job_id, bundle, size in session.execute(rows(Release, Release.size).where(Release.bundle > 0)):

@@ -1,4 +1,4 @@
-"""The one gate that an output passes on its way to a recipient, by download or by link."""
+"""The one gate that an output passes on its way to a recipient, by download, link or delivery."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -96,10 +96,12 @@ class _Gate:
             return
         self.judge(session)  # Only a release that has just been made is still to be compared.
         shared = {name: getattr(job, name) for name in ("id", "owner_id", "recipient_id", "dataset_id")}
+        dataset = session.get_one(Dataset, job.dataset_id)
         session.add(
             Release(
                 **shared,
-                lineage=session.get_one(Dataset, job.dataset_id).lineage,
+                dataset_name=dataset.name,
+                lineage=dataset.lineage,
                 policy_id=job.policy_id,
                 policy_version=job.policy_version,
                 sha256=self._sha256,

@@ -13,8 +13,13 @@ from ruleveil_store.logs import log
 from ruleveil_store.models import (
     ACTIVE,
     READ,
+    UNDER_WAY,
+    UNFINISHED,
+    Arrival,
     Bundle,
     Dataset,
+    Delivery,
+    FeedStep,
     Folder,
     Job,
     Link,
@@ -39,14 +44,21 @@ def run_housekeeping(store: Store) -> None:
 
 
 def expire(store: Store, seconds: float) -> None:
-    """Delete old jobs that have no live link, and then old datasets that have no job left."""
+    """Delete old jobs that have no live link, and then old datasets that have no job left.
+
+    What a delivery or a feed has yet to send is kept.
+    """
     other = aliased(Job)
     is_linked = exists().where(Link.job_id == Job.id, Link.expires_at > now())
     old_job = (Job.kind != READ) & (Job.finished_at < now() - seconds) & ~is_linked
     built_on = exists().where(other.based_on == Job.id, other.status.in_(ACTIVE))
-    jobs = _delete(store, Job, old_job & ~built_on, "job.deleted")
+    is_on_its_way = exists().where(Delivery.id == Job.id, Delivery.status.in_(UNDER_WAY))
+    jobs = _delete(store, Job, old_job & ~built_on & ~is_on_its_way, "job.deleted")
     has_jobs = exists().where(Job.dataset_id == Dataset.id, (Job.kind != READ) | Job.status.in_(ACTIVE))
-    old_dataset = Dataset.created_at < now() - seconds
+    is_awaited = exists().where(
+        Arrival.upload_id == Dataset.id, FeedStep.arrival_id == Arrival.id, FeedStep.status.in_(UNFINISHED)
+    )
+    old_dataset = (Dataset.created_at < now() - seconds) & ~is_awaited
     datasets = _delete(
         store, Dataset, old_dataset & ~has_jobs & ~_has_version_being_read(), "dataset.deleted"
     )

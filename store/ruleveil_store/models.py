@@ -13,11 +13,21 @@ JobStatus = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 DatasetStatus = Literal["reading", "ready", "failed"]
 Scope = Literal["read", "write", "download", "delete", "admin", "approve"]
 SCOPES: tuple[Scope, ...] = get_args(Scope)
+LocationKind = Literal["source", "destination"]
+DeliveryStatus = Literal["waiting", "writing", "delivered", "failed", "cancelled"]
+StepStatus = Literal["open", "stopped", "delivered", "unchanged", "read", "skipped"]
+Download = Literal["complete", "unfinished"]
+UNDER_WAY = ("waiting", "writing")
+"""Of a delivery."""
+UNFINISHED = ("open", "stopped")
+"""Of a feed's step."""
 ACTIVE = ("queued", "running")
 READ = "read"
 """The kind of the job that reads a dataset's file. The API shows it only as the dataset's status."""
 NOTE = "note"
 """The recipient's data note, as a product of a job and as a file beside its output."""
+REPLACES = "replaces"
+"""The keys of the orders whose earlier rows a release replaces, as a product and a file like the note."""
 MATRIX = "matrix"
 """The name of the file that such a job leaves, if the dataset is one part."""
 DEFAULT_RECIPIENT = "default"
@@ -139,6 +149,8 @@ class Recipient(Owned):
     policy_id: Mapped[str | None]
     """It stays when the policy is deleted, so that the recipient's jobs are refused and not unbound."""
     requires_approval: Mapped[bool] = mapped_column(default=False)
+    destination: Mapped[str | None]
+    """The name of the location that its releases are delivered to."""
 
 
 class Release(Owned):
@@ -149,6 +161,8 @@ class Release(Owned):
 
     recipient_id: Mapped[str] = mapped_column(ForeignKey("recipients.id", ondelete="CASCADE"), index=True)
     dataset_id: Mapped[str]
+    dataset_name: Mapped[str | None]
+    """None if the upload was deleted before releases kept its name."""
     lineage: Mapped[str]
     policy_id: Mapped[str | None]
     policy_version: Mapped[int | None]
@@ -158,9 +172,142 @@ class Release(Owned):
     approved_by: Mapped[str | None]
     fetched_at: Mapped[float | None]
     """When a link first served it."""
+    download: Mapped[Download | None] = mapped_column(Text)
+    """None until a download begins."""
+    downloaded_bytes: Mapped[int] = mapped_column(BigInteger, default=0, server_default="0")
+    """How much of the file, from its start and without a gap, downloads have taken."""
     bundle: Mapped[int | None] = mapped_column(BigInteger, ForeignKey("bundles.id"), unique=True)
     """Holds what was sent. None if the job was deleted before recipients kept that."""
     size: Mapped[Size]
+
+    delivery: Mapped["Delivery | None"] = relationship(
+        primaryjoin="foreign(Delivery.id) == Release.id", lazy="selectin", viewonly=True
+    )
+
+
+class Location(Owned):
+    """A folder or an S3 prefix that the operator has given an owner. No two overlap."""
+
+    __tablename__ = "locations"
+    __table_args__ = (Index(None, "owner_id", "name", unique=True),)
+
+    name: Mapped[str]
+    kind: Mapped[LocationKind] = mapped_column(Text)
+    url: Mapped[str]
+    """`s3://bucket/prefix`, or an absolute path with no link in it. The API never shows it."""
+    profile: Mapped[str | None]
+    """Names the variables with its S3 endpoint and keys. None for the service's own."""
+    delivered_to: Mapped[str | None]
+    """The recipient whose releases it holds. It stays when that is deleted, as the files do."""
+
+
+class Leased(Owned):
+    """Work that any API process may do, one at a time."""
+
+    __abstract__ = True
+
+    holder: Mapped[int | None] = mapped_column(BigInteger)
+    """New for each lease, so it tells the current one from a stale one."""
+    due_at: Mapped[float] = mapped_column(default=0)
+    """When it is next taken up, which is also when a lease lapses."""
+
+
+class Delivery(Leased):
+    """Writing the output of the job with this id to its recipient's destination. It outlives the job."""
+
+    __tablename__ = "deliveries"
+    __table_args__ = (Index(None, "status", "due_at"), Index(None, "recipient_id", "sequence", unique=True))
+
+    recipient_id: Mapped[str] = mapped_column(ForeignKey("recipients.id", ondelete="CASCADE"))
+    asked_by: Mapped[str]
+    """A key or a feed."""
+    status: Mapped[DeliveryStatus] = mapped_column(Text, default="waiting")
+    waits_for: Mapped[str | None]
+    outages: Mapped[int] = mapped_column(default=0)
+    error: Mapped[Json | None]
+    """It names no secret."""
+    destination: Mapped[str | None]
+    sequence: Mapped[int | None]
+    """Given as it passes the gate. From then on the release counts as sent, even if it is half written."""
+    dataset_sha256: Mapped[str | None]
+    """By which a feed knows a file that it has sent."""
+    delivered_at: Mapped[float | None]
+
+    @property
+    def folder(self) -> str | None:
+        return None if self.sequence is None else f"{self.sequence:06}-{self.id}"
+
+
+class Feed(Leased):
+    """Watches a source. Its lease is for looking there, and for collecting what has arrived."""
+
+    __tablename__ = "feeds"
+    __table_args__ = (Index(None, "owner_id", "source", unique=True),)
+
+    source: Mapped[str]
+    """The name of a location."""
+    reading: Mapped[Json]
+    catalogue: Mapped[str | None]
+    """A glob for the names of the files that are product catalogues."""
+    catalogue_reading: Mapped[Json]
+    set_up_by: Mapped[str]
+    """The key that made it or last changed it. It counts as the submitter of its jobs."""
+    looked_at: Mapped[float | None]
+    problem: Mapped[str | None]
+    """Why the last look failed."""
+    not_taken: Mapped[list[Json]] = mapped_column(JSON, default=list)
+    """What the last look saw and left."""
+
+
+class FeedRecipient(Base):
+    """A recipient has one feed at most, so that its releases form one chain."""
+
+    __tablename__ = "feed_recipients"
+
+    recipient_id: Mapped[str] = mapped_column(
+        ForeignKey("recipients.id", ondelete="CASCADE"), primary_key=True
+    )
+    feed_id: Mapped[str] = mapped_column(ForeignKey("feeds.id", ondelete="CASCADE"), index=True)
+
+
+class Arrival(Owned):
+    """One version of a file, or of a completed folder, that a feed has seen."""
+
+    __tablename__ = "arrivals"
+    __table_args__ = (Index(None, "feed_id", "number", unique=True),)
+
+    feed_id: Mapped[str] = mapped_column(ForeignKey("feeds.id", ondelete="CASCADE"))
+    number: Mapped[int]
+    name: Mapped[str]
+    version: Mapped[str]
+    """A digest that changes when the file, or the folder's marker, is written again."""
+    is_due: Mapped[bool] = mapped_column(default=True)
+    """Whether it has yet to be collected, or to be read again."""
+    upload_id: Mapped[str | None]
+    """It stays when the upload is deleted."""
+    error: Mapped[Json | None]
+    """Why it could not be collected."""
+
+    steps: Mapped[list["FeedStep"]] = relationship(viewonly=True)
+
+
+class FeedStep(Base):
+    """What becomes of one arrival for one recipient. A recipient's steps are taken in order."""
+
+    __tablename__ = "feed_steps"
+
+    arrival_id: Mapped[str] = mapped_column(ForeignKey("arrivals.id", ondelete="CASCADE"), primary_key=True)
+    recipient_id: Mapped[str] = mapped_column(
+        ForeignKey("recipients.id", ondelete="CASCADE"), primary_key=True
+    )
+    status: Mapped[StepStatus] = mapped_column(Text, default="open", index=True)
+    job_id: Mapped[str | None]
+    runs: Mapped[int] = mapped_column(default=0)
+    """The jobs submitted since it was last resumed."""
+    error: Mapped[Json | None]
+    """Why it stopped. A detail that may name a secret stays with its job or upload, to be erased with it."""
+
+    arrival: Mapped[Arrival] = relationship(viewonly=True)
 
 
 class Link(Owned):
@@ -182,14 +329,14 @@ class Webhook(Owned):
     disabled_at: Mapped[float | None]
 
 
-class Delivery(Base):
+class WebhookMessage(Base):
     """A message that a webhook has yet to accept."""
 
-    __tablename__ = "deliveries"
+    __tablename__ = "webhook_messages"
 
     id: Mapped[Id]
     webhook_id: Mapped[str] = mapped_column(ForeignKey("webhooks.id", ondelete="CASCADE"), index=True)
-    message: Mapped[Json]
+    body: Mapped[Json]
     attempts: Mapped[int] = mapped_column(default=0)
     due_at: Mapped[float] = mapped_column(default=0, index=True)
 
@@ -262,7 +409,7 @@ class Job(Owned):
     output: Mapped[Json | None]
     """A `StoredFile`."""
     products: Mapped[list[str]] = mapped_column(JSON, default=list)
-    """Which of `report`, `output`, `note`, `rules` and `edits` the job has left."""
+    """Which of `report`, `output`, `note`, `replaces`, `rules` and `edits` the job has left."""
     report: Mapped[Json | None] = mapped_column(deferred=True)
     size: Mapped[Size]
     """The bytes that its results count for against the owner's storage."""

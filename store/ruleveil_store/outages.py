@@ -7,7 +7,7 @@ import psycopg
 from sqlalchemy.exc import DBAPIError, TimeoutError
 
 from ruleveil_store.disk import is_disk_full
-from ruleveil_store.errors import BlobsUnreachable, DiskFull
+from ruleveil_store.errors import BlobsUnreachable, DiskFull, LocationUnreachable
 from ruleveil_store.logs import log
 
 _SQLITE_OUTAGES = {
@@ -26,6 +26,7 @@ class Outage(Enum):
     database_unreachable = "the database is not answering"
     database_read_only = "the database is read-only, as it may be for a while after a failover"
     blobs_unreachable = "the file store is not answering"
+    location_unreachable = "a source or a destination cannot be used"
     disk_full = "the service's disk is full"
 
 
@@ -36,6 +37,8 @@ def logged_outage(error: BaseException) -> Outage | None:
 
 
 def _outage(error: BaseException) -> Outage | None:
+    if isinstance(error, LocationUnreachable):  # Even if its own disk is full.
+        return Outage.location_unreachable
     if isinstance(error, DiskFull) or is_disk_full(error):
         return Outage.disk_full
     match error.orig if isinstance(error, DBAPIError) else error:

@@ -43,7 +43,7 @@ def create_key(session: Session, owner_name: str, name: str = "", scopes: Sequen
     """For the operator. The owner is made if it is new."""
     if not owner_name.strip():
         raise SetupError("the owner's name is empty")
-    owner = _owner_named(session, owner_name)
+    owner = owner_named(session, owner_name)
     if owner is None:
         owner = Owner(id=new_id("own"), name=owner_name)
         session.add(owner)
@@ -72,7 +72,7 @@ def create_first_owner(store: Store) -> str | None:
     """On the first embedded start, make an owner, write its key to a file, and return a sign-in code."""
     path, code = first_key_file(store), new_secret()
     with store.writing() as session:
-        if _owner_named(session, FIRST_OWNER):
+        if owner_named(session, FIRST_OWNER):
             return None
         path.touch(0o600)
         path.write_text(create_key(session, FIRST_OWNER, "first key") + "\n")
@@ -105,5 +105,5 @@ def _issue(
     return KEY_PREFIX + secret
 
 
-def _owner_named(session: Session, name: str) -> Owner | None:
+def owner_named(session: Session, name: str) -> Owner | None:
     return session.scalar(select(Owner).where(Owner.name == name))

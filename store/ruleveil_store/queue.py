@@ -147,10 +147,15 @@ def give_up_claim(session: Session, claim: Claim, **values: Any) -> None:
     _requeue(session, claim.holds, attempts=Job.attempts - 1, **values)
 
 
+def outage_pause(outages: int) -> float:
+    """Seconds to wait after so many earlier outages. The pauses double, and differ, to spread the load."""
+    return min(2 ** (outages + 1), _LONGEST_OUTAGE_PAUSE) * random.uniform(0.5, 1)
+
+
 def wait_out(session: Session, claim: Claim, cause: str) -> None:
-    """Requeue the job after an outage. The pauses double, and differ, so that jobs do not return at once."""
+    """Requeue the job after an outage."""
     outages = session.scalar(select(Job.outages).where(claim.holds)) or 0
-    resume = now() + min(2 ** (outages + 1), _LONGEST_OUTAGE_PAUSE) * random.uniform(0.5, 1)
+    resume = now() + outage_pause(outages)
     waiting = {"waits_until": resume, "due_at": resume, "stage": f"waiting, as {cause}"}
     give_up_claim(session, claim, outages=outages + 1, **waiting)
 
@@ -194,7 +199,8 @@ def _end(session: Session, which: ColumnElement[bool], **values: Any) -> bool:
     ended = session.connection().execute(change.returning(*columns)).all()
     for job in ended:
         if job.kind != READ:
-            webhooks.enqueue_job_ended(session, job)
+            ids = {"job": job.id, "dataset": job.dataset_id}
+            webhooks.enqueue(session, job.owner_id, f"job.{job.status}", ids, job.finished_at)
         if job.kind == SANITIZE.kind and job.status == "succeeded":
             events.record(session, job.owner_id, events.WORKER, "job.verified", job.id)
         elif job.kind == SANITIZE.kind and job.status == "failed":

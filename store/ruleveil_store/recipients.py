@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from ruleveil_store import events
 from ruleveil_store.errors import AlreadySent
 from ruleveil_store.models import DEFAULT_RECIPIENT, Job, Link, Recipient, Release, Upload, new_id
+from ruleveil_store.store import Store
 
 
 def find_recipient(session: Session, owner_id: str, id_or_name: str) -> Recipient | None:
@@ -39,8 +40,20 @@ def must_build_on(release: Release, recipient: Recipient, policy_id: str | None,
     )
 
 
+def note_download_begun(session: Session, job_id: str) -> None:
+    session.execute(update(Release).filter_by(id=job_id, download=None).values(download="unfinished"))
+
+
+def note_download_ended(store: Store, job_id: str, start: int, end: int, size: int) -> None:
+    """Record that these bytes of a release's file have left. A download may go on from a broken one."""
+    leaves_no_gap = update(Release).where(Release.id == job_id, Release.downloaded_bytes.between(start, end))
+    reached = {"downloaded_bytes": end, "download": "complete" if end == size else "unfinished"}
+    with store.writing() as session:
+        session.connection().execute(leaves_no_gap.values(**reached))
+
+
 def withdraw(session: Session, release: Release, actor: str) -> None:
-    """As if it had never passed the gate. The owner must be locked."""
+    """As if it had never passed the gate. The owner must be locked, and any delivery cancelled."""
     links = (
         session.connection().execute(delete(Link).where(Link.job_id == release.id).returning(Link.id)).all()
     )

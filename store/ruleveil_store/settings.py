@@ -13,18 +13,23 @@ from ruleveil_store.errors import SetupError
 PREFIX = "RULEVEIL_"
 
 
-class Settings(BaseSettings):
-    """Each is described in docs/operations.md."""
+class S3Access(BaseSettings):
+    """The service's own or, with a longer prefix, that of a location's profile."""
 
     model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
 
-    data_dir: Path = Path("ruleveil-data")
-    database_url: str | None = Field(None, repr=False, pattern="^(postgres|sqlite)")
-    blob_url: str | None = Field(None, repr=False, pattern="^(s3://|file://(localhost)?/)")
     s3_endpoint: str | None = Field(None, pattern="^https?://")
     s3_region: str | None = None
     s3_access_key_id: str | None = None
     s3_secret_access_key: SecretStr | None = None
+
+
+class Settings(S3Access):
+    """Each is described in docs/operations.md."""
+
+    data_dir: Path = Path("ruleveil-data")
+    database_url: str | None = Field(None, repr=False, pattern="^(postgres|sqlite)")
+    blob_url: str | None = Field(None, repr=False, pattern="^(s3://|file://(localhost)?/)")
     broker_url: str | None = Field(None, repr=False, pattern="^rediss?://")
     queue: str = "ruleveil"
     public_url: str | None = Field(None, pattern="^https?://")
@@ -42,6 +47,7 @@ class Settings(BaseSettings):
     short_seconds: float = Field(10, gt=0)
     database_seconds: float = Field(60, gt=0)
     lease_seconds: float = Field(30, ge=1)
+    settle_seconds: float = Field(30, ge=0)
     alive_file: Path | None = None
 
     @classmethod

@@ -8,7 +8,7 @@ from standardwebhooks import Webhook
 from ruleveil_service.webhook_sender import WebhookSender, is_allowed
 from ruleveil_store import webhooks
 from ruleveil_store.database import now
-from ruleveil_store.models import Delivery
+from ruleveil_store.models import WebhookMessage
 from ruleveil_store.settings import Settings
 from tests.deployment import problem
 from tests.service.receiver import receiving
@@ -30,10 +30,10 @@ def end_a_job(client):
 def attempt(client, hook):
     """Send what is due. Returns the pause before the next attempt, if there is one, and skips it."""
     store = client.app.state.store
-    WebhookSender(store).deliver(hook["id"])
+    WebhookSender(store).send(hook["id"])
     with store.writing() as session:
-        pause = session.scalar(select(Delivery.due_at - now()))
-        session.execute(update(Delivery).values(due_at=0))
+        pause = session.scalar(select(WebhookMessage.due_at - now()))
+        session.execute(update(WebhookMessage).values(due_at=0))
     return pause
 
 

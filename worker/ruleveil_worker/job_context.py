@@ -24,7 +24,7 @@ from ruleveil_store.catalogues import CatalogueUse, newest_catalogue
 from ruleveil_store.errors import CatalogueFailed, DatasetFailed
 from ruleveil_store.folders import files_of
 from ruleveil_store.ledgers import Basis, store_ledger
-from ruleveil_store.models import MATRIX, NOTE, Catalogue, Job, Json, NamedFile, Owner, Upload
+from ruleveil_store.models import MATRIX, NOTE, REPLACES, Catalogue, Job, Json, NamedFile, Owner, Upload
 from ruleveil_store.store import Store
 from ruleveil_worker.shared_files import StoredInput
 
@@ -159,10 +159,16 @@ class JobContext:
 
     def save_data_note(self, note: DataNote) -> None:
         """Store it beside the output, so that it lasts exactly as long."""
-        content = note.model_dump_json().encode()
-        self.store.blobs.write(blob_key(self.bundle, NOTE), memoryview(content))
+        self._save_product(NOTE, note.model_dump_json().encode())
+
+    def save_replaced_keys(self, keys: bytes | None) -> None:
+        if keys is not None:
+            self._save_product(REPLACES, keys)
+
+    def _save_product(self, name: str, content: bytes) -> None:
+        self.store.blobs.write(blob_key(self.bundle, name), memoryview(content))
         self.size += len(content)
-        self.products.append(NOTE)
+        self.products.append(name)
 
     def save_rules(self, found: Rules) -> None:
         links = found.link  # Far cheaper for all the rules at once.

@@ -130,6 +130,8 @@ class _RemoteFile:
             error.add_note(f"The service keeps the job {job.id} and its upload {job.dataset}.")
             raise
         kept = f"The service keeps the upload {job.dataset}, and builds later releases on {job.id}."
+        if self.backend.service.is_delivered(job.id):
+            kept += " It also delivers this copy to the recipient's destination."
         return Sanitized(report, job=job, whereabouts=kept, data_note=note)
 
     def _say_where_it_failed(self, error: RuleveilError, job: Job) -> None:
@@ -150,6 +152,8 @@ class _RemoteFile:
         report, is_recorded = self.client.readable_report(job), self._is_for_somebody(job)
         try:
             note = self.backend.service.download(job, output, self.progress)
+            if self.backend.service.is_delivered(job.id):  # Erasing the job would cut that short.
+                self.client.wait_for_delivery(job)
         except RuleveilError as error:
             if error.code == APPROVAL_REQUIRED:
                 message = "this release needs approval, so its job must stay: run it again without --erase"

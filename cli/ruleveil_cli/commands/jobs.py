@@ -99,7 +99,10 @@ def approve(
 ) -> None:
     """Sign off the very bytes that you reviewed. The key that submitted the job cannot."""
     service.client.approve(job_id, reviewed)
-    say(f"Approved {job_id}. `ruleveil jobs download` or `link` now releases it.")
+    if service.is_delivered(job_id):
+        say(f"Approved {job_id}. It now goes to the recipient's destination.")
+    else:
+        say(f"Approved {job_id}. `ruleveil jobs download` or `link` now releases it.")
 
 
 @app.command()
@@ -131,6 +134,16 @@ def link(
     """Release a job's output through a link that needs no key, and print only that link."""
     with service.at_the_gate(job_id, "", "link", job_id, "--days", days):
         typer.echo(service.client.link(job_id, expires_in=days * _DAY).url)
+
+
+@app.command()
+@with_service
+def deliver(job_id: JobId, *, service: Service) -> None:
+    """Write a job's output to its recipient's destination, unless it is there, and wait until it is."""
+    service.client.deliver(job_id)
+    with service.at_the_gate(job_id, "", "deliver", job_id):
+        delivery = service.client.wait_for_delivery(job_id)
+    say(f"Delivered {job_id} to {delivery.destination}, as {delivery.folder}.")
 
 
 @app.command()

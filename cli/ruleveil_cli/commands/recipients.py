@@ -18,6 +18,9 @@ app = typer.Typer(
 
 Name = Annotated[str, typer.Argument(help="The recipient's name or id.")]
 Policy = Annotated[str | None, typer.Option(help="The name or id of the policy that binds its jobs.")]
+Destination = Annotated[
+    str | None, typer.Option(help="The location to deliver its releases to; see `ruleveil feeds locations`.")
+]
 _APPROVAL = "Whether a second key must approve each release."
 
 
@@ -27,11 +30,13 @@ def create(
     name: Annotated[str, typer.Argument(help="What --recipient will call it.")],
     policy: Policy = None,
     approval: Annotated[bool, typer.Option(help=_APPROVAL)] = False,
+    destination: Destination = None,
     *,
     service: Service,
 ) -> None:
     """Add a recipient. Each release for it builds on all that it was sent."""
-    _describe(service.client.create_recipient(name, policy, requires_approval=approval), service)
+    made = service.client.create_recipient(name, policy, requires_approval=approval, destination=destination)
+    _describe(made, service)
 
 
 @app.command()
@@ -42,34 +47,47 @@ def change(
     policy: Policy = None,
     no_policy: Annotated[bool, typer.Option("--no-policy", help="Free it from its policy.")] = False,
     approval: Annotated[bool | None, typer.Option(help=_APPROVAL)] = None,
+    destination: Destination = None,
+    no_destination: Annotated[bool, typer.Option("--no-destination", help="End its deliveries.")] = False,
     *,
     service: Service,
 ) -> None:
     """Change a recipient, and keep its history."""
     if policy is not None and no_policy:
         raise InvalidSpec("choose one of --policy and --no-policy")
-    changes = given(name=rename, policy=policy, requires_approval=approval)
+    if destination is not None and no_destination:
+        raise InvalidSpec("choose one of --destination and --no-destination")
+    changes = given(name=rename, policy=policy, requires_approval=approval, destination=destination)
+    if no_destination:
+        changes["destination"] = None
     if no_policy:
         changes["policy"] = None
     if not changes:
-        raise InvalidSpec("give --rename, --policy, --no-policy, --approval or --no-approval")
+        raise InvalidSpec(
+            "give --rename, --policy, --no-policy, --approval, --no-approval, --destination "
+            "or --no-destination"
+        )
     _describe(service.client.update_recipient(name, **changes), service)
 
 
 @app.command("list")
 @with_service
 def list_recipients(*, service: Service) -> None:
-    """Print a line for each recipient, with tabs between its id, name, policy and need of approval."""
+    """Print a line for each recipient, with tabs between its id, name, policy, approval and destination."""
     policies = {policy.id: policy.name for policy in service.client.policies()}
     for recipient in service.client.recipients():
         policy = recipient.policy and policies.get(recipient.policy, "(deleted)")
-        record(recipient.id, recipient.name, policy, "approval" if recipient.requires_approval else None)
+        approval = "approval" if recipient.requires_approval else None
+        record(recipient.id, recipient.name, policy, approval, recipient.destination)
 
 
 @app.command()
 @with_service
 def releases(name: Name, *, service: Service) -> None:
-    """Print a line for each release, newest first: its job, time, policy version, approver and SHA-256."""
+    """Print a line for each release, newest first: its job, time, policy version, approver and SHA-256.
+
+    Then come the upload's name, how far it was downloaded, and the state and folder of its delivery.
+    """
     for release in service.client.releases(name):
         record(
             release.id,
@@ -77,6 +95,10 @@ def releases(name: Name, *, service: Service) -> None:
             release.policy_version,
             release.approved_by,
             release.sha256,
+            release.dataset_name,
+            release.download,
+            release.delivery and release.delivery.status,
+            release.delivery and release.delivery.folder,
         )
 
 
@@ -106,3 +128,5 @@ def _describe(recipient: "Recipient", service: Service) -> None:
     policy = names.get(recipient.policy, "a policy that was deleted") if recipient.policy else "no policy"
     approval = "needs" if recipient.requires_approval else "needs no"
     say(f"{recipient.name} ({recipient.id}) has {policy}, and {approval} approval.")
+    if recipient.destination:
+        say(f"Its releases are delivered to {recipient.destination}.")

@@ -66,7 +66,7 @@ def _walk(path: Path, seen: dict[str, Path]) -> Iterator[Path]:
         return
     refuse_logged_folder(path)
     for entry in entries:
-        if _is_data(entry.name):
+        if is_data(entry.name):
             yield from _walk(entry, seen)
 
 
@@ -79,7 +79,7 @@ def _named_files(paths: Sequence[Path]) -> dict[str, Path]:
     return dict(sorted((path.relative_to(folder).as_posix(), path) for path in whole))
 
 
-def _is_data(name: str) -> bool:
+def is_data(name: str) -> bool:
     """A folder such as `_day=3` is a partition."""
     is_marker = name.startswith(".") or (name.startswith("_") and "=" not in name)
     return not (is_marker or name in _BESIDE_DATA or name.endswith(_DATA_NOTES))

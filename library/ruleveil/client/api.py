@@ -12,6 +12,7 @@ from ruleveil._utils.folders import paths_of, several_files
 from ruleveil.client.base import LONG_POLL, Spec, as_fields, id_of, path_of
 from ruleveil.client.connection import M
 from ruleveil.client.errors import Outage, Refused, as_error
+from ruleveil.client.feeds import FeedClient
 from ruleveil.client.output_folders import check_output, unpacking
 from ruleveil.client.recipients import RecipientClient
 from ruleveil.client.resources import Dataset, Job, Release
@@ -29,7 +30,7 @@ from ruleveil.tables import as_target, read_table
 _WATCHED_POLL = 1
 
 
-class Client(UploadClient, RecipientClient):
+class Client(UploadClient, RecipientClient, FeedClient):
     """One owner's access to a service. Threads may share it.
 
     `key` defaults to `RULEVEIL_API_KEY`. A request that meets a passing fault is repeated for `patience`
@@ -77,7 +78,7 @@ class Client(UploadClient, RecipientClient):
         return release
 
     def submit(self, kind: str, dataset: Dataset | str, spec: Spec = None, /, **fields: Any) -> Job:
-        """Queue a job. The keywords are `recipient`, `policy`, and fields of that kind's spec.
+        """Queue a job. The keywords are `recipient`, `policy`, `deliver`, and fields of that kind's spec.
 
         They override `spec`, except that `sensitive` and `protect` add to it.
         """

@@ -23,6 +23,7 @@ _COLLECTIONS = {
     "pol": "policies",
     "rcp": "recipients",
     "link": "links",
+    "feed": "feeds",
 }
 
 
@@ -57,7 +58,7 @@ class BaseClient:
         return self._get("/v1/me", Caller).scopes
 
     def delete(self, resource: Identified | str) -> None:
-        """Erase a job, policy, catalogue or folder; a dataset or recipient with its jobs; or a link.
+        """Erase a job, policy, catalogue, feed or folder; a dataset or recipient with its jobs; or a link.
 
         If its files are still there when `patience` ends, this raises `Outage` as `erasure_pending`.
         """

@@ -8,8 +8,9 @@ from ruleveil.schemas.report import Report
 _BY_CODE = {
     kind.code: kind
     for kind in vars(errors).values()
-    if isinstance(kind, type) and issubclass(kind, RuleveilError)
+    if isinstance(kind, type) and issubclass(kind, RuleveilError) and "code" in vars(kind)
 }
+"""A subclass that only inherits its code must not stand for all errors with that code."""
 
 
 class ServiceError(RuleveilError):

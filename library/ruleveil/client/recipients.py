@@ -41,9 +41,17 @@ class RecipientClient(BaseClient):
         return self._send("PUT", path_of(old), Policy, name=old.name, spec=as_fields(spec))
 
     def create_recipient(
-        self, name: str, policy: Policy | str | None = None, *, requires_approval: bool = False
+        self,
+        name: str,
+        policy: Policy | str | None = None,
+        *,
+        requires_approval: bool = False,
+        destination: str | None = None,
     ) -> Recipient:
+        """With the name of a location as its `destination`, each release for it is delivered there."""
         fields = {"name": name, "policy": policy, "requires_approval": requires_approval}
+        if destination is not None:
+            fields["destination"] = destination
         return self._send("POST", "/v1/recipients", Recipient, **self._with_ids(fields))
 
     def recipient(self, recipient: Recipient | str) -> Recipient:
@@ -54,7 +62,7 @@ class RecipientClient(BaseClient):
         return self.entries("/v1/recipients", Recipient)
 
     def update_recipient(self, recipient: Recipient | str, **changes: Any) -> Recipient:
-        """The keywords are `name`, `policy` and `requires_approval`."""
+        """The keywords are `name`, `policy`, `requires_approval` and `destination`."""
         return self._send("PATCH", path_of(recipient, "recipients"), Recipient, **self._with_ids(changes))
 
     def releases(self, recipient: Recipient | str) -> Iterator[SentRelease]:
@@ -75,6 +83,11 @@ class RecipientClient(BaseClient):
     def link(self, job: Job | str, **fields: Any) -> Link:
         """Release a job's output through a link that needs no key. `expires_in` is in seconds."""
         return self._send("POST", f"{path_of(job, 'jobs')}/links", Link, **fields)
+
+    def replaced_keys(self, job: Job | str) -> bytes | None:
+        """A CSV file of the orders whose earlier rows a job's output replaces. None if there are none."""
+        path = self._get(path_of(job, "jobs"), Job).links.get("replaces")
+        return self._connection.send("GET", path).content if path else None
 
     def withdraw(self, job: Job | SentRelease | str) -> None:
         """Say that a release was never sent, so that no later copy is checked against it."""

@@ -85,6 +85,85 @@ class Recipient(BaseModel, frozen=True):
     name: str
     policy: str | None
     requires_approval: bool
+    destination: str | None = None
+
+
+class Location(BaseModel, frozen=True):
+    """A source or a destination that the operator has given the owner."""
+
+    name: str
+    kind: Literal["source", "destination"]
+    used_by: str | None
+
+
+class Delivery(BaseModel, frozen=True):
+    """The writing of a release to its recipient's destination. Its id is that of its job."""
+
+    id: str
+    status: Literal["waiting", "writing", "delivered", "failed", "cancelled"]
+    waits_for: str | None
+    destination: str | None
+    folder: str | None
+    sequence: int | None
+    error: Problem | None
+    delivered_at: datetime | None
+
+
+class Step(BaseModel, frozen=True):
+    """What becomes of one arrival for one recipient."""
+
+    arrival: str
+    file: str
+    recipient: str
+    state: str
+    job: str | None
+    error: Problem | None
+
+
+class Arrival(BaseModel, frozen=True):
+    """One version of a file, or of a completed folder, that a feed has seen."""
+
+    id: str
+    number: int
+    name: str
+    upload: str | None
+    steps: list[Step]
+    created_at: datetime
+
+
+class RecipientProgress(BaseModel, frozen=True):
+    name: str
+    unfinished: int
+    step: Step | None
+    """The first that is unfinished."""
+
+
+class NotTaken(BaseModel, frozen=True):
+    name: str
+    reason: str
+
+
+class Feed(BaseModel, frozen=True):
+    id: str
+    source: str
+    recipients: list[RecipientProgress]
+    reading: dict[str, Any]
+    catalogue: str | None
+    is_busy: bool
+    not_taken: list[NotTaken]
+    problem: str | None
+    looked_at: datetime | None
+
+    @property
+    def stopped(self) -> list[Step]:
+        return self._steps("stopped")
+
+    @property
+    def awaiting_approval(self) -> list[Step]:
+        return self._steps("awaiting_approval")
+
+    def _steps(self, state: str) -> list[Step]:
+        return [each.step for each in self.recipients if each.step and each.step.state == state]
 
 
 class SentRelease(BaseModel, frozen=True):
@@ -97,6 +176,9 @@ class SentRelease(BaseModel, frozen=True):
     approved_by: str | None
     created_at: datetime
     fetched_at: datetime | None
+    dataset_name: str | None = None
+    download: Literal["complete", "unfinished"] | None = None
+    delivery: Delivery | None = None
 
 
 class Caller(BaseModel, frozen=True):
@@ -107,6 +189,7 @@ class Link(BaseModel, frozen=True):
     id: str
     url: str
     note_url: str | None = None
+    replaces_url: str | None = None
     expires_at: datetime
 
 

@@ -34,6 +34,11 @@ class Caller:
     def owner_id(self) -> str:
         return self.key.owner_id
 
+    @property
+    def actor(self) -> str:
+        """Who events name."""
+        return self.key.id
+
     def own(self, table: type[OwnedRow]) -> Select[OwnedRow]:
         rows = select(table).where(table.owner_id == self.owner_id)
         return rows.where(Job.kind != READ) if issubclass(table, Job) else rows
@@ -51,7 +56,7 @@ class Caller:
             return self.one(session, table, wanted)
 
     def record(self, session: Session, action: events.Action, target: str, detail: str | None = None) -> None:
-        events.record(session, self.owner_id, self.key.id, action, target, detail)
+        events.record(session, self.owner_id, self.actor, action, target, detail)
 
     def require(self, *scopes: str) -> None:
         if missing := [scope for scope in scopes if scope not in self.key.scopes]:
@@ -88,6 +93,8 @@ Reader = Annotated[Caller, Security(_caller, scopes=["read"])]
 Writer = Annotated[Caller, Security(_caller, scopes=["write"])]
 Editor = Annotated[Caller, Security(_caller, scopes=["read", "write"])]
 """May change what binds a pipeline. A pipeline's own key lacks `read`."""
+Sender = Annotated[Caller, Security(_caller, scopes=["read", "write", "download"])]
+"""May arrange for releases to leave by themselves."""
 Approver = Annotated[Caller, Security(_caller, scopes=["approve"])]
 Downloader = Annotated[Caller, Security(_caller, scopes=["download"])]
 Deleter = Annotated[Caller, Security(_caller, scopes=["delete"])]

@@ -10,6 +10,7 @@ from fastapi import Request, Response
 from fastapi.responses import StreamingResponse
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
+from starlette.types import Receive, Scope, Send
 
 from ruleveil_service.http.conditions import UNCHANGED, check_preconditions
 from ruleveil_service.http.errors import ApiError, documented
@@ -63,9 +64,17 @@ def attachment(name: str) -> dict[str, str]:
 
 
 async def download(
-    request: Request, blobs: Blobs, file: StoredFile, name: str, before_sending: Callable[[], None]
+    request: Request,
+    blobs: Blobs,
+    file: StoredFile,
+    name: str,
+    before_sending: Callable[[], None],
+    after_sending: Callable[[int, int, int], None] | None = None,
 ) -> Response:
-    """`before_sending` may refuse. It is not called if no byte of the file would leave."""
+    """`before_sending` may refuse. It is not called if no byte of the file would leave.
+
+    However the download ends, `after_sending` gets the start and the end of what left, and the file's size.
+    """
     etag = f'"{file.sha256}"'
     headers = {"ETag": etag, "Accept-Ranges": "bytes"}
     check_preconditions(request, file.sha256)
@@ -80,7 +89,37 @@ async def download(
         return Response(status_code=206 if span else 200, headers=headers)
     chunks = await blobs.stream(file.key, (start, end))  # What cannot be sent must not count as released.
     await run_in_threadpool(before_sending)
-    return StreamingResponse(chunks, 206 if span else 200, headers)
+
+    def report(sent: int) -> None:
+        if after_sending:
+            after_sending(start, start + sent, file.size)
+
+    return _CountedResponse(chunks, 206 if span else 200, headers, report)
+
+
+class _CountedResponse(StreamingResponse):
+    """Reports how many bytes it has sent, even if the client leaves or the file store fails."""
+
+    def __init__(
+        self,
+        chunks: AsyncIterator[bytes | memoryview],
+        status: int,
+        headers: dict[str, str],
+        report: Callable[[int], None],
+    ) -> None:
+        super().__init__(self._counted(chunks), status, headers)
+        self._sent, self._report = 0, report
+
+    async def _counted(self, chunks: AsyncIterator[bytes | memoryview]) -> AsyncIterator[bytes | memoryview]:
+        async for chunk in chunks:
+            yield chunk
+            self._sent += len(chunk)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            await run_in_threadpool(self._report, self._sent)
 
 
 def _span(header: str, size: int) -> tuple[int, int] | None:

@@ -49,7 +49,7 @@ class Event(Resource):
     target: str
     """The id of what was acted on. For a download, the job's."""
     actor: str
-    """The id of the key, link or sign-in that acted; or `operator`, `retention` or `worker`."""
+    """The id of the key, link, feed or sign-in that acted; or `operator`, `retention` or `worker`."""
     detail: str | None
     """Such as the code of a refusal, the number of a policy's version, or the digest that was approved."""
     created_at: datetime

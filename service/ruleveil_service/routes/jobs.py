@@ -6,9 +6,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field, JsonValue
-from sqlalchemy.orm import Session
 
-from ruleveil.operations.registry import SANITIZE
 from ruleveil_service.erasing import erasing
 from ruleveil_service.http.auth import NOT_FOUND, Anyone, Caller, Deleter, Reader, Writer, not_found
 from ruleveil_service.http.errors import ApiError, Problem, documented
@@ -16,14 +14,12 @@ from ruleveil_service.http.idempotency import CONFLICT, Idempotent
 from ruleveil_service.http.long_poll import Wait, wait_for
 from ruleveil_service.http.middleware import look_up
 from ruleveil_service.http.pagination import Page, PageQuery, newest_first
-from ruleveil_service.http.quotas import check_quota
 from ruleveil_service.http.resource import Resource
 from ruleveil_service.job_models import JobBody
 from ruleveil_service.products import shown_error
-from ruleveil_service.submissions import Submission, check_submission
+from ruleveil_service.submissions import Submission, add_job, check_submission
 from ruleveil_store import models, queue
 from ruleveil_store.errors import PolicyLoosened
-from ruleveil_store.recipients import default_recipient
 
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"])
 
@@ -70,7 +66,7 @@ class Job(Resource):
     error: Problem | None
     """Why it failed."""
     links: dict[str, str]
-    """The paths of whichever of `rules`, `output`, `note`, `report` and `edits` it has left."""
+    """The paths of whichever of `rules`, `output`, `note`, `replaces`, `report` and `edits` it has left."""
     output_files: int | None
     """If its dataset came from a folder, its output is a zip of this many files."""
     submitted_by: str | None
@@ -81,7 +77,7 @@ class Job(Resource):
     finished_at: datetime | None
     approved_at: datetime | None
     released_at: datetime | None
-    """When its output was first downloaded or linked. Null again if the release was withdrawn."""
+    """When its output was first downloaded, linked or delivered. Null again if the release was withdrawn."""
 
 
 class JobQuery(PageQuery):
@@ -105,7 +101,7 @@ def create_job(response: Response, caller: Writer, creation: Idempotent, body: J
             caller.record(session, "job.refused", refusal.policy_id)
         raise
     if isinstance(job, Submission):
-        job = creation.create(models.Job, "job.created", partial(_build, caller, job))
+        job = creation.create(models.Job, "job.created", partial(add_job, caller, job))
         caller.notify_queued(job)
     response.headers["Location"] = f"{router.prefix}/{job.id}"
     return as_resource(caller, job)
@@ -160,20 +156,6 @@ def delete_job(caller: Deleter, job_id: str) -> None:
     """Erase a job with its results and links, stopping it if it runs. What was sent stays recorded."""
     with erasing(caller, job_id):
         caller.remove(models.Job, job_id, "job.deleted")
-
-
-def _build(caller: Caller, submission: Submission, session: Session) -> models.Job:
-    check_quota(session, caller)
-    dataset = caller.one(session, models.Dataset, submission.dataset_id, lock=True)
-    if policy_id := submission.columns["policy_id"]:
-        caller.one(session, models.Policy, policy_id)  # Had it just been deleted, nothing would bind the job.
-    recipient_id = None
-    if submission.recipient_id:
-        recipient_id = caller.one(session, models.Recipient, submission.recipient_id).id
-    elif submission.kind == SANITIZE.kind:
-        recipient_id = default_recipient(session, caller.owner_id).id
-    columns = submission.columns | {"recipient_id": recipient_id, "submitted_by": caller.key.id}
-    return queue.new_job(dataset, submission.kind, submission.spec, dataset.read_job.id, **columns)
 
 
 def as_resource(caller: Caller, row: models.Job) -> Job:

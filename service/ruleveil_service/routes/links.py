@@ -12,7 +12,13 @@ from starlette.concurrency import run_in_threadpool
 
 from ruleveil.core.model import Model
 from ruleveil.schemas.data_note import DataNote
-from ruleveil_service.data_notes import NOTE_RESPONSES, NoteFormat, note_response
+from ruleveil_service.data_notes import (
+    NOTE_RESPONSES,
+    REPLACES_RESPONSES,
+    NoteFormat,
+    note_response,
+    replaces_response,
+)
 from ruleveil_service.http.auth import NOT_FOUND, Downloader, Reader
 from ruleveil_service.http.conditions import prefers
 from ruleveil_service.http.errors import ApiError, as_response, documented
@@ -22,7 +28,7 @@ from ruleveil_service.http.resource import Resource
 from ruleveil_service.http.streaming import FILE_RESPONSES, download
 from ruleveil_service.link_page import refusal_page
 from ruleveil_service.products import output_for
-from ruleveil_store import events, gate, models
+from ruleveil_store import events, gate, models, recipients
 from ruleveil_store.blobs import StoredFile
 from ruleveil_store.database import now
 from ruleveil_store.errors import ReleaseOutdated
@@ -60,6 +66,8 @@ class NewLink(Link):
     """Whoever has it can download the output. It is not stored, so it cannot be shown again."""
     note_url: str | None
     """The same for the output's data note, if it has one."""
+    replaces_url: str | None
+    """The same for the keys of the orders whose earlier rows it replaces, if there are any."""
 
 
 @router.post("/jobs/{job_id}/links", status_code=201, responses=CONFLICT)
@@ -84,7 +92,8 @@ def create_link(
     base = caller.store.settings.public_url or str(request.base_url)
     url = f"{base.rstrip('/')}{public.prefix}/{creation.secret}"
     note_url = f"{url}/note" if models.NOTE in job.products else None
-    return NewLink.of(link, job=job.id, url=url, note_url=note_url)
+    replaces_url = f"{url}/replaces" if models.REPLACES in job.products else None
+    return NewLink.of(link, job=job.id, url=url, note_url=note_url, replaces_url=replaces_url)
 
 
 @router.get("/jobs/{job_id}/links")
@@ -143,14 +152,26 @@ def data_note_by_link(request: Request, token: str, format: NoteFormat = None) -
         return refusal_page(as_response(error))
 
 
+@public.get(
+    "/{token}/replaces",
+    response_class=Response,
+    responses=REPLACES_RESPONSES | documented({404: "The link no longer works, or nothing is replaced."}),
+)
+def replaced_keys_by_link(request: Request, token: str) -> Response:
+    """The keys of the orders whose earlier rows the link's output replaces. It counts as no download."""
+    link, job = _follow(request.app.state.store, token)
+    request.app.state.rate_limit.spend(link.id)
+    return replaces_response(request.app.state.store, job)
+
+
 async def _serve(request: Request, token: str) -> Response:
     store: Store = request.app.state.store
     link, job = await run_in_threadpool(_follow, store, token)
     request.app.state.rate_limit.spend(link.id)
     file = StoredFile.model_validate(job.output)
-    return await download(
-        request, store.blobs, file, f"release{file.extension}", partial(_count_download, store, link)
-    )
+    begun = partial(_count_download, store, link)
+    ended = partial(recipients.note_download_ended, store, job.id)
+    return await download(request, store.blobs, file, f"release{file.extension}", begun, ended)
 
 
 def _as_resource(row: models.Link) -> Link:
@@ -178,4 +199,5 @@ def _count_download(store: Store, link: models.Link) -> None:
             raise ApiError("not_found", _GONE)
         first_time = update(models.Release).filter_by(id=link.job_id, fetched_at=None)
         session.execute(first_time.values(fetched_at=now()))
+        recipients.note_download_begun(session, link.job_id)
         events.record(session, link.owner_id, link.id, "output.downloaded", link.job_id)

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field
 from sqlalchemy.orm import Session
 
 from ruleveil.core.model import Model
+from ruleveil.errors import InvalidSpec
 from ruleveil_service.addressing import one_recipient
 from ruleveil_service.erasing import erasing
 from ruleveil_service.http.auth import NOT_FOUND, Caller, Deleter, Editor, Reader
@@ -17,6 +18,8 @@ from ruleveil_service.http.idempotency import CONFLICT, Idempotent
 from ruleveil_service.http.json_body import Name
 from ruleveil_service.http.pagination import Page, PageQuery, newest_first
 from ruleveil_service.http.resource import Resource
+from ruleveil_service.routes.deliveries import Delivery
+from ruleveil_service.routes.locations import free_location
 from ruleveil_store import models, recipients
 from ruleveil_store.owners import lock_owner
 from ruleveil_store.policies import hold_jobs_that_fall_short
@@ -39,7 +42,9 @@ class RecipientBody(Model):
     policy: str | None = None
     """The id of the policy that binds all its jobs."""
     requires_approval: bool = False
-    """Whether a second key must approve each output before it can be downloaded or linked."""
+    """Whether a second key must approve each output before it can be downloaded, linked or delivered."""
+    destination: Name | None = None
+    """The name of the location that its releases are delivered to. Giving one takes the scope `download`."""
 
 
 class RecipientChanges(Model):
@@ -49,6 +54,8 @@ class RecipientChanges(Model):
     policy: str | None = None
     """Null frees it from its policy. An output that its present policy refuses stays refused."""
     requires_approval: bool | None = None
+    destination: Name | None = None
+    """Null ends its deliveries. Those that are under way go to the new one."""
 
 
 class Recipient(Resource):
@@ -56,6 +63,7 @@ class Recipient(Resource):
     name: str
     policy: str | None
     requires_approval: bool
+    destination: str | None
     created_at: datetime
 
 
@@ -65,16 +73,22 @@ class Release(Resource):
     id: str = Field(examples=["job_9d2e6a41c07b5f83e1a4d692"])
     """The id of its job."""
     dataset: str
+    dataset_name: str | None
+    """The upload's name, which stays when that is deleted."""
     policy: str | None
     policy_version: int | None
     sha256: str | None
     """Of the file."""
     released_by: str | None
-    """The key that first downloaded it, or made a link to it."""
+    """The key that first downloaded it, made a link to it or had it delivered; or a feed."""
     approved_by: str | None
     created_at: datetime
     fetched_at: datetime | None
     """When a link first served it. From then on it cannot be withdrawn."""
+    download: models.Download | None
+    """`unfinished` if every download, by key or by link, was broken off or is still under way. Null if none
+    has been recorded."""
+    delivery: Delivery | None
 
 
 @router.post("", status_code=201, responses=NOT_FOUND | CONFLICT)
@@ -84,8 +98,8 @@ def create_recipient(
     """A job then gives `"recipient": NAME`, and builds on all that the recipient was sent."""
 
     def build(session: Session) -> models.Recipient:
-        recipient = models.Recipient(id=models.new_id("rcp"), requires_approval=body.requires_approval)
-        _change(session, caller, recipient, RecipientChanges(name=body.name, policy=body.policy))
+        recipient = models.Recipient(id=models.new_id("rcp"))
+        _change(session, caller, recipient, RecipientChanges(**body.model_dump()))
         return recipient
 
     recipient = creation.create(models.Recipient, "recipient.created", build)
@@ -105,7 +119,8 @@ def list_releases(caller: Reader, recipient: str, query: Annotated[PageQuery, Qu
     """What a recipient has been sent, newest first."""
 
     def as_release(row: models.Release) -> Release:
-        return Release.of(row, dataset=row.dataset_id, policy=row.policy_id)
+        delivery = row.delivery and Delivery.shown(row.delivery)
+        return Release.of(row, dataset=row.dataset_id, policy=row.policy_id, delivery=delivery)
 
     return newest_first(caller, models.Release, query, as_release, recipient_id=_find(caller, recipient).id)
 
@@ -168,6 +183,13 @@ def _change(session: Session, caller: Caller, row: models.Recipient, changes: Re
         )
     if changes.requires_approval is not None:
         row.requires_approval = changes.requires_approval
+    if "destination" in changes.model_fields_set and changes.destination != row.destination:
+        if changes.destination is not None:
+            caller.require("download")
+            free_location(session, caller, changes.destination, "destination", row.id)
+        row.destination = changes.destination
+    if row.destination and row.name == models.DEFAULT_RECIPIENT:
+        raise InvalidSpec(f"{row.name!r} gets the jobs that name nobody, so it cannot have a destination")
 
 
 def _as_resource(row: models.Recipient) -> Recipient:

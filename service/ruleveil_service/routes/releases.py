@@ -1,5 +1,6 @@
 """An output's way out: the gate's verdict, review, approval, download, data note, and withdrawal."""
 
+from functools import partial
 from pathlib import PurePosixPath
 
 from fastapi import APIRouter, Request, Response
@@ -10,18 +11,24 @@ from starlette.concurrency import run_in_threadpool
 from ruleveil.core.model import Model
 from ruleveil.errors import RuleveilError
 from ruleveil.schemas.data_note import DataNote
-from ruleveil_service.data_notes import NOTE_RESPONSES, NoteFormat, note_response
+from ruleveil_service.data_notes import (
+    NOTE_RESPONSES,
+    REPLACES_RESPONSES,
+    NoteFormat,
+    note_response,
+    replaces_response,
+)
 from ruleveil_service.erasing import erasing
 from ruleveil_service.http.auth import NOT_FOUND, Anyone, Approver, Caller, Deleter, Downloader, Reader
 from ruleveil_service.http.errors import ApiError, Problem, documented
 from ruleveil_service.http.streaming import FILE_RESPONSES, download
 from ruleveil_service.products import output_for, require_product
 from ruleveil_service.routes import jobs
-from ruleveil_store import gate, recipients
+from ruleveil_store import deliveries, gate, leases, recipients
 from ruleveil_store.blobs import StoredFile
 from ruleveil_store.database import now
 from ruleveil_store.errors import OutdatedBy, ReleaseOutdated
-from ruleveil_store.models import Dataset, Job, Recipient, Release
+from ruleveil_store.models import Dataset, Delivery, Job, Recipient, Release
 from ruleveil_store.owners import lock_owner
 
 router = APIRouter(
@@ -74,10 +81,14 @@ async def download_output(request: Request, caller: Downloader, job_id: str) -> 
         with gate.releasing(caller.store, job, caller.key.id) as record, caller.store.writing() as session:
             record(session)
             caller.record(session, "output.downloaded", job.id)
+            recipients.note_download_begun(session, job.id)
 
     if request.method == "HEAD":
         await run_in_threadpool(gate.check, caller.store, job)
-    return await download(request, caller.store.blobs, file, f"{stem}-release{file.extension}", release)
+    ended = partial(recipients.note_download_ended, caller.store, job.id)
+    return await download(
+        request, caller.store.blobs, file, f"{stem}-release{file.extension}", release, ended
+    )
 
 
 @router.get("/note", response_model=DataNote, responses=NOTE_RESPONSES)
@@ -87,13 +98,16 @@ def get_data_note(request: Request, caller: Anyone, job_id: str, format: NoteFor
     It takes the scope `read`, or a key that could download the output now. `format=html` or
     `Accept: text/html` gives one printable page. A job that an earlier version ran has none.
     """
-    may_read = "read" in caller.key.scopes
-    if not may_read:
-        caller.require("download")
-    job = output_for(caller, job_id)
-    if not may_read:  # The note may name the secrets, which must wait for approval as the output does.
-        gate.check(caller.store, job)
-    return note_response(request, caller.store, job, format)
+    return note_response(request, caller.store, _job_with_note(caller, job_id), format)
+
+
+@router.get("/replaces", response_class=Response, responses=REPLACES_RESPONSES)
+def get_replaced_keys(caller: Anyone, job_id: str) -> Response:
+    """The keys of the orders whose earlier rows this output replaces, as CSV, for the recipient.
+
+    It takes what the data note takes. A job that replaces nothing has none.
+    """
+    return replaces_response(caller.store, _job_with_note(caller, job_id))
 
 
 @router.get("/review", response_class=Response, responses=FILE_RESPONSES)
@@ -116,6 +130,7 @@ async def review_output(request: Request, caller: Anyone, job_id: str) -> Respon
 def approve_output(caller: Approver, job_id: str, body: Approval) -> jobs.Job:
     """Sign off the exact bytes of an output. The key that submitted the job cannot."""
     with caller.store.writing() as session:
+        lock_owner(session, caller.owner_id)
         job = require_product("output", caller.one(session, Job, job_id, lock=True), caller)
         _check_second_key(caller, job)
         if body.output_sha256 != StoredFile.model_validate(job.output).sha256:
@@ -125,6 +140,7 @@ def approve_output(caller: Approver, job_id: str, body: Approval) -> jobs.Job:
                 update(Job).filter_by(id=job.id).values(approved_by=caller.key.id, approved_at=now())
             )
             caller.record(session, "job.approved", job.id, body.output_sha256)
+            leases.wake(session, Delivery, job.id)
             session.refresh(job)
     return jobs.as_resource(caller, job)
 
@@ -133,15 +149,27 @@ def approve_output(caller: Approver, job_id: str, body: Approval) -> jobs.Job:
 def withdraw_release(caller: Deleter, job_id: str) -> None:
     """Say that a release was never sent. Its links stop working, and no later copy is checked against it.
 
-    This works after the job has been deleted too.
+    This works after the job has been deleted too. It also cancels a delivery that has not begun.
     """
     with erasing(caller, job_id), caller.store.writing() as session:
         lock_owner(session, caller.owner_id)
+        if session.scalar(caller.own(Delivery).filter_by(id=job_id)):
+            deliveries.cancel(session, job_id, caller.actor)
         release = session.scalar(caller.own(Release).filter_by(id=job_id))
         if release is None:
             caller.one(session, Job, job_id)  # It is not released, so a retry has only files to erase.
             return
         recipients.withdraw(session, release, caller.key.id)
+
+
+def _job_with_note(caller: Caller, job_id: str) -> Job:
+    may_read = "read" in caller.key.scopes
+    if not may_read:
+        caller.require("download")
+    job = output_for(caller, job_id)
+    if not may_read:  # The note may name the secrets, which must wait for approval as the output does.
+        gate.check(caller.store, job)
+    return job
 
 
 def _output(caller: Caller, job_id: str) -> tuple[Job, StoredFile, str]:

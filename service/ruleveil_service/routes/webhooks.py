@@ -1,4 +1,4 @@
-"""Webhooks: the addresses that are told when one of an owner's jobs ends."""
+"""Webhooks: the addresses that are told when one of an owner's jobs or deliveries ends, or a feed stops."""
 
 import base64
 import secrets
@@ -45,7 +45,7 @@ class NewWebhook(Webhook):
 
 @router.post("", status_code=201, responses=CONFLICT)
 def create_webhook(caller: Admin, creation: Idempotent, body: WebhookBody) -> NewWebhook:
-    """Have a signed message, with ids only, posted to this URL whenever a job ends."""
+    """Have a signed message, with ids only, posted when a job or a delivery ends, or a feed stops."""
     if not is_allowed(body.url, caller.store.settings):
         detail = "url: must be http(s), on a host that the operator has listed in RULEVEIL_WEBHOOK_HOSTS"
         raise ApiError("host_not_allowed", detail)

@@ -4,6 +4,7 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterable, AsyncIterator, Container, Iterator
 from pathlib import Path
+from typing import IO
 
 from ruleveil._utils.atomic_files import sha256
 from ruleveil.core.model import Model
@@ -60,8 +61,13 @@ class Blobs(ABC):
     @abstractmethod
     async def _put_chunks(self, key: str, chunks: AsyncIterator[bytes]) -> None: ...
 
+    def put_unmeasured(self, key: str, path: Path) -> None:
+        with path.open("rb") as file:
+            self.put_opened(key, file, path.stat().st_size)
+
     @abstractmethod
-    def put_unmeasured(self, key: str, path: Path) -> None: ...
+    def put_opened(self, key: str, file: IO[bytes], size: int) -> None:
+        """Store a file that is open at its start."""
 
     @abstractmethod
     def write(self, key: str, content: memoryview) -> None: ...

@@ -7,8 +7,7 @@ import re
 from collections.abc import AsyncIterator, Container, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import obstore
 from obstore.exceptions import BaseError
@@ -17,7 +16,7 @@ from obstore.store import S3Store
 from ruleveil.errors import LimitExceeded
 from ruleveil_store.blobs.base import CHUNK, Blobs, as_bundles
 from ruleveil_store.errors import BlobsUnreachable, FileMissing
-from ruleveil_store.settings import Settings
+from ruleveil_store.settings import S3Access, Settings
 
 _CODE = re.compile(r"<Code>([\w.]+)</Code>")
 _STATUS = re.compile(r"status(?: code)?:? (\d{3})")
@@ -52,7 +51,7 @@ def _translated(*, storing: bool = False) -> Iterator[None]:
                 f"the service's file store refused a file as {code or status}, and would do so again. "
                 "Send less data at a time, or ask the operator about the store's limits"
             ) from None
-        raise BlobsUnreachable(code or status or "no answer") from None
+        raise BlobsUnreachable(cause_of(error)) from None
 
 
 def _first(pattern: re.Pattern[str], error: Exception) -> str:
@@ -71,39 +70,52 @@ def _part_size(size: int) -> int:
     return max(_LEAST_PART, math.ceil(size / _MOST_PARTS))
 
 
+def open_bucket(url: str, access: S3Access) -> S3Store:
+    """Raises `ValueError` if the address is wrong."""
+    secret = access.s3_secret_access_key
+    given: dict[str, Any] = {
+        "endpoint": access.s3_endpoint,
+        "region": access.s3_region,
+        "access_key_id": access.s3_access_key_id,
+        "secret_access_key": secret and secret.get_secret_value(),
+    }
+    # Any options of ours take the place of all those from the environment.
+    allows_http = os.environ.get("AWS_ALLOW_HTTP", "").lower() in _YES
+    try:
+        return S3Store.from_url(
+            url,
+            # The default timeout covers a whole response, and would cut off a long download after 30 s.
+            client_options={
+                "allow_http": allows_http or (access.s3_endpoint or "").startswith("http:"),
+                "timeout": timedelta(days=1),
+                "read_timeout": timedelta(minutes=5),
+            },
+            retry_config={"max_retries": 5},
+            **{name: value for name, value in given.items() if value},
+        )
+    except BaseError:
+        raise ValueError from None
+
+
+def put_in_parts(bucket: S3Store, key: str, content: Any, size: int) -> None:
+    obstore.put(bucket, key, content, chunk_size=_part_size(size), max_concurrency=4)
+
+
+def cause_of(error: Exception) -> str:
+    """S3's code for an error of obstore's, or else its status. The whole message has the address."""
+    return _first(_CODE, error) or _first(_STATUS, error) or "no answer"
+
+
 class BucketBlobs(Blobs):
     def __init__(self, settings: Settings) -> None:
         self._longest_stream = settings.max_upload_mb * 2**20
-        secret = settings.s3_secret_access_key
-        given: dict[str, Any] = {
-            "endpoint": settings.s3_endpoint,
-            "region": settings.s3_region,
-            "access_key_id": settings.s3_access_key_id,
-            "secret_access_key": secret and secret.get_secret_value(),
-        }
-        # Any options of ours take the place of all those from the environment.
-        allows_http = os.environ.get("AWS_ALLOW_HTTP", "").lower() in _YES
-        try:
-            self._store = S3Store.from_url(
-                settings.blob_url or "",
-                # The default timeout covers a whole response, and would cut off a long download after 30 s.
-                client_options={
-                    "allow_http": allows_http or (settings.s3_endpoint or "").startswith("http:"),
-                    "timeout": timedelta(days=1),
-                    "read_timeout": timedelta(minutes=5),
-                },
-                retry_config={"max_retries": 5},
-                **{name: value for name, value in given.items() if value},
-            )
-        except BaseError:
-            raise ValueError from None
+        self._store = open_bucket(settings.blob_url or "", settings)
 
     async def _put_chunks(self, key: str, chunks: AsyncIterator[bytes]) -> None:
         await self._put_async(key, chunks, self._longest_stream)
 
-    def put_unmeasured(self, key: str, path: Path) -> None:
-        with path.open("rb") as file:
-            self._put(key, file, path.stat().st_size)
+    def put_opened(self, key: str, file: IO[bytes], size: int) -> None:
+        self._put(key, file, size)
 
     def write(self, key: str, content: memoryview) -> None:
         self._put(key, content, content.nbytes)
@@ -130,7 +142,7 @@ class BucketBlobs(Blobs):
 
     @_translated(storing=True)
     def _put(self, key: str, content: Any, size: int) -> None:
-        obstore.put(self._store, key, content, chunk_size=_part_size(size), max_concurrency=4)
+        put_in_parts(self._store, key, content, size)
 
     def chunks(self, key: str) -> Iterator[memoryview]:
         with _translated():

@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Container, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import IO, Any, BinaryIO
 
 from ruleveil_store.blobs.base import CHUNK, Blobs, as_bundles
 from ruleveil_store.errors import FileMissing
@@ -36,9 +36,8 @@ class FolderBlobs(Blobs):
             await asyncio.to_thread(file.write, held)
             await asyncio.to_thread(self._publish, file, key)
 
-    def put_unmeasured(self, key: str, path: Path) -> None:
-        with path.open("rb") as source:
-            self._put(key, source)
+    def put_opened(self, key: str, file: IO[bytes], size: int) -> None:
+        self._put(key, file)
 
     def write(self, key: str, content: memoryview) -> None:
         with self._draft(key) as file:
@@ -99,7 +98,7 @@ class FolderBlobs(Blobs):
         except FileNotFoundError:
             raise FileMissing from None
 
-    def _put(self, key: str, source: BinaryIO) -> None:
+    def _put(self, key: str, source: IO[bytes]) -> None:
         with self._draft(key) as file:
             shutil.copyfileobj(source, file, CHUNK)
             self._publish(file, key)
@@ -124,12 +123,17 @@ class FolderBlobs(Blobs):
 def _sync_folder(folder: Path) -> None:
     descriptor = os.open(folder, os.O_RDONLY)
     try:
+        sync_opened_folder(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def sync_opened_folder(descriptor: int) -> None:
+    try:
         os.fsync(descriptor)
     except OSError as error:
         if error.errno != errno.EINVAL:  # Some network volumes cannot, as they keep no names in a cache.
             raise
-    finally:
-        os.close(descriptor)
 
 
 def erase_folder(folder: Path) -> None:

@@ -5,13 +5,13 @@ import json
 import pytest
 
 from ruleveil_store import owners
-from ruleveil_store.models import SCOPES, Key, Webhook, new_id
+from ruleveil_store.models import SCOPES, Delivery, Feed, Key, Webhook, new_id
 from tests.deployment import one_mode, problem
 from tests.support import EXAMPLE_A_SPEC, EXAMPLE_A_TEXT, ROOT
 
 PATHS = json.loads((ROOT / "openapi/openapi.json").read_text())["paths"]
 OPERATIONS = {(method, path): PATHS[path][method] for path in PATHS for method in PATHS[path]}
-KEYLESS = {"/healthz", "/readyz", "/metrics", "/v1/sign-in", "/downloads/{token}", "/downloads/{token}/note"}
+KEYLESS = {"/healthz", "/readyz", "/metrics", "/v1/sign-in", *(path for path in PATHS if "{token}" in path)}
 ROUTES = [(method, path) for method, path in OPERATIONS if path not in KEYLESS]
 POLICY = {"name": "monthly", "spec": EXAMPLE_A_SPEC}
 
@@ -47,7 +47,7 @@ def test_every_route_needs_the_scope_that_it_documents(stack, api):
     # These check the key against the object, as test_recipients.py, test_folders.py and others show.
     by_object = {"/v1/jobs/{job_id}", "/v1/jobs/{job_id}/review", "/v1/datasets/{dataset_id}"}
     by_object |= {"/v1/folders", "/v1/folders/{folder_id}", "/v1/folders/{folder_id}/files"}
-    by_object |= {"/v1/jobs/{job_id}/note"}
+    by_object |= {f"/v1/jobs/{{job_id}}/{part}" for part in ("note", "replaces", "delivery")}
     assert open_to_any == {"/v1/me", "/v1/hiders", "/v1/sign-out", *by_object}
     assert "approve" in new_key(stack, lacking["approve"], scopes=["approve"])[1].read("/v1/me")["scopes"]
     problem(lacking["read"].post("/v1/keys", json={"scopes": ["read"]}), 403, "forbidden")
@@ -63,12 +63,17 @@ def test_another_owners_ids_are_not_found(stack, api, example):
     with stack.store.writing() as session:
         owner_id = session.get_one(Key, key_id).owner_id
         session.add(hook := Webhook(id=new_id("hook"), owner_id=owner_id, url="", secret=""))
+        unwatched = {"reading": {}, "catalogue_reading": {}, "set_up_by": key_id, "due_at": 2**40}
+        session.add(feed := Feed(id=new_id("feed"), owner_id=owner_id, source="in", **unwatched))
+        ended = {"recipient_id": hiding["recipient"], "asked_by": key_id, "status": "cancelled"}
+        session.add(Delivery(id=hiding["id"], owner_id=owner_id, **ended))
     ids = {
         "dataset_id": example["id"],
         "policy_id": api.post("/v1/policies", json=POLICY).json()["id"],
         "link_id": api.post(f"/v1/jobs/{hiding['id']}/links").json()["id"],
         "key_id": key_id,
         "webhook_id": hook.id,
+        "feed": feed.id,
         "folder_id": api.post("/v1/folders").json()["id"],
         "recipient": hiding["recipient"],
         "catalogue_id": api.upload("Sku,Name\na,Tea\n", "/v1/catalogues")["id"],
@@ -81,8 +86,9 @@ def test_another_owners_ids_are_not_found(stack, api, example):
             theirs = path.format(**ids, job_id=job_id, name="a.csv") + "?files=1" * path.endswith("complete")
             body = {"output_sha256": "0" * 64} if path.endswith("approve") else bodies.get(method)
             body = body and ({} if path.endswith("draft") else body)
+            body = {"arrival": "a.csv"} if path.endswith("skip") else body
             problem(other.request(method, theirs, json=body), 404, "not_found")
-            assert method != "get" or api.get(theirs).is_success
+            assert method != "get" or path.endswith("replaces") or api.get(theirs).is_success
         elif method == "get":
             seen = other.get(path).text
             assert [name for name in (*ids.values(), hiding["id"]) if name in seen] == []

@@ -1,0 +1,1 @@
+"""Writing releases to their recipients' destinations."""
