@@ -120,7 +120,7 @@ def download(job_id: JobId, output: Output, data_note: WithNote = True, *, servi
     describe_job(job)
     if wants_note and note is None:
         say("This release was made by an earlier version, which wrote no data note.", "yellow")
-    say(save_beside(output, note if wants_note else None), "bold")
+    say(save_beside(output, note if wants_note else None, service.client.replaced_keys(job)), "bold")
 
 
 @app.command()

@@ -11,7 +11,7 @@ from ruleveil._utils.table_logs import refuse_logged_files, refuse_logged_folder
 from ruleveil.errors import InvalidSpec, UnreadableFile
 
 _BESIDE_DATA = {"Thumbs.db", "desktop.ini"}
-_DATA_NOTES = (".note.html", ".note.json")
+_DATA_NOTES = (".note.html", ".note.json", ".replaces.csv")
 
 
 def paths_of(source: object) -> list[Path]:

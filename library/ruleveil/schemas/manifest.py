@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Literal
 
 from ruleveil.core.model import Model
+from ruleveil.schemas.data_note import Replaces
 
 
 class DeliveredFile(Model):
@@ -28,3 +29,5 @@ class Manifest(Model):
     """Of the data, without any header."""
     files: list[DeliveredFile]
     """All the others in the folder. The data is under `data/`."""
+    replaces: Replaces | None
+    """As in the data note. The list of keys is `replaces.csv`."""

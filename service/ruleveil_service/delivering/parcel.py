@@ -55,6 +55,7 @@ class Parcel:
             released_at=datetime.fromtimestamp(int(released_at), UTC),
             rows=self.note.rows,
             files=files,
+            replaces=self.note.replaces,
         )
         return f"{manifest.model_dump_json(indent=2)}\n".encode()
 
