@@ -33,6 +33,8 @@ READING = {"layout": "long", "transaction": ["basket_id"], "item": "product_id"}
 QUERY = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/feeds.md").read_text(), re.DOTALL)[0]
 IDS = ["basket_id", "household_id", "store_id"]
 TIME = "transaction_timestamp"
+CONTROL = "The same orders of the original fail it"
+"""It says whether the audit can tell on so few orders. One supplier for whom it can is enough."""
 SOURCE, CATALOGUE = "exports", "products.parquet"
 
 Drop = tuple[str, pd.DataFrame]
@@ -235,18 +237,21 @@ def judge(grocer: Grocer, story: Story, supplier: Supplier) -> dict[str, Any]:
         "Releases": len(history),
         "Lines held": len(held),
         "Lines replaced": len(pd.read_parquet(sorted(folder.glob("*/data/*")))) - len(held),
+        "Lines of its category held": held.product_id.isin(shelf).sum(),
+        "Lines of its category sold": true.product_id.isin(shelf).sum(),
         "Each file was sent once, in order": history == weeks and len(list(folder.iterdir())) == len(weeks),
         "The files match their manifests": matches_manifests(folder),
         "Every order holds its category": held.product_id.isin(shelf).groupby(held.basket_id).any().all(),
         "No line is there twice": not held.duplicated(["basket_id", "product_id"]).any(),
         "Its own lines in the category are exact": own_sales(held) == own_sales(true) != [],
+        "It has every product of its category": set(shelf) & set(true.product_id) <= set(held.product_id),
         "No id is a true one": not any(
             held[name].astype(str).isin(true[name].astype(str)).any() for name in IDS
         ),
         "Times are by day": (held[TIME] == held[TIME].dt.normalize()).all(),
         "Just the rivals' prices are blank": (held.sales_value.isna() == ~is_own).all(),
         "What it holds passes the audit": grocer.passes_audit(supplier, held),
-        "The same orders of the original fail it": not grocer.passes_audit(supplier, chosen),
+        CONTROL: not grocer.passes_audit(supplier, chosen),
     }
 
 
@@ -276,7 +281,8 @@ def main() -> None:
         print(f"{len(story.lines):,} lines reached both suppliers in {time.monotonic() - start:.0f} s.\n")
         figures = {each.name: judge(grocer, story, each) for each in suppliers}
     print(pd.DataFrame(figures).to_string())
-    if any(map(failed_checks, figures.values())):
+    controls = [each.pop(CONTROL) for each in figures.values()]
+    if any(map(failed_checks, figures.values())) or not any(controls):
         raise SystemExit("A check failed.")
 
 

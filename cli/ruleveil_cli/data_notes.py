@@ -34,7 +34,7 @@ def check_note_paths(output: Path, *in_use: Path | None) -> None:
 
 
 def save_beside(output: Path, note: DataNote | None, replaced_keys: bytes | None) -> str:
-    """Save the note, if there is one, with any list of replaced keys. Returns sentences that say what to share."""
+    """Save the note, if there is one, with any list of replaced keys. Returns words on what to share."""
     if note is None:
         return f"Share {output}."
     paths = note_paths(output)

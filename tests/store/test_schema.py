@@ -45,3 +45,27 @@ def test_a_key_that_an_earlier_sign_in_made_is_known_as_such(tmp_path):
             connection.execute(text(f"INSERT INTO events ({columns}) VALUES (:key, 'o', 0, {values})"), row)
         command.upgrade(config, "head")
         assert connection.scalars(text("SELECT id FROM api_keys WHERE from_sign_in")).all() == ["key_b"]
+
+
+def test_waiting_webhook_messages_and_the_names_of_released_uploads_are_carried_over(tmp_path):
+    config = Config()
+    config.set_main_option("script_location", str(ROOT / "store/ruleveil_store/migrations"))
+    with create_engine(f"sqlite:///{tmp_path / 'old.db'}").begin() as connection:
+        config.attributes["connection"] = connection
+        command.upgrade(config, "0010")
+        for statement in (
+            "deliveries VALUES ('msg', 'hook', '{}', 2, 5)",
+            "datasets (id, owner_id, created_at, kind, name, bundle, upload, size) "
+            "VALUES ('kept', 'o', 0, 'dataset', 'a.csv', 1, '{}', 0)",
+            "releases (id, owner_id, created_at, recipient_id, dataset_id, lineage, builds_on, size) "
+            "VALUES ('1', 'o', 0, 'r', 'kept', '', '[]', 0), ('2', 'o', 0, 'r', 'gone', '', '[]', 0)",
+        ):
+            connection.execute(text(f"INSERT INTO {statement}"))
+        command.upgrade(config, "head")
+        assert connection.execute(text("SELECT * FROM webhook_messages")).all() == [
+            ("msg", "hook", "{}", 2, 5)
+        ]
+        assert connection.scalars(text("SELECT dataset_name FROM releases ORDER BY id")).all() == [
+            "a.csv",
+            None,
+        ]

@@ -14,7 +14,7 @@ from ruleveil_store.errors import LocationUnreachable
 from ruleveil_store.leases import Lease, LeaseLost
 from ruleveil_store.locations import Place, find_location, open_location
 from ruleveil_store.logs import log
-from ruleveil_store.models import Arrival, Dataset, Feed, Json
+from ruleveil_store.models import UNFINISHED, Arrival, Dataset, Feed, FeedStep, Json
 from ruleveil_store.outages import logged_outage
 from ruleveil_store.store import Store
 
@@ -78,8 +78,10 @@ class Watcher:
         return new[len(settled) :]
 
     def _due_arrivals(self, feed: Feed) -> list[Arrival]:
+        """One that has been skipped for everybody is left alone, so that it cannot hold up the others."""
+        is_awaited = Arrival.steps.any(FeedStep.status.in_(UNFINISHED))
         with self._store.reading() as session:
-            due = select(Arrival).filter_by(feed_id=feed.id, is_due=True)
+            due = select(Arrival).filter_by(feed_id=feed.id, is_due=True).where(is_awaited)
             return list(session.scalars(due.order_by(Arrival.number)))
 
 

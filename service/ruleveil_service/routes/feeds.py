@@ -137,8 +137,9 @@ def resume_feed(caller: Sender, feed: str, body: Resumption | None = None) -> Fe
 def skip_arrival(caller: Sender, creation: Idempotent, feed: str, body: Skipping) -> Feed:
     """Never send this arrival, and go on with the next. Its job and its delivery are cancelled."""
 
-    def skip(session: Session) -> models.Arrival:
-        chosen = _steps_of(session, caller, _one_feed(session, caller, feed), body)
+    def skip(session: Session) -> models.Feed:
+        row = _one_feed(session, caller, feed)
+        chosen = _steps_of(session, caller, row, body)
         is_named = (models.Arrival.id == body.arrival) | (models.Arrival.name == body.arrival)
         steps = session.scalars(feeds.unfinished_steps(*chosen, is_named)).all()
         if not steps:
@@ -146,10 +147,10 @@ def skip_arrival(caller: Sender, creation: Idempotent, feed: str, body: Skipping
         for step in steps:
             if step.arrival_id == steps[0].arrival_id:
                 feeds.skip(session, step, caller.actor)
-        return steps[0].arrival
+        return row
 
     # With a receipt, since a repeated request would skip the next arrival of the same name.
-    creation.create(models.Arrival, "feed.updated", skip, "skipped")
+    creation.create(models.Feed, "feed.updated", skip, "skipped")
     return get_feed(caller, feed)
 
 

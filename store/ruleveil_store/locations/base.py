@@ -8,7 +8,7 @@ from typing import IO
 
 @dataclass(frozen=True)
 class Entry:
-    """Anything in a location but a folder."""
+    """Anything in a location but a folder of data."""
 
     name: str
     """Within the location, with `/` between its steps."""
@@ -19,7 +19,7 @@ class Entry:
     arrived_at: float
     """Later than `written_at` if the file was moved there."""
     is_plain: bool = True
-    """False for a link, a pipe or a device."""
+    """False for a link, a pipe, a device or a hidden folder."""
 
 
 class Place(ABC):

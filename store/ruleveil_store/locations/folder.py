@@ -11,7 +11,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from ruleveil._utils.folders import check_name
+from ruleveil._utils.folders import check_name, is_data
+from ruleveil.errors import UnreadableFile
 from ruleveil_store.blobs.base import CHUNK
 from ruleveil_store.blobs.folder import sync_opened_folder
 from ruleveil_store.errors import FileChanged, LocationUnreachable
@@ -39,6 +40,8 @@ class FolderPlace(Place):
                 folder = cleanup.enter_context(_descended(root, steps))
                 # A pipe that has taken the file's place must not be waited for.
                 descriptor = os.open(last, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder)
+            except PermissionError:
+                raise UnreadableFile(f"the service has no permission to read {entry.name!r}") from None
             except OSError as error:
                 raise FileChanged if error.errno in _REPLACED else error from None
             cleanup.callback(os.close, descriptor)
@@ -120,6 +123,8 @@ def _entries_under(folder: int, prefix: str) -> Iterator[Entry]:
                 yield Entry(
                     prefix + name, found.st_size, _version(found), *times, stat.S_ISREG(found.st_mode)
                 )
+            elif not is_data(name):  # It may be closed to others. Its name alone can show a table's log.
+                yield Entry(prefix + name, 0, "", 0, 0, is_plain=False)
             elif name != "lost+found":  # Only root can open it.
                 with _opened(name, folder) as inner:
                     yield from _entries_under(inner, f"{prefix}{name}/")

@@ -36,7 +36,7 @@ def test_a_link_gives_the_output_and_nothing_of_the_owners(stack, api, job, reci
     problem(recipient.get(f"{link['url']}/report"), 404, "not_found")
     problem(stack.client(token).get(job["links"]["report"]), 401, "unauthorized")
     assert stack.holders(token) == []
-    del link["url"], link["note_url"]
+    del link["url"], link["note_url"], link["replaces_url"]
     assert api.entries(f"/v1/jobs/{job['id']}/links") == [link | {"downloads": 2}]
 
 
