@@ -11,7 +11,7 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from ruleveil_store.database import now
-from ruleveil_store.models import Folder, Job, Upload, WebhookMessage
+from ruleveil_store.models import UNDER_WAY, Delivery, Feed, Folder, Job, Upload, WebhookMessage
 from ruleveil_store.store import Store
 
 
@@ -54,11 +54,14 @@ def _gauges(session: Session) -> Iterator[Gauge]:
     datasets, folders, results = (
         select(func.coalesce(func.sum(table.size), 0)).scalar_subquery() for table in (Upload, Folder, Job)
     )
+    is_held_up = Delivery.status.in_(UNDER_WAY) & (Delivery.outages > 0)
     figures = (
         ("queue_depth", "Queued jobs.", select(func.count()).where(queued)),
         ("oldest_queued_seconds", "Its age, or 0.", select(func.max(now() - Job.created_at)).where(queued)),
         ("stored_bytes", "Of all datasets and results.", select(datasets + folders + results)),
         ("webhooks_pending", "Messages not yet accepted.", select(func.count(WebhookMessage.id))),
+        ("deliveries_held_up", "By an outage.", select(func.count()).where(is_held_up)),
+        ("feeds_failing", "Their last look failed.", select(func.count(Feed.problem))),
     )
     for name, meaning, query in figures:
         yield Gauge(f"ruleveil_{name}", meaning, float(session.scalar(query) or 0))

@@ -3,9 +3,12 @@
 import json
 import shlex
 import sys
+from contextlib import chdir
 
+import duckdb
 import pytest
 
+from benchmarks.feed import QUERY
 from ruleveil_cli.main import main
 from tests.deployment import problem
 
@@ -56,6 +59,13 @@ def test_a_correction_reaches_the_recipient_with_the_keys_that_it_replaces(shop,
     assert listed.splitlines() == ["Order,Item", *(f"A1-{order:03}," for order in range(300))]
     replaces = json.loads((folder / "manifest.json").read_text())["replaces"]
     assert replaces == {"key_columns": ["Order"], "item_column": "Item", "transactions": 300}
+    query = (
+        QUERY.replace("read_parquet", "read_csv")
+        .replace("basket_id", '"Order"')
+        .replace("product_id", "Item")
+    )
+    with chdir(target):
+        assert len(duckdb.sql(query).fetchall()) == sum(not line.startswith("A1-150,") for line in lines[1:])
     assert shop.stack.client("none").get(shop.client.link(second).replaces_url).text == listed
     run(f"jobs download {second} -o copy.csv")
     assert (shop.folder / "copy.csv.replaces.csv").read_text() == listed

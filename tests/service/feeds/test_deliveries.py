@@ -122,6 +122,7 @@ def test_a_destination_out_of_reach_is_waited_for_and_until_then_nothing_counts_
     folder.unlink()
     client.deliver(job)
     until(lambda: "No such file" in (client.delivery(job).waits_for or ""))
+    assert "ruleveil_deliveries_held_up 0" not in shop.api.get("/metrics").text
     away.rename(folder)
     assert checked_manifest(folder / client.wait_for_delivery(job).folder)["sequence"] == 1
 

@@ -1,5 +1,6 @@
-"""The story of benchmarks/feed.py, on three weeks of invented sales."""
+"""The story of benchmarks/feed.py, on three weeks of invented sales, and the query in docs/feeds.md."""
 
+import json
 from contextlib import ExitStack
 
 import numpy as np
@@ -7,8 +8,6 @@ import pandas as pd
 import pytest
 
 from benchmarks import feed
-
-pytestmark = pytest.mark.slow
 
 CATEGORIES = ["COFFEE"] * 3 + ["CHEESE"] * 3 + ["OTHER"] * 24
 PRODUCTS = pd.DataFrame(
@@ -38,6 +37,7 @@ def week(number, orders=900):
     return pd.DataFrame(lines, columns=[*feed.IDS, feed.TIME, "product_id", "quantity", "sales_value"])
 
 
+@pytest.mark.exhaustive
 def test_two_suppliers_hold_the_right_rows_after_a_killed_worker_and_an_outage(tmp_path):
     story = feed.write_story([week(number) for number in range(3)], PRODUCTS, "COFFEE")
     suppliers = [feed.Supplier("Roaster", "COFFEE", 1, False), feed.Supplier("Dairy", "CHEESE", 2, True)]
@@ -46,12 +46,21 @@ def test_two_suppliers_hold_the_right_rows_after_a_killed_worker_and_an_outage(t
         feed.tell(grocer, story, suppliers)
         assert [feed.failed_checks(feed.judge(grocer, story, each)) for each in suppliers] == [[], []]
 
-    # The supplier's query leaves out a release that has no manifest, and needs no `replaces.csv`.
-    first, *later = sorted((tmp_path / "Roaster").iterdir())
-    for release in later:
-        (release / "manifest.json").unlink()
-    rows = len(pd.read_parquet(first / "data"))
-    assert len(feed.load(first.parent)) == rows
-    for path in first.parent.glob("*/replaces.csv"):
-        path.unlink()
-    assert len(feed.load(first.parent)) == rows
+
+def test_the_suppliers_query_applies_the_replacements_of_finished_releases_only(tmp_path):
+    def deliver(name, lines, replaces=None, *, is_finished=True):
+        (data := tmp_path / name / "data").mkdir(parents=True)
+        pd.DataFrame(lines, columns=["basket_id", "product_id", "quantity"]).to_parquet(
+            data / "release.parquet"
+        )
+        if replaces:
+            (data.parent / "replaces.csv").write_text(f"basket_id,product_id\n{replaces}")
+        if is_finished:
+            (data.parent / "manifest.json").write_text(json.dumps({"release": name}))
+        return sorted(feed.load(tmp_path).itertuples(index=False, name=None))
+
+    first = [(1, "tea", 1), (2, "tea", 1), (3, "jam, red", 1), (3, "tea", 1)]
+    assert deliver("000001-job_c", first) == first
+    assert deliver("000002-job_b", [(3, "tea", 9)], "3,\n", is_finished=False) == first
+    corrected = [(1, "tea", 2), (3, "jam, red", 2)]
+    assert deliver("000003-job_a", corrected, '1,\n2,\n3,"jam, red"\n') == [*corrected, (3, "tea", 1)]
