@@ -232,13 +232,16 @@ def judge(grocer: Grocer, story: Story, supplier: Supplier) -> dict[str, Any]:
 
     chosen = true[true.basket_id.isin(true.basket_id[true.product_id.isin(shelf)])]
     weeks = [name for name, _ in story.drops if name != CATALOGUE]
-    history = [each.dataset_name for each in grocer.client.releases(supplier.name)][::-1]
+    releases = list(grocer.client.releases(supplier.name))[::-1]
+    history = [each.dataset_name for each in releases]
+    costs = [grocer.client.report(each.id).sales for each in releases]
     return {
         "Releases": len(history),
         "Lines held": len(held),
         "Lines replaced": len(pd.read_parquet(sorted(folder.glob("*/data/*")))) - len(held),
         "Lines of its category held": held.product_id.isin(shelf).sum(),
         "Lines of its category sold": true.product_id.isin(shelf).sum(),
+        "Corrections held back": sum(cost.held_back for cost in costs if cost),
         "Each file was sent once, in order": history == weeks and len(list(folder.iterdir())) == len(weeks),
         "The files match their manifests": matches_manifests(folder),
         "Every order holds its category": held.product_id.isin(shelf).groupby(held.basket_id).any().all(),
@@ -256,7 +259,7 @@ def judge(grocer: Grocer, story: Story, supplier: Supplier) -> dict[str, Any]:
 
 
 def failed_checks(figures: dict[str, Any]) -> list[str]:
-    return [name for name, figure in figures.items() if not figure]
+    return [name for name, figure in figures.items() if pd.api.types.is_bool(figure) and not figure]
 
 
 def _supplier(name: str, category: str, needs_approval: bool, sold: pd.DataFrame) -> Supplier:

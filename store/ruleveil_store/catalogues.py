@@ -33,7 +33,7 @@ class CatalogueUse:
     marking: list[Globs]
     viewing: list[str]
     protecting: list[Globs]
-    """Also those that choose the rows and the orders to send."""
+    """Also those that choose the rows and the orders to send, or the links to discover."""
     blanking: list[Globs]
     sparing: list[Globs]
     """Those of `for` and of `except` in the columns that are sent blank."""
@@ -50,13 +50,15 @@ class CatalogueUse:
 
         marks = getattr(spec, "sensitive", ())
         tested = dict.fromkeys(underlying(getattr(spec, "rows", ()), own), "*")
+        choices = [getattr(spec, name, None) for name in ("orders_with", "products")]
+        levels = dict.fromkeys(getattr(spec, "levels", None) or (), "*")
         columns = getattr(spec, "columns", {}).values()
         return cls(
             blanking=foreign(column.for_ for column in columns),
             sparing=foreign(column.except_ for column in columns),
             marking=foreign(selector for mark in marks for selector in _selectors(mark)),
             viewing=[view.item for view in getattr(spec, "views", ()) if view.item and view.item not in own],
-            protecting=foreign([*getattr(spec, "protect", ()), getattr(spec, "orders_with", None), tested]),
+            protecting=foreign([*getattr(spec, "protect", ()), *choices, tested, levels]),
         )
 
     @property
@@ -68,6 +70,13 @@ def newest_catalogue(session: Session, owner_id: str) -> Catalogue | None:
     """Whatever its status."""
     own = select(Catalogue).where(Catalogue.owner_id == owner_id)
     return session.scalar(own.order_by(Catalogue.created_at.desc()).limit(1))
+
+
+def newest_ready_catalogue(session: Session, owner_id: str) -> Catalogue | None:
+    ready = select(Catalogue).where(
+        Catalogue.owner_id == owner_id, Catalogue.read_job.has(status="succeeded")
+    )
+    return session.scalar(ready.order_by(Catalogue.created_at.desc()).limit(1))
 
 
 def dataset_items(session: Session, dataset: Upload) -> Sequence[str]:

@@ -16,10 +16,11 @@ from ruleveil.core.progress import Progress
 from ruleveil.errors import InvalidSpec
 from ruleveil.schemas.audit import AuditSpec
 from ruleveil.schemas.compare import CompareSpec, Comparison
+from ruleveil.schemas.discovery import DiscoverSpec, Discovery
 from ruleveil.schemas.preview import Preview
 from ruleveil.schemas.report import Audit, Report
 from ruleveil.schemas.reservations import judge_release, reservations
-from ruleveil.schemas.rule import Rule
+from ruleveil.schemas.rule import NamedRule, Rule
 from ruleveil.schemas.sharing_reports import AnonymizeReport, ItemsetCounts, RandomizeReport, ShareRulesReport
 from ruleveil.schemas.sharing_specs import (
     AnonymizeSpec,
@@ -42,7 +43,8 @@ class MinedRules(Protocol):
 
     def __len__(self) -> int: ...
     def __iter__(self) -> Iterator[Rule]: ...
-    def write_csv(self, path: Path) -> None: ...
+    def named(self) -> Iterator[NamedRule]: ...
+    def write_csv(self, path: Path, *, names: bool = False) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -159,6 +161,17 @@ def _comparison_headline(comparison: Comparison) -> Headline:
     return {"best": comparison.best and comparison.best.hider, "hiders": len(comparison.ranking)}
 
 
+DISCOVER: Operation[DiscoverSpec, Discovery] = register(
+    Operation(
+        kind="discover",
+        description="Rank the links that a recipient would learn, each with the mark that hides it.",
+        spec=DiscoverSpec,
+        report=Discovery,
+        function="ruleveil:discover",
+        products=("report",),
+        headline=lambda discovery: {"findings": len(discovery.findings)},
+    )
+)
 MINE: Operation[MineRequest, MinedRules] = register(
     Operation(
         kind="mine",
