@@ -69,7 +69,7 @@ def test_a_pipeline_releases_without_seeing_a_secret(run, api):
     assert job["result"]["headline"] in ran.out
     assert SECRET not in ran.out + ran.err
     assert Path("out").read_bytes() == api.get(job["links"]["output"]).content
-    [[release, _, version, _, digest]] = cells(run("recipients releases Acme"))
+    [[release, _, version, _, digest, *_]] = cells(run("recipients releases Acme"))
     assert (release, version, digest) == (job["id"], "1", job["result"]["output_sha256"])
 
 
@@ -198,7 +198,7 @@ def test_a_recipient_keeps_its_history_until_that_is_given_up(run):
     assert run("datasets delete z.dat").code == 0
     assert cells(run("datasets list")) == []
     run("recipients change Acme --rename 'A/B & Co' --no-policy --approval")
-    assert [line[1:] for line in cells(run("recipients list"))] == [["A/B & Co", "-", "approval"]]
+    assert [line[1:] for line in cells(run("recipients list"))] == [["A/B & Co", "-", "approval", "-"]]
     assert "holds 1 release" in run("recipients delete 'A/B & Co'").err
     assert run("recipients delete 'A/B & Co' --forget-releases").code == 0
     assert cells(run("recipients list")) == []

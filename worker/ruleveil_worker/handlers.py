@@ -55,6 +55,7 @@ def _sanitize(context: JobContext) -> Report:
     files = (context.dataset.file or {}).get("files")
     context.save_output(output, summary.media_type, summary.extension, result.report.output_sha256, files)
     context.save_data_note(result.data_note)
+    context.save_replaced_keys(result.replaced_keys())
     context.save_edits(result.edit_list())
     context.save_ledger(
         result.own_ledger(),
