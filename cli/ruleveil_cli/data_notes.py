@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from ruleveil._utils.atomic_files import whole_or_absent
 from ruleveil.errors import InvalidSpec
 from ruleveil.reporting.data_note.page import is_saved_note, save
 from ruleveil.schemas.data_note import DataNote
@@ -32,11 +33,18 @@ def check_note_paths(output: Path, *in_use: Path | None) -> None:
             )
 
 
-def save_beside(output: Path, note: DataNote | None) -> str:
-    """Save the note, if there is one. Returns a sentence that says what to share."""
+def save_beside(output: Path, note: DataNote | None, replaced_keys: bytes | None) -> str:
+    """Save the note, if there is one, with any list of replaced keys. Returns words on what to share."""
     if note is None:
         return f"Share {output}."
     paths = note_paths(output)
     for path in paths:
         save(note, path)
-    return f"Share {output}. Its data note is {paths[0]}, and {paths[1].name} for programs."
+    sentences = f"Share {output}. Its data note is {paths[0]}, and {paths[1].name} for programs."
+    listed = paths[0].with_name(paths[0].name.removesuffix(".note.html") + ".replaces.csv")
+    if replaced_keys is None:
+        listed.unlink(missing_ok=True)  # That of an earlier copy would have the recipient delete good rows.
+        return sentences
+    with whole_or_absent(listed) as draft:
+        draft.write_bytes(replaced_keys)
+    return f"{sentences} Share {listed.name} too: it lists the earlier rows that this copy replaces."
