@@ -8,6 +8,8 @@ import { allApplied, clearToast, handling, notice, toast, waiting } from "./kit/
 import { loadSchemas } from "./kit/schema.js";
 import { currentKey, joinSession, onSessionChange, signIn, signOut } from "./kit/session.js";
 import { asStep } from "./parts/steps.js";
+import { feedScreen } from "./screens/feed.js";
+import { feedsScreen } from "./screens/feeds.js";
 import { fileScreen } from "./screens/file.js";
 import { filesScreen } from "./screens/files.js";
 import { hideScreen } from "./screens/hide.js";
@@ -30,6 +32,8 @@ const SCREENS = [
   [/^(?:#\/)?$/, filesScreen],
   [/^#\/recipients$/, recipientsScreen],
   [/^#\/recipients\/(\w+)$/, recipientScreen],
+  [/^#\/feeds$/, feedsScreen],
+  [/^#\/feeds\/(\w+)$/, feedScreen],
   [/^#\/history(?:\/(\w+))?$/, historyScreen],
   [/^#\/policies$/, policiesScreen],
   [/^#\/policies\/(\w+)$/, policyScreen],
@@ -82,7 +86,7 @@ async function open(context, whySignedOut) {
   await Promise.all([loadAccount(signal), loadSchemas(signal)]);
   signal.throwIfAborted();
   owner.textContent = me().owner;
-  const section = location.hash.match(/^#\/(recipients|history|policies)|^(#\/)?$/)?.[0];
+  const section = location.hash.match(/^#\/(recipients|feeds|history|policies)|^(#\/)?$/)?.[0];
   for (const entry of menu.querySelectorAll("a"))
     entry.ariaCurrent = entry.hash === (section === "" ? "#/" : section) ? "page" : null;
   const [pattern, screen] = SCREENS.find(([address]) => address.test(location.hash)) ?? [];

@@ -21,7 +21,7 @@ export type Secrecy = Schemas["Report"]["secrecy"];
 export type Selector = Schemas["Products"]["products"];
 export type Thresholds = Pick<Schemas["SanitizeJob"], "min_support" | "min_count" | "min_confidence">;
 export type Spec = Narrowed<
-  Omit<Schemas["SanitizeJob"], "kind" | "dataset">,
+  Omit<Schemas["SanitizeJob"], "kind" | "dataset" | "deliver">,
   { sensitive: Mark[]; views: View[] }
 >;
 export type ColumnSpec = Partial<Schemas["ColumnSpec"]>;
@@ -60,6 +60,7 @@ export type Forecast = Schemas["Preview"] & Pick<Schemas["Job"], "based_on" | "r
 export type Policy = Narrowed<Schemas["Policy"], { spec: Partial<Spec> }>;
 export type PolicyVersion = Narrowed<Schemas["PolicyVersion"], { spec: Partial<Spec> }>;
 export type Recipient = Schemas["Recipient"];
+export type Feed = Schemas["Feed"];
 export type Release = Schemas["Release"];
 export type Report = Narrowed<Schemas["Report"], { spec: Spec }>;
 export type Comparison = Narrowed<Schemas["Comparison"], { spec: Pick<Schemas["CompareJob"], "options"> }>;
@@ -81,6 +82,7 @@ export type Job = Narrowed<
       report: `/v1/jobs/${string}/report`;
       output: string;
       note?: string;
+      replaces?: string;
     };
   }
 >;
@@ -95,6 +97,7 @@ export type Lists = {
   "/v1/catalogues": Schemas["Catalogue"];
   "/v1/links": Schemas["Link"];
   "/v1/keys": Schemas["Key"];
+  "/v1/feeds": Feed;
 };
 
 /** What a GET of the path answers. */
@@ -102,11 +105,13 @@ export type Lists = {
 export type Got<Path> =
   Path extends keyof Lists ? Page<Lists[Path]>
   : Path extends "/openapi.json" ? OpenApi
+  : Path extends "/v1/locations" ? Page<Schemas["Location"]>
   : Path extends "/v1/me" ? Schemas["Me"]
   : Path extends `/v1/datasets/${string}/items` ? Page<Schemas["ItemCount"]>
   : Path extends `/v1/datasets/${string}/draft` ? Choices
   : Path extends `/v1/datasets/${string}` ? Dataset
   : Path extends `/v1/jobs/${string}/gate` ? Schemas["GateVerdict"]
+  : Path extends `/v1/jobs/${string}/delivery` ? Schemas["Delivery"]
   : Path extends `/v1/jobs/${string}/rules` ? Page<Rule>
   : Path extends `/v1/jobs/${string}/links` ? Page<Schemas["Link"]>
   : Path extends `/v1/jobs/${string}/report` ? unknown
@@ -115,6 +120,8 @@ export type Got<Path> =
   : Path extends `/v1/catalogues/${string}` ? Schemas["Catalogue"]
   : Path extends `/v1/recipients/${string}/releases` ? Page<Release>
   : Path extends `/v1/recipients/${string}` ? Recipient
+  : Path extends `/v1/feeds/${string}/arrivals` ? Page<Schemas["Arrival"]>
+  : Path extends `/v1/feeds/${string}` ? Feed
   : Path extends `/v1/policies/${string}/versions` ? Page<PolicyVersion>
   : Path extends `/v1/policies/${string}` ? Policy
   : unknown;

@@ -1,5 +1,6 @@
 // Naming a recipient, and changing one.
 
+import { destinationField } from "../feeds/locations.js";
 import { getAll, patch, post } from "../kit/api.js";
 import { check, field, nameInput, select } from "../kit/controls.js";
 import { ask } from "../kit/feedback.js";
@@ -33,10 +34,12 @@ export async function editRecipient(old) {
   /** @type {[string, string][]} */
   const choices = policies.map(({ id, name }) => [id, name]);
   const policy = select([["", "None yet: choose the secrets with a file"], ...choices], old?.policy ?? "");
+  const destination = await destinationField(old);
   let requires_approval = old?.requires_approval ?? false;
   const body = [
     field("Name", name, "The company or person. Each later file builds on what they were sent."),
     policies.length > 0 && field("Policy", policy, "What they must not learn."),
+    destination.field,
     check(
       "A second person must approve each file",
       requires_approval,
@@ -47,7 +50,12 @@ export async function editRecipient(old) {
   /** @type {Recipient | null} */
   let saved = null;
   async function work() {
-    const fields = { name: name.value.trim(), policy: policy.value || null, requires_approval };
+    const fields = {
+      name: name.value.trim(),
+      policy: policy.value || null,
+      requires_approval,
+      destination: destination.value(),
+    };
     saved = await (old ? patch(`/v1/recipients/${old.id}`, fields) : post("/v1/recipients", fields));
   }
   await ask({

@@ -1,5 +1,6 @@
 // Getting a verified file to its recipient: as a download, or through a link that expires.
 
+import { deliveryControls } from "../feeds/delivery.js";
 import { act, download, get, getAll } from "../kit/api.js";
 import { button } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
@@ -29,6 +30,7 @@ export async function shareCard(job, { change, hideAgain, onVerdict } = {}) {
     live.map((link) => linkEntry(link)),
   );
   const [refusal, approval, state] = [h("div"), h("div"), h("small", { role: "status" })];
+  const delivery = deliveryControls(job, recipient, refresh);
 
   /** Asks the gate, so that nothing is offered that it would refuse. */
   async function refresh() {
@@ -39,7 +41,8 @@ export async function shareCard(job, { change, hideAgain, onVerdict } = {}) {
     fill(approval, !isOutdated && recipient?.requires_approval && approvalStep(job, refresh));
     fill(state, !isOutdated && sendingInWords(job, recipient));
     for (const way of ways) way.disabled = Boolean(verdict.refusal);
-    withdrawal.hidden = !job.released_at;
+    const isWritten = await delivery.refresh(isOutdated, Boolean(job.released_at));
+    withdrawal.hidden = !job.released_at || isWritten;
     onVerdict?.(isOutdated);
   }
 
@@ -74,10 +77,28 @@ export async function shareCard(job, { change, hideAgain, onVerdict } = {}) {
   const saveNote =
     note &&
     button("Save the data note", () => download(note, { name: "data-note.html", accept: "text/html" }));
-  const actions = h("div.row", ways, saveNote, change, withdrawal);
+  const actions = h("div.row", ways, delivery.start, saveNote, change, withdrawal, delivery.cancel);
   await refresh();
-  return h("section.card.actions", refusal, approval, actions, state, links);
+  return h(
+    "section.card.actions",
+    refusal,
+    approval,
+    actions,
+    delivery.state,
+    state,
+    replacedRows(job),
+    links,
+  );
 }
+
+/** @param {Job} job */
+const replacedRows = ({ links: { replaces } }) =>
+  replaces &&
+  h(
+    "div.row",
+    h("span", "This file replaces rows that they already have, and they must delete those first."),
+    button("Save the list of replaced rows", () => download(replaces), ".quiet"),
+  );
 
 /**
  * Only a release has a recipient, and passes the gate.
@@ -91,7 +112,7 @@ function sendingInWords({ released_at }, recipient) {
   return released_at
     ? ["This copy counts as sent to ", name, ` since ${moment(released_at)}.`]
     : [
-        "A download or a link counts as sending the file to ",
+        `${recipient.destination ? "A download, a link or a delivery" : "A download or a link"} counts as sending the file to `,
         name,
         ". After that, a copy that would undo it is refused.",
       ];

@@ -1,5 +1,6 @@
 // Where a job stands: its verdict, and whether its file has left or still can.
 
+import { deliveryInWords, deliveryOf } from "../feeds/delivery.js";
 import { get, getAll, isActive, nullIfGone } from "../kit/api.js";
 import { badge } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
@@ -80,7 +81,8 @@ export function standingCell(job, signal) {
     const { refusal } = await get(`/v1/jobs/${job.id}/gate`, {}, { signal });
     if (refusesAsOutdated(refusal)) return badge("bad", "Outdated: cannot be sent");
     const state = refusal ? "Awaits approval" : job.approved_at ? "Approved, not sent" : "Not sent";
-    return h("div.lines", verdictBadges(job), h("small", state));
+    const delivery = !refusal && (await deliveryOf(job, signal));
+    return h("div.lines", verdictBadges(job), h("small", delivery ? deliveryInWords(delivery) : state));
   });
 }
 

@@ -98,7 +98,10 @@ export async function hideScreen(context) {
   drawChanges();
   fill(
     view,
-    heading("Ready to hide", "Nothing is sent until you download the result or make a link to it."),
+    heading(
+      "Ready to hide",
+      "Nothing is sent until you download the result, make a link to it or deliver it.",
+    ),
     h(
       "div.columns.even",
       h(

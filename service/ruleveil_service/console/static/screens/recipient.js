@@ -1,5 +1,6 @@
 // One recipient: their secrets, what they were sent, what waits for them, and the links that still work.
 
+import { deliveryInWords } from "../feeds/delivery.js";
 import { may } from "../kit/account.js";
 import { get, getAll, getTagged, nullIfGone, put, remove } from "../kit/api.js";
 import { button, heading, link, table } from "../kit/controls.js";
@@ -51,11 +52,12 @@ export async function recipientScreen(context) {
       [
         moment(release.created_at),
         release.fetched_at && h("small", `Fetched by link ${moment(release.fetched_at)}`),
+        release.delivery && h("small", deliveryInWords(release.delivery)),
       ],
       release.approved_by
         ? [`By ${approver}`, job?.approved_at && h("small", moment(job.approved_at))]
         : h("span.muted", "No approval needed"),
-      !release.fetched_at && button("Withdraw", undo, ".quiet"),
+      !release.fetched_at && !release.delivery?.folder && button("Withdraw", undo, ".quiet"),
     ];
   }
 
@@ -95,7 +97,11 @@ export async function recipientScreen(context) {
 function about(recipient) {
   if (!isNamed(recipient))
     return "Files that name nobody count as sent here. If they all went to one partner, change the name to theirs.";
-  return recipient.requires_approval && "A second person must approve each file.";
+  const sentences = [
+    recipient.destination && `Their destination is ${recipient.destination}.`,
+    recipient.requires_approval && "A second person must approve each file.",
+  ];
+  return sentences.filter(Boolean).join(" ");
 }
 
 /**

@@ -249,7 +249,9 @@ export class Draft {
    */
   job(kind, fields = this.own) {
     const recipient = this.recipient && isNamed(this.recipient) ? this.recipient.id : undefined;
-    return { kind, dataset: this.dataset.id, recipient, policy: this.policy?.id, ...fields };
+    // The user sees the result first, and a destination may have been set since this page was opened.
+    const deliver = kind === "sanitize" ? false : undefined;
+    return { kind, dataset: this.dataset.id, recipient, policy: this.policy?.id, deliver, ...fields };
   }
 
   /** Whether the service still has what this tab shows: the same reading, recipient, policy and choices. */

@@ -12,7 +12,7 @@ export const NO_THRESHOLDS = { min_support: null, min_count: null, min_confidenc
 export const USUAL_THRESHOLDS = { min_support: 0.01, min_count: null, min_confidence: 0.4 };
 
 /** @returns {Spec} */
-const blankSpec = () => ({ ...defaults("SanitizeJob", ["kind", "dataset"]), sensitive: [] });
+const blankSpec = () => ({ ...defaults("SanitizeJob", ["kind", "dataset", "deliver"]), sensitive: [] });
 
 /** @param {Thresholds} spec */
 export const hasThresholds = ({ min_support, min_count }) => Boolean(min_support || min_count);
