@@ -9,7 +9,8 @@ from tests.service.console.browsing import QUIET, WAIT_MS, Console
 
 @pytest.fixture(scope="session", params=modes("console", exhaustive="embedded"))
 def stack(request, tmp_path_factory):
-    with deployment(request.param, tmp_path_factory.mktemp("console"), max_upload_mb=1) as running:
+    folder = tmp_path_factory.mktemp("console")
+    with deployment(request.param, folder, max_upload_mb=1, settle_seconds=0) as running:
         yield running
 
 

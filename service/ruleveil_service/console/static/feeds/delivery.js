@@ -27,7 +27,8 @@ const isUnderWay = (delivery) => delivery?.status === "waiting" || delivery?.sta
 export function deliveryInWords({ status, waits_for, destination, folder, error, delivered_at }) {
   const to = destination && [" to ", h("bdi", destination)];
   const delay = waits_for && `. ${inPlainWords(`it waits for ${waits_for}`)}`;
-  if (delivered_at) return ["Delivered", to, ` ${moment(delivered_at)}, in the folder `, h("code", folder)];
+  if (delivered_at)
+    return ["Delivered", to, ` on ${moment(delivered_at)}, in the folder `, h("code", folder)];
   if (status === "writing") return ["Being delivered", to, delay];
   if (status === "waiting") return ["To be delivered", to, delay];
   if (error) return h("span.error", `The delivery failed. ${inPlainWords(error.detail)}`);

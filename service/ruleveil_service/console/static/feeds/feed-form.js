@@ -98,7 +98,7 @@ function recipientBoxes(recipients, otherFeeds, chosen, onChange) {
   /** @param {Recipient} recipient */
   const about = (recipient) =>
     obstacle(recipient) ??
-    `To ${recipient.destination}${recipient.requires_approval ? ", after approval" : ""}`;
+    `Destination ${recipient.destination}${recipient.requires_approval ? ", after approval" : ""}`;
   const sorted = recipients.toSorted((one, other) => one.name.localeCompare(other.name));
   const boxes = checks(
     sorted.map((recipient) => [recipient.id, recipient.name, about(recipient)]),

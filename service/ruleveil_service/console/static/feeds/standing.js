@@ -13,9 +13,9 @@ const STATES = {
   awaiting_approval: ["warn", "Awaits approval"],
   delivering: ["", "Being delivered"],
   stopped: ["bad", "Stopped"],
-  delivered: ["good", "Delivered"],
+  delivered: ["", "Delivered"], // Not green, since its verdict may be amber.
   unchanged: ["", "Unchanged, so not sent again"],
-  read: ["good", "Read as the catalogue"],
+  read: ["", "Read as the catalogue"],
   skipped: ["", "Skipped"],
 };
 

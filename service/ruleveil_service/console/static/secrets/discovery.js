@@ -77,9 +77,9 @@ export async function discoveryCard(context, marks) {
       fill(
         state,
         own()
-          ? badge("good", "Marked")
+          ? badge("", "Marked")
           : [
-              hidden === "yes" && badge("good", "Covered by your marks"),
+              hidden === "yes" && badge("", "Covered by your marks"),
               hidden === "partly" && badge("warn", "Partly covered"),
             ],
       );

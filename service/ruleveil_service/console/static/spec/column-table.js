@@ -135,6 +135,8 @@ export class ColumnTable {
       h(
         "p.muted",
         "Each column that goes out gives the recipient another way to look. ",
+        !dataset &&
+          "No file is at hand, so only the columns that the policy names are listed. The id of the transaction and the items always go out.",
         proposal?.isFirst &&
           "For a new recipient, quantity, price and date are proposed, and pseudonyms for ids.",
         proposal && !proposal.isFirst && "Those of their last file are proposed.",
@@ -384,7 +386,7 @@ export class ColumnTable {
    */
   #outcome(name) {
     if (this.#isMissing(name))
-      return [h("small.error", "This file has no such column."), this.#forgetting(name)];
+      return [h("small.error", `${this.#editor.dataset?.name} has no such column.`), this.#forgetting(name)];
     const foreseen = this.#foreseen.find((column) => column.name === name);
     const given = this.#given(name);
     const isSent = this.#isSent(name);
