@@ -36,7 +36,7 @@ def test_the_tutorial_runs_as_written(tmp_path):
     assert serve == "ruleveil serve"
     environment = {name: value for name, value in os.environ.items() if not name.startswith("RULEVEIL_")}
     environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    with deployment("embedded", tmp_path, start=False) as stack:
+    with deployment("embedded", tmp_path, start=False, settle_seconds=1) as stack:
         script = (
             "\n".join([write_files, *blocks[1:]])
             .replace("/tmp/tutorial", str(tmp_path))

@@ -132,7 +132,8 @@ def make_release(
     sent = job.sent_of(hidden.data)
     ledger = cache(partial(ledger_of, job, hidden, attempt.whole, sent, digest))
     replaced = find_replaced(job, attempt.whole, sent)
-    note = data_note_of(job, report, hidden.edits, output, attempt.file.dataset.row_count, replaced)
+    rows = attempt.file.dataset.row_count
+    note = data_note_of(job, report, attempt.recounted, hidden.edits, output, rows, replaced)
     stands_alone = _stands_alone(job, attempt)
     return Result(report, output, stands_alone, hidden.edits, hidden.data, job, ledger, note, replaced)
 

@@ -66,7 +66,15 @@ def _recount(job: PreparedJob, hidden: Hidden, file: WrittenFile) -> tuple[dict[
         hidden=sums,
         from_outside=int(np.count_nonzero(moves.sources < 0)),
         held_back=job.replay.held_back if job.replay else 0,
+        is_exact_in_new_rows=_keeps_new_lines(job, hidden),
     )
+
+
+def _keeps_new_lines(job: PreparedJob, hidden: Hidden) -> bool:
+    """Whether each item is in as many new rows as before. The recount has then checked the rest."""
+    is_new = hidden.classes.release == job.release
+    lost, gained = (cells[is_new[cells[:, 0]], 1] for cells in (hidden.edits.removed, hidden.edits.added))
+    return np.array_equal(np.sort(lost), np.sort(gained))
 
 
 def recount_chosen(job: PreparedJob, hidden: Hidden, file: WrittenFile, whole: Recounted) -> Recounted:

@@ -102,6 +102,15 @@ class Crowds:
         return unsettled | (was_waiting & history.is_part)
 
     @property
+    def shows_corrections(self) -> bool:
+        """Whether the recipient sees an earlier order change or go. That does not depend on what it held."""
+        history = self.history
+        if not history.frozen.any():
+            return False
+        is_waiting = history.frozen & history.ledger.is_waiting[history.match]
+        return bool(len(self._cancelled) or is_waiting.any() or self._changed.any())
+
+    @property
     def settled_cancellations(self) -> Ints:
         """The ids of the cancelled transactions that cannot serve as a crowd again."""
         ledger = self.history.ledger
@@ -162,12 +171,18 @@ class Crowds:
     def _amended(self) -> Bools:
         """By row: whether the recipient sees it change, or has since its class was last settled."""
         history = self.history
-        is_whole = history.frozen & ~history.is_part
-        amended = is_whole & history.ledger.is_waiting[history.match]
+        amended = history.frozen & ~history.is_part & history.ledger.is_waiting[history.match]
         if not (len(self.changes) or len(self.unplaced) or self._is_sparse.any()):
             return amended  # Nothing depends on it, so the rows need not be compared.
+        return amended | self._changed
+
+    @cached_property
+    def _changed(self) -> Bools:
+        """By row: whether the recipient sees it change in this file."""
+        history = self.history
         data = history.data
-        is_compared = is_whole & ~history.was_unsent
+        amended = np.zeros(len(data), np.bool_)
+        is_compared = history.was_sent & ~history.is_part
         for name in (None, *self.corrections.columns):
             if name is None or name in history.ledger.sent.columns:
                 now = _row_hashes(self.rows, self._stays, name)

@@ -36,6 +36,8 @@ class ExactTotals(Model):
 
     products: Literal["all", "chosen"]
     """`chosen` are those by which the orders were chosen."""
+    orders: Literal["all", "new"] = "all"
+    """`new` are those that no earlier file had. A file that corrects earlier orders promises only these."""
     columns: list[str]
     """Those whose totals are exact, besides the number of lines. Blanks count as nothing."""
     by: list[str]

@@ -33,6 +33,8 @@ class Recounted:
     transactions_left_out: int = 0
     from_outside: int = 0
     held_back: int = 0
+    is_exact_in_new_rows: bool = False
+    """Whether every total is, in each group, among the transactions that no earlier file had."""
 
 
 @dataclass(frozen=True, eq=False)

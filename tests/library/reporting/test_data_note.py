@@ -40,7 +40,7 @@ def test_the_note_describes_the_written_file(release):
     assert note.model_dump(mode="json")["period"] == {"first": "2024-01-01", "last": "2024-02-28"}
     assert note.changes == ["moved"]
     totals = {"products": "all", "columns": ["Quantity", "Price"], "by": ["Store", "Date:month"]}
-    assert note.exact_totals.model_dump() == totals
+    assert note.exact_totals.model_dump() == totals | {"orders": "all"}
     assert takings(lines, "Store") == takings(lines_of(TEXT), "Store")
     assert note.exact[1].endswith("lines that share their value of Store and the month of Date.")
 

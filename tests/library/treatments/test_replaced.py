@@ -77,3 +77,19 @@ def test_orders_that_are_numbered_one_after_another_are_listed_too(tmp_path, lin
         if not based_on:
             held = pd.read_csv(result.output)
     assert set(pd.read_csv(BytesIO(result.replaced_keys())).Order) == set(held.Order)
+
+
+def test_the_data_note_does_not_tell_whether_a_cancelled_order_held_the_secret(release, lines):
+    release(lines, COLUMNS, "1")
+    middle = lines[lines.Order.between(lines.Order.min() + 100, lines.Order.max() - 100)]
+    holds = middle.Product.eq(SECRET).groupby(middle.Order).any()
+    notes, held_back = [], []
+    for cancelled in (*holds[holds].index[:2], *holds[~holds].index[:2]):
+        _, result = release(lines[lines.Order != cancelled], COLUMNS, based_on="1")
+        notes.append(result.data_note.model_dump(exclude={"sha256", "rows", "replaces"}))
+        held_back.append(result.report.sales.held_back)
+    assert any(held_back)
+    assert not all(held_back)
+    assert all(note == notes[0] for note in notes)
+    assert notes[0]["exact_totals"]["orders"] == "new"
+    assert release(lines, COLUMNS, based_on="1")[1].data_note.exact_totals.orders == "all"

@@ -31,7 +31,8 @@ def exact(totals: ExactTotals | None, blanked: Sequence[str]) -> list[str]:
         return []
     sums = f", and its total of {enumerated(totals.columns)}" if totals.columns else ""
     product = "product" if totals.products == "all" else "chosen product"
-    sentences = [f"In the whole file: each {product}'s number of lines{sums}."]
+    where = "the whole file" if totals.orders == "all" else "the orders that no earlier file had"
+    sentences = [f"In {where}: each {product}'s number of lines{sums}."]
     if totals.by:
         sentences.append(
             f"The same within each group of lines that share {enumerated(map(_group, totals.by))}."
@@ -51,6 +52,11 @@ def approximate(totals: ExactTotals | None, roles: Collection[Role]) -> list[str
         sentences.append(
             "A product's sales in any grouping that the exact totals do not add up to. "
             "For some products these can be far off."
+        )
+    if totals and totals.orders == "new":
+        sentences.append(
+            "A product's sales in the orders that come again. "
+            "For a few of their lines, a correction may take effect only in a later file."
         )
     if "customer" in roles:
         sentences.append("A product's number of buyers, how often they buy it, and its repeat rate.")

@@ -19,17 +19,24 @@ from ruleveil.reporting.replaced import Replaced
 from ruleveil.schemas.data_note import Change, DataNote, ExactTotals, NotedColumn, Period
 from ruleveil.schemas.report import Report
 from ruleveil.schemas.reservations import totals_are_exact
+from ruleveil.verification.totals import Recounted
 
 
 def data_note_of(
-    job: PreparedJob, report: Report, edits: Edits, output: Path, rows: int, replaced: Replaced | None
+    job: PreparedJob,
+    report: Report,
+    recounted: Recounted,
+    edits: Edits,
+    output: Path,
+    rows: int,
+    replaced: Replaced | None,
 ) -> DataNote:
     """Describe a verified release, which lies at `output` and has so many rows."""
     assert report.output_sha256
     released = (each for each in report.columns if each.released)
     columns = [NotedColumn(name=each.name, role=each.role, sent_as=each.sent_as) for each in released]
     blanked = [each.name for each in columns if each.sent_as and each.sent_as.partly]
-    totals = _exact_totals(job, report, columns)
+    totals = _exact_totals(job, report, recounted, columns)
     changes = _changes(job, is_exact=totals is not None)
     is_zip = job.dataset.summary.extension == ".zip"
     roles = {column.role for column in columns}
@@ -53,17 +60,28 @@ def data_note_of(
     )
 
 
-def _exact_totals(job: PreparedJob, report: Report, columns: list[NotedColumn]) -> ExactTotals | None:
-    """A method that does not aim at exact totals promises none, even where it needed no edit."""
+def _exact_totals(
+    job: PreparedJob, report: Report, recounted: Recounted, columns: list[NotedColumn]
+) -> ExactTotals | None:
+    """A method that does not aim at exact totals promises none, even where it needed no edit.
+
+    Nor are corrected orders vouched for: whether they add up would tell whether one of them held a secret.
+    """
     kinds = job.spec.edit_kinds
-    aims_at_them = job.spec.unlinks and "move" in kinds and not kinds & INVENTING
-    if not (aims_at_them and report.sales and (totals_are_exact(report) or report.sales.exact == "chosen")):
+    if not (job.spec.unlinks and "move" in kinds and not kinds & INVENTING and report.sales):
         return None
+    is_correction = bool(job.replay and job.replay.crowds.shows_corrections)
+    is_exact = totals_are_exact(report) or report.sales.exact == "chosen"
+    if not (recounted.is_exact_in_new_rows if is_correction else is_exact):
+        return None
+    groups = job.columns.totals_by if is_correction else report.sales.totals_by
     shown = [*(column.name for column in columns), *job.dataset.path_columns]
     known = job.dataset.summary.all_columns
-    by = [name for name in report.sales.totals_by if underlying([name], known)[0] in shown]
     return ExactTotals(
-        products="chosen" if job.spec.orders_with else "all", columns=report.sales.recounted, by=by
+        products="chosen" if job.spec.orders_with else "all",
+        orders="new" if is_correction else "all",
+        columns=report.sales.recounted,
+        by=[name for name in groups if underlying([name], known)[0] in shown],
     )
 
 
