@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from playwright.sync_api import expect
 
-from tests.service.console.browsing import SCRIPT
+from tests.service.console.browsing import SCRIPT, as_csv
 from tests.shop_lines import HEADER, READING, lines_of, month_lines
 
 
@@ -16,9 +16,12 @@ def test_a_finding_shows_its_name_and_revenue_and_is_marked_with_a_click(console
     shared = [
         order["coffee"] + order["nappies"] for order in orders.values() if {"coffee", "nappies"} <= {*order}
     ]
-    catalogue = api.upload(
-        f"Sku,Name,Supplier\ncoffee,Beans,Tolliver\nnappies,{SCRIPT},Other\n", "/v1/catalogues"
-    )
+    items = sorted({item for order in orders.values() for item in order})
+    rows = [
+        [item, SCRIPT if item == "nappies" else item.title(), "Tolliver" if item == "coffee" else item]
+        for item in items
+    ]
+    catalogue = api.upload(as_csv([["Sku", "Name", "Supplier"], *rows]), "/v1/catalogues")
     assert api.read(f"/v1/catalogues/{catalogue['id']}", wait=30)["status"] == "ready"
     dataset = api.upload(text, **READING)
     console.open(dataset, "/secrets")

@@ -89,6 +89,7 @@ def test_a_feed_takes_another_reading_and_a_file_that_awaits_approval_is_skipped
     console.press("Change")
     console.field("How to read the files").select_option(label="Like model.csv")
     console.confirm("Save")
+    console.press("Resume for Tolliver")
     console.shows("1.csv Awaits approval")
     console.press("Skip 1.csv for Tolliver")
     console.confirm("Skip it")

@@ -21,8 +21,9 @@ const OWNERS = [/supplier|vendor|manufacturer/i, /brand/i];
  */
 export async function productColumns({ dataset, signal }) {
   const details = (dataset?.summary.roles ?? []).filter(({ role }) => role === "product_detail");
+  const catalogue = (await catalogueInUse(signal))?.summary;
   return union(
-    (await catalogueInUse(signal))?.summary?.columns ?? [],
+    without(catalogue?.columns ?? [], [catalogue?.reading.item ?? ""]),
     details.map(({ name }) => name),
   );
 }
