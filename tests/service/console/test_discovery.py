@@ -27,7 +27,7 @@ def test_a_finding_shows_its_name_and_revenue_and_is_marked_with_a_click(console
     console.open(dataset, "/secrets")
 
     console.pick("Their products", "Toliver")
-    console.shows("matches no item")
+    console.shows("nearest: 'Tolliver'")
     console.pick("Their products", "tolliver")
     first = console.page.get_by_role("list", name="Findings").get_by_role("listitem").first
     expect(first).to_contain_text(f"Revenue{sum(shared):,.2f}")
