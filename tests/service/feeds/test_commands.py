@@ -65,7 +65,8 @@ def test_a_correction_reaches_the_recipient_with_the_keys_that_it_replaces(shop,
         .replace("product_id", "Item")
     )
     with chdir(target):
-        assert len(duckdb.sql(query).fetchall()) == sum(not line.startswith("A1-150,") for line in lines[1:])
+        held = sorted(map(",".join, duckdb.sql(query).fetchall()))
+    assert held == sorted((folder / "data/release.csv").read_text().splitlines()[1:])
     assert shop.stack.client("none").get(shop.client.link(second).replaces_url).text == listed
     run(f"jobs download {second} -o copy.csv")
     assert (shop.folder / "copy.csv.replaces.csv").read_text() == listed
