@@ -65,9 +65,8 @@ def test_files_go_through_the_bucket_and_no_item_name_reaches_logs_metrics_or_we
     until(lambda: len(receiver.received) == 2)
     assert {json.loads(body)["type"] for _, body, _ in receiver.received} == {"job.failed", "job.succeeded"}
     assert secret not in str(receiver.received) + api.get("/metrics").text
-    assert (
-        {"jobs"} <= set(stack.holders(secret)) <= {"datasets", "edits", "items", "jobs"}
-    )  # Tables, and no file.
+    tables = {"datasets", "edits", "items", "jobs", "releases"}  # A release keeps its upload's name.
+    assert {"jobs"} <= set(stack.holders(secret)) <= tables  # And no file.
 
     for doomed in (dataset, again):
         api.delete(f"/v1/datasets/{doomed}")
