@@ -30,6 +30,7 @@ RulesPath = Annotated[Path | None, typer.Option("--output", "-o", help="Write al
 
 _OF_CATALOGUE = "catalogue_"
 _ARROW_OUTSIDE_QUOTES = re.compile(r'=>(?=(?:[^"]*"[^"]*")*[^"]*$)')
+_TREATMENT = re.compile(r"(.+?):=(\w+)(?:\s+(for|except)\s+(.+))?")
 _AND_ANOTHER_COLUMN = re.compile(r"\s*&&\s*(?=.*:=)")
 
 
@@ -166,6 +167,13 @@ def _editing(
         list[str] | None,
         _spec_option(help="How a column writes dates: 'COLUMN:=dmy', mdy or ymd. Repeatable."),
     ] = None,
+    send: Annotated[
+        list[str] | None,
+        _spec_option(
+            help="Treat a column: 'COLUMN:=pseudonym', hour, day, week, blank, or 'COLUMN:=blank except "
+            "ITEMS' or 'for ITEMS', with ITEMS as in --orders-with. Repeatable."
+        ),
+    ] = None,
     accept_exposure: Annotated[
         list[str] | None, _spec_option(help="Release this kept column whatever it shows. Repeatable.")
     ] = None,
@@ -193,12 +201,21 @@ def _editing(
     fields = _sensitive_rules(**others)
     if rows:
         editing["rows"] = laid_over(fields.get("rows"), _parse_rows(rows))
-    columns = fields.get("columns")
     for field, texts in (("role", role), ("date_order", date_order)):
         for name, value in (pair for text in texts or () for pair in _parse_columns(text)):
-            earlier = columns.get(name) if isinstance(columns, dict) else None
-            columns = editing["columns"] = laid_over(columns, {name: laid_over(earlier, {field: value})})
+            fields = merge_specs(fields, {"columns": {name: {field: value}}})
+    for text in send or ():
+        fields = merge_specs(fields, {"columns": _parse_treatment(text)})
     return merge_specs(fields, editing)
+
+
+def _products(
+    products: Annotated[
+        str | None,
+        typer.Option(help="The recipient's products: 'GLOB' or 'COLUMN:=GLOB [&& ...]'.", show_default=False),
+    ] = None,
+) -> Fields:
+    return {} if products is None else {"products": _parse_items(products)}
 
 
 def laid_over(earlier: Any, later: Any) -> Any:
@@ -296,6 +313,15 @@ def _parse_items(text: str) -> str | dict[str, str]:
     return globs
 
 
+def _parse_treatment(text: str) -> Fields:
+    if not (parts := _TREATMENT.fullmatch(text)):
+        raise InvalidSpec(
+            f"--send takes 'COLUMN:=HOW', such as 'Price:=blank except Brand:=Acme', not {text!r}"
+        )
+    column, send, way, items = parts.groups()
+    return {column: {"send": send, **({way: _parse_items(items)} if way else {})}}
+
+
 def _parse_rows(texts: list[str]) -> dict[str, list[str]]:
     """A row must match in every column, and one of the globs will do."""
     globs: dict[str, list[str]] = {}
@@ -328,9 +354,9 @@ with_catalogue_reading = _group(
 with_thresholds = _group("fields", _thresholds, _options_of(_thresholds))
 with_sensitive_rules = _group("fields", _sensitive_rules, _options_of(_thresholds, _sensitive_rules))
 with_spec = _group("fields", _editing, _options_of(_thresholds, _sensitive_rules, _editing))
+with_products = _group("products", _products, _options_of(_products))
 with_service = _group("service", _service, _options_of(_service))
 with_backend = _with_backend("url", "patience")
-with_backend_and_policy = _with_backend("url", "patience", "recipient", "policy")
 with_backend_for_hiding = _group(
     "backend",
     _backend,
