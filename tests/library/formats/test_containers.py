@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import lzma
 import random
 import zipfile
 from datetime import UTC, date, datetime
@@ -200,7 +201,10 @@ BROKEN = {
     "only a header": (b"order,item\n", "no row of data"),
     "only zeros": (b"tea,jam\n0,0\n", "no transaction"),
     "binary": (random.Random(0).randbytes(2000), "binary"),
-    "a picture": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(50), "binary"),
+    "a picture": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(50), "is a picture"),
+    "a photo": (b"\xff\xd8\xff\xe0\0\x10JFIF" + bytes(50), "is a picture"),
+    "a PDF of plain text": (b"%PDF-1.4\n1 0 obj\n<< /Type /Catalog >>\nendobj\n", "is a PDF document"),
+    "xz": (lzma.compress(b"tea,jam\n"), "compressed by another method"),
     "an old workbook": (b"\xd0\xcf\x11\xe0" + bytes(50), "damaged or has a password"),
     "a cut workbook": (write_xlsx(["a"], [])[:-40], "damaged"),
     "cut gzip": (gzip.compress(b"tea,jam\n" * 99)[:-9], "cut short"),

@@ -33,6 +33,15 @@ _OPENINGS: dict[ContainerName, str] = {
     r'|\{\s*"(?=.*+\s*\Z).*?(:\s*\{|\[\s*[\[{]))',
     "jsonl": r'\s*+((//|```).*\s++)*+(\{\s*["}]|\[\s*(["\[\]{]|-?\d+\s*(,|\]\s*\n)))',
 }
+_NO_TABLES = {
+    "a PDF document": rb"%PDF-\d",
+    "a picture": rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|\0...ftyp(hei|avif)",
+    "an SQLite database": rb"SQLite format 3\0",
+    "compressed by another method than gzip or zip": (
+        rb"7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY&SY|\x28\xb5\x2f\xfd"
+    ),
+}
+"""By their first bytes, the files that no reading option can help."""
 _SPMF_HEAD = r"\s*+([#%@].*\s++)*+"
 _NOT_READ = {
     r"(?i)\s*+(<[?!][^>]*+>\s*+)*+(<(html|head|meta|body|style|table|div)\b|MIME-Version:)": (
@@ -79,6 +88,7 @@ def container_of(source: Source, options: ReadOptions, others: Sequence[Source] 
     """The container is told from the bytes, never from the name. `others` are files of the same kind."""
     if not source.start:
         raise UnreadableFile("the file is empty")
+    _check_holds_a_table(source.start)
     name = options.container or binary_container(source.start)
     if others and name in (None, "text") and not options.encoding:
         options = options.model_copy(update={"encoding": detect_encoding([source, *others])})
@@ -91,6 +101,12 @@ def container_of(source: Source, options: ReadOptions, others: Sequence[Source] 
     if not isinstance(container, Streamed):
         _check_size(container)
     return container
+
+
+def _check_holds_a_table(start: bytes) -> None:
+    for kind, opening in _NO_TABLES.items():
+        if re.match(opening, start, re.DOTALL):
+            raise UnreadableFile(f"the file is {kind}; give the data as CSV, xlsx, JSON or Parquet")
 
 
 def binary_container(start: bytes) -> ContainerName | None:
