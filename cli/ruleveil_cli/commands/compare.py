@@ -88,6 +88,10 @@ def _caveats(best: Trial, ranking: Sequence[Trial]) -> Iterator[str]:
     if best.cuts:
         items = some_of([cut.item for cut in best.cuts], _NAMED)
         yield f"To leave no stand-in, it cuts all links from {items}."
+    if loss := best.largest_loss:
+        yield f"With it, {loss.item} loses {percent(loss.share)} of its {loss.measure}."
+    if best.can_build_on_a_release is False:
+        yield "It cannot build on a release, so it is of no use for a later file to the same recipient."
     if safer := [trial.hider for trial in others if _leaks_more(best, trial)]:
         yield f"It leaks more than {some_of(safer, _NAMED)}."
     gentler = (trial for trial in others if _damage(trial) < _damage(best))

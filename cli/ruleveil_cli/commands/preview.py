@@ -8,7 +8,7 @@ import typer
 
 from ruleveil.operations.registry import PREVIEW
 from ruleveil.schemas.merge import Fields, merge_specs
-from ruleveil.schemas.preview import Preview
+from ruleveil.schemas.preview import ExpectedCost, Preview
 from ruleveil.schemas.read_options import ReadOptions
 from ruleveil.schemas.spec import PreviewSpec
 from ruleveil_cli.backends.base import Backend
@@ -60,6 +60,11 @@ def preview(
         _describe_rules(found, spec)
     if found.cuts:
         _describe_cuts(found)
+    if found.expected_cost:
+        _describe_cost(found.expected_cost)
+    if found.protected_secrets:
+        names = ", ".join(map(Names(found.descriptions).item, found.protected_secrets[:LISTED]))
+        say(f"Both secret and protected, so hiding may fail: {names}.", "yellow")
     if any(
         column.reason or (column.released and (column.remark or column.sent_as)) for column in found.columns
     ):
@@ -107,6 +112,13 @@ def _describe_cuts(found: Preview) -> None:
     say_how_many_more(len(found.cuts))
 
 
+def _describe_cost(cost: ExpectedCost) -> None:
+    say(f"About {cost.lines_to_move:,} of {plural(cost.lines, 'line')} will move.")
+    if cost.rules and cost.rules_to_go is not None:
+        at = f"{percent(cost.thresholds.min_support)} support"
+        say(f"About {cost.rules_to_go:,} of {plural(cost.rules, 'rule')} at {at} will go with the secrets.")
+
+
 def _describe_rules(found: Preview, spec: PreviewSpec) -> None:
     say(f"The spec selects {plural(len(found.selected), 'rule')}.", "bold")
     if not found.selected:
@@ -133,5 +145,5 @@ def _describe_rules(found: Preview, spec: PreviewSpec) -> None:
             say(f"The thresholds alone need at least {least} moved or removed. Unlinking may need more.")
         else:
             say(f"Hiding them all removes at least {least}.")
-    if found.unavoidable is not None:
+    if found.unavoidable is not None and not found.expected_cost:
         say(f"Of {found.rules:,} rules, {found.unavoidable:,} others imply one of these and must go too.")

@@ -36,7 +36,6 @@ _templates.filters.update(
     ordinal=wording.ordinal,
     percent=wording.percent,
     plural=wording.plural,
-    products_mark=wording.products_mark,
     score=wording.score,
     selector=wording.selector,
     partners=links.partners,

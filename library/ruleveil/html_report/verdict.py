@@ -1,6 +1,7 @@
 """The page's headline: whether the file may be sent, what an analyst still finds, and what was lost."""
 
 from collections.abc import Iterator
+from itertools import combinations
 from typing import NamedTuple
 
 from ruleveil.core.names import enumerated
@@ -24,6 +25,13 @@ class Headline(NamedTuple):
     tone: Tone
     title: str
     detail: str
+
+
+OUTDATED = Headline(
+    "bad",
+    "This copy can no longer be sent",
+    "It passed its checks when it was made, and the figures below describe it as it was then.",
+)
 
 
 class Secrets(NamedTuple):
@@ -52,6 +60,8 @@ def verdict(report: Report) -> Headline:
     secrets = _count(report, list(report.sensitive), report.audit.links)
     if not report.verified:
         return _refusal(report, secrets)
+    if report.provenance and report.provenance.outdated:
+        return OUTDATED
     judgement = judge_release(report)
     found = judgement.reservations
     if "nothing_hidden" in found:
@@ -78,18 +88,30 @@ def verdict(report: Report) -> Headline:
 
 
 def _count(report: Report, rules: list[Sides], links: list[LinkResult]) -> Secrets:
-    """The secrets that these rules and links are about. Once unlinked, a rule and its reverse are one."""
+    """The secrets that these rules and links are about.
+
+    Once unlinked, a rule and its reverse are one, and a rule that a pattern matches counts as the product
+    or the pair that the pattern is about.
+    """
     if report.secrecy == "thresholds":
         return Secrets(len(rules), 0)
-    itemsets, chosen = set(map(_items, rules)), set(map(id, links))
-    measured = [link for link in report.audit.links if link.kind == "rule"]
-    counted = sum(id(link) in chosen or _items(link) in itemsets for link in measured)
-    unmeasured = itemsets - set(map(_items, measured))
-    return Secrets(counted + len(unmeasured), sum(link.kind == "product" for link in links))
+    measured = {_undirected(link): link for link in report.audit.links}
+    by_items = {_items(link): key for key, link in measured.items()}
+    secrets = set(map(_undirected, links))
+    for rule in rules:
+        parts = (frozenset(part) for size in (1, 2) for part in combinations(sorted(_items(rule)), size))
+        own = _undirected(rule)
+        secrets.add(own if own in measured else next(filter(None, map(by_items.get, parts)), own))
+    products = sum(measured[key].kind == "product" for key in secrets & measured.keys())
+    return Secrets(len(secrets) - products, products)
 
 
 def _items(secret: Sides | LinkResult) -> frozenset[str]:
     return frozenset([*secret.antecedent, *secret.consequent])
+
+
+def _undirected(secret: Sides | LinkResult) -> frozenset[frozenset[str]]:
+    return frozenset(map(frozenset, (secret.antecedent, secret.consequent)))
 
 
 def _still_found(report: Report) -> str | None:

@@ -1,13 +1,12 @@
 """Numbers and names, for a reader who does not mine data."""
 
-import json
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from decimal import ROUND_HALF_UP, Context
 
 from pydantic import TypeAdapter
 
-from ruleveil.core.names import enumerated, has_wildcard
+from ruleveil.core.names import enumerated
 from ruleveil.schemas.views import Conditions, as_tests
 
 
@@ -61,7 +60,3 @@ def chosen_rows(conditions: object) -> str:
     """A spec's `rows`, such as "those whose Store is North or South"."""
     tests = as_tests(TypeAdapter(Conditions).validate_python(conditions))
     return "those whose " + enumerated(f"{column} is {test}" for column, test in tests.items())
-
-
-def products_mark(item: str) -> str:
-    return json.dumps({"products": [item] if has_wildcard(item) else item}, ensure_ascii=False)

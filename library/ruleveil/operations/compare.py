@@ -20,9 +20,10 @@ from ruleveil.preparation.preparing import prepare
 from ruleveil.releases import Background
 from ruleveil.releases.background import Gatherer
 from ruleveil.reporting.links import partners_found
-from ruleveil.schemas.compare import CompareSpec, Comparison, Trial
+from ruleveil.schemas.compare import CompareSpec, Comparison, ProductLoss, Trial
 from ruleveil.schemas.links import SalesChange
 from ruleveil.schemas.merge import merge_specs
+from ruleveil.schemas.reservations import largest_loss
 from ruleveil.schemas.spec import SanitizeSpec
 
 
@@ -108,6 +109,7 @@ def _trial(jobs: _Jobs, compared: CompareSpec, hider: str, output: Path, progres
         return Trial(hider=hider, verified=False, code=error.code, message=str(error))
     except Exception as error:  # a fault in one hider, perhaps another package's, must not cost the others
         return Trial(hider=hider, verified=False, code="hider_crashed", message=repr(error))
+    loss = largest_loss(report)
     return Trial(
         hider=hider,
         verified=report.verified,
@@ -118,6 +120,7 @@ def _trial(jobs: _Jobs, compared: CompareSpec, hider: str, output: Path, progres
         secrecy=report.secrecy,
         invents_data=bool(spec.edit_kinds & INVENTING),
         edits_show=bool(spec.edit_kinds & SHOWING),
+        can_build_on_a_release=spec.can_build_on_a_release,
         still_linked=sum(link.linked for link in report.audit.links),
         predicted=sum("predicted" in link.leaks for link in report.audit.links),
         cuts=report.cuts,
@@ -125,6 +128,7 @@ def _trial(jobs: _Jobs, compared: CompareSpec, hider: str, output: Path, progres
         headline=report.headline,
         sales=report.sales
         and SalesChange(lines=report.sales.lines, units=report.sales.units, money=report.sales.money),
+        largest_loss=ProductLoss(**loss._asdict()) if loss else None,
         edits=round(report.metrics.cell_distortion * len(job.data.items)),
         seconds=report.timings["hiding"],
         notes=report.notes,

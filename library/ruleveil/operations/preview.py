@@ -11,6 +11,7 @@ from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
 from ruleveil.formats import Input
 from ruleveil.mining import MinedData
+from ruleveil.operations.expected_cost import expected_cost
 from ruleveil.operations.rule_grid import rule_grid
 from ruleveil.preparation.cuts import plan_cuts, public_rules_by_item
 from ruleveil.preparation.filtered_upload import check_not_filtered
@@ -64,15 +65,22 @@ def preview(
     examples = () if unavoidable is None else unavoidable.take(slice(_LISTED))
     products = list(job.secrets.products) if spec.unlinks else []
     in_rules = [item for rule in job.rules for item in rule.items]
+    unlinked = {rule.undirected: rule for rule in job.secrets.rules} if spec.unlinks else {}
     partners = _best_partners(job, products, in_rules)
     named = [*products, *in_rules, *(partner.item for best in partners for partner in best.partners)]
+    cuts = _cuts(job)
+    is_unlinking = spec.unlinks and bool(spec.sensitive)
+    named += [item for rule in unlinked for item in rule.items]
     return Preview(
         grid=grid,
         rules=len(visible.rules) if visible else None,
         selected=selected,
+        unlinked_rules=[Sides.of(rule.antecedent, rule.consequent) for rule in unlinked.values()],
         products=products,
         uncatalogued=job.uncatalogued,
-        cuts=_cuts(job),
+        cuts=cuts,
+        expected_cost=expected_cost(job, [cut.item for cut in cuts]) if is_unlinking else None,
+        protected_secrets=_protected_secrets(job, products),
         partners=partners,
         unmatched=list(job.unconfirmed),
         descriptions=job.selection.descriptions(dataset, named),
@@ -102,6 +110,11 @@ def _cuts(job: PreparedJob) -> list[Cut]:
         for name in items
     )
     return sorted(cuts, key=Cut.costliest_first)
+
+
+def _protected_secrets(job: PreparedJob, products: Sequence[str]) -> list[str]:
+    secrets = [*([name] for name in products), *(rule.items for rule in job.rules)]
+    return sorted({name for items in secrets if job.protected.issuperset(items) for name in items})
 
 
 def _held_by_recipient(job: PreparedJob, repeated: Edits) -> list[Transactions]:

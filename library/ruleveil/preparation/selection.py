@@ -15,6 +15,7 @@ from ruleveil.core.thresholds import Thresholds
 from ruleveil.core.transactions import Transactions
 from ruleveil.errors import BudgetExceeded, LimitExceeded, UnknownItem, UnknownRule
 from ruleveil.formats import Dataset
+from ruleveil.formats.descriptions import describe_items
 from ruleveil.mining import MinedData, RuleIndex, Rules
 from ruleveil.mining.cohesion import cohesive_rules
 from ruleveil.preparation.findable import check_stand_alone
@@ -94,15 +95,13 @@ class Selection:
         return sorted(self.marked_products.union(*(pattern.products for pattern in self.patterns)))
 
     def descriptions(self, dataset: Dataset, items: Iterable[str]) -> dict[str, str]:
-        """The items' names in the catalogue or, failing that, their usual text in the label column."""
-        wanted, label = sorted(set(items)), self.label_column
-        texts = (
-            dataset.untreated.rows([label]).commonest_values(label)
-            if label and label in dataset.summary.columns
-            else {}
-        )
-        texts |= dataset.catalogue.names(wanted) if dataset.catalogue else {}
-        return {item: texts[item] for item in wanted if texts.get(item)}
+        """The items' names. One that has none gets its usual text in the label column."""
+        wanted = sorted(set(items))
+        names = describe_items(dataset.untreated, wanted)
+        label = self.label_column
+        if len(names) < len(wanted) and label and label in dataset.summary.columns:
+            names = dataset.untreated.rows([label]).commonest_values(label) | names
+        return {item: names[item] for item in wanted if names.get(item)}
 
     def covers(self, secret: SensitiveRule | str) -> bool:
         """Whether its marks are about this rule or product."""

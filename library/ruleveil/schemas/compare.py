@@ -53,6 +53,13 @@ class CompareSpec(HidingSpec):
         return self
 
 
+class ProductLoss(Model):
+    item: str
+    share: float
+    measure: str
+    """`transactions`, or `revenue` if that share is higher."""
+
+
 class Trial(Model):
     """How one hider did. The figures are null if it ended before it had anything to verify."""
 
@@ -70,6 +77,8 @@ class Trial(Model):
     """Whether the hider, with its options, may add what nobody bought. Damage does not count that."""
     edits_show: bool | None = None
     """Whether a recipient can see which cells were edited."""
+    can_build_on_a_release: bool | None = None
+    """If not, the hider is of no use for a later file to the same recipient."""
     still_linked: int | None = None
     """Secret rules and products that an analyst can still tell from chance."""
     predicted: int | None = None
@@ -79,6 +88,8 @@ class Trial(Model):
     """The share of the secret products' best partners that an analyst still finds."""
     headline: str | None = None
     sales: SalesChange | None = None
+    largest_loss: ProductLoss | None = None
+    """Null if no product lost sales. Damage does not count this."""
     edits: int | None = None
     """Cells changed. A dropped transaction counts its items."""
     seconds: float | None = None

@@ -267,6 +267,8 @@ class Provenance(Model):
     """Null if there was no policy."""
     based_on: EarlierRelease | None
     """The newest release that it builds on."""
+    outdated: bool = False
+    """Whether the gate would now refuse the copy, for a reason that no approval lifts."""
 
 
 class Report(Model):
@@ -315,7 +317,7 @@ class Report(Model):
     changed_items: list[ItemChange]
     """The 50 items whose counts changed by the largest share."""
     descriptions: dict[str, str]
-    """Names for the items that the report mentions, from the catalogue or a column that a mark matches."""
+    """Names for the items that the report mentions, from the catalogue or a column of the file."""
     audit: Audit
     pooling: list[Pooling] = []
     """For each other recipient that holds some of these transactions."""
