@@ -57,13 +57,14 @@ def check_submission(session: Session, caller: Caller, body: object) -> Submissi
     if dataset.status == "failed":
         raise DatasetFailed(dataset.id, dataset.read_job.error)
     spec = self_contained_spec(session, caller, request, dataset.id)
-    if policy and operation is SANITIZE and (ways := shortfalls(policy.spec, spec)):
-        raise PolicyLoosened(policy.id, ways)
     if "sensitive" in model.model_fields:
         columns["catalogue_id"] = _newest_catalogue(session, caller)
     if operation.is_for_recipient:
         release = operation.spec.checked(spec).as_release()
         columns["based_on"] = _newest_base(session, address, dataset, spec, release)
+    # This comes late, so that nobody loosens a policy for a job that is then refused for another reason.
+    if policy and operation is SANITIZE and (ways := shortfalls(policy.spec, spec)):
+        raise PolicyLoosened(policy.id, ways)
     return Submission(fields["kind"], dataset.id, spec, recipient_id, columns)
 
 

@@ -88,6 +88,18 @@ def redeem(session: Session, code: str) -> str | None:
     return _issue(session, used.owner_id, "console", SCOPES, used.id, from_sign_in=True) if used else None
 
 
+def held_by_same_person(session: Session, key: Key) -> set[str]:
+    """The ids of the keys that one person is known to hold, with this one.
+
+    A first start gives whoever runs it both the owner's first key and the sign-in link.
+    """
+    own = select(Key.id).where(Key.owner_id == key.owner_id)
+    signed_in = set(session.scalars(own.where(Key.from_sign_in)))
+    first = session.scalars(own.order_by(Key.created_at).limit(1))
+    installers = signed_in.union(first)
+    return installers if key.id in installers else {key.id}
+
+
 def _issue(
     session: Session,
     owner_id: str,

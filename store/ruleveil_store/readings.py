@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, exists, func, select
+from sqlalchemy import ColumnElement, Text, cast, delete, exists, func, select
 from sqlalchemy.orm import Session, aliased
 
 from ruleveil.operations.registry import DISCOVER, MINE, PREVIEW
-from ruleveil_store.models import ACTIVE, READ, Dataset, Draft, Job
+from ruleveil_store.models import ACTIVE, READ, Dataset, Draft, Job, Key
 
 _other = aliased(Dataset)
 _ONLY_LOOKING = (READ, DISCOVER.kind, MINE.kind, PREVIEW.kind)
@@ -46,14 +46,18 @@ def is_current() -> ColumnElement[bool]:
 
 
 def is_replaced() -> ColumnElement[bool]:
-    """And of no further use: its only jobs are those that looked at a wrong reading."""
+    """Whether a reading is to be erased, because a key with the scope `delete` has corrected it.
+
+    Any job that did more than look at it keeps it.
+    """
     is_outdone = _has_later("succeeded") | (_read_job_is(Dataset, "failed") & _has_later("failed"))
     has_work = exists().where(Job.dataset_id == Dataset.id, Job.kind.not_in(_ONLY_LOOKING))
     # This is asked every few seconds, and most files have one reading.
     has_several = Dataset.first_reading_id.is_not(None) | Dataset.id.in_(
         select(_other.first_reading_id).correlate(None)
     )
-    return has_several & is_outdone & ~has_work
+    may_delete = exists().where(Key.id == replacing_key(), cast(Key.scopes, Text).contains('"delete"'))
+    return has_several & is_outdone & ~has_work & may_delete
 
 
 def replacing_key() -> ColumnElement[str | None]:

@@ -81,11 +81,22 @@ def save_items(store: Store, bundle: int, counts: Iterable[tuple[str, int]]) -> 
     return save(store, ItemRow, bundle, ((item, item.casefold(), count) for item, count in commonest_first))
 
 
-def list_items(bundle: int | None, text: str, *, exact: bool = False) -> Listing:
+def list_items(
+    bundle: int | None, text: str, *, exact: bool = False, catalogue: int | None = None
+) -> Listing:
+    """The items that have the text in their code, or in their name in this bundle or the catalogue's."""
     wanted = text.casefold()
-    return Listing(
-        ItemRow, bundle, [ItemRow.folded == wanted if exact else find_text(ItemRow.folded, wanted) > 0]
-    )
+    if not (wanted or exact):
+        return Listing(ItemRow, bundle)
+    products = select(ProductRow).where(ProductRow.bundle.in_([bundle, catalogue]))
+    if exact:
+        by_code = ItemRow.folded == wanted
+        by_name = (ItemRow.folded + f" {wanted}").in_(products.with_only_columns(ProductRow.folded))
+    else:
+        by_code = find_text(ItemRow.folded, wanted) > 0
+        found = products.where(find_text(ProductRow.folded, wanted) > 0)
+        by_name = ItemRow.item.in_(found.with_only_columns(ProductRow.item))
+    return Listing(ItemRow, bundle, [by_code | by_name])
 
 
 def as_item(row: Row[Any]) -> ItemCount:

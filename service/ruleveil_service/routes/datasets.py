@@ -10,6 +10,7 @@ from sqlalchemy import delete, func, select
 from starlette.concurrency import run_in_threadpool
 
 from ruleveil.core.model import Model
+from ruleveil.schemas.product_catalogue import Product
 from ruleveil.schemas.read_options import ItemCount, ReadOptions, Summary
 from ruleveil_service import uploads
 from ruleveil_service.access import check_may_read
@@ -21,7 +22,9 @@ from ruleveil_service.http.long_poll import Wait, short_read, wait_for
 from ruleveil_service.http.pagination import Page, PageQuery, newest_first, reading_bundle, result_rows_page
 from ruleveil_service.http.resource import Resource
 from ruleveil_service.http.streaming import FILE_BODY
-from ruleveil_store import models, readings, result_rows
+from ruleveil_service.routes.catalogues import ProductQuery
+from ruleveil_store import models, queue, readings, result_rows
+from ruleveil_store.catalogues import newest_ready_catalogue
 from ruleveil_store.errors import DatasetFailed
 
 router = APIRouter(prefix="/v1/datasets", tags=["datasets"])
@@ -101,8 +104,8 @@ class UploadQuery(ReadOptions, uploads.Named):
 
 class ReadingQuery(UploadQuery):
     replace: bool = False
-    """Once it is ready, erase the reading that it corrects, unless that has jobs other than `mine` and
-    `preview`. The two share a draft."""
+    """Once it is ready, it takes the place of the reading that it corrects, and shares its draft. That one
+    is erased if this key has the scope `delete`, unless it has jobs other than `mine` and `preview`."""
 
 
 class DatasetQuery(PageQuery):
@@ -119,9 +122,9 @@ class VersionQuery(uploads.Named):
 
 class ItemQuery(PageQuery):
     q: str = ""
-    """Text that the name must contain, in any case."""
+    """Text that the item must contain, in any case, or else its name in the file or the catalogue."""
     exact: bool = False
-    """Whether the name must be that text and no more."""
+    """Whether it must be that text and no more."""
 
 
 @router.post("", status_code=202, openapi_extra=FILE_BODY, responses=CONFLICT)
@@ -177,8 +180,6 @@ def read_again(
     The result is a new dataset. This one and its jobs stay as they are, unless you give `replace`.
     It takes the scope `read` too, unless this key uploaded the file.
     """
-    if query.replace:
-        caller.require("delete")
     source = caller.find(models.Dataset, dataset_id)
     check_may_read(caller, source)
     if source.file is None:
@@ -222,11 +223,21 @@ async def get_dataset(request: Request, caller: Anyone, dataset_id: str, wait: W
 @router.get("/{dataset_id}/items", responses=NOT_FOUND | _NOT_USABLE)
 def list_items(caller: Reader, dataset_id: str, query: Annotated[ItemQuery, Query()]) -> Page[ItemCount]:
     """Search a dataset's items. The commonest come first."""
-    dataset = caller.find(models.Dataset, dataset_id)
-    if dataset.status != "ready":
-        raise _not_ready(dataset)
-    listing = result_rows.list_items(dataset.read_job.bundle, query.q, exact=query.exact)
+    bundle = _bundle_of_reading(caller, dataset_id)
+    with caller.store.reading() as session:
+        catalogue = newest_ready_catalogue(session, caller.owner_id)
+        names = catalogue.read_job.bundle if catalogue else None
+    listing = result_rows.list_items(bundle, query.q, exact=query.exact, catalogue=names)
     return result_rows_page(caller.store, listing, query, result_rows.as_item)
+
+
+@router.get("/{dataset_id}/products", responses=NOT_FOUND | _NOT_USABLE)
+def list_dataset_products(
+    caller: Reader, dataset_id: str, query: Annotated[ProductQuery, Query()]
+) -> Page[Product]:
+    """Look up or search the names that a description column gives the item codes, if the file has one."""
+    listing = result_rows.list_products(_bundle_of_reading(caller, dataset_id), query.q, query.item)
+    return result_rows_page(caller.store, listing, query, result_rows.as_product)
 
 
 @router.get("/{dataset_id}/files", responses=NOT_FOUND)
@@ -238,15 +249,21 @@ def list_dataset_files(caller: Reader, dataset_id: str, query: Annotated[PageQue
 @router.delete(
     "/{dataset_id}",
     status_code=204,
-    responses=NOT_FOUND | documented({409: "A version is still being made from it."}),
+    responses=NOT_FOUND | documented({409: "A version is still being made from it, or it is ready."}),
 )
-def delete_dataset(caller: Deleter, dataset_id: str) -> None:
+def delete_dataset(caller: Deleter, dataset_id: str, unless_ready: bool = False) -> None:
     """Erase a dataset and all its jobs, stopping those that run.
 
-    Its versions and other readings remain, and so does what recipients were sent.
+    Its versions and other readings remain, and so does what recipients were sent. To cancel a reading, give
+    `unless_ready`: a correction that has ended meanwhile may be the only reading that is left.
     """
     with erasing(caller, dataset_id), caller.store.writing() as session:
-        caller.one(session, models.Dataset, dataset_id, lock=True)
+        dataset = caller.one(session, models.Dataset, dataset_id, lock=True)
+        if unless_ready:
+            queue.cancel(session, dataset.read_job.id)  # Now it cannot become ready.
+            session.refresh(dataset.read_job)
+            if dataset.status == "ready":
+                raise ApiError("job_ended", "the file has been read already, so nothing was cancelled")
         for version in session.scalars(caller.own(models.Dataset).filter_by(parent_id=dataset_id)).all():
             if version.file is None and version.status == "reading":
                 raise ApiError(
@@ -266,6 +283,13 @@ def files_page(caller: Caller, bundle: int, page: PageQuery) -> Page[File]:
     shown = rows[: page.limit]
     cursor = shown[-1].name if len(rows) > page.limit else None
     return Page(data=list(map(File.of, shown)), next_cursor=cursor, total=total)
+
+
+def _bundle_of_reading(caller: Caller, dataset_id: str) -> int | None:
+    dataset = caller.find(models.Dataset, dataset_id)
+    if dataset.status != "ready":
+        raise _not_ready(dataset)
+    return dataset.read_job.bundle
 
 
 def _not_ready(dataset: models.Dataset) -> Exception:

@@ -1,6 +1,6 @@
 """Drafts: the choices made so far for a file's next release."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Request, Response
 from pydantic import AfterValidator, JsonValue
@@ -22,6 +22,13 @@ def _known_fields(spec: models.Json) -> models.Json:
     return spec
 
 
+class PolicyChange(Model):
+    """It stands only if its job succeeds. The console settles it once that has ended."""
+
+    job: str
+    kind: Literal["first", "stricter", "looser"]
+
+
 class Draft(Model):
     """It binds no job, and is checked only when one is made from it."""
 
@@ -32,6 +39,9 @@ class Draft(Model):
     """The fields to merge over the policy's."""
     both_ways: bool = False
     """Whether every marked rule is to be hidden in reverse too."""
+    save_to_policy: bool | None = None
+    """Whether the choices are to hold for later files too. Null until the user has said."""
+    policy_change: PolicyChange | None = None
 
 
 @router.get("", responses=UNCHANGED)

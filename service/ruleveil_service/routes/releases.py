@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from fastapi import APIRouter, Request, Response
 from pydantic import Field
 from sqlalchemy import update
+from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
 from ruleveil.core.model import Model
@@ -20,9 +21,9 @@ from ruleveil_service.routes import jobs
 from ruleveil_store import gate, recipients
 from ruleveil_store.blobs import StoredFile
 from ruleveil_store.database import now
-from ruleveil_store.errors import OutdatedBy, ReleaseOutdated
+from ruleveil_store.errors import ApprovalRequired, OutdatedBy, ReleaseOutdated
 from ruleveil_store.models import Dataset, Job, Recipient, Release
-from ruleveil_store.owners import lock_owner
+from ruleveil_store.owners import held_by_same_person, lock_owner
 
 router = APIRouter(
     prefix="/v1/jobs/{job_id}",
@@ -45,6 +46,8 @@ class GateVerdict(Model):
     another `catalogue`."""
     release: str | None = None
     """The one that is in the way."""
+    may_approve: bool = False
+    """Whether the output awaits an approval that this key can give."""
 
 
 @router.get("/gate")
@@ -56,6 +59,10 @@ def check_gate(caller: Reader, job_id: str) -> GateVerdict:
     except ReleaseOutdated as error:
         refusal = Problem.of(error.code, str(error))
         return GateVerdict(refusal=refusal, outdated_by=error.cause, release=error.release_id)
+    except ApprovalRequired as error:
+        with caller.store.reading() as session:
+            may_approve = "approve" in caller.key.scopes and _is_second_person(session, caller, job)
+        return GateVerdict(refusal=Problem.of(error.code, str(error)), may_approve=may_approve)
     except RuleveilError as error:
         return GateVerdict(refusal=Problem.of(error.code, str(error)))
     return GateVerdict()
@@ -114,10 +121,13 @@ async def review_output(request: Request, caller: Anyone, job_id: str) -> Respon
 
 @router.post("/approve")
 def approve_output(caller: Approver, job_id: str, body: Approval) -> jobs.Job:
-    """Sign off the exact bytes of an output. The key that submitted the job cannot."""
+    """Sign off the exact bytes of an output. The key that submitted the job cannot.
+
+    An embedded service's first key and the key of its sign-in link count as one.
+    """
     with caller.store.writing() as session:
         job = require_product("output", caller.one(session, Job, job_id, lock=True), caller)
-        _check_second_key(caller, job)
+        _check_second_person(session, caller, job)
         if body.output_sha256 != StoredFile.model_validate(job.output).sha256:
             raise ApiError("digest_mismatch", "output_sha256 is not the digest of this job's output")
         if job.approved_by is None:
@@ -153,13 +163,19 @@ def _output(caller: Caller, job_id: str) -> tuple[Job, StoredFile, str]:
 def _check_reviewer(caller: Caller, job: Job) -> None:
     with caller.store.reading() as session:
         recipient = session.get(Recipient, job.recipient_id or "")
-    if recipient and recipient.requires_approval and job.approved_by is None:
-        caller.require("approve")
-        _check_second_key(caller, job)
-    elif "approve" not in caller.key.scopes:
-        caller.require("read", "download")
+        if recipient and recipient.requires_approval and job.approved_by is None:
+            caller.require("approve")
+            _check_second_person(session, caller, job)
+        elif "approve" not in caller.key.scopes:
+            caller.require("read", "download")
 
 
-def _check_second_key(caller: Caller, job: Job) -> None:
-    if job.submitted_by == caller.key.id:
-        raise ApiError("forbidden", "this key submitted the job, so another must review and approve it")
+def _is_second_person(session: Session, caller: Caller, job: Job) -> bool:
+    return job.submitted_by not in held_by_same_person(session, caller.key)
+
+
+def _check_second_person(session: Session, caller: Caller, job: Job) -> None:
+    if not _is_second_person(session, caller, job):
+        raise ApiError(
+            "forbidden", "this key's holder submitted the job, so another person must review and approve it"
+        )

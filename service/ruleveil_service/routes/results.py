@@ -9,8 +9,9 @@ from fastapi.responses import HTMLResponse, JSONResponse, StreamingResponse
 from sqlalchemy import Row
 
 from ruleveil import html_report
+from ruleveil.html_report.verdict import OUTDATED
 from ruleveil.operations.registry import SANITIZE
-from ruleveil.schemas.report import Edit, Report
+from ruleveil.schemas.report import Edit, Provenance, Report
 from ruleveil.schemas.rule import NamedRule, Rule, csv_lines
 from ruleveil_service.edit_csv import edit_lines
 from ruleveil_service.http.auth import NOT_FOUND, Caller, Reader
@@ -27,9 +28,10 @@ from ruleveil_service.http.streaming import attachment
 from ruleveil_service.job_models import ANY_REPORT
 from ruleveil_service.products import require_product
 from ruleveil_service.provenance import provenance_of
-from ruleveil_store import result_rows, rules
+from ruleveil_store import gate, result_rows, rules
+from ruleveil_store.errors import ApprovalRequired, BaseDeleted, ReleaseOutdated
 from ruleveil_store.events import Action
-from ruleveil_store.models import EditRow, Job
+from ruleveil_store.models import EditRow, Job, Json
 
 router = APIRouter(
     prefix="/v1/jobs/{job_id}",
@@ -91,9 +93,11 @@ def get_report(
     """
     with caller.store.reading() as session:
         job = require_product("report", caller.one(session, Job, job_id), caller)
-        report, has_page = job.report, job.kind == SANITIZE.kind
-        if report and has_page:
-            report = report | {"provenance": provenance_of(session, job).model_dump(mode="json")}
+        report = job.report
+        has_page = job.kind == SANITIZE.kind
+        provenance = provenance_of(session, job) if has_page else None
+    if report and provenance:
+        report = _as_it_stands(caller, job, report, provenance)
     if format == "html" and not has_page:
         raise ApiError("not_acceptable", f"the report of a {job.kind} job comes only as JSON")
     _record(request, caller, "report.downloaded", job_id)
@@ -116,6 +120,19 @@ def list_edits(
     page = result_rows_page(caller.store, listing, query, result_rows.as_edit)
     _record(request, caller, "edits.downloaded", job_id)
     return page
+
+
+def _as_it_stands(caller: Caller, job: Job, report: Json, provenance: Provenance) -> Json:
+    """The report with today's names, and with a warning first if its copy can no longer be sent."""
+    try:
+        if job.output:
+            gate.check(caller.store, job)
+    except ApprovalRequired:
+        pass
+    except (ReleaseOutdated, BaseDeleted):
+        provenance = provenance.model_copy(update={"outdated": True})
+        report = report | {"headline": f"{OUTDATED.title}. As it was made: {report.get('headline', '')}"}
+    return report | {"provenance": provenance.model_dump(mode="json")}
 
 
 def _csv_file(name: str, lines: Iterator[str]) -> StreamingResponse:

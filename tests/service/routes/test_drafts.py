@@ -1,5 +1,6 @@
 """A file's draft, and the readings that share it."""
 
+from ruleveil_store.housekeeping import erase_replaced_readings
 from tests.deployment import one_mode, problem, until
 from tests.service.routes.releasing import key_with, succeeded
 
@@ -64,8 +65,26 @@ def test_a_reading_that_made_a_copy_outlives_its_correction(stack, api):
     until(lambda: listed(api) == [third["id"], first["id"]])
     assert listed(api, current=True) == [third["id"]]
     assert api.get(job["links"]["output"]).is_success
-    path = f"/v1/datasets/{third['id']}/readings"
-    problem(key_with(stack, api, "write").post(path, params={"replace": True}), 403, "forbidden")
+
+
+@one_mode
+def test_a_key_that_may_not_delete_corrects_a_reading_and_erases_none(stack, api):
+    first = api.dataset(LINES, transaction="Order", item="Code")
+    second = corrected(key_with(stack, api, "read", "write"), first, item="Name")
+    erase_replaced_readings(stack.store)
+    assert second["first_reading"] == first["id"]
+    assert listed(api) == [second["id"], first["id"]]
+    assert listed(api, current=True) == [second["id"]]
+
+
+@one_mode
+def test_cancelling_a_correction_that_has_ended_erases_nothing(api):
+    first = api.dataset(LINES, transaction="Order", item="Code")
+    second = corrected(api, first, item="Name")
+    failed = corrected(api, second, item="Nothing")
+    problem(api.delete(f"/v1/datasets/{second['id']}?unless_ready=true"), 409, "job_ended")
+    assert api.delete(f"/v1/datasets/{failed['id']}?unless_ready=true").is_success
+    until(lambda: listed(api) == [second["id"]])
 
 
 @one_mode

@@ -8,6 +8,7 @@ import { allApplied, clearToast, handling, notice, toast, waiting } from "./kit/
 import { loadSchemas } from "./kit/schema.js";
 import { currentKey, joinSession, onSessionChange, signIn, signOut } from "./kit/session.js";
 import { asStep } from "./parts/steps.js";
+import { clearTray } from "./parts/upload-tray.js";
 import { fileScreen } from "./screens/file.js";
 import { filesScreen } from "./screens/files.js";
 import { hideScreen } from "./screens/hide.js";
@@ -73,6 +74,7 @@ async function open(context, whySignedOut) {
   if (!currentKey()) {
     [menu.hidden, owner.textContent] = [true, ""];
     forgetAllChoices();
+    clearTray();
   }
   await joinSession();
   signal.throwIfAborted();

@@ -73,7 +73,7 @@ export type Job = Narrowed<
       rules: `/v1/jobs/${string}/rules`;
       report: `/v1/jobs/${string}/report`;
       output: string;
-      note?: string;
+      note?: `/v1/jobs/${string}/note`;
     };
   }
 >;
@@ -97,11 +97,13 @@ export type Got<Path> =
   : Path extends "/openapi.json" ? OpenApi
   : Path extends "/v1/me" ? Schemas["Me"]
   : Path extends `/v1/datasets/${string}/items` ? Page<Schemas["ItemCount"]>
+  : Path extends `/v1/datasets/${string}/products` ? Page<Schemas["Product"]>
   : Path extends `/v1/datasets/${string}/draft` ? Choices
   : Path extends `/v1/datasets/${string}` ? Dataset
   : Path extends `/v1/jobs/${string}/gate` ? Schemas["GateVerdict"]
   : Path extends `/v1/jobs/${string}/rules` ? Page<Rule>
   : Path extends `/v1/jobs/${string}/links` ? Page<Schemas["Link"]>
+  : Path extends `/v1/jobs/${string}/note` ? Schemas["DataNote"]
   : Path extends `/v1/jobs/${string}/report` ? unknown
   : Path extends `/v1/jobs/${string}` ? Job
   : Path extends `/v1/catalogues/${string}/products` ? Page<Schemas["Product"]>

@@ -151,9 +151,10 @@ export const put = (path, body, tag) => send("PUT", path, { body, tag }).then(ta
  * @template {string} Path
  * @param {Path} path
  * @param {object} body
+ * @param {string} [tag] As for `put`.
  * @returns {Promise<Got<Path>>}
  */
-export const patch = (path, body) => send("PATCH", path, { body }).then(parsed);
+export const patch = (path, body, tag) => send("PATCH", path, { body, tag }).then(parsed);
 
 /**
  * A POST that has no body, and gets none back.
@@ -161,8 +162,11 @@ export const patch = (path, body) => send("PATCH", path, { body }).then(parsed);
  */
 export const act = (path) => send("POST", path);
 
-/** @param {string} path */
-export const remove = (path) => send("DELETE", path);
+/**
+ * @param {string} path
+ * @param {Query} [query]
+ */
+export const remove = (path, query) => send("DELETE", path, { query });
 
 /**
  * Deletes it once `work` has ended, or if the tab is closed before that.

@@ -157,13 +157,23 @@ export const table = (titles, rows, style = "") =>
     ),
     h(
       "tbody",
-      rows.map((cells) =>
-        h(
-          "tr",
-          cells.map((cell) => h("td", cell)),
-        ),
-      ),
+      rows.map((cells) => tableRow(titles, cells)),
     ),
+  );
+
+/**
+ * Each cell after the first carries its title, for a screen too narrow for the head. A short row's last cell
+ * spans the rest.
+ * @param {string[]} titles
+ * @param {Child[]} cells
+ */
+export const tableRow = (titles, cells) =>
+  h(
+    "tr",
+    cells.map((cell, index) => {
+      const colspan = index === cells.length - 1 && cells.length < titles.length && titles.length - index;
+      return h("td", { "data-label": (index > 0 && titles[index]) || null, colspan }, cell);
+    }),
   );
 
 /**

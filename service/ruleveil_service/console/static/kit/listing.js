@@ -1,5 +1,5 @@
 import { get, isActive, RETRY_MS, remove } from "./api.js";
-import { button, table } from "./controls.js";
+import { button, table, tableRow } from "./controls.js";
 import { fill, find, h, pause } from "./dom.js";
 import { ask, latestOnly, toast } from "./feedback.js";
 import { keyOf } from "./json.js";
@@ -72,8 +72,10 @@ export async function listing({ path, query, signal, columns, deletion, erase, w
 
   /** @param {Lists[Path]} entry */
   function row(entry) {
-    const cells = Object.values(columns).map((cell) => h("td", cell(entry)));
-    return h("tr", cells, deletion && h("td.number", deleteButton(entry, deletion(entry))));
+    const cells = Object.values(columns).map((cell) => cell(entry));
+    const element = tableRow(Object.keys(columns), cells);
+    if (deletion) element.append(h("td.number", deleteButton(entry, deletion(entry))));
+    return element;
   }
 
   /**

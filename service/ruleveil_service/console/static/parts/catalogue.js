@@ -1,11 +1,12 @@
 // The product catalogue: a table that gives item codes their names, brands and categories.
 
-import { follow, get, Problem, remove } from "../kit/api.js";
-import { button, field, input } from "../kit/controls.js";
+import { follow, get, isActive, Problem, remove } from "../kit/api.js";
+import { button, field, input, link } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
-import { ask, notice, waiting } from "../kit/feedback.js";
+import { ask, notice, showError, waiting } from "../kit/feedback.js";
 import { inPlainWords, listed, plural } from "../kit/format.js";
 import { catalogueInUse } from "./product-names.js";
+import { keptInView, reportInTray } from "./upload-tray.js";
 import { fileButton, upload } from "./upload.js";
 
 /** @import { Context, Query } from "../types.js" */
@@ -20,8 +21,11 @@ export async function catalogueCard({ signal, reload }) {
    * @param {Query} query
    */
   async function read(file, query) {
-    const { id } = await upload("/v1/catalogues", file, { query });
-    const { error } = await follow(`/v1/catalogues/${id}`, signal);
+    const { id, error } = await keptInView(signal, waiting(`Reading ${file.name}…`), async () => {
+      const { id } = await upload("/v1/catalogues", file, { query });
+      return follow(`/v1/catalogues/${id}`, new AbortController().signal);
+    });
+    if (signal.aborted && error) throw new Problem(error);
     // Any other failure stays, so that no job goes on with the catalogue before it.
     if (error?.code !== "ambiguous_file") return;
     await remove(`/v1/catalogues/${id}`);
@@ -34,7 +38,14 @@ export async function catalogueCard({ signal, reload }) {
     fill(progress, waiting(`Reading ${file.name}…`));
     try {
       await read(file, {});
+      if (signal.aborted) return reportInTray("good", `${file.name} is now the product catalogue.`);
     } catch (error) {
+      if (signal.aborted && error instanceof Problem)
+        return reportInTray(
+          "bad",
+          link(`The catalogue ${file.name}`, "/"),
+          ` could not be read. ${error.message}`,
+        );
       if (error.code !== "ambiguous_file") throw error;
       const [column, sheet] = [input(""), input("")];
       const body = [
@@ -57,6 +68,10 @@ export async function catalogueCard({ signal, reload }) {
     if (await ask({ title: "Delete the catalogue?", body, confirm: "Delete", danger: true, work })) reload();
   }
 
+  if (newest && isActive(newest)) {
+    fill(progress, waiting(`Reading ${newest.name}…`));
+    follow(`/v1/catalogues/${newest.id}`, signal).then(reload, showError);
+  }
   const failure =
     newest?.error &&
     notice(

@@ -1,4 +1,4 @@
-// Finding a file's items, by their own names or by the catalogue's.
+// Finding a file's items, by their codes or their names.
 
 import { get } from "../kit/api.js";
 import { combobox } from "../kit/combobox.js";

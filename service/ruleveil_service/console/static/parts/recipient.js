@@ -1,8 +1,9 @@
 // Naming a recipient, and changing one.
 
-import { getAll, patch, post } from "../kit/api.js";
+import { getAll, getTagged, patch, post, Problem } from "../kit/api.js";
 import { check, field, nameInput, select } from "../kit/controls.js";
 import { ask } from "../kit/feedback.js";
+import { pick } from "../kit/json.js";
 import { fieldSchema } from "../kit/schema.js";
 
 /** @import { Recipient } from "../types.js" */
@@ -25,9 +26,11 @@ export const titleOf = (recipient) => (isNamed(recipient) ? recipient.name : "Un
 
 /**
  * Resolves to the recipient as saved, or to null if the user gave up.
- * @param {Recipient} [old]
+ * @param {Recipient} [shown] As the page has it, which may have been opened long ago.
  */
-export async function editRecipient(old) {
+export async function editRecipient(shown) {
+  const stored = shown && (await getTagged(`/v1/recipients/${shown.id}`));
+  const old = stored?.value;
   const policies = await getAll("/v1/policies");
   const name = nameInput(old?.name, fieldSchema("RecipientBody", "name"));
   /** @type {[string, string][]} */
@@ -48,7 +51,7 @@ export async function editRecipient(old) {
   let saved = null;
   async function work() {
     const fields = { name: name.value.trim(), policy: policy.value || null, requires_approval };
-    saved = await (old ? patch(`/v1/recipients/${old.id}`, fields) : post("/v1/recipients", fields));
+    saved = await (stored ? saveChanges(stored, fields) : post("/v1/recipients", fields));
   }
   await ask({
     title: old ? `Change ${nameOf(old)}` : "New recipient",
@@ -57,4 +60,23 @@ export async function editRecipient(old) {
     work,
   });
   return /** @type {Recipient | null} */ (saved);
+}
+
+/**
+ * Sends only the fields that differ from those that the form began with.
+ * @param {{ value: Recipient, tag: string }} stored
+ * @param {Partial<Recipient>} fields
+ */
+async function saveChanges(stored, fields) {
+  const path = /** @type {const} */ (`/v1/recipients/${stored.value.id}`);
+  const names = /** @type {(keyof Recipient)[]} */ (Object.keys(fields));
+  const changed = names.filter((name) => fields[name] !== stored.value[name]);
+  try {
+    return await patch(path, pick(fields, changed), stored.tag);
+  } catch (error) {
+    if (error.code !== "precondition_failed") throw error;
+    stored.tag = (await getTagged(path)).tag;
+    const detail = "somebody else has just changed this recipient. Save again to add your changes to theirs";
+    throw new Problem({ code: error.code, detail });
+  }
 }

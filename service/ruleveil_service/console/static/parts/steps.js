@@ -1,5 +1,6 @@
 // The frame around the screens that take one file to a release.
 
+import { may } from "../kit/account.js";
 import { follow, isActive, nullIfGone, remove } from "../kit/api.js";
 import { button, link } from "../kit/controls.js";
 import { fill, go, h } from "../kit/dom.js";
@@ -7,6 +8,7 @@ import { failure, toast, waiting } from "../kit/feedback.js";
 import { isReady, readingsOf, stepPath } from "../reading/readings.js";
 import { Draft } from "../spec/draft.js";
 import { CHANGED_ELSEWHERE } from "../spec/saved-choices.js";
+import { takeNamesFrom } from "./product-names.js";
 
 /** @import { Child, Context, Readings, StepContext } from "../types.js" */
 
@@ -34,10 +36,18 @@ export async function settledReadings(context) {
   const newest = readings.attempt ?? readings.current;
   if (!isActive(newest)) return readings;
   async function cancel() {
-    await remove(`/v1/datasets/${newest.id}`);
-    if (newest.id === newest.first_reading) go("/");
+    try {
+      await remove(`/v1/datasets/${newest.id}`, { unless_ready: true });
+      if (newest.id === newest.first_reading) go("/");
+    } catch (error) {
+      if (error.code !== "job_ended") throw error;
+      toast("warn", error.message);
+    }
   }
-  fill(view, h("section.card.empty", waiting(`Reading ${newest.name}…`), button("Cancel", cancel)));
+  fill(
+    view,
+    h("section.card.empty", waiting(`Reading ${newest.name}…`), may("delete") && button("Cancel", cancel)),
+  );
   await follow(`/v1/datasets/${newest.id}`, signal).catch(nullIfGone);
   return settledReadings(context);
 }
@@ -58,6 +68,7 @@ export const asStep =
     // A correction that failed is a choice that has not been applied.
     if (attempt || !isReady(dataset)) return location.replace(`#${stepPath(dataset)}`);
     const { view, signal, reload } = context;
+    takeNamesFrom(dataset, signal);
     const draft = await Draft.open(dataset);
     signal.throwIfAborted();
     const current = STEPS.find((step) => step.path === path);

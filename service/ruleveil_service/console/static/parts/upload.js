@@ -1,11 +1,12 @@
 import { me } from "../kit/account.js";
 import { post, Problem } from "../kit/api.js";
-import { button } from "../kit/controls.js";
+import { button, link } from "../kit/controls.js";
 import { fill, go, h } from "../kit/dom.js";
 import { failure, showError, toast } from "../kit/feedback.js";
 import { number } from "../kit/format.js";
 import { parameterSchema } from "../kit/schema.js";
 import { stepPath } from "../reading/readings.js";
+import { keptInView, reportInTray } from "./upload-tray.js";
 
 /** @import { Dataset, Query, RequestOptions } from "../types.js" */
 
@@ -60,24 +61,24 @@ export function dropZone(title, signal, onUploaded) {
     if (!file) return;
     if (others.length || isBusy) return toast("warn", "Add one file at a time.");
     const [bar, stop] = [h("progress", { "aria-label": "Upload" }), new AbortController()];
-    fill(
-      zone,
-      h("h2", `Uploading ${file.name}…`),
-      bar,
-      button("Cancel", () => stop.abort()),
-    );
+    const progress = [h("h2", `Uploading ${file.name}…`), bar, button("Cancel", () => stop.abort())];
+    fill(zone, progress);
     /** @param {number} share */
     const onUpload = (share) => (bar.value = share);
     isBusy = true;
     try {
-      const dataset = await upload("/v1/datasets", file, { signal: stop.signal, onUpload });
+      const dataset = await keptInView(signal, progress, () =>
+        upload("/v1/datasets", file, { signal: stop.signal, onUpload }),
+      );
       await onUploaded?.(dataset);
-      if (signal.aborted) toast("good", `${dataset.name} has arrived.`);
+      if (signal.aborted) reportInTray("good", link(dataset.name, stepPath(dataset)), " has arrived.");
       else go(stepPath(dataset));
     } catch (error) {
       const canRetry = error instanceof Problem && !["too_large", "unauthorized"].includes(error.code);
       fill(zone, invitation, canRetry && failure(error, () => send([file])));
-      if (!canRetry || signal.aborted) showError(error);
+      if (signal.aborted && error instanceof Problem)
+        reportInTray("bad", `${file.name} did not arrive. ${error.message}`);
+      else if (!canRetry) showError(error);
     } finally {
       isBusy = false;
     }

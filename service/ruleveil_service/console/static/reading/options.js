@@ -1,6 +1,6 @@
 // The reading options that the user has chosen, over those that were recognised.
 
-import { omit, pick } from "../kit/json.js";
+import { omit, pick, without } from "../kit/json.js";
 
 /** @import { Reading } from "../types.js" */
 
@@ -41,8 +41,11 @@ export class ReadingOptions {
 
   /** With recognition off, what was recognised before has to be spelt out. */
   get toSend() {
-    return this.chosen.recognise === false
-      ? { ...omit(this.recognised, ["bin_edges", "binning"]), ...this.chosen }
+    const ignored = this.recognised.ignore_items ?? [];
+    // Left to itself, the service would again ignore a word that only fills up rows.
+    const bringsBack = without(ignored, this.chosen.ignore_items ?? ignored).length > 0;
+    return this.chosen.recognise === false || bringsBack
+      ? { ...omit(this.recognised, ["bin_edges", "binning"]), ...this.chosen, recognise: false }
       : this.chosen;
   }
 
@@ -64,6 +67,24 @@ export class ReadingOptions {
     const chosen = /** @type {(keyof Reading)[]} */ (Object.keys(this.chosen));
     this.chosen = { ...this.chosen, ...pick(columns, chosen) };
     this.recognised = { ...this.recognised, ...columns };
+  }
+
+  /**
+   * Takes back the choice of each column that the file lacks, and returns their names.
+   * @param {Set<string>} present
+   */
+  dropAbsentColumns(present) {
+    const { transaction = [], other_columns = [], item } = this.chosen;
+    const absent = [...transaction, ...other_columns, ...(item ? [item] : [])].filter(
+      (name) => !present.has(name),
+    );
+    if (!absent.length) return absent;
+    this.chosen = {
+      ...omit(this.chosen, item && !present.has(item) ? ["item", "item_separator", "item_field"] : []),
+      transaction: without(transaction, absent),
+      other_columns: without(other_columns, absent),
+    };
+    return absent;
   }
 
   /** @param {Reading} changes To the layout, the header or the columns. */

@@ -3,7 +3,7 @@
 import { button, field, select, setPending } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
 import { allApplied, handling, notice } from "../kit/feedback.js";
-import { sentence } from "../kit/format.js";
+import { listed, sentence } from "../kit/format.js";
 import { same } from "../kit/json.js";
 import { itemPicker } from "../parts/item-picker.js";
 import { columnChooser, columnNames, renamedColumns } from "./column-chooser.js";
@@ -43,7 +43,7 @@ const FIRST_ROW = [
   [false, "Is data"],
 ];
 const OTHER_ROWS =
-  "This gives other rows, so any title and total rows will be looked for afresh. The columns that you chose are kept. Read the file to see its rows.";
+  "This gives other rows, so any title and total rows will be looked for afresh. The columns that you chose are kept, if those rows have them. Read the file to see its rows.";
 const IGNORING =
   "An ignored item, such as postage, is not looked at and cannot be a secret. Its rows still go out in the copy, unchanged.";
 
@@ -66,6 +66,9 @@ export function readingForm(context, { current, attempt }, onCancel) {
   let rows = last.first_rows ?? (hasSameCells ? rowsOf(current) : null);
   const isRespelled =
     !same(option(last, "encoding"), option(current, "encoding")) && respell(options, rowsOf(current), rows);
+  // Which row names the columns may not be known yet, so a name in any of them counts.
+  const present = [...columnNames(rows, options.shown), ...(rows ?? []).flat().map((cell) => cell.trim())];
+  const absent = last.error && rows ? options.dropAbsentColumns(new Set(present)) : [];
 
   /**
    * Another header gives the columns other names, and each keeps its role.
@@ -150,7 +153,13 @@ export function readingForm(context, { current, attempt }, onCancel) {
     h("button.primary", "Read it this way"),
     onCancel && button("Cancel", onCancel),
   );
-  return fill(form, problem, shape, columns, details, actions);
+  const dropped =
+    absent.length > 0 &&
+    h(
+      "p.notice.warn",
+      `No longer chosen, since these rows have no such column: ${listed(absent)}. Choose the columns below.`,
+    );
+  return fill(form, problem, dropped, shape, columns, details, actions);
 }
 
 /** @type {(dataset: Dataset, name: string) => unknown} */

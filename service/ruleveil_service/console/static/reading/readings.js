@@ -2,7 +2,6 @@
 
 import { may } from "../kit/account.js";
 import { get, getAll, nullIfGone, post, Problem, remove } from "../kit/api.js";
-import { go } from "../kit/dom.js";
 import { pick } from "../kit/json.js";
 
 /** @import { Context, Dataset, Reading, Readings, ReadyDataset, Summary } from "../types.js" */
@@ -57,10 +56,15 @@ async function eraseReadings({ first_reading }, isUnwanted) {
 export const eraseFile = (dataset) => eraseReadings(dataset, () => true);
 
 /**
- * Gives up the corrections that could not be read.
+ * Gives up the corrections that could not be read. A key that may not erase them reads the file as before.
+ * @param {Context} context
  * @param {Dataset} dataset
  */
-export const eraseFailed = (dataset) => eraseReadings(dataset, ({ status }) => status === "failed");
+export async function giveUpCorrections(context, dataset) {
+  if (!may("delete")) return readAgain(context, dataset, dataset.options);
+  await eraseReadings(dataset, ({ status }) => status === "failed");
+  await context.reload();
+}
 
 /**
  * @param {Context} context
@@ -68,10 +72,8 @@ export const eraseFailed = (dataset) => eraseReadings(dataset, ({ status }) => s
  * @param {Reading} options
  */
 export async function readAgain({ reload }, dataset, options) {
-  const query = { ...options, replace: may("delete") };
-  const started = await post(`/v1/datasets/${dataset.id}/readings`, undefined, { query });
-  if (started.first_reading === dataset.first_reading) reload();
-  else go(stepPath(started));
+  await post(`/v1/datasets/${dataset.id}/readings`, undefined, { query: { ...options, replace: true } });
+  reload();
 }
 
 /** @param {Summary} summary */

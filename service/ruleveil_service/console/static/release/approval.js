@@ -1,6 +1,5 @@
 // A second key looks at a file and signs it off, before it can go to its recipient.
 
-import { may, me } from "../kit/account.js";
 import { download, post } from "../kit/api.js";
 import { button } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
@@ -11,12 +10,13 @@ import { moment } from "../kit/format.js";
 
 /**
  * @param {Job} job
+ * @param {boolean} mayApprove
  * @param {() => unknown} onChange
  */
-export function approvalStep(job, onChange) {
+export function approvalStep(job, mayApprove, onChange) {
   if (job.approved_at) return h("p", `Approved on ${moment(job.approved_at)}.`);
   if (job.released_at) return null;
-  if (!may("approve") || me().key_id === job.submitted_by) {
+  if (!mayApprove) {
     const text = "A second person must approve this file first. They will find it on the recipient's page.";
     return h("div.row", h("p", text), button("Check again", onChange, ".quiet"));
   }

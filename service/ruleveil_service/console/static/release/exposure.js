@@ -5,6 +5,7 @@ import { h } from "../kit/dom.js";
 import { ask } from "../kit/feedback.js";
 import { listed } from "../kit/format.js";
 import { union, without } from "../kit/json.js";
+import { keepsChoices } from "../spec/policy-change.js";
 import { keptColumns } from "../spec/spec.js";
 import { keeping } from "../spec/views.js";
 import { hide, keepForLater } from "./start.js";
@@ -29,7 +30,7 @@ export function waysOut({ audit, spec }, resume, advice) {
     const draft = await resume();
     if (!draft) return;
     // Sending less is safe for every later file, and a risk is not.
-    let savesPolicy = Boolean(draft.policy) && !question.danger;
+    let savesPolicy = (Boolean(draft.policy) || keepsChoices(draft)) && !question.danger;
     const body = [h("p", text), keepForLater(draft, savesPolicy, (on) => (savesPolicy = on))];
     if (!(await ask({ ...question, body }))) return;
     draft.update(changes(draft));

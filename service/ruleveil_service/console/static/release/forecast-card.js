@@ -2,8 +2,8 @@
 
 import { item, rule } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
-import { number, plural, secretsInWords } from "../kit/format.js";
-import { unmatchedNotice } from "../secrets/mark-list.js";
+import { number, percent, plural, secretsInWords } from "../kit/format.js";
+import { protectedNotice, unmatchedNotice } from "../secrets/mark-list.js";
 
 /** @import { Dataset, Forecast, Schemas, Secrecy } from "../types.js" */
 
@@ -15,7 +15,8 @@ const LISTED = 100;
  * @param {Secrecy} secrecy
  */
 export function describeForecast(forecast, dataset, secrecy) {
-  const { selected, products, descriptions, unavoidable, unmatched } = forecast;
+  const { products, descriptions, unavoidable, unmatched } = forecast;
+  const selected = secrecy === "unlinked" ? forecast.unlinked_rules : forecast.selected;
   const secrets = secretsInWords(selected.length, products.length);
   if (!secrets) {
     const pairs =
@@ -29,7 +30,7 @@ export function describeForecast(forecast, dataset, secrecy) {
   }
   /** @param {string} name */
   const product = (name) => h("li", h("span.rule", "Whatever goes with", item(name, descriptions)));
-  /** @param {Schemas["Selected"]} secret */
+  /** @param {Schemas["Sides"] & { visible?: boolean }} secret */
   const entry = (secret) =>
     h(
       "li",
@@ -37,19 +38,41 @@ export function describeForecast(forecast, dataset, secrecy) {
       secrecy === "thresholds" && !secret.visible && h("small", "not yet visible"),
     );
   const entries = [...products.slice(0, LISTED).map(product), ...selected.slice(0, LISTED).map(entry)];
-  // The preview counts only what the thresholds cost, which is less than unlinking does.
   const doomed =
-    secrecy === "unlinked"
-      ? " Other rules that hold a secret go too."
-      : !!unavoidable && ` ${plural(unavoidable, "other rule")} would reveal one, and must go too.`;
+    secrecy === "thresholds" &&
+    !!unavoidable &&
+    ` ${plural(unavoidable, "other rule")} would reveal one, and must go too.`;
   return [
     h("p", "Hiding ", h("b", secrets), " means ", effort(forecast, dataset, secrecy), doomed),
+    protectedNotice(forecast),
+    expectedCost(forecast, dataset),
     uncatalogued(forecast),
     columnsLeftOut(forecast),
     repetition(forecast),
     unmatchedNotice(unmatched),
     secretList(entries, products.length + selected.length),
     cutting(forecast),
+  ];
+}
+
+/**
+ * @param {Forecast} forecast
+ * @param {Dataset} dataset
+ */
+function expectedCost({ expected_cost: cost }, { layout }) {
+  if (!cost) return null;
+  const { lines, lines_to_move, rules, rules_to_go, thresholds } = cost;
+  /** @type {(name: string, part: number, whole: number) => HTMLElement} */
+  const tile = (name, part, whole) =>
+    h("div", h("dt", name), h("dd", `About ${number(part)} `, h("small", `of ${number(whole)}`)));
+  const at = `${percent(thresholds.min_support)} support and ${percent(thresholds.min_confidence)} confidence`;
+  return [
+    h(
+      "dl.tiles",
+      tile(`${layout === "table" ? "Values" : "Lines"} that will move`, lines_to_move, lines),
+      rules !== null && rules_to_go !== null && tile("Other rules that will go", rules_to_go, rules),
+    ),
+    h("small", rules === null ? "The rules are too many to count now." : `Rules are counted at ${at}.`),
   ];
 }
 

@@ -36,11 +36,14 @@ export async function shareCard(job, { change, hideAgain, onVerdict } = {}) {
     const verdict = await get(`/v1/jobs/${job.id}/gate`);
     const isOutdated = refusesAsOutdated(verdict.refusal);
     fill(refusal, isOutdated && (await refusalNotice(verdict, recipient, hideAgain, refresh)));
-    fill(approval, !isOutdated && recipient?.requires_approval && approvalStep(job, refresh));
+    fill(
+      approval,
+      !isOutdated && recipient?.requires_approval && approvalStep(job, verdict.may_approve, refresh),
+    );
     fill(state, !isOutdated && sendingInWords(job, recipient));
     for (const way of ways) way.disabled = Boolean(verdict.refusal);
     withdrawal.hidden = !job.released_at;
-    onVerdict?.(isOutdated);
+    await onVerdict?.(isOutdated);
   }
 
   /** @param {() => Promise<unknown>} release */
@@ -49,8 +52,10 @@ export async function shareCard(job, { change, hideAgain, onVerdict } = {}) {
       await release();
     } catch (error) {
       if (!["release_outdated", "approval_required"].includes(error.code)) throw error;
+    } finally {
+      // A download that broke off has counted all the same.
+      await refresh();
     }
-    await refresh();
   }
 
   async function addLink() {
@@ -70,11 +75,7 @@ export async function shareCard(job, { change, hideAgain, onVerdict } = {}) {
     button("Make a link", () => throughGate(addLink)),
   ];
   const withdrawal = button("Withdraw", withdrawOwn, ".quiet");
-  const { note } = job.links;
-  const saveNote =
-    note &&
-    button("Save the data note", () => download(note, { name: "data-note.html", accept: "text/html" }));
-  const actions = h("div.row", ways, saveNote, change, withdrawal);
+  const actions = h("div.row", ways, change, withdrawal);
   await refresh();
   return h("section.card.actions", refusal, approval, actions, state, links);
 }

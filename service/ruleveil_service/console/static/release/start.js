@@ -1,13 +1,14 @@
 // From a draft to a job, and from an earlier job back to the draft.
 
-import { getAll, nullIfGone, post } from "../kit/api.js";
+import { getAll, nullIfGone, Problem } from "../kit/api.js";
 import { check } from "../kit/controls.js";
 import { go, h } from "../kit/dom.js";
 import { ask, toast } from "../kit/feedback.js";
 import { omit, pick, same } from "../kit/json.js";
-import { isNamed, nameOf } from "../parts/recipient.js";
+import { nameOf } from "../parts/recipient.js";
 import { isReady, readingsOf, stepPath } from "../reading/readings.js";
 import { Draft } from "../spec/draft.js";
+import { submit, suitsLaterFiles } from "../spec/policy-change.js";
 import { hasUnsavedChanges } from "../spec/policy-edit.js";
 import { CHANGED_ELSEWHERE } from "../spec/saved-choices.js";
 import { allReversed, changesFrom, completed, laidOver, NO_THRESHOLDS, THRESHOLDS } from "../spec/spec.js";
@@ -42,18 +43,17 @@ export function keepForLater(draft, checked, onChange) {
       "small",
       "These choices hold for this file only: giving this recipient a policy takes an administrator's key.",
     );
+  if (!suitsLaterFiles(draft))
+    return h("small", `These choices hold for this file only: ${cannotBuild(draft)}.`);
   const hint = draft.policy
-    ? `They become version ${draft.policy.version + 1} of the policy ${draft.policy.name}.`
-    : "They become a policy, so that the next file needs no choices.";
+    ? `Once the copy is made, they become version ${draft.policy.version + 1} of the policy ${draft.policy.name}.`
+    : "Once the copy is made, they become a policy, so that the next file needs no choices.";
   return check(`Keep these choices for later files to ${draft.boundByPolicy}`, checked, onChange, hint);
 }
 
-/**
- * Whether a first policy is made unless the user says otherwise.
- * @param {Draft} draft
- */
-export const startsPolicy = ({ recipient, maySaveToPolicy }) =>
-  Boolean(recipient && isNamed(recipient) && !recipient.policy && maySaveToPolicy);
+/** @param {Draft} draft */
+const cannotBuild = ({ spec }) =>
+  `the method ${spec.hider} cannot build on an earlier release, so no later file could be made with it`;
 
 /**
  * Resolves to whether the job may be made from what this tab shows. If not, the user is shown what is new.
@@ -88,22 +88,25 @@ export async function hide(draft, savesPolicy) {
   if (!draft.recipient) return go(stepPath(draft.dataset));
   if (draft.policy && hasUnsavedChanges(draft.policy)) return offerToSettle(draft.policy);
   if (!(await isStillAsShown(draft))) return;
-  if (savesPolicy) await draft.saveToPolicy();
-  const submit = async () => go(`/jobs/${(await post("/v1/jobs", draft.job("sanitize"))).id}`);
+  /** @param {Parameters<typeof submit>[1]} change */
+  const start = async (change) => go(`/jobs/${(await submit(draft, change)).id}`);
   try {
-    await submit();
+    await start(savesPolicy && suitsLaterFiles(draft) ? (draft.policy ? "stricter" : "first") : null);
   } catch (error) {
     if (!LOOSENS_POLICY.test(error.detail)) throw error;
+    if (!suitsLaterFiles(draft)) {
+      const detail = `this is looser than the policy, and cannot become the policy: ${cannotBuild(draft)}`;
+      throw new Problem({ code: error.code, detail });
+    }
     const body = [
       h(
         "p",
-        `One file can be stricter than its policy, but not looser. To go on, change the policy for every later file to ${draft.boundByPolicy}.`,
+        `One file can be stricter than its policy, but not looser. To go on, change the policy for every later file to ${draft.boundByPolicy}. If no copy can be made, the change is taken back.`,
       ),
       policyChanges(draft),
     ];
-    const work = () => draft.saveToPolicy();
-    if (await ask({ title: "Loosen the policy?", body, confirm: "Change the policy", danger: true, work }))
-      await submit();
+    const work = () => start("looser");
+    await ask({ title: "Loosen the policy?", body, confirm: "Change the policy", danger: true, work });
   }
 }
 
@@ -111,7 +114,7 @@ export async function hide(draft, savesPolicy) {
  * What was chosen for a job over the policy as it then was, so that a newer version applies in full.
  * @param {Job} job
  * @param {Draft} draft
- * @returns {Promise<Choices>}
+ * @returns {Promise<Pick<Choices, "recipient" | "policy" | "spec" | "both_ways">>}
  */
 async function choicesOf(job, { saved: { content }, own }) {
   if (job.kind === "mine")

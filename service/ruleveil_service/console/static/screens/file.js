@@ -4,23 +4,41 @@ import { get, getAll, nullIfGone } from "../kit/api.js";
 import { badge, button, heading, link, select } from "../kit/controls.js";
 import { fill, go, h } from "../kit/dom.js";
 import { allApplied, handling, latestOnly, notice, toast } from "../kit/feedback.js";
-import { plural } from "../kit/format.js";
+import { plural, sentence } from "../kit/format.js";
 import { same } from "../kit/json.js";
 import { editRecipient, isNamed, nameOf, titleOf } from "../parts/recipient.js";
 import { asStep, settledReadings, stepFooter } from "../parts/steps.js";
+import { dropZone } from "../parts/upload.js";
+import { ReadingOptions } from "../reading/options.js";
 import { readingForm } from "../reading/reading-form.js";
-import { eraseFailed, isReady, meaningOf, optionsLike, readAgain, stepPath } from "../reading/readings.js";
+import {
+  giveUpCorrections,
+  isReady,
+  meaningOf,
+  optionsLike,
+  readAgain,
+  stepPath,
+} from "../reading/readings.js";
 import { readingInWords, readingSummary } from "../reading/summary.js";
 import { hide } from "../release/start.js";
 
 /** @import { Context, Readings, Recipient, StepContext } from "../types.js" */
+
+/** The service has no code of its own for a file that no reading option can help, such as a picture. */
+const NO_TABLE = /; give the data as CSV/;
 
 /** @param {Context} context */
 export async function fileScreen(context) {
   const readings = await settledReadings(context);
   if (isReady(readings.current) && !readings.attempt) return asStep("", readyFile)(context, readings);
   const { current, attempt } = readings;
-  const discard = attempt && (() => eraseFailed(current).then(context.reload));
+  if (NO_TABLE.test(current.error?.detail ?? ""))
+    return fill(
+      context.view,
+      notice("warn", `${current.name} cannot be read`, h("p", sentence(current.error?.detail ?? ""))),
+      dropZone("Drop another file here", context.signal),
+    );
+  const discard = attempt && (() => giveUpCorrections(context, current));
   fill(
     context.view,
     heading(
@@ -180,7 +198,11 @@ async function unlikeLastFile(context, signal) {
     h(
       "div",
       button("Read this file the same way", () =>
-        readAgain(context, dataset, { ...dataset.options, ...optionsLike(summary) }),
+        readAgain(
+          context,
+          dataset,
+          new ReadingOptions({ ...dataset.options, ...optionsLike(summary) }, dataset.summary.reading).toSend,
+        ),
       ),
     ),
   );

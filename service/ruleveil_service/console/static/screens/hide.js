@@ -2,8 +2,9 @@
 
 import { button, check, facts, heading, link } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
-import { allApplied, latestOnly, notice, toast, waiting } from "../kit/feedback.js";
+import { allApplied, ask, latestOnly, notice, toast, waiting } from "../kit/feedback.js";
 import { listed, thresholdsInWords } from "../kit/format.js";
+import { keyOf } from "../kit/json.js";
 import { showNames } from "../parts/product-names.js";
 import { nameOf } from "../parts/recipient.js";
 import { stepFooter } from "../parts/steps.js";
@@ -11,8 +12,10 @@ import { stepPath } from "../reading/readings.js";
 import { comparableHiders, compare } from "../release/compare.js";
 import { describeForecast } from "../release/forecast-card.js";
 import { releaseInWords } from "../release/standing.js";
-import { hide, keepForLater, policyChanges, startsPolicy } from "../release/start.js";
+import { hide, keepForLater, policyChanges } from "../release/start.js";
+import { unmatchedNotice } from "../secrets/mark-list.js";
 import { foresee, isRefusal, typingPause } from "../spec/forecast.js";
+import { keepsChoices } from "../spec/policy-change.js";
 import { secrecyOf } from "../spec/secrecy.js";
 import { specForm } from "../spec/spec-form.js";
 import { hasThresholds, isReversible } from "../spec/spec.js";
@@ -31,7 +34,9 @@ export async function hideScreen(context) {
     h("div"),
   ];
   const base = h("span", waiting("Looking…"));
-  let [savesPolicy, buildsOnRelease] = [startsPolicy(draft), false];
+  let buildsOnRelease = false;
+  /** @type {string[]} */
+  let unmatched = [];
   /** @type {Error | null} */
   let refusal = null;
 
@@ -45,6 +50,7 @@ export async function hideScreen(context) {
         const earlier = found.based_on && (await releaseInWords(found.based_on, found.recipient));
         signal.throwIfAborted();
         buildsOnRelease = Boolean(earlier);
+        unmatched = found.unmatched;
         fill(base, earlier || NO_BASE);
         fill(forecast, describeForecast(found, dataset, secrecyOf(draft.spec, draft.hiders)));
       } catch (error) {
@@ -65,8 +71,8 @@ export async function hideScreen(context) {
 
   function drawChanges() {
     const table = draft.policy && policyChanges(draft);
-    const isOffered = table || !draft.policy || startsPolicy(draft);
-    const keeping = keepForLater(draft, savesPolicy, (on) => (savesPolicy = on));
+    const isOffered = table || !draft.policy || keepsChoices(draft) || !draft.recipient?.policy;
+    const keeping = keepForLater(draft, keepsChoices(draft), (on) => draft.saved.set({ save_to_policy: on }));
     fill(
       changes,
       isOffered && h("section.card", h("h2", "Next time"), table && showNames(table, signal), keeping),
@@ -81,10 +87,22 @@ export async function hideScreen(context) {
   const ifUsable = (start) => async () => {
     if (!allApplied(view)) return;
     // Under a policy a name that matches nothing is excused, so a typing error must be caught first.
-    if (savesPolicy) await looking;
+    if (keepsChoices(draft)) await looking;
     if (refusal) toast("bad", refusal.message);
     else if (!signal.aborted) await start();
   };
+  async function start() {
+    const own = keyOf([draft.own.sensitive, draft.own.protect]);
+    const doubt =
+      keepsChoices(draft) && unmatchedNotice(unmatched.filter((name) => own.includes(keyOf(name))));
+    const question = {
+      title: "Keep this in the policy?",
+      body: doubt,
+      confirm: "Keep it anyway",
+      danger: true,
+    };
+    if (!doubt || (await ask(question))) await hide(draft, keepsChoices(draft));
+  }
   const comparing = button(
     "Compare methods",
     ifUsable(() => looking.then(() => compare(draft, buildsOnRelease))),
@@ -106,14 +124,7 @@ export async function hideScreen(context) {
       ),
       h("div.stack", secrecy, settings),
     ),
-    stepFooter(
-      comparing,
-      button(
-        "Hide the secrets",
-        ifUsable(() => hide(draft, savesPolicy)),
-        ".primary",
-      ),
-    ),
+    stepFooter(comparing, button("Hide the secrets", ifUsable(start), ".primary")),
   );
 }
 

@@ -6,14 +6,17 @@ import { fill, find, go, h } from "../kit/dom.js";
 import { notice } from "../kit/feedback.js";
 import { moment } from "../kit/format.js";
 import { watch } from "../parts/progress.js";
+import { showNames, takeNamesFrom } from "../parts/product-names.js";
 import { isNamed } from "../parts/recipient.js";
 import { stepPath } from "../reading/readings.js";
 import { adviceOnError, adviceOnReport } from "../release/advice.js";
 import { comparison } from "../release/comparison.js";
+import { dataNoteCard } from "../release/data-note.js";
 import { waysOut } from "../release/exposure.js";
 import { shareCard } from "../release/share.js";
 import { KINDS, releaseInWords } from "../release/standing.js";
 import { hide, resume } from "../release/start.js";
+import { keepsChoices, settlePolicyOf } from "../spec/policy-change.js";
 import { allHiders } from "../spec/draft.js";
 
 /** @import { Revisit } from "../release/advice.js" */
@@ -39,7 +42,9 @@ export async function jobScreen({ view, signal, id }) {
   const caption = h("span.muted", KINDS[job.kind] ?? job.kind, addressee, ` · ${moment(job.created_at)}`);
   fill(view, h("div.steps", h("b", link(dataset.name, stepPath(dataset))), caption), body);
   job = await watch(body, job, TITLES[job.kind] ?? "Working", signal);
-  fill(body, await outcome(job, dataset));
+  takeNamesFrom(dataset, signal);
+  const policyNews = await settlePolicyOf(job, dataset);
+  showNames(fill(body, policyNews && h("p.notice.warn", policyNews), await outcome(job, dataset)), signal);
 }
 
 /**
@@ -116,10 +121,7 @@ async function otherResult(job) {
  * @param {Revisit} revisit
  */
 async function release(job, dataset, draftOfJob, revisit) {
-  const page = await getHtml(job.links.report);
-  // TypeScript's DOM library does not know that the parser takes TrustedHTML.
-  const markup = /** @type {string} */ (reportPolicy?.createHTML(page) ?? page);
-  const report = document.adoptNode(find(new DOMParser().parseFromString(markup, "text/html"), ".report"));
+  const report = await reportPage(job);
   const stem = `confidential-report-${dataset.name.replace(/(\.\w+)+$/, "")}-${job.created_at.slice(0, 10)}`;
   /** @type {(label: string, name: string, accept?: string) => HTMLElement} */
   const save = (label, name, accept) =>
@@ -136,7 +138,16 @@ async function release(job, dataset, draftOfJob, revisit) {
       ? waysToSend(job, verdict, draftOfJob, revisit)
       : waysOn(job, draftOfJob, revisit)),
   );
+  find(report, ".tiles").after((await dataNoteCard(job)) ?? "");
   return report;
+}
+
+/** @param {Job} job */
+async function reportPage(job) {
+  const page = await getHtml(job.links.report);
+  // TypeScript's DOM library does not know that the parser takes TrustedHTML.
+  const markup = /** @type {string} */ (reportPolicy?.createHTML(page) ?? page);
+  return document.adoptNode(find(new DOMParser().parseFromString(markup, "text/html"), ".report"));
 }
 
 /**
@@ -146,20 +157,18 @@ async function release(job, dataset, draftOfJob, revisit) {
  * @param {Revisit} revisit
  */
 function waysToSend(job, verdict, draftOfJob, revisit) {
-  const outdated = h(
-    "section.verdict.bad",
-    h("h1", "This copy can no longer be sent"),
-    h("p", "It passed its checks when it was made, and the figures below describe it as it was then."),
-  );
-  verdict.before(outdated);
   async function hideAgain() {
     const draft = await draftOfJob();
     // Left to itself, the service builds on whatever the recipient has by now.
     draft?.update({ based_on: null });
-    if (draft) await hide(draft, false);
+    if (draft) await hide(draft, keepsChoices(draft));
   }
   /** @param {boolean} isOutdated */
-  const onVerdict = (isOutdated) => ([outdated.hidden, verdict.hidden] = [!isOutdated, isOutdated]);
+  async function onVerdict(isOutdated) {
+    if (isOutdated === verdict.classList.contains("bad")) return;
+    const present = find(await reportPage(job), ".verdict");
+    fill(verdict, [...present.children]).className = present.className;
+  }
   return shareCard(job, { change: revisit("Change the settings", "/hide"), hideAgain, onVerdict });
 }
 

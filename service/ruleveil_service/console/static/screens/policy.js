@@ -6,13 +6,14 @@ import { fill, h } from "../kit/dom.js";
 import { allApplied, ask, toast } from "../kit/feedback.js";
 import { listed, moment } from "../kit/format.js";
 import { fieldSchema } from "../kit/schema.js";
-import { showNames } from "../parts/product-names.js";
+import { newestFile, showNames, takeNamesFrom } from "../parts/product-names.js";
 import { nameOf } from "../parts/recipient.js";
 import { stepFooter } from "../parts/steps.js";
 import { isReady } from "../reading/readings.js";
 import { describingColumns, patternForm, productsByColumn, productSearch } from "../secrets/mark-forms.js";
 import { markList } from "../secrets/mark-list.js";
 import { allHiders } from "../spec/draft.js";
+import { typingError } from "../spec/forecast.js";
 import { PolicyEdit } from "../spec/policy-edit.js";
 import { specForm } from "../spec/spec-form.js";
 import {
@@ -28,7 +29,7 @@ import {
 import { thresholdFields } from "../spec/threshold-fields.js";
 import { differences } from "../spec/words.js";
 
-/** @import { Context, Hider, Mark, PolicyVersion, Spec } from "../types.js" */
+/** @import { Context, Dataset, Hider, Mark, PolicyVersion, Spec } from "../types.js" */
 
 /** @param {Context} context */
 export async function policyScreen({ view, signal, reload, id }) {
@@ -40,6 +41,7 @@ export async function policyScreen({ view, signal, reload, id }) {
     lastFile(id, signal),
   ]);
   const edit = new PolicyEdit(stored, dataset, hiders);
+  if (dataset) takeNamesFrom(dataset, signal);
   const { policy } = edit;
   const bound = recipients.filter((recipient) => recipient.policy === policy.id);
   const columns = await describingColumns({ dataset, signal });
@@ -104,12 +106,24 @@ export async function policyScreen({ view, signal, reload, id }) {
   async function save() {
     if (!allApplied(forms)) return;
     if (!edit.spec.sensitive.length) return toast("warn", "A policy needs at least one secret.");
+    const doubt = await doubtAbout(
+      marksBeyond(edit.spec.sensitive, policy.spec.sensitive ?? []),
+      dataset,
+      signal,
+    );
     const body = [
+      doubt && h("p.notice.warn", doubt),
       h(
         "p",
         `It applies to every later file${bound.length ? ` for ${listed(bound.map(nameOf))}` : ""}. A secret that you take out is no longer hidden in new rows. A copy that is not yet sent and falls short must be made again.`,
       ),
-      differences(completed(policy.spec), edit.spec, hiders, [`Version ${policy.version}`, "New"]),
+      showNames(
+        h(
+          "div",
+          differences(completed(policy.spec), edit.spec, hiders, [`Version ${policy.version}`, "New"]),
+        ),
+        signal,
+      ),
     ];
     let isOvertaken = false;
     const work = () =>
@@ -117,8 +131,8 @@ export async function policyScreen({ view, signal, reload, id }) {
         if (error.code !== "precondition_failed") throw error;
         isOvertaken = true;
       });
-    if (!(await ask({ title: `Save as version ${policy.version + 1}?`, body, confirm: "Save", work })))
-      return;
+    const answer = doubt ? { confirm: "Save anyway", danger: true } : { confirm: "Save" };
+    if (!(await ask({ title: `Save as version ${policy.version + 1}?`, body, ...answer, work }))) return;
     await reload();
     if (isOvertaken)
       toast(
@@ -176,6 +190,22 @@ export async function policyScreen({ view, signal, reload, id }) {
     forms,
     versionsCard(versions, hiders, signal),
     stepFooter(status, actions),
+  );
+}
+
+/**
+ * Under a policy, a job excuses a name that matches nothing, so new marks are checked before they are saved.
+ * @param {Mark[]} marks
+ * @param {Dataset | null} lastUsed
+ * @param {AbortSignal} signal
+ */
+async function doubtAbout(marks, lastUsed, signal) {
+  if (!marks.length) return null;
+  const dataset = lastUsed ?? (await newestFile(signal));
+  if (!dataset) return "There is no file to check the new secrets against. A misspelt one hides nothing.";
+  const error = await typingError(dataset, marks, signal);
+  return (
+    error && `The new secrets were checked against ${dataset.name}. ${error} A misspelt one hides nothing.`
   );
 }
 

@@ -62,10 +62,12 @@ async function sent({ id }, signal) {
  * @param {AbortSignal} signal
  */
 async function approval({ id }, signal) {
-  const query = { recipient: id, kind: "sanitize", status: "succeeded", limit: 1 };
-  const [newest] = (await get("/v1/jobs", query, { signal })).data;
-  const gate = newest && (await get(`/v1/jobs/${newest.id}/gate`, {}, { signal }));
-  return gate?.refusal?.code === "approval_required"
-    ? link(badge("warn", "A file awaits approval"), `/jobs/${newest.id}`)
-    : "Required";
+  const jobs = await getAll("/v1/jobs", { recipient: id, kind: "sanitize", status: "succeeded" }, { signal });
+  const open = jobs.filter((job) => job.links.output && !job.approved_at && !job.released_at);
+  const gates = await Promise.all(open.map((job) => get(`/v1/jobs/${job.id}/gate`, {}, { signal })));
+  const awaiting = open.filter((_, index) => gates[index].refusal?.code === "approval_required");
+  if (!awaiting.length) return "Required";
+  return awaiting.length === 1
+    ? link(badge("warn", "A file awaits approval"), `/jobs/${awaiting[0].id}`)
+    : link(badge("warn", `${plural(awaiting.length, "file")} await approval`), `/recipients/${id}`);
 }

@@ -1,6 +1,6 @@
 // The list of what is marked, and the bar that leads on from it.
 
-import { badge, button, link } from "../kit/controls.js";
+import { badge, button, item, link } from "../kit/controls.js";
 import { fill, go, h } from "../kit/dom.js";
 import { allApplied, ask, notice, toast } from "../kit/feedback.js";
 import { listed, number, plural } from "../kit/format.js";
@@ -9,7 +9,7 @@ import { stepFooter } from "../parts/steps.js";
 import { stepPath } from "../reading/readings.js";
 import { describeMark } from "../spec/words.js";
 
-/** @import { Editor, Mark, StepContext } from "../types.js" */
+/** @import { Editor, Forecast, Mark, StepContext } from "../types.js" */
 /** @import { Marks } from "./marks.js" */
 
 const LISTED = 50;
@@ -71,7 +71,12 @@ export function markedSoFar({ draft, signal }, marks, whenEmpty) {
     drawn = marks.all;
     clearing.hidden = !draft.own.sensitive;
     hint.hidden = marks.all.length > 0;
-    fill(problems, refusalNotice(marks.refusal), unmatchedNotice(marks.forecast?.unmatched));
+    fill(
+      problems,
+      refusalNotice(marks.refusal),
+      unmatchedNotice(marks.forecast?.unmatched),
+      protectedNotice(marks.forecast),
+    );
   });
   return [
     h("div.row.apart.tall", h("h2", "Marked as secret"), clearing),
@@ -85,6 +90,21 @@ export function markedSoFar({ draft, signal }, marks, whenEmpty) {
 /** @param {Error | null} refusal */
 const refusalNotice = (refusal) =>
   refusal && notice("bad", "These marks cannot be used", h("p", refusal.message));
+
+/** @param {Forecast | null} forecast */
+export const protectedNotice = (forecast) =>
+  !!forecast?.protected_secrets.length &&
+  h(
+    "div.notice.warn",
+    h(
+      "p",
+      "These are both secret and never to be edited, so hiding is likely to fail. Unmark them, or let them be edited under “Limits on editing”.",
+    ),
+    h(
+      "span.rule",
+      forecast.protected_secrets.slice(0, LISTED).map((name) => item(name, forecast.descriptions)),
+    ),
+  );
 
 /** @param {string[]} [names] */
 export const unmatchedNotice = (names = []) =>
@@ -104,7 +124,17 @@ export function marksFooter({ view, dataset, draft }, marks) {
     const { inWords, isChecking, all } = marks;
     if (!all.length) fill(status, "Nothing is marked yet");
     else if (isChecking) fill(status, h("span.waiting", "Checking the marks…"));
-    else fill(status, inWords ? [h("b", inWords), " marked as secret"] : plural(all.length, "mark"));
+    else
+      fill(
+        status,
+        inWords
+          ? [
+              h("b", inWords),
+              " marked as secret",
+              marks.countsReversesOnce && h("small", " A rule and its reverse count as one."),
+            ]
+          : plural(all.length, "mark"),
+      );
   });
   const next = () => {
     if (!allApplied(view)) return;

@@ -5,8 +5,8 @@ import { h } from "../kit/dom.js";
 import { latestOnly } from "../kit/feedback.js";
 import { secretsInWords } from "../kit/format.js";
 import { foresee, isRefusal } from "../spec/forecast.js";
-import { reasonToUnlink } from "../spec/secrecy.js";
-import { isRule, markKey, marksBeyond, ruleKey } from "../spec/spec.js";
+import { reasonToUnlink, secrecyOf } from "../spec/secrecy.js";
+import { isRule, markKey, marksBeyond, ruleKey, undirectedKey } from "../spec/spec.js";
 
 /** @import { Forecast, Mark, Sides, StepContext } from "../types.js" */
 
@@ -65,7 +65,18 @@ export class Marks {
   /** Empty if the marks are not known to take anything. */
   get inWords() {
     const { selected, ticked, products } = this.#keys;
-    return secretsInWords(new Set([...ticked, ...selected]).size, products.size);
+    if (!this.#unlinks) return secretsInWords(new Set([...ticked, ...selected]).size, products.size);
+    const rules = [...this.all.filter(isRule), ...(this.forecast?.unlinked_rules ?? [])];
+    return secretsInWords(new Set(rules.map(undirectedKey)).size, products.size);
+  }
+
+  /** Whether fewer rules are counted than were ticked, since unlinking a rule unlinks its reverse. */
+  get countsReversesOnce() {
+    return this.#unlinks && new Set(this.all.filter(isRule).map(undirectedKey)).size < this.#keys.ticked.size;
+  }
+
+  get #unlinks() {
+    return secrecyOf(this.draft.spec, this.draft.hiders) === "unlinked";
   }
 
   /**

@@ -161,7 +161,7 @@ export function ruleTable(context, job, marks, onFilter) {
   filter({});
   const save = button(
     "Export CSV",
-    () => download(job.links.rules, { query: { ...query, ...wanted, format: "csv" } }),
+    () => download(job.links.rules, { query: { ...query, ...wanted, format: "csv", names: true } }),
     ".quiet",
   );
   return h(

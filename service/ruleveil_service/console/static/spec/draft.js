@@ -1,13 +1,14 @@
 // A file's next release: who it is for, and what the user has chosen over their policy.
 
 import { may } from "../kit/account.js";
-import { get, getAll, getTagged, nullIfGone, patch, post, Problem, put } from "../kit/api.js";
+import { get, getAll, getTagged, nullIfGone, Problem, put } from "../kit/api.js";
 import { h } from "../kit/dom.js";
-import { ask } from "../kit/feedback.js";
+import { ask, toast } from "../kit/feedback.js";
 import { listed } from "../kit/format.js";
 import { keyOf, omit, same, without } from "../kit/json.js";
 import { isNamed, nameOf } from "../parts/recipient.js";
 import { readingsOf } from "../reading/readings.js";
+import { settle } from "./policy-change.js";
 import { SavedChoices } from "./saved-choices.js";
 import { allReversed, changesFrom, completed, laidOver, markKey, withReverses } from "./spec.js";
 
@@ -43,8 +44,10 @@ export class Draft {
 
   /** @param {ReadyDataset} dataset */
   static async open(dataset) {
-    const parts = await Promise.all([SavedChoices.open(dataset), getAll("/v1/recipients"), allHiders()]);
-    const draft = new Draft(dataset, ...parts);
+    const saved = await SavedChoices.open(dataset);
+    const news = await settle(saved);
+    if (news) toast("warn", news);
+    const draft = new Draft(dataset, saved, ...(await Promise.all([getAll("/v1/recipients"), allHiders()])));
     await draft.address(draft.saved.content);
     return draft;
   }
@@ -71,7 +74,8 @@ export class Draft {
     // The policy of a job that named nobody goes on, unless the recipient has its own.
     const policy = recipient.policy || this.recipient?.policy ? null : this.saved.content.policy;
     await this.address({ recipient: recipient.id, policy });
-    this.saved.set({ recipient: recipient.id, policy, spec: omit(this.saved.content.spec, ["based_on"]) });
+    const spec = omit(this.saved.content.spec, ["based_on"]);
+    this.saved.set({ recipient: recipient.id, policy, spec, save_to_policy: null });
   }
 
   get policySpec() {
@@ -155,7 +159,7 @@ export class Draft {
         "p",
         `This is part of the policy ${policy.name}. ${effect}, in every later file for ${this.boundByPolicy}.`,
       );
-      const work = () => this.#replacePolicy({ ...policy.spec, [field]: left.length ? left : rest });
+      const work = () => this.replacePolicy({ ...policy.spec, [field]: left.length ? left : rest });
       if (
         !(await ask({
           title: "Take it out of the policy?",
@@ -183,37 +187,15 @@ export class Draft {
     return Boolean(this.policy) || !this.recipient?.requires_approval || may("admin");
   }
 
-  /** Makes the user's own marks and settings the policy's, and gives a recipient that has none a new one. */
-  async saveToPolicy() {
-    const { based_on } = this.own;
-    const spec = {
-      ...laidOver(this.policySpec, omit(this.own, ["based_on"])),
-      sensitive: this.spec.sensitive,
-    };
-    if (this.policy) await this.#replacePolicy(spec);
-    else {
-      const name = this.recipient && isNamed(this.recipient) ? this.recipient.name : this.dataset.name;
-      const { id } = await post("/v1/policies", { name, spec });
-      this.saved.set({ policy: id });
-      await this.address(this.saved.content);
-    }
-    this.saved.set({ spec: based_on == null ? {} : { based_on }, both_ways: false });
-    const { recipient } = this;
-    // The unnamed recipient gets the API's jobs too, which no policy may bind unasked.
-    if (recipient && isNamed(recipient) && !recipient.policy) {
-      Object.assign(recipient, await patch(`/v1/recipients/${recipient.id}`, { policy: this.policy?.id }));
-      this.saved.set({ policy: null });
-    }
-  }
-
   /** @param {Partial<Spec>} spec */
-  async #replacePolicy(spec) {
+  async replacePolicy(spec) {
     const body = { name: this.policy?.name, spec };
     ({ value: this.policy, tag: this.#policyTag } = await put(
       `/v1/policies/${this.policy?.id}`,
       body,
       this.#policyTag,
     ));
+    return this.policy;
   }
 
   /**

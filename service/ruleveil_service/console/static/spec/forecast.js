@@ -5,7 +5,7 @@ import { pause } from "../kit/dom.js";
 import { pick } from "../kit/json.js";
 import { hasThresholds, THRESHOLDS } from "./spec.js";
 
-/** @import { Dataset, Forecast, Schemas, Spec, Thresholds } from "../types.js" */
+/** @import { Dataset, Forecast, Mark, Schemas, Spec, Thresholds } from "../types.js" */
 /** @import { Draft } from "./draft.js" */
 
 const TYPING_MS = 250;
@@ -44,6 +44,22 @@ export const typingPause = (/** @type {AbortSignal} */ signal) => pause(TYPING_M
  */
 export const countRules = async (dataset, thresholds, signal) =>
   (await preview({ kind: "preview", dataset: dataset.id, ...pick(thresholds, THRESHOLDS) }, signal)).grid;
+
+/**
+ * Why a job on this file would refuse these marks as typing errors, or null if it would not.
+ * @param {Dataset} dataset
+ * @param {Mark[]} sensitive
+ * @param {AbortSignal} signal
+ */
+export async function typingError(dataset, sensitive, signal) {
+  try {
+    const { unmatched } = await preview({ kind: "preview", dataset: dataset.id, sensitive }, signal);
+    return unmatched.length ? `Nothing matches “${unmatched[0]}”.` : null;
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    return error.message.replace(/ The file was read as .*/s, "");
+  }
+}
 
 /**
  * For the draft's recipient, with all that they were sent.

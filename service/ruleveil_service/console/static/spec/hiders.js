@@ -13,6 +13,10 @@ export const editsOf = (hider, options) => (Array.isArray(options?.edits) ? opti
 /** @type {(hider: Hider, options?: Spec["options"]) => boolean} */
 const inventsData = (hider, options) => editsOf(hider, options).some((edit) => INVENTING.includes(edit));
 
+/** @type {(hider: Hider, options?: Spec["options"]) => boolean} */
+export const canBuildOnRelease = (hider, options) =>
+  hider.honours.includes("based_on") && !inventsData(hider, options);
+
 /**
  * What makes a method's copy worse than its figures say.
  * @param {Hider} hider

@@ -43,6 +43,13 @@ export const isReversible = (mark) => isRule(mark) || "match" in mark;
 export const ruleKey = ({ antecedent, consequent }) => keyOf([antecedent.toSorted(), consequent.toSorted()]);
 
 /**
+ * The same for a rule and its reverse.
+ * @param {Sides} sides
+ */
+export const undirectedKey = ({ antecedent, consequent }) =>
+  keyOf([antecedent, consequent].map((side) => keyOf(side.toSorted())).toSorted());
+
+/**
  * The same for a mark with and without its reverse.
  * @param {Mark} mark
  */
