@@ -74,8 +74,8 @@ def test_a_stand_in_that_is_kept_is_a_warning_and_comes_with_the_mark_that_hides
     assert verdict(report) == ("warn", title)
     first = report.audit.links[0].stand_ins[0]
     assert first.item in ("wipes", "food")
-    assert f"{first.item} stands in for {first.stands_for}" in text(report)
-    assert f'{{"products": "{first.item}"}}' in text(report)
+    name, secret = (report.descriptions[item] for item in (first.item, first.stands_for))
+    assert f"{name} stands in for {secret} {first.link:.1f} {name} {first.item}" in text(report)
 
 
 def test_thresholds_that_the_report_picked_are_no_promise(unlinked):

@@ -34,9 +34,8 @@ def test_pooling_is_shown_with_the_catalogues_names_if_the_copies_differ(release
     others = Background(others={MARKUP: release("crib").own_ledger()})
     report = release("roast", background=others).report
     differing = report.pooling[0].differing_transactions
-    row = (
-        f"{MARKUP} 500 transactions in common, {differing} edited differently 100% Dark Roast roast 100% crib"
-    )
+    learned = f"100% Dark Roast roast 100% {report.descriptions['crib']} crib"
+    row = f"{MARKUP} 500 transactions in common, {differing} edited differently {learned}"
     assert row in text(report)
     assert MARKUP not in render(report)
     assert "compare their copies" not in text(release("crib", background=others).report)

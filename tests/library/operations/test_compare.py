@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 
 import pytest
 import typer
@@ -48,6 +49,16 @@ def test_a_trial_says_whether_its_options_invent_data(file):
     for options, invents in (({}, False), ({"edits": ["remove", "add"]}, True)):
         (trial,) = compare(file, **EXAMPLE_A_SPEC, hiders=["balanced"], options={"balanced": options}).ranking
         assert (trial.invents_data, trial.edits_show) == (invents, False)
+        assert trial.can_build_on_a_release != invents
+
+
+def test_a_trial_names_the_product_that_loses_most(file):
+    (trial,) = compare(file, **EXAMPLE_A_SPEC, hiders=["naive"]).ranking
+    ruleveil.sanitize(file, output=file.with_name("out"), **EXAMPLE_A_SPEC, hider="naive")
+    before, after = (Counter(path.read_text().split()) for path in (file, file.with_name("out")))
+    shares = {item: 1 - after[item] / count for item, count in before.items()}
+    assert trial.largest_loss.share == pytest.approx(max(shares.values()))
+    assert trial.largest_loss.share == pytest.approx(shares[trial.largest_loss.item])
     ranking = compare(file, **EXAMPLE_A_SPEC).ranking
     assert {(trial.invents_data, trial.edits_show) for trial in ranking} == {(False, False)}
 

@@ -3,6 +3,7 @@ from itertools import combinations
 import pytest
 
 import ruleveil
+from ruleveil.html_report.verdict import verdict
 from tests.library.helpers import is_visible, read_baskets, rule, sides, write_baskets
 from tests.shop_lines import HEADER, baskets_of, lines_of, link, month_lines
 from tests.support import EXAMPLE_A, EXAMPLE_A_SPEC, brute_rules, random_baskets
@@ -112,3 +113,43 @@ def test_forecasts_without_a_service_build_on_the_saved_release(tmp_path):
     assert [(trial.hider, trial.edits) for trial in ruleveil.compare(both, **spec).ranking] == [
         ("balanced", removed)
     ]
+
+
+@pytest.fixture
+def order_lines(tmp_path):
+    path = tmp_path / "orders.csv"
+    path.write_text(HEADER + month_lines(1, orders=300))
+    return path
+
+
+def test_the_expected_cost_is_the_secrets_lines_and_rules(order_lines):
+    found = ruleveil.preview(order_lines, sensitive=[{"products": "coffee"}])
+    cost = found.expected_cost
+    lines = lines_of(order_lines.read_text())
+    assert (cost.lines_to_move, cost.lines) == (sum(line["Item"] == "coffee" for line in lines), len(lines))
+    at = cost.thresholds.model_dump(include={"min_support", "min_confidence"})
+    rules = ruleveil.mine(order_lines, **at)
+    holding = [each for each in rules if "coffee" in (*each.antecedent, *each.consequent)]
+    assert (cost.rules_to_go, cost.rules) == (len(holding), len(rules))
+    assert found.descriptions["coffee"] == "PLAIN COFFEE"
+
+
+@pytest.mark.parametrize(
+    ("protect", "expected"),
+    [(["coffee"], ["coffee"]), (["bread"], []), (["bread", "butter"], ["bread", "butter"])],
+)
+def test_a_secret_that_is_wholly_protected_is_named(order_lines, protect, expected):
+    marks = [{"products": "coffee"}, rule("bread => butter")]
+    found = ruleveil.preview(order_lines, sensitive=marks, protect=protect)
+    assert found.protected_secrets == expected
+
+
+def test_the_preview_and_the_verdict_count_the_same_secrets(order_lines, tmp_path):
+    marks = [rule("bread => butter"), rule("butter => bread"), {"match": {"consequent": "coffee"}}]
+    spec = {"sensitive": marks, "min_support": 0.05, "min_confidence": 0.5, "options": {"effort": "fast"}}
+    found = ruleveil.preview(order_lines, **spec)
+    assert len(found.selected) > 2
+    assert (len(found.unlinked_rules), found.products) == (1, ["coffee"])
+    report = ruleveil.sanitize(order_lines, output=tmp_path / "out.csv", **spec).report
+    assert verdict(report).title.startswith("The 1 secret rule and 1 secret product are hidden")
+    assert report.descriptions["bread"] == "PLAIN BREAD"

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -79,6 +80,7 @@ def test_a_comparison_shows_what_each_hider_leaves_linked_and_keeps_later_marks(
         cells = console.page.get_by_role("row", name=trial["hider"]).get_by_role("cell")
         assert trial["still_linked"] == (trial["hider"] == "fhsar")
         expect(cells.nth(1)).to_have_text(str(trial["still_linked"]))
+        expect(cells.nth(3)).to_have_text(re.compile(rf"^{trial['counts']['lost']}(\d+ must go)?$"))
         expect(cells.nth(5)).to_have_text(f"{trial['sales']['lines']['moved']:.0f}")
     assert console.fits_a_phone()
 
@@ -127,12 +129,13 @@ def test_a_comparison_used_in_another_tab_keeps_the_policy_and_the_earlier_relea
     assert not is_visible(csv.reader(io.StringIO(february)), rule("tea => jam"), **THRESHOLDS)
 
 
-def test_a_method_that_invents_sales_is_not_recommended(console, api):
+def test_a_method_that_invents_sales_or_cannot_build_on_a_release_is_not_recommended(console, api):
     options = {"balanced": {"edits": ["remove", "add"], "effort": "fast"}}
     fields = UNDER_THRESHOLDS | {"hiders": ["balanced", "fhsar"], "options": options}
     job = api.run("compare", api.upload(as_csv(BASKETS))["id"], **fields)
     assert job["result"]["best"] == "balanced"
     console.open(job)
-    expect(console.heading("The method “fhsar” does best")).to_be_visible()
+    expect(console.heading("No method can be recommended")).to_be_visible()
+    expect(console.page.get_by_role("row", name="fhsar")).to_contain_text("Cannot build on a release")
     console.press("Use balanced")
     expect(console.page.get_by_role("dialog")).to_contain_text("Invents sales")

@@ -38,10 +38,11 @@ def test_a_policy_is_edited_renamed_and_compared_and_keeps_what_has_no_field(con
 
     api.put(path, json={"name": SCRIPT, "spec": spec | {"max_edits": 900}})
     console.press("Save a new version")
-    console.confirm("Save")
+    console.shows("no file to check the new secrets against")
+    console.confirm("Save anyway")
     console.shows("Somebody else has just changed this policy")
     console.press("Save a new version")
-    console.confirm("Save")
+    console.confirm("Save anyway")
     console.shows("The policy is saved")
     changes = {"sensitive": [*spec["sensitive"], {"products": "scones"}], "protect": spec["protect"][:1]}
     assert (api.read(path)["version"], api.read(path)["spec"]) == (3, spec | changes | {"max_edits": 900})
@@ -123,3 +124,51 @@ def test_the_unnamed_recipient_is_never_bound_to_a_policy(console, api, has_poli
     job = console.released_job(api)
     assert api.read(f"/v1/policies/{job['policy']}")["spec"] == COFFEE | {"protect": ["bread"]}
     assert api.read("/v1/recipients/default")["policy"] is None
+
+
+def test_choices_become_the_policy_only_with_a_copy(console, api):
+    draft = {"recipient": new_recipient(api, "Tolliver")["id"], "spec": COFFEE | {"protect": ["coffee"]}}
+    dataset = api.wait({"id": orders(api, 1)})
+    api.put(f"/v1/datasets/{dataset['id']}/draft", json=draft).raise_for_status()
+    console.open(dataset, "/hide")
+    console.shows("both secret and never to be edited")
+    console.press("Hide the secrets")
+    console.shows("these choices were not kept")
+    assert (api.entries("/v1/policies"), api.read("/v1/recipients/Tolliver")["policy"]) == ([], None)
+
+    console.press("Change the protected items")
+    console.press("Remove coffee")
+    console.shows("Lines that will move")
+    for is_ticked in (False, True):
+        console.field("Keep these choices").set_checked(is_ticked)
+        console.page.reload()
+        expect(console.field("Keep these choices")).to_be_checked(checked=is_ticked)
+    console.press("Hide the secrets")
+    assert console.released_job(api)["policy"] == policy_of(api, "Tolliver")["id"]
+    assert policy_of(api, "Tolliver")["spec"] == COFFEE
+    console.shows(api.read(console.released_job(api)["links"]["note"])["summary"])
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("changes", [{"max_edits": 1}, {"max_edits": 1, "keep_columns": ["Store"]}])
+def test_a_job_that_fails_leaves_its_policy_as_it_was(console, api, changes):
+    spec = {"sensitive": COFFEE["sensitive"]}
+    draft = {"recipient": new_recipient(api, "Tolliver", spec)["id"], "spec": changes, "save_to_policy": True}
+    dataset = api.wait({"id": orders(api, 1)})
+    api.put(f"/v1/datasets/{dataset['id']}/draft", json=draft).raise_for_status()
+    console.open(dataset, "/hide")
+    console.press("Hide the secrets")
+    if "keep_columns" in changes:
+        console.confirm("Change the policy")
+    console.shows("these choices were not kept")
+    assert policy_of(api, "Tolliver")["spec"] == spec
+
+
+@pytest.mark.exhaustive
+def test_a_mistyped_secret_is_questioned_before_it_is_saved(console, api):
+    api.wait({"id": orders(api, 1)})
+    console.go(f"/policies/{save(api, COFFEE)}")
+    console.pick("Secret product", "sconez")
+    console.press("Save a new version")
+    expect(console.page.get_by_role("dialog")).to_contain_text("nearest: 'scones'")
+    expect(console.button("Save anyway")).to_be_visible()

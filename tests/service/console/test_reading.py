@@ -209,3 +209,46 @@ def test_next_months_file_can_be_read_as_the_last_one_was(console, api):
     console.lacks("Items come from StockCode")
     console.press("Hide the secrets")
     console.shows("The secret product is hidden")
+
+
+@pytest.mark.exhaustive
+def test_a_key_column_that_the_file_lacks_is_no_longer_chosen(console, api):
+    rows = as_csv([["Receipt", "Item"], *order_lines(20)])
+    console.open(api.upload(rows, layout="long", header=True, transaction="Order", item="Item"))
+    console.shows("no such column: Order")
+    console.field("Column Receipt").select_option("Transaction id")
+    assert read_it(console, api)["transactions"] == 20
+
+
+@pytest.mark.exhaustive
+def test_a_word_that_was_ignored_as_padding_is_brought_back(console, api):
+    dataset = api.dataset(as_csv([*basket, "NA", "NA", "NA", "NA"][:5] for basket in shop(60)))
+    assert dataset["summary"]["reading"]["ignore_items"] == ["NA"]
+    console.open(dataset)
+    correct(console)
+    console.press("Remove NA")
+    summary = read_it(console, api)
+    assert (summary["reading"]["ignore_items"], summary["items"]) == ([], dataset["summary"]["items"] + 1)
+
+
+@pytest.mark.exhaustive
+def test_a_picture_gets_no_reading_form(console):
+    console.upload("till.png", b"\x89PNG\r\n\x1a\n" + bytes(50))
+    console.shows("The file is a picture")
+    console.lacks("encoding")
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize(
+    ("path", "button", "outcome"),
+    [("datasets", "Choose a file", "has arrived"), ("catalogues", "Add a catalogue", "could not be read")],
+)
+def test_an_upload_stays_in_view_on_another_screen(console, path, button, outcome):
+    held = []
+    console.page.route(f"**/v1/{path}?name=*", lambda route: held.append(route))
+    console.upload("slow.csv", "Sku\ntea\n", button)
+    console.follow("Policies")
+    tray = console.page.get_by_role("complementary", name="Uploads")
+    expect(tray).to_contain_text("slow.csv…")
+    held[0].continue_()
+    expect(tray).to_contain_text(outcome)

@@ -162,3 +162,18 @@ def test_a_catalogue_that_was_stored_without_its_header_option_has_one(stack, ap
         session.execute(update(Job).filter_by(dataset_id=stored["id"]).values(earlier))
     preview = api.run("preview", orders(api, 1), sensitive=[{"products": {"Make": "Private"}}])
     assert api.read(preview["links"]["report"])["products"] == ["coffee"]
+
+
+def test_items_are_found_by_their_names_in_the_file_or_the_catalogue(api):
+    dataset = api.wait({"id": orders(api, 1)})
+    path = f"/v1/datasets/{dataset['id']}"
+
+    def found(**query):
+        return {each["item"] for each in api.entries(f"{path}/items", **query)}
+
+    assert found(q="regency") == {"teacup", "saucer"}
+    assert found(q="Regency Saucer", exact=True) == {"saucer"}
+    assert api.entries(f"{path}/products", item="bread") == [{"item": "bread", "name": "PLAIN BREAD"}]
+    assert found(q="sourdough") == set()
+    upload_table(api, "Sku,Name\nbread,Sourdough loaf\nbutter,Salted butter\n")
+    assert found(q="sourdough") == {"bread"}

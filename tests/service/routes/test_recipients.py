@@ -6,13 +6,17 @@ import secrets
 import pytest
 
 from ruleveil_store.housekeeping import expire
+from ruleveil_store.models import Key, SignIn, new_id
+from ruleveil_store.owners import digest
 from tests.deployment import one_mode, problem
 from tests.service.routes.releasing import (
     COFFEE,
+    SPEC,
     created,
     events,
     history,
     key_with,
+    month,
     new_recipient,
     orders,
     output,
@@ -187,3 +191,39 @@ def test_a_pipelines_key_does_its_work_and_reads_no_secret(stack, api):
     assert output(pipeline, job)
     assert events(api, "job.failed") == [(failed["id"], "not_hidden")]
     assert events(api, "job.verified") == [(job["id"], None)]
+
+
+@one_mode
+def test_the_first_key_and_the_sign_in_links_are_one_person(stack, api):
+    with stack.store.writing() as session:
+        owner_id = session.get_one(Key, api.read("/v1/me")["key_id"]).owner_id
+        session.add(SignIn(id=new_id("signin"), owner_id=owner_id, sha256=digest(owner_id)))
+    by_link = stack.client(api.post("/v1/sign-in", json={"code": owner_id}).json()["key"])
+    new_recipient(api, "Tolliver", SPEC, requires_approval=True)
+    dataset = api.upload(month(1))["id"]
+    colleague = key_with(stack, api, "read", "write", "approve")
+    for submitter, other, status in ((api, by_link, 403), (by_link, api, 403), (colleague, api, 200)):
+        job = succeeded(submitter, dataset, recipient="Tolliver")
+        assert other.read(f"/v1/jobs/{job['id']}/gate")["may_approve"] == (status == 200)
+        signed = {"output_sha256": job["result"]["output_sha256"]}
+        assert other.post(f"/v1/jobs/{job['id']}/approve", json=signed).status_code == status
+
+
+@one_mode
+def test_a_job_that_cannot_run_is_not_told_to_loosen_its_policy(api):
+    new_recipient(api, "Tolliver", SPEC)
+    release(api, api.upload(month(1))["id"], recipient="Tolliver")
+    inventing = {"options": {"edits": ["remove", "add"]}, "min_support": 0.2}
+    reason = refusal(api, api.upload(month(2))["id"], 422, "invalid_spec", recipient="Tolliver", **inventing)
+    assert "must build on" in reason
+
+
+@one_mode
+def test_the_report_of_an_outdated_copy_says_so_first(api):
+    policy = new_recipient(api, "Tolliver", SPEC)["policy"]
+    path = succeeded(api, api.upload(month(1))["id"], recipient="Tolliver")["links"]["report"]
+    assert not api.read(path)["provenance"]["outdated"]
+    stricter = SPEC | {"min_support": 0.05}
+    api.put(f"/v1/policies/{policy}", json={"name": "monthly", "spec": stricter}).raise_for_status()
+    assert api.read(path)["headline"].startswith("This copy can no longer be sent")
+    assert "<h1>This copy can no longer be sent</h1>" in api.get(path, params={"format": "html"}).text

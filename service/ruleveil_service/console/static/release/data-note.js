@@ -27,7 +27,7 @@ export async function dataNoteCard({ links: { note: path } }) {
     );
   const save = () => download(path, { name: "data-note.html", accept: "text/html" });
   return h(
-    "section.card.actions",
+    "section.card.actions.data-note",
     { "aria-label": "Data note" },
     h("div.row.apart", h("h2", "The data note, for the recipient"), button("Save the data note", save)),
     h("p", summary),

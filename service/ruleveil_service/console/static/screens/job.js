@@ -138,7 +138,9 @@ async function release(job, dataset, draftOfJob, revisit) {
       ? waysToSend(job, verdict, draftOfJob, revisit)
       : waysOn(job, draftOfJob, revisit)),
   );
-  find(report, ".tiles").after((await dataNoteCard(job)) ?? "");
+  // What the recipient can rely on decides whether the file is worth sending, so it comes early.
+  const reliance = [report.querySelector(".usual-figures"), await dataNoteCard(job)];
+  find(report, ".tiles").after(...reliance.filter((card) => card !== null));
   return report;
 }
 

@@ -178,7 +178,9 @@ export function patternForm(columns, add) {
   );
   /** @type {[string, string][]} */
   const described = columns.map((name) => [name, `an item whose ${name}`]);
-  const column = select([["", "an item whose name"], ...described], "", { "aria-label": "Column to match" });
+  const naming = columns.find((name) => /desc|name|title/i.test(name));
+  const own = `an item whose ${naming ? "code" : "name"}`;
+  const column = select([["", own], ...described], naming ?? "", { "aria-label": "Column to match" });
   const test = textTest("Pattern");
   const controls = [
     h("div.row.sides", side, column),
