@@ -24,6 +24,7 @@ BENCHMARKS: dict[str, tuple[str | None, str]] = {
     "discovery": (None, ""),
     "workers": (None, ""),
     "recipients": (None, ""),
+    "feed": (None, ""),
 }
 
 

@@ -42,6 +42,7 @@ class Sanitized:
     """Why the copy has not been written, if it awaits approval."""
     data_note: DataNote | None = None
     """None if the copy is held back, or the service runs an earlier version."""
+    replaced_keys: bytes | None = None
 
 
 @dataclass(frozen=True)
