@@ -158,8 +158,6 @@ def test_a_job_that_fails_leaves_its_policy_as_it_was(console, api, changes):
     api.put(f"/v1/datasets/{dataset['id']}/draft", json=draft).raise_for_status()
     console.open(dataset, "/hide")
     console.press("Hide the secrets")
-    if "keep_columns" in changes:
-        console.confirm("Change the policy")
     console.shows("these choices were not kept")
     assert policy_of(api, "Tolliver")["spec"] == spec
 

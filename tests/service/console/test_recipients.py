@@ -32,3 +32,17 @@ def test_a_file_awaits_approval_though_a_newer_one_has_it(console, api, stack):
     console.follow("A file awaits approval")
     console.shows("A second person must approve this file first")
     assert console.current_id() == older["id"]
+
+
+@pytest.mark.exhaustive
+def test_the_record_shows_a_broken_download_and_a_deleted_uploads_name(console, api):
+    recipient = new_recipient(api, "Tolliver", SPEC)
+    job = succeeded(api, api.upload(month(1), name="january.dat")["id"], recipient="Tolliver")
+    assert api.get(job["links"]["output"], headers={"Range": "bytes=0-9"}).status_code == 206
+    console.open(job)
+    console.shows("The download did not finish")
+    api.delete(f"/v1/datasets/{job['dataset']}").raise_for_status()
+    console.go(f"/recipients/{recipient['id']}")
+    sent = console.page.get_by_role("region", name="Sent")
+    expect(sent).to_contain_text("january.dat")
+    expect(sent).to_contain_text("Download not finished")

@@ -6,7 +6,14 @@ from tests.service.routes.releasing import key_with, succeeded
 
 LINES = "Order,Code,Name\n" + "".join(f"{n // 2},c{n % 3},name{n % 5}\n" for n in range(40))
 SECRET = "only-in-this-draft"
-DRAFT = {"recipient": None, "policy": None, "spec": {"sensitive": [{"products": SECRET}]}, "both_ways": True}
+DRAFT = {
+    "recipient": None,
+    "policy": None,
+    "spec": {"sensitive": [{"products": SECRET}]},
+    "both_ways": True,
+    "save_to_policy": False,
+    "policy_change": {"job": "job_1", "kind": "first"},
+}
 
 
 def corrected(api, dataset, **options):

@@ -8,7 +8,7 @@ import { inPlainWords, moment } from "../kit/format.js";
 import { nameOf } from "../parts/recipient.js";
 import { approvalStep } from "./approval.js";
 import { linkEntry, makeLink } from "./links.js";
-import { refusesAsOutdated, releaseInWords } from "./standing.js";
+import { findRelease, refusesAsOutdated, releaseInWords } from "./standing.js";
 
 /** @import { Child, Job, Recipient, Schemas } from "../types.js" */
 
@@ -29,13 +29,21 @@ export async function shareCard(job, { change, hideAgain, onVerdict } = {}) {
     live.map((link) => linkEntry(link)),
   );
   const [refusal, approval, state] = [h("div"), h("div"), h("small", { role: "status" })];
+  /** @type {boolean | undefined} Whether a download in this tab was whole. The service may hear of it later. */
+  let hasArrived;
 
   /** Asks the gate, so that nothing is offered that it would refuse. */
   async function refresh() {
     job = await get(`/v1/jobs/${job.id}`);
     const verdict = await get(`/v1/jobs/${job.id}/gate`);
     const isOutdated = refusesAsOutdated(verdict.refusal);
-    fill(refusal, isOutdated && (await refusalNotice(verdict, recipient, hideAgain, refresh)));
+    const release = job.released_at && recipient && (await findRelease(job.id, recipient.id));
+    const isBroken = release && !(hasArrived ?? release.download !== "unfinished");
+    fill(
+      refusal,
+      isOutdated && (await refusalNotice(verdict, recipient, hideAgain, refresh)),
+      isBroken && brokenDownload(),
+    );
     fill(
       approval,
       !isOutdated && recipient?.requires_approval && approvalStep(job, verdict.may_approve, refresh),
@@ -58,6 +66,16 @@ export async function shareCard(job, { change, hideAgain, onVerdict } = {}) {
     }
   }
 
+  async function save() {
+    try {
+      await download(job.links.output);
+      hasArrived = true;
+    } catch (error) {
+      if (error.code === "unreachable") hasArrived ??= false;
+      throw error;
+    }
+  }
+
   async function addLink() {
     const made = await makeLink(job);
     if (made) links.prepend(linkEntry(made));
@@ -71,7 +89,7 @@ export async function shareCard(job, { change, hideAgain, onVerdict } = {}) {
   }
 
   const ways = [
-    button("Download the file", () => throughGate(() => download(job.links.output)), ".primary"),
+    button("Download the file", () => throughGate(save), ".primary"),
     button("Make a link", () => throughGate(addLink)),
   ];
   const withdrawal = button("Withdraw", withdrawOwn, ".quiet");
@@ -79,6 +97,16 @@ export async function shareCard(job, { change, hideAgain, onVerdict } = {}) {
   await refresh();
   return h("section.card.actions", refusal, approval, actions, state, links);
 }
+
+const brokenDownload = () =>
+  notice(
+    "warn",
+    "The download did not finish",
+    h(
+      "p",
+      "A part of the file may have left, so it counts as sent. Download it again, or withdraw it if none of it reached the recipient.",
+    ),
+  );
 
 /**
  * Only a release has a recipient, and passes the gate.

@@ -83,15 +83,19 @@ export function standingCell(job, signal) {
   });
 }
 
+/** @type {(id: string, recipient: string) => Promise<Schemas["Release"] | undefined>} */
+export const findRelease = async (id, recipient) =>
+  (await getAll(`/v1/recipients/${recipient}/releases`)).find((release) => release.id === id);
+
 /**
  * Such as "january.csv, sent 2 Feb 2026".
  * @param {string} id
  * @param {string | null} recipient
  */
 export async function releaseInWords(id, recipient) {
-  const releases = recipient ? await getAll(`/v1/recipients/${recipient}/releases`) : [];
-  const release = releases.find((each) => each.id === id);
-  const made = release ?? (await get(`/v1/jobs/${id}`).catch(nullIfGone));
-  const file = made && (await get(`/v1/datasets/${made.dataset}`).catch(nullIfGone));
-  return `${file?.name ?? "a file since deleted"}, ${release ? `sent ${moment(release.created_at)}` : "not sent"}`;
+  const release = recipient ? await findRelease(id, recipient) : undefined;
+  const job = release ? null : await get(`/v1/jobs/${id}`).catch(nullIfGone);
+  const name =
+    release?.dataset_name ?? (job && (await get(`/v1/datasets/${job.dataset}`).catch(nullIfGone))?.name);
+  return `${name ?? "a file since deleted"}, ${release ? `sent ${moment(release.created_at)}` : "not sent"}`;
 }

@@ -98,6 +98,7 @@ export async function hide(draft, savesPolicy) {
       const detail = `this is looser than the policy, and cannot become the policy: ${cannotBuild(draft)}`;
       throw new Problem({ code: error.code, detail });
     }
+    if (savesPolicy) return start("looser");
     const body = [
       h(
         "p",

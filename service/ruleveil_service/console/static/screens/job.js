@@ -163,7 +163,7 @@ function waysToSend(job, verdict, draftOfJob, revisit) {
     const draft = await draftOfJob();
     // Left to itself, the service builds on whatever the recipient has by now.
     draft?.update({ based_on: null });
-    if (draft) await hide(draft, keepsChoices(draft));
+    if (draft) await hide(draft, !draft.policy && keepsChoices(draft));
   }
   /** @param {boolean} isOutdated */
   async function onVerdict(isOutdated) {

@@ -2,7 +2,7 @@
 
 import { may } from "../kit/account.js";
 import { get, getAll, getTagged, nullIfGone, put, remove } from "../kit/api.js";
-import { button, heading, link, table } from "../kit/controls.js";
+import { badge, button, heading, link, table } from "../kit/controls.js";
 import { fill, go, h } from "../kit/dom.js";
 import { ask } from "../kit/feedback.js";
 import { moment, number } from "../kit/format.js";
@@ -42,14 +42,16 @@ export async function recipientScreen(context) {
   function row(release) {
     const job = jobs.find((each) => each.id === release.id);
     const approver = keys.find((key) => key.id === release.approved_by)?.name || "a second key";
+    const name = release.dataset_name ?? fileName(release.dataset);
     const undo = async () => (await withdraw(release.id, "this release")) && reload();
     return [
       [
-        job ? link(fileName(release.dataset), `/jobs/${job.id}`) : fileName(release.dataset),
+        job ? link(name, `/jobs/${job.id}`) : name,
         release.policy_version && h("small", `Policy version ${release.policy_version}`),
       ],
       [
         moment(release.created_at),
+        release.download === "unfinished" && h("div", badge("warn", "Download not finished")),
         release.fetched_at && h("small", `Fetched by link ${moment(release.fetched_at)}`),
       ],
       release.approved_by
