@@ -88,6 +88,8 @@ def test_a_comparison_shows_what_each_hider_leaves_linked_and_keeps_later_marks(
     console.page.get_by_label("bread leads to butter", exact=True).check()
     console.go(f"/jobs/{comparing}")
     console.press("Use fhsar")
+    console.shows("Cannot build on a release. The figure")
+    console.confirm("Use it anyway")
     console.shows("keeps the marks of both")
     console.confirm("Go on")
     console.confirm("Use it anyway")

@@ -3,11 +3,12 @@
 import { download, get, getHtml, nullIfGone, Problem } from "../kit/api.js";
 import { button, link } from "../kit/controls.js";
 import { fill, find, go, h } from "../kit/dom.js";
-import { notice } from "../kit/feedback.js";
+import { notice, showError } from "../kit/feedback.js";
 import { moment } from "../kit/format.js";
 import { watch } from "../parts/progress.js";
 import { showNames, takeNamesFrom } from "../parts/product-names.js";
 import { isNamed } from "../parts/recipient.js";
+import { reportInTray } from "../parts/upload-tray.js";
 import { stepPath } from "../reading/readings.js";
 import { adviceOnError, adviceOnReport } from "../release/advice.js";
 import { comparison } from "../release/comparison.js";
@@ -41,9 +42,11 @@ export async function jobScreen({ view, signal, id }) {
     isNamed(recipient) && [" for ", link(recipient.name, `/recipients/${recipient.id}`)];
   const caption = h("span.muted", KINDS[job.kind] ?? job.kind, addressee, ` · ${moment(job.created_at)}`);
   fill(view, h("div.steps", h("b", link(dataset.name, stepPath(dataset))), caption), body);
+  const settled = settlePolicyOf(job, dataset).catch(showError);
+  settled.then((news) => news && signal.aborted && reportInTray("warn", `${dataset.name}: ${news}`));
   job = await watch(body, job, TITLES[job.kind] ?? "Working", signal);
   takeNamesFrom(dataset, signal);
-  const policyNews = await settlePolicyOf(job, dataset);
+  const policyNews = await settled;
   showNames(fill(body, policyNews && h("p.notice.warn", policyNews), await outcome(job, dataset)), signal);
 }
 

@@ -4,7 +4,18 @@
 // be saved before its job is accepted, so it is taken back if the job fails.
 
 import { may } from "../kit/account.js";
-import { get, getAll, getTagged, isActive, nullIfGone, patch, post, put, remove } from "../kit/api.js";
+import {
+  follow,
+  get,
+  getAll,
+  getTagged,
+  isActive,
+  nullIfGone,
+  patch,
+  post,
+  put,
+  remove,
+} from "../kit/api.js";
 import { omit } from "../kit/json.js";
 import { isNamed } from "../parts/recipient.js";
 import { canBuildOnRelease } from "./hiders.js";
@@ -13,6 +24,12 @@ import { changesFrom, laidOver } from "./spec.js";
 
 /** @import { Dataset, Job, Schemas } from "../types.js" */
 /** @import { Draft } from "./draft.js" */
+
+/**
+ * Several screens may wait for one job, and its change must be made once.
+ * @type {WeakMap<SavedChoices, Promise<string | null>>}
+ */
+const settling = new WeakMap();
 
 /**
  * Under a policy whose method cannot build on a release, the recipient's next file would be refused.
@@ -60,14 +77,16 @@ export async function submit(draft, kind) {
 }
 
 /**
- * As `settle`, if this job is the one that its file's draft waits for.
+ * As `settle`, if the file's draft waits for this job. It waits for the job's end, whatever screen is open.
  * @param {Job} job
  * @param {Dataset} dataset
  */
 export async function settlePolicyOf(job, dataset) {
   if (job.kind !== "sanitize") return null;
   const saved = await SavedChoices.open(dataset);
-  return saved.content.policy_change?.job === job.id ? settle(saved) : null;
+  if (saved.content.policy_change?.job !== job.id) return null;
+  await follow(`/v1/jobs/${job.id}`, new AbortController().signal).catch(nullIfGone);
+  return settle(saved);
 }
 
 /**
@@ -75,7 +94,14 @@ export async function settlePolicyOf(job, dataset) {
  * @param {SavedChoices} saved
  * @returns {Promise<string | null>}
  */
-export async function settle(saved) {
+export function settle(saved) {
+  const work = settling.get(saved) ?? settleNow(saved).finally(() => settling.delete(saved));
+  settling.set(saved, work);
+  return work;
+}
+
+/** @param {SavedChoices} saved */
+async function settleNow(saved) {
   const change = saved.content.policy_change;
   if (!change || !may("write")) return null;
   const job = await get(`/v1/jobs/${change.job}`).catch(nullIfGone);
