@@ -18,20 +18,26 @@ const catalogues = new WeakMap();
 
 /**
  * By the signal of a screen, the file whose descriptions it shows.
- * @type {WeakMap<AbortSignal, Promise<Dataset | undefined>>}
+ * @type {WeakMap<AbortSignal, Dataset>}
  */
 const files = new WeakMap();
 
 /**
- * A screen that does not call this takes the descriptions of the newest file.
  * @param {Dataset} dataset
  * @param {AbortSignal} screenSignal
  */
-export const takeNamesFrom = (dataset, screenSignal) => files.set(screenSignal, Promise.resolve(dataset));
+export const takeNamesFrom = (dataset, screenSignal) => files.set(screenSignal, dataset);
 
-/** @param {AbortSignal} signal */
-export const newestFile = async (signal) =>
-  (await get("/v1/datasets", { current: true, limit: 10 }, { signal })).data.find(isReady);
+/**
+ * The file that says what a policy's codes mean.
+ * @param {string | undefined} policy
+ * @param {AbortSignal} signal
+ */
+export async function lastFileUnder(policy, signal) {
+  const [job] = (await get("/v1/jobs", { policy, limit: 1 }, { signal })).data;
+  const dataset = job && (await get(`/v1/datasets/${job.dataset}`, {}, { signal }).catch(nullIfGone));
+  return dataset && isReady(dataset) ? dataset : null;
+}
 
 /** @param {AbortSignal} screenSignal */
 export function catalogueInUse(screenSignal) {
@@ -51,13 +57,13 @@ export function catalogueInUse(screenSignal) {
 /**
  * @param {string[]} codes
  * @param {AbortSignal} screenSignal
+ * @param {Dataset | null} [file]
  */
-export async function namesOf(codes, screenSignal) {
+export async function namesOf(codes, screenSignal, file = files.get(screenSignal)) {
   /** @type {Map<string, string>} */
   const names = new Map();
   if (!codes.length) return names;
-  if (!files.has(screenSignal)) files.set(screenSignal, newestFile(screenSignal));
-  const [catalogue, file] = await Promise.all([catalogueInUse(screenSignal), files.get(screenSignal)]);
+  const catalogue = await catalogueInUse(screenSignal);
   const sources = [
     catalogue && `/v1/catalogues/${catalogue.id}`,
     file && isReady(file) && `/v1/datasets/${file.id}`,
@@ -80,13 +86,14 @@ export async function namesOf(codes, screenSignal) {
  * @template {HTMLElement} Shown
  * @param {Shown} element
  * @param {AbortSignal} screenSignal
+ * @param {Dataset | null} [file] By default, the screen's.
  */
-export function showNames(element, screenSignal) {
+export function showNames(element, screenSignal, file) {
   const byCode = Map.groupBy(
     element.querySelectorAll("[data-item]"),
     (item) => item.getAttribute("data-item") ?? "",
   );
-  namesOf([...byCode.keys()], screenSignal).then((names) => {
+  namesOf([...byCode.keys()], screenSignal, file).then((names) => {
     for (const [code, name] of names)
       byCode.get(code)?.forEach((shown) => fill(shown, described(code, name)));
   }, showError);

@@ -44,8 +44,7 @@ export function describeForecast(forecast, dataset, secrecy) {
     ` ${plural(unavoidable, "other rule")} would reveal one, and must go too.`;
   return [
     h("p", "Hiding ", h("b", secrets), " means ", effort(forecast, dataset, secrecy), doomed),
-    protectedNotice(forecast),
-    expectedCost(forecast, dataset),
+    protectedNotice(forecast) || expectedCost(forecast, dataset),
     uncatalogued(forecast),
     columnsLeftOut(forecast),
     repetition(forecast),

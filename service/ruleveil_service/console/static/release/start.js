@@ -5,6 +5,7 @@ import { check } from "../kit/controls.js";
 import { go, h } from "../kit/dom.js";
 import { ask, toast } from "../kit/feedback.js";
 import { omit, pick, same } from "../kit/json.js";
+import { showNames } from "../parts/product-names.js";
 import { nameOf } from "../parts/recipient.js";
 import { isReady, readingsOf, stepPath } from "../reading/readings.js";
 import { Draft } from "../spec/draft.js";
@@ -30,6 +31,13 @@ export function policyChanges(draft) {
     "For this file",
   ]);
 }
+
+/**
+ * For a dialog, which belongs to no screen.
+ * @param {HTMLElement | null} table
+ * @param {Draft} draft
+ */
+const withNames = (table, { dataset }) => table && showNames(table, new AbortController().signal, dataset);
 
 /**
  * The box that says whether a choice is to hold for later files too.
@@ -104,7 +112,7 @@ export async function hide(draft, savesPolicy) {
         "p",
         `One file can be stricter than its policy, but not looser. To go on, change the policy for every later file to ${draft.boundByPolicy}. If no copy can be made, the change is taken back.`,
       ),
-      policyChanges(draft),
+      withNames(policyChanges(draft), draft),
     ];
     const work = () => start("looser");
     await ask({ title: "Loosen the policy?", body, confirm: "Change the policy", danger: true, work });
@@ -172,7 +180,10 @@ export async function resume(job, dataset) {
           h("b", nameOf(draft.recipient)),
           `, and not ${nameOf(before.recipient)}.`,
         ),
-      differences(before.spec, ofJob, draft.hiders, ["Your latest choices", "This earlier work"]),
+      withNames(
+        differences(before.spec, ofJob, draft.hiders, ["Your latest choices", "This earlier work"]),
+        draft,
+      ),
     ];
     if (!(await ask({ title: "Go back to these settings?", body, confirm: "Go on" }))) return null;
   }

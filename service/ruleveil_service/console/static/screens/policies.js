@@ -3,8 +3,8 @@ import { heading, link } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
 import { empty } from "../kit/feedback.js";
 import { listed, moment } from "../kit/format.js";
-import { listing } from "../kit/listing.js";
-import { showNames } from "../parts/product-names.js";
+import { lateCell, listing } from "../kit/listing.js";
+import { lastFileUnder, showNames } from "../parts/product-names.js";
 import { nameOf } from "../parts/recipient.js";
 import { marksInBrief } from "../spec/words.js";
 
@@ -23,7 +23,10 @@ export async function policiesScreen({ view, signal }) {
         link(name, `/policies/${id}`),
         spec.secrecy === "thresholds" && h("small", "Hides from the thresholds only"),
       ],
-      Secret: ({ spec }) => showNames(h("div", marksInBrief(spec)), signal),
+      Secret: ({ id, spec }) =>
+        lateCell(signal, async () =>
+          showNames(h("div", marksInBrief(spec)), signal, await lastFileUnder(id, signal)),
+        ),
       For: (policy) => bound(policy) || h("span.muted", "Nobody"),
       Version: ({ version, updated_at }) => [version, h("small", moment(updated_at))],
     },

@@ -1,12 +1,12 @@
 // One policy: its secrets and settings, which can be changed here, and its versions.
 
-import { get, getAll, getTagged, nullIfGone } from "../kit/api.js";
+import { get, getAll, getTagged } from "../kit/api.js";
 import { button, check, field, heading, link, nameInput, select, setPending } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
 import { allApplied, ask, toast } from "../kit/feedback.js";
 import { listed, moment } from "../kit/format.js";
 import { fieldSchema } from "../kit/schema.js";
-import { newestFile, showNames, takeNamesFrom } from "../parts/product-names.js";
+import { lastFileUnder, showNames, takeNamesFrom } from "../parts/product-names.js";
 import { nameOf } from "../parts/recipient.js";
 import { stepFooter } from "../parts/steps.js";
 import { isReady } from "../reading/readings.js";
@@ -38,7 +38,7 @@ export async function policyScreen({ view, signal, reload, id }) {
     getAll(`/v1/policies/${id}/versions`),
     getAll("/v1/recipients", {}, { signal }),
     allHiders(),
-    lastFile(id, signal),
+    lastFileUnder(id, signal),
   ]);
   const edit = new PolicyEdit(stored, dataset, hiders);
   if (dataset) takeNamesFrom(dataset, signal);
@@ -201,22 +201,12 @@ export async function policyScreen({ view, signal, reload, id }) {
  */
 async function doubtAbout(marks, lastUsed, signal) {
   if (!marks.length) return null;
-  const dataset = lastUsed ?? (await newestFile(signal));
+  const dataset = lastUsed ?? (await get("/v1/datasets", { current: true }, { signal })).data.find(isReady);
   if (!dataset) return "There is no file to check the new secrets against. A misspelt one hides nothing.";
   const error = await typingError(dataset, marks, signal);
   return (
     error && `The new secrets were checked against ${dataset.name}. ${error} A misspelt one hides nothing.`
   );
-}
-
-/**
- * @param {string | undefined} policy
- * @param {AbortSignal} signal
- */
-async function lastFile(policy, signal) {
-  const [job] = (await get("/v1/jobs", { policy, limit: 1 }, { signal })).data;
-  const dataset = job && (await get(`/v1/datasets/${job.dataset}`, {}, { signal }).catch(nullIfGone));
-  return dataset && isReady(dataset) ? dataset : null;
 }
 
 /**

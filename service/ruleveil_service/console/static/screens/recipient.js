@@ -6,7 +6,7 @@ import { badge, button, heading, link, table } from "../kit/controls.js";
 import { fill, go, h } from "../kit/dom.js";
 import { ask } from "../kit/feedback.js";
 import { moment, number } from "../kit/format.js";
-import { showNames } from "../parts/product-names.js";
+import { lastFileUnder, showNames } from "../parts/product-names.js";
 import { editRecipient, isNamed, nameOf, titleOf } from "../parts/recipient.js";
 import { dropZone } from "../parts/upload.js";
 import { fileNames, jobList } from "../release/job-list.js";
@@ -114,7 +114,7 @@ async function secretsCard({ policy: id }, signal) {
     : h("p.muted", "Nothing yet. You choose the secrets with their first file.");
   const content = policy
     ? [
-        showNames(h("div.lines", marksInBrief(policy.spec)), signal),
+        showNames(h("div.lines", marksInBrief(policy.spec)), signal, await lastFileUnder(policy.id, signal)),
         h("p", link(`Policy ${policy.name}`, `/policies/${id}`), `, version ${policy.version}`),
       ]
     : missing;
