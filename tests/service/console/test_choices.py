@@ -204,3 +204,22 @@ def test_a_catalogue_that_cannot_be_read_is_shown_until_it_is_deleted(console, a
     console.press("Delete products.csv")
     console.lacks("could not be read")
     assert api.entries("/v1/catalogues") == []
+
+
+@pytest.mark.exhaustive
+def test_every_screen_names_the_products_and_counts_a_rule_and_its_reverse_once(console, api):
+    dataset = {"id": orders(api, 1)}
+    draft = {"recipient": new_recipient(api, "Baker")["id"], "spec": SPEC | {"sensitive": []}}
+    api.put(f"/v1/datasets/{dataset['id']}/draft", json=draft).raise_for_status()
+    console.open(dataset, "/rules")
+    console.pick("Has on either side", "plain butter")
+    expect(console.page.get_by_role("table", name="Rules")).to_contain_text("PLAIN BREAD")
+    for label in ("bread leads to butter", "butter leads to bread"):
+        console.page.get_by_label(label, exact=True).check()
+    console.shows("1 rule marked as secret")
+    console.press("Continue")
+    console.shows("Hiding 1 rule means")
+    console.press("Hide the secrets")
+    console.shows("The secret rule is hidden")
+    console.follow("Policies")
+    console.shows("PLAIN BUTTER")

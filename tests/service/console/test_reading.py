@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from tests.deployment import modes, until
 from tests.library.formats.test_workbooks import LINES, as_xlsx
 from tests.service.console.browsing import IMAGE, as_csv, shop
-from tests.service.routes.releasing import new_recipient, release
+from tests.service.routes.releasing import key_with, new_recipient, release
 
 
 def correct(console, *, more=True):
@@ -252,3 +252,20 @@ def test_an_upload_stays_in_view_on_another_screen(console, path, button, outcom
     expect(tray).to_contain_text("slow.csv…")
     held[0].continue_()
     expect(tray).to_contain_text(outcome)
+
+
+@pytest.mark.exhaustive
+def test_a_key_that_may_not_delete_can_give_up_a_failed_correction(visitor, api, stack):
+    editor = key_with(stack, api, "read", "write")
+    dataset = editor.dataset(as_csv([["Order", "Item"], *order_lines(20)]))
+    path = f"/v1/datasets/{dataset['id']}"
+    editor.put(f"{path}/draft", json={"spec": {"sensitive": [{"products": "tea"}]}}).raise_for_status()
+    editor.post(f"{path}/readings", params={"item": "Nothing", "replace": True}).raise_for_status()
+    visitor.sign_in(editor.key)
+    expect(visitor.heading("Files")).to_be_visible()
+    visitor.open(dataset)
+    visitor.shows("Your correction could not be applied")
+    visitor.press("Cancel")
+    visitor.follow("Secrets")
+    visitor.shows("Whatever goes with “tea”")
+    assert len(api.entries("/v1/datasets", current=True)) == 1
