@@ -8,6 +8,7 @@ import { allApplied, clearToast, handling, notice, toast, waiting } from "./kit/
 import { loadSchemas } from "./kit/schema.js";
 import { currentKey, joinSession, onSessionChange, signIn, signOut } from "./kit/session.js";
 import { asStep } from "./parts/steps.js";
+import { clearTray } from "./parts/upload-tray.js";
 import { feedScreen } from "./screens/feed.js";
 import { feedsScreen } from "./screens/feeds.js";
 import { fileScreen } from "./screens/file.js";
@@ -77,6 +78,7 @@ async function open(context, whySignedOut) {
   if (!currentKey()) {
     [menu.hidden, owner.textContent] = [true, ""];
     forgetAllChoices();
+    clearTray();
   }
   await joinSession();
   signal.throwIfAborted();

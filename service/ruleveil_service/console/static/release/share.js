@@ -9,7 +9,7 @@ import { inPlainWords, moment } from "../kit/format.js";
 import { nameOf } from "../parts/recipient.js";
 import { approvalStep } from "./approval.js";
 import { linkEntry, makeLink } from "./links.js";
-import { refusesAsOutdated, releaseInWords } from "./standing.js";
+import { findRelease, refusesAsOutdated, releaseInWords } from "./standing.js";
 
 /** @import { Child, Job, Recipient, Schemas } from "../types.js" */
 
@@ -31,19 +31,30 @@ export async function shareCard(job, { change, hideAgain, onVerdict } = {}) {
   );
   const [refusal, approval, state] = [h("div"), h("div"), h("small", { role: "status" })];
   const delivery = deliveryControls(job, recipient, refresh);
+  /** @type {boolean | undefined} Whether a download in this tab was whole. The service may hear of it later. */
+  let hasArrived;
 
   /** Asks the gate, so that nothing is offered that it would refuse. */
   async function refresh() {
     job = await get(`/v1/jobs/${job.id}`);
     const verdict = await get(`/v1/jobs/${job.id}/gate`);
     const isOutdated = refusesAsOutdated(verdict.refusal);
-    fill(refusal, isOutdated && (await refusalNotice(verdict, recipient, hideAgain, refresh)));
-    fill(approval, !isOutdated && recipient?.requires_approval && approvalStep(job, refresh));
+    const release = job.released_at && recipient && (await findRelease(job.id, recipient.id));
+    const isBroken = release && !(hasArrived ?? release.download !== "unfinished");
+    fill(
+      refusal,
+      isOutdated && (await refusalNotice(verdict, recipient, hideAgain, refresh)),
+      isBroken && brokenDownload(),
+    );
+    fill(
+      approval,
+      !isOutdated && recipient?.requires_approval && approvalStep(job, verdict.may_approve, refresh),
+    );
     fill(state, !isOutdated && sendingInWords(job, recipient));
     for (const way of ways) way.disabled = Boolean(verdict.refusal);
     const isWritten = await delivery.refresh(isOutdated, Boolean(job.released_at));
     withdrawal.hidden = !job.released_at || isWritten;
-    onVerdict?.(isOutdated);
+    await onVerdict?.(isOutdated);
   }
 
   /** @param {() => Promise<unknown>} release */
@@ -52,8 +63,20 @@ export async function shareCard(job, { change, hideAgain, onVerdict } = {}) {
       await release();
     } catch (error) {
       if (!["release_outdated", "approval_required"].includes(error.code)) throw error;
+    } finally {
+      // A download that broke off has counted all the same.
+      await refresh();
     }
-    await refresh();
+  }
+
+  async function save() {
+    try {
+      await download(job.links.output);
+      hasArrived = true;
+    } catch (error) {
+      if (error.code === "unreachable") hasArrived ??= false;
+      throw error;
+    }
   }
 
   async function addLink() {
@@ -69,15 +92,11 @@ export async function shareCard(job, { change, hideAgain, onVerdict } = {}) {
   }
 
   const ways = [
-    button("Download the file", () => throughGate(() => download(job.links.output)), ".primary"),
+    button("Download the file", () => throughGate(save), ".primary"),
     button("Make a link", () => throughGate(addLink)),
   ];
   const withdrawal = button("Withdraw", withdrawOwn, ".quiet");
-  const { note } = job.links;
-  const saveNote =
-    note &&
-    button("Save the data note", () => download(note, { name: "data-note.html", accept: "text/html" }));
-  const actions = h("div.row", ways, delivery.start, saveNote, change, withdrawal, delivery.cancel);
+  const actions = h("div.row", ways, delivery.start, change, withdrawal, delivery.cancel);
   await refresh();
   return h(
     "section.card.actions",
@@ -98,6 +117,16 @@ const replacedRows = ({ links: { replaces } }) =>
     "div.row",
     h("span", "This file replaces rows that they already have, and they must delete those first."),
     button("Save the list of replaced rows", () => download(replaces), ".quiet"),
+  );
+
+const brokenDownload = () =>
+  notice(
+    "warn",
+    "The download did not finish",
+    h(
+      "p",
+      "A part of the file may have left, so it counts as sent. Download it again, or withdraw it if none of it reached the recipient.",
+    ),
   );
 
 /**

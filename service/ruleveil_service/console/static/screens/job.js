@@ -3,17 +3,21 @@
 import { download, get, getHtml, nullIfGone, Problem } from "../kit/api.js";
 import { button, link } from "../kit/controls.js";
 import { fill, find, go, h } from "../kit/dom.js";
-import { notice } from "../kit/feedback.js";
+import { notice, showError } from "../kit/feedback.js";
 import { moment } from "../kit/format.js";
 import { watch } from "../parts/progress.js";
+import { showNames, takeNamesFrom } from "../parts/product-names.js";
 import { isNamed } from "../parts/recipient.js";
+import { reportInTray } from "../parts/upload-tray.js";
 import { stepPath } from "../reading/readings.js";
 import { adviceOnError, adviceOnReport } from "../release/advice.js";
 import { comparison } from "../release/comparison.js";
+import { dataNoteCard } from "../release/data-note.js";
 import { waysOut } from "../release/exposure.js";
 import { shareCard } from "../release/share.js";
 import { KINDS, releaseInWords } from "../release/standing.js";
 import { hide, resume } from "../release/start.js";
+import { keepsChoices, settlePolicyOf } from "../spec/policy-change.js";
 import { allHiders } from "../spec/draft.js";
 
 /** @import { Revisit } from "../release/advice.js" */
@@ -38,8 +42,12 @@ export async function jobScreen({ view, signal, id }) {
     isNamed(recipient) && [" for ", link(recipient.name, `/recipients/${recipient.id}`)];
   const caption = h("span.muted", KINDS[job.kind] ?? job.kind, addressee, ` · ${moment(job.created_at)}`);
   fill(view, h("div.steps", h("b", link(dataset.name, stepPath(dataset))), caption), body);
+  const settled = settlePolicyOf(job, dataset).catch(showError);
+  settled.then((news) => news && signal.aborted && reportInTray("warn", `${dataset.name}: ${news}`));
   job = await watch(body, job, TITLES[job.kind] ?? "Working", signal);
-  fill(body, await outcome(job, dataset));
+  takeNamesFrom(dataset, signal);
+  const policyNews = await settled;
+  showNames(fill(body, policyNews && h("p.notice.warn", policyNews), await outcome(job, dataset)), signal);
 }
 
 /**
@@ -116,10 +124,7 @@ async function otherResult(job) {
  * @param {Revisit} revisit
  */
 async function release(job, dataset, draftOfJob, revisit) {
-  const page = await getHtml(job.links.report);
-  // TypeScript's DOM library does not know that the parser takes TrustedHTML.
-  const markup = /** @type {string} */ (reportPolicy?.createHTML(page) ?? page);
-  const report = document.adoptNode(find(new DOMParser().parseFromString(markup, "text/html"), ".report"));
+  const report = await reportPage(job);
   const stem = `confidential-report-${dataset.name.replace(/(\.\w+)+$/, "")}-${job.created_at.slice(0, 10)}`;
   /** @type {(label: string, name: string, accept?: string) => HTMLElement} */
   const save = (label, name, accept) =>
@@ -139,7 +144,18 @@ async function release(job, dataset, draftOfJob, revisit) {
   // Whoever sends the file should read this first, and the report has it near its end.
   const { anonymity } = /** @type {Partial<Report>} */ (job.links.output ? await get(job.links.report) : {});
   if (anonymity) verdict.nextElementSibling?.append(h("small", anonymity));
+  // What the recipient can rely on decides whether the file is worth sending, so it comes early.
+  const reliance = [report.querySelector(".usual-figures"), await dataNoteCard(job)];
+  find(report, ".tiles").after(...reliance.filter((card) => card !== null));
   return report;
+}
+
+/** @param {Job} job */
+async function reportPage(job) {
+  const page = await getHtml(job.links.report);
+  // TypeScript's DOM library does not know that the parser takes TrustedHTML.
+  const markup = /** @type {string} */ (reportPolicy?.createHTML(page) ?? page);
+  return document.adoptNode(find(new DOMParser().parseFromString(markup, "text/html"), ".report"));
 }
 
 /**
@@ -149,20 +165,18 @@ async function release(job, dataset, draftOfJob, revisit) {
  * @param {Revisit} revisit
  */
 function waysToSend(job, verdict, draftOfJob, revisit) {
-  const outdated = h(
-    "section.verdict.bad",
-    h("h1", "This copy can no longer be sent"),
-    h("p", "It passed its checks when it was made, and the figures below describe it as it was then."),
-  );
-  verdict.before(outdated);
   async function hideAgain() {
     const draft = await draftOfJob();
     // Left to itself, the service builds on whatever the recipient has by now.
     draft?.update({ based_on: null });
-    if (draft) await hide(draft, false);
+    if (draft) await hide(draft, !draft.policy && keepsChoices(draft));
   }
   /** @param {boolean} isOutdated */
-  const onVerdict = (isOutdated) => ([outdated.hidden, verdict.hidden] = [!isOutdated, isOutdated]);
+  async function onVerdict(isOutdated) {
+    if (isOutdated === verdict.classList.contains("bad")) return;
+    const present = find(await reportPage(job), ".verdict");
+    fill(verdict, [...present.children]).className = present.className;
+  }
   return shareCard(job, { change: revisit("Change the settings", "/hide"), hideAgain, onVerdict });
 }
 

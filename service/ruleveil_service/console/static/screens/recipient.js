@@ -3,11 +3,11 @@
 import { deliveryInWords } from "../feeds/delivery.js";
 import { may } from "../kit/account.js";
 import { get, getAll, getTagged, nullIfGone, put, remove } from "../kit/api.js";
-import { button, heading, link, table } from "../kit/controls.js";
+import { badge, button, heading, link, table } from "../kit/controls.js";
 import { fill, go, h } from "../kit/dom.js";
 import { ask } from "../kit/feedback.js";
 import { moment, number } from "../kit/format.js";
-import { showNames } from "../parts/product-names.js";
+import { lastFileUnder, showNames } from "../parts/product-names.js";
 import { editRecipient, isNamed, nameOf, titleOf } from "../parts/recipient.js";
 import { dropZone } from "../parts/upload.js";
 import { fileNames, jobList } from "../release/job-list.js";
@@ -43,14 +43,16 @@ export async function recipientScreen(context) {
   function row(release) {
     const job = jobs.find((each) => each.id === release.id);
     const approver = keys.find((key) => key.id === release.approved_by)?.name || "a second key";
+    const name = release.dataset_name ?? fileName(release.dataset);
     const undo = async () => (await withdraw(release.id, "this release")) && reload();
     return [
       [
-        job ? link(fileName(release.dataset), `/jobs/${job.id}`) : fileName(release.dataset),
+        job ? link(name, `/jobs/${job.id}`) : name,
         release.policy_version && h("small", `Policy version ${release.policy_version}`),
       ],
       [
         moment(release.created_at),
+        release.download === "unfinished" && h("div", badge("warn", "Download not finished")),
         release.fetched_at && h("small", `Fetched by link ${moment(release.fetched_at)}`),
         release.delivery && h("small", deliveryInWords(release.delivery)),
       ],
@@ -118,7 +120,7 @@ async function secretsCard({ policy: id }, signal) {
     : h("p.muted", "Nothing yet. You choose the secrets with their first file.");
   const content = policy
     ? [
-        showNames(h("div.lines", marksInBrief(policy.spec)), signal),
+        showNames(h("div.lines", marksInBrief(policy.spec)), signal, await lastFileUnder(policy.id, signal)),
         h("p", link(`Policy ${policy.name}`, `/policies/${id}`), `, version ${policy.version}`),
       ]
     : missing;
