@@ -246,7 +246,7 @@ export class ColumnTable {
   }
 
   /**
-   * A new recipient's ids get pseudonyms as they are ticked. A treatment that no policy has goes with its column.
+   * An id gets a pseudonym as it is ticked. A treatment that no policy has goes with its column.
    * @param {string} name
    * @param {boolean} isKept
    * @returns {Partial<Spec>}
@@ -271,11 +271,16 @@ export class ColumnTable {
     return { keep_columns: "all", columns: this.#withUsualTreatments(added) };
   }
 
-  /** @param {string[]} names */
+  /**
+   * For a new recipient, or one who has pseudonyms. A column that their policy already sends stays as it is.
+   * @param {string[]} names
+   */
   #withUsualTreatments(names) {
-    const { spec, dataset, proposal } = this.#editor;
-    if (!dataset || !proposal?.isFirst) return spec.columns;
-    return names.reduce(
+    const { spec, dataset, proposal, policy } = this.#editor;
+    const hasPseudonyms = Object.values(spec.columns).some(({ send }) => send === "pseudonym");
+    const sent = policy?.spec.keep_columns ?? [];
+    if (!dataset || sent === "all" || !(proposal?.isFirst || hasPseudonyms)) return spec.columns;
+    return without(names, sent).reduce(
       (columns, name) =>
         withColumn(columns, name, {
           ...usualTreatment(dataset, name, this.#role(name)),
