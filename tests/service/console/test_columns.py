@@ -141,6 +141,13 @@ def test_a_policys_page_keeps_treatments_and_ends_one_only_when_told(console, ap
     recipient = new_recipient(api, "Tolliver", COFFEE | FAST | {"columns": columns})
     release(api, timed_orders(api, 1)["id"], recipient="Tolliver")
     console.go(f"/policies/{recipient['policy']}")
+    console.field("How to send Quantity").select_option("for")
+    console.field("Products for Quantity: how").select_option("Description")
+    console.pick("Products for Quantity", "REGNECY*")
+    expect(console.page.get_by_role("region", name="Columns").get_by_role("alert")).to_contain_text(
+        "REGNECY*"
+    )
+    console.field("How to send Quantity").select_option("")
     console.field("Order of Date").select_option("ymd")
     console.field("How to send Date").select_option("as_is")
     console.field("All that can be vouched for").uncheck()

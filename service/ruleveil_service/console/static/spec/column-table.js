@@ -2,9 +2,9 @@
 
 import { button, check, link, select, setPending, table } from "../kit/controls.js";
 import { fill, find, h } from "../kit/dom.js";
-import { latestOnly } from "../kit/feedback.js";
+import { latestOnly, showError } from "../kit/feedback.js";
 import { inPlainWords } from "../kit/format.js";
-import { omit, union, without } from "../kit/json.js";
+import { keyOf, omit, union, without } from "../kit/json.js";
 import { productColumns, selectorPicker } from "../parts/selector-picker.js";
 import {
   columnOf,
@@ -16,12 +16,13 @@ import {
   vouchesForNoMore,
   withColumn,
 } from "./columns.js";
+import { typingError } from "./forecast.js";
 import { usualTreatment } from "./proposal.js";
 import { keptColumns } from "./spec.js";
 import { sentAsInWords, treatmentInWords, wayOf, WAYS, waysFor } from "./treatments.js";
 import { keeping } from "./views.js";
 
-/** @import { Child, ColumnSpec, Editor, Schemas, Spec, UpdateSpec } from "../types.js" */
+/** @import { Child, ColumnSpec, Editor, Schemas, Selector, Spec, UpdateSpec } from "../types.js" */
 /** @import { Way } from "./treatments.js" */
 /** @typedef {Schemas["ColumnRole"]["role"]} Role */
 
@@ -70,6 +71,11 @@ export class ColumnTable {
   #outcomes = new Map();
   /** @type {Schemas["ReleasedColumn"][]} */
   #foreseen = [];
+  /**
+   * What is wrong with a blank's products, by their `keyOf`.
+   * @type {Map<string, string | null>}
+   */
+  #typingErrors = new Map();
   #mayEndTreatments = false;
   #refusal = h("p.error");
   #trouble = h("div");
@@ -379,9 +385,23 @@ export class ColumnTable {
       if (products) this.#unfinished.delete(name);
       else this.#unfinished.set(name, way);
       this.#change({ columns: this.#withTreatment(name, { send: "blank", [way]: products }) });
+      if (products) this.#checkSpelling(name, products).catch(showError);
     });
     picker.dataset.control = label;
     return picker;
+  }
+
+  /**
+   * A policy or an earlier release excuses products that match nothing, whose values would then go out.
+   * @param {string} name
+   * @param {Selector} products
+   */
+  async #checkSpelling(name, products) {
+    const { dataset } = this.#editor;
+    if (!dataset) return;
+    this.#typingErrors.set(keyOf(products), await typingError(dataset, [{ products }], this.#signal));
+    const cell = this.#outcomes.get(name);
+    if (cell) fill(cell, this.#outcome(name));
   }
 
   /**
@@ -403,9 +423,11 @@ export class ColumnTable {
       : formula
         ? `Worked out again: ${formula}.`
         : personal && "It looks like the names or addresses of people.";
+    const typo = this.#typingErrors.get(keyOf(given.for ?? given.except));
     const isKnown = this.#editor.dataset || isSent;
     return [
       isKnown && (isSent ? `Sent${how ? `, ${how}` : ""}` : h("span.muted", "Left out")),
+      typo && h("small.error", { role: "alert" }, typo),
       remark && h(isSent && concern ? "small.caution" : "small", remark),
       given.role &&
         given.role !== this.#found(name)?.role &&
