@@ -35,6 +35,7 @@ x-ruleveil: &ruleveil
     RULEVEIL_MIN_FREE_MB:
     RULEVEIL_SHORT_SECONDS:
     RULEVEIL_DATABASE_SECONDS:
+    RULEVEIL_SETTLE_SECONDS:
   restart: unless-stopped
   stop_grace_period: 20s
   depends_on:

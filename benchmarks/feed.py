@@ -210,7 +210,7 @@ def matches_manifests(folder: Path) -> bool:
         listed = {each["name"]: (each["size"], each["sha256"]) for each in manifest["files"]}
         rows = len(pd.read_parquet(release / "data"))
         told = manifest["sequence"], manifest["previous"], manifest["rows"], bool(manifest["replaces"])
-        if found != listed or told != (sequence, previous, rows, "replaces.csv" in files):
+        if found != listed or told != (sequence, previous, rows, files["replaces.csv"].count(b"\n") > 1):
             return False
         previous = release.name
     return True

@@ -24,6 +24,7 @@ _PLAIN = re.compile(rf"(?i){_YEAR_FIRST}|{_NAMED_MONTH}")
 _COMPACT = re.compile(r"((?:19|20)\d\d[01]\d[0-3]\d)[T _]?[0-2]\d[0-5]\d(?:[0-5]\d)?")
 _COUNT = re.compile(r"(\d{5}|\d{9,10}|\d{12,13})(?:[.,]\d+)?")
 _UNIX, _SPREADSHEETS = date(1970, 1, 1), date(1899, 12, 30)
+_FIRST_FEW = 200
 _YEARS = range(1990, 2051)
 """In which a bare number is taken for a date."""
 
@@ -64,6 +65,12 @@ def date_orders(values: Sequence[str]) -> list[DateOrder]:
     """The orders in which the values can be read, or none if it makes no difference."""
     short = {text for text in set(_day_texts(values)) if _SHORT.fullmatch(text)}
     return _fitting_orders(short) if short else []
+
+
+def is_ambiguous(values: Sequence[str], order: DateOrder | None) -> bool:
+    """Whether the dates can be read in several orders, and none is given."""
+    # The first few settle most columns, and are much quicker.
+    return not order and all(len(date_orders(each)) > 1 for each in (values[:_FIRST_FEW], values))
 
 
 def are_counted(values: Iterable[str]) -> bool:

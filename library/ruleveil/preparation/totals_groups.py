@@ -6,7 +6,7 @@ import numpy as np
 
 from ruleveil._utils.arrays import Ints, numbered
 from ruleveil.core.column_values import FILE, split_period
-from ruleveil.core.dates import date_orders, periods
+from ruleveil.core.dates import date_orders, is_ambiguous, periods
 from ruleveil.core.file_rows import FileRows
 from ruleveil.errors import AmbiguousFile, InvalidSpec
 from ruleveil.formats import Dataset
@@ -55,7 +55,7 @@ def which_date_order(title: str, example: str) -> AmbiguousFile:
 def reads_one_way(dataset: Dataset, title: str, period: str) -> bool:
     """Whether a column's dates fall into the same periods, in whatever order they can be read."""
     column = dataset.rows([title]).columns[title]
-    if column.date_order or len(date_orders(column.values[:_TRIED])) < 2:
+    if not is_ambiguous(column.values, column.date_order):
         return True
     readings = [periods(column.values, period, order) for order in date_orders(column.values)]
     groups = len(set(zip(*readings, strict=True)))

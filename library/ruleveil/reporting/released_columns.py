@@ -1,14 +1,12 @@
 """The columns of an order that the recipient gets, found by their roles."""
 
-from ruleveil.core.dates import date_orders
+from ruleveil.core.dates import is_ambiguous
 from ruleveil.core.file_rows import Column
 from ruleveil.errors import AmbiguousFile
 from ruleveil.preparation.job import PreparedJob
 from ruleveil.preparation.totals_groups import released_date
 from ruleveil.preparation.totals_steps import own_periods
 from ruleveil.schemas.columns import Role
-
-_TRIED = 200
 
 
 def column_with_role(job: PreparedJob, role: Role) -> Column | None:
@@ -25,8 +23,7 @@ def date_column(job: PreparedJob) -> Column | None:
     if name is None:
         return None
     column = job.rows.columns[name]
-    is_clear = column.date_order or len(date_orders(column.values[:_TRIED])) < 2
-    return column if is_clear or len(date_orders(column.values)) < 2 else None
+    return None if is_ambiguous(column.values, column.date_order) else column
 
 
 def week_column(job: PreparedJob) -> tuple[Column | None, str | None]:

@@ -1,11 +1,13 @@
 """The files that a recipient gets for one release. They are the same bytes at every attempt."""
 
+import csv
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from io import BytesIO
+from io import BytesIO, StringIO
+from itertools import chain
 from typing import IO
 from zipfile import ZipFile
 
@@ -36,7 +38,7 @@ class Parcel:
         beside = {
             "note.json": f"{self.note.model_dump_json(indent=2)}\n".encode(),
             "note.html": f"{page.render(self.note)}\n".encode(),
-            _REPLACES: self.replaced_keys,
+            _REPLACES: self.replaced_keys or self._empty_list(),
         }
         for name, content in beside.items():
             if content is not None:
@@ -58,6 +60,14 @@ class Parcel:
             replaces=self.note.replaces,
         )
         return f"{manifest.model_dump_json(indent=2)}\n".encode()
+
+    def _empty_list(self) -> bytes | None:
+        """A header alone, so that a query over all the releases finds a list even before any correction."""
+        columns = [[each.name for each in self.note.columns if each.role == role] for role in ("key", "item")]
+        if not columns[0]:
+            return None
+        csv.writer(text := StringIO(), lineterminator="\n").writerow(chain(*columns))
+        return text.getvalue().encode()
 
     def _data_files(self) -> Iterator[tuple[DeliveredFile, IO[bytes]]]:
         """A single file does not keep the upload's name. The zip of a folder is unpacked."""

@@ -56,7 +56,8 @@ def test_a_release_is_delivered_as_it_would_be_downloaded_and_counts_as_sent(sho
     manifests = [checked_manifest(each) for each in (first, second)]
     assert [(each["sequence"], each["previous"]) for each in manifests] == [(1, None), (2, first.name)]
     files = contents(second)
-    assert files.keys() == {"data/release.csv", "note.json", "note.html", "manifest.json"}
+    assert files.keys() == {"data/release.csv", "note.json", "note.html", "replaces.csv", "manifest.json"}
+    assert files["replaces.csv"] == b"Order,Item\n"
     assert files["data/release.csv"] == shop.api.get(jobs[1].links["output"]).content
     assert manifests[1]["rows"] == files["data/release.csv"].count(b"\n") - 1
     assert json.loads(files.pop("note.json")) == shop.api.read(jobs[1].links["note"])
@@ -199,7 +200,7 @@ def test_an_attempt_that_has_lost_its_lease_writes_no_more(shop, by_hand, monkey
 
     monkeypatch.setattr(FolderPlace, "write", overtaken)
     attempt_delivery(store, job.id)
-    assert written == ["data/release.csv", "data/release.csv", "note.json", "note.html", "manifest.json"]
+    assert written == [*["data/release.csv"] * 2, "note.json", "note.html", "replaces.csv", "manifest.json"]
     assert [checked_manifest(each)["sequence"] for each in folder.iterdir()] == [1]
     assert len(events(shop.api, "release.delivered")) == 1
 

@@ -150,4 +150,4 @@ def test_a_completed_folder_in_a_bucket_is_delivered_to_a_bucket_as_its_files(sh
     assert {each["name"]: each["size"] for each in manifest["files"]} == {
         name: len(data) for name, data in files.items()
     }
-    assert files.keys() == {"note.json", "note.html", *(f"data/{name}" for name in names)}
+    assert files.keys() == {"note.json", "note.html", "replaces.csv", *(f"data/{name}" for name in names)}

@@ -48,13 +48,12 @@ def test_two_suppliers_hold_the_right_rows_after_a_killed_worker_and_an_outage(t
 
 
 def test_the_suppliers_query_applies_the_replacements_of_finished_releases_only(tmp_path):
-    def deliver(name, lines, replaces=None, *, is_finished=True):
+    def deliver(name, lines, replaces="", *, is_finished=True):
         (data := tmp_path / name / "data").mkdir(parents=True)
         pd.DataFrame(lines, columns=["basket_id", "product_id", "quantity"]).to_parquet(
             data / "release.parquet"
         )
-        if replaces:
-            (data.parent / "replaces.csv").write_text(f"basket_id,product_id\n{replaces}")
+        (data.parent / "replaces.csv").write_text(f"basket_id,product_id\n{replaces}")
         if is_finished:
             (data.parent / "manifest.json").write_text(json.dumps({"release": name}))
         return sorted(feed.load(tmp_path).itertuples(index=False, name=None))

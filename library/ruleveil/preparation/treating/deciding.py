@@ -6,7 +6,7 @@ import numpy as np
 
 from ruleveil._utils.arrays import numbered
 from ruleveil.core.column_values import underlying
-from ruleveil.core.dates import date_orders
+from ruleveil.core.dates import is_ambiguous
 from ruleveil.errors import InvalidSpec
 from ruleveil.formats import Dataset, words
 from ruleveil.formats.rewriting.counters import Parents
@@ -85,7 +85,7 @@ def _why_no_times(dataset: Dataset, name: str, step: Send) -> str | None:
         return (
             f"its values, such as {tried[0][:60]!r}, do not read as {'times' if step == 'hour' else 'dates'}"
         )
-    if not order and len(date_orders(list(tried))) > 1 and len(date_orders(list(stated))) > 1:
+    if is_ambiguous(stated, order):
         raise which_date_order(name, tried[0])
     return None
 
