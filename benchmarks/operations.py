@@ -31,7 +31,8 @@ INPUTS = {
     "year.parquet": None,
 }
 """By name, how many of Complete Journey's lines it has."""
-OPERATIONS = ("inspect", "mine", "preview", "sanitize", "audit", "compare")
+OPERATIONS = ("inspect", "mine", "preview", "sanitize", "treated", "audit", "compare")
+_KINDS = {"treated": "sanitize"}
 _WRITERS: dict[str, Callable[[pd.DataFrame, Path], object]] = {
     ".csv": lambda lines, path: lines.to_csv(path, index=False),
     ".xlsx": lambda lines, path: lines.to_excel(path, index=False),
@@ -53,10 +54,14 @@ def specs_for(lines: pd.DataFrame) -> dict[str, dict[str, Any]]:
     thresholds = {"min_support": 0.002, "min_confidence": 0.1}
     rule = {"sensitive": [{"antecedent": [common[2]], "consequent": [common[0]]}]}
     job = marks | {"keep_columns": "all"}
+    treatments = {name: {"send": "pseudonym"} for name in ("basket_id", "household_id", "store_id")}
+    treatments["transaction_timestamp"] = {"send": "day"}
+    treatments["sales_value"] = {"send": "blank", "except": list(common[:20])}
     return {
         "mine": thresholds,
         "preview": job,
         "sanitize": job,
+        "treated": job | {"columns": treatments},
         "audit": marks,
         "compare": rule | thresholds | {"hiders": ["balanced", "swa", "mdsrrc"]},
     }
@@ -116,7 +121,9 @@ def main(names: list[str]) -> None:
             _WRITERS[path.suffix](lines, path)
             specs, peer = specs_for(lines), seconds_of(partial(read_and_write, path))
             for way, run in ways.items():
-                calls = [partial(run, path, operation, specs.get(operation, {})) for operation in OPERATIONS]
+                calls = [
+                    partial(run, path, _KINDS.get(each, each), specs.get(each, {})) for each in OPERATIONS
+                ]
                 for call in calls if name == names[0] else ():  # It compiles, or loads what is compiled.
                     call()
                 row(name, f"{len(lines):,}", way, *map(seconds_of, calls), peer)

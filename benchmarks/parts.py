@@ -1,6 +1,6 @@
 """The main job on generated order lines: its time against DuckDB's, its memory, and a recount.
 
-python -m benchmarks.parts [--lines 10000000 ...] [--columns] [--daily] [--csv] [--shuffled]
+python -m benchmarks.parts [--lines 10000000 ...] [--columns] [--daily] [--treated] [--csv] [--shuffled]
 """
 
 import argparse
@@ -61,6 +61,9 @@ def scale(folder: Path, given: argparse.Namespace) -> None:
     spec: dict[str, Any] = {"sensitive": [*order_lines.secret_rules(), {"products": order_lines.FAMILY}]}
     if given.daily:
         spec["totals_by"] = ["store_id", "date:day"]
+    if given.treated:
+        spec["columns"] = {name: {"send": "pseudonym"} for name in ("order_id", "customer_id")}
+        spec["columns"]["price"] = {"send": "blank", "except": order_lines.FAMILY}
     (folder / "spec.json").write_text(json.dumps(spec | {"keep_columns": "all" if given.columns else []}))
     suffix, report = ".csv" if given.csv else ".parquet", folder / "report.json"
     source, output, peer = (folder / f"{name}{suffix}" for name in ("lines", "copy", "peer"))
@@ -87,6 +90,7 @@ def main() -> None:
     parser.add_argument("--lines", type=int, nargs="+", default=[10_000_000])
     parser.add_argument("--columns", action="store_true", help="release the five other columns too")
     parser.add_argument("--daily", action="store_true", help="with --columns, keep totals by store and day")
+    parser.add_argument("--treated", action="store_true", help="send two pseudonyms, and most prices blank")
     parser.add_argument("--csv", action="store_true", help="use CSV in place of Parquet")
     parser.add_argument("--shuffled", action="store_true", help="scatter the lines of each order")
     given = parser.parse_args()
