@@ -1,4 +1,7 @@
-"""Imported once by the fork server, so that each job process starts with the library and kernels loaded."""
+"""Imported once by the fork server, so that each job process starts with the library and kernels loaded.
+
+Run as a program, it compiles those kernels into the cache, and fails if it cannot.
+"""
 
 import gc
 import os
@@ -70,4 +73,7 @@ def _warm_up() -> None:
     gc.enable()
 
 
-_warm_up()
+if __name__ == "__main__":
+    _load_everything()
+else:
+    _warm_up()

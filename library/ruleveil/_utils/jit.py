@@ -4,6 +4,7 @@ import ast
 import hashlib
 import inspect
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -14,6 +15,10 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from platformdirs import user_cache_dir
+
+from ruleveil._utils.precompiled import copy_precompiled, target_common_processor
+
+target_common_processor()
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -63,12 +68,15 @@ def cache_root() -> Path:
 
 @cache
 def _cache_folder(folder: Path) -> str:
-    """Named after every source that the folder's kernels can depend on.
+    """Where a folder's kernels are cached. It is named after the compiler and every source they depend on.
 
     Numba compiles callees and constants into a kernel, but notices a change only in the kernel's own file.
     """
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in _kernel_sources(folder))).hexdigest()
-    return str(cache_root() / digest[:16])
+    compiler = f"{sys.implementation.cache_tag} {numba.__version__}".encode()
+    sources = b"".join(path.read_bytes() for path in _kernel_sources(folder))
+    cache_folder = cache_root() / hashlib.sha256(compiler + sources).hexdigest()[:16]
+    copy_precompiled(cache_folder)
+    return str(cache_folder)
 
 
 def _kernel_sources(folder: Path) -> list[Path]:

@@ -5,6 +5,9 @@ import subprocess
 import sys
 
 import pytest
+from llvmlite.binding import get_host_cpu_features
+
+from tests.support import ROOT
 
 KERNEL = """
 from ruleveil._utils.jit import kernel
@@ -31,10 +34,22 @@ def write_package(root, statement, constant):
     return package
 
 
-def run_kernel(root):
+def processor_without(feature):
+    """Code that makes LLVM report this processor as lacking the feature."""
+    return f"""
+import llvmlite.binding as llvm
+features = llvm.get_host_cpu_features()
+features["{feature}"] = False
+llvm.get_host_cpu_features = lambda: features
+"""
+
+
+def run_kernel(root, prelude="", cache="cache", **variables):
     """The kernel's result in a new process, and whether it came from the cache."""
-    env = os.environ | {"NUMBA_CACHE_DIR": str(root / "cache"), "PYTHONPATH": str(root)}
-    result, hits = subprocess.check_output([sys.executable, "-B", "-c", RUN], cwd=root, env=env).split()
+    path = os.pathsep.join([str(root), str(ROOT / "library")])
+    env = os.environ | {"NUMBA_CACHE_DIR": str(root / cache), "PYTHONPATH": path} | variables
+    command = [sys.executable, "-B", "-c", prelude + RUN]
+    result, hits = subprocess.check_output(command, cwd=root, env=env).split()
     return int(result), int(hits) > 0
 
 
@@ -61,3 +76,14 @@ def test_a_change_to_a_file_that_no_kernel_imports_keeps_the_cache(tmp_path):
     assert run_kernel(tmp_path) == (1, False)
     (package / "kernels" / "caller.py").write_text("OTHER = 2")
     assert run_kernel(tmp_path) == (1, True)
+
+
+@pytest.mark.slow
+def test_a_precompiled_kernel_is_used_only_by_a_processor_that_can_run_it(tmp_path):
+    if not get_host_cpu_features().get("avx2"):
+        pytest.skip("this processor has no AVX2")
+    write_package(tmp_path, "from sample.constants import LIMIT", "LIMIT")
+    image = {"RULEVEIL_PRECOMPILED_DIR": str(tmp_path / "built")}
+    assert run_kernel(tmp_path, cache="built", **image) == (1, False)
+    assert run_kernel(tmp_path, processor_without("avx512f"), cache="recent", **image) == (1, True)
+    assert run_kernel(tmp_path, processor_without("avx2"), cache="old", **image) == (1, False)
