@@ -8,7 +8,7 @@ BIN := .venv/bin
 PYTEST := bin/pytest -q -n 3 --dist loadgroup $(ARGS)
 SYNC := $(BIN)/uv sync --quiet --locked --inexact --python $(BIN)/python
 
-.PHONY: demo serve setup test test-all test-quick test-bounds test-oldest test-newest lint bench chaos runtime
+.PHONY: demo serve setup test test-all test-quick test-bounds test-oldest test-newest test-image lint bench chaos runtime
 
 demo: runtime  ## Take the example shop through a service of its own
 	$(BIN)/python examples/demo.py
@@ -40,6 +40,9 @@ test-newest: $(BIN)/uv  ## The suite, with the newest Python and the newest depe
 	$(BIN)/uv venv --quiet --clear --python $(NEWEST_PYTHON) .venv/newest
 	$(BIN)/uv pip install --quiet --python .venv/newest -e . --group dev
 	.venv/newest/$(PYTEST)
+
+test-image: setup  ## Build the container image, make a release with it, and validate the compose file
+	$(BIN)/pytest -v tests/image/check_image.py $(ARGS)
 
 lint: setup node_modules/.package-lock.json
 	$(BIN)/ruff check .
