@@ -14,8 +14,10 @@ from ruleveil.client.base import as_fields
 from ruleveil.core.progress import Progress
 from ruleveil.errors import InvalidSpec, RuleveilError, UnknownRule
 from ruleveil.operations.registry import MINE, SANITIZE, Operation, ResultT, SpecT
+from ruleveil.schemas.data_note import DataNote
 from ruleveil.schemas.merge import Fields
 from ruleveil.schemas.read_options import ReadOptions, Summary
+from ruleveil.schemas.report import Report
 from ruleveil.schemas.rule import NamedRule, Rule, csv_lines
 from ruleveil.schemas.spec import MineSpec
 from ruleveil_cli.backends.base import CatalogueFile, Finished, OpenedFile, Sanitized
@@ -130,7 +132,9 @@ class _RemoteFile:
             error.add_note(f"The service keeps the job {job.id} and its upload {job.dataset}.")
             raise
         kept = f"The service keeps the upload {job.dataset}, and builds later releases on {job.id}."
-        return Sanitized(report, job=job, whereabouts=kept, data_note=note)
+        if self.backend.service.is_delivered(job.id):
+            kept += " It also delivers this copy to the recipient's destination."
+        return self._sanitized(report, job, kept, note)
 
     def _say_where_it_failed(self, error: RuleveilError, job: Job) -> None:
         command = self.backend.service.command
@@ -150,6 +154,8 @@ class _RemoteFile:
         report, is_recorded = self.client.readable_report(job), self._is_for_somebody(job)
         try:
             note = self.backend.service.download(job, output, self.progress)
+            if self.backend.service.is_delivered(job.id):  # Erasing the job would cut that short.
+                self.client.wait_for_delivery(job)
         except RuleveilError as error:
             if error.code == APPROVAL_REQUIRED:
                 message = "this release needs approval, so its job must stay: run it again without --erase"
@@ -159,7 +165,11 @@ class _RemoteFile:
             if not is_recorded:
                 self.client.withdraw(job)
         kept = f"The service keeps only what was sent, as {job.id}, for later releases to build on."
-        return Sanitized(report, job=job, whereabouts=kept if is_recorded else "", data_note=note)
+        return self._sanitized(report, job, kept if is_recorded else "", note)
+
+    def _sanitized(self, report: Report | None, job: Job, kept: str, note: DataNote | None) -> Sanitized:
+        keys = self.client.replaced_keys(job) if "replaces" in job.links else None
+        return Sanitized(report, job=job, whereabouts=kept, data_note=note, replaced_keys=keys)
 
     def _is_for_somebody(self, job: Job) -> bool:
         """Then forgetting the release would let the next one undo it. `based_on` can imply a recipient."""

@@ -77,7 +77,7 @@ def sanitize(
             _check_name(output, data.summary.extension)
             copy = data.sanitize(fields, output)
             kept_here = _save_for_next_release(copy, report)
-            to_share = save_beside(output, copy.data_note if data_note else None)
+            to_share = save_beside(output, copy.data_note if data_note else None, copy.replaced_keys)
     except NotHidden as error:
         # The report of a release that went out is needed for the next one, and a failure must not replace it.
         if report and not sent_before:
