@@ -4,9 +4,7 @@ import json
 import os
 import ssl
 import subprocess
-from contextlib import contextmanager, suppress
-
-import psutil
+from contextlib import contextmanager
 
 from tests.image.commands import output_of, succeeds
 from tests.image.debian_base import CERTIFICATES, debian_base
@@ -72,14 +70,13 @@ class Buildah:
 
 @contextmanager
 def started(engine, log):
-    """The process that runs the image's own command. All its descendants end with the block."""
-    with log.open("w") as file:
-        process = psutil.Popen(engine.start_command(), stdin=subprocess.DEVNULL, stdout=file, stderr=file)
-    try:
-        yield process
-    finally:
-        if process.poll() is None:
-            for member in [*process.children(recursive=True), process]:
-                with suppress(psutil.NoSuchProcess):
-                    member.kill()
-        process.wait()
+    """The process that runs the image's own command. Both engines end the service when it is stopped."""
+    command = engine.start_command()
+    with (
+        log.open("w") as file,
+        subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=file, stderr=file) as process,
+    ):
+        try:
+            yield process
+        finally:
+            process.terminate()
