@@ -145,7 +145,7 @@ def test_choices_become_the_policy_only_with_a_copy(console, api):
         expect(console.field("Keep these choices")).to_be_checked(checked=is_ticked)
     console.press("Hide the secrets")
     assert console.released_job(api)["policy"] == policy_of(api, "Tolliver")["id"]
-    assert policy_of(api, "Tolliver")["spec"] == COFFEE
+    assert policy_of(api, "Tolliver")["spec"] == COFFEE | {"columns": {"Order": {"send": "pseudonym"}}}
     console.shows(api.read(console.released_job(api)["links"]["note"])["summary"])
 
 
