@@ -99,7 +99,7 @@ def open_for(console, api, dataset, recipient, **spec):
     console.open(dataset, "/hide")
 
 
-def test_a_new_recipient_gets_the_proposal_and_its_policy_keeps_the_treatments(console, api):
+def test_a_new_recipient_gets_the_proposal_and_the_treatments_that_are_chosen(console, api):
     recipient = new_recipient(api, "Tolliver")
     open_for(console, api, timed_orders(api, 1), recipient, sensitive=[{"products": "coffee"}], **FAST)
     console.shows("Order (as a pseudonym), Item, Date (as its day), Quantity, Price")
@@ -117,10 +117,19 @@ def test_a_new_recipient_gets_the_proposal_and_its_policy_keeps_the_treatments(c
     assert not any(line["Order"].startswith("A1") or ":" in line["Date"] for line in sent)
     assert not {line["Store"] for line in sent} & {"North", "South"}
     assert {line["Item"] for line in sent if line["Price"]} == {"bread"}
+    policy = api.read(f"/v1/policies/{api.read('/v1/recipients/Tolliver')['policy']}")
+    assert list(policy["spec"]["columns"]) == ["Order", "Date", "Store", "Price"]
 
-    policy = f"/v1/policies/{api.read('/v1/recipients/Tolliver')['policy']}"
-    before = api.read(policy)["spec"]["columns"]
-    assert list(before) == ["Order", "Date", "Store", "Price"]
+
+@pytest.mark.exhaustive
+def test_a_file_cannot_loosen_a_treatment_and_its_choices_keep_the_policys(console, api):
+    before = {
+        "Order": {"send": "pseudonym"},
+        "Date": {"send": "day"},
+        "Price": {"send": "blank", "except": ["bread"]},
+    }
+    recipient = new_recipient(api, "Tolliver", COFFEE | FAST | {"columns": before})
+    policy = f"/v1/policies/{recipient['policy']}"
     open_for(console, api, timed_orders(api, 2), recipient)
     allowed = console.field("How to send Date").locator("option:enabled")
     expect(allowed).to_have_text(["As its day", "As its week", "Blank"])
