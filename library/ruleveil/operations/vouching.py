@@ -100,7 +100,7 @@ def _sums(job: PreparedJob, file: WrittenFile, carried: Sequence[str]) -> Floats
     """The lines, the units and the money of each item in a written file."""
     sales = job.columns.sales
     measures = [
-        names if names and set(names) <= set(carried) else None
+        names if names and set(names) <= {*carried} & {*job.columns.untreated} else None
         for names in (sales.quantity_columns, sales.money_columns)
     ]
     sums = item_sums(file.dataset, job.data.labels, [[], *measures])

@@ -32,7 +32,9 @@ class JobColumns:
     catalogued: list[str]
     """The columns of the product catalogue that views take their items from."""
     sales: Sales
-    """What is sent blank counts as nothing."""
+    """The true ones."""
+    untreated: list[str]
+    """The kept columns that have all their true values. A cost is told only in units and money of these."""
     bounds: list[str]
     """What no line may cross besides the totals, such as the currency."""
     rows: FileRows
@@ -79,7 +81,7 @@ def prepare_columns(
     own = [name for name in kept.names if name in summary.other_columns and name not in blank]
     # One part of a compound key, such as the member of (member, date), can regroup the rows too.
     released = [*own, *(name for name in key if len(key) > 1 or name in table.dates), *summary.path_columns]
-    sales = find_sales(dataset)
+    sales = find_sales(dataset.untreated)
     # How a recipient can leave out the returns, if a released column shows any.
     as_they_are = [name for name in (*own, *key) if name not in table.treatments]
     sales_test = dict([(name, test) for name, test in sales.sales_tests.items() if name in as_they_are][:1])
@@ -88,8 +90,7 @@ def prepare_columns(
     check_periods(dataset, [*view_columns, *totals_by])
     bounds = [each for each in table.bounds if each.shown_by is None or set(each.shown_by) & set(kept.names)]
     release = earlier.next_release if earlier else 0
-    true_sales = find_sales(dataset.untreated) if table.treatments else sales
-    classes = _classes(dataset, totals_by, bounds, true_sales, released, release)
+    classes = _classes(dataset, totals_by, bounds, sales, released, release)
     rows = dataset.rows(underlying([*released, *view_columns, *sales_test], summary.all_columns))
     rows = rows.with_classes(classes)
     viewed = [name for name in released if name not in table.plans or table[name].forms_views]
@@ -100,6 +101,7 @@ def prepare_columns(
         totals=totals,
         catalogued=catalogued,
         sales=sales,
+        untreated=[name for name in kept.names if name not in table.treatments],
         bounds=[bound.name for bound in bounds],
         rows=rows,
         released_totals=[

@@ -88,7 +88,7 @@ def build_report(
         surviving = sum(each.visible for each in verdict.rules if promised)
         newly_hidden = sum(job.was_visible(each.rule) and not each.visible for each in verdict.rules)
         metrics = cost.metrics(hidden.rules, surviving, newly_hidden, job.thresholds)
-        sales = sales_cost(sums, copy.labels, job.columns.sales, recounted)
+        sales = sales_cost(sums, copy.labels, job.columns, recounted)
     with stopwatch.stage("auditing"):
         released = Analyst(copy, hidden.classes, job.analyst.by_size)
         audit = describe_exposure(job, verdict, hidden.mined, visible, released)

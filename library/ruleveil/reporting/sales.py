@@ -7,6 +7,7 @@ import numpy as np
 from ruleveil._utils.arrays import Floats, counts_of, gathered, sums_by
 from ruleveil.core.transactions import Transactions
 from ruleveil.edits import Edits
+from ruleveil.preparation.columns import JobColumns
 from ruleveil.preparation.line_amounts import Sales
 from ruleveil.schemas.links import Amounts, ProductChange, SalesCost
 from ruleveil.verification.totals import Recounted
@@ -47,11 +48,12 @@ def changed_lines(sums: Floats, item: int) -> int:
     return int(sums[0, item, 1:].sum())
 
 
-def sales_cost(sums: Floats, labels: Sequence[str], sales: Sales, recounted: Recounted) -> SalesCost:
+def sales_cost(sums: Floats, labels: Sequence[str], columns: JobColumns, recounted: Recounted) -> SalesCost:
     """It speaks of units and money only as far as the release holds them."""
     sums = _as_recounted(sums, recounted)
     lines = sums[0]
-    held = set(recounted.columns)
+    sales = columns.sales
+    held = set(recounted.columns).intersection(columns.untreated)
     units = sums[1] if sales.quantity and held.issuperset(sales.quantity_columns) else None
     money = sums[2] if sales.money and held.issuperset(sales.money_columns) else None
     changed = np.lexsort([-lines[:, _MOVED], -lines[:, _ADDED], -lines[:, _REMOVED]])

@@ -24,8 +24,7 @@ def by_order(lines, values):
 def test_only_the_chosen_products_keep_their_prices(release, lines):
     sent, result = release(lines, RIVALS_BLANK)
     assert sent.Price.notna().equals(sent.Product.isin(OWN))
-    own = lines[lines.Product.isin(OWN)]
-    assert result.report.sales.money.total == pytest.approx((own.Price * own.Quantity).sum())
+    assert (result.report.sales.money, result.report.sales.units.total) == (None, lines.Quantity.sum())
     assert "only for the products that are not blank" in result.data_note.exact[-1]
     sent, _ = release(lines, {"Price": {"send": "blank", "for": OWN}})
     assert sent.Price.isna().equals(sent.Product.isin(OWN))

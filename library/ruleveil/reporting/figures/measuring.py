@@ -53,7 +53,7 @@ def usual_figures(job: PreparedJob, hidden: Hidden) -> list[Figure]:
     if not len(edits.cells) or job.dataset.item_columns() is not None:
         return []
     invented = invented_lines(edits)
-    file = FileLines(job.columns.sales, [] if len(invented) else job.columns.kept.names)
+    file = FileLines(job.columns.sales, [] if len(invented) else job.columns.untreated)
     is_changed = _flags(job, job.secrets.dealt if job.spec.unlinks else ())
     is_changed[edits.cells[:, 1]] = True
     is_protected = _flags(job, job.protected) & ~is_changed
