@@ -5,7 +5,6 @@ import sys
 from pathlib import Path
 
 import pandas as pd
-import pytest
 
 from tests.deployment import deployment
 from tests.support import ROOT
@@ -29,7 +28,6 @@ def test_the_demo_hides_what_goes_with_its_product():
     assert before[1].rstrip(".") in (ROOT / "README.md").read_text()
 
 
-@pytest.mark.exhaustive
 def test_the_tutorial_runs_as_written(tmp_path):
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL)
     _, write_files, serve = blocks[0].splitlines()

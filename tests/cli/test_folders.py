@@ -1,4 +1,5 @@
 import json
+import re
 import tempfile
 from pathlib import Path
 
@@ -31,7 +32,7 @@ def test_a_folder_in_parts_is_inspected_mined_sanitized_and_audited(ruleveil, ye
     mined = ruleveil(
         "mine", "year", *READ, "--min-count", str(both), "--min-confidence", "0.1", "--top", "99"
     )
-    assert [str(both)] == [line.split()[3] for line in mined.out.splitlines() if "nappies => coffee" in line]
+    assert re.findall(r"\[nappies\] => PLAIN COFFEE\D+(\d+)", mined.out) == [str(both)]
 
     ran = ruleveil("sanitize", "year", *HIDE, "--effort", "fast", "-o", "out", "--report", "report.json")
     assert ran.out.startswith(f"Read {len(year):,} transactions of ")

@@ -47,8 +47,9 @@ def test_a_rule_is_told_by_its_link_its_rank_and_its_cost(on_orders):
     assert link(baskets_of(released), "nappies", "coffee") <= 3
 
     assert ran.out.splitlines()[1].startswith("Unlinked.")
-    assert re.search(r"\[-*\*-*\]\.+o  nappies => coffee: [\d.]+ > -?[\d.]+, within chance", ran.out)
-    assert re.search(r"partners of coffee, nappies was no. 1 and is no. \d+ of 26", ran.out)
+    nappies, coffee = r"PLAIN NAPPIES \[nappies\]", r"PLAIN COFFEE \[coffee\]"
+    assert re.search(rf"\[-*\*-*\]\.+o  {nappies} => {coffee}: [\d.]+ > -?[\d.]+, within chance", ran.out)
+    assert re.search(rf"partners of {coffee}, {nappies} was no. 1 and is no. \d+ of 26", ran.out)
     moved = [line for line in released if line not in original]
     units, money = sum(int(line["Quantity"]) for line in moved), sum(takings(moved).values())
     assert re.search(rf"All products +{len(moved)} \(.*%\) +{units} +{money:,.2f}", ran.out)
@@ -81,7 +82,7 @@ def test_the_offer_for_a_stand_in_closes_the_gap(on_orders):
         return min(link(baskets, "saucer", side) for side in ("teacup", "scones"))
 
     kept = on_orders(f"{command} --stand-ins keep").out
-    offer = re.search(r"Stand-ins .*saucer for teacup.* (--secrecy .*)", kept)[1]
+    offer = re.search(r"Stand-ins .*\[saucer\] for REGENCY TEACUP.* (--secrecy .*)", kept)[1]
     assert "Only partly hidden." in kept
     assert "Reservations: stand_ins." in kept
     assert weaker_link_of_saucer() > 3

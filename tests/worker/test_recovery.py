@@ -13,7 +13,7 @@ from tests.support import EXAMPLE_A_TEXT
 MINE = {"min_count": 3, "min_confidence": 0.4}
 
 
-@pytest.fixture(scope="module", params=modes("recovery"))
+@pytest.fixture(scope="module", params=modes("recovery", exhaustive="embedded"))
 def stack(request, tmp_path_factory):
     with deployment(request.param, tmp_path_factory.mktemp("recovery"), lease_seconds=3) as running:
         yield running

@@ -40,7 +40,7 @@ def test_a_failure_or_an_approval_holds_only_what_comes_after_it_and_nothing_is_
         False,
     )
     assert events(shop.api, "feed.stopped") == [(feed.stopped[0].arrival, "unreadable_file")]
-    with pytest.raises(RuleveilError, match="another must review"):
+    with pytest.raises(RuleveilError, match="another person must review"):
         client.review(feed.awaiting_approval[0].job, shop.folder / "review")
 
     expire(shop.stack.store, 0)  # Retention spares all that has yet to be sent.

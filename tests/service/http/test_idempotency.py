@@ -13,7 +13,8 @@ def test_every_post_that_makes_something_takes_a_key():
     assert without == {
         "/v1/sign-in",
         "/v1/sign-out",
-        *(f"/v1/jobs/{{job_id}}/{act}" for act in ("cancel", "approve", "withdraw")),
+        *(f"/v1/jobs/{{job_id}}/{act}" for act in ("cancel", "approve", "withdraw", "deliver")),
+        "/v1/feeds/{feed}/resume",
     }
 
 
