@@ -48,13 +48,13 @@ def prepare(
     data, earlier = dataset.transactions, background.earlier
     release = earlier.next_release if earlier else 0
     dataset = with_settled_roles(dataset.untreated, spec, earlier)
-    treated = with_treatments(dataset, spec, background)
+    finder = ItemFinder(dataset, background)
+    treated = with_treatments(dataset, spec, background, finder)
     faults = giving_back(treated, asked_columns(dataset, spec)) | dict(faults or {})
     columns_after = partial(prepare_columns, treated, spec, earlier, faults)
     columns, mined = side_by_side(
         columns_after, partial(_with_cost_thresholds, mined or MinedData(data, spec), spec)
     )
-    finder = ItemFinder(dataset, background)
     protected = _protected(finder, spec, is_later=earlier is not None)
     if earlier and (obstacle := why_not_build_on(earlier, dataset.summary.reading, spec)):
         raise InvalidSpec(obstacle)

@@ -8,6 +8,7 @@ import pytest
 import ruleveil
 from benchmarks.derived_columns import SECRET
 from ruleveil.errors import ExposingColumn, InvalidSpec, UnknownItem
+from ruleveil.releases import Background
 
 OWN = ["p01", SECRET]
 RIVALS_BLANK = {"Price": {"send": "blank", "except": OWN}}
@@ -38,6 +39,15 @@ def test_a_product_that_the_catalogue_lacks_is_blank_either_way(release, lines):
         assert set(sent.dropna().Product) == priced
     with pytest.raises(UnknownItem):
         release(lines, {"Price": {"send": "blank", "for": {"Brand": "Acne"}}}, catalogue=catalogue)
+
+
+def test_a_blank_that_matches_no_product_is_never_passed_over_in_silence(release, lines):
+    columns = {"Price": {"send": "blank", "for": "quince"}}
+    release(lines, {}, "first")
+    with pytest.raises(UnknownItem):
+        release(lines, columns, based_on="first")
+    _, result = release(lines, columns, background=Background(under_policy=True))
+    assert any("'quince', which this file lacks" in note for note in result.report.notes)
 
 
 def test_no_figure_gives_a_blanked_price_back(release, lines, rng):

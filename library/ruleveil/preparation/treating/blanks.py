@@ -14,7 +14,8 @@ from ruleveil.formats.roles import CORE, ColumnPlan
 from ruleveil.formats.roles.sampling import sample_of
 from ruleveil.formats.treatments import Treatment
 from ruleveil.preparation.globs import ItemFinder
-from ruleveil.releases import Background
+from ruleveil.preparation.kept_columns import held_role
+from ruleveil.releases import Ledger
 from ruleveil.schemas.columns import ColumnSpec, Role
 
 _GIVEN_BACK_BY: dict[Role, Role] = {"price": "amount", "amount": "price", "quantity": "amount"}
@@ -25,11 +26,11 @@ _RATES, _MOSTLY = 3, 0.7
 
 
 def find_blanks(
-    dataset: Dataset, columns: Mapping[str, ColumnSpec], background: Background
+    dataset: Dataset, columns: Mapping[str, ColumnSpec], finder: ItemFinder, earlier: Ledger | None
 ) -> dict[str, Treatment]:
     """Those that the spec asks for. A figure of the line that gives one back is blank on the same lines."""
     asked = {
-        name: Treatment("blank", blanked=_blanked_items(dataset, own, background))
+        name: Treatment("blank", blanked=_blanked_items(dataset, own, finder, held_role(name, earlier)))
         for name, own in columns.items()
         if own.send == "blank"
     }
@@ -56,12 +57,11 @@ def figures_giving(dataset: Dataset, name: str, blanked: Mapping[str, Treatment]
     return (other for other in found if other not in blanked)
 
 
-def _blanked_items(dataset: Dataset, own: ColumnSpec, background: Background) -> Bools | None:
+def _blanked_items(dataset: Dataset, own: ColumnSpec, finder: ItemFinder, held: ColumnSpec) -> Bools | None:
     """An item that the catalogue lacks is blank either way, and so is a line whose item is ignored."""
     if (selector := own.for_ or own.except_) is None:
         return None
-    finder = ItemFinder(dataset, background)
-    selected = finder.matching(selector, matched_before=background.earlier is not None)
+    selected = finder.matching(selector, matched_before=held.send == "blank")
     unknown = finder.uncatalogued(selector)
     labels = dataset.transactions.labels
     return np.array([*((name in selected) == bool(own.for_) or name in unknown for name in labels), True])

@@ -13,6 +13,7 @@ from ruleveil.formats.rewriting.counters import Parents
 from ruleveil.formats.roles import titles
 from ruleveil.formats.roles.table import OF_SALES
 from ruleveil.formats.treatments import Treatment, coarsened
+from ruleveil.preparation.globs import ItemFinder
 from ruleveil.preparation.kept_columns import asked_columns, held_role
 from ruleveil.preparation.secret_key import chain_key
 from ruleveil.preparation.totals_groups import which_date_order
@@ -26,7 +27,9 @@ _NO_IDS = (*OF_SALES, "date", "derived", "currency")
 _TRIED = 200
 
 
-def with_treatments(dataset: Dataset, spec: HidingSpec, background: Background) -> Dataset:
+def with_treatments(
+    dataset: Dataset, spec: HidingSpec, background: Background, finder: ItemFinder
+) -> Dataset:
     """The file with its columns as the recipient gets them."""
     _check_none_is_dropped(dataset, spec, background.earlier)
     asked = {name: own for name, own in spec.columns.items() if own.treatment}
@@ -37,7 +40,7 @@ def with_treatments(dataset: Dataset, spec: HidingSpec, background: Background) 
     treatments = {
         **{name: Treatment(own.send) for name, own in asked.items() if own.send in TIME_STEPS},
         **_pseudonyms(dataset, asked, background),
-        **find_blanks(dataset, spec.columns, background),
+        **find_blanks(dataset, spec.columns, finder, background.earlier),
     }
     _check_views(dataset, spec, treatments)
     # Each file has its own order, or two of the same rows could be chained into the true one.
