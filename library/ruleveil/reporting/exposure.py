@@ -15,6 +15,10 @@ from ruleveil.verification.verdict import RuleVerdict, Verdict
 
 _EXAMPLES = 5
 _LISTED_SECRETS = 100
+_WITHOUT_ORIGINAL = (
+    "Whether the secret products were moved. That needs the original. If they have few sales, "
+    "their true partners cannot be told from chance, so even a file that was never sanitized can pass."
+)
 
 
 def describe_exposure(
@@ -30,6 +34,9 @@ def describe_exposure(
     own = job.analyst
     links = LinkReporter(job, own if released else None, released or own, verdict).results()
     shown = shown_before(job, verdict)
+    unproven = (
+        [_WITHOUT_ORIGINAL] if released is None and any(link.kind == "product" for link in links) else []
+    )
     return Audit(
         passed=verdict.passed,
         headline=analyst_finds(links, any_shown_before=bool(shown)),
@@ -38,7 +45,7 @@ def describe_exposure(
         views=verdict.checked_views,
         rules=[_audit_rule(judged, thresholds, visible, nearby) for judged in verdict.rules],
         exposing_columns=verdict.exposing_columns,
-        not_checked=list(_not_checked(job, verdict, counted=visible is not None)),
+        not_checked=[*_not_checked(job, verdict, counted=visible is not None), *unproven],
     )
 
 

@@ -59,3 +59,13 @@ def test_a_range_of_slow_sellers_fails_though_none_shows_its_partner_alone(tmp_p
     assert max(link.link_after for link in audit.links) < 4
     dealt = ruleveil.sanitize(source, sensitive=marks, seed=seed, output=tmp_path / "out.dat").output
     assert ruleveil.audit(dealt, sensitive=marks).passed
+
+
+def test_a_pass_on_products_admits_that_an_unsanitized_file_can_pass(tmp_path):
+    source = write_baskets(tmp_path / "in.dat", random_baskets(1, n=60, items="abcdefg"))
+    marks = [{"products": "a"}]
+    audit = ruleveil.audit(source, sensitive=marks)
+    assert audit.passed
+    assert any("never sanitized can pass" in limit for limit in audit.not_checked)
+    report = ruleveil.sanitize(source, sensitive=marks, output=tmp_path / "out.dat").report
+    assert not any("never sanitized" in limit for limit in report.audit.not_checked)
