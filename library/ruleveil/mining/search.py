@@ -37,9 +37,7 @@ class Found(NamedTuple):
 
     @staticmethod
     def in_tree(tree: Tree) -> "Found":
-        nodes, overflowed = tree.nodes[1 : tree.size[0]], bool(tree.size[0] > len(tree.nodes))
-        if overflowed:
-            nodes = nodes[: np.count_nonzero(nodes[:, COUNT])]
+        nodes, overflowed = tree.nodes[1 : tree.size[1]], bool(tree.size[0] > len(tree.nodes))
         arrays = nodes[:, PARENT] - 1, nodes[:, COLUMN].copy(), nodes[:, COUNT].astype(np.int64)
         return Found(*arrays, overflowed, int(tree.steps[0]))
 

@@ -45,6 +45,7 @@ class Tree(NamedTuple):
 
     nodes: Ints
     size: Ints
+    """`size[1]` counts the nodes that are written. The others hold anything."""
     costs: Ints
     """By column."""
     steps: Ints
@@ -53,9 +54,9 @@ class Tree(NamedTuple):
 
 def new_tree(n: int, max_itemsets: int, room: int, costs: Ints, steps: int) -> Tree:
     # Room that is never written takes no memory.
-    nodes = np.zeros((max_itemsets + 1, 4), np.int32)
+    nodes = np.empty((max_itemsets + 1, 4), np.int32)
     nodes[0] = -1, -1, n, room
-    return Tree(nodes, np.ones(1, np.int64), costs, np.array([steps], np.int64))
+    return Tree(nodes, np.ones(2, np.int64), costs, np.array([steps], np.int64))
 
 
 @kernel
@@ -89,6 +90,7 @@ def add_node(tree: Tree, parent: int, column: int, count: int) -> bool:
     size[0] += node - parent if perfect else 1
     if size[0] > len(nodes):
         return False
+    size[1] = size[0]
     nodes[node, PARENT], nodes[node, COLUMN], nodes[node, COUNT] = parent, column, count
     nodes[node, ROOM] = room
     for step in range(1, size[0] - node):
