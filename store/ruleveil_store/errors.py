@@ -163,7 +163,7 @@ class ApprovalRequired(RuleveilError):
 class AlreadySent(RuleveilError):
     code = "already_sent"
 
-    def __init__(self, job_id: str, how: str = "it has been fetched through a link") -> None:
+    def __init__(self, job_id: str, how: str = "it has been fetched through a download URL") -> None:
         super().__init__(f"{job_id} cannot be withdrawn, as {how}")
 
 

@@ -127,11 +127,11 @@ def download(job_id: JobId, output: Output, data_note: WithNote = True, *, servi
 @with_service
 def link(
     job_id: JobId,
-    days: Annotated[int, typer.Option(min=1, max=90, help="How long the link works.")] = 7,
+    days: Annotated[int, typer.Option(min=1, max=90, help="How long the URL works.")] = 7,
     *,
     service: Service,
 ) -> None:
-    """Release a job's output through a link that needs no key, and print only that link."""
+    """Release a job's output through a download URL that needs no key, and print only that URL."""
     with service.at_the_gate(job_id, "", "link", job_id, "--days", days):
         typer.echo(service.client.link(job_id, expires_in=days * _DAY).url)
 
@@ -149,7 +149,7 @@ def deliver(job_id: JobId, *, service: Service) -> None:
 @app.command()
 @with_service
 def withdraw(job_id: JobId, *, service: Service) -> None:
-    """Say that a release was never sent. Its links stop, and no later copy is checked against it."""
+    """Say that a release was never sent. Its download URLs stop, and no later copy is checked against it."""
     service.client.withdraw(job_id)
     say(f"{job_id} does not count as sent. Destroy any copy of its file.")
 

@@ -52,7 +52,7 @@ def _say_how_to_sign_in(store: "Store", url: str) -> None:
     from ruleveil_store.owners import create_first_owner, first_key_file
 
     if code := create_first_owner(store):
-        typer.echo(f"Open the console with this link, which works once, within an hour: {url}/#code={code}")
+        typer.echo(f"Open the console at this address, which works once, within an hour: {url}/#code={code}")
     if first_key_file(store).exists():
         typer.echo(f"Your API key is in {first_key_file(store)}")
 

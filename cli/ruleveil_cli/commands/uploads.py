@@ -69,7 +69,7 @@ def list_datasets(*, service: Service) -> None:
 @datasets.command("delete")
 @with_service
 def delete_datasets(names: Names, *, service: Service) -> None:
-    """Erase uploads with their jobs, reports and links. What was sent stays with each recipient."""
+    """Erase uploads with their jobs, reports and download URLs. What was sent stays with each recipient."""
     _delete(names, "(ds|dir)_", chain(service.client.folders(), service.client.datasets()), service)
 
 

@@ -77,7 +77,7 @@ def _store(
 
 
 def _check(sighting: Sighting, most_mb: int) -> None:
-    """Refuse what an upload of the same files would be refused for, and links."""
+    """Refuse what an upload of the same files would be refused for, and symlinks."""
     refuse_logged_names(entry.name for entry in sighting.entries.values())
     if not sighting.files:
         raise UnreadableFile("the folder holds no file of data")
@@ -87,7 +87,7 @@ def _check(sighting: Sighting, most_mb: int) -> None:
         check_name(entry.name)
         if not entry.is_plain:
             raise UnreadableFile(
-                f"{entry.name!r} is a link or a special file, and a feed takes only plain files"
+                f"{entry.name!r} is a symlink or a special file, and a feed takes only plain files"
             )
         if entry.size > most_mb * MB:
             raise LimitExceeded(f"{entry.name!r} is over the limit of {most_mb:,} MB; split it into a folder")

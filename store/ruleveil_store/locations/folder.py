@@ -76,7 +76,7 @@ class FolderPlace(Place):
         """It is never made, since a volume that is not mounted must not pass for an empty one."""
         try:
             if self._root.resolve() != self._root:
-                raise LocationUnreachable(self._name, "its folder has been replaced by a link")
+                raise LocationUnreachable(self._name, "its folder has been replaced by a symlink")
             with _opened(str(self._root)) as root:
                 yield root
         except OSError as error:

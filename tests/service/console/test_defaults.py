@@ -51,5 +51,5 @@ def test_defaults_and_limits_changed_in_the_service_reach_the_forms(console, api
     assert (spec["margin"], spec["hider"]) == (0.17, "fhsar")
 
     lifetime = api.read("/openapi.json")["components"]["schemas"]["LinkBody"]["properties"]["expires_in"]
-    console.press("Make a link")
+    console.press("Make a download URL")
     assert console.field("It works for").input_value() == str(lifetime["default"])

@@ -28,7 +28,7 @@ def test_a_feed_is_made_stops_with_its_reason_resumes_and_is_deleted(console, ap
     console.go(f"/recipients/{recipient['id']}")
     console.press("Change")
     expect(console.field("Destination").locator("option")).to_have_text(
-        ["None: by download or link", "theirs"]
+        ["None: by download or URL", "theirs"]
     )
     console.field("Destination").select_option("theirs")
     console.confirm("Save")

@@ -127,16 +127,16 @@ def test_single_rules_under_thresholds_and_a_link(console, api):
         assert is_visible(baskets, rule(secret), **thresholds)
         assert not is_visible(csv.reader(io.StringIO(released)), rule(secret), **thresholds, margin=0.2)
 
-    console.press("Make a link")
-    console.confirm("Make the link")
-    url = page.get_by_role("textbox", name="Link for the recipient").input_value()
+    console.press("Make a download URL")
+    console.confirm("Make the URL")
+    url = page.get_by_role("textbox", name="URL for the recipient").input_value()
     assert httpx2.get(url, trust_env=False).text == released
     console.follow("Tolliver")
-    console.shows("A link with 1 download")
-    console.shows("Fetched by link")
+    console.shows("A URL with 1 download")
+    console.shows("Fetched by URL")
     assert console.fits_a_phone()
     console.press("Revoke")
-    console.shows("The link no longer works")
+    console.shows("The URL no longer works")
     page.goto(url)
     expect(console.heading("This link no longer works")).to_be_visible()
 

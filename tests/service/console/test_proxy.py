@@ -51,13 +51,13 @@ def url(stack):
 
 def test_a_link_made_behind_a_proxy_leads_through_it(console, api, url):
     console.open(job := succeeded(api, orders(api, 1), **COFFEE))
-    console.press("Make a link")
-    console.confirm("Make the link")
-    link = console.page.get_by_role("textbox", name="Link for the recipient").input_value()
+    console.press("Make a download URL")
+    console.confirm("Make the URL")
+    link = console.page.get_by_role("textbox", name="URL for the recipient").input_value()
     assert link.startswith(f"{url}/downloads/")
     assert httpx2.get(link, trust_env=False).text == output(api, job)
     console.press("Revoke")
-    console.shows("The link no longer works")
+    console.shows("The URL no longer works")
 
     console.press("Change the settings")
     console.shows("Saved")

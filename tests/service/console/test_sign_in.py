@@ -24,7 +24,7 @@ def test_the_first_link_signs_in_once_and_signing_out_revokes_its_key(visitor, s
     assert made.get("/v1/me").status_code == 401
 
     page.goto(link)
-    visitor.shows("That link or key no longer works")
+    visitor.shows("That sign-in address or key no longer works")
     visitor.sign_in("not-a-key")
     visitor.shows("That key is not known here")
 
@@ -45,7 +45,7 @@ def test_all_tabs_share_one_sign_in(console, stack, api):
 
     other_owner.delete(f"/v1/keys/{other_owner.read('/v1/me')['key_id']}")
     console.follow("History")
-    console.shows("That link or key no longer works")
+    console.shows("That sign-in address or key no longer works")
     expect(second.heading("Sign in")).to_be_visible()
 
 

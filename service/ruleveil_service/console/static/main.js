@@ -45,7 +45,7 @@ const SCREENS = [
   [/^#\/files\/(\w+)\/hide(?:\/(\w+))?$/, asStep("/hide", hideScreen)],
   [/^#\/jobs\/(\w+)$/, jobScreen],
 ];
-const KEY_ENDED = "That link or key no longer works. Sign in with a key.";
+const KEY_ENDED = "That sign-in address or key no longer works. Sign in with a key.";
 
 const [main, menu, owner] = ["main", "nav", "#owner"].map((selector) => find(document, selector));
 /** @type {AbortController | undefined} */
@@ -154,7 +154,7 @@ find(document, "#sign-out").onclick = handling(async () => {
   if (!wasHeard)
     toast(
       "warn",
-      "You are signed out, but the service did not answer. If you came by a sign-in link, its key is not revoked.",
+      "You are signed out, but the service did not answer. If you came by a sign-in address, its key is not revoked.",
     );
 });
 addEventListener("click", (event) => {

@@ -26,7 +26,7 @@ export async function freeLocations(kind, user) {
  */
 export async function destinationField(recipient) {
   const names = await freeLocations("destination", recipient?.id);
-  const menu = select([["", "None: by download or link"], ...asChoices(names)], recipient?.destination ?? "");
+  const menu = select([["", "None: by download or URL"], ...asChoices(names)], recipient?.destination ?? "");
   const hint = "The folder or bucket that their files are delivered to. Your operator sets these up.";
   return { field: names.length > 0 && field("Destination", menu, hint), value: () => menu.value || null };
 }

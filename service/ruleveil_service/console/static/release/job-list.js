@@ -9,7 +9,7 @@ import { KINDS, standingCell } from "./standing.js";
 /** @import { Child, Job, Query } from "../types.js" */
 
 const RELEASE_WARNING =
-  "Its file, report and links are erased. If it was released, a copy of what was sent stays with its recipient, so that later files cannot undo it. This cannot be undone.";
+  "Its file, report and download URLs are erased. If it was released, a copy of what was sent stays with its recipient, so that later files cannot undo it. This cannot be undone.";
 
 /**
  * Gives a function that makes a cell with a dataset's name.

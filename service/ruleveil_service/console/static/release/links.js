@@ -27,10 +27,10 @@ const LIFETIMES = [
 export async function makeLink(job) {
   const lifetime = lifetimeMenu();
   const body = [
-    h("p.muted", "Anyone who has the link can download the file, and nothing else. They need no key."),
+    h("p.muted", "Anyone who has the URL can download the file, and nothing else. They need no key."),
     field("It works for", lifetime),
   ];
-  if (!(await ask({ title: "Make a link for the recipient", body, confirm: "Make the link" }))) return null;
+  if (!(await ask({ title: "Make a download URL", body, confirm: "Make the URL" }))) return null;
   const made = await post(`/v1/jobs/${job.id}/links`, { expires_in: Number(lifetime.value) });
   // Behind a proxy, the service may know only its inner address. This page's is the one that works outside.
   const here = new URL(made.url.slice(made.url.lastIndexOf("downloads/")), document.baseURI).href;
@@ -55,21 +55,21 @@ function lifetimeMenu() {
  */
 export function linkEntry({ id, url, expires_at, downloads }, file) {
   const entry = h("li");
-  const address = url && input(url, { readonly: true, "aria-label": "Link for the recipient" });
+  const address = url && input(url, { readonly: true, "aria-label": "URL for the recipient" });
   /** @param {string} text */
   const copy = async (text) => {
     await navigator.clipboard.writeText(text);
-    toast("good", "Copied the link.");
+    toast("good", "Copied the URL.");
   };
   const revoke = async () => {
     await remove(`/v1/links/${id}`);
     entry.remove();
-    toast("good", "The link no longer works.");
+    toast("good", "The URL no longer works.");
   };
   const isLocal = url && /^(localhost|127\.|\[::1])/.test(new URL(url).hostname);
   const until = h(
     "small",
-    `${url ? `Works${isLocal ? " on this computer only," : ""}` : `A link with ${plural(downloads, "download")}, which works`} until ${moment(expires_at)}`,
+    `${url ? `Works${isLocal ? " on this computer only," : ""}` : `A URL with ${plural(downloads, "download")}, which works`} until ${moment(expires_at)}`,
   );
   return fill(
     entry,

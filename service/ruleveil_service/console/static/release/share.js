@@ -93,7 +93,7 @@ export async function shareCard(job, { change, hideAgain, onVerdict } = {}) {
 
   const ways = [
     button("Download the file", () => throughGate(save), ".primary"),
-    button("Make a link", () => throughGate(addLink)),
+    button("Make a download URL", () => throughGate(addLink)),
   ];
   const withdrawal = button("Withdraw", withdrawOwn, ".quiet");
   const actions = h("div.row", ways, delivery.start, change, withdrawal, delivery.cancel);
@@ -141,7 +141,7 @@ function sendingInWords({ released_at }, recipient) {
   return released_at
     ? ["This copy counts as sent to ", name, ` since ${moment(released_at)}.`]
     : [
-        `${recipient.destination ? "A download, a link or a delivery" : "A download or a link"} counts as sending the file to `,
+        `${recipient.destination ? "A download, a URL or a delivery" : "A download or a URL"} counts as sending the file to `,
         name,
         ". After that, a copy that would undo it is refused.",
       ];
@@ -185,7 +185,7 @@ async function refusalNotice({ refusal, outdated_by, release }, recipient, hideA
 export async function withdraw(id, name) {
   const body = h(
     "p",
-    "Do this only if the file never reached the recipient, and delete your copies of it. Its links stop working, and later files are not checked against it, so whoever has both could undo the hiding.",
+    "Do this only if the file never reached the recipient, and delete your copies of it. Its download URLs stop working, and later files are not checked against it, so whoever has both could undo the hiding.",
   );
   const work = () => act(`/v1/jobs/${id}/withdraw`);
   const isDone = await ask({

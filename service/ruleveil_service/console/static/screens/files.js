@@ -24,7 +24,7 @@ export async function filesScreen(context) {
     deletion: ({ name }) => ({
       name,
       warning:
-        "The file is erased with its marks, rules, results, reports and links. A copy of what was released from it stays with its recipient. This cannot be undone.",
+        "The file is erased with its marks, rules, results, reports and download URLs. A copy of what was released from it stays with its recipient. This cannot be undone.",
     }),
     erase: eraseFile,
     whenEmpty: empty(

@@ -118,7 +118,7 @@ export async function hideScreen(context) {
     view,
     heading(
       "Ready to hide",
-      "Nothing is sent until you download the result, make a link to it or deliver it.",
+      "Nothing is sent until you download the result, make a URL for it or deliver it.",
     ),
     h(
       "div.columns.even",

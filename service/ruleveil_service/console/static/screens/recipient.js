@@ -53,7 +53,7 @@ export async function recipientScreen(context) {
       [
         moment(release.created_at),
         release.download === "unfinished" && h("div", badge("warn", "Download not finished")),
-        release.fetched_at && h("small", `Fetched by link ${moment(release.fetched_at)}`),
+        release.fetched_at && h("small", `Fetched by URL ${moment(release.fetched_at)}`),
         release.delivery && h("small", deliveryInWords(release.delivery)),
       ],
       release.approved_by
@@ -87,9 +87,9 @@ export async function recipientScreen(context) {
       "Nothing has been sent to them.",
     ),
     section(
-      "Live links",
+      "Download URLs",
       links.length > 0 && h("ul.marks.links", liveLinks),
-      "No link to their files works at present.",
+      "No URL for their files works at present.",
     ),
     work,
   );
@@ -134,7 +134,7 @@ async function secretsCard({ policy: id }, signal) {
 async function erase(recipient, sent) {
   const body = h(
     "p",
-    "This erases their copies, reports and links.",
+    "This erases their copies, reports and download URLs.",
     sent > 0 &&
       ` It also erases the record of what they were sent (${number(sent)} so far), so a later copy of the same data could undo that hiding.`,
     " This cannot be undone.",
