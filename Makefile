@@ -8,6 +8,9 @@ BIN := .venv/bin
 PYTEST := bin/pytest -q -n 3 --dist loadgroup $(ARGS)
 SYNC := $(BIN)/uv sync --quiet --locked --inexact --python $(BIN)/python
 
+# With more processes than cores, the threads of NumPy's linear algebra spend their time waiting for each other.
+test test-all test-quick test-oldest test-newest: export OPENBLAS_NUM_THREADS = 1
+
 .PHONY: demo serve setup test test-all test-quick test-bounds test-oldest test-newest test-image lint bench chaos runtime
 
 demo: runtime  ## Take the example shop through a service of its own

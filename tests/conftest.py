@@ -1,5 +1,7 @@
 import gc
 import os
+import random
+from collections import defaultdict
 
 import pytest
 
@@ -13,6 +15,18 @@ gc.set_threshold(50_000)  # With all the libraries loaded, each full collection 
 def usual_imports(monkeypatch):
     """A worker that ran in this process has set it for its jobs."""
     monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Of a sampled test's cases, CI runs a third, and always the same ones."""
+    cases = defaultdict(list)
+    for item in items:
+        if item.get_closest_marker("sampled"):
+            cases[item.function].append(item)
+    for of_one_test in cases.values():
+        for item in random.Random(0).sample(of_one_test, len(of_one_test) * 2 // 3):
+            item.add_marker("exhaustive")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -10,6 +10,7 @@ import os
 import re
 import secrets
 import signal
+import ssl
 import subprocess
 import sys
 import time
@@ -38,6 +39,8 @@ POSTGRES_URL = os.environ.get("RULEVEIL_TEST_DATABASE_URL", "postgresql://postgr
 REDIS_URL = os.environ.get("RULEVEIL_TEST_BROKER_URL", "redis://127.0.0.1:6379/0")
 PATIENCE = 300
 """Seconds before a test gives up. Kernels may have to compile first, on a busy machine."""
+_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+"""Never used on loopback. By default, each client would load the system's certificates."""
 
 
 def modes(group, *, exhaustive=None):
@@ -75,7 +78,7 @@ class Api(httpx2.Client):
     def __init__(self, url, key):
         self.key = key
         headers = {"Authorization": f"Bearer {key}"}
-        super().__init__(base_url=url, headers=headers, timeout=PATIENCE, trust_env=False)
+        super().__init__(base_url=url, headers=headers, timeout=PATIENCE, trust_env=False, verify=_TLS)
 
     def read(self, path, **params):
         return _body(self.get(path, params=params), 200)

@@ -28,6 +28,7 @@ def refusing_deletes(s3):
     return s3.failing(403, "AccessDenied", only_deletes=True)
 
 
+@pytest.mark.exhaustive
 def test_the_command_and_the_client_report_it_and_the_service_finishes_later(
     stack, s3, ruleveil, monkeypatch
 ):

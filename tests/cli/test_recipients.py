@@ -90,6 +90,7 @@ def test_an_interrupted_pipeline_names_the_upload_that_it_cannot_erase(run, api,
 
 
 @pytest.mark.parametrize("scopes", ["write download", None])
+@pytest.mark.sampled
 def test_a_failed_job_stays_and_the_error_leads_to_its_report(run, api, scopes):
     ran = run(f"{FOR_ACME} {IMPOSSIBLE}", scopes)
     assert ran.code == 3
@@ -158,6 +159,7 @@ def test_a_copy_that_would_undo_another_can_go_once_that_is_withdrawn(run):
 
 
 @pytest.mark.parametrize("address", ["--recipient Acme", "--policy feed", "--spec spec.json --based-on {}"])
+@pytest.mark.sampled
 def test_erasing_keeps_what_a_recipient_was_sent(run, api, address):
     run(FOR_ACME)
     [first] = api.entries("/v1/jobs")

@@ -60,6 +60,7 @@ def taken(name):
         (2, "inspect a.dat --layout long --item 99"),
     ],
 )
+@pytest.mark.sampled
 def test_the_output_is_the_same_and_nothing_stays(ruleveil, remote, api, code, command):
     here = ruleveil(*command.split()), taken("out")
     assert here[0].code == code
@@ -109,6 +110,7 @@ def test_a_recipient_s_policy_says_what_to_discover_and_only_a_reader_gets_the_a
     ("file", "flags"), [("2025-01.csv", ["--catalogue", "products.csv"]), ("described.csv", [])]
 )
 @pytest.mark.usefixtures("example_shop")
+@pytest.mark.sampled
 def test_mined_rules_have_names(ruleveil, remote, file, flags):
     thresholds = ["--min-support", "0.03", "--min-confidence", "0.7"]
     names = {row["Sku"]: row["Description"] for row in read_rows("products.csv")}
@@ -150,6 +152,7 @@ def test_a_release_stays_for_the_next_to_build_on(remote, api):
     assert api.entries("/v1/jobs")[0]["based_on"] == job["id"]
 
 
+@pytest.mark.exhaustive
 def test_options_add_to_a_policy_and_its_releases_form_a_chain(remote, api):
     policy = api.post("/v1/policies", json={"name": "feed", "spec": EXAMPLE_A_SPEC}).json()["id"]
     assert "33 rules" in remote("mine", "a.dat", "--policy", policy).out
@@ -173,6 +176,7 @@ def test_options_add_to_a_policy_and_its_releases_form_a_chain(remote, api):
 
 
 @pytest.mark.parametrize("sequence", [list, tuple])
+@pytest.mark.sampled
 def test_the_library_client_api_and_command_merge_specs_alike(ruleveil, stack, api, sequence):
     base = EXAMPLE_A_SPEC | {"protect": ["g"], "options": {"effort": "fast"}}
     repeated, added = base["sensitive"][0], {"antecedent": ["c", "d"], "consequent": ["e"]}
@@ -232,6 +236,7 @@ def test_an_outage_has_its_own_exit_code(ruleveil, monkeypatch):
     assert not Path("out").exists()
 
 
+@pytest.mark.exhaustive
 def test_a_folder_gives_the_same_files_and_an_interrupted_upload_can_be_deleted(ruleveil, remote, api):
     for name in ("year/a.dat", "year/week=2/b.dat"):
         Path(name).parent.mkdir()

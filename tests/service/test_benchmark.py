@@ -16,6 +16,7 @@ LARGE = ("retail", "bms1", "t10i4d100k")
 @pytest.mark.parametrize(
     "name", [pytest.param(name, marks=[pytest.mark.exhaustive] * name.startswith(LARGE)) for name in NAMES]
 )
+@pytest.mark.sampled
 def test_the_referee_agrees_with_the_report(api, name, tmp_path):
     judge, (case, data, spec) = referee(), bench_case(name)
     job = api.run("sanitize", api.upload(data.read_bytes())["id"], **spec, hider="mdsrrc")

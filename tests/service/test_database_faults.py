@@ -24,6 +24,7 @@ def set_read_only(postgres, value):
         connection.execute("SELECT pg_reload_conf()")
 
 
+@pytest.mark.exhaustive
 def test_a_read_only_database_is_an_outage_for_writes_alone(idle, postgres):
     client = idle(database_url=postgres.url)
     dataset = client.post("/v1/datasets", content="a b\n").json()["id"]

@@ -24,6 +24,7 @@ def disk(monkeypatch):
     return usage
 
 
+@pytest.mark.exhaustive
 def test_new_work_is_refused_early_and_a_delete_gets_the_reserve(idle, disk):
     client = idle()
     store, dataset = client.app.state.store, client.post("/v1/datasets", content="a b\n").json()["id"]

@@ -83,6 +83,7 @@ def test_an_orphan_in_the_bucket_is_swept_and_nothing_else(stack, s3, api):
     s3.bucket.objects.delete()
 
 
+@pytest.mark.exhaustive
 def test_a_job_waits_out_an_outage_and_uses_up_no_attempt(stack, s3, api):
     dataset = api.dataset("a b\na b\n")["id"]
     with s3.failing(403, "AccessDenied"):

@@ -55,6 +55,7 @@ def test_everything_reads_and_downloads_as_it_did(upgraded):
 
 
 @pytest.mark.parametrize(("recipient", "is_green"), [("Parts", True), ("Whole", False)])
+@pytest.mark.sampled
 def test_a_chain_goes_on_under_its_stored_policy(upgraded, recipient, is_green):
     """The rule of "Whole" was sent with its stand-ins. Its new rows are cut, and the old ones stay shown."""
     api = upgraded.api

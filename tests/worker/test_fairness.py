@@ -7,7 +7,8 @@ from tests.deployment import deployment, modes, until
 MINE = {"min_count": 1, "min_confidence": 0.5}
 
 
-@pytest.mark.parametrize("mode", modes("fairness", exhaustive="embedded"))
+@pytest.mark.parametrize("mode", modes("fairness"))
+@pytest.mark.exhaustive
 def test_short_work_has_a_lane_and_long_work_gets_a_slot(mode, tmp_path):
     with deployment(mode, tmp_path, short_seconds=3) as stack:
         busy, other = stack.new_owner(), stack.new_owner()

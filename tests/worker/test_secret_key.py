@@ -40,6 +40,7 @@ def key_of(stack, api):
 
 
 @pytest.mark.parametrize("kind", HIDING_KINDS)
+@pytest.mark.sampled
 def test_the_library_is_given_the_owners_key(stack, kind, tmp_path, monkeypatch):
     def call(*_, background):
         gathered = background(ReadOptions(), lambda _: False) if callable(background) else background

@@ -79,6 +79,7 @@ def test_a_change_to_a_file_that_no_kernel_imports_keeps_the_cache(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_precompiled_kernel_is_used_only_by_a_processor_that_can_run_it(tmp_path):
     if not get_host_cpu_features().get("avx2"):
         pytest.skip("this processor has no AVX2")

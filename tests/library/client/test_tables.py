@@ -113,6 +113,7 @@ def rows_of(frame):
     [lambda frame: frame, lambda frame: frame.set_index("Order")],
     ids=["filtered index", "named index"],
 )
+@pytest.mark.sampled
 def test_pandas_keeps_its_categories_and_time_zone(sanitize, lines, indexed):
     frame = lines.astype({"Sku": "category", "Store": pd.CategoricalDtype(STORES, ordered=True)})
     frame = frame.assign(Date=frame.Date.dt.tz_localize("Asia/Tokyo"))[frame.Date.dt.day != 3]
@@ -131,6 +132,7 @@ def test_polars_keeps_its_categories_and_decimals(sanitize, lines):
 
 @pytest.mark.filterwarnings("ignore:Arrow output on a DB-API result")
 @pytest.mark.parametrize("method", ["sql", "execute"])
+@pytest.mark.sampled
 def test_duckdb_keeps_its_types(sanitize, lines, method):
     query = "SELECT * REPLACE (Date::date AS Date, Price::decimal(8, 2) AS Price) FROM lines"
     with duckdb.connect() as connection:

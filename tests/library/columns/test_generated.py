@@ -11,6 +11,7 @@ REWRITTEN = {"scan_time", "sum_so_far", "rising_id", "tax_by_order", "key_as_num
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.sampled
 def test_a_derived_column_is_doubted_or_rewritten_and_a_harmless_one_is_neither(tmp_path, seed):
     rng = np.random.default_rng(seed)
     plain, kinds = order_lines(rng, 300), list(DERIVED | HARMLESS)
@@ -41,10 +42,12 @@ def test_a_derived_column_is_doubted_or_rewritten_and_a_harmless_one_is_neither(
 
 
 @pytest.mark.parametrize("seed", [9, 26, 28, 29])
+@pytest.mark.sampled
 def test_a_recipient_finds_no_true_order(tmp_path, seed):
     assert max(record["lead"] or 0 for record in trial(seed, tmp_path)) < FOUND
 
 
 @pytest.mark.parametrize("seed", [0, 22])
+@pytest.mark.sampled
 def test_the_recipient_does_find_them_in_columns_that_go_out_as_they_are(tmp_path, seed):
     assert trial(seed, tmp_path, accept=True)[0]["lead"] >= FOUND

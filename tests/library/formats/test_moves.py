@@ -94,6 +94,7 @@ def test_the_release_is_what_the_shop_would_have_exported(tmp_path, container):
 
 @pytest.mark.parametrize("container", CONTAINERS)
 @pytest.mark.parametrize("by_name", [False, True])
+@pytest.mark.sampled
 def test_a_replay_gives_the_same_rows_in_a_longer_file_or_a_shorter(tmp_path, container, by_name):
     rng, (write, parse) = random.Random(container), CONTAINERS[container]
     orders = random_orders(rng, 90)

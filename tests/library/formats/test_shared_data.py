@@ -48,6 +48,7 @@ def commonest_rule(data):
 
 
 @pytest.mark.parametrize("name", FILES)
+@pytest.mark.sampled
 def test_counts_and_a_release(name, tmp_path):
     data = read(shared(f"data/{name}"))
     summary = data.summary

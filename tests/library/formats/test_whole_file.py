@@ -77,6 +77,7 @@ def test_the_shared_cases(name, key, item):
 @pytest.mark.parametrize(
     "titles", ["Rad Product Kop Antal", "TransactionID ItemName OrderID Qty", "za zb zc zd"]
 )
+@pytest.mark.sampled
 def test_names_with_separators_stay_whole(tmp_path, count, delimiter, singles, name, titles):
     lines = [(k, item) for k, order in enumerate(orders(count, singles)) for item in order]
     rows = [(900 + 7 * at, name.format(item), 5000 + 3 * k, 1 + at % 3) for at, (k, item) in enumerate(lines)]
@@ -104,6 +105,7 @@ ARRANGEMENTS = {
 @pytest.mark.parametrize("arrangement", ARRANGEMENTS)
 @pytest.mark.parametrize("tills", [2, 7])
 @pytest.mark.parametrize("titles", ["Kassa Receipt Item Qty", "za zb zc zd"])
+@pytest.mark.sampled
 def test_receipts_that_restart_are_keyed_with_their_till(
     tmp_path, count, delimiter, arrangement, tills, titles
 ):
@@ -145,6 +147,7 @@ def test_receipts_that_restart_each_day_beside_a_timestamp(tmp_path):
 @SIZES
 @pytest.mark.parametrize("longest", [4, 20])
 @pytest.mark.parametrize("arrangement", ["by order", "by item", "shuffled"])
+@pytest.mark.sampled
 def test_details_of_a_line_are_not_taken_for_a_till(tmp_path, count, delimiter, longest, arrangement):
     rng = random.Random(2)
     rows = [
@@ -161,6 +164,7 @@ def test_details_of_a_line_are_not_taken_for_a_till(tmp_path, count, delimiter, 
 @pytest.mark.parametrize(
     "stamp", ["%d/%m/%Y %H:%M:%S", "%Y-%m-%dT%H:%M:%SZ", "%d %b %Y %H:%M", "%Y%m%d%H%M%S"]
 )
+@pytest.mark.sampled
 def test_a_timestamp_is_offered_as_the_key_of_lines_sorted_by_item(tmp_path, count, delimiter, stamp):
     rng = random.Random(3)
     rows = []
@@ -194,6 +198,7 @@ R_TABLES = {
 
 @R_STYLES
 @pytest.mark.parametrize(("shape", "count"), [*((shape, 60) for shape in R_TABLES), ("lines", 9000)])
+@pytest.mark.sampled
 def test_a_table_from_r_is_read_and_written_like_a_clean_one(tmp_path, delimiter, quote, shape, count):
     titles, rows_of = R_TABLES[shape]
     rows = [row for k, order in enumerate(orders(count)) for row in rows_of(k, order)]

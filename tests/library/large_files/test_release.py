@@ -85,6 +85,7 @@ def test_a_link_too_weak_to_show_in_any_part_is_found_in_the_sums(tmp_path, monk
 
 @pytest.mark.parametrize("secrecy", ["unlinked", "thresholds"])
 @pytest.mark.parametrize(("support", "confidence"), [(0.002, 0.02), (0.002, 0.3)])
+@pytest.mark.sampled
 def test_thresholds_hold_in_the_whole_also_for_a_pattern(tmp_path, secrecy, support, confidence):
     marks = [{"match": {"antecedent": "nappies", "consequent": "coffee"}}]
     thresholds = {"min_support": support, "min_confidence": confidence}

@@ -156,10 +156,12 @@ def test_a_file(shop):
     shop.assert_promises([1], *shop.release("file", [1]))
 
 
+@pytest.mark.sampled
 def test_a_folder(shop):
     shop.assert_promises([1, 2], *shop.release("folder", [1], [2]))
 
 
+@pytest.mark.sampled
 def test_a_chain(shop):
     first, _ = shop.release("first", [1])
     both, report = shop.release("both", [1, 2], based_on=shop.folder / "first.json")

@@ -37,6 +37,7 @@ def month(number):
 
 
 @each_spec
+@pytest.mark.sampled
 def test_order_lines_are_sent_again_to_the_letter(new_recipient, spec):
     recipient = new_recipient(**spec)
     january = recipient.send(month(1))
@@ -68,6 +69,7 @@ def test_a_tiny_catalogue_tells_a_repeat_from_a_new_month(new_recipient, seed):
 
 
 @pytest.mark.parametrize("spec", [PRODUCT, RULE], ids=["product", "rule"])
+@pytest.mark.sampled
 def test_a_corrected_month_has_exact_totals_and_changes_little_else(new_recipient, spec):
     recipient = new_recipient(totals_by=["date:month"], **spec)
     rng, rows = random.Random(1), list(shop_lines(2, months=[1]))
@@ -124,6 +126,7 @@ def test_what_is_kept_after_erasure_is_only_what_was_sent(new_recipient):
 
 
 @each_spec
+@pytest.mark.sampled
 def test_two_releases_conflict_only_where_they_edit_a_transaction_differently(new_recipient, spec):
     def released(name, rows, **more):
         recipient = new_recipient(name, **spec)

@@ -12,6 +12,7 @@ from tests.library.releases.random_chains import faults_of_chain, totals
 
 
 @pytest.mark.parametrize("seed", [222, 243, 248, 253, 281, 300, 314, 398, *range(400, 404)])
+@pytest.mark.sampled
 def test_a_chain_has_exact_totals_and_repeats_what_it_sent(tmp_path, seed):
     assert [faults for _, faults in faults_of_chain(seed, tmp_path)] == [set()] * 3
 

@@ -83,6 +83,7 @@ def assert_all_have_the_rules_of(pooled, **thresholds):
     assert all(sorted(rows_of(f"{name}-rules.csv")) == expected for name in NAMES)
 
 
+@pytest.mark.exhaustive
 def test_rows_over_tls_give_the_pooled_rules(session, start, groceries):
     baskets = list(groceries.transactions)
     session(groceries.transactions.labels, certificates=NAMES, min_support=0.025)

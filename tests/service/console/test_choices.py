@@ -35,6 +35,7 @@ def slow_click(console, name):
     mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=600)
 
 
+@pytest.mark.exhaustive
 def test_a_setting_that_cannot_be_applied_stops_the_step(console, api, dataset):
     console.open(dataset, "/hide/limits")
     protected = console.page.get_by_role("combobox", name="Items never to edit")
@@ -59,6 +60,7 @@ def test_a_setting_that_cannot_be_applied_stops_the_step(console, api, dataset):
     assert (spec["protect"], spec["margin"], spec["secrecy"]) == (["ham"], 0, "unlinked")
 
 
+@pytest.mark.exhaustive
 def test_thresholds_out_of_range_stop_the_step(console, dataset, stored):
     console.open(dataset, "/thresholds")
     for support, confidence in ((0, 55), (7, 150)):
@@ -74,6 +76,7 @@ def test_thresholds_out_of_range_stop_the_step(console, dataset, stored):
     console.shows("rules at 8% support and 45% confidence. Tick")
 
 
+@pytest.mark.exhaustive
 def test_a_pattern_names_one_item_and_is_kept_by_going_on_at_once(console, api, dataset, stored):
     console.open(dataset, "/rules")
     pattern = console.page.get_by_label("Pattern", exact=True)
@@ -110,6 +113,7 @@ def test_a_product_with_a_wildcard_in_its_name_is_marked_alone(console, api):
     console.shows("2 products marked")
 
 
+@pytest.mark.exhaustive
 def test_two_tabs_lose_neither_choice_and_a_stale_tab_makes_no_job(console, api, dataset, stored):
     console.open(dataset, "/secrets")
     second, stale = (console.another_tab(f"/files/{dataset['id']}/{step}") for step in ("secrets", "hide"))
@@ -127,6 +131,7 @@ def test_two_tabs_lose_neither_choice_and_a_stale_tab_makes_no_job(console, api,
     assert api.entries("/v1/jobs", kind="sanitize") == []
 
 
+@pytest.mark.exhaustive
 def test_a_choice_outlasts_an_outage_and_a_reload(console, dataset, stored):
     def refuse_changes(route):
         return route.abort() if route.request.method == "PUT" else route.fallback()
@@ -153,6 +158,7 @@ def test_a_tab_closed_during_a_forecast_leaves_nothing_in_history(console, api, 
         until(lambda: api.entries("/v1/jobs") == [], 60)
 
 
+@pytest.mark.exhaustive
 def test_a_failed_request_can_be_tried_again(console, api, dataset, stack):
     page = console.page
     with page.route("**/v1/recipients*", lambda route: route.abort()):

@@ -18,6 +18,7 @@ from tests.service.routes.releasing import COFFEE, new_recipient, release
 from tests.shop_lines import HEADER, READING, lines_of, month_lines
 
 
+@pytest.mark.exhaustive
 def test_roles_are_shown_and_corrected(console, api):
     rng = np.random.default_rng(1)
     lines = order_lines(rng, 300)

@@ -18,6 +18,7 @@ def browser(tmp_path):
         yield running
 
 
+@pytest.mark.exhaustive
 def test_two_months_for_a_recipient(browser, url, api, tmp_path):
     def upload(name, *months):
         (tmp_path / f"{name}.csv").write_text(HEADER + "".join(month_lines(n, orders=300) for n in months))

@@ -5,6 +5,7 @@ import io
 from collections import Counter
 
 import httpx2
+import pytest
 from playwright.sync_api import expect
 
 from tests.library.helpers import is_visible, rule
@@ -84,6 +85,7 @@ def test_two_months_for_a_recipient_whose_files_need_approval(console, stack, ap
     expect(page.locator(".verdict")).to_have_css("display", "grid")
 
 
+@pytest.mark.exhaustive
 def test_single_rules_under_thresholds_and_a_link(console, api):
     page, baskets = console.page, shop(200)
     thresholds = {"min_support": 0.07, "min_confidence": 0.55}

@@ -38,6 +38,7 @@ def compare(console, *hiders):
 
 
 @pytest.mark.usefixtures("ready_to_hide")
+@pytest.mark.exhaustive
 def test_a_hider_that_cannot_unlink_and_edits_without_moves_are_taken_only_knowingly(console, api):
     console.unfold("Method")
     for answer, hider in (("Cancel", "balanced"), ("Use it anyway", "fhsar")):
@@ -100,6 +101,7 @@ def test_a_comparison_shows_what_each_hider_leaves_linked_and_keeps_later_marks(
     console.shows("2 secrets still linked")
 
 
+@pytest.mark.exhaustive
 def test_a_comparison_used_in_another_tab_keeps_the_policy_and_the_earlier_release(console, api):
     policy = new_recipient(api, "Tolliver", UNDER_THRESHOLDS)["policy"]
     first, january = release(

@@ -11,6 +11,7 @@ def policy_of(api, recipient):
     return api.read(f"/v1/policies/{api.read(f'/v1/recipients/{recipient}')['policy']}")
 
 
+@pytest.mark.exhaustive
 def test_a_policy_is_edited_renamed_and_compared_and_keeps_what_has_no_field(console, api):
     spec = {
         "sensitive": [{"products": "coffee"}, {"itemset": ["bread", "butter"]}],
@@ -62,6 +63,7 @@ def test_a_policy_is_edited_renamed_and_compared_and_keeps_what_has_no_field(con
     console.shows("Their policy was deleted")
 
 
+@pytest.mark.exhaustive
 def test_a_secret_left_unsaved_by_going_back_stops_the_next_file(console, api):
     policy = new_recipient(api, "Tolliver", COFFEE)["policy"]
     console.open({"id": orders(api, 1)})
@@ -82,6 +84,7 @@ def test_a_secret_left_unsaved_by_going_back_stops_the_next_file(console, api):
     assert {"products": "scones"} in console.released_job(api)["spec"]["sensitive"]
 
 
+@pytest.mark.exhaustive
 def test_own_marks_go_with_the_file_and_a_policy_is_loosened_only_knowingly(console, api):
     new_recipient(api, "Baker", {"sensitive": [{"products": "scones"}]})
     new_recipient(api, "Roaster", {"sensitive": [{"products": "coffee"}, {"products": "saucer"}]})
@@ -112,6 +115,7 @@ def test_own_marks_go_with_the_file_and_a_policy_is_loosened_only_knowingly(cons
 
 
 @pytest.mark.parametrize("has_policy", [False, True])
+@pytest.mark.exhaustive
 def test_the_unnamed_recipient_is_never_bound_to_a_policy(console, api, has_policy):
     fields = {"policy": save(api, COFFEE)} if has_policy else COFFEE
     console.open(succeeded(api, orders(api, 1), **fields))

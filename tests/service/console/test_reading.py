@@ -83,6 +83,7 @@ def test_corrections_add_up_and_keep_the_marks_and_one_file(console, api):
     console.shows("Items come from Désignation")
 
 
+@pytest.mark.exhaustive
 def test_an_interrupted_correction_ends_by_itself_and_a_failed_one_can_be_cancelled(console, api):
     rows = [[f"k{order}", item, f"z{order}"] for order, basket in enumerate(shop(30)) for item in basket]
     dataset = api.dataset(as_csv([["alpha", IMAGE, "gamma"], *rows]))
@@ -139,6 +140,7 @@ def test_an_upload_can_be_cancelled_while_it_waits_to_be_read(console, api, stac
 
 
 @with_a_worker_of_its_own
+@pytest.mark.exhaustive
 def test_a_file_opens_though_its_old_reading_is_erased_meanwhile(console, api, stack):
     first = api.dataset(as_csv([["Order", "Item"], *order_lines(30)]))
     held = []
@@ -152,6 +154,7 @@ def test_a_file_opens_though_its_old_reading_is_erased_meanwhile(console, api, s
         console.shows("Ignored, and sent unchanged: eggs.")
 
 
+@pytest.mark.exhaustive
 def test_a_column_that_was_made_an_item_stays_one(console, api):
     console.open(api.upload(as_csv([[f"T{number}", *basket] for number, basket in enumerate(shop(30))])))
     console.shows("Transactions are told apart by 1")
@@ -169,6 +172,7 @@ def test_a_column_that_was_made_an_item_stays_one(console, api):
     console.shows("5 of 11 items")
 
 
+@pytest.mark.exhaustive
 def test_a_wide_table_has_all_its_columns_and_takes_other_ranges(console, api):
     header = [f"a{column}" for column in range(70)]
     rows = [[row + 0.5, *("xy"[(row * column) % 2] for column in range(69))] for row in range(40)]
@@ -182,6 +186,7 @@ def test_a_wide_table_has_all_its_columns_and_takes_other_ranges(console, api):
     assert len(api.entries(f"/v1/datasets/{api.entries('/v1/datasets')[0]['id']}/items", q="a0=")) == 2
 
 
+@pytest.mark.exhaustive
 def test_hidden_columns_are_named_and_can_be_read_after_all(console, api):
     console.open(api.dataset(as_xlsx(LINES, hide=True)))
     console.shows("Hidden columns are left out of the reading and the copy: C.")
@@ -193,6 +198,7 @@ def test_hidden_columns_are_named_and_can_be_read_after_all(console, api):
     console.shows("Hidden columns are read, and not hidden in the copy: C.")
 
 
+@pytest.mark.exhaustive
 def test_next_months_file_can_be_read_as_the_last_one_was(console, api):
     def month(first):
         rows = [[f"{first}{order}", f"c{len(item)}", item] for order, item in order_lines(60)]

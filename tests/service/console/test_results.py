@@ -3,6 +3,7 @@
 import csv
 import io
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.library.helpers import is_visible, regroup, rule
@@ -46,6 +47,7 @@ def test_an_outdated_copy_is_red_at_once_and_has_two_ways_on(console, api):
     assert history(api, "Tolliver") == [second["id"]]
 
 
+@pytest.mark.exhaustive
 def test_a_copy_behind_its_policy_is_made_again_under_the_new_version(console, api):
     policy = new_recipient(api, "Tolliver", COFFEE)["policy"]
     job = succeeded(api, orders(api, 1), recipient="Tolliver")
@@ -64,6 +66,7 @@ def test_a_month_that_hid_nothing_is_not_green(console, api):
     expect(outcomes(console)).to_contain_text(["Nothing was hiddenNot sent", "Hidden from an analystSent"])
 
 
+@pytest.mark.exhaustive
 def test_each_way_out_of_an_exposing_column(console, api):
     """Each customer buys tea in one order and jam in the next."""
     visits = [

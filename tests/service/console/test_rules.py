@@ -19,6 +19,7 @@ def marks_of(api, dataset):
     return api.read(f"/v1/datasets/{dataset['id']}/draft")["spec"].get("sensitive", [])
 
 
+@pytest.mark.exhaustive
 def test_many_rules_are_paged_sorted_filtered_and_sampled(console, api, dataset):
     rules = brute_rules(BASKETS, **THRESHOLDS)
     assert len(rules) > 1200
@@ -55,6 +56,7 @@ def test_many_rules_are_paged_sorted_filtered_and_sampled(console, api, dataset)
     assert len(console.download("Export CSV")[1].splitlines()) == both + 1
 
 
+@pytest.mark.exhaustive
 def test_the_plot_works_by_keyboard_and_a_tap_only_shows_a_rule(console, api, dataset):
     page, thresholds = console.page, {"min_support": 0.1, "min_confidence": 0.3}
     console.open(api.run("mine", dataset["id"], **thresholds))

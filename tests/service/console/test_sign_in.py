@@ -9,6 +9,7 @@ from tests.service.console.browsing import IMAGE
 
 
 @pytest.mark.parametrize("stack", modes("console")[1:], indirect=True)
+@pytest.mark.exhaustive
 def test_the_first_link_signs_in_once_and_signing_out_revokes_its_key(visitor, stack):
     page, link = visitor.page, stack.service.wait_for(r"http\S+#code=\S+")[0]
     visitor.shows("ruleveil keys create --owner local")
@@ -29,6 +30,7 @@ def test_the_first_link_signs_in_once_and_signing_out_revokes_its_key(visitor, s
     visitor.shows("That key is not known here")
 
 
+@pytest.mark.exhaustive
 def test_all_tabs_share_one_sign_in(console, stack, api):
     other_owner, second = stack.new_owner(), console.another_tab()
     second.shows(api.read("/v1/me")["owner"])

@@ -32,6 +32,7 @@ def run(shop, monkeypatch, capsys):
     return run
 
 
+@pytest.mark.exhaustive
 def test_a_correction_reaches_the_recipient_with_the_keys_that_it_replaces(shop, run):
     source, target = shop.location("source", "in"), shop.folder / "out"
     target.mkdir()

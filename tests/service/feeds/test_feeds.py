@@ -63,6 +63,7 @@ def test_a_failure_or_an_approval_holds_only_what_comes_after_it_and_nothing_is_
     assert client.job(newest.id).based_on == before.id
 
 
+@pytest.mark.exhaustive
 def test_resuming_reads_the_stored_file_with_the_new_options_and_a_new_catalogue_renews_a_held_copy(shop):
     client, source = shop.client, shop.location("source", "in")
     shop.recipient("Acme", {"sensitive": [{"products": {"Brand": "Own"}}]}, requires_approval=True)

@@ -64,6 +64,7 @@ def in_a_folder(api):
     ("make", "listed"),
     [(mined, "rules"), (mined, "rules?format=csv"), (uploaded, "items"), (in_a_folder, "files")],
 )
+@pytest.mark.sampled
 def test_a_list_that_is_deleted_meanwhile_is_whole_or_fails(stack, api, watched, make, listed):
     for moment in count():
         path, queries = make(api), count()
