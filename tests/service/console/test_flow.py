@@ -151,7 +151,7 @@ def test_secrets_are_picked_from_a_catalogue(console, api):
     ]
     console.upload("products.csv", as_csv([["Sku", "Name", "Brand", "Aisle"], *rows]), "Add a catalogue")
     console.shows(f"products.csv describes {len(items)} products")
-    console.open(dataset := api.upload(as_csv(shop(200))), "/secrets")
+    console.open(dataset := api.upload(as_csv([*shop(200), ["quince", "eggs"]])), "/secrets")
     console.pick("Secret product", "fine nappies")
     console.shows("Whatever goes with Fine nappies nappies")
     console.shows(f"Fine {SCRIPT} {SCRIPT}")
@@ -162,7 +162,8 @@ def test_secrets_are_picked_from_a_catalogue(console, api):
     console.page.get_by_label("Column 2", exact=True).select_option("Aisle")
     console.page.get_by_label("Text 2", exact=True).fill("t")
     console.press("Add these products")
-    console.shows("2 products marked as secret")
+    console.shows("3 products marked as secret")
+    console.shows("The catalogue lacks 1 product of this file, such as quince")
     assert api.read(f"/v1/datasets/{dataset['id']}/draft")["spec"]["sensitive"] == [
         {"products": "nappies"},
         {"products": {"Brand": "own", "Aisle": "t"}},

@@ -3,7 +3,7 @@
 import { item, rule } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
 import { number, percent, plural, secretsInWords } from "../kit/format.js";
-import { protectedNotice, unmatchedNotice } from "../secrets/mark-list.js";
+import { protectedNotice, uncataloguedNotice, unmatchedNotice } from "../secrets/mark-list.js";
 
 /** @import { Dataset, Forecast, Schemas, Secrecy } from "../types.js" */
 
@@ -45,7 +45,7 @@ export function describeForecast(forecast, dataset, secrecy) {
   return [
     h("p", "Hiding ", h("b", secrets), " means ", effort(forecast, dataset, secrecy), doomed),
     protectedNotice(forecast) || expectedCost(forecast, dataset),
-    uncatalogued(forecast),
+    uncataloguedNotice(forecast.uncatalogued),
     columnsLeftOut(forecast),
     repetition(forecast),
     unmatchedNotice(unmatched),
@@ -98,14 +98,6 @@ function cutting({ cuts, descriptions }) {
     ]
   );
 }
-
-/** @param {Forecast} forecast */
-const uncatalogued = ({ uncatalogued: names }) =>
-  names.length > 0 &&
-  h(
-    "p.notice.warn",
-    `The catalogue lacks ${plural(names.length, "product")} of this file, such as ${names[0]}. Until it has them, they are treated as secret.`,
-  );
 
 /** @param {Forecast} forecast */
 const columnsLeftOut = ({ columns }) =>

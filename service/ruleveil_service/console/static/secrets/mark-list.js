@@ -75,6 +75,7 @@ export function markedSoFar({ draft, signal }, marks, whenEmpty) {
       problems,
       refusalNotice(marks.refusal),
       unmatchedNotice(marks.forecast?.unmatched),
+      uncataloguedNotice(marks.forecast?.uncatalogued),
       protectedNotice(marks.forecast),
     );
   });
@@ -104,6 +105,14 @@ export const protectedNotice = (forecast) =>
       "span.rule",
       forecast.protected_secrets.slice(0, LISTED).map((name) => item(name, forecast.descriptions)),
     ),
+  );
+
+/** @param {string[]} [names] */
+export const uncataloguedNotice = (names = []) =>
+  names.length > 0 &&
+  h(
+    "p.notice.warn",
+    `The catalogue lacks ${plural(names.length, "product")} of this file, such as ${names[0]}. Until it has them, they are treated as secret.`,
   );
 
 /** @param {string[]} [names] */
