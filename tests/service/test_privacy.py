@@ -55,6 +55,7 @@ def test_deleting_a_dataset_erases_every_trace(stack, api):
         problem(api.get(path), 404, "not_found")
 
 
+@pytest.mark.sampled
 def test_deleting_a_job_erases_its_results_and_keeps_the_dataset(stack, api):
     _, dataset, (mining, hiding, *_) = work_on_a_secret(api)
     traces = api.entries(mining["links"]["rules"])[0]["id"], hiding["result"]["output_sha256"]

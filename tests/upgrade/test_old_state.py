@@ -118,6 +118,7 @@ def test_the_link_still_serves_its_file(upgraded):
     assert list(losses([counted], upgraded.api.entries(f"{job}/links"), "links")) == []
 
 
+@pytest.mark.sampled
 def test_a_job_that_was_left_in_the_queue_runs(upgraded):
     api, handles = upgraded.api, upgraded.handles
     job = api.wait(api.read(f"/v1/jobs/{handles['queued_job']}"))
@@ -216,6 +217,7 @@ def test_the_chain_goes_on_from_what_was_sent_once_the_old_uploads_are_erased(up
     [([], assert_unlinks_march), (["--secrecy", "thresholds"], assert_continues)],
     ids=["default", "thresholds"],
 )
+@pytest.mark.sampled
 def test_the_command_builds_on_an_old_report_and_ledger(tmp_path, flags, check):
     state = STATES / COMMIT
     shutil.copytree(state / "command", tmp_path, dirs_exist_ok=True)

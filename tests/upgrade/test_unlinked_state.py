@@ -70,6 +70,7 @@ def test_a_chain_goes_on_under_its_stored_policy(upgraded, recipient, is_green):
 
 
 @pytest.mark.parametrize("recipient", SPECS)
+@pytest.mark.sampled
 def test_the_command_builds_on_a_stored_ledger(tmp_path, recipient):
     shutil.copytree(STATE / "command", tmp_path, dirs_exist_ok=True)
     original = joined(STATE, recipient, [1, 2])

@@ -50,6 +50,7 @@ def lines():
 
 
 @pytest.mark.parametrize("cumulative", [True, False])
+@pytest.mark.sampled
 def test_no_secret_can_be_mined_from_either_release_or_both(tmp_path, lines, cumulative):
     in_first = lines.InvoiceDate < "2011-11"
     spaceboy = set(lines.StockCode[lines.Description.str.contains("SPACEBOY", na=False)])

@@ -48,6 +48,7 @@ def test_another_worksheet_does_not_keep_the_first_ones_title_and_totals(console
     assert read_it(console, api)["transactions"] == 31
 
 
+@pytest.mark.exhaustive
 def test_corrections_add_up_and_keep_the_marks_and_one_file(console, api):
     rows = [[order, f"c{len(item)}", item] for order, item in order_lines(60)] + [["o1", "c0", "Post, 1st"]]
     dataset = api.upload(

@@ -16,6 +16,7 @@ def outcomes(console):
     return console.page.locator("tbody td:nth-child(3)")
 
 
+@pytest.mark.exhaustive
 def test_an_outdated_copy_is_red_at_once_and_has_two_ways_on(console, api):
     new_recipient(api, "Tolliver", COFFEE)
     dataset = orders(api, 1)

@@ -1,5 +1,7 @@
 """A file's draft, and the readings that share it."""
 
+import pytest
+
 from ruleveil_store.housekeeping import erase_replaced_readings
 from tests.deployment import one_mode, problem, until
 from tests.service.routes.releasing import key_with, succeeded
@@ -40,6 +42,7 @@ def test_a_draft_changes_only_under_its_tag_and_is_erased_with_its_file(stack, a
     assert stack.holders(SECRET) == []
 
 
+@pytest.mark.sampled
 def test_a_correction_takes_the_place_of_its_reading_and_keeps_the_draft(stack, api):
     first = api.dataset(LINES, transaction="Order", item="Code")
     other = api.dataset(b"", f"/v1/datasets/{first['id']}/readings", transaction="Order", item="Name")

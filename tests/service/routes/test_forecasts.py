@@ -1,5 +1,7 @@
 """Previews, comparisons, reports and the gate's verdict know what the recipient was sent."""
 
+import pytest
+
 from tests.deployment import one_mode
 from tests.service.routes.releasing import (
     COFFEE,
@@ -26,6 +28,7 @@ def months(api, *numbers):
     return api.upload("".join(map(month, numbers)), name=f"to month {numbers[-1]}")["id"]
 
 
+@pytest.mark.sampled
 def test_a_forecast_counts_what_the_job_then_does(api):
     recipient = new_recipient(api, "Tolliver", SPEC)
     january, sent = release(api, months(api, 1), recipient="Tolliver")

@@ -40,6 +40,7 @@ def test_the_same_file_uploaded_twice_is_sent_the_same(api):
 
 @pytest.mark.parametrize("erased", [False, True])
 @pytest.mark.parametrize("other", [{"seed": 7, "margin": 0.4}, {"hider": "mdsrrc"}], ids=str)
+@pytest.mark.sampled
 def test_of_two_copies_of_the_same_transactions_only_one_can_leave(api, other, erased):
     first, second = (succeeded(api, api.upload(month(1))["id"], **SPEC | own) for own in ({}, other))
     sent = output(api, first)
@@ -118,6 +119,7 @@ def test_another_secret_for_rows_that_were_sent_needs_a_recipient(api):
 @pytest.mark.parametrize(
     ("spec", "status"), [(COFFEE, 200), (COFFEE | {"min_support": 0.02, "min_confidence": 0.3}, 409)]
 )
+@pytest.mark.sampled
 def test_months_made_side_by_side_both_leave_only_if_their_union_needs_no_check(api, spec, status):
     new_recipient(api, "Tolliver", spec)
     first, second = (succeeded(api, orders(api, number), recipient="Tolliver") for number in (1, 2))
@@ -239,6 +241,7 @@ def test_a_later_version_builds_on_the_last_download_of_any_ancestor(api):
 
 
 @pytest.mark.parametrize("hider", ["balanced", "mdsrrc"])
+@pytest.mark.sampled
 def test_a_rerun_gives_the_same_bytes(api, hider):
     policy, january = save(api, SPEC | {"hider": hider}), api.upload(month(1))["id"]
     _, sent = release(api, january, policy=policy)

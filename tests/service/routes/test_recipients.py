@@ -65,6 +65,7 @@ def test_renaming_the_default_recipient_gives_it_its_history(api):
     assert history(api, "Tolliver") == [second["id"], first["id"]]
 
 
+@pytest.mark.sampled
 def test_a_year_goes_on_though_each_upload_is_deleted_and_a_month_is_corrected(api):
     new_recipient(api, "Tolliver", COFFEE)
     sent = []
@@ -100,6 +101,7 @@ def test_the_same_secrets_get_the_same_edits_even_if_submitted_at_once(api):
     ] == [(name, ["scones"], ["coffee"]) for name in ("First", "Second")]
 
 
+@pytest.mark.sampled
 def test_after_a_delete_only_what_was_sent_is_stored_and_it_goes_with_the_recipient(stack, api):
     withheld, unchosen, unreleased, sent = (f"x{secrets.token_hex(8)}" for _ in range(4))
     january = month_lines(1, orders=300).replace("coffee", withheld).replace("COFFEE", unreleased)

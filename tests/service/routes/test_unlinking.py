@@ -44,6 +44,7 @@ def test_the_default_unlinks_and_keeps_every_total(api, january):
     assert all(edit["to_key"] == f"A1-{edit['to_transaction'] - 1:03}" for edit in edits)
 
 
+@pytest.mark.sampled
 def test_a_policy_unlinks_each_month_and_its_chain_cannot_go_back_to_thresholds(api, january):
     policy = save(api, SPEC)
     first, sent = release(api, january, policy=policy)
