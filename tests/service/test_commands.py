@@ -20,6 +20,7 @@ def finished(process):
     return process.popen.wait(120), process.log.read_text()
 
 
+@pytest.mark.exhaustive
 def test_serve_needs_no_setting_and_says_where_the_key_is(bare):
     stack = bare()
     stack.start()
@@ -36,6 +37,7 @@ def test_serve_needs_no_setting_and_says_where_the_key_is(bare):
     assert stack.service.stop() == 0
 
 
+@pytest.mark.exhaustive
 def test_a_new_database_must_be_migrated_before_it_gives_keys(bare):
     with postgres_database() as url:
         stack = bare(database_url=url)
@@ -48,6 +50,7 @@ def test_a_new_database_must_be_migrated_before_it_gives_keys(bare):
 
 
 @one_mode
+@pytest.mark.exhaustive
 def test_an_operator_lists_and_revokes_keys(stack):
     created = stack.command("keys", "create", "--owner", "shop", "--name", "feed", "--scope", "read")
     api = stack.client(finished(created)[1].strip())
@@ -60,6 +63,7 @@ def test_an_operator_lists_and_revokes_keys(stack):
     )
 
 
+@pytest.mark.exhaustive
 def test_what_keeps_a_command_from_starting_is_named(bare):
     stack = bare()
     with socket.create_server(("127.0.0.1", 0)) as taken:

@@ -52,6 +52,7 @@ def test_connections_that_have_gone_silent_give_way_to_new_ones(idle, postgres):
             session.resume()
 
 
+@pytest.mark.exhaustive
 def test_a_query_that_is_never_answered_is_an_outage(idle, postgres):
     client = idle(database_url=postgres.url, database_seconds=0.5)
     with psycopg.connect(postgres.url) as other:

@@ -51,6 +51,7 @@ def use_real_ids(case, ids):
 
 @one_mode
 @pytest.mark.parametrize("operation", OPERATIONS, ids=lambda operation: operation.label)
+@pytest.mark.sampled
 def test_every_answer_is_documented(target, operation):
     api, ids = target
     cases = st.one_of([operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode])

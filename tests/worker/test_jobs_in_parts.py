@@ -156,6 +156,7 @@ def test_a_dataset_in_parts_can_have_a_version(api, dataset):
     assert version["parts"] > 1
 
 
+@pytest.mark.exhaustive
 def test_the_gate_compares_large_releases_row_by_row(stack, dataset, months):
     api = stack.new_owner()
     with Client(stack.service.url, api.key) as client:

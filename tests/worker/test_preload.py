@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from tests.shop_lines import HEADER, month_lines
 
 JOBS = """
@@ -20,6 +22,7 @@ print(len(loads.buffer))
 """
 
 
+@pytest.mark.exhaustive
 def test_a_job_of_either_secrecy_finds_its_kernels_loaded(tmp_path):
     (tmp_path / "orders.csv").write_text(HEADER + month_lines(1))
     environment = {name: value for name, value in os.environ.items() if not name.startswith("RULEVEIL_")}

@@ -62,6 +62,7 @@ def test_a_job_that_keeps_dying_fails(stack, api):
 
 
 @pytest.mark.parametrize("stack", modes("recovery")[:1], indirect=True)
+@pytest.mark.exhaustive
 def test_work_accepted_without_a_broker_is_found_by_another_service(stack, api):
     healthy = stack.service
     with socket.socket() as deaf:

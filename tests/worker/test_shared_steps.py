@@ -126,6 +126,7 @@ def test_a_cancelled_job_stops_its_helper_in_the_middle_of_a_task(rig):
     assert rig.leftovers() == []
 
 
+@pytest.mark.exhaustive
 def test_another_owners_job_starts_after_the_present_task(rig, monkeypatch):
     monkeypatch.setattr(runner.Runner, "_attempt", lambda *_: AttemptResult(result={}))
     rig.add_helper()

@@ -114,6 +114,7 @@ COUNTED = {
 
 @BOTH
 @pytest.mark.parametrize("counted", COUNTED)
+@pytest.mark.sampled
 def test_counters_are_renumbered_as_in_one_part(tmp_path, counted, container):
     assert_as_in_one_part(saved_lines(tmp_path, COUNTED[counted](order_lines()), container), LONG)
 

@@ -90,6 +90,7 @@ def edit_kinds(result, baskets):
 
 
 @pytest.mark.parametrize(("seed", "margin"), [(0, 0), (1, 0.1), (2, 0.3)])
+@pytest.mark.sampled
 def test_hides_within_the_margin_by_its_declared_edits_or_fails(job, seed, margin):
     baskets, marked = problem(seed)
     result = job.run(job.read(baskets), sensitive=marked, margin=margin)

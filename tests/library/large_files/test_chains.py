@@ -29,6 +29,7 @@ def test_months_merged_show_no_link_even_by_customer(tmp_path):
 
 
 @pytest.mark.parametrize("erased", [False, True])
+@pytest.mark.sampled
 def test_a_longer_file_sends_the_earlier_rows_the_same_again(tmp_path, erased):
     first, sent = release(JANUARY, tmp_path, "a", **SPEC)
     base = {"background": as_sent(first)} if erased else {"based_on": tmp_path / "a.json"}

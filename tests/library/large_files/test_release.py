@@ -120,6 +120,7 @@ def test_a_typo_is_refused_but_an_item_that_only_one_part_has_is_known(tmp_path)
 
 
 @pytest.mark.parametrize("limit", [{"max_edits": 20}, {"protect": ["nappies", "coffee"]}])
+@pytest.mark.sampled
 def test_nothing_is_released_unless_the_whole_passes(tmp_path, limit):
     with pytest.raises(NotHidden, match=f"nappies => coffee.*{next(iter(limit))}") as raised:
         release(LINES, tmp_path, sensitive=[RULE], **limit)

@@ -122,6 +122,7 @@ def test_a_count_exactly_on_the_threshold_must_fall(run):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("width", [12, 40])
+@pytest.mark.sampled
 def test_a_named_rule_is_hidden_however_many_rules_there_are(run, width):
     basket = [f"i{number}" for number in range(width)]
     result = run([basket, basket], " ".join(basket[1:]) + "=>i0", min_support=1, min_confidence=1)

@@ -155,6 +155,7 @@ def test_a_mark_that_the_policy_dropped_is_no_longer_hidden_in_new_rows(new_reci
     assert link(regroup(first, "order", "item")) < 3 < link(regroup(second[len(first) :], "order", "item"))
 
 
+@pytest.mark.sampled
 def test_a_secret_marked_after_every_row_was_sent_is_never_called_hidden(new_recipient):
     recipient = new_recipient(**RULE)
     recipient.send(month(1), sensitive=[{"products": "item07"}])

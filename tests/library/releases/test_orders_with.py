@@ -94,6 +94,7 @@ def test_the_written_orders_are_judged(release, monkeypatch):
 
 
 @pytest.mark.parametrize("items", [COFFEE, ["item01", "item02"]], ids=["with the secret", "without it"])
+@pytest.mark.sampled
 def test_a_later_file_gives_the_same_rows(new_recipient, items):
     recipient = new_recipient(**SPEC, orders_with=items)
     january = send(recipient, JANUARY)

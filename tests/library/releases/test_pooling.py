@@ -15,6 +15,7 @@ def cells(rows):
 
 
 @pytest.mark.parametrize("mark", [SECRET, {"products": "roast"}], ids=["rule", "product"])
+@pytest.mark.sampled
 def test_the_same_secrets_get_the_same_edits_though_one_joins_later(new_recipient, mark):
     first = new_recipient("first", sensitive=[mark])
     second = new_recipient("second", sensitive=[mark], keep_columns=["date", "quantity"], seed=9)

@@ -186,6 +186,7 @@ def test_a_failed_request_can_be_tried_again(console, api, dataset, stack):
         watching.shows("Nothing was released")
 
 
+@pytest.mark.exhaustive
 def test_a_cut_is_foreseen_and_keeping_the_stand_ins_is_amber(console, api):
     dataset = {"id": orders(api, 1, 2)}
     draft = {

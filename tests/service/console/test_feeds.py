@@ -19,6 +19,7 @@ def location(stack, api, tmp_path):
     return made
 
 
+@pytest.mark.exhaustive
 def test_a_feed_is_made_stops_with_its_reason_resumes_and_is_deleted(console, api, location):
     source, destination = location("source", "exports"), location("destination", "theirs")
     location("destination", "taken")

@@ -73,6 +73,7 @@ def test_a_hider_that_cannot_unlink_and_edits_without_moves_are_taken_only_knowi
 
 
 @pytest.mark.usefixtures("ready_to_hide")
+@pytest.mark.exhaustive
 def test_a_comparison_shows_what_each_hider_leaves_linked_and_keeps_later_marks(console, api):
     dataset = console.current_id()
     compare(console, "balanced", "fhsar")

@@ -130,6 +130,7 @@ def test_the_unnamed_recipient_is_never_bound_to_a_policy(console, api, has_poli
     assert api.read("/v1/recipients/default")["policy"] is None
 
 
+@pytest.mark.exhaustive
 def test_choices_become_the_policy_only_with_a_copy(console, api):
     draft = {"recipient": new_recipient(api, "Tolliver")["id"], "spec": COFFEE | {"protect": ["coffee"]}}
     dataset = api.wait({"id": orders(api, 1)})

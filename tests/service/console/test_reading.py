@@ -31,6 +31,7 @@ def order_lines(orders):
     return [[f"o{order}", item] for order, basket in enumerate(shop(orders)) for item in basket]
 
 
+@pytest.mark.exhaustive
 def test_another_worksheet_does_not_keep_the_first_ones_title_and_totals(console, api):
     book, data = openpyxl.Workbook(), io.BytesIO()
     for row in (["Sales in January"], ["Order", "Item"], *order_lines(20), ["Total"]):

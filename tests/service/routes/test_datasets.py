@@ -118,6 +118,7 @@ def test_an_ambiguous_file_is_settled_without_uploading_it_again(api):
     assert settled["first_rows"] == failed["first_rows"]
 
 
+@pytest.mark.sampled
 def test_versions_mine_like_the_whole_file_and_outlive_their_parents(api):
     first = api.upload(EXAMPLE_A_TEXT)
     second = api.upload("a z\na b z\n", f"/v1/datasets/{first['id']}/versions")

@@ -67,6 +67,7 @@ def test_a_correction_takes_the_place_of_its_reading_and_keeps_the_draft(stack, 
 
 
 @one_mode
+@pytest.mark.exhaustive
 def test_a_reading_that_made_a_copy_outlives_its_correction(stack, api):
     first = api.dataset(LINES, transaction="Order", item="Code")
     job = succeeded(api, first["id"], sensitive=[{"products": "c1"}])

@@ -36,6 +36,7 @@ def links(rows):
 
 @pytest.mark.slow
 @each_secret
+@pytest.mark.sampled
 def test_each_month_and_the_union_are_unlinked(send, marks):
     sent = [send(month(number), sensitive=marks) for number in range(1, 6)]
     union = [row for rows in sent for row in rows]
