@@ -230,3 +230,18 @@ export function rule({ antecedent, consequent }, descriptions) {
  */
 export const scrolling = (label, table) =>
   h("div.scroll", { role: "region", "aria-label": label, tabindex: 0 }, table);
+
+/**
+ * A `select` that is named by its label, and is found by it again after a redraw.
+ * @template {string} Value
+ * @param {string} label
+ * @param {[Value, string][]} choices
+ * @param {Value} chosen
+ * @param {(value: Value) => void} onChange
+ */
+export const menu = (label, choices, chosen, onChange) =>
+  select(choices, chosen, {
+    "aria-label": label,
+    "data-control": label,
+    onchange: ({ target }) => onChange(choices[target.selectedIndex][0]),
+  });

@@ -1,29 +1,19 @@
 // The file's columns: what each is taken for, whether it goes out, and how.
 
-import { button, check, link, select, setPending, table } from "../kit/controls.js";
+import { button, check, link, menu, table } from "../kit/controls.js";
 import { fill, find, h } from "../kit/dom.js";
-import { latestOnly, showError } from "../kit/feedback.js";
+import { latestOnly } from "../kit/feedback.js";
 import { inPlainWords } from "../kit/format.js";
-import { keyOf, omit, union, without } from "../kit/json.js";
-import { productColumns, selectorPicker } from "../parts/selector-picker.js";
-import {
-  columnOf,
-  isTreated,
-  sendsNoMore,
-  TIME_STEPS,
-  TREATMENT_FIELDS,
-  treatmentOf,
-  vouchesForNoMore,
-  withColumn,
-} from "./columns.js";
-import { typingError } from "./forecast.js";
-import { usualTreatment } from "./proposal.js";
+import { without } from "../kit/json.js";
+import { productColumns } from "../parts/selector-picker.js";
+import { ColumnChoices } from "./column-choices.js";
+import { columnOf, isTreated, TIME_STEPS, withColumn } from "./columns.js";
 import { keptColumns } from "./spec.js";
-import { sentAsInWords, treatmentInWords, wayOf, WAYS, waysFor } from "./treatments.js";
+import { TreatmentFields } from "./treatment-fields.js";
+import { sentAsInWords, treatmentInWords } from "./treatments.js";
 import { keeping } from "./views.js";
 
-/** @import { Child, ColumnSpec, Editor, Schemas, Selector, Spec, UpdateSpec } from "../types.js" */
-/** @import { Way } from "./treatments.js" */
+/** @import { Child, Editor, Schemas, Spec, UpdateSpec } from "../types.js" */
 /** @typedef {Schemas["ColumnRole"]["role"]} Role */
 
 /** @type {Record<Exclude<Role, "key" | "item">, string>} */
@@ -59,24 +49,12 @@ export class ColumnTable {
   brief = h("span");
   #editor;
   #update;
-  #signal;
-  /** @type {string[]} */
-  #productColumns = [];
-  /**
-   * Blanks whose products have yet to be picked. Until then the whole column is blank.
-   * @type {Map<string, "for" | "except">}
-   */
-  #unfinished = new Map();
+  #choices;
+  #treatments;
   /** @type {Map<string, HTMLElement>} */
   #outcomes = new Map();
   /** @type {Schemas["ReleasedColumn"][]} */
   #foreseen = [];
-  /**
-   * What is wrong with a blank's products, by their `keyOf`.
-   * @type {Map<string, string | null>}
-   */
-  #typingErrors = new Map();
-  #mayEndTreatments = false;
   #refusal = h("p.error");
   #trouble = h("div");
 
@@ -88,10 +66,15 @@ export class ColumnTable {
   constructor(editor, update, signal) {
     this.#editor = editor;
     this.#update = update;
-    this.#signal = signal;
+    this.#choices = new ColumnChoices(editor);
+    this.#treatments = new TreatmentFields(
+      editor,
+      { change: (changes) => this.#change(changes), recheck: (name) => this.#drawOutcome(name) },
+      signal,
+    );
     this.draw();
     latestOnly({ signal, trouble: this.#trouble }, async () => {
-      this.#productColumns = await productColumns({ dataset: editor.dataset, signal });
+      this.#treatments.productColumns = await productColumns({ dataset: editor.dataset, signal });
       if (this.element.querySelector(".selector")) this.draw();
     })();
   }
@@ -104,8 +87,8 @@ export class ColumnTable {
   foresee(columns, refusal) {
     this.#foreseen = columns;
     fill(this.#refusal, /column/.test(refusal?.detail ?? "") && refusal?.message);
-    if (!this.#mayEndTreatments && DROPS_TREATMENT.test(refusal?.detail ?? "")) {
-      this.#mayEndTreatments = true;
+    if (!this.#treatments.mayEndTreatments && DROPS_TREATMENT.test(refusal?.detail ?? "")) {
+      this.#treatments.mayEndTreatments = true;
       this.draw();
     }
     for (const [name, cell] of this.#outcomes) fill(cell, this.#outcome(name)).classList.remove("stale");
@@ -126,7 +109,7 @@ export class ColumnTable {
       ...Object.keys(spec.columns),
     ]);
     const all = check("All that can be vouched for, in later files too", spec.keep_columns === "all", (on) =>
-      this.#change(on ? this.#keepingAll() : keeping(this.#editor, [])),
+      this.#change(on ? this.#choices.keepingAll() : keeping(this.#editor, [])),
     );
     find(all, "input").dataset.control = "all";
     const hasChoice = !summary || names.size > key.length;
@@ -168,11 +151,17 @@ export class ColumnTable {
     /** @type {HTMLElement | undefined} */ (again?.querySelector("input") ?? again)?.focus();
   }
 
+  /** @param {string} name */
+  #drawOutcome(name) {
+    const cell = this.#outcomes.get(name);
+    if (cell) fill(cell, this.#outcome(name));
+  }
+
   #drawBrief() {
     const sent = [...this.#outcomes.keys()].filter((name) => this.#isSent(name));
     /** @param {string} name */
     const inWords = (name) => {
-      const given = this.#given(name);
+      const given = this.#choices.given(name);
       return isTreated(given) ? `${name} (${treatmentInWords(given)})` : name;
     };
     const show = () => {
@@ -191,38 +180,12 @@ export class ColumnTable {
     if (wasForeseen) this.#outcomes.forEach((cell) => cell.classList.add("stale"));
   }
 
-  /** @type {(name: string) => ColumnSpec} */
-  #given = (name) => columnOf(this.#editor.spec.columns, name);
-
-  /** @param {string} name */
-  #found = (name) => this.#editor.dataset?.summary.roles?.find((column) => column.name === name);
-
-  /** @param {string} name */
-  #role = (name) => this.#given(name).role ?? this.#found(name)?.role;
-
-  /** @param {string} name */
-  #isNested = (name) => Boolean(this.#editor.dataset?.summary.nested_columns?.includes(name));
-
-  /** @param {string} name */
-  #isMissing(name) {
-    const summary = this.#editor.dataset?.summary;
-    if (!summary) return false;
-    return ![...summary.columns, ...(summary.path_columns ?? [])].includes(name) && !this.#isNested(name);
-  }
-
-  /** @param {string} name */
-  #goesOut(name) {
-    const role = this.#role(name);
-    if (role === "key" || role === "item") return true;
-    if (this.#isNested(name)) return role !== "unknown" && !this.#found(name)?.doubt;
-    return keptColumns(this.#editor).includes(name);
-  }
-
   /**
    * The preview may know better than the spec.
    * @param {string} name
    */
-  #isSent = (name) => this.#foreseen.find((column) => column.name === name)?.released ?? this.#goesOut(name);
+  #isSent = (name) =>
+    this.#foreseen.find((column) => column.name === name)?.released ?? this.#choices.goesOut(name);
 
   /**
    * @param {string} name
@@ -234,7 +197,7 @@ export class ColumnTable {
     return [
       this.#tick(name),
       h("div.lines", this.#roleMenus(name)),
-      h("div.lines", this.#treatmentFields(name)),
+      h("div.lines", this.#treatments.of(name)),
       outcome,
     ];
   }
@@ -242,7 +205,10 @@ export class ColumnTable {
   /** @param {string} name */
   #tick(name) {
     const { spec, dataset } = this.#editor;
-    const label = check(h("bdi", name), this.#goesOut(name), (on) => this.#change(this.#keeping(name, on)));
+    const label = check(h("bdi", name), this.#choices.goesOut(name), (on) => {
+      if (!on) this.#treatments.abandon(name);
+      this.#change(this.#choices.keeping(name, on));
+    });
     const box = /** @type {HTMLInputElement} */ (find(label, "input"));
     const isOptional =
       dataset?.summary.other_columns.includes(name) || keptColumns(this.#editor).includes(name);
@@ -251,70 +217,18 @@ export class ColumnTable {
     return label;
   }
 
-  /**
-   * An id gets a pseudonym as it is ticked. A treatment that no policy has goes with its column.
-   * @param {string} name
-   * @param {boolean} isKept
-   * @returns {Partial<Spec>}
-   */
-  #keeping(name, isKept) {
-    const editor = this.#editor;
-    const kept = keptColumns(editor);
-    if (isKept)
-      return { ...keeping(editor, union(kept, [name])), columns: this.#withUsualTreatments([name]) };
-    this.#unfinished.delete(name);
-    const saved = treatmentOf(columnOf(editor.policy?.spec.columns, name));
-    return { ...keeping(editor, without(kept, [name])), columns: this.#withTreatment(name, saved) };
-  }
-
-  /** @returns {Partial<Spec>} */
-  #keepingAll() {
-    const { spec, dataset } = this.#editor;
-    const added = without(
-      keptColumns({ spec: { ...spec, keep_columns: "all" }, dataset }),
-      keptColumns(this.#editor),
-    );
-    return { keep_columns: "all", columns: this.#withUsualTreatments(added) };
-  }
-
-  /**
-   * For a new recipient, or one who has pseudonyms. A column that their policy already sends stays as it is.
-   * @param {string[]} names
-   */
-  #withUsualTreatments(names) {
-    const { spec, dataset, proposal, policy } = this.#editor;
-    const hasPseudonyms = Object.values(spec.columns).some(({ send }) => send === "pseudonym");
-    const sent = policy?.spec.keep_columns ?? [];
-    if (!dataset || sent === "all" || !(proposal?.isFirst || hasPseudonyms)) return spec.columns;
-    return without(names, sent).reduce(
-      (columns, name) =>
-        withColumn(columns, name, {
-          ...usualTreatment(dataset, name, this.#role(name)),
-          ...this.#given(name),
-        }),
-      spec.columns,
-    );
-  }
-
-  /** @type {(name: string, treatment: ColumnSpec) => Spec["columns"]} */
-  #withTreatment = (name, treatment) =>
-    withColumn(this.#editor.spec.columns, name, {
-      ...omit(this.#given(name), TREATMENT_FIELDS),
-      ...treatment,
-    });
-
   /** @param {string} name */
   #roleMenus(name) {
-    const role = this.#role(name);
+    const role = this.#choices.role(name);
     if (role === "key") return h("span.muted", "Id of the transaction");
     if (role === "item") return h("span.muted", "The items");
     if (!role) return null;
-    const given = this.#given(name);
+    const given = this.#choices.given(name);
     /** @param {object} changes */
     const correct = (changes) =>
       this.#change({ columns: withColumn(this.#editor.spec.columns, name, { ...given, ...changes }) });
     // Saying nothing would leave the role that the policy gives.
-    const unsaid = columnOf(this.#editor.bound?.columns, name).role ?? this.#found(name)?.role;
+    const unsaid = columnOf(this.#editor.bound?.columns, name).role ?? this.#choices.found(name)?.role;
     return [
       menu(`Role of ${name}`, Object.entries(ROLES), role, (value) =>
         correct({ role: value === unsaid ? null : value }),
@@ -326,128 +240,37 @@ export class ColumnTable {
     ];
   }
 
-  /** @param {string} name */
-  #treatmentFields(name) {
-    const { dataset, bound } = this.#editor;
-    const given = this.#given(name);
-    const fitting = waysFor(dataset, name, this.#role(name));
-    if (!given.send && !(this.#goesOut(name) && fitting.length)) return null;
-    const way = this.#unfinished.get(name) ?? wayOf(given);
-    const saved = columnOf(this.#editor.policy?.spec.columns, name);
-    // Only `as_is` ends a treatment that earlier files had.
-    /** @type {Way[]} */
-    const plain = saved.send ? ["as_is"] : this.#mayEndTreatments ? ["", "as_is"] : [""];
-    const ways = [...new Set([...plain, ...fitting, wayOf(saved) || way, way])];
-    const isLocked = Boolean(bound) && isTreated(saved);
-
-    /** @type {(way: Way) => ColumnSpec} */
-    const treatment = (way) => {
-      if (way === wayOf(saved)) return treatmentOf(saved);
-      if (way !== "for" && way !== "except") return { send: way || null };
-      return { send: "blank", [way]: given.for ?? given.except };
-    };
-    /** @param {Way} way */
-    const choose = (way) => {
-      const chosen = treatment(way);
-      if ((way === "for" || way === "except") && !chosen[way]) this.#unfinished.set(name, way);
-      else this.#unfinished.delete(name);
-      this.#change({ columns: this.#withTreatment(name, chosen) });
-    };
-    const box = menu(
-      `How to send ${name}`,
-      ways.map((each) => [each, WAYS[each]]),
-      way,
-      choose,
-    );
-    ways.forEach((each, index) => {
-      const isOtherBlank = (each === "for" || each === "except") && each !== wayOf(saved);
-      box.options[index].disabled = isLocked && (isOtherBlank || !sendsNoMore(saved, treatment(each)));
-    });
-    setPending(
-      box,
-      this.#unfinished.has(name) && `Pick the products for ${name}, or send it in another way.`,
-    );
-    if (way !== "for" && way !== "except") return box;
-    return [
-      box,
-      isLocked ? h("small", inPlainWords(treatmentInWords(given))) : this.#productPicker(name, way),
-    ];
-  }
-
-  /**
-   * @param {string} name
-   * @param {"for" | "except"} way
-   */
-  #productPicker(name, way) {
-    const source = { dataset: this.#editor.dataset, signal: this.#signal, columns: this.#productColumns };
-    const label = `Products for ${name}`;
-    const picker = selectorPicker(source, label, this.#given(name)[way], (products) => {
-      if (products) this.#unfinished.delete(name);
-      else this.#unfinished.set(name, way);
-      this.#change({ columns: this.#withTreatment(name, { send: "blank", [way]: products }) });
-      if (products) this.#checkSpelling(name, products).catch(showError);
-    });
-    picker.dataset.control = label;
-    return picker;
-  }
-
-  /**
-   * A policy or an earlier release excuses products that match nothing, whose values would then go out.
-   * @param {string} name
-   * @param {Selector} products
-   */
-  async #checkSpelling(name, products) {
-    const { dataset } = this.#editor;
-    if (!dataset) return;
-    this.#typingErrors.set(keyOf(products), await typingError(dataset, [{ products }], this.#signal));
-    const cell = this.#outcomes.get(name);
-    if (cell) fill(cell, this.#outcome(name));
-  }
-
   /**
    * What will become of the column, by the preview if there is one.
    * @param {string} name
    * @returns {Child}
    */
   #outcome(name) {
-    if (this.#isMissing(name))
+    if (this.#choices.isMissing(name))
       return [h("small.error", `${this.#editor.dataset?.name} has no such column.`), this.#forgetting(name)];
     const foreseen = this.#foreseen.find((column) => column.name === name);
-    const given = this.#given(name);
+    const given = this.#choices.given(name);
     const isSent = this.#isSent(name);
     const how = foreseen ? sentAsInWords(foreseen.sent_as) : isTreated(given) && treatmentInWords(given);
-    const { reason, doubt, formula, personal } = { reason: null, ...(foreseen ?? this.#found(name)) };
+    const { reason, doubt, formula, personal } = { reason: null, ...(foreseen ?? this.#choices.found(name)) };
     const concern = reason ?? doubt;
     const remark = concern
       ? inPlainWords(`it ${concern}`)
       : formula
         ? `Worked out again: ${formula}.`
         : personal && "It looks like the names or addresses of people.";
-    const typo = this.#typingErrors.get(keyOf(given.for ?? given.except));
+    const typo = this.#treatments.typingErrorIn(given);
     const isKnown = this.#editor.dataset || isSent;
     return [
       isKnown && (isSent ? `Sent${how ? `, ${how}` : ""}` : h("span.muted", "Left out")),
       typo && h("small.error", { role: "alert" }, typo),
       remark && h(isSent && concern ? "small.caution" : "small", remark),
       given.role &&
-        given.role !== this.#found(name)?.role &&
+        given.role !== this.#choices.found(name)?.role &&
         h("small", "Its role is corrected. The copy is still checked."),
-      !this.#isAllowed(name) &&
+      !this.#choices.isAllowed(name) &&
         h("small.caution", "The policy does not allow this, so you will be asked to change it."),
     ];
-  }
-
-  /** @param {string} name */
-  #isAllowed(name) {
-    const { bound, spec, dataset } = this.#editor;
-    if (!bound) return true;
-    const allowed = bound.keep_columns ?? [];
-    const isAsked =
-      spec.keep_columns === "all"
-        ? dataset?.summary.other_columns.includes(name)
-        : spec.keep_columns.includes(name);
-    const isAdded = isAsked && allowed !== "all" && !allowed.includes(name);
-    return !isAdded && vouchesForNoMore(columnOf(bound.columns, name), this.#given(name));
   }
 
   /**
@@ -463,17 +286,3 @@ export class ColumnTable {
     return button("Take it out", forget, ".quiet", { "aria-label": `Take out ${name}` });
   }
 }
-
-/**
- * @template {string} Value
- * @param {string} label
- * @param {[Value, string][]} choices
- * @param {Value} chosen
- * @param {(value: Value) => void} onChange
- */
-const menu = (label, choices, chosen, onChange) =>
-  select(choices, chosen, {
-    "aria-label": label,
-    "data-control": label,
-    onchange: ({ target }) => onChange(choices[target.selectedIndex][0]),
-  });
