@@ -61,7 +61,7 @@ def apriori(data: Conditional, min_count: int, tree: Tree, progress: Progress) -
                 return
         levels.append(_Level(*map(np.concatenate, zip(*frequent, strict=True))))
     _store_depth_first(levels, tree)
-    tree.size[1] = tree.size[0]
+    tree.written[0] = tree.size[0]
 
 
 def _joins(level: _Level) -> Iterator[tuple[Ints, Ints]]:

@@ -37,7 +37,7 @@ class Found(NamedTuple):
 
     @staticmethod
     def in_tree(tree: Tree) -> "Found":
-        nodes, overflowed = tree.nodes[1 : tree.size[1]], bool(tree.size[0] > len(tree.nodes))
+        nodes, overflowed = tree.nodes[1 : tree.written[0]], bool(tree.size[0] > len(tree.nodes))
         arrays = nodes[:, PARENT] - 1, nodes[:, COLUMN].copy(), nodes[:, COUNT].astype(np.int64)
         return Found(*arrays, overflowed, int(tree.steps[0]))
 

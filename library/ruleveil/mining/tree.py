@@ -45,7 +45,8 @@ class Tree(NamedTuple):
 
     nodes: Ints
     size: Ints
-    """`size[1]` counts the nodes that are written. The others hold anything."""
+    written: Ints
+    """`written[0]` nodes are filled in. The others hold anything."""
     costs: Ints
     """By column."""
     steps: Ints
@@ -56,7 +57,7 @@ def new_tree(n: int, max_itemsets: int, room: int, costs: Ints, steps: int) -> T
     # Room that is never written takes no memory.
     nodes = np.empty((max_itemsets + 1, 4), np.int32)
     nodes[0] = -1, -1, n, room
-    return Tree(nodes, np.ones(2, np.int64), costs, np.array([steps], np.int64))
+    return Tree(nodes, np.ones(1, np.int64), np.ones(1, np.int64), costs, np.array([steps], np.int64))
 
 
 @kernel
@@ -82,7 +83,7 @@ def add_node(tree: Tree, parent: int, column: int, count: int) -> bool:
     They are not if it is full. Without limits, nor are they if the column is in all of the parent's
     transactions. It then changes no count, so they are copied from the parent's descendants so far.
     """
-    nodes, size, costs, _ = tree
+    nodes, size, written, costs, _ = tree
     if not _fits(nodes[parent, ROOM], costs[column]):
         return False
     node, room = size[0], nodes[parent, ROOM] - costs[column]
@@ -90,7 +91,7 @@ def add_node(tree: Tree, parent: int, column: int, count: int) -> bool:
     size[0] += node - parent if perfect else 1
     if size[0] > len(nodes):
         return False
-    size[1] = size[0]
+    written[0] = size[0]
     nodes[node, PARENT], nodes[node, COLUMN], nodes[node, COUNT] = parent, column, count
     nodes[node, ROOM] = room
     for step in range(1, size[0] - node):

@@ -15,10 +15,6 @@ from ruleveil.verification.verdict import RuleVerdict, Verdict
 
 _EXAMPLES = 5
 _LISTED_SECRETS = 100
-_WITHOUT_ORIGINAL = (
-    "Whether the secret products were moved. That needs the original. If they have few sales, "
-    "their true partners cannot be told from chance, so even a file that was never sanitized can pass."
-)
 
 
 def describe_exposure(
@@ -34,9 +30,7 @@ def describe_exposure(
     own = job.analyst
     links = LinkReporter(job, own if released else None, released or own, verdict).results()
     shown = shown_before(job, verdict)
-    unproven = (
-        [_WITHOUT_ORIGINAL] if released is None and any(link.kind == "product" for link in links) else []
-    )
+    moves_unseen = released is None and any(link.kind == "product" for link in links)
     return Audit(
         passed=verdict.passed,
         headline=analyst_finds(links, any_shown_before=bool(shown)),
@@ -45,7 +39,7 @@ def describe_exposure(
         views=verdict.checked_views,
         rules=[_audit_rule(judged, thresholds, visible, nearby) for judged in verdict.rules],
         exposing_columns=verdict.exposing_columns,
-        not_checked=[*_not_checked(job, verdict, counted=visible is not None), *unproven],
+        not_checked=list(_not_checked(job, verdict, counted=visible is not None, moves_unseen=moves_unseen)),
     )
 
 
@@ -86,12 +80,18 @@ def _return(judged: RuleVerdict, thresholds: Thresholds, nearby: NearbyRules | N
     )
 
 
-def _not_checked(job: PreparedJob, verdict: Verdict, *, counted: bool) -> Iterator[str]:
+def _not_checked(job: PreparedJob, verdict: Verdict, *, counted: bool, moves_unseen: bool) -> Iterator[str]:
     yield "What a recipient knows from other sources, or from releases that this one is not based on."
     if job.spec.unlinks:
         yield "What totals show, such as two products that were launched in the same month."
     else:
         yield "Links in views. Under secrecy `thresholds` they are measured only in the file as it is mined."
+    if moves_unseen:
+        yield (
+            "Whether the secret products were moved. That needs the original. If they have few sales, "
+            "their true partners cannot be told from chance, "
+            "so even a file that was never sanitized can pass."
+        )
     if not counted:
         yield "More specific rules and the rules at lower thresholds: there were too many to mine."
     if doubts := [name for name in job.columns.kept.doubts if name not in verdict.faults]:
