@@ -5,8 +5,8 @@ from http import HTTPStatus
 from fastapi import Response
 from fastapi.responses import HTMLResponse
 
-_GONE = "This link no longer works", "It has expired or been revoked. Ask whoever sent it for another."
-_LATER = "The file cannot be fetched just now", "Try again in a few minutes. The link may still be good."
+_GONE = "This address no longer works", "It has expired or been revoked. Ask whoever sent it for another."
+_LATER = "The file cannot be fetched just now", "Try again in a few minutes. The address may still be good."
 _PAGE = """\
 <!doctype html>
 <html lang="en">

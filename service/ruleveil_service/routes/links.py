@@ -39,7 +39,7 @@ router = APIRouter(prefix="/v1", tags=["links"], responses=NOT_FOUND)
 public = APIRouter(prefix="/downloads", tags=["links"])
 
 _DAY = 24 * 3600
-_GONE = "this link has expired or been revoked; ask its sender for another"
+_GONE = "this download URL has expired or been revoked; ask its sender for another"
 
 
 class LinkBody(Model):

@@ -140,7 +140,7 @@ def test_single_rules_under_thresholds_and_a_link(console, api):
     console.press("Revoke")
     console.shows("The URL no longer works")
     page.goto(url)
-    expect(console.heading("This link no longer works")).to_be_visible()
+    expect(console.heading("This address no longer works")).to_be_visible()
 
 
 def test_secrets_are_picked_from_a_catalogue(console, api):

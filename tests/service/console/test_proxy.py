@@ -63,4 +63,4 @@ def test_a_link_made_behind_a_proxy_leads_through_it(console, api, url):
     console.shows("Saved")
     assert api.read(f"/v1/datasets/{job['dataset']}/draft")["spec"] == COFFEE
     console.page.goto(link)
-    expect(console.heading("This link no longer works")).to_be_visible()
+    expect(console.heading("This address no longer works")).to_be_visible()

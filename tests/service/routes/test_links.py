@@ -85,7 +85,7 @@ def test_a_browser_gets_a_page_in_place_of_a_dead_link(api, job, recipient):
     api.delete(f"/v1/links/{revoked['id']}")
     page = recipient.get(revoked["url"], headers=browser)
     assert (page.status_code, page.headers["Content-Type"]) == (404, "text/html; charset=utf-8")
-    assert "This link no longer works" in page.text
+    assert "This address no longer works" in page.text
     assert recipient.get(lasting["url"], headers=browser).content == api.get(job["links"]["output"]).content
 
     until(lambda: recipient.get(brief["url"]).status_code == 404, 30)
