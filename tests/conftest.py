@@ -19,7 +19,7 @@ def usual_imports(monkeypatch):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Of a sampled test's cases, CI runs a third, and always the same ones."""
+    """Of a sampled test's cases, CI runs a third, rounded up, and always the same ones."""
     cases = defaultdict(list)
     for item in items:
         if item.get_closest_marker("sampled"):

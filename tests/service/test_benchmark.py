@@ -9,14 +9,13 @@ from tests.support import SHARED, bench_case, referee
 
 CASES = SHARED / "bench/cases.json"
 NAMES = json.loads(CASES.read_text()) if CASES.exists() else ["missing"]
-LARGE = ("retail", "bms1", "t10i4d100k")
+IN_CI = ("groceries-spread", "mushroom-brand")
 
 
 @one_mode
 @pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.exhaustive] * name.startswith(LARGE)) for name in NAMES]
+    "name", [pytest.param(name, marks=[pytest.mark.exhaustive] * (name not in IN_CI)) for name in NAMES]
 )
-@pytest.mark.sampled
 def test_the_referee_agrees_with_the_report(api, name, tmp_path):
     judge, (case, data, spec) = referee(), bench_case(name)
     job = api.run("sanitize", api.upload(data.read_bytes())["id"], **spec, hider="mdsrrc")

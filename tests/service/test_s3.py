@@ -42,7 +42,6 @@ def stack(s3, receiver, tmp_path_factory):
         yield running
 
 
-@pytest.mark.exhaustive
 def test_files_go_through_the_bucket_and_no_item_name_reaches_logs_metrics_or_webhooks(
     stack, s3, receiver, api
 ):

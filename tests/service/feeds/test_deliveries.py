@@ -44,7 +44,6 @@ def refusal(function, *arguments, **keywords):
     return raised.value.code
 
 
-@pytest.mark.exhaustive
 def test_a_release_is_delivered_as_it_would_be_downloaded_and_counts_as_sent(shop, receiver):
     client, folder = shop.client, shop.recipient("Acme")
     folder.chmod(0o750)
@@ -81,7 +80,6 @@ def test_a_release_is_delivered_as_it_would_be_downloaded_and_counts_as_sent(sho
     until(lambda: announced() == {job.id for job in jobs})
 
 
-@pytest.mark.exhaustive
 def test_nothing_is_written_before_approval_or_ahead_of_its_base_or_against_the_gate(shop):
     client, folder = shop.client, shop.recipient("Acme", requires_approval=True)
     approver = shop.client_with("approve")

@@ -92,7 +92,6 @@ def test_resuming_reads_the_stored_file_with_the_new_options_and_a_new_catalogue
     assert shop.api.read(f"/v1/jobs/{second.job}")["catalogue"] == next(client.catalogues()).id
 
 
-@pytest.mark.exhaustive
 def test_links_and_files_past_the_limit_stop_the_feed_and_are_never_read(shop):
     client, source = shop.client, shop.location("source", "in")
     shop.recipient("Acme")

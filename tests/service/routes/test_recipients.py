@@ -196,7 +196,6 @@ def test_a_pipelines_key_does_its_work_and_reads_no_secret(stack, api):
 
 
 @one_mode
-@pytest.mark.exhaustive
 def test_the_first_key_and_the_sign_in_links_are_one_person(stack, api):
     with stack.store.writing() as session:
         owner_id = session.get_one(Key, api.read("/v1/me")["key_id"]).owner_id
