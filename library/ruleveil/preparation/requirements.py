@@ -66,12 +66,14 @@ class RequirementsBuilder:
                 found[scope, view] += map(_one_sided, conditions) if self._parts_lines(view) else conditions
         for place, condition in self._ranges(views) if self._is_audit else ():
             found[place].append(condition)
+        partners = (name for each in self._products.values() for product in each for name in product.partners)
         return Requirements(
             each=tuple(self._requirement(*place, conditions) for place, conditions in found.items()),
             checks=tuple(self._stand_in_checks(views)),
             release=job.release,
             products=frozenset(job.secrets.dealt),
             secret_products=frozenset(job.secrets.products if job.spec.unlinks else ()),
+            possible_cuts=job.secrets.possible_cuts(partners if self._is_audit else ()),
             by_size=not job.has_one_length,
             may_blame_earlier=not (job.overlap.unsettled_lines or self._is_too_late),
             new_columns=job.overlap.new_columns,

@@ -1,6 +1,6 @@
 """The rules and products whose links must be hidden, and the partners on which a product is judged."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ruleveil._utils.arrays import distinct
@@ -44,6 +44,10 @@ class Secrets:
     @property
     def dealt(self) -> dict[str, int]:
         return self.products | self.cuts
+
+    def possible_cuts(self, partners: Iterable[str]) -> frozenset[str]:
+        """Those of some partners that may have been cut, for all that an audit can know."""
+        return frozenset(item for rule in self.rules for item in rule.items).intersection(partners)
 
     def range_of(self, product: str) -> frozenset[str]:
         """Empty for a product that is dealt alone."""

@@ -135,7 +135,7 @@ class LinkReporter:
             original, link = (each.link(item, partners) for each in self._product_links)
         else:  # Partners that were picked for their links in these very rows would always seem linked.
             picked = self._halves[0].ranking((item,), without=own_range).best(TELLING_LINK)
-            original, link = None, self._product_links[0].link(item, picked)
+            original, link = None, self._audited_link(item, picked)
         return LinkResult(
             kind="product",
             antecedent=[],
@@ -151,6 +151,14 @@ class LinkReporter:
             else None,
             stand_ins=list(self._product_stand_ins(name, partners)) if ranked and before else [],
         )
+
+    def _audited_link(self, product: int, partners: Sequence[int]) -> Link:
+        """As the verifier has it: the weaker of the links with its possible cuts taken as dealt, and not."""
+        secrets = self._job.secrets
+        tests = [self._product_links[0]]
+        if cuts := secrets.possible_cuts(self._labels[item] for item in partners):
+            tests.append(ProductLinks(self._halves[1], cuts.union(secrets.dealt)))
+        return min((test.link(product, partners) for test in tests), key=lambda link: link.z)
 
     def _standing(self, secret: SensitiveRule | str, original: Link | None, link: Link) -> dict[str, Any]:
         """Under `unlinked` the verifier has judged the link, and in every view."""

@@ -132,13 +132,22 @@ class CheckedView:
         )
 
     def product_link(self, condition: UnlinkedProduct, *, as_sent_before: bool = False) -> SliceLinks:
-        return self._deal.link(
-            condition.product, condition.partners, self.was_sent if as_sent_before else None
-        )
+        """Two dealt items seem linked if one counts in sizes, so a possible cut is tried both ways."""
+        rows = self.was_sent if as_sent_before else None
+        link = self._deal.link(condition.product, condition.partners, rows)
+        if self._requirements.possible_cuts.isdisjoint(condition.partners):
+            return link
+        return link.or_weaker(self._deal_with_possible_cuts.link(condition.product, condition.partners, rows))
 
     @cached_property
     def _deal(self) -> Deal:
         return Deal(self.recount, self._requirements.products, by_size=self._requirements.by_size)
+
+    @cached_property
+    def _deal_with_possible_cuts(self) -> Deal:
+        requirements = self._requirements
+        dealt = requirements.products | requirements.possible_cuts
+        return Deal(self.recount, dealt, by_size=requirements.by_size)
 
 
 @singledispatch

@@ -30,6 +30,11 @@ class SliceLinks(NamedTuple):
     def below(self, bound: float) -> Bools:
         return SliceLinks(-self.excess, self.variance).above(bound)
 
+    def or_weaker(self, other: "SliceLinks") -> "SliceLinks":
+        """In each slice, the one with the lower z score."""
+        own_z, other_z = (each.excess / np.sqrt(np.maximum(each.variance, 1e-9)) for each in (self, other))
+        return SliceLinks(*np.where(other_z < own_z, other, self))
+
 
 class RuleLinks:
     """Those in one view."""

@@ -72,6 +72,8 @@ class Requirements:
     products: frozenset[str]
     """The items that are dealt: secret products, and cut items."""
     secret_products: frozenset[str]
+    possible_cuts: frozenset[str]
+    """In an audit, the partners that may have been dealt too."""
     by_size: bool
     """Whether the transactions differ in size, so that links must compare like with like."""
     may_blame_earlier: bool

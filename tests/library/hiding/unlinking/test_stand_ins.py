@@ -39,6 +39,17 @@ def lone_pair(seed, n=1500):
     ]
 
 
+def small_baskets_with_gin(seed, n=20_000):
+    """Gin, lime and olives go together, mostly with little else. Tonic goes with lime and olives too."""
+    rng = random.Random(seed)
+    baskets = []
+    for size in rng.choices(range(1, 7), k=n):
+        has_drinks = rng.random() < 0.6 / size**2
+        drinks = [item for item in ("gin", "lime", "olives", "tonic") if has_drinks and rng.random() < 0.9]
+        baskets.append([*rng.sample(FILLERS, size), *drinks])
+    return baskets
+
+
 def moved_items(before, after):
     return {item for was, now in zip(before, after, strict=True) for item in set(was) ^ set(now)}
 
@@ -63,6 +74,25 @@ def test_one_item_is_cut_by_default_and_the_verdict_says_what_that_cost(hide):
     assert report.counts.damage >= cut.rules_lost
     assert f"cut from {cut.item}: {cut.lines} lines" in report.headline
     assert (report.stand_ins, report.reservations, audit(result).passed) == ("cut", [], True)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_an_audit_does_not_take_a_cut_item_for_a_secret_products_partner(hide, tmp_path, seed):
+    """Both are dealt to small baskets, so they seem linked if the cut item counts in a basket's size."""
+    marks = [{"products": "gin"}, rule("lime=>tonic")]
+    output, result = hide(small_baskets_with_gin(seed), sensitive=marks)
+    [cut] = result.report.cuts
+    assert z_score(output, "gin", [cut.item]) > 4
+    found = ruleveil.audit(ruleveil.read(result.output, layout="basket"), sensitive=marks)
+    assert found.passed
+    assert found.links[-1].link_after < 3
+
+
+def test_an_audit_finds_a_product_whose_only_partner_is_in_a_secret_rule(tmp_path):
+    marks = [{"products": "gin"}, rule(f"lime=>{FILLERS[0]}")]
+    found = ruleveil.audit(write_baskets(tmp_path / "in.dat", lone_pair(0)), sensitive=marks)
+    assert [link.linked for link in found.links] == [False, True]
+    assert found.links[-1].link_after > 5
 
 
 def test_keeping_the_stand_ins_is_amber_and_fails_a_default_audit(hide):
