@@ -78,7 +78,8 @@ def scale(folder: Path, given: argparse.Namespace) -> None:
         theirs, found = peer_seconds(source, peer), json.loads(report.read_text())
         ledger = report.with_suffix(".ledger").stat().st_size / source.stat().st_size
         counts = found["counts"]
-        link = recount(source, output, found["sales"]["totals_by"], columns=given.columns)
+        cuts = [cut["item"] for cut in found["cuts"]]
+        link = recount(source, output, found["sales"]["totals_by"], cuts, columns=given.columns)
         figures = seconds, theirs, seconds / theirs, memory, ledger, counts["moved"], counts["damage"], link
         row(f"{lines:,}", *figures)
         print("Totals by:", found["sales"]["totals_by"], "Reservations:", found["reservations"])
