@@ -18,7 +18,7 @@ def find_shelves(job: PreparedJob) -> Shelves | None:
     date, store = job.columns.date, job.columns.store
     if not (date or store):
         return None
-    products = sorted({*job.secrets.dealt, *(name for rule in job.secrets.rules for name in rule.items)})
+    products = sorted({*job.secrets.dealt, *job.secrets.rule_items})
     nowhere = np.zeros(len(job.data), np.int64)
     days = value_by_row(job.rows, f"{date}:day") if date else nowhere
     stores = value_by_row(job.rows, store) if store else nowhere

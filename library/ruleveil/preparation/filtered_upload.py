@@ -26,7 +26,7 @@ def check_not_filtered(job: PreparedJob) -> None:
     if catalogue is None or catalogue.rivals or not job.spec.unlinks:
         return
     data = job.data
-    secrets = sorted({*job.secrets.products, *(item for rule in job.secrets.rules for item in rule.items)})
+    secrets = sorted({*job.secrets.products, *job.secrets.rule_items})
     sold = [name for name in secrets if name in data.ids and name not in job.protected]
     sample = data.take(np.unique(np.linspace(0, len(data) - 1, _FIRST_LOOK).astype(np.int64)))
     found = []

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ruleveil._utils.arrays import distinct
 from ruleveil._utils.threads import in_threads
@@ -45,9 +46,13 @@ class Secrets:
     def dealt(self) -> dict[str, int]:
         return self.products | self.cuts
 
+    @cached_property
+    def rule_items(self) -> frozenset[str]:
+        return frozenset(item for rule in self.rules for item in rule.items)
+
     def possible_cuts(self, partners: Iterable[str]) -> frozenset[str]:
         """Those of some partners that may have been cut, for all that an audit can know."""
-        return frozenset(item for rule in self.rules for item in rule.items).intersection(partners)
+        return self.rule_items.intersection(partners)
 
     def range_of(self, product: str) -> frozenset[str]:
         """Empty for a product that is dealt alone."""
